@@ -1,0 +1,73 @@
+//! The run-time face of the public operations.
+
+use crate::operation::{Operation, Role};
+
+pub fn file(operations: &[&Operation]) -> String {
+    let of_layouts = |operation: &&&Operation| operation.is_method() || operation.result == Role::Layout;
+    let layouts: String = operations.iter().filter(of_layouts).map(|operation| method(operation)).collect();
+    let terms: String = operations.iter().filter(|operation| !of_layouts(operation)).map(|operation| method(operation)).collect();
+    let row = |operation: &&Operation| {
+        format!("    ({:?}, {}, op::{}::ENTRY),\n", operation.name, operation.parameters.len(), operation.type_name())
+    };
+    format!(
+        "//! The operations on run-time layouts and terms.
+
+use super::call::{{apply, cannot_refuse}};
+use super::{{DynLayout, DynTerm, Operand}};
+use crate::error::Error;
+use crate::symbolic::{{Entry, Operation, operations as op}};
+
+impl DynLayout {{{layouts}}}
+
+impl DynTerm {{{terms}}}
+
+/// Each operation's name, its number of operands, and its function.
+pub const OPERATIONS: &[(&str, usize, Entry)] = &[
+{}];
+",
+        operations.iter().map(row).collect::<String>()
+    )
+}
+
+fn method(operation: &Operation) -> String {
+    let (name, marker) = (&operation.name, operation.type_name());
+    let (mut parameters, mut operands) = (Vec::new(), Vec::new());
+    for (index, (name, role)) in operation.parameters.iter().enumerate() {
+        let (parameter, operand) = match role {
+            _ if index == 0 && operation.is_method() => ("&self".to_owned(), "self".to_owned()),
+            Role::Index => (format!("{name}: usize"), format!("&{name}")),
+            _ => (format!("{name}: impl Operand"), format!("&{name}")),
+        };
+        parameters.push(parameter);
+        operands.push(operand);
+    }
+    let result = match operation.result {
+        Role::Layout | Role::Inner | Role::Whole => "DynLayout",
+        Role::Count => "usize",
+        Role::Offset => "isize",
+        Role::Cond => "bool",
+        _ => "DynTerm",
+    };
+    let twin = match operation.result {
+        _ if operation.is_method() => format!("AnyLayout::{name}"),
+        Role::Layout => format!("Layout::{name}"),
+        _ => name.clone(),
+    };
+    let call = format!("apply::<op::{marker}, _>(&[{}])", operands.join(", "));
+    // Even where the algebra never refuses, a term from outside can be past a limit.
+    let (attribute, result, call) = match operation.can_refuse() || !operation.is_method() {
+        true => ("", format!("Result<{result}, Error>"), call),
+        false => ("    #[must_use]\n", result.to_owned(), format!("cannot_refuse({call})")),
+    };
+    format!(
+        "
+{}    ///
+    /// [`{twin}`](crate::{twin}) has the law and an example.
+{attribute}    pub fn {name}({}) -> {result} {{
+        {call}
+    }}
+",
+        operation.summary("    ").replace("(Self::", "(crate::AnyLayout::").replace("[`Layout::", "[`crate::Layout::"),
+        parameters.join(", ")
+    )
+}

@@ -1,0 +1,239 @@
+//! The typed face of the public operations: methods, functions and type aliases.
+//!
+//! They are written out, not made by a macro, because a compile error inside a macro is half as long again.
+
+use crate::operation::{Operation, Role};
+use heck::ToShoutySnakeCase;
+
+const TRAIT: &str = include_str!("../templates/any_layout.rs");
+const MARKER: &str = "    // The operations of the algebra go here.\n";
+
+/// One operand, as the typed API spells it.
+struct Operand {
+    /// Its generic parameter, as declared with and without a bound.
+    bounded: String,
+    bare: String,
+    /// The argument for that parameter.
+    generic: String,
+    parameter: Option<String>,
+    ty: String,
+    value: String,
+}
+
+fn join<'o>(operands: &'o [Operand], part: impl Fn(&'o Operand) -> Option<&'o String>) -> String {
+    operands.iter().filter_map(part).map(String::as_str).collect::<Vec<_>>().join(", ")
+}
+
+fn tuple<'o>(operands: &'o [Operand], part: impl Fn(&'o Operand) -> &'o String) -> String {
+    format!("({}{})", join(operands, |operand| Some(part(operand))), if operands.len() == 1 { "," } else { "" })
+}
+
+/// The operands, without the layout that a method is called on.
+fn operands(operation: &Operation) -> Vec<Operand> {
+    let mut found: Vec<Operand> = Vec::new();
+    for (name, role) in &operation.parameters[usize::from(operation.is_method())..] {
+        let (letters, bound) = match role {
+            Role::Index => {
+                let generic = name.to_shouty_snake_case();
+                let (bare, ty) = (format!("const {generic}: usize"), format!("Int<{generic}>"));
+                let value = format!("Int::<{generic}>");
+                found.push(Operand { bounded: bare.clone(), bare, generic, parameter: None, ty, value });
+                continue;
+            }
+            Role::Layout => (["B", "C"], "AnyLayout"),
+            Role::Tiler => (["T", "U"], "Tiler"),
+            Role::Coord => (["C", "D"], "Coord"),
+            Role::Shape => (["S", "T"], "Shape"),
+            Role::Num => (["N", "M"], "Term"),
+            _ => (["X", "Y"], "Term"),
+        };
+        let letter = letters[usize::from(found.iter().any(|earlier| earlier.bare == letters[0]))].to_owned();
+        found.push(Operand {
+            bounded: format!("{letter}: {bound}"),
+            bare: letter.clone(),
+            generic: letter.clone(),
+            parameter: Some(format!("{name}: {letter}")),
+            ty: letter,
+            value: name.clone(),
+        });
+    }
+    found
+}
+
+/// The pieces of the functions that call one operation.
+struct Caller<'o> {
+    operation: &'o Operation,
+    indent: &'static str,
+    /// `<T: Tiler>(self, tiler: T)`.
+    signature: String,
+    bounds: String,
+    alias: String,
+    /// The operands as the user gave them, and as the operation takes them.
+    given_type: String,
+    taken: String,
+    /// Turns `result` into the value of the alias.
+    finish: String,
+}
+
+impl Caller<'_> {
+    fn new<'o>(operation: &'o Operation, indent: &'static str) -> Caller<'o> {
+        let (all, marker, method) = (operands(operation), operation.type_name(), operation.is_method());
+        let others = &all[usize::from(!method)..];
+        let (first_type, first) = match operation.parameters[0].1 {
+            Role::Inner => ("Self", "Self::plain(self)"),
+            _ if method => ("Self", "self"),
+            _ => (all[0].ty.as_str(), all[0].value.as_str()),
+        };
+        let separated = |first: &str, rest: String| [first, &rest].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
+        let generics = if all.is_empty() { String::new() } else { format!("<{}>", join(&all, |operand| Some(&operand.bounded))) };
+        let parameters = separated(if method { "self" } else { "" }, join(&all, |operand| operand.parameter.as_ref()));
+        let constants: String = all.iter().filter(|operand| operand.parameter.is_none()).map(|operand| format!(" {}: StaticInt,", operand.ty)).collect();
+        let arguments = tuple(others, |operand| &operand.ty);
+        let finish = match (operation.parameters[0].1, operation.result) {
+            (Role::Inner, Role::Inner) => format!("Self::on_inner::<op::{marker}, {arguments}>(self, result)"),
+            (Role::Whole, Role::Whole | Role::Layout) | (Role::Layout, Role::Layout) => format!("Self::on_whole::<op::{marker}, {arguments}>(result)"),
+            (Role::Inner, Role::Layout) => format!("<Self::Plain>::on_whole::<op::{marker}, {arguments}>(result)"),
+            (_, Role::Layout) => "layout_of(result)".to_owned(),
+            _ => "result".to_owned(),
+        };
+        Caller {
+            operation,
+            indent,
+            signature: format!("{generics}({parameters})"),
+            bounds: if constants.is_empty() { constants } else { format!(" where{}", constants.trim_end_matches(',')) },
+            alias: format!("{marker}<{}>", separated(if method { "Self" } else { "" }, join(&all, |operand| Some(&operand.generic)))),
+            given_type: format!("({first_type}, {arguments})"),
+            taken: format!("({first}, {})", tuple(others, |operand| &operand.value)),
+            finish,
+        }
+    }
+
+    /// A function that panics or fails the build. `convert` goes around the typed result.
+    fn strict(&self, docs: &str, name: &str, result: &str, convert: &dyn Fn(&str) -> String) -> String {
+        let Caller { indent, signature, bounds, alias, given_type, taken, .. } = self;
+        let (marker, visibility) = (self.operation.type_name(), if self.operation.is_method() { "" } else { "pub " });
+        let is_layout = matches!(self.operation.result, Role::Layout) && !self.operation.is_method();
+        let must_use = if is_layout { String::new() } else { format!("{indent}#[must_use]\n") };
+        format!(
+            "
+{docs}{indent}#[inline(always)]
+{indent}#[track_caller]
+{must_use}{indent}{visibility}fn {name}{signature} -> {result}{bounds} {{
+{indent}    if Verdict::<op::{marker}, {given_type}, {alias}>::REFUSED {{ keep_out_of_line() }}
+{indent}    let result = run::<op::{marker}, _>({taken});
+{indent}    {}
+{indent}}}
+",
+            convert(&self.finish)
+        )
+    }
+
+    fn fallible(&self, result: &str, convert: &dyn Fn(&str) -> String) -> String {
+        let Caller { indent, signature, bounds, taken, operation, .. } = self;
+        let (name, marker) = (&operation.name, operation.type_name());
+        let (visibility, owner) = (if operation.is_method() { "" } else { "pub " }, if indent.is_empty() { "" } else { "Self::" });
+        format!(
+            "
+{indent}/// [`{name}`]({owner}{name}), but a refusal or an overflow is an error, never a panic or a compile error.
+{indent}#[inline]
+{indent}{visibility}fn try_{name}{signature} -> Result<{result}, Error>{bounds} {{
+{indent}    Try::run::<op::{marker}, _>({taken}).map(|result| {})
+{indent}}}
+",
+            convert(&self.finish)
+        )
+    }
+
+    fn all(&self) -> String {
+        let Caller { operation, indent, alias, .. } = self;
+        let name = &operation.name;
+        let plain = match operation.result {
+            Role::Count => Some(("usize", "as usize")),
+            Role::Offset => Some(("isize", "as isize")),
+            Role::Cond => Some(("bool", "!= 0")),
+            _ => None,
+        };
+        let result = plain.map_or(alias.as_str(), |(ty, _)| ty);
+        let convert = |typed: &str| plain.map_or(typed.to_owned(), |(_, cast)| format!("Repr::number({typed}) {cast}"));
+        let mut text = self.strict(&operation.documentation(indent), name, result, &convert);
+        if operation.can_refuse() {
+            text += &self.fallible(result, &convert);
+        }
+        if matches!(operation.result, Role::Count | Role::Offset) {
+            let docs = format!("{indent}/// [`{name}`](Self::{name}) as a term, which is static where it can be.\n");
+            text += &self.strict(&docs, &format!("typed_{name}"), alias, &str::to_owned);
+        }
+        text
+    }
+}
+
+pub fn methods(operations: &[&Operation]) -> String {
+    let methods = operations.iter().filter(|operation| operation.is_method());
+    TRAIT.replace(&format!("\n{MARKER}"), &methods.map(|operation| Caller::new(operation, "    ").all()).collect::<String>())
+}
+
+pub fn functions(operations: &[&Operation]) -> String {
+    let written = |constructors: bool, indent| -> String {
+        let chosen = operations.iter().filter(|operation| !operation.is_method());
+        let chosen = chosen.filter(|operation| (operation.result == Role::Layout) == constructors);
+        chosen.map(|operation| Caller::new(operation, indent).all()).collect()
+    };
+    format!(
+        "//! The constructors of layouts, and the functions on shapes.
+#![allow(clippy::let_and_return, clippy::map_identity)]
+
+use super::aliases::*;
+use super::{{Coord, Shape, Term, Tiler}};
+use crate::symbolic::{{Policy, Repr, Try, Verdict, keep_out_of_line, layout_of, operations as op, run}};
+use crate::{{error::Error, term::Layout}};
+
+/// Constructors that work out the strides. Call them as `Layout::row_major(shape)`.
+impl Layout<(), ()> {{{}}}
+{}",
+        written(true, "    "),
+        written(false, ""),
+    )
+}
+
+fn alias(operation: &Operation) -> String {
+    let (all, marker, name) = (operands(operation), operation.type_name(), &operation.name);
+    let method = operation.is_method();
+    let arguments = tuple(&all[usize::from(!method)..], |operand| &operand.ty);
+    let first = match operation.parameters[0].1 {
+        Role::Inner => "Plain<L>",
+        _ if method => "L",
+        _ => &all[0].ty,
+    };
+    let output = format!("Output<op::{marker}, ({first}, {arguments})>");
+    let body = match (operation.parameters[0].1, operation.result) {
+        (Role::Inner, Role::Inner) => format!("<L as LayoutRepr>::OnInner<op::{marker}, {arguments}>"),
+        (Role::Whole, Role::Whole) | (Role::Whole | Role::Inner | Role::Layout, Role::Layout) => {
+            format!("<{first} as LayoutRepr>::OnWhole<op::{marker}, {arguments}>")
+        }
+        (_, Role::Layout) => format!("LayoutOf<{output}>"),
+        _ => output,
+    };
+    let link = match operation.result {
+        Role::Count | Role::Offset => format!("AnyLayout::typed_{name}"),
+        _ if method => format!("AnyLayout::{name}"),
+        Role::Layout => format!("Layout::{name}"),
+        _ => name.clone(),
+    };
+    let parameters = method.then(|| "L".to_owned()).into_iter().chain(all.iter().map(|operand| operand.bare.clone()));
+    let parameters = parameters.collect::<Vec<_>>().join(", ");
+    let docs = match operation.result {
+        Role::Cond => format!("The answer of [`{link}`](crate::{link}) as a term: `Int<1>`, `Int<0>`, or an integer if it is dynamic."),
+        _ => format!("The result of [`{link}`](crate::{link})."),
+    };
+    format!("\n/// {docs}\npub type {marker}<{parameters}> = {body};\n")
+}
+
+pub fn aliases(operations: &[&Operation]) -> String {
+    let preamble = "//! The type of each operation's result.
+
+use super::Plain;
+use crate::symbolic::{LayoutOf, LayoutRepr, Output, operations as op};
+use crate::term::Int;
+";
+    operations.iter().fold(preamble.to_owned(), |text, operation| text + &alias(operation))
+}

@@ -1,0 +1,248 @@
+//! The operations of plain and composed layouts. Those that are not in `src/algebra/` come from
+//! `codegen/templates/any_layout.rs`.
+#![allow(clippy::let_and_return, clippy::map_identity, clippy::type_complexity)]
+
+use super::aliases::*;
+use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, Term, Tiler, ValueAt};
+use super::{ElementSize, OuterFunction};
+use crate::error::Error;
+use crate::symbolic::{LayoutRepr, Policy, Repr, Strict, Try, Verdict, keep_out_of_line, operations as op, run};
+use crate::term::{ComposedLayout, Int};
+
+/// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
+///
+/// Every result is again a layout or a [`Term`], whatever the types, so generic code needs no where-clauses:
+///
+/// ```
+/// # use cute_algebra::prelude::*;
+/// fn first_tile<L: AnyLayout, T: Tiler>(matrix: L, tiler: T) -> isize {
+///     matrix.zipped_divide(tiler).coalesce().at(1)
+/// }
+/// assert_eq!(first_tile(Layout::row_major((1000, 700)), shape!(128, 64)), 700);
+/// ```
+///
+/// # Refusals
+///
+/// An operation gives a result that obeys its law, or it refuses. If the static parts decide that, `cargo build` fails;
+/// otherwise the call panics, with the same message. Its `try_` twin returns an [`Error`] in both cases.
+///
+/// Overflow of dynamic integers, and a negative dynamic extent, panic in debug builds only; `try_` always finds them.
+pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
+    /// The extents.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let (rows, cols) = Layout::row_major((1000, 700)).shape();
+    /// assert_eq!((rows, cols), (1000, 700));
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    fn shape(self) -> ShapeOf<Self> {
+        Repr::first(Self::plain(self))
+    }
+
+    /// The offset at a coordinate: a 1-D index, one index for each mode, or anything up to one for each leaf.
+    ///
+    /// Law: it is the sum of each leaf's coordinate times its stride. An index is split with the leftmost leaf counting
+    /// fastest, and the last leaf takes whatever lies past the end: **there is no bounds check**.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let layout = layout!((3, (2, 4)) : (2, (1, 6)));
+    /// assert_eq!([layout.at(17), layout.at((2, 5)), layout.at((2, (1, 2)))], [17; 3]);
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn at<C: Coord>(self, coord: C) -> isize {
+        if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::REFUSED { keep_out_of_line() }
+        let Ok(value) = Self::value::<Strict, op::ValueAt, C>(self, coord);
+        Repr::number(value) as isize
+    }
+
+    /// [`at`](Self::at), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_at<C: Coord>(self, coord: C) -> Result<isize, Error> {
+        Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::check((self, (coord,)))?;
+        self.try_value_at(coord).map(|value| Repr::number(value) as isize)
+    }
+
+    /// [`at`](Self::at) as a term: static where it can be, and a tuple for coordinate strides. A `..` counts as 0.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let _: Int<19> = layout!((4, 8) : (8, 1)).value_at(shape!(2, 3));
+    /// assert_eq!(layout!((4, 8) : (1@1, 2@0)).value_at((3, 5)), (10, 3));
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn value_at<C: Coord>(self, coord: C) -> ValueAt<Self, C> {
+        if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>>::REFUSED { keep_out_of_line() }
+        let Ok(value) = Self::value::<Strict, op::ValueAt, C>(self, coord);
+        value
+    }
+
+    /// [`value_at`](Self::value_at), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_value_at<C: Coord>(self, coord: C) -> Result<ValueAt<Self, C>, Error> {
+        Self::value::<Try, op::ValueAt, C>(self, coord)
+    }
+
+    /// The modes that stand under a `..` of `coord`, in one tuple.
+    ///
+    /// Law: see [`slice_and_offset`](Self::slice_and_offset).
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// assert_eq!(layout!((3, 8, 2) : (8, 1, 24)).slice((.., 5, ..)), layout!((3, 2) : (8, 24)));
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn slice<C: Coord>(self, coord: C) -> Slice<Self, C> {
+        if Verdict::<op::KeptModes, (Self, (C,)), Slice<Self, C>>::REFUSED { keep_out_of_line() }
+        let Ok(moved) = Self::absorb::<Strict, C>(self, coord);
+        LayoutRepr::on_inner::<op::KeptModes, (C,)>(moved, run::<op::KeptModes, _>((LayoutRepr::plain(moved), (coord,))))
+    }
+
+    /// [`slice`](Self::slice), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_slice<C: Coord>(self, coord: C) -> Result<Slice<Self, C>, Error> {
+        let moved = Self::absorb::<Try, C>(self, coord)?;
+        let result = Try::run::<op::KeptModes, _>((LayoutRepr::plain(moved), (coord,)))?;
+        Ok(LayoutRepr::on_inner::<op::KeptModes, (C,)>(moved, result))
+    }
+
+    /// The [`slice`](Self::slice), and the offset at which it starts. A composed layout takes the offset in, and gives 0.
+    ///
+    /// Law: `offset + slice.at(c)` is the value at `coord` with the items of `c` in the places of its `..`.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let (row, offset) = layout!((4, 8) : (8, 1)).slice_and_offset((2, ..));
+    /// assert_eq!(offset + row.at(3), 19);
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn slice_and_offset<C: Coord>(self, coord: C) -> (Slice<Self, C>, isize) {
+        if Verdict::<op::SliceOffset, (Self, (C,)), Self::Spill<C>, true>::REFUSED { keep_out_of_line() }
+        let Ok(offset) = Self::spill::<Strict, C>(self, coord);
+        (self.slice(coord), Repr::number(offset) as isize)
+    }
+
+    /// [`slice_and_offset`](Self::slice_and_offset), but a refusal or an overflow is an error.
+    #[inline]
+    fn try_slice_and_offset<C: Coord>(self, coord: C) -> Result<(Slice<Self, C>, isize), Error> {
+        Ok((self.try_slice(coord)?, self.try_domain_offset(coord)?.1))
+    }
+
+    /// The same layout with its origin at `coord`, and the offset to add to its values.
+    ///
+    /// Law: `offset + moved.at(c) == self.at(coord + c)`, for natural coordinates that are added leaf by leaf.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let (moved, offset) = layout!((4, 8) : (8, 1)).domain_offset((1, 2));
+    /// assert_eq!(offset + moved.at((1, 1)), 19);
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn domain_offset<C: Coord>(self, coord: C) -> (DomainOffset<Self, C>, isize) {
+        if Verdict::<op::SliceOffset, (Self, (C,)), Self::Spill<C>, true>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::SliceOffset, (Self, (C,)), DomainOffset<Self, C>>::REFUSED { keep_out_of_line() }
+        let (Ok(moved), Ok(offset)) = (Self::absorb::<Strict, C>(self, coord), Self::spill::<Strict, C>(self, coord));
+        (moved, Repr::number(offset) as isize)
+    }
+
+    /// [`domain_offset`](Self::domain_offset), but a refusal or an overflow is an error.
+    #[inline]
+    fn try_domain_offset<C: Coord>(self, coord: C) -> Result<(DomainOffset<Self, C>, isize), Error> {
+        Verdict::<op::SliceOffset, (Self, (C,)), Self::Spill<C>, true>::check((self, (coord,)))?;
+        Ok((Self::absorb::<Try, C>(self, coord)?, Repr::number(Self::spill::<Try, C>(self, coord)?) as isize))
+    }
+
+    /// Applies `operation` to the nested mode at a static `path`, and leaves the other modes alone.
+    ///
+    /// Law: it is `replace(path, operation(get(path)))`. The mode comes without the outer functions.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let split = layout!((12, 5)).map_mode(int!(0), |mode| mode.logical_divide(int!(4)));
+    /// assert_eq!(split, layout!(((4, 3), 5) : ((1, 4), 12)));
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn map_mode<P: Term, B: AnyLayout>(self, path: P, operation: impl FnOnce(Get<Plain<Self>, P>) -> B) -> MapMode<Self, P, B> {
+        if Verdict::<op::Get, (Self, (P,)), Get<Plain<Self>, P>>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::Replace, (Self, (P, B)), MapMode<Self, P, B>>::REFUSED { keep_out_of_line() }
+        let plain = Self::plain(self);
+        let mode = LayoutRepr::on_inner::<op::Get, (P,)>(plain, run::<op::Get, _>((LayoutRepr::plain(plain), (path,))));
+        Self::on_inner::<op::Replace, (P, B)>(self, run::<op::Replace, _>((plain, (path, operation(mode)))))
+    }
+
+    /// [`map_mode`](Self::map_mode), for an operation that can fail. A refusal is an error.
+    #[inline]
+    fn try_map_mode<P: Term, B: AnyLayout>(
+        self,
+        path: P,
+        operation: impl FnOnce(Get<Plain<Self>, P>) -> Result<B, Error>,
+    ) -> Result<MapMode<Self, P, B>, Error> {
+        self.try_replace(path, operation(Self::plain(self).try_get(path)?)?)
+    }
+
+    /// The layout in elements of type `New`, where it now counts elements of type `Old`.
+    ///
+    /// Law: it is [`recast_by`](Self::recast_by) with the two sizes.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// assert_eq!(layout!((8, 16) : (16, 1)).recast::<u8, f32>(), layout!((8, 4) : (4, 1)));
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn recast<Old: ElementSize, New: ElementSize>(self) -> Recast<Self, Old, New> {
+        if Verdict::<op::RecastBy, (Self, (New::Bytes, Old::Bytes)), Recast<Self, Old, New>>::REFUSED { keep_out_of_line() }
+        let result = run::<op::RecastBy, _>((self, (<New::Bytes>::STATIC, <Old::Bytes>::STATIC)));
+        Self::on_whole::<op::RecastBy, (New::Bytes, Old::Bytes)>(result)
+    }
+
+    /// [`recast`](Self::recast), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_recast<Old: ElementSize, New: ElementSize>(self) -> Result<Recast<Self, Old, New>, Error> {
+        self.try_recast_by(<New::Bytes>::STATIC, <Old::Bytes>::STATIC)
+    }
+
+    /// This layout, followed by a swizzle or any other outer function. It never refuses, so with a layout as `outer` it
+    /// is the way out where `outer.composition(self)` does.
+    ///
+    /// Law: `result.at(c) == outer.at(self.at(c))`.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let swizzled = layout!((8, 8) : (8, 1)).then(Swizzle::<3, 0, 3>::new());
+    /// assert_eq!(swizzled.to_string(), "Sw<3,0,3> o _0 o (_8,_8):(_8,_1)");
+    /// assert_eq!(swizzled.at((3, 0)), 27);
+    /// ```
+    #[inline(always)]
+    fn then<F: OuterFunction>(self, outer: F) -> ComposedLayout<F, Int<0>, Self> {
+        ComposedLayout { outer, offset: Int, inner: self }
+    }
+
+    /// The same layout with its rank and all its numbers at run time.
+    ///
+    /// It refuses a negative extent, and a [`FromFn`](crate::FromFn), which may borrow: see
+    /// [`DynLayout::then_fn`](crate::DynLayout::then_fn).
+    #[cfg(feature = "alloc")]
+    fn to_dyn(self) -> Result<crate::DynLayout, Error> {
+        crate::DynLayout::from_operand(self)
+    }
+
+    // The operations of the algebra go here.
+}
+
+impl<L: LayoutRepr> AnyLayout for L {}

@@ -1,0 +1,120 @@
+//! A layout as a function, and its slices.
+
+use super::words::*;
+
+impl<'a> Engine<'a> {
+    /// The value at a coordinate, in which `..` counts as 0.
+    #[doc(alias = "at")]
+    pub(crate) fn value_at(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
+        self.check_coord(layout, coord)?;
+        self.outer_value(layout, coord)
+    }
+
+    /// The value of an outer function, whose argument is a sum of strides and so may lack trailing zeros.
+    #[doc(alias = "at")]
+    pub(crate) fn outer_value(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
+        let value = self.value(layout, self.without_xor(coord))?;
+        Ok(self.without_xor(value))
+    }
+
+    /// What a user's function returned, once its argument is known to be an offset.
+    #[doc(alias = "at")]
+    pub(crate) fn returned(self, argument: Tree<'a>, result: Num) -> Checked<Num> {
+        self.as_offset(argument)?;
+        Ok(result)
+    }
+
+    /// The value as an offset into memory.
+    pub(crate) fn as_offset(self, value: Tree<'a>) -> Checked<Num> {
+        let text = "this layout gives coordinates, not offsets: use `value_at`";
+        require((!value.is_tuple()).into(), RankMismatch, text, ZERO, ZERO)?;
+        Ok(value.num())
+    }
+
+    fn without_xor(self, value: Tree<'a>) -> Tree<'a> {
+        if value.is_xor() { value.mask().into() } else { value }
+    }
+
+    pub(super) fn check_coord(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<()> {
+        if !coord.is_tuple() {
+            let valid = coord.is_num() || coord.is_keep();
+            require(valid.into(), RankMismatch, "a coordinate holds only integers and `..`", ZERO, ZERO)?;
+            if self.leaves(layout).len().at_most(1).known() {
+                return Ok(());
+            }
+            let text = "the index {} is negative, so it cannot be split over several leaves";
+            return expect(ZERO.at_most(coord.num()), IndexOutOfRange, text, coord.num(), ZERO);
+        }
+        let (given, rank) = (self.items(coord).len(), self.rank(layout));
+        require(given.is(rank), RankMismatch, "a coordinate of rank {} was given for {} modes", given, rank)?;
+        for (mode, part) in self.modes(layout).zip(self.items(coord)) {
+            self.check_coord(mode, part)?;
+        }
+        Ok(())
+    }
+
+    /// The sum of each leaf's coordinate times its stride.
+    pub(super) fn value(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
+        if !coord.is_tuple() {
+            if !layout.is_tuple() {
+                return Ok(self.scale(layout.leaf().stride, coord.num()));
+            }
+            // Merged leaves need fewer divisions.
+            return self.value_at_index(self.merge_open(self.leaves(layout)), coord.num());
+        }
+        self.check_tiler_rank(layout, coord)?;
+        let mut sum: Tree<'a> = ZERO.into();
+        for (mode, part) in self.modes(layout).zip(self.items(coord)) {
+            sum = self.add(sum, self.value(mode, part)?)?;
+        }
+        Ok(sum)
+    }
+
+    pub(super) fn value_at_index(self, leaves: List<'a, Leaf<'a>>, mut index: Num) -> Checked<Tree<'a>> {
+        let mut sum: Tree<'a> = ZERO.into();
+        for leaf in leaves.init() {
+            sum = self.add(sum, self.scale(leaf.stride, index % leaf.extent))?;
+            index = index / leaf.extent;
+        }
+        self.add(sum, self.scale(leaves.last().stride, index))
+    }
+
+    /// The modes under a `..`. The public `slice` also moves the offset of a composed layout.
+    #[doc(alias = "slice")]
+    pub(crate) fn kept_modes(self, layout: Inner<'a>, coord: Coord<'a>) -> Checked<Inner<'a>> {
+        self.check_coord(layout, coord)?;
+        Ok(self.gather(self.list(), layout, coord, true).into())
+    }
+
+    /// What a slice adds to its offset. XOR strides have no such number, because their parts do not add.
+    #[doc(alias = "slice")]
+    pub(crate) fn slice_offset(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
+        let adds = !self.has_xor(self.leaves(layout));
+        require(adds.into(), NotRepresentable, "an offset cannot be added to XOR strides: use `value_at`", ZERO, ZERO)?;
+        self.value_at(layout, coord)
+    }
+
+    /// The modes that `coord` fixes with an integer: the opposite of a slice.
+    ///
+    /// Law: it is the slice by the coordinate in which integers and `..` have changed places.
+    ///
+    /// ```example
+    /// assert_eq!(layout!((2, 4, 3) : (1, 2, 8)).dice((1, .., 1)), layout!((2, 3) : (1, 8)));
+    /// ```
+    pub fn dice(self, layout: Inner<'a>, coord: Coord<'a>) -> Checked<Inner<'a>> {
+        self.check_coord(layout, coord)?;
+        Ok(self.gather(self.list(), layout, coord, false).into())
+    }
+
+    /// Appends the modes that stand under a `..` if `kept`, else those that stand under an integer.
+    fn gather(self, mut found: List<'a, Layout<'a>>, layout: Layout<'a>, coord: Coord<'a>, kept: bool) -> List<'a, Layout<'a>> {
+        if coord.is_tuple() {
+            for (mode, part) in self.modes(layout).zip(self.items(coord)) {
+                found = self.gather(found, mode, part, kept);
+            }
+        } else if if kept { coord.is_keep() } else { !coord.is_keep() } {
+            found.push(layout);
+        }
+        found
+    }
+}

@@ -1,0 +1,221 @@
+//! How large a layout and its codomain are.
+
+use super::words::*;
+
+impl<'a> Engine<'a> {
+    /// The number of coordinates.
+    ///
+    /// Law: it is the product of the extents.
+    ///
+    /// ```example
+    /// assert_eq!(layout!((4, (2, 3))).size(), 24);
+    /// ```
+    pub fn size(self, layout: Inner<'a>) -> Checked<Count> {
+        Ok(self.size_of(layout))
+    }
+
+    pub(super) fn size_of(self, layout: Layout<'a>) -> Num {
+        if !layout.is_tuple() {
+            return layout.leaf().extent;
+        }
+        let mut size = ONE;
+        for leaf in self.leaves(layout) {
+            size = size * leaf.extent;
+        }
+        size
+    }
+
+    pub(super) fn is_empty(self, layout: Layout<'a>) -> Cond {
+        let mut any = NO;
+        for leaf in self.leaves(layout) {
+            any = any | leaf.extent.is(0);
+        }
+        any
+    }
+
+    /// The number of top-level modes.
+    ///
+    /// Law: it is the length of the shape, and 1 if the shape is an integer.
+    ///
+    /// ```example
+    /// assert_eq!(layout!((4, (2, 3))).rank(), 2);
+    /// ```
+    pub fn rank(self, layout: Inner<'a>) -> Count {
+        if layout.is_tuple() { self.modes(layout).len() } else { ONE }
+    }
+
+    /// How deeply the shape is nested.
+    ///
+    /// Law: an integer has depth 0, and a tuple one more than its deepest item.
+    ///
+    /// ```example
+    /// assert_eq!(layout!((4, (2, 3))).depth(), 2);
+    /// ```
+    pub fn depth(self, layout: Inner<'a>) -> Count {
+        if !layout.is_tuple() {
+            return ZERO;
+        }
+        let mut deepest = ZERO;
+        for mode in self.modes(layout) {
+            deepest = deepest.max(self.depth(mode));
+        }
+        deepest + 1
+    }
+
+    /// The size of the codomain.
+    ///
+    /// Law: it is the product of [`coshape`](Self::coshape). With a negative stride it is **no bound** on the offsets:
+    /// use [`min_offset`](Self::min_offset) and [`max_offset`](Self::max_offset).
+    ///
+    /// ```example
+    /// assert_eq!(layout!((4, 8) : (1, 5)).cosize(), 39);
+    /// assert_eq!(layout!(4 : -1).cosize(), 4);
+    /// ```
+    pub fn cosize(self, layout: Whole<'a>) -> Checked<Count> {
+        Ok(self.size_of(self.as_shape(self.coshape(layout)?)?))
+    }
+
+    /// The shape of the codomain: an integer for offsets, a tuple for coordinate strides.
+    ///
+    /// Law: with strides taken by magnitude, it is one more than the greatest value on each axis, and 0 for an empty
+    /// layout. XOR strides round it up to a power of two, and a swizzle to the smallest block that it maps to itself.
+    ///
+    /// ```example
+    /// assert_eq!(Layout::identity((4, 8)).coshape(), (4, 8));
+    /// ```
+    pub fn coshape(self, layout: Whole<'a>) -> Checked<Tree<'a>> {
+        if layout.is_composed() {
+            let outer = layout.outer();
+            return if outer.is_swizzle() { Ok((self.max_offset(layout)? + 1).into()) } else { self.coshape(outer) };
+        }
+        let plain = self.as_measurable(layout)?;
+        let leaves = self.leaves(plain);
+        if self.has_xor(leaves) {
+            return Ok((self.max_offset(layout)? + 1).into());
+        }
+        Ok(self.span(leaves, self.coprofile(leaves)?, self.is_empty(plain)))
+    }
+
+    fn as_measurable(self, layout: Whole<'a>) -> Checked<Layout<'a>> {
+        let text = "nothing is known of the values of a user's function";
+        require(layout.is_layout().into(), NotRepresentable, text, ZERO, ZERO)?;
+        Ok(if layout.is_layout() { layout.layout() } else { self.unit() })
+    }
+
+    fn span(self, mut leaves: List<'a, Leaf<'a>>, profile: Tree<'a>, empty: Cond) -> Tree<'a> {
+        if profile.is_tuple() {
+            let mut spans = self.list();
+            for axis in self.items(profile) {
+                spans.push(self.span(leaves.map(|leaf| self.on_first_axis(leaf)), axis, empty));
+                leaves = leaves.map(|leaf| self.on_later_axes(leaf));
+            }
+            return spans.into();
+        }
+        let mut span = ONE;
+        for leaf in leaves {
+            span = span + (leaf.extent - 1) * leaf.stride.num().abs();
+        }
+        empty.select(0, span).into()
+    }
+
+    /// The least offset.
+    ///
+    /// Law: no coordinate gives less. It is reached unless the layout is composed or has XOR strides. An empty layout
+    /// gives 0.
+    ///
+    /// ```example
+    /// assert_eq!(layout!((4, 2) : (-1, 4)).min_offset(), -3);
+    /// ```
+    pub fn min_offset(self, layout: Whole<'a>) -> Checked<Offset> {
+        Ok(self.offset_range(layout)?.0)
+    }
+
+    /// The greatest offset.
+    ///
+    /// Law: no coordinate gives more. It is reached unless the layout is composed or has XOR strides. An empty layout
+    /// gives -1.
+    ///
+    /// ```example
+    /// assert_eq!(layout!((4, 2) : (-1, 4)).max_offset(), 4);
+    /// ```
+    pub fn max_offset(self, layout: Whole<'a>) -> Checked<Offset> {
+        Ok(self.offset_range(layout)?.1)
+    }
+
+    pub(super) fn offset_range(self, layout: Whole<'a>) -> Checked<(Num, Num)> {
+        if layout.is_composed() {
+            return self.composed_range(layout);
+        }
+        let plain = self.as_measurable(layout)?;
+        let (mut least, mut greatest, mut masks) = (ZERO, ZERO, ZERO);
+        for leaf in self.leaves(plain) {
+            if leaf.stride.is_xor() {
+                masks = masks.max((leaf.extent.max(1) - 1).carryless_mul(leaf.stride.mask()));
+            } else if !self.is_zero(leaf.stride).known() {
+                let stride = self.as_offset(leaf.stride)?;
+                least = least + (leaf.extent - 1) * stride.min(0);
+                greatest = greatest + (leaf.extent - 1) * stride.max(0);
+            }
+        }
+        let empty = self.is_empty(plain);
+        Ok((self.unless(empty, least), empty.select(ZERO - 1, greatest + (masks.bit_length().two_to() - 1))))
+    }
+
+    /// `number`, or 0 if `condition` holds. A static 0 stays static.
+    pub(super) fn unless(self, condition: Cond, number: Num) -> Num {
+        if number.is(0).known() { ZERO } else { condition.select(0, number) }
+    }
+
+    fn composed_range(self, layout: Whole<'a>) -> Checked<(Num, Num)> {
+        let (outer, offset) = (layout.outer(), self.as_offset(layout.offset())?);
+        let (low, high) = self.offset_range(layout.inner())?;
+        let (empty, least, greatest) = (high.less(low), low + offset, high + offset);
+        let text = "the outer function is asked for {}, which lies outside its domain";
+        require(empty | ZERO.at_most(least), IndexOutOfRange, text, least, ZERO)?;
+        let (least, greatest) = if outer.is_swizzle() {
+            let block = self.swizzle_block(outer);
+            (least.max(0) / block * block, (greatest.max(0) / block + 1) * block - 1)
+        } else {
+            let range = self.offset_range(outer)?;
+            let size = self.size_of(self.as_shape(outer)?);
+            require(empty | greatest.less(size), IndexOutOfRange, text, greatest, ZERO)?;
+            range
+        };
+        Ok((self.unless(empty, least), empty.select(ZERO - 1, greatest)))
+    }
+
+    /// Whether the static parts of a term alone need more than 32 bits.
+    #[expect(dead_code, reason = "only its lifted form is used")]
+    pub(crate) fn exceeds_32_bits(self, term: Tree<'a>) -> Cond {
+        !self.static_reach(term).less(2147483648)
+    }
+
+    fn static_reach(self, term: Tree<'a>) -> Num {
+        if term.is_num() {
+            return if term.num().is_static() { term.num().abs() } else { ZERO };
+        }
+        if term.is_layout() {
+            let (mut size, mut reach) = (ONE, ZERO);
+            for leaf in self.leaves(term.layout()) {
+                let extent = if leaf.extent.is_static() { leaf.extent } else { ONE };
+                size = size * extent;
+                reach = reach + (extent.max(2) - 1) * self.static_reach(leaf.stride);
+            }
+            return size.max(reach);
+        }
+        if term.is_swizzle() {
+            return self.swizzle_block(term);
+        }
+        if term.is_composed() {
+            return self.static_reach(self.list_of([term.outer(), term.offset(), term.inner()]).into());
+        }
+        if !term.is_tuple() {
+            return if term.is_xor() { self.static_reach(term.mask().into()) } else { ZERO };
+        }
+        let mut reach = ZERO;
+        for item in self.items(term) {
+            reach = reach.max(self.static_reach(item));
+        }
+        reach
+    }
+}

@@ -1,0 +1,143 @@
+//! The calculator's functions on layouts.
+
+use super::{Answer, wrong_arguments};
+use crate::analysis;
+use crate::dynamic::call::{build, compute};
+use crate::dynamic::{AsTree, DynLayout, DynTerm, OPERATIONS};
+use crate::engine::{Marks, StrideNotation};
+use crate::error::Error;
+use crate::fault::Fault;
+use crate::notation::layout_or_shape;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+
+/// CuTe's name and number of arguments, and the operation that they mean.
+const ALIASES: [(&str, usize, &str); 19] = [
+    ("append", 3, "append_to_rank"),
+    ("coalesce", 2, "coalesce_by"),
+    ("complement", 2, "complement_to"),
+    ("filter", 2, "filter_by"),
+    ("get_1d_coord", 2, "index_of"),
+    ("get_flat_coord", 2, "flat_coord_of"),
+    ("get_hier_coord", 2, "coord_of"),
+    ("make_fragment_like", 1, "fragment_like"),
+    ("make_identity_layout", 1, "identity"),
+    ("make_layout_like", 1, "layout_like"),
+    ("make_ordered_layout", 2, "ordered"),
+    ("prepend", 3, "prepend_to_rank"),
+    ("recast", 3, "recast_by"),
+    ("tile_to_shape", 3, "tile_to_shape_ordered"),
+    ("tiler_to_layout", 1, "from_tiler"),
+    ("zip", 2, "zip_with"),
+    ("compose", 2, "composition"),
+    ("tile", 2, "tiled_divide"),
+    ("product", 1, "size"),
+];
+
+/// The functions that are not one operation of the algebra.
+const OTHERS: [&str; 12] = [
+    "at",
+    "bank_conflicts",
+    "contiguous_run",
+    "domain_offset",
+    "is_bijective",
+    "is_injective",
+    "make_layout",
+    "same_function",
+    "shape",
+    "slice",
+    "slice_and_offset",
+    "stride",
+];
+
+/// The functions in which C++ has its template integers or its coordinate before the layout.
+const LAYOUT_LATER: [&str; 15] = [
+    "append",
+    "dice",
+    "domain_offset",
+    "downcast",
+    "get",
+    "group",
+    "mode",
+    "prepend",
+    "replace",
+    "select",
+    "slice",
+    "slice_and_offset",
+    "take",
+    "upcast",
+    "with_shape",
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    ALIASES.iter().map(|alias| alias.0).chain(OTHERS)
+}
+
+/// Brings the arguments into the order and number that our operation takes.
+fn arrange(name: &str, mut arguments: Vec<DynTerm>) -> Result<Vec<DynTerm>, Error> {
+    let first_layout = arguments.iter().position(|argument| argument.as_layout().is_some());
+    if let Some(place) = first_layout.filter(|_| LAYOUT_LATER.contains(&name)) {
+        arguments[..=place].rotate_right(1);
+    }
+    match (name, &arguments[..]) {
+        ("get" | "select", [layout, indices @ ..]) if indices.iter().all(|index| index.as_integer().is_some()) => {
+            return Ok([layout.clone(), DynTerm::new(indices)?].into());
+        }
+        ("append" | "prepend", [_, rank]) if rank.as_integer().is_some() => arguments.push(DynLayout::new(1, 0)?.into()),
+        ("size" | "product" | "rank" | "depth" | "make_fragment_like", [shape]) => {
+            arguments[0] = layout_or_shape(shape.clone())?.into();
+        }
+        _ => {}
+    }
+    Ok(arguments)
+}
+
+pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Answer, Error> {
+    let given = arguments.len();
+    let arguments = arrange(name, arguments)?;
+    let layout = |term: &DynTerm| term.as_layout().ok_or_else(|| Error::in_context(Fault::NO_LAYOUT, format_args!("{name}({term:.200})")));
+    let pair = |(layout, offset): (DynLayout, isize)| DynTerm::new([layout.into(), DynTerm::from(offset as i64)]);
+    let term = match (name, &arguments[..]) {
+        ("at", [of, coord]) => return value(of, coord),
+        ("slice", [of, coord]) => layout(of)?.slice(coord)?.into(),
+        ("slice_and_offset", [of, coord]) => pair(layout(of)?.slice_and_offset(coord)?)?,
+        ("domain_offset", [of, coord]) => pair(layout(of)?.domain_offset(coord)?)?,
+        ("shape", [of]) => layout(of)?.shape(),
+        ("stride", [of]) => layout(of)?.stride()?,
+        ("make_layout", modes) if modes.iter().all(|mode| mode.as_layout().is_some()) => DynLayout::concat(modes)?.into(),
+        ("make_layout", [shape]) => DynLayout::column_major(shape)?.into(),
+        ("make_layout", [shape, stride]) => DynLayout::new(shape, stride)?.into(),
+        ("composition", [outer, offset, inner]) => DynLayout::composed(outer, offset, inner)?.into(),
+        ("composition", [identity, tiler]) if *identity == DynTerm::new(..)? => DynTerm::identity_composition(tiler)?,
+        ("composition", [outer, inner]) if stays_composed(outer, inner)? => layout(inner)?.then(outer)?.into(),
+        ("congruent", [a, b]) => return DynTerm::congruent(a, b).map(Answer::text),
+        ("compatible", [a, b]) => return DynTerm::compatible(a, b).map(Answer::text),
+        ("is_injective", [of]) => return analysis::is_injective(of).map(Answer::text),
+        ("is_bijective", [of]) => return analysis::is_bijective(of).map(Answer::text),
+        ("same_function", [a, b]) => return analysis::same_function(layout(a)?, layout(b)?).map(Answer::text),
+        ("contiguous_run", [of]) => DynTerm::new(analysis::contiguous_run(of)?)?,
+        ("bank_conflicts", [of, bytes]) => DynTerm::new(analysis::bank_conflicts(of, bytes.to_typed()?)?)?,
+        _ => operation(name, &arguments).ok_or_else(|| wrong_arguments(name, given))??,
+    };
+    Ok(Answer::Term(term))
+}
+
+/// Whether a composition has a swizzle on the left or a composed layout on the right.
+fn stays_composed(outer: &DynTerm, inner: &DynTerm) -> Result<bool, Error> {
+    compute("composition", &[outer, inner], &|_, [outer, inner, _]| Ok(outer.is_swizzle() || inner.is_composed()))
+}
+
+fn operation(name: &str, arguments: &[DynTerm]) -> Option<Result<DynTerm, Error>> {
+    let meant = ALIASES.iter().find(|alias| (alias.0, alias.1) == (name, arguments.len())).map_or(name, |alias| alias.2);
+    let &(_, _, entry) = OPERATIONS.iter().find(|row| (row.0, row.1) == (meant, arguments.len()))?;
+    Some(build(name, &arguments.iter().map(|argument| argument as &dyn AsTree).collect::<Vec<_>>(), entry))
+}
+
+/// The value of a layout or a swizzle. A coordinate is printed as CuTe prints it, as a sum of bases.
+fn value(of: &DynTerm, coord: &DynTerm) -> Result<Answer, Error> {
+    let value: DynTerm = build("at", &[of, coord], |engine, [of, coord, _]| {
+        if of.is_swizzle() { Ok(engine.swizzled(of, coord)?.into()) } else { engine.evaluate(of, coord) }
+    })?;
+    let text = compute("at", &[&value], &|_, [value, ..]| Ok(StrideNotation(value, Marks::Hidden).to_string()))?;
+    Ok(Answer::Spelled(value, text))
+}

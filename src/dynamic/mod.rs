@@ -1,0 +1,15 @@
+//! Layouts and terms whose rank is known only at run time.
+
+pub mod call;
+mod layout;
+pub mod marked;
+#[rustfmt::skip]
+mod methods;
+mod operand;
+mod term;
+mod tokens;
+
+pub use layout::DynLayout;
+pub use methods::OPERATIONS;
+pub use operand::{AsTree, Operand};
+pub use term::DynTerm;

@@ -1,0 +1,254 @@
+//! A tree in one allocation.
+
+use crate::engine::{Checked, Engine, Layout, Num, Tree, ZERO, leaf};
+use crate::fault::{ErrorKind, Fault};
+use alloc::{sync::Arc, vec::Vec};
+use core::hash::{Hash, Hasher};
+
+/// The most integers in a run-time layout's shape, or in any other run-time term.
+pub const MAX_LEAVES: i64 = 1024;
+/// The deepest nesting of a run-time term.
+pub const MAX_DEPTH: i64 = 32;
+/// The most nodes of any kind, which bounds coordinate strides and empty tuples.
+const MAX_TOKENS: usize = 16 * MAX_LEAVES as usize;
+
+/// A user's own outer function. Two are equal if they are the same allocation.
+#[derive(Clone)]
+pub struct Shared(pub Arc<dyn Fn(i64) -> i64 + Send + Sync>);
+
+/// A node of a tree, in prefix order. Strides have no trailing zeros, so equal terms have equal tokens.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Token {
+    Keep,
+    Int(i64),
+    Xor(i64),
+    Tuple(usize),
+    /// Then `Modes` or a leaf.
+    Layout,
+    Modes(usize),
+    /// An extent; its stride follows.
+    Extent(i64),
+    /// Then three integers.
+    Swizzle,
+    /// Then the outer function, the offset and the inner layout.
+    Composed,
+    /// The next of the functions.
+    Function,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Tokens {
+    tokens: Vec<Token>,
+    functions: Vec<Shared>,
+}
+
+impl Tokens {
+    /// `find` gives the owner of a function in `tree`.
+    pub fn of(tree: Tree<'_>, find: &dyn Fn(*const ()) -> Option<Shared>) -> Checked<Tokens> {
+        let stored = Tokens { tokens: Vec::with_capacity(16), functions: Vec::new() };
+        let mut writer = Writer { stored, find, leaves: 0 };
+        writer.tree(tree, 0)?;
+        if writer.leaves > MAX_LEAVES {
+            return Err(Fault::new(ErrorKind::Limit, "{} leaves are past the limit of {}", writer.leaves, MAX_LEAVES));
+        }
+        if writer.stored.tokens.len() > MAX_TOKENS { Err(Fault::OUT_OF_MEMORY) } else { Ok(writer.stored) }
+    }
+
+    pub fn function(function: Shared) -> Tokens {
+        Tokens { tokens: [Token::Function].into(), functions: [function].into() }
+    }
+
+    pub fn integer(value: i64) -> Tokens {
+        Tokens { tokens: [Token::Int(value)].into(), functions: Vec::new() }
+    }
+
+    #[inline]
+    pub fn tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
+        Reader { engine, tokens: self.tokens.iter(), functions: self.functions.iter() }.tree()
+    }
+
+    pub fn find(&self, address: *const ()) -> Option<Shared> {
+        self.functions.iter().find(|function| function.address() == address).cloned()
+    }
+
+    pub fn is_layout(&self) -> bool {
+        matches!(self.tokens[0], Token::Layout | Token::Composed)
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        if let Token::Int(value) = self.tokens[0] { Some(value) } else { None }
+    }
+}
+
+struct Writer<'f> {
+    stored: Tokens,
+    find: &'f dyn Fn(*const ()) -> Option<Shared>,
+    leaves: i64,
+}
+
+fn deeper(depth: i64) -> Checked<i64> {
+    if depth < MAX_DEPTH {
+        Ok(depth + 1)
+    } else {
+        Err(Fault::new(ErrorKind::Limit, "the nesting is past the limit of depth {}", MAX_DEPTH, 0))
+    }
+}
+
+#[inline]
+fn value(number: Num) -> Checked<i64> {
+    if number.overflowed() { Err(Fault::OVERFLOW) } else { Ok(number.value()) }
+}
+
+impl Writer<'_> {
+    #[inline]
+    fn put(&mut self, token: Token) {
+        self.stored.tokens.push(token);
+    }
+
+    fn tree(&mut self, tree: Tree<'_>, depth: i64) -> Checked<()> {
+        match tree {
+            Tree::Keep => self.put(Token::Keep),
+            Tree::Num(number) => {
+                self.leaves += 1;
+                self.put(Token::Int(value(number)?));
+            }
+            Tree::Xor(mask) => self.put(Token::Xor(value(mask)?)),
+            Tree::Tuple(items) => {
+                self.put(Token::Tuple(items.as_slice().len()));
+                let depth = deeper(depth)?;
+                items.into_iter().try_for_each(|item| self.tree(item, depth))?;
+            }
+            Tree::Layout(_) => {
+                self.put(Token::Layout);
+                self.layout(&tree.layout(), depth)?;
+            }
+            Tree::Swizzle(fields) => {
+                let (bits, base, shift) = tree.fields();
+                Fault::of_swizzle(value(bits)?, value(base)?, value(shift)?).map_or(Ok(()), Err)?;
+                self.put(Token::Swizzle);
+                fields.into_iter().for_each(|field| self.put(Token::Int(field.value())));
+            }
+            Tree::Composed(_) => {
+                self.put(Token::Composed);
+                self.tree(tree.outer(), deeper(depth)?)?;
+                self.stride(tree.offset(), depth)?;
+                self.tree(tree.inner(), deeper(depth)?)?;
+            }
+            Tree::Function(function) => {
+                let text = "a `FromFn` may borrow, so it cannot be kept: use `DynLayout::then_fn`";
+                let owner = (self.find)(core::ptr::from_ref(function).cast());
+                self.stored.functions.push(owner.ok_or(Fault::new(ErrorKind::NotRepresentable, text, 0, 0))?);
+                self.put(Token::Function);
+            }
+        }
+        Ok(())
+    }
+
+    fn layout(&mut self, layout: &Layout<'_>, depth: i64) -> Checked<()> {
+        match layout {
+            Layout::Leaf(leaf) => {
+                let extent = value(leaf.extent)?;
+                if extent < 0 {
+                    return Err(Fault::negative_extent(extent));
+                }
+                self.leaves += 1;
+                self.put(Token::Extent(extent));
+                self.stride(leaf.stride, 0)
+            }
+            Layout::Modes(modes) => {
+                self.put(Token::Modes(modes.as_slice().len()));
+                let depth = deeper(depth)?;
+                modes.as_slice().iter().try_for_each(|mode| self.layout(mode, depth))
+            }
+        }
+    }
+
+    #[inline]
+    fn stride(&mut self, stride: Tree<'_>, depth: i64) -> Checked<()> {
+        if let Tree::Num(number) = stride {
+            self.put(Token::Int(value(number)?));
+            return Ok(());
+        }
+        self.other_stride(stride, depth)
+    }
+
+    fn other_stride(&mut self, stride: Tree<'_>, depth: i64) -> Checked<()> {
+        match stride {
+            _ if stride.overflowed() => return Err(Fault::OVERFLOW),
+            Tree::Tuple(_) | Tree::Xor(_) if stride.is_zero() => self.put(Token::Int(0)),
+            Tree::Xor(mask) if mask.value() > 0 => self.put(Token::Xor(mask.value())),
+            Tree::Tuple(mut components) if !components.into_iter().any(Tree::is_xor) => {
+                while components.last().is_zero() {
+                    components = components.init();
+                }
+                self.put(Token::Tuple(components.as_slice().len()));
+                let depth = deeper(depth)?;
+                components.into_iter().try_for_each(|component| self.stride(component, depth))?;
+            }
+            _ => return Err(Fault::NO_STRIDE),
+        }
+        Ok(())
+    }
+}
+
+struct Reader<'a> {
+    engine: Engine<'a>,
+    tokens: core::slice::Iter<'a, Token>,
+    functions: core::slice::Iter<'a, Shared>,
+}
+
+impl<'a> Reader<'a> {
+    fn tree(&mut self) -> Tree<'a> {
+        let engine = self.engine;
+        match self.tokens.next() {
+            Some(&Token::Int(value)) => Num::from(value).into(),
+            Some(&Token::Xor(mask)) => Num::from(mask).xor_stride(),
+            Some(&Token::Tuple(count)) => {
+                let mut items = engine.list_for(count);
+                (0..count).for_each(|_| items.push(self.tree()));
+                items.into()
+            }
+            Some(Token::Layout) => engine.wrap(self.layout()),
+            Some(Token::Swizzle) => engine.swizzle(self.tree().num(), self.tree().num(), self.tree().num()),
+            Some(Token::Composed) => engine.composed(self.tree(), self.tree(), self.tree()),
+            Some(Token::Function) => self.functions.next().map_or(Tree::Keep, |function| Tree::Function(&*function.0)),
+            _ => Tree::Keep,
+        }
+    }
+
+    fn layout(&mut self) -> Layout<'a> {
+        match (self.tokens.next(), self.tokens.as_slice()) {
+            (Some(&Token::Extent(extent)), &[Token::Int(stride), ..]) => {
+                self.tokens.next();
+                leaf(extent.into(), Num::from(stride)).into()
+            }
+            (Some(&Token::Extent(extent)), _) => leaf(extent.into(), self.tree()).into(),
+            (Some(&Token::Modes(count)), _) => {
+                let mut modes = self.engine.list_for(count);
+                (0..count).for_each(|_| modes.push(self.layout()));
+                Layout::Modes(modes)
+            }
+            _ => leaf(ZERO, ZERO).into(),
+        }
+    }
+}
+
+impl Shared {
+    fn address(&self) -> *const () {
+        Arc::as_ptr(&self.0).cast()
+    }
+}
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+}
+
+impl Eq for Shared {}
+
+impl Hash for Shared {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.address().hash(state);
+    }
+}

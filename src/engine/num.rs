@@ -1,0 +1,229 @@
+//! Integers and conditions that remember whether the compiler would know them.
+
+use core::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Rem, Sub};
+
+/// How much is known of a value. Combining values combines the bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Grade(u8);
+
+const STATIC: Grade = Grade(0);
+const DYNAMIC: Grade = Grade(1);
+/// Counts as dynamic, so no branch relies on it; it is an error only if a result or a check does.
+const OVERFLOWED: Grade = Grade(3);
+
+impl BitOr for Grade {
+    type Output = Grade;
+
+    #[inline]
+    fn bitor(self, other: Grade) -> Grade {
+        Grade(self.0 | other.0)
+    }
+}
+
+/// An integer.
+///
+/// `/`, `%`, `ceil_div` and the bit operations are for operands that are not negative, which lets typed layouts divide
+/// unsigned; a negative one counts as overflow. Dividing by 0 is dividing by 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Num(i64, Grade);
+
+/// A truth value.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cond(bool, Grade);
+
+pub const ZERO: Num = Num(0, STATIC);
+pub const ONE: Num = Num(1, STATIC);
+pub const YES: Cond = Cond(true, STATIC);
+pub const NO: Cond = Cond(false, STATIC);
+
+impl From<i64> for Num {
+    #[inline]
+    fn from(value: i64) -> Num {
+        Num(value, STATIC)
+    }
+}
+
+impl From<bool> for Cond {
+    #[inline]
+    fn from(value: bool) -> Cond {
+        Cond(value, STATIC)
+    }
+}
+
+impl Num {
+    #[inline]
+    pub fn dynamic(value: i64) -> Num {
+        Num(value, DYNAMIC)
+    }
+
+    #[inline]
+    pub fn value(self) -> i64 {
+        self.0
+    }
+
+    #[inline]
+    pub fn overflowed(self) -> bool {
+        self.1 == OVERFLOWED
+    }
+
+    #[inline]
+    pub fn is_static(self) -> bool {
+        self.1 == STATIC
+    }
+
+    #[inline]
+    fn combine(self, other: Num, value: Option<i64>) -> Num {
+        value.map_or(Num(0, OVERFLOWED), |value| Num(value, self.1 | other.1))
+    }
+
+    #[inline]
+    fn unsigned(self, other: Num, operation: impl FnOnce(u64, u64) -> u128) -> Num {
+        let value = (self.0 >= 0 && other.0 >= 0).then(|| operation(self.0 as u64, other.0 as u64));
+        self.combine(other, value.and_then(|value| value.try_into().ok()))
+    }
+
+    #[inline]
+    pub fn is(self, other: impl Into<Num>) -> Cond {
+        let other = other.into();
+        Cond(self.0 == other.0, self.1 | other.1)
+    }
+
+    #[inline]
+    pub fn less(self, other: impl Into<Num>) -> Cond {
+        let other = other.into();
+        Cond(self.0 < other.0, self.1 | other.1)
+    }
+
+    #[inline]
+    pub fn at_most(self, other: impl Into<Num>) -> Cond {
+        !other.into().less(self)
+    }
+
+    #[inline]
+    pub fn min(self, other: impl Into<Num>) -> Num {
+        let other = other.into();
+        Num(self.0.min(other.0), self.1 | other.1)
+    }
+
+    #[inline]
+    pub fn max(self, other: impl Into<Num>) -> Num {
+        let other = other.into();
+        Num(self.0.max(other.0), self.1 | other.1)
+    }
+
+    #[inline]
+    pub fn abs(self) -> Num {
+        self.combine(self, self.0.checked_abs())
+    }
+
+    #[inline]
+    pub fn ceil_div(self, other: Num) -> Num {
+        if self == ZERO || self == ONE || other == ONE {
+            return self;
+        }
+        self.unsigned(other, |a, b| a.div_ceil(b.max(1)).into())
+    }
+
+    pub fn and(self, other: Num) -> Num {
+        self.unsigned(other, |a, b| (a & b).into())
+    }
+
+    pub fn xor(self, other: Num) -> Num {
+        self.unsigned(other, |a, b| (a ^ b).into())
+    }
+
+    /// The product with XOR in place of addition.
+    pub fn carryless_mul(self, other: Num) -> Num {
+        if self == ZERO || other == ZERO {
+            return ZERO;
+        }
+        let bits = |a: u64| (0..u64::BITS - a.leading_zeros()).filter(move |bit| a >> bit & 1 == 1);
+        self.unsigned(other, |a, b| bits(a).fold(0, |product, bit| product ^ u128::from(b) << bit))
+    }
+
+    /// How many binary digits the number has; 0 has none.
+    pub fn bit_length(self) -> Num {
+        self.unsigned(ZERO, |a, _| (u64::BITS - a.leading_zeros()).into())
+    }
+
+    /// 2 to this power.
+    pub fn two_to(self) -> Num {
+        self.unsigned(ZERO, |a, _| 1 << a.min(64))
+    }
+}
+
+macro_rules! operators {
+    ($($Trait:ident::$name:ident |$a:ident, $b:ident| $body:expr;)*) => {$(
+        impl<R: Into<Num>> $Trait<R> for Num {
+            type Output = Num;
+
+            #[inline]
+            fn $name(self, other: R) -> Num {
+                let ($a, $b) = (self, other.into());
+                $body
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add::add |a, b| a.combine(b, a.0.checked_add(b.0));
+    Sub::sub |a, b| a.combine(b, a.0.checked_sub(b.0));
+    Mul::mul |a, b| if a == ZERO || b == ZERO { ZERO } else { a.combine(b, a.0.checked_mul(b.0)) };
+    Div::div |a, b| if a == ZERO || b == ONE { a } else { a.unsigned(b, |a, b| (a / b.max(1)).into()) };
+    Rem::rem |a, b| if a == ZERO || b == ONE { ZERO } else { a.unsigned(b, |a, b| (a % b.max(1)).into()) };
+}
+
+impl Cond {
+    /// Whether the compiler would know that this holds. It is the only way to branch on a number.
+    #[inline]
+    pub fn known(self) -> bool {
+        self.0 && self.1 == STATIC
+    }
+
+    /// `None` if the condition rests on a number that overflowed.
+    #[inline]
+    pub fn decide(self) -> Option<bool> {
+        (self.1 != OVERFLOWED).then_some(self.0)
+    }
+
+    /// Chooses between two numbers, at run time if need be.
+    #[inline]
+    pub fn select(self, then: impl Into<Num>, otherwise: impl Into<Num>) -> Num {
+        let chosen = if self.0 { then.into() } else { otherwise.into() };
+        Num(chosen.0, chosen.1 | self.1)
+    }
+}
+
+impl Not for Cond {
+    type Output = Cond;
+
+    #[inline]
+    fn not(self) -> Cond {
+        Cond(!self.0, self.1)
+    }
+}
+
+impl BitOr for Cond {
+    type Output = Cond;
+
+    #[inline]
+    fn bitor(self, other: Cond) -> Cond {
+        if self.known() || other.known() {
+            YES
+        } else if self.decide() == Some(true) {
+            self
+        } else {
+            Cond(other.0, self.1 | other.1)
+        }
+    }
+}
+
+impl BitAnd for Cond {
+    type Output = Cond;
+
+    #[inline]
+    fn bitand(self, other: Cond) -> Cond {
+        !(!self | !other)
+    }
+}

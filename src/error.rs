@@ -1,0 +1,123 @@
+//! The one error type.
+
+use crate::fault::{ErrorKind, Fault};
+use crate::form::{Form, Part, Parts, Text};
+use core::fmt;
+
+/// Why an operation refused.
+///
+/// It displays as `kind: operation(operands): reason`, with the operands in CuTe's notation. A compile error and a panic
+/// for the same operands say the same.
+///
+/// ```
+/// # use cute_algebra::prelude::*;
+/// let error = layout!((4, 6, 8) : (2, 3, 5)).try_composition(layout!(6 : 3)).unwrap_err();
+/// assert_eq!(error.kind(), cute_algebra::ErrorKind::StrideDivisibility);
+/// assert!(error.to_string().starts_with("stride-divisibility: composition((4,6,8):(2,3,5), 6:3): "));
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Error(Details);
+
+#[derive(Clone)]
+enum Details {
+    /// From the typed path, which does not allocate.
+    Typed { fault: Fault, call: &'static Call, values: Packed },
+    /// What follows the kind.
+    #[cfg(feature = "alloc")]
+    Written(ErrorKind, alloc::boxed::Box<str>),
+}
+
+/// An operation and the types of its operands: the first one, and a tuple of the others.
+pub struct Call {
+    pub operation: &'static str,
+    pub operands: Form,
+}
+
+/// As many dynamic values as fit, seven bits to a byte, which keeps a `Result` small.
+#[derive(Clone)]
+struct Packed {
+    bytes: [u8; Packed::CAPACITY],
+    len: u8,
+}
+
+impl Error {
+    /// Which condition was violated.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        match self.0 {
+            Details::Typed { fault, .. } => fault.kind,
+            #[cfg(feature = "alloc")]
+            Details::Written(kind, _) => kind,
+        }
+    }
+
+    pub(crate) fn typed(fault: Fault, call: &'static Call, parts: Parts<'_, '_>) -> Error {
+        let mut values = Packed { bytes: [0; _], len: 0 };
+        parts(&mut |part| {
+            if let Part::Value(value) = part {
+                values.push(value);
+            }
+        });
+        Error(Details::Typed { fault, call, values })
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn written(kind: ErrorKind, text: impl fmt::Display) -> Error {
+        Error(Details::Written(kind, alloc::format!("{text}").into()))
+    }
+
+    /// `kind: context: reason`.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn in_context(fault: Fault, context: impl fmt::Display) -> Error {
+        Error::written(fault.kind, format_args!("{context}: {}", Text::reason(&fault).as_str()))
+    }
+}
+
+impl Packed {
+    const CAPACITY: usize = 71;
+    const MORE: u8 = 0x80;
+
+    fn push(&mut self, value: i64) {
+        let mut rest = ((value << 1) ^ (value >> 63)) as u64;
+        while let Some(byte) = self.bytes.get_mut(usize::from(self.len)) {
+            *byte = (rest as u8 & !Self::MORE) | if rest >> 7 == 0 { 0 } else { Self::MORE };
+            self.len += 1;
+            rest >>= 7;
+            if rest == 0 {
+                return;
+            }
+        }
+    }
+
+    fn values(&self) -> impl Iterator<Item = i64> {
+        let numbers = self.bytes[..self.len.into()].split_inclusive(|byte| byte & Self::MORE == 0);
+        numbers.filter(|bytes| bytes.last().is_some_and(|last| last & Self::MORE == 0)).map(|bytes| {
+            let zigzag = bytes.iter().rfold(0, |high: u64, byte| high << 7 | u64::from(byte & !Self::MORE));
+            (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
+        })
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Details::Typed { fault, call, values } => {
+                let mut unpacked = [Fault::UNKNOWN; Packed::CAPACITY];
+                unpacked.iter_mut().zip(values.values()).for_each(|(slot, value)| *slot = value);
+                f.write_str(Text::refusal(fault, call.operation, &call.operands, &unpacked).as_str())
+            }
+            #[cfg(feature = "alloc")]
+            Details::Written(kind, text) => write!(f, "{kind}: {text}"),
+        }
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `main` show a message that can be read.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl core::error::Error for Error {}

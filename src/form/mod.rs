@@ -1,0 +1,70 @@
+//! A term's type as a constant. With the term's dynamic values it is the whole term, so whatever is off the fast path
+//! (messages, limits, conversions) is written once here and not compiled again for each type.
+
+mod limits;
+mod text;
+mod tree;
+
+pub use limits::MAX_STATIC;
+pub use text::Text;
+#[cfg(feature = "alloc")]
+pub use tree::zip;
+pub use tree::{Part, Parts};
+
+use crate::fault::Fault;
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    Static(i64),
+    Dynamic,
+    Keep,
+    Function,
+    Node(Kind, &'static [Form]),
+    Refused(&'static Refusal),
+}
+
+/// What the children of a node are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Tuple,
+    /// Shape and stride.
+    Layout,
+    Vector,
+    Xor,
+    Swizzle,
+    Composed,
+}
+
+/// Why a result is [`Refused`](crate::Refused).
+#[derive(Clone, Copy)]
+pub struct Refusal {
+    pub fault: Fault,
+    pub operation: &'static str,
+    /// The first operand, and a tuple of the others.
+    pub operands: &'static Form,
+}
+
+impl Form {
+    pub const fn is_tuple(&self) -> bool {
+        matches!(self, Form::Node(Kind::Tuple, _))
+    }
+
+    const fn children(&self) -> &'static [Form] {
+        if let Form::Node(_, children) = self { children } else { &[] }
+    }
+
+    /// The first refusal anywhere inside.
+    pub const fn refusal(&self) -> Option<&'static Refusal> {
+        if let Form::Refused(refusal) = self {
+            return Some(refusal);
+        }
+        let mut children = self.children();
+        while let [child, rest @ ..] = children {
+            if let Some(refusal) = child.refusal() {
+                return Some(refusal);
+            }
+            children = rest;
+        }
+        None
+    }
+}

@@ -1,0 +1,111 @@
+//! Between a typed term, taken apart, and the engine's tree.
+
+use super::{Form, Kind};
+use crate::engine::{Engine, Function, Layout, List, Num, Tree, leaf};
+
+/// A piece of a term that its type does not fix.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Value(i64),
+    Function(Function<'a>),
+}
+
+/// Hands over the parts of a term, left to right.
+pub type Parts<'p, 'a> = &'p dyn Fn(&mut dyn FnMut(Part<'a>));
+
+impl Form {
+    /// The term that has this type and these parts. `number` says whether a dynamic value counts as known.
+    pub fn tree<'a>(&self, engine: Engine<'a>, number: fn(i64) -> Num, parts: Parts<'_, 'a>) -> Tree<'a> {
+        let mut list = engine.list();
+        parts(&mut |part| {
+            list.push(match part {
+                Part::Value(value) => number(value).into(),
+                Part::Function(function) => Tree::Function(function),
+            });
+        });
+        self.fill(engine, &mut list)
+    }
+
+    fn fill<'a>(&self, engine: Engine<'a>, parts: &mut List<'a, Tree<'a>>) -> Tree<'a> {
+        match *self {
+            Form::Static(value) => Num::from(value).into(),
+            Form::Keep | Form::Refused(_) => Tree::Keep,
+            Form::Dynamic | Form::Function => core::mem::replace(parts, parts.tail()).first(),
+            Form::Node(kind, children) => {
+                let mut items = engine.list_for(children.len());
+                children.iter().for_each(|child| items.push(child.fill(engine, parts)));
+                match kind {
+                    Kind::Tuple => items.into(),
+                    Kind::Layout => engine.wrap(zip(items.first(), items.last())),
+                    Kind::Vector => items.first(),
+                    Kind::Xor => items.first().num().xor_stride(),
+                    Kind::Swizzle => Tree::Swizzle(items.map(Tree::num)),
+                    Kind::Composed => Tree::Composed(items),
+                }
+            }
+        }
+    }
+
+    /// Hands over the dynamic values of `tree`, and says whether it is a term of this type.
+    pub fn extract(&self, tree: Tree<'_>, found: &mut dyn FnMut(i64)) -> bool {
+        match (*self, tree) {
+            (Form::Static(value), Tree::Num(number)) => value == number.value(),
+            (Form::Dynamic, Tree::Num(number)) => {
+                found(number.value());
+                true
+            }
+            (Form::Keep, Tree::Keep) => true,
+            (Form::Node(Kind::Tuple, forms), Tree::Tuple(items)) => {
+                forms.len() == items.as_slice().len() && forms.iter().zip(items).all(|(form, item)| form.extract(item, found))
+            }
+            (Form::Node(Kind::Layout, [shape, stride]), Tree::Layout(_)) => {
+                shape.extract(tree.layout().shape(), found) && stride.extract_strides(tree.layout(), found)
+            }
+            (Form::Node(Kind::Swizzle, forms), Tree::Swizzle(fields)) => {
+                forms.iter().zip(fields).all(|(form, field)| form.extract(field.into(), found))
+            }
+            (Form::Node(Kind::Composed, [outer, offset, inner]), Tree::Composed(_)) => {
+                outer.extract(tree.outer(), found)
+                    && offset.extract_stride(tree.offset(), found)
+                    && inner.extract(tree.inner(), found)
+            }
+            _ => false,
+        }
+    }
+
+    fn extract_strides(&self, layout: Layout<'_>, found: &mut dyn FnMut(i64)) -> bool {
+        match layout {
+            Layout::Leaf(leaf) => !self.is_tuple() && self.extract_stride(leaf.stride, found),
+            Layout::Modes(modes) => {
+                (self.is_tuple() && self.children().len() == modes.as_slice().len())
+                    && self.children().iter().zip(modes).all(|(form, mode)| form.extract_strides(mode, found))
+            }
+        }
+    }
+
+    /// Zero is a stride of every kind, and a vector may lack trailing zeros.
+    fn extract_stride(&self, stride: Tree<'_>, found: &mut dyn FnMut(i64)) -> bool {
+        let zero = Tree::from(Num::from(0));
+        let stride = if stride.is_zero() { zero } else { stride };
+        match *self {
+            Form::Node(Kind::Vector, [components]) => components.extract_stride(stride, found),
+            Form::Node(Kind::Xor, [mask]) => (stride.is_xor() || stride.is_zero()) && mask.extract(stride.mask().into(), found),
+            Form::Node(Kind::Tuple, forms) => {
+                let items = if let Tree::Tuple(items) = stride { items.as_slice() } else { &[] };
+                let padded = items.iter().copied().chain(core::iter::repeat(zero));
+                (stride.is_tuple() || stride.is_zero())
+                    && items.iter().skip(forms.len()).all(|extra| extra.is_zero())
+                    && forms.iter().zip(padded).all(|(form, item)| form.extract_stride(item, found))
+            }
+            _ => self.extract(stride, found),
+        }
+    }
+}
+
+/// The layout of a shape and its strides, which are known to be nested alike.
+pub fn zip<'a>(shape: Tree<'a>, stride: Tree<'a>) -> Layout<'a> {
+    let (Tree::Tuple(extents), Tree::Tuple(strides)) = (shape, stride) else { return leaf(shape.num(), stride).into() };
+    let mut modes = extents.sibling();
+    extents.zip(strides).for_each(|(extent, stride)| modes.push(zip(extent, stride)));
+    Layout::Modes(modes)
+}

@@ -1,0 +1,109 @@
+//! Printing and comparing typed terms.
+
+use super::{AnyLayout, OuterFunction, StaticInt, Term};
+use crate::engine::{Marks, Notation, StrideNotation};
+use crate::form::{Form, Kind};
+use crate::symbolic::{Repr, with_tree};
+use crate::term::{BitSwizzle, ComposedLayout, Int, Layout, Neg, Wide};
+use core::fmt::{self, Debug, Display, Formatter};
+
+/// Any term, in CuTe's notation.
+pub struct Notated<T>(pub T);
+
+fn show<T: Repr>(term: &T, f: &mut Formatter<'_>) -> fmt::Result {
+    with_tree(term, &mut |_, tree| match T::FORM {
+        Form::Node(Kind::Vector, _) => Display::fmt(&StrideNotation(tree, Marks::Shown), f),
+        _ => Display::fmt(&Notation(tree, Marks::Shown), f),
+    })
+}
+
+macro_rules! notation {
+    ($([$($generics:tt)*] $Type:ty, |$this:ident| $term:expr;)*) => {$(
+        /// CuTe's notation, in which static integers start with `_`.
+        impl<$($generics)*> Display for $Type {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                let $this = self;
+                show($term, f)
+            }
+        }
+
+        /// The same as `Display`.
+        impl<$($generics)*> Debug for $Type {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                Display::fmt(self, f)
+            }
+        }
+    )*};
+}
+
+notation! {
+    [T: Repr] Notated<T>, |this| &this.0;
+    [S: Term, D: Term] Layout<S, D>, |this| this;
+    [F: OuterFunction, O: Term, I: AnyLayout] ComposedLayout<F, O, I>, |this| this;
+    [B: Term, M: Term, S: Term] BitSwizzle<B, M, S>, |this| this;
+    [Thousands: Term, Units: Term] Wide<Thousands, Units>, |this| this;
+    [N: Term] Neg<N>, |this| this;
+}
+
+impl<const N: usize> Display for Int<N> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "_{N}")
+    }
+}
+
+impl<const N: usize> Debug for Int<N> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+fn equal<A: Repr, B: Repr>(a: A, b: B) -> bool {
+    with_tree(&(a, b), &mut |engine, pair| {
+        let pair = engine.items(pair);
+        engine.equal(pair.first(), pair.last()).decide() == Some(true)
+    })
+}
+
+macro_rules! equality {
+    ($([$($generics:tt)*] $Type:ty, $Other:ident: $Bound:ident;)*) => {$(
+        /// The same nesting and the same numbers, whether they are static or dynamic.
+        impl<$($generics)*, $Other: $Bound> PartialEq<$Other> for $Type {
+            fn eq(&self, other: &$Other) -> bool {
+                equal(*self, *other)
+            }
+        }
+    )*};
+}
+
+equality! {
+    [S: Term, D: Term] Layout<S, D>, L: AnyLayout;
+    [F: OuterFunction, O: Term, I: AnyLayout] ComposedLayout<F, O, I>, L: AnyLayout;
+    [B: Term, M: Term, S: Term] BitSwizzle<B, M, S>, G: OuterFunction;
+}
+
+impl<S: Term, D: Term> Eq for Layout<S, D> {}
+impl<B: Term, M: Term, S: Term> Eq for BitSwizzle<B, M, S> {}
+impl<F: OuterFunction + Eq, O: Term, I: AnyLayout + Eq> Eq for ComposedLayout<F, O, I> {}
+
+macro_rules! integer_equality {
+    ($([$($generics:tt)*] $Type:ty;)*) => {$(
+        /// Equal to any integer of the same value, static or dynamic.
+        impl<$($generics)*, Other: Term> PartialEq<Other> for $Type
+        where
+            Self: StaticInt,
+        {
+            #[inline]
+            fn eq(&self, other: &Other) -> bool {
+                matches!(Other::FORM, Form::Static(_) | Form::Dynamic) && Self::VALUE == Repr::number(*other)
+            }
+        }
+
+        impl<$($generics)*> Eq for $Type where Self: StaticInt {}
+    )*};
+}
+
+integer_equality! {
+    [const N: usize] Int<N>;
+    [Thousands, Units] Wide<Thousands, Units>;
+    [N] Neg<N>;
+}

@@ -1,0 +1,38 @@
+//! The typed API: the traits that generic code names, and the methods of layouts.
+
+#[rustfmt::skip]
+pub mod aliases;
+#[rustfmt::skip]
+mod any_layout;
+mod composed;
+mod display;
+mod element;
+#[rustfmt::skip]
+mod functions;
+pub mod macros;
+mod plain;
+mod traits;
+
+pub use any_layout::AnyLayout;
+pub use composed::Swizzle;
+pub use element::ElementSize;
+pub use functions::*;
+pub use traits::{Accepted, Coord, OuterFunction, Shape, StaticInt, Term, Tiler};
+
+use crate::symbolic::{FunctionRepr, LayoutRepr, Repr, operations as op};
+use aliases::{RecastBy, Replace};
+
+/// A layout without its outer functions.
+pub type Plain<L> = <L as LayoutRepr>::Plain;
+/// The result of [`AnyLayout::shape`].
+pub type ShapeOf<L> = <Plain<L> as Repr>::First;
+/// The result of [`AnyLayout::value_at`].
+pub type ValueAt<L, C> = <L as FunctionRepr>::Value<op::ValueAt, C>;
+/// The layout from [`AnyLayout::domain_offset`].
+pub type DomainOffset<L, C> = <L as LayoutRepr>::Moved<C>;
+/// The result of [`AnyLayout::slice`].
+pub type Slice<L, C> = <DomainOffset<L, C> as LayoutRepr>::OnInner<op::KeptModes, (C,)>;
+/// The result of [`AnyLayout::map_mode`].
+pub type MapMode<L, P, B> = Replace<L, P, B>;
+/// The result of [`AnyLayout::recast`].
+pub type Recast<L, Old, New> = RecastBy<L, <New as ElementSize>::Bytes, <Old as ElementSize>::Bytes>;

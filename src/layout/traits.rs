@@ -1,0 +1,139 @@
+//! The bounds that generic code writes.
+
+use super::display::Notated;
+use crate::fault::{ErrorKind, Fault};
+use crate::form::{Form, Text};
+use crate::symbolic::{FunctionRepr, LayoutRepr, Repr, StaticRepr};
+use crate::term::{ComposedLayout, Layout};
+use core::fmt::{Debug, Display};
+
+/// Anything that the algebra takes or gives: an integer, static or dynamic, `..`, a stride, a layout, or a tuple of up to
+/// 16 terms. It is sealed.
+///
+/// The dynamic integers are `i32` and `u32`, which compute in 32 bits, and `i64`, `isize` and `usize`, which compute in
+/// 64. Dynamic results are `i32` or `i64`: the widest operand wins, and static values that need 64 bits widen the rest.
+/// A coordinate does not widen a layout that has dynamic integers of its own.
+pub trait Term: Repr {
+    /// The one value of a type that is all static, such as the result of an operation on static layouts. Any other type
+    /// fails to compile.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// type Tile = layout_type!((6, 2) : (8, 2));
+    /// const SPLIT: Composition<Tile, layout_type!(4 : 3)> = Layout::STATIC;
+    /// assert_eq!(SPLIT, layout!((2, 2) : (24, 2)));
+    /// ```
+    const STATIC: Self = match (Self::UNIT, Self::PROBLEM) {
+        (Some(value), None) => value,
+        _ => panic!("{}", why_not_static(&Self::FORM, &<(Self, ())>::FORM).as_str()),
+    };
+
+    /// Displays the term in CuTe's notation, which Rust's tuples do not.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// assert_eq!((int!(4), (8, ..)).notation().to_string(), "(_4,(8,_))");
+    /// ```
+    fn notation(self) -> impl Display + Debug {
+        Notated(self)
+    }
+}
+
+impl<T: Repr> Term for T {}
+
+const fn why_not_static(form: &Form, operands: &Form) -> Text<'static> {
+    match (form.refusal(), form.problem()) {
+        (Some(refusal), _) if !refusal.operation.is_empty() => {
+            Text::refusal(&refusal.fault, refusal.operation, refusal.operands, &[])
+        }
+        (_, Some(fault)) => Text::refusal(&fault, "STATIC", operands, &[]),
+        _ => {
+            let fault = Fault::new(ErrorKind::NotRepresentable, "this type has dynamic parts, so it needs values", 0, 0);
+            Text::refusal(&fault, "STATIC", operands, &[])
+        }
+    }
+}
+
+macro_rules! roles {
+    ($($(#[$doc:meta])* $Role:ident)*) => {$(
+        $(#[$doc])*
+        ///
+        /// The name says what a function wants. Every [`Term`] has it, so that results need no further bounds, and an
+        /// operation refuses a term of the wrong kind (`rank-mismatch`).
+        pub trait $Role: Term {}
+
+        impl<T: Repr> $Role for T {}
+    )*};
+}
+
+roles! {
+    /// An extent, or a tuple of shapes.
+    Shape
+    /// An index, or a tuple of coordinates. In a slice, `..` keeps a mode.
+    Coord
+    /// What to select or to tile by: a layout, an integer `n` for `n:1`, `..` for a whole mode, or a tuple of tilers.
+    Tiler
+}
+
+/// A static integer: an [`Int`](crate::Int), a [`Wide`](crate::Wide) or a [`Neg`](crate::Neg). It is sealed.
+///
+/// Code that is generic over a constant needs it as its one bound:
+///
+/// ```
+/// # use cute_algebra::prelude::*;
+/// fn tiles<const M: usize>(rows: i32) -> usize
+/// where
+///     Int<M>: StaticInt,
+/// {
+///     layout!(rows).logical_divide(Int::<M>).mode::<1>().size()
+/// }
+/// assert_eq!(tiles::<128>(1000), 8);
+/// ```
+pub trait StaticInt: Term + StaticRepr {
+    /// The number.
+    const VALUE: i64 = if let Form::Static(value) = Self::FORM { value } else { unreachable!() };
+}
+
+impl<T: StaticRepr> StaticInt for T {}
+
+/// What a [`ComposedLayout`] applies last: a [`Swizzle`](crate::Swizzle), a layout or a [`FromFn`](crate::FromFn). It is
+/// sealed.
+pub trait OuterFunction: Term + FunctionRepr {}
+
+impl<F: FunctionRepr> OuterFunction for F {}
+
+/// A layout that is not the result of a refused operation. It is sealed. See [`Layout::accepted`].
+#[diagnostic::on_unimplemented(
+    message = "this layout is the result of an operation that was refused",
+    label = "refused",
+    note = "remove `.accepted()` and run `cargo build` to see which condition failed"
+)]
+pub trait Accepted: LayoutRepr {}
+
+#[diagnostic::do_not_recommend]
+impl<S: Repr + inhabited::Inhabited, D: Repr> Accepted for Layout<S, D> {}
+#[diagnostic::do_not_recommend]
+impl<F: FunctionRepr, O: Repr, I: Accepted> Accepted for ComposedLayout<F, O, I> {}
+
+mod inhabited {
+    use crate::term::{Int, Wide};
+
+    /// A shape that is not `Refused`.
+    pub trait Inhabited {}
+
+    impl<const N: usize> Inhabited for Int<N> {}
+    impl<Thousands, Units> Inhabited for Wide<Thousands, Units> {}
+
+    macro_rules! integers {
+        ($($Integer:ty)*) => {$(impl Inhabited for $Integer {})*};
+    }
+
+    macro_rules! tuple {
+        ([$($T:ident)*] $($others:tt)*) => {
+            impl<$($T: Inhabited),*> Inhabited for ($($T,)*) {}
+        };
+    }
+
+    integers!(i32 u32 i64 isize usize);
+    crate::symbolic::for_tuples!(tuple);
+}

@@ -1,0 +1,72 @@
+//! What the parsers share: limits, blanks, integers, and errors that name their column.
+
+use crate::error::Error;
+use crate::fault::ErrorKind;
+use alloc::format;
+use winnow::ascii::digit1;
+use winnow::combinator::{alt, cut_err, opt, preceded};
+use winnow::error::{ContextError, ErrMode};
+use winnow::{Parser, token::take_while};
+
+/// The most bytes of text.
+pub const MAX_TEXT: usize = 1 << 16;
+/// The deepest nesting of brackets, which bounds the parser's recursion.
+const MAX_BRACKETS: usize = 64;
+
+pub type Input<'t> = &'t str;
+/// The kind of error, and what was expected.
+type Failure = ErrMode<ContextError<(ErrorKind, &'static str)>>;
+pub type Parsed<T> = Result<T, Failure>;
+
+/// White space of any kind, and the byte-order mark.
+fn blank(input: &mut Input<'_>) -> Parsed<()> {
+    take_while(0.., |c: char| c.is_whitespace() || c == '\u{feff}').void().parse_next(input)
+}
+
+pub fn token<'t, T>(parser: impl Parser<Input<'t>, T, Failure>) -> impl Parser<Input<'t>, T, Failure> {
+    preceded(blank, parser)
+}
+
+/// A token without which the text is wrong.
+pub fn expected<'t, T>(what: &'static str, parser: impl Parser<Input<'t>, T, Failure>) -> impl Parser<Input<'t>, T, Failure> {
+    token(cut_err(parser).context((ErrorKind::Syntax, what)))
+}
+
+pub fn integer(input: &mut Input<'_>) -> Parsed<i64> {
+    let start = *input;
+    let digits = (opt(alt(('-', '\u{2212}'))), digit1).take().parse_next(input)?;
+    digits.replace('\u{2212}', "-").parse().or_else(|_| {
+        *input = start;
+        cut_err(winnow::combinator::fail).context((ErrorKind::Overflow, "an integer that fits 64 bits")).parse_next(input)
+    })
+}
+
+/// Parses all of `text`, but for a trailing comma.
+pub fn read<'t, T>(text: &'t str, parser: impl Parser<Input<'t>, T, Failure>) -> Result<T, Error> {
+    if text.len() > MAX_TEXT {
+        return Err(Error::written(ErrorKind::Limit, format_args!("the text is longer than {MAX_TEXT} bytes")));
+    }
+    let mut depth = 0_usize;
+    for (offset, byte) in text.bytes().enumerate() {
+        depth = (depth + usize::from(b"([".contains(&byte))).saturating_sub(usize::from(b")]".contains(&byte)));
+        if depth > MAX_BRACKETS {
+            return Err(error_at(text, offset, ErrorKind::Limit, "brackets at most 64 deep"));
+        }
+    }
+    let end = (opt(token(',')), expected("the end of the text", winnow::combinator::eof));
+    winnow::combinator::terminated(parser, end).parse(text).map_err(|error| {
+        let (kind, what) = error.inner().context().next().copied().unwrap_or((ErrorKind::Syntax, "something else"));
+        error_at(text, error.offset(), kind, what)
+    })
+}
+
+fn error_at(text: &str, offset: usize, kind: ErrorKind, expected: &str) -> Error {
+    let (before, after) = text.split_at(offset);
+    let (line, column) = before.split('\n').enumerate().last().map_or((1, 1), |(index, last)| {
+        (index + 1, last.chars().filter(|&c| c != '\u{feff}').count() + 1)
+    });
+    let line = if line > 1 { format!("line {line}, ") } else { "".into() };
+    let found: alloc::string::String = after.trim_end().chars().take(12).flat_map(char::escape_debug).collect();
+    let found = if found.is_empty() { "the end".into() } else { format!("`{found}`") };
+    Error::written(kind, format_args!("{line}column {column}: expected {expected}, found {found}"))
+}

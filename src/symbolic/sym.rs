@@ -1,0 +1,215 @@
+//! Symbols: what the lifted algebra computes on. They exist only as types.
+
+use super::arithmetic::Operator;
+use super::nat::{B0, B1, Bit, Nat};
+use super::record::Tag;
+use super::repr::Repr;
+use crate::fault::Fault;
+
+/// A function with all its arguments, not yet evaluated. The branches of an `if` are these.
+pub trait Eval {
+    type Out: Sym;
+}
+
+/// A value that is there already.
+pub struct Just<X>(X);
+
+impl<X: Sym> Eval for Just<X> {
+    type Out = X;
+}
+
+/// The body of a loop, or a closure, which ignores `State`.
+pub trait Step {
+    type Out<State: Sym, X: Sym>: Sym;
+}
+
+/// The first thing that went wrong at run time.
+pub type Trouble = Option<Fault>;
+
+#[inline(always)]
+pub fn note(trouble: &mut Trouble, fault: Fault) {
+    if trouble.is_none() {
+        *trouble = Some(fault);
+    }
+}
+
+/// An expression grew too large and was dropped, so the run-time engine must do the work.
+pub const DROPPED: u8 = 1;
+/// There is a condition that every build checks at run time.
+pub const GUARDED: u8 = 2;
+
+/// The widest dynamic integer among some operands.
+pub trait Width {
+    type AtLeastNarrow: Width;
+    /// `Self`, if anything is dynamic, or else `Other`.
+    type Or<Other: Width>: Width;
+    /// Whether to compute in 64 bits, where `Reach` says whether the static parts need them.
+    type IsWide<Reach: Eval>: Bit;
+}
+
+pub struct AllStatic;
+pub struct Narrow;
+pub struct Broad;
+
+impl Width for AllStatic {
+    type AtLeastNarrow = Narrow;
+    type Or<Other: Width> = Other;
+    type IsWide<Reach: Eval> = B0;
+}
+
+impl Width for Narrow {
+    type AtLeastNarrow = Narrow;
+    type Or<Other: Width> = Narrow;
+    type IsWide<Reach: Eval> = <Reach::Out as Sym>::Holds;
+}
+
+impl Width for Broad {
+    type AtLeastNarrow = Broad;
+    type Or<Other: Width> = Broad;
+    type IsWide<Reach: Eval> = B1;
+}
+
+pub trait Sym {
+    type IsTuple: Sym;
+    type IsNum: Sym;
+    type Tag: Tag;
+
+    // As a number.
+    const VALUE: i64 = Fault::UNKNOWN;
+    /// The number itself, and 0 for anything else.
+    type Num: Sym;
+    type IsStatic: Sym;
+    type Magnitude: Nat;
+    /// About how many operands the expression has as a tree.
+    type Weight: Nat;
+    type Binary<Op: Operator, R: Sym>: Sym;
+    type AfterKnown<Op: Operator, L: Nat>: Sym;
+    type AfterMinus<Op: Operator, L: Nat>: Sym;
+    type AfterUnknown<Op: Operator, L: Sym>: Sym;
+
+    // As a condition: true, false or dynamic. The checks of an operation are one condition.
+    const FAULT: Option<Fault> = None;
+    type Holds: Bit;
+    type If<Then: Eval, Else: Eval>: Sym;
+    type Case<Yes: Eval, No: Eval, Maybe: Eval>: Sym;
+    type And<R: Sym>: Sym;
+    type Or<R: Sym>: Sym;
+    type Not: Sym;
+
+    // As a list or a record.
+    type At0: Sym;
+    type At1: Sym;
+    type At2: Sym;
+    type At3: Sym;
+    type At4: Sym;
+    type Tail: Sym;
+    type Init: Sym;
+    type Last: Sym;
+    type Len: Nat;
+    type IsEmpty: Sym;
+    type Items: Sym;
+    type Push<X: Sym>: Sym;
+    type Cons<X: Sym>: Sym;
+    type Zip<R: Sym>: Sym;
+    type Map<F: Step>: Sym;
+    type Fold<F: Step, State: Sym>: Sym;
+    type MapLeaves<F: Step>: Sym;
+    type FoldLeaves<F: Step, State: Sym>: Sym;
+    /// The layout of this shape and these strides.
+    type WithStrides<D: Sym>: Sym;
+
+    // As an operand. Both members wait until `Self` is known, so while any part of the operands is a generic parameter,
+    // the result stays one small projection. A refusal swallows both.
+    type Prepend<List: Sym>: Sym;
+    type Call<F: Step>: Sym;
+    type Widest<W: Width>: Width;
+
+    // As a result. `Wide` asks for 64 bits, and `Checked` for the checks of a debug build.
+    /// [`DROPPED`] and [`GUARDED`].
+    const NEEDS: u8 = 0;
+    type Lower<Wide: Bit>: Repr;
+    fn lower<Wide: Bit, Checked: Bit, R: Repr>(root: R, trouble: &mut Trouble) -> Self::Lower<Wide>;
+
+    #[inline(always)]
+    fn value<Wide: Bit, Checked: Bit, R: Repr>(_root: R, _trouble: &mut Trouble) -> i64 {
+        Self::VALUE
+    }
+}
+
+macro_rules! no_number {
+    () => {
+        type IsNum = B0;
+        type Num = Known<U0>;
+        type IsStatic = B1;
+        type Magnitude = U0;
+        type Weight = U0;
+        type Binary<Op: Operator, R: Sym> = Known<U0>;
+        type AfterKnown<Op: Operator, L: Nat> = Known<U0>;
+        type AfterMinus<Op: Operator, L: Nat> = Known<U0>;
+        type AfterUnknown<Op: Operator, L: Sym> = Known<U0>;
+    };
+}
+
+/// The members of a condition that is false.
+macro_rules! no_condition {
+    () => {
+        type Holds = B0;
+        type If<Then: Eval, Else: Eval> = Else::Out;
+        type Case<Yes: Eval, No: Eval, Maybe: Eval> = No::Out;
+        type And<R: Sym> = Self;
+        type Or<R: Sym> = R;
+        type Not = B1;
+    };
+}
+
+/// The list members of anything that is no tuple, with up to three fields.
+macro_rules! no_list {
+    () => {
+        no_list!(Known<U0>, Known<U0>, Known<U0>);
+    };
+    ($A:ty, $B:ty, $C:ty) => {
+        no_list!($A, $B, $C, cons: ());
+    };
+    ($A:ty, $B:ty, $C:ty, cons: $Cons:ty) => {
+        type IsTuple = B0;
+        type At0 = $A;
+        type At1 = $B;
+        type At2 = $C;
+        type At3 = ();
+        type At4 = ();
+        type Tail = ();
+        type Init = ();
+        type Last = ();
+        type Len = U0;
+        type IsEmpty = B1;
+        type Items = (Self,);
+        type Push<X: Sym> = ();
+        type Cons<X: Sym> = $Cons;
+        type Zip<R: Sym> = ();
+        type Map<F: Step> = ();
+        type Fold<F: Step, State: Sym> = State;
+        type MapLeaves<F: Step> = F::Out<(), Self>;
+        type FoldLeaves<F: Step, State: Sym> = F::Out<State, Self>;
+        type WithStrides<D: Sym> = Record<LeafTag, Self, D, ()>;
+    };
+}
+
+macro_rules! operand {
+    () => {
+        type Prepend<List: Sym> = List::Cons<Self>;
+        type Call<Fun: Step> = Fun::Out<(), Self>;
+    };
+}
+
+/// What an implementation of [`Sym`] needs in scope.
+pub(super) mod prelude {
+    pub use super::{Eval, Just, Step, Sym, Trouble, Width, note};
+    pub(crate) use super::{no_condition, no_list, no_number, operand};
+    pub use crate::symbolic::arithmetic::Operator;
+    pub use crate::symbolic::nat::{B0, B1, Bit, Nat, U0, U1};
+    pub use crate::symbolic::number::Known;
+    pub use crate::symbolic::record::{LeafTag, Record};
+    pub use crate::symbolic::repr::Repr;
+}
+
+pub(crate) use {no_condition, no_list, no_number, operand};

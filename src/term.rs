@@ -1,0 +1,86 @@
+//! The values that users hold, as plain data. `symbolic` gives them their meaning.
+
+use core::{convert::Infallible, marker::PhantomData};
+
+/// The static integer `N`. It takes no bytes.
+///
+/// It is a [`Term`](crate::Term) for every `N` up to 1024, and for every odd number below 64 times a power of two, up
+/// to 2³¹ − 1. [`int!`](crate::int) spells every other number, as a [`Wide`] or a [`Neg`].
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Int<const N: usize>;
+
+/// The static integer `1000 * Thousands + Units`, for numbers that have no [`Int`]: 12,345 is
+/// `Wide<Int<12>, Int<345>>`. Spell it with [`int!`](crate::int) or [`int_type!`](crate::int_type).
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Wide<Thousands, Units>(pub(crate) PhantomData<(Thousands, Units)>);
+
+/// A negative static integer: -4 is `Neg<Int<4>>`.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Neg<Magnitude>(pub(crate) PhantomData<Magnitude>);
+
+/// A coordinate stride, as the tuple of its components: `2@1` is `Vector((int!(0), int!(2)))`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Vector<Components>(pub Components);
+
+/// A stride whose multiples are carry-less products and whose sums are XOR. It is written `^9`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Xor<Mask>(pub Mask);
+
+/// A function from the coordinates of a shape to offsets: the sum of each coordinate times its stride.
+///
+/// [`layout!`](crate::layout) makes one, and [`AnyLayout`](crate::AnyLayout) has its operations. It takes only the bytes
+/// of its dynamic integers.
+#[derive(Clone, Copy, Hash)]
+#[must_use]
+pub struct Layout<S, D> {
+    pub(crate) shape: S,
+    pub(crate) stride: D,
+}
+
+/// The function `outer(offset + inner(coord))`, for what no plain layout can say.
+///
+/// The outer function is a [`Swizzle`](crate::Swizzle), another layout, or a [`FromFn`]. The inner layout gives the
+/// shape, and the operations of [`AnyLayout`](crate::AnyLayout) on the domain go to it.
+#[derive(Clone, Copy, Hash)]
+#[must_use]
+pub struct ComposedLayout<F, O, I> {
+    pub(crate) outer: F,
+    pub(crate) offset: O,
+    pub(crate) inner: I,
+}
+
+/// A swizzle whose three numbers are types. Name it through [`Swizzle`](crate::Swizzle).
+#[derive(Clone, Copy, Hash)]
+pub struct BitSwizzle<Bits, Base, Shift> {
+    pub(crate) bits: Bits,
+    pub(crate) base: Base,
+    pub(crate) shift: Shift,
+}
+
+/// A user's own outer function for a [`ComposedLayout`], such as a gather. It prints as `fn`.
+///
+/// ```
+/// # use cute_algebra::prelude::*;
+/// let rows = [7, 0, 3];
+/// let gather = ComposedLayout::new(FromFn(|row: i64| rows[row as usize] * 10), int!(0), layout!(3));
+/// assert_eq!(gather.at(2), 30);
+/// ```
+#[derive(Clone, Copy)]
+pub struct FromFn<F: Fn(i64) -> i64>(pub F);
+
+/// What an operation gives when its static parts violate a condition. It has no values, so nothing can build it.
+pub struct Refused<Cause>(pub(crate) Infallible, PhantomData<fn() -> Cause>);
+
+impl<Cause> Clone for Refused<Cause> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Cause> Copy for Refused<Cause> {}
+
+impl<F: Fn(i64) -> i64> core::fmt::Debug for FromFn<F> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("fn")
+    }
+}

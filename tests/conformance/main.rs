@@ -1,0 +1,46 @@
+//! The conformance files, through the typed API, through `DynLayout`, and through the binary.
+//!
+//! Each typed row is compiled, so by default a sample is taken. `CUTE_ALL_ROWS=1` takes them all.
+
+mod rows;
+#[path = "../support/scratch.rs"]
+mod scratch;
+mod typed;
+
+use cute_algebra::__private::calculate;
+
+/// One case in this many is compiled.
+fn sampling() -> usize {
+    if std::env::var_os("CUTE_ALL_ROWS").is_some() { 1 } else { 23 }
+}
+
+#[test]
+fn run_time_rows() {
+    let rows = rows::all();
+    let answer = |row: &rows::Row| calculate(&row.expression).map_or_else(|error| format!("error: {error}"), |answer| answer.to_string());
+    rows::check(&rows, &rows.iter().map(answer).collect::<Vec<_>>(), false);
+}
+
+#[test]
+fn typed_rows() {
+    let rows = rows::all().into_iter().filter(|row| row.file != "tsl").enumerate();
+    let rows: Vec<_> = rows.filter(|(index, row)| index % sampling() == 0 || row.file == "edge").map(|(_, row)| row).collect();
+    let cases: Vec<_> = rows.iter().map(|row| (row.expression.as_str(), row.may_refuse())).collect();
+    rows::check(&rows, &typed::run("conformance", &cases), true);
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn rows_through_the_binary() {
+    use std::{fs, path::Path, process::Command};
+
+    let rows = rows::all();
+    let file = |name: &str| Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::write(file("rows.txt"), rows.iter().map(|row| format!("{}\n", row.expression)).collect::<String>()).unwrap();
+    // Results and refusals go to one file, to keep their order.
+    let answers = fs::File::create(file("answers.txt")).unwrap();
+    let mut binary = Command::new(env!("CARGO_BIN_EXE_cute-algebra"));
+    binary.stdin(fs::File::open(file("rows.txt")).unwrap()).stdout(answers.try_clone().unwrap()).stderr(answers);
+    assert_eq!(binary.status().unwrap().code(), Some(1));
+    rows::check(&rows, &fs::read_to_string(file("answers.txt")).unwrap().lines().map(str::to_owned).collect::<Vec<_>>(), false);
+}

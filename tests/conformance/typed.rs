@@ -1,0 +1,106 @@
+//! Turns the expressions of the conformance files into calls of the typed API, and runs them.
+
+use crate::scratch::Scratch;
+
+const CASES_PER_PROGRAM: usize = 120;
+
+/// Splits at the commas that no bracket holds.
+pub fn split(text: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let items = text.split(|c| {
+        depth += i32::from("(<".contains(c)) - i32::from(")>".contains(c));
+        c == ',' && depth == 0
+    });
+    items.map(str::trim).filter(|item| !item.is_empty()).collect()
+}
+
+/// A term as Rust: `_4` becomes a literal in a macro, and `4` an `i32`.
+fn term(text: &str) -> String {
+    if let [swizzle, offset, inner] = text.split(" o ").collect::<Vec<_>>()[..] {
+        let swizzle = swizzle.replace("Sw", "Swizzle::");
+        return format!("ComposedLayout::new({swizzle}::new(), {}, {})", term(offset), term(inner));
+    }
+    let (mut items, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit() || c == '-') {
+        let (before, from) = rest.split_at(start);
+        let (number, after) = from.split_at(from.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(from.len()));
+        items += &match before.strip_suffix('_') {
+            Some(before) => format!("{before}{number}"),
+            None if before.ends_with('@') => format!("{before}{number}"),
+            None => format!("{before}{{{number}_i32}}"),
+        };
+        rest = after;
+    }
+    format!("shape!({items}{rest}).0")
+}
+
+/// The call, through the `try_` twin if `fallible`.
+pub fn call(expression: &str, fallible: bool) -> String {
+    let (name, arguments) = expression.strip_suffix(')').unwrap().split_once('(').unwrap();
+    let texts = split(arguments);
+    let all: Vec<_> = texts.iter().map(|text| term(text)).collect();
+    let constant = |index: usize| texts[index].trim_start_matches('_');
+    let leading = || format!("shape!({})", (0..texts.len() - 1).map(constant).collect::<Vec<_>>().join(","));
+    let prefix = if fallible { "try_" } else { "" };
+    let method = |name: &str, operands: &[&String]| {
+        let others: Vec<_> = operands[1..].iter().map(|operand| operand.as_str()).collect();
+        format!("{}.{prefix}{name}({})", operands[0], others.join(", "))
+    };
+    let function = |path: &str, name: &str| format!("{path}::{prefix}{name}({})", all.join(", "));
+    let in_order = |name: &str| method(name, &all.iter().collect::<Vec<_>>());
+    let (ranked, filler) = (texts.first().is_some_and(|first| !first.contains(':')), term("_1:_0"));
+    match (name, &all[..]) {
+        ("composition", [_, tiler]) if texts[0] == "_" => format!("identity_composition({tiler})"),
+        ("make_layout", [_]) if ranked => function("Layout", "column_major"),
+        ("make_layout", _) => format!("Layout::concat(({}))", all.iter().map(|mode| format!("{mode},")).collect::<String>()),
+        ("make_ordered_layout" | "ordered", _) => function("Layout", "ordered"),
+        ("tiler_to_layout", _) => function("Layout", "from_tiler"),
+        ("ceil_div", _) => function("cute_algebra", name),
+        ("make_layout_like" | "make_fragment_like", _) => in_order(&name["make_".len()..]),
+        ("coalesce" | "filter", [_, _]) | ("recast", _) => in_order(&format!("{name}_by")),
+        ("complement", [_, _]) => in_order("complement_to"),
+        ("tile_to_shape", [_, _, _]) => in_order("tile_to_shape_ordered"),
+        ("zip", [_, _]) => in_order("zip_with"),
+        ("size" | "cosize" | "max_common_vector" | "min_offset" | "max_offset", _) if !fallible => in_order(&format!("typed_{name}")),
+        ("at", [layout, _]) if layout.contains('@') => format!("Basis({})", in_order("value_at")),
+        ("at", _) => in_order("value_at"),
+        ("get_hier_coord", _) => in_order("coord_of"),
+        ("get_flat_coord", _) => in_order("flat_coord_of"),
+        ("get_1d_coord", _) => in_order("index_of"),
+        ("get" | "select", [.., layout]) => method(name, &[layout, &leading()]),
+        ("take" | "group", [.., layout]) => method(&format!("{name}::<{}, {}>", constant(0), constant(1)), &[layout]),
+        ("replace", [_, layout, mode]) => method(name, &[layout, &format!("int!({})", constant(0)), mode]),
+        ("append" | "prepend", [_, layout, mode @ ..]) if ranked => {
+            method(&format!("{name}_to_rank"), &[layout, &format!("int!({})", constant(0)), mode.first().unwrap_or(&filler)])
+        }
+        ("slice" | "dice" | "upcast" | "downcast", [first, layout]) if ranked => method(name, &[layout, first]),
+        _ => in_order(name),
+    }
+}
+
+const PRELUDE: &str = r#"#![allow(unused)]
+use cute_algebra::{Error, Vector, prelude::*};
+struct Basis<T>(T);
+fn show(term: impl Term) { println!("{}", term.notation()) }
+fn show_basis(value: Basis<impl Term>) { show(Vector(value.0)) }
+fn show_result(result: Result<impl Term, Error>) { result.map_or_else(|error| println!("error: {error}"), show) }
+"#;
+
+/// The printed result of each expression. One that is marked may refuse.
+pub fn run(name: &str, cases: &[(&str, bool)]) -> Vec<String> {
+    let program = |cases: &[(&str, bool)]| {
+        let function = |(index, &(expression, fallible)): (usize, &(&str, bool))| {
+            let call = call(expression, fallible);
+            let show = if fallible { "show_result" } else if call.starts_with("Basis") { "show_basis" } else { "show" };
+            format!("fn case{index}() {{ {show}({call}) }}\n")
+        };
+        let calls: String = (0..cases.len()).map(|index| format!("case{index}(); ")).collect();
+        format!("{PRELUDE}{}fn main() {{ {calls}}}\n", cases.iter().enumerate().map(function).collect::<String>())
+    };
+    let programs: Vec<_> = cases.chunks(CASES_PER_PROGRAM).map(program).collect();
+    let scratch = Scratch::new(name, &programs);
+    scratch.cargo(&["build"]);
+    let output: String = (0..programs.len()).map(|index| scratch.cargo(&["run", "--bin", &format!("{name}-{index}")])).collect();
+    assert_eq!(output.lines().count(), cases.len());
+    output.lines().map(str::to_owned).collect()
+}

@@ -1,0 +1,37 @@
+//! Builds and runs generated programs against the library, as a dependent crate would.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, str};
+
+pub struct Scratch(PathBuf);
+
+impl Scratch {
+    /// A crate with one binary for each of `programs`. All scratch crates share one build of the library.
+    pub fn new(name: &str, programs: &[String]) -> Scratch {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        fs::remove_dir_all(&folder).ok();
+        fs::create_dir_all(folder.join("src/bin")).unwrap();
+        let library = env!("CARGO_MANIFEST_DIR");
+        let manifest = format!(
+            "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n\
+             [dependencies]\ncute-algebra = {{ path = {library:?}, default-features = false }}\n\
+             [profile.dev]\ndebug = false\nincremental = false\n"
+        );
+        fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+        fs::copy(Path::new(library).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+        for (index, program) in programs.iter().enumerate() {
+            fs::write(folder.join(format!("src/bin/{name}-{index}.rs")), program).unwrap();
+        }
+        Scratch(folder)
+    }
+
+    /// What cargo printed. It must succeed.
+    pub fn cargo(&self, arguments: &[&str]) -> String {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(&self.0).env("CARGO_TARGET_DIR", self.0.with_file_name("target")).arg("--quiet").args(arguments);
+        let output = cargo.output().unwrap();
+        assert!(output.status.success(), "{:.6000}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+}
