@@ -80,7 +80,8 @@ pub fn is_injective(layout: impl Operand) -> Result<bool, Error> {
     }
     let (extents, strides): (Vec<_>, Vec<_>) = leaves.iter().copied().unzip();
     let tangled = DynLayout::new(extents, strides)?;
-    let crowded = tangled.size()? as i128 > reach(&leaves) + 1 || leaves.first().is_some_and(|(_, stride)| *stride == 0);
+    let crowded =
+        tangled.size()? as i128 > reach(&leaves) + 1 || leaves.first().is_some_and(|(_, stride)| *stride == 0);
     Ok(!crowded && all_differ(offsets(&tangled)?))
 }
 
@@ -99,7 +100,8 @@ pub fn is_bijective(layout: impl Operand) -> Result<bool, Error> {
         return Ok(offsets.iter().all(|&offset| (0..size as isize).contains(&offset)) && all_differ(offsets));
     };
     leaves.sort_by_key(|(_, stride)| *stride);
-    Ok(size == 0 || leaves.iter().try_fold(1, |reach, &(extent, stride)| (stride == reach).then(|| reach * extent)).is_some())
+    Ok(size == 0
+        || leaves.iter().try_fold(1, |reach, &(extent, stride)| (stride == reach).then(|| reach * extent)).is_some())
 }
 
 /// Whether two layouts have the same size, and the same value at every 1-D index.
@@ -120,7 +122,8 @@ pub fn same_function(a: impl Operand, b: impl Operand) -> Result<bool, Error> {
             return Ok(None);
         }
         let (a, b) = (engine.coalesce(a.layout())?, engine.coalesce(b.layout())?);
-        let has_xor = [a, b].into_iter().any(|layout| engine.leaves(layout).into_iter().any(|leaf| leaf.stride.is_xor()));
+        let has_xor =
+            [a, b].into_iter().any(|layout| engine.leaves(layout).into_iter().any(|leaf| leaf.stride.is_xor()));
         Ok((!has_xor).then(|| size == 1 || engine.equal(engine.wrap(a), engine.wrap(b)).known()))
     })?;
     by_strides.map_or_else(|| Ok(offsets(&a)? == offsets(&b)?), Ok)

@@ -75,12 +75,14 @@ impl Fault {
     /// Stands for a number that the compiler does not know. It prints as `?`.
     pub const UNKNOWN: i64 = i64::MIN;
     pub const OVERFLOW: Fault = Fault::new(ErrorKind::Overflow, "a value does not fit 64 bits", 0, 0);
-    pub const OVERFLOW_32: Fault = Fault::new(ErrorKind::Overflow, "a value does not fit 32 bits; use i64 leaves", 0, 0);
+    pub const OVERFLOW_32: Fault =
+        Fault::new(ErrorKind::Overflow, "a value does not fit 32 bits; use i64 leaves", 0, 0);
     pub const OUT_OF_MEMORY: Fault = Fault::new(ErrorKind::Limit, "the operands are too large to work on", 0, 0);
     pub const NO_LAYOUT: Fault = Fault::mismatch("a layout was expected");
     pub const NO_OFFSET: Fault = Fault::mismatch("this layout gives coordinates, not offsets: use `value_at`");
     pub const NO_EXTENT: Fault = Fault::mismatch("an extent is an integer");
-    pub const NO_STRIDE: Fault = Fault::mismatch("a stride is an integer, a sum of bases or an XOR mask that is not negative");
+    pub const NO_STRIDE: Fault =
+        Fault::mismatch("a stride is an integer, a sum of bases or an XOR mask that is not negative");
     pub const NOT_CONGRUENT: Fault = Fault::mismatch("shape and stride are not nested alike");
 
     const fn mismatch(text: &'static str) -> Fault {

@@ -27,14 +27,14 @@ mod term;
 #[cfg(feature = "alloc")]
 pub mod tsl;
 
-#[cfg(feature = "alloc")]
-pub use {dynamic::DynLayout, dynamic::DynTerm, dynamic::Operand, picture::Picture};
 pub use error::Error;
 pub use fault::ErrorKind;
 pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, StaticInt, Swizzle, Term, Tiler};
 pub use layout::{ceil_div, compatible, congruent, crd2idx, identity_composition, idx2crd};
 pub use layout::{try_ceil_div, try_compatible, try_crd2idx, try_identity_composition, try_idx2crd};
 pub use term::{BitSwizzle, ComposedLayout, FromFn, Int, Layout, Neg, Refused, Vector, Wide, Xor};
+#[cfg(feature = "alloc")]
+pub use {dynamic::DynLayout, dynamic::DynTerm, dynamic::Operand, picture::Picture};
 
 /// The type of each operation's result, for struct fields, `const` items and `assert_type_eq_all!`.
 pub mod result {

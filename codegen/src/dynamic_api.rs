@@ -5,7 +5,8 @@ use crate::operation::{Operation, Role};
 pub fn file(operations: &[&Operation]) -> String {
     let of_layouts = |operation: &&&Operation| operation.is_method() || operation.result == Role::Layout;
     let layouts: String = operations.iter().filter(of_layouts).map(|operation| method(operation)).collect();
-    let terms: String = operations.iter().filter(|operation| !of_layouts(operation)).map(|operation| method(operation)).collect();
+    let terms: String =
+        operations.iter().filter(|operation| !of_layouts(operation)).map(|operation| method(operation)).collect();
     let row = |operation: &&Operation| {
         format!("    ({:?}, {}, op::{}::ENTRY),\n", operation.name, operation.parameters.len(), operation.type_name())
     };

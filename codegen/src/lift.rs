@@ -1,8 +1,11 @@
 //! Translates the algebra into type-level functions.
 //!
-//! A function becomes a struct with one parameter for each argument, and an `Eval` impl. Each branch of an `if` becomes
-//! such a struct too, so that only the one taken is evaluated. A loop becomes a fold whose state is the variables that
+//! A function becomes a generic associated type of the trait `Algebra`. Each branch of an `if` becomes a struct with an
+//! `Eval` impl, so that only the one taken is evaluated. A loop becomes a fold whose state is the variables that
 //! it assigns. A function that can refuse gives a pair: its value, and the conjunction of its checks.
+//!
+//! `self` becomes a type parameter, through which functions call each other. The compiler cannot see through it while it
+//! checks the library; otherwise it would expand every call in every definition, which takes over a minute.
 
 use crate::effects::{CHECKS, Effects, name_of};
 use crate::table::typenum;
@@ -27,9 +30,10 @@ enum Exit<'s> {
 const CONVERSIONS: [&str; 4] = ["into", "from", "leaf", "fields"];
 /// A `let` is substituted at each use, until the repeated text is this long. Then the rest of the block becomes a struct,
 /// which costs one level of the compiler's recursion limit.
-const MOST_REPEATED_TEXT: usize = 200;
+const MOST_REPEATED_TEXT: usize = 400;
 /// `Sym` can name this many items of a tuple.
 const MOST_FIELDS: usize = 5;
+const SELF: &str = "self_";
 const PASSED: &str = "YES";
 
 const PREAMBLE: &str = "\
@@ -47,6 +51,9 @@ pub struct Lifter {
     functions: BTreeSet<String>,
     vocabulary: BTreeSet<String>,
     items: String,
+    /// The members of the trait, and of its one implementation.
+    declarations: String,
+    definitions: String,
     current: String,
     parts: usize,
     /// The string literals so far. In a scope, `text3` stands for the fourth.
@@ -59,6 +66,11 @@ fn refuse<T>(node: &impl Spanned, message: impl std::fmt::Display) -> Result<T> 
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+fn bounds(parameters: &[String]) -> String {
+    let bounded = |name: &String| format!("{name}: {}", if name == SELF { "Algebra" } else { "Sym" });
+    parameters.iter().map(bounded).collect::<Vec<_>>().join(", ")
 }
 
 fn tuple(items: &[String]) -> String {
@@ -102,6 +114,8 @@ impl Lifter {
             functions: functions.map(|function| function.sig.ident.to_string()).collect(),
             vocabulary: vocabulary.items.iter().filter_map(alias).collect(),
             items: PREAMBLE.to_owned(),
+            declarations: String::new(),
+            definitions: String::new(),
             current: String::new(),
             parts: 0,
             texts: Vec::new(),
@@ -109,30 +123,34 @@ impl Lifter {
     }
 
     pub fn finish(self) -> String {
-        self.items
+        let Lifter { items, declarations, definitions, .. } = self;
+        format!(
+            "{items}\npub trait Algebra {{\n{declarations}}}\n\npub struct Lifted;\n\nimpl Algebra for Lifted {{\n{definitions}}}\n"
+        )
     }
 
     pub fn function(&mut self, function: &ImplItemFn) -> Result<()> {
         (self.current, self.parts) = (function.sig.ident.to_string(), 0);
-        self.items.push('\n');
-        let mut scope = Scope::from([(CHECKS.to_owned(), PASSED.to_owned())]);
-        let mut parameters = Vec::new();
+        let mut scope = Scope::from([(CHECKS.to_owned(), PASSED.to_owned()), ("self".to_owned(), SELF.to_owned())]);
+        let mut parameters = vec![SELF.to_owned()];
         for (index, input) in function.sig.inputs.iter().enumerate() {
             if let FnArg::Typed(input) = input {
-                let name = if let Pat::Ident(name) = &*input.pat { format!("{}_", name.ident) } else { format!("v{index}_") };
+                let name =
+                    if let Pat::Ident(name) = &*input.pat { format!("{}_", name.ident) } else { format!("v{index}_") };
                 bind(&input.pat, name.clone(), &mut scope)?;
                 parameters.push(name);
             }
         }
         let fallible = crate::operation::result_of(&function.sig).1;
         let body = self.block(&function.block.stmts, scope, Exit::Return { fallible })?;
-        self.declare(&self.current.clone(), &parameters, "Eval", &body);
+        let header = format!("    type {}<{}>", self.current, bounds(&parameters));
+        self.declarations += &format!("{header}: Sym;\n");
+        self.definitions += &format!("{header} = {body};\n");
         Ok(())
     }
 
     fn declare(&mut self, name: &str, parameters: &[String], kind: &str, body: &str) {
-        let list = parameters.join(", ");
-        let bounds = parameters.iter().map(|name| format!("{name}: Sym")).collect::<Vec<_>>().join(", ");
+        let (list, bounds) = (parameters.join(", "), bounds(parameters));
         let own = if kind == "Step" { "<State_: Sym, Item_: Sym>" } else { "" };
         writeln!(self.items, "pub struct {name}<{list}>({list});").unwrap();
         writeln!(self.items, "impl<{bounds}> {kind} for {name}<{list}> {{ type Out{own} = {body}; }}").unwrap();
@@ -144,13 +162,19 @@ impl Lifter {
     }
 
     /// Declares a struct that captures the variables which `body` uses, and names it with their values.
-    fn capture(&mut self, scope: &Scope, kind: &str, body: impl FnOnce(&mut Self, Scope) -> Result<String>) -> Result<String> {
+    fn capture(
+        &mut self,
+        scope: &Scope,
+        kind: &str,
+        body: impl FnOnce(&mut Self, Scope) -> Result<String>,
+    ) -> Result<String> {
         let is_constant = |value: &str| value.len() < 16 && !words(value).any(|word| word.ends_with('_'));
         let inside = |(name, value): (&String, &String)| {
             (name.clone(), if is_constant(value) { value.clone() } else { format!("{name}_") })
         };
         let body = body(self, scope.iter().map(inside).collect())?;
-        let used: Vec<_> = scope.iter().filter(|(name, _)| words(&body).any(|word| word == format!("{name}_"))).collect();
+        let used: Vec<_> =
+            scope.iter().filter(|(name, _)| words(&body).any(|word| word == format!("{name}_"))).collect();
         match (kind, &used[..]) {
             ("Eval", []) if is_constant(&body) => return Ok(format!("Just<{body}>")),
             ("Eval", [(name, value)]) if body == format!("{name}_") => return Ok(format!("Just<{value}>")),
@@ -180,7 +204,8 @@ impl Lifter {
             _ => return refuse(statement, "this statement cannot be lifted"),
         }
         let mentions = Effects::of_all(rest).mentions;
-        let repeated = |(name, value): (&String, &String)| value.len() * mentions.get(name).map_or(0, |count| count - 1);
+        let repeated =
+            |(name, value): (&String, &String)| value.len() * mentions.get(name).map_or(0, |count| count - 1);
         if scope.iter().filter(|(_, value)| value.contains('<')).map(repeated).sum::<usize>() > MOST_REPEATED_TEXT {
             return Ok(format!("call<{}>", self.delayed(rest, &scope, exit)?));
         }
@@ -199,17 +224,25 @@ impl Lifter {
     /// The expression that ends a block.
     fn last(&mut self, expr: &Expr, mut scope: Scope, exit: Exit<'_>) -> Result<String> {
         match (expr, exit) {
-            (Expr::Return(syn::ExprReturn { expr: Some(result), .. }), Exit::Return { .. }) => self.last(result, scope, exit),
+            (Expr::Return(syn::ExprReturn { expr: Some(result), .. }), Exit::Return { .. }) => {
+                self.last(result, scope, exit)
+            }
             (Expr::Return(_), _) => refuse(expr, "`return` cannot be lifted here"),
             (Expr::Block(inner), _) => self.block(&inner.block.stmts, scope, exit),
             (Expr::If(choice), _) => {
                 let condition = self.condition(&choice.cond, &mut scope)?;
                 let then = self.delayed(&choice.then_branch.stmts, &scope, exit)?;
                 let otherwise = choice.else_branch.iter().map(|(_, otherwise)| Stmt::Expr((**otherwise).clone(), None));
-                Ok(format!("branch<{condition}, {then}, {}>", self.delayed(&otherwise.collect::<Vec<_>>(), &scope, exit)?))
+                Ok(format!(
+                    "branch<{condition}, {then}, {}>",
+                    self.delayed(&otherwise.collect::<Vec<_>>(), &scope, exit)?
+                ))
             }
             (_, Exit::Return { fallible: true }) => {
-                if scope[CHECKS] == PASSED && matches!(expr, Expr::MethodCall(_)) && !Effects::of(expr).assigned.contains(CHECKS) {
+                if scope[CHECKS] == PASSED
+                    && matches!(expr, Expr::MethodCall(_))
+                    && !Effects::of(expr).assigned.contains(CHECKS)
+                {
                     return self.expr(expr, &mut scope);
                 }
                 let value = self.attempt(expr, &mut scope)?;
@@ -246,7 +279,8 @@ impl Lifter {
                 let Some(text) = text else { return refuse(call, "the text of a check must be a literal") };
                 let constants = format!("KIND: ErrorKind = ErrorKind::{kind}; const TEXT: &'static str = {text:?}");
                 writeln!(self.items, "pub struct {rule};").unwrap();
-                writeln!(self.items, "impl Rule for {rule} {{ const {constants}; const ALWAYS: bool = {always}; }}").unwrap();
+                writeln!(self.items, "impl Rule for {rule} {{ const {constants}; const ALWAYS: bool = {always}; }}")
+                    .unwrap();
                 add_check(scope, format!("v::require<{condition}, {rule}, {a}, {b}>"));
                 Ok("()".to_owned())
             }
@@ -276,7 +310,10 @@ impl Lifter {
             return refuse(expr, format_args!("`{name}` is both assigned and shadowed in this block"));
         }
         if names.len() > MOST_FIELDS {
-            return refuse(expr, format_args!("at most {MOST_FIELDS} variables can change here, and `?` counts as one"));
+            return refuse(
+                expr,
+                format_args!("at most {MOST_FIELDS} variables can change here, and `?` counts as one"),
+            );
         }
         Ok(names)
     }
@@ -310,7 +347,9 @@ impl Lifter {
             }
             Expr::MethodCall(call) => self.method(expr, call, scope),
             Expr::Assign(assignment) => {
-                let Some(name) = name_of(&assignment.left) else { return refuse(expr, "only a variable can be assigned") };
+                let Some(name) = name_of(&assignment.left) else {
+                    return refuse(expr, "only a variable can be assigned");
+                };
                 let value = self.expr(&assignment.right, scope)?;
                 scope.insert(name, value);
                 Ok("()".to_owned())
@@ -368,7 +407,8 @@ impl Lifter {
             BinOp::BitOr(_) | BinOp::Or(_) => "either",
             _ => return refuse(expr, "this operator cannot be lifted"),
         };
-        if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) && Effects::of(&binary.right).mentions.contains_key("self") {
+        if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) && Effects::of(&binary.right).mentions.contains_key("self")
+        {
             let right = self.capture(scope, "Eval", |this, mut scope| this.expr(&binary.right, &mut scope))?;
             let branches = if name == "both" { format!("{right}, Just<NO>") } else { format!("Just<YES>, {right}") };
             return Ok(format!("branch<{left}, {branches}>"));
@@ -382,7 +422,12 @@ impl Lifter {
         if receiver.as_deref() == Some("self") {
             let arguments = self.all(&call.args, scope)?;
             let own = self.functions.contains(&name);
-            return if own { Ok(format!("call<{name}<{}>>", arguments.join(", "))) } else { self.word(expr, &name, &arguments) };
+            let listed: String = arguments.iter().map(|argument| format!(", {argument}")).collect();
+            return if own {
+                Ok(format!("{SELF}::{name}<{SELF}{listed}>"))
+            } else {
+                self.word(expr, &name, &arguments)
+            };
         }
         let arguments = self.all([&*call.receiver].into_iter().chain(&call.args), scope)?;
         let result = self.word(expr, &name, &arguments)?;
@@ -408,8 +453,12 @@ fn leave(value: Option<String>, scope: &Scope, exit: Exit<'_>) -> String {
     match exit {
         Exit::Return { fallible: false } => value,
         Exit::Return { fallible: true } => tuple(&[value, scope[CHECKS].clone()]),
-        Exit::State { valued, names } => {
-            pack(&valued.then_some(value).into_iter().chain(names.iter().map(|name| scope[name].clone())).collect::<Vec<_>>())
-        }
+        Exit::State { valued, names } => pack(
+            &valued
+                .then_some(value)
+                .into_iter()
+                .chain(names.iter().map(|name| scope[name].clone()))
+                .collect::<Vec<_>>(),
+        ),
     }
 }

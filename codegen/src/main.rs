@@ -29,7 +29,8 @@ fn located(file: &str, error: &syn::Error) -> String {
 /// The methods in a source file.
 fn functions(file: &str, source: &str) -> Fallible<Vec<ImplItemFn>> {
     let items = syn::parse_file(source).map_err(|error| located(file, &error))?.items.into_iter();
-    let members = items.filter_map(|item| if let Item::Impl(block) = item { Some(block.items) } else { None }).flatten();
+    let members =
+        items.filter_map(|item| if let Item::Impl(block) = item { Some(block.items) } else { None }).flatten();
     Ok(members.filter_map(|member| if let ImplItem::Fn(function) = member { Some(function) } else { None }).collect())
 }
 

@@ -60,6 +60,19 @@ fn operands(operation: &Operation) -> Vec<Operand> {
     found
 }
 
+/// The plan of a method that gives a layout, where `receiver` is the type that it is called on.
+fn remaking(operation: &Operation, receiver: &str, arguments: &str) -> Option<String> {
+    let marker = operation.type_name();
+    match (operation.parameters[0].1, operation.result) {
+        (Role::Inner, Role::Inner) => Some(format!("OnInner<{receiver}, op::{marker}, {arguments}>")),
+        (Role::Inner, Role::Layout) => Some(format!("OnWhole<Plain<{receiver}>, op::{marker}, {arguments}>")),
+        (Role::Layout | Role::Whole, Role::Layout | Role::Whole) => {
+            Some(format!("OnWhole<{receiver}, op::{marker}, {arguments}>"))
+        }
+        _ => None,
+    }
+}
+
 /// The pieces of the functions that call one operation.
 struct Caller<'o> {
     operation: &'o Operation,
@@ -71,6 +84,7 @@ struct Caller<'o> {
     /// The operands as the user gave them, and as the operation takes them.
     given_type: String,
     taken: String,
+    plan: String,
     /// Turns `result` into the value of the alias.
     finish: String,
 }
@@ -84,33 +98,48 @@ impl Caller<'_> {
             _ if method => ("Self", "self"),
             _ => (all[0].ty.as_str(), all[0].value.as_str()),
         };
-        let separated = |first: &str, rest: String| [first, &rest].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
-        let generics = if all.is_empty() { String::new() } else { format!("<{}>", join(&all, |operand| Some(&operand.bounded))) };
+        let separated = |first: &str, rest: String| {
+            [first, &rest].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+        };
+        let generics =
+            if all.is_empty() { String::new() } else { format!("<{}>", join(&all, |operand| Some(&operand.bounded))) };
         let parameters = separated(if method { "self" } else { "" }, join(&all, |operand| operand.parameter.as_ref()));
-        let constants: String = all.iter().filter(|operand| operand.parameter.is_none()).map(|operand| format!(" {}: StaticInt,", operand.ty)).collect();
+        let constants: String = all
+            .iter()
+            .filter(|operand| operand.parameter.is_none())
+            .map(|operand| format!(" {}: StaticInt,", operand.ty))
+            .collect();
         let arguments = tuple(others, |operand| &operand.ty);
-        let finish = match (operation.parameters[0].1, operation.result) {
-            (Role::Inner, Role::Inner) => format!("Self::on_inner::<op::{marker}, {arguments}>(self, result)"),
-            (Role::Whole, Role::Whole | Role::Layout) | (Role::Layout, Role::Layout) => format!("Self::on_whole::<op::{marker}, {arguments}>(result)"),
-            (Role::Inner, Role::Layout) => format!("<Self::Plain>::on_whole::<op::{marker}, {arguments}>(result)"),
-            (_, Role::Layout) => "layout_of(result)".to_owned(),
-            _ => "result".to_owned(),
+        let taken_type = if operation.parameters[0].1 == Role::Inner { "Plain<Self>" } else { first_type };
+        let (plan, finish) = match remaking(operation, "Self", &arguments) {
+            Some(remaking) => {
+                let source = if operation.result == Role::Inner { "self" } else { first };
+                (format!("<{remaking} as Remaking>::Plan"), format!("<{remaking}>::finish({source}, result)"))
+            }
+            None => {
+                let finish = if operation.result == Role::Layout { "layout_of(result)" } else { "result" };
+                (format!("Plan<op::{marker}, ({taken_type}, {arguments})>"), finish.to_owned())
+            }
         };
         Caller {
             operation,
             indent,
             signature: format!("{generics}({parameters})"),
             bounds: if constants.is_empty() { constants } else { format!(" where{}", constants.trim_end_matches(',')) },
-            alias: format!("{marker}<{}>", separated(if method { "Self" } else { "" }, join(&all, |operand| Some(&operand.generic)))),
+            alias: format!(
+                "{marker}<{}>",
+                separated(if method { "Self" } else { "" }, join(&all, |operand| Some(&operand.generic)))
+            ),
             given_type: format!("({first_type}, {arguments})"),
             taken: format!("({first}, {})", tuple(others, |operand| &operand.value)),
+            plan,
             finish,
         }
     }
 
     /// A function that panics or fails the build. `convert` goes around the typed result.
     fn strict(&self, docs: &str, name: &str, result: &str, convert: &dyn Fn(&str) -> String) -> String {
-        let Caller { indent, signature, bounds, alias, given_type, taken, .. } = self;
+        let Caller { indent, signature, bounds, alias, given_type, taken, plan, .. } = self;
         let (marker, visibility) = (self.operation.type_name(), if self.operation.is_method() { "" } else { "pub " });
         let is_layout = matches!(self.operation.result, Role::Layout) && !self.operation.is_method();
         let must_use = if is_layout { String::new() } else { format!("{indent}#[must_use]\n") };
@@ -120,7 +149,7 @@ impl Caller<'_> {
 {indent}#[track_caller]
 {must_use}{indent}{visibility}fn {name}{signature} -> {result}{bounds} {{
 {indent}    if Verdict::<op::{marker}, {given_type}, {alias}>::REFUSED {{ keep_out_of_line() }}
-{indent}    let result = run::<op::{marker}, _>({taken});
+{indent}    let result = run::<op::{marker}, {plan}, _>({taken});
 {indent}    {}
 {indent}}}
 ",
@@ -129,15 +158,16 @@ impl Caller<'_> {
     }
 
     fn fallible(&self, result: &str, convert: &dyn Fn(&str) -> String) -> String {
-        let Caller { indent, signature, bounds, taken, operation, .. } = self;
+        let Caller { indent, signature, bounds, taken, plan, operation, .. } = self;
         let (name, marker) = (&operation.name, operation.type_name());
-        let (visibility, owner) = (if operation.is_method() { "" } else { "pub " }, if indent.is_empty() { "" } else { "Self::" });
+        let (visibility, owner) =
+            (if operation.is_method() { "" } else { "pub " }, if indent.is_empty() { "" } else { "Self::" });
         format!(
             "
 {indent}/// [`{name}`]({owner}{name}), but a refusal or an overflow is an error, never a panic or a compile error.
 {indent}#[inline]
 {indent}{visibility}fn try_{name}{signature} -> Result<{result}, Error>{bounds} {{
-{indent}    Try::run::<op::{marker}, _>({taken}).map(|result| {})
+{indent}    Try::run::<op::{marker}, {plan}, _>({taken}).map(|result| {})
 {indent}}}
 ",
             convert(&self.finish)
@@ -169,7 +199,10 @@ impl Caller<'_> {
 
 pub fn methods(operations: &[&Operation]) -> String {
     let methods = operations.iter().filter(|operation| operation.is_method());
-    TRAIT.replace(&format!("\n{MARKER}"), &methods.map(|operation| Caller::new(operation, "    ").all()).collect::<String>())
+    TRAIT.replace(
+        &format!("\n{MARKER}"),
+        &methods.map(|operation| Caller::new(operation, "    ").all()).collect::<String>(),
+    )
 }
 
 pub fn functions(operations: &[&Operation]) -> String {
@@ -184,7 +217,7 @@ pub fn functions(operations: &[&Operation]) -> String {
 
 use super::aliases::*;
 use super::{{Coord, Shape, Term, Tiler}};
-use crate::symbolic::{{Policy, Repr, Try, Verdict, keep_out_of_line, layout_of, operations as op, run}};
+use crate::symbolic::{{Plan, Policy, Repr, Try, Verdict, keep_out_of_line, layout_of, operations as op, run}};
 use crate::{{error::Error, term::Layout}};
 
 /// Constructors that work out the strides. Call them as `Layout::row_major(shape)`.
@@ -205,13 +238,10 @@ fn alias(operation: &Operation) -> String {
         _ => &all[0].ty,
     };
     let output = format!("Output<op::{marker}, ({first}, {arguments})>");
-    let body = match (operation.parameters[0].1, operation.result) {
-        (Role::Inner, Role::Inner) => format!("<L as LayoutRepr>::OnInner<op::{marker}, {arguments}>"),
-        (Role::Whole, Role::Whole) | (Role::Whole | Role::Inner | Role::Layout, Role::Layout) => {
-            format!("<{first} as LayoutRepr>::OnWhole<op::{marker}, {arguments}>")
-        }
-        (_, Role::Layout) => format!("LayoutOf<{output}>"),
-        _ => output,
+    let body = match remaking(operation, "L", &arguments) {
+        Some(remaking) => format!("<{remaking} as Remaking>::Layout"),
+        None if operation.result == Role::Layout => format!("LayoutOf<{output}>"),
+        None => output,
     };
     let link = match operation.result {
         Role::Count | Role::Offset => format!("AnyLayout::typed_{name}"),
@@ -222,7 +252,9 @@ fn alias(operation: &Operation) -> String {
     let parameters = method.then(|| "L".to_owned()).into_iter().chain(all.iter().map(|operand| operand.bare.clone()));
     let parameters = parameters.collect::<Vec<_>>().join(", ");
     let docs = match operation.result {
-        Role::Cond => format!("The answer of [`{link}`](crate::{link}) as a term: `Int<1>`, `Int<0>`, or an integer if it is dynamic."),
+        Role::Cond => format!(
+            "The answer of [`{link}`](crate::{link}) as a term: `Int<1>`, `Int<0>`, or an integer if it is dynamic."
+        ),
         _ => format!("The result of [`{link}`](crate::{link})."),
     };
     format!("\n/// {docs}\npub type {marker}<{parameters}> = {body};\n")
@@ -232,7 +264,7 @@ pub fn aliases(operations: &[&Operation]) -> String {
     let preamble = "//! The type of each operation's result.
 
 use super::Plain;
-use crate::symbolic::{LayoutOf, LayoutRepr, Output, operations as op};
+use crate::symbolic::{LayoutOf, OnInner, OnWhole, Output, Remaking, operations as op};
 use crate::term::Int;
 ";
     operations.iter().fold(preamble.to_owned(), |text, operation| text + &alias(operation))

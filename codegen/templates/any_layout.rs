@@ -6,7 +6,8 @@ use super::aliases::*;
 use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, Term, Tiler, ValueAt};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{LayoutRepr, Policy, Repr, Strict, Try, Verdict, keep_out_of_line, operations as op, run};
+use crate::symbolic::{LayoutRepr, OnInner, OnWhole, Plan, Policy, Remaking, Repr, Strict, Try, Valuation, ValuationOf};
+use crate::symbolic::{Verdict, keep_out_of_line, on_inner, operations as op, run};
 use crate::term::{ComposedLayout, Int};
 
 /// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
@@ -56,7 +57,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn at<C: Coord>(self, coord: C) -> isize {
         if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::REFUSED { keep_out_of_line() }
-        let Ok(value) = Self::value::<Strict, op::ValueAt, C>(self, coord);
+        let Ok(value) = <ValuationOf<Self, op::ValueAt, C>>::value::<Strict>(self, coord);
         Repr::number(value) as isize
     }
 
@@ -79,14 +80,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn value_at<C: Coord>(self, coord: C) -> ValueAt<Self, C> {
         if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>>::REFUSED { keep_out_of_line() }
-        let Ok(value) = Self::value::<Strict, op::ValueAt, C>(self, coord);
+        let Ok(value) = <ValuationOf<Self, op::ValueAt, C>>::value::<Strict>(self, coord);
         value
     }
 
     /// [`value_at`](Self::value_at), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_value_at<C: Coord>(self, coord: C) -> Result<ValueAt<Self, C>, Error> {
-        Self::value::<Try, op::ValueAt, C>(self, coord)
+        <ValuationOf<Self, op::ValueAt, C>>::value::<Try>(self, coord)
     }
 
     /// The modes that stand under a `..` of `coord`, in one tuple.
@@ -103,15 +104,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn slice<C: Coord>(self, coord: C) -> Slice<Self, C> {
         if Verdict::<op::KeptModes, (Self, (C,)), Slice<Self, C>>::REFUSED { keep_out_of_line() }
         let Ok(moved) = Self::absorb::<Strict, C>(self, coord);
-        LayoutRepr::on_inner::<op::KeptModes, (C,)>(moved, run::<op::KeptModes, _>((LayoutRepr::plain(moved), (coord,))))
+        let Ok(slice) = on_inner::<Strict, op::KeptModes, _, _>(moved, (coord,));
+        slice
     }
 
     /// [`slice`](Self::slice), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_slice<C: Coord>(self, coord: C) -> Result<Slice<Self, C>, Error> {
-        let moved = Self::absorb::<Try, C>(self, coord)?;
-        let result = Try::run::<op::KeptModes, _>((LayoutRepr::plain(moved), (coord,)))?;
-        Ok(LayoutRepr::on_inner::<op::KeptModes, (C,)>(moved, result))
+        on_inner::<Try, op::KeptModes, _, _>(Self::absorb::<Try, C>(self, coord)?, (coord,))
     }
 
     /// The [`slice`](Self::slice), and the offset at which it starts. A composed layout takes the offset in, and gives 0.
@@ -179,9 +179,9 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn map_mode<P: Term, B: AnyLayout>(self, path: P, operation: impl FnOnce(Get<Plain<Self>, P>) -> B) -> MapMode<Self, P, B> {
         if Verdict::<op::Get, (Self, (P,)), Get<Plain<Self>, P>>::REFUSED { keep_out_of_line() }
         if Verdict::<op::Replace, (Self, (P, B)), MapMode<Self, P, B>>::REFUSED { keep_out_of_line() }
-        let plain = Self::plain(self);
-        let mode = LayoutRepr::on_inner::<op::Get, (P,)>(plain, run::<op::Get, _>((LayoutRepr::plain(plain), (path,))));
-        Self::on_inner::<op::Replace, (P, B)>(self, run::<op::Replace, _>((plain, (path, operation(mode)))))
+        let Ok(mode) = on_inner::<Strict, op::Get, _, _>(Self::plain(self), (path,));
+        let Ok(replaced) = on_inner::<Strict, op::Replace, _, _>(self, (path, operation(mode)));
+        replaced
     }
 
     /// [`map_mode`](Self::map_mode), for an operation that can fail. A refusal is an error.
@@ -207,8 +207,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn recast<Old: ElementSize, New: ElementSize>(self) -> Recast<Self, Old, New> {
         if Verdict::<op::RecastBy, (Self, (New::Bytes, Old::Bytes)), Recast<Self, Old, New>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::RecastBy, _>((self, (<New::Bytes>::STATIC, <Old::Bytes>::STATIC)));
-        Self::on_whole::<op::RecastBy, (New::Bytes, Old::Bytes)>(result)
+        self.recast_by(<New::Bytes>::STATIC, <Old::Bytes>::STATIC)
     }
 
     /// [`recast`](Self::recast), but a refusal or an overflow is an error, never a panic or a compile error.

@@ -158,7 +158,8 @@ impl<'a> Engine<'a> {
             let text = "{} is no multiple of the unit's {}";
             require((wanted.extent % size.extent).is(0), ShapeDivisibility, text, wanted.extent, size.extent)?;
         }
-        let (rows, cols, high, wide) = (whole.first().extent, whole.last().extent, part.first().extent, part.last().extent);
+        let (rows, cols, high, wide) =
+            (whole.first().extent, whole.last().extent, part.first().extent, part.last().extent);
         let down = self.list_of([leaf(high, wide), leaf(rows / high, high * cols)]);
         let across = self.list_of([leaf(wide, ONE), leaf(cols / wide, high * wide)]);
         Ok(self.pair(down.into(), across.into()))

@@ -77,7 +77,13 @@ impl<'a> Engine<'a> {
         Ok(self.along_axes(axes))
     }
 
-    fn fill_axes(self, mut leaves: List<'a, Leaf<'a>>, profile: Tree<'a>, target: Shape<'a>, by_size: bool) -> Checked<Layout<'a>> {
+    fn fill_axes(
+        self,
+        mut leaves: List<'a, Leaf<'a>>,
+        profile: Tree<'a>,
+        target: Shape<'a>,
+        by_size: bool,
+    ) -> Checked<Layout<'a>> {
         if !profile.is_tuple() {
             let (mut gaps, reach) = self.gaps(leaves, self.size_of(target))?;
             let least = self.size_of(target).ceil_div(reach);

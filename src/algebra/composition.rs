@@ -114,9 +114,12 @@ impl<'a> Engine<'a> {
             return Ok(ONE);
         }
         let room = step.is(0).select(1, extent.max(1).ceil_div(step));
-        let fits = (extent % step).is(0) | left.at_most(room);
-        let text = "a step of {} neither divides the extent {} nor is a multiple of it";
-        require(steps_over | (!backwards & fits) | left.at_most(1), StrideDivisibility, text, step, extent)?;
+        let divides = !backwards & (extent % step).is(0);
+        if !divides.known() {
+            let allowed = steps_over | divides | (!backwards & left.at_most(room)) | left.at_most(1);
+            let text = "a step of {} neither divides the extent {} nor is a multiple of it";
+            require(allowed, StrideDivisibility, text, step, extent)?;
+        }
         let kept = room.min(left);
         let text = "{} elements are left to take, which is no multiple of the {} in the next mode";
         require((left % kept).is(0), ShapeDivisibility, text, left, kept)?;
@@ -212,7 +215,13 @@ impl<'a> Engine<'a> {
                 let end = if later.is_empty() { whole } else { whole % mode.extent };
                 let skip = (step.stride.num().abs() / below).max(1);
                 let regular = end.is(0) | end.is(skip) | self.is_power_of_two(skip);
-                require(regular, NotRepresentable, "multiples of {} carry, which XOR strides cannot follow", skip, ZERO)?;
+                require(
+                    regular,
+                    NotRepresentable,
+                    "multiples of {} carry, which XOR strides cannot follow",
+                    skip,
+                    ZERO,
+                )?;
                 let bits = ((end / skip).bit_length().two_to() - 1) * skip;
                 let text = "two modes on the right share bits of {} and {}, which XOR strides cannot add";
                 require(used.and(bits).is(0), NotRepresentable, text, used, bits)?;

@@ -16,6 +16,9 @@ impl<'a> Engine<'a> {
         if tiler.is_keep() {
             return Ok(layout);
         }
+        if tiler.is_num() && !layout.is_tuple() {
+            return self.divide_leaf(layout.leaf(), self.as_extent(tiler)?);
+        }
         if !tiler.is_tuple() {
             return self.divide(layout, self.as_tile(tiler)?);
         }
@@ -29,6 +32,17 @@ impl<'a> Engine<'a> {
 
     fn divide(self, layout: Layout<'a>, tile: Layout<'a>) -> Checked<Layout<'a>> {
         self.compose(layout, self.pair(tile, self.rest_of(tile, layout)?))
+    }
+
+    /// What `divide` comes to for a leaf and an integer. It is by far the commonest case, and builds much faster.
+    fn divide_leaf(self, whole: Leaf<'a>, size: Num) -> Checked<Layout<'a>> {
+        if whole.stride.is_xor() {
+            return self.divide(whole.into(), leaf(size, ONE).into());
+        }
+        require(ZERO.less(size), Empty, "there is no answer for an extent of {}", size, ZERO)?;
+        Ok(self
+            .list_of([leaf(size, whole.stride), leaf(whole.extent.ceil_div(size), self.scale(whole.stride, size))])
+            .into())
     }
 
     /// Splits into `((tile modes), (rest modes))`. A mode under `..` goes whole into the tile.

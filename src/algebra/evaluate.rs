@@ -107,7 +107,13 @@ impl<'a> Engine<'a> {
     }
 
     /// Appends the modes that stand under a `..` if `kept`, else those that stand under an integer.
-    fn gather(self, mut found: List<'a, Layout<'a>>, layout: Layout<'a>, coord: Coord<'a>, kept: bool) -> List<'a, Layout<'a>> {
+    fn gather(
+        self,
+        mut found: List<'a, Layout<'a>>,
+        layout: Layout<'a>,
+        coord: Coord<'a>,
+        kept: bool,
+    ) -> List<'a, Layout<'a>> {
         if coord.is_tuple() {
             for (mode, part) in self.modes(layout).zip(self.items(coord)) {
                 found = self.gather(found, mode, part, kept);

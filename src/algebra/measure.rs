@@ -183,39 +183,4 @@ impl<'a> Engine<'a> {
         };
         Ok((self.unless(empty, least), empty.select(ZERO - 1, greatest)))
     }
-
-    /// Whether the static parts of a term alone need more than 32 bits.
-    #[expect(dead_code, reason = "only its lifted form is used")]
-    pub(crate) fn exceeds_32_bits(self, term: Tree<'a>) -> Cond {
-        !self.static_reach(term).less(2147483648)
-    }
-
-    fn static_reach(self, term: Tree<'a>) -> Num {
-        if term.is_num() {
-            return if term.num().is_static() { term.num().abs() } else { ZERO };
-        }
-        if term.is_layout() {
-            let (mut size, mut reach) = (ONE, ZERO);
-            for leaf in self.leaves(term.layout()) {
-                let extent = if leaf.extent.is_static() { leaf.extent } else { ONE };
-                size = size * extent;
-                reach = reach + (extent.max(2) - 1) * self.static_reach(leaf.stride);
-            }
-            return size.max(reach);
-        }
-        if term.is_swizzle() {
-            return self.swizzle_block(term);
-        }
-        if term.is_composed() {
-            return self.static_reach(self.list_of([term.outer(), term.offset(), term.inner()]).into());
-        }
-        if !term.is_tuple() {
-            return if term.is_xor() { self.static_reach(term.mask().into()) } else { ZERO };
-        }
-        let mut reach = ZERO;
-        for item in self.items(term) {
-            reach = reach.max(self.static_reach(item));
-        }
-        reach
-    }
 }

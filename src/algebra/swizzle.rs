@@ -20,7 +20,11 @@ impl<'a> Engine<'a> {
         expect(ZERO.at_most(offset), IndexOutOfRange, "the offset {} is negative, so it has no swizzle", offset, ZERO)?;
         let (source, target) = self.swizzle_fields(swizzle);
         let field = offset.and((swizzle.fields().0.two_to() - 1) * source);
-        Ok(offset.xor(if swizzle.fields().2.less(0).known() { field * (target / source) } else { field / (source / target) }))
+        Ok(offset.xor(if swizzle.fields().2.less(0).known() {
+            field * (target / source)
+        } else {
+            field / (source / target)
+        }))
     }
 
     /// The same function as a plain layout with XOR strides.

@@ -201,7 +201,9 @@ impl<'a> Engine<'a> {
     /// Whether two terms have the same nesting and the same numbers.
     pub(crate) fn equal(self, a: Tree<'a>, b: Tree<'a>) -> Cond {
         if a.is_composed() && b.is_composed() {
-            self.equal(a.outer(), b.outer()) & self.same_stride(a.offset(), b.offset()) & self.equal(a.inner(), b.inner())
+            self.equal(a.outer(), b.outer())
+                & self.same_stride(a.offset(), b.offset())
+                & self.equal(a.inner(), b.inner())
         } else if a.is_swizzle() && b.is_swizzle() {
             let (x, y) = (a.fields(), b.fields());
             x.0.is(y.0) & x.1.is(y.1) & x.2.is(y.2)

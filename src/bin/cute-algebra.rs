@@ -62,7 +62,8 @@ impl Options {
             return Ok(format!("{answer}\n"));
         }
         let layout = answer.into_term()?;
-        let mut picture = self.tile.as_ref().map_or_else(|| Picture::new(&layout), |tile| Picture::thread_value(&layout, tile))?;
+        let mut picture =
+            self.tile.as_ref().map_or_else(|| Picture::new(&layout), |tile| Picture::thread_value(&layout, tile))?;
         if let Some(caption) = &self.caption {
             picture = picture.with_caption(caption);
         }

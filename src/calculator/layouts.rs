@@ -83,7 +83,9 @@ fn arrange(name: &str, mut arguments: Vec<DynTerm>) -> Result<Vec<DynTerm>, Erro
         ("get" | "select", [layout, indices @ ..]) if indices.iter().all(|index| index.as_integer().is_some()) => {
             return Ok([layout.clone(), DynTerm::new(indices)?].into());
         }
-        ("append" | "prepend", [_, rank]) if rank.as_integer().is_some() => arguments.push(DynLayout::new(1, 0)?.into()),
+        ("append" | "prepend", [_, rank]) if rank.as_integer().is_some() => {
+            arguments.push(DynLayout::new(1, 0)?.into())
+        }
         ("size" | "product" | "rank" | "depth" | "make_fragment_like", [shape]) => {
             arguments[0] = layout_or_shape(shape.clone())?.into();
         }
@@ -95,7 +97,9 @@ fn arrange(name: &str, mut arguments: Vec<DynTerm>) -> Result<Vec<DynTerm>, Erro
 pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Answer, Error> {
     let given = arguments.len();
     let arguments = arrange(name, arguments)?;
-    let layout = |term: &DynTerm| term.as_layout().ok_or_else(|| Error::in_context(Fault::NO_LAYOUT, format_args!("{name}({term:.200})")));
+    let layout = |term: &DynTerm| {
+        term.as_layout().ok_or_else(|| Error::in_context(Fault::NO_LAYOUT, format_args!("{name}({term:.200})")))
+    };
     let pair = |(layout, offset): (DynLayout, isize)| DynTerm::new([layout.into(), DynTerm::from(offset as i64)]);
     let term = match (name, &arguments[..]) {
         ("at", [of, coord]) => return value(of, coord),
@@ -104,7 +108,9 @@ pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Answer, Error> {
         ("domain_offset", [of, coord]) => pair(layout(of)?.domain_offset(coord)?)?,
         ("shape", [of]) => layout(of)?.shape(),
         ("stride", [of]) => layout(of)?.stride()?,
-        ("make_layout", modes) if modes.iter().all(|mode| mode.as_layout().is_some()) => DynLayout::concat(modes)?.into(),
+        ("make_layout", modes) if modes.iter().all(|mode| mode.as_layout().is_some()) => {
+            DynLayout::concat(modes)?.into()
+        }
         ("make_layout", [shape]) => DynLayout::column_major(shape)?.into(),
         ("make_layout", [shape, stride]) => DynLayout::new(shape, stride)?.into(),
         ("composition", [outer, offset, inner]) => DynLayout::composed(outer, offset, inner)?.into(),
@@ -128,7 +134,8 @@ fn stays_composed(outer: &DynTerm, inner: &DynTerm) -> Result<bool, Error> {
 }
 
 fn operation(name: &str, arguments: &[DynTerm]) -> Option<Result<DynTerm, Error>> {
-    let meant = ALIASES.iter().find(|alias| (alias.0, alias.1) == (name, arguments.len())).map_or(name, |alias| alias.2);
+    let meant =
+        ALIASES.iter().find(|alias| (alias.0, alias.1) == (name, arguments.len())).map_or(name, |alias| alias.2);
     let &(_, _, entry) = OPERATIONS.iter().find(|row| (row.0, row.1) == (meant, arguments.len()))?;
     Some(build(name, &arguments.iter().map(|argument| argument as &dyn AsTree).collect::<Vec<_>>(), entry))
 }

@@ -28,7 +28,9 @@ pub fn call(name: &str, arguments: &[Syntax<'_>]) -> Result<Option<Answer>, Erro
     Ok(Some(match (name, arguments) {
         ("parse" | "from_cute", [of]) => Answer::Tiled(tiled(of)?),
         ("canonicalize", [of]) => Answer::Tiled(tiled(of)?.canonicalize()),
-        ("tiled_2d", [a, b, c, d]) => Answer::Tiled(TiledStrided::tiled_2d(known(a)?, known(b)?, known(c)?, known(d)?)?),
+        ("tiled_2d", [a, b, c, d]) => {
+            Answer::Tiled(TiledStrided::tiled_2d(known(a)?, known(b)?, known(c)?, known(d)?)?)
+        }
         ("from_strides", [strides, bounds, offset @ ..]) if offset.len() <= 1 => {
             let (strides, bounds) = (list(strides, number)?, list(bounds, |levels| list(levels, number))?);
             Answer::Tiled(TiledStrided::from_strides(&strides, &bounds, offset.first().map_or(Ok(Some(0)), number)?)?)

@@ -82,7 +82,8 @@ pub fn cannot_refuse<R>(result: Result<R, Error>) -> R {
 
 /// Runs `work` on the operands, and names it `operation` if it refuses.
 pub fn compute<R>(operation: &str, operands: &[&dyn AsTree], work: Work<'_, R>) -> Result<R, Error> {
-    with_memory(operands, work).map_err(|fault| Error::in_context(fault, format_args!("{operation}({})", describe(operands))))
+    with_memory(operands, work)
+        .map_err(|fault| Error::in_context(fault, format_args!("{operation}({})", describe(operands))))
 }
 
 pub fn with_memory<R>(operands: &[&dyn AsTree], work: Work<'_, R>) -> Checked<R> {
@@ -105,9 +106,11 @@ fn describe(operands: &[&dyn AsTree]) -> String {
     let mut text = String::new();
     for operand in operands {
         let unchecked = Unchecked(*operand);
-        let printed = with_memory(&[&unchecked], &|_, [tree, ..]| Ok(alloc::format!("{}", Notation(tree, Marks::Hidden))));
+        let printed =
+            with_memory(&[&unchecked], &|_, [tree, ..]| Ok(alloc::format!("{}", Notation(tree, Marks::Hidden))));
         let printed = printed.unwrap_or_else(|_| "...".into());
-        let (gap, end) = (if text.is_empty() { "" } else { ", " }, if printed.len() > LONGEST_OPERAND { "..." } else { "" });
+        let (gap, end) =
+            (if text.is_empty() { "" } else { ", " }, if printed.len() > LONGEST_OPERAND { "..." } else { "" });
         write!(text, "{gap}{printed:.LONGEST_OPERAND$}{end}").unwrap_or_default();
     }
     text

@@ -46,7 +46,12 @@ impl DynLayout {
             if is_layout(inner) && (is_layout(outer) || matches!(outer, Tree::Swizzle(_) | Tree::Function(_))) {
                 Ok(engine.composed(outer, offset, inner))
             } else {
-                Err(Fault::new(ErrorKind::RankMismatch, "a swizzle or a layout, an offset and a layout were expected", 0, 0))
+                Err(Fault::new(
+                    ErrorKind::RankMismatch,
+                    "a swizzle or a layout, an offset and a layout were expected",
+                    0,
+                    0,
+                ))
             }
         })
     }

@@ -43,7 +43,10 @@ fn mark<'a>(engine: Engine<'a>, tree: Tree<'a>, bits: &Cell<u64>) -> Tree<'a> {
         Tree::Tuple(items) => items.map(|item| mark(engine, item, bits)).into(),
         Tree::Composed(parts) => Tree::Composed(parts.map(|part| mark(engine, part, bits))),
         Tree::Layout(_) => engine.wrap(tree.layout().map_leaves(|leaf| {
-            Layout::Leaf(Leaf { extent: mark_number(leaf.extent, bits), stride: mark_stride(engine, leaf.stride, bits) })
+            Layout::Leaf(Leaf {
+                extent: mark_number(leaf.extent, bits),
+                stride: mark_stride(engine, leaf.stride, bits),
+            })
         })),
         _ => tree,
     }
@@ -51,5 +54,7 @@ fn mark<'a>(engine: Engine<'a>, tree: Tree<'a>, bits: &Cell<u64>) -> Tree<'a> {
 
 fn mark_stride<'a>(engine: Engine<'a>, stride: Tree<'a>, bits: &Cell<u64>) -> Tree<'a> {
     let Tree::Tuple(components) = stride else { return mark(engine, stride, bits) };
-    components.map(|component| if component.is_zero() { component } else { mark_stride(engine, component, bits) }).into()
+    components
+        .map(|component| if component.is_zero() { component } else { mark_stride(engine, component, bits) })
+        .into()
 }

@@ -95,7 +95,9 @@ const fn leaf_problem(extent: &Form, stride: &Form) -> Option<Fault> {
         (&Form::Static(extent @ ..0), _) => Fault::negative_extent(extent),
         (Form::Node(Kind::Tuple, _), _) | (_, Form::Node(Kind::Tuple, _)) => Fault::NOT_CONGRUENT,
         (Form::Static(_) | Form::Dynamic, stride) => match stride {
-            Form::Static(_) | Form::Dynamic | Form::Node(Kind::Xor, [Form::Static(0..) | Form::Dynamic]) => return None,
+            Form::Static(_) | Form::Dynamic | Form::Node(Kind::Xor, [Form::Static(0..) | Form::Dynamic]) => {
+                return None;
+            }
             Form::Node(Kind::Vector, [items]) if items.is_tuple() && items.is_vector_component() => return None,
             _ => Fault::NO_STRIDE,
         },

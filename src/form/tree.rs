@@ -56,7 +56,8 @@ impl Form {
             }
             (Form::Keep, Tree::Keep) => true,
             (Form::Node(Kind::Tuple, forms), Tree::Tuple(items)) => {
-                forms.len() == items.as_slice().len() && forms.iter().zip(items).all(|(form, item)| form.extract(item, found))
+                forms.len() == items.as_slice().len()
+                    && forms.iter().zip(items).all(|(form, item)| form.extract(item, found))
             }
             (Form::Node(Kind::Layout, [shape, stride]), Tree::Layout(_)) => {
                 shape.extract(tree.layout().shape(), found) && stride.extract_strides(tree.layout(), found)
@@ -89,7 +90,9 @@ impl Form {
         let stride = if stride.is_zero() { zero } else { stride };
         match *self {
             Form::Node(Kind::Vector, [components]) => components.extract_stride(stride, found),
-            Form::Node(Kind::Xor, [mask]) => (stride.is_xor() || stride.is_zero()) && mask.extract(stride.mask().into(), found),
+            Form::Node(Kind::Xor, [mask]) => {
+                (stride.is_xor() || stride.is_zero()) && mask.extract(stride.mask().into(), found)
+            }
             Form::Node(Kind::Tuple, forms) => {
                 let items = if let Tree::Tuple(items) = stride { items.as_slice() } else { &[] };
                 let padded = items.iter().copied().chain(core::iter::repeat(zero));

@@ -2,23 +2,23 @@
 //! The type of each operation's result.
 
 use super::Plain;
-use crate::symbolic::{LayoutOf, LayoutRepr, Output, operations as op};
+use crate::symbolic::{LayoutOf, OnInner, OnWhole, Output, Remaking, operations as op};
 use crate::term::Int;
 
 /// The result of [`AnyLayout::coalesce`](crate::AnyLayout::coalesce).
-pub type Coalesce<L> = <L as LayoutRepr>::OnInner<op::Coalesce, ()>;
+pub type Coalesce<L> = <OnInner<L, op::Coalesce, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::coalesce_by`](crate::AnyLayout::coalesce_by).
-pub type CoalesceBy<L, C> = <L as LayoutRepr>::OnInner<op::CoalesceBy, (C,)>;
+pub type CoalesceBy<L, C> = <OnInner<L, op::CoalesceBy, (C,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::filter_zeros`](crate::AnyLayout::filter_zeros).
-pub type FilterZeros<L> = <L as LayoutRepr>::OnInner<op::FilterZeros, ()>;
+pub type FilterZeros<L> = <OnInner<L, op::FilterZeros, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::filter`](crate::AnyLayout::filter).
-pub type Filter<L> = <L as LayoutRepr>::OnInner<op::Filter, ()>;
+pub type Filter<L> = <OnInner<L, op::Filter, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::filter_by`](crate::AnyLayout::filter_by).
-pub type FilterBy<L, C> = <L as LayoutRepr>::OnInner<op::FilterBy, (C,)>;
+pub type FilterBy<L, C> = <OnInner<L, op::FilterBy, (C,)> as Remaking>::Layout;
 
 /// The result of [`Layout::column_major`](crate::Layout::column_major).
 pub type ColumnMajor<S> = LayoutOf<Output<op::ColumnMajor, (S, ())>>;
@@ -30,10 +30,10 @@ pub type RowMajor<S> = LayoutOf<Output<op::RowMajor, (S, ())>>;
 pub type Ordered<S, X> = LayoutOf<Output<op::Ordered, (S, (X,))>>;
 
 /// The result of [`AnyLayout::layout_like`](crate::AnyLayout::layout_like).
-pub type LayoutLike<L> = <Plain<L> as LayoutRepr>::OnWhole<op::LayoutLike, ()>;
+pub type LayoutLike<L> = <OnWhole<Plain<L>, op::LayoutLike, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::fragment_like`](crate::AnyLayout::fragment_like).
-pub type FragmentLike<L> = <Plain<L> as LayoutRepr>::OnWhole<op::FragmentLike, ()>;
+pub type FragmentLike<L> = <OnWhole<Plain<L>, op::FragmentLike, ()> as Remaking>::Layout;
 
 /// The result of [`Layout::tiled_2d`](crate::Layout::tiled_2d).
 pub type Tiled2d<S, T> = LayoutOf<Output<op::Tiled2d, (S, (T,))>>;
@@ -48,49 +48,49 @@ pub type FromTiler<T> = LayoutOf<Output<op::FromTiler, (T, ())>>;
 pub type Concat<X> = LayoutOf<Output<op::Concat, (X, ())>>;
 
 /// The result of [`AnyLayout::complement`](crate::AnyLayout::complement).
-pub type Complement<L> = <Plain<L> as LayoutRepr>::OnWhole<op::Complement, ()>;
+pub type Complement<L> = <OnWhole<Plain<L>, op::Complement, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::complement_to`](crate::AnyLayout::complement_to).
-pub type ComplementTo<L, S> = <Plain<L> as LayoutRepr>::OnWhole<op::ComplementTo, (S,)>;
+pub type ComplementTo<L, S> = <OnWhole<Plain<L>, op::ComplementTo, (S,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::composition`](crate::AnyLayout::composition).
-pub type Composition<L, T> = <L as LayoutRepr>::OnInner<op::Composition, (T,)>;
+pub type Composition<L, T> = <OnInner<L, op::Composition, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::with_shape`](crate::AnyLayout::with_shape).
-pub type WithShape<L, S> = <L as LayoutRepr>::OnInner<op::WithShape, (S,)>;
+pub type WithShape<L, S> = <OnInner<L, op::WithShape, (S,)> as Remaking>::Layout;
 
 /// The result of [`identity_composition`](crate::identity_composition).
 pub type IdentityComposition<T> = Output<op::IdentityComposition, (T, ())>;
 
 /// The result of [`AnyLayout::logical_divide`](crate::AnyLayout::logical_divide).
-pub type LogicalDivide<L, T> = <L as LayoutRepr>::OnInner<op::LogicalDivide, (T,)>;
+pub type LogicalDivide<L, T> = <OnInner<L, op::LogicalDivide, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::zipped_divide`](crate::AnyLayout::zipped_divide).
-pub type ZippedDivide<L, T> = <L as LayoutRepr>::OnInner<op::ZippedDivide, (T,)>;
+pub type ZippedDivide<L, T> = <OnInner<L, op::ZippedDivide, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tiled_divide`](crate::AnyLayout::tiled_divide).
-pub type TiledDivide<L, T> = <L as LayoutRepr>::OnInner<op::TiledDivide, (T,)>;
+pub type TiledDivide<L, T> = <OnInner<L, op::TiledDivide, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::flat_divide`](crate::AnyLayout::flat_divide).
-pub type FlatDivide<L, T> = <L as LayoutRepr>::OnInner<op::FlatDivide, (T,)>;
+pub type FlatDivide<L, T> = <OnInner<L, op::FlatDivide, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tile_unzip`](crate::AnyLayout::tile_unzip).
-pub type TileUnzip<L, T> = <L as LayoutRepr>::OnInner<op::TileUnzip, (T,)>;
+pub type TileUnzip<L, T> = <OnInner<L, op::TileUnzip, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::dice`](crate::AnyLayout::dice).
-pub type Dice<L, C> = <L as LayoutRepr>::OnInner<op::Dice, (C,)>;
+pub type Dice<L, C> = <OnInner<L, op::Dice, (C,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::right_inverse`](crate::AnyLayout::right_inverse).
-pub type RightInverse<L> = <L as LayoutRepr>::OnWhole<op::RightInverse, ()>;
+pub type RightInverse<L> = <OnWhole<L, op::RightInverse, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::left_inverse`](crate::AnyLayout::left_inverse).
-pub type LeftInverse<L> = <L as LayoutRepr>::OnWhole<op::LeftInverse, ()>;
+pub type LeftInverse<L> = <OnWhole<L, op::LeftInverse, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::nullspace`](crate::AnyLayout::nullspace).
-pub type Nullspace<L> = <L as LayoutRepr>::OnWhole<op::Nullspace, ()>;
+pub type Nullspace<L> = <OnWhole<L, op::Nullspace, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::max_common_layout`](crate::AnyLayout::max_common_layout).
-pub type MaxCommonLayout<L, B> = <L as LayoutRepr>::OnWhole<op::MaxCommonLayout, (B,)>;
+pub type MaxCommonLayout<L, B> = <OnWhole<L, op::MaxCommonLayout, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::typed_max_common_vector`](crate::AnyLayout::typed_max_common_vector).
 pub type MaxCommonVector<L, B> = Output<op::MaxCommonVector, (L, (B,))>;
@@ -126,82 +126,82 @@ pub type MinOffset<L> = Output<op::MinOffset, (L, ())>;
 pub type MaxOffset<L> = Output<op::MaxOffset, (L, ())>;
 
 /// The result of [`AnyLayout::mode`](crate::AnyLayout::mode).
-pub type Mode<L, const INDEX: usize> = <L as LayoutRepr>::OnInner<op::Mode, (Int<INDEX>,)>;
+pub type Mode<L, const INDEX: usize> = <OnInner<L, op::Mode, (Int<INDEX>,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::get`](crate::AnyLayout::get).
-pub type Get<L, X> = <L as LayoutRepr>::OnInner<op::Get, (X,)>;
+pub type Get<L, X> = <OnInner<L, op::Get, (X,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::take`](crate::AnyLayout::take).
-pub type Take<L, const BEGIN: usize, const END: usize> = <L as LayoutRepr>::OnInner<op::Take, (Int<BEGIN>, Int<END>)>;
+pub type Take<L, const BEGIN: usize, const END: usize> = <OnInner<L, op::Take, (Int<BEGIN>, Int<END>)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::select`](crate::AnyLayout::select).
-pub type Select<L, X> = <L as LayoutRepr>::OnInner<op::Select, (X,)>;
+pub type Select<L, X> = <OnInner<L, op::Select, (X,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::group`](crate::AnyLayout::group).
-pub type Group<L, const BEGIN: usize, const END: usize> = <L as LayoutRepr>::OnInner<op::Group, (Int<BEGIN>, Int<END>)>;
+pub type Group<L, const BEGIN: usize, const END: usize> = <OnInner<L, op::Group, (Int<BEGIN>, Int<END>)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::flatten`](crate::AnyLayout::flatten).
-pub type Flatten<L> = <L as LayoutRepr>::OnInner<op::Flatten, ()>;
+pub type Flatten<L> = <OnInner<L, op::Flatten, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::unflatten`](crate::AnyLayout::unflatten).
-pub type Unflatten<L, S> = <L as LayoutRepr>::OnInner<op::Unflatten, (S,)>;
+pub type Unflatten<L, S> = <OnInner<L, op::Unflatten, (S,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::append`](crate::AnyLayout::append).
-pub type Append<L, B> = <L as LayoutRepr>::OnInner<op::Append, (B,)>;
+pub type Append<L, B> = <OnInner<L, op::Append, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::prepend`](crate::AnyLayout::prepend).
-pub type Prepend<L, B> = <L as LayoutRepr>::OnInner<op::Prepend, (B,)>;
+pub type Prepend<L, B> = <OnInner<L, op::Prepend, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::append_to_rank`](crate::AnyLayout::append_to_rank).
-pub type AppendToRank<L, N, B> = <L as LayoutRepr>::OnInner<op::AppendToRank, (N, B)>;
+pub type AppendToRank<L, N, B> = <OnInner<L, op::AppendToRank, (N, B)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::prepend_to_rank`](crate::AnyLayout::prepend_to_rank).
-pub type PrependToRank<L, N, B> = <L as LayoutRepr>::OnInner<op::PrependToRank, (N, B)>;
+pub type PrependToRank<L, N, B> = <OnInner<L, op::PrependToRank, (N, B)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::replace`](crate::AnyLayout::replace).
-pub type Replace<L, X, B> = <L as LayoutRepr>::OnInner<op::Replace, (X, B)>;
+pub type Replace<L, X, B> = <OnInner<L, op::Replace, (X, B)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::zip`](crate::AnyLayout::zip).
-pub type Zip<L> = <L as LayoutRepr>::OnInner<op::Zip, ()>;
+pub type Zip<L> = <OnInner<L, op::Zip, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::zip_with`](crate::AnyLayout::zip_with).
-pub type ZipWith<L, B> = <L as LayoutRepr>::OnInner<op::ZipWith, (B,)>;
+pub type ZipWith<L, B> = <OnInner<L, op::ZipWith, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::logical_product`](crate::AnyLayout::logical_product).
-pub type LogicalProduct<L, T> = <L as LayoutRepr>::OnInner<op::LogicalProduct, (T,)>;
+pub type LogicalProduct<L, T> = <OnInner<L, op::LogicalProduct, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::zipped_product`](crate::AnyLayout::zipped_product).
-pub type ZippedProduct<L, T> = <L as LayoutRepr>::OnInner<op::ZippedProduct, (T,)>;
+pub type ZippedProduct<L, T> = <OnInner<L, op::ZippedProduct, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tiled_product`](crate::AnyLayout::tiled_product).
-pub type TiledProduct<L, T> = <L as LayoutRepr>::OnInner<op::TiledProduct, (T,)>;
+pub type TiledProduct<L, T> = <OnInner<L, op::TiledProduct, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::flat_product`](crate::AnyLayout::flat_product).
-pub type FlatProduct<L, T> = <L as LayoutRepr>::OnInner<op::FlatProduct, (T,)>;
+pub type FlatProduct<L, T> = <OnInner<L, op::FlatProduct, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::blocked_product`](crate::AnyLayout::blocked_product).
-pub type BlockedProduct<L, B> = <L as LayoutRepr>::OnInner<op::BlockedProduct, (B,)>;
+pub type BlockedProduct<L, B> = <OnInner<L, op::BlockedProduct, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::raked_product`](crate::AnyLayout::raked_product).
-pub type RakedProduct<L, B> = <L as LayoutRepr>::OnInner<op::RakedProduct, (B,)>;
+pub type RakedProduct<L, B> = <OnInner<L, op::RakedProduct, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tile_to_shape`](crate::AnyLayout::tile_to_shape).
-pub type TileToShape<L, S> = <L as LayoutRepr>::OnInner<op::TileToShape, (S,)>;
+pub type TileToShape<L, S> = <OnInner<L, op::TileToShape, (S,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tile_to_shape_ordered`](crate::AnyLayout::tile_to_shape_ordered).
-pub type TileToShapeOrdered<L, S, X> = <L as LayoutRepr>::OnInner<op::TileToShapeOrdered, (S, X)>;
+pub type TileToShapeOrdered<L, S, X> = <OnInner<L, op::TileToShapeOrdered, (S, X)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::upcast`](crate::AnyLayout::upcast).
-pub type Upcast<L, N> = <L as LayoutRepr>::OnWhole<op::Upcast, (N,)>;
+pub type Upcast<L, N> = <OnWhole<L, op::Upcast, (N,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::downcast`](crate::AnyLayout::downcast).
-pub type Downcast<L, N> = <L as LayoutRepr>::OnWhole<op::Downcast, (N,)>;
+pub type Downcast<L, N> = <OnWhole<L, op::Downcast, (N,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::recast_by`](crate::AnyLayout::recast_by).
-pub type RecastBy<L, N, M> = <L as LayoutRepr>::OnWhole<op::RecastBy, (N, M)>;
+pub type RecastBy<L, N, M> = <OnWhole<L, op::RecastBy, (N, M)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::xor_strides`](crate::AnyLayout::xor_strides).
-pub type XorStrides<L> = <L as LayoutRepr>::OnWhole<op::XorStrides, ()>;
+pub type XorStrides<L> = <OnWhole<L, op::XorStrides, ()> as Remaking>::Layout;
 
 /// The answer of [`congruent`](crate::congruent) as a term: `Int<1>`, `Int<0>`, or an integer if it is dynamic.
 pub type Congruent<X, Y> = Output<op::Congruent, (X, (Y,))>;

@@ -7,7 +7,8 @@ use super::aliases::*;
 use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, Term, Tiler, ValueAt};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{LayoutRepr, Policy, Repr, Strict, Try, Verdict, keep_out_of_line, operations as op, run};
+use crate::symbolic::{LayoutRepr, OnInner, OnWhole, Plan, Policy, Remaking, Repr, Strict, Try, Valuation, ValuationOf};
+use crate::symbolic::{Verdict, keep_out_of_line, on_inner, operations as op, run};
 use crate::term::{ComposedLayout, Int};
 
 /// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
@@ -57,7 +58,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn at<C: Coord>(self, coord: C) -> isize {
         if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::REFUSED { keep_out_of_line() }
-        let Ok(value) = Self::value::<Strict, op::ValueAt, C>(self, coord);
+        let Ok(value) = <ValuationOf<Self, op::ValueAt, C>>::value::<Strict>(self, coord);
         Repr::number(value) as isize
     }
 
@@ -80,14 +81,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn value_at<C: Coord>(self, coord: C) -> ValueAt<Self, C> {
         if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>>::REFUSED { keep_out_of_line() }
-        let Ok(value) = Self::value::<Strict, op::ValueAt, C>(self, coord);
+        let Ok(value) = <ValuationOf<Self, op::ValueAt, C>>::value::<Strict>(self, coord);
         value
     }
 
     /// [`value_at`](Self::value_at), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_value_at<C: Coord>(self, coord: C) -> Result<ValueAt<Self, C>, Error> {
-        Self::value::<Try, op::ValueAt, C>(self, coord)
+        <ValuationOf<Self, op::ValueAt, C>>::value::<Try>(self, coord)
     }
 
     /// The modes that stand under a `..` of `coord`, in one tuple.
@@ -104,15 +105,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn slice<C: Coord>(self, coord: C) -> Slice<Self, C> {
         if Verdict::<op::KeptModes, (Self, (C,)), Slice<Self, C>>::REFUSED { keep_out_of_line() }
         let Ok(moved) = Self::absorb::<Strict, C>(self, coord);
-        LayoutRepr::on_inner::<op::KeptModes, (C,)>(moved, run::<op::KeptModes, _>((LayoutRepr::plain(moved), (coord,))))
+        let Ok(slice) = on_inner::<Strict, op::KeptModes, _, _>(moved, (coord,));
+        slice
     }
 
     /// [`slice`](Self::slice), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_slice<C: Coord>(self, coord: C) -> Result<Slice<Self, C>, Error> {
-        let moved = Self::absorb::<Try, C>(self, coord)?;
-        let result = Try::run::<op::KeptModes, _>((LayoutRepr::plain(moved), (coord,)))?;
-        Ok(LayoutRepr::on_inner::<op::KeptModes, (C,)>(moved, result))
+        on_inner::<Try, op::KeptModes, _, _>(Self::absorb::<Try, C>(self, coord)?, (coord,))
     }
 
     /// The [`slice`](Self::slice), and the offset at which it starts. A composed layout takes the offset in, and gives 0.
@@ -180,9 +180,9 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn map_mode<P: Term, B: AnyLayout>(self, path: P, operation: impl FnOnce(Get<Plain<Self>, P>) -> B) -> MapMode<Self, P, B> {
         if Verdict::<op::Get, (Self, (P,)), Get<Plain<Self>, P>>::REFUSED { keep_out_of_line() }
         if Verdict::<op::Replace, (Self, (P, B)), MapMode<Self, P, B>>::REFUSED { keep_out_of_line() }
-        let plain = Self::plain(self);
-        let mode = LayoutRepr::on_inner::<op::Get, (P,)>(plain, run::<op::Get, _>((LayoutRepr::plain(plain), (path,))));
-        Self::on_inner::<op::Replace, (P, B)>(self, run::<op::Replace, _>((plain, (path, operation(mode)))))
+        let Ok(mode) = on_inner::<Strict, op::Get, _, _>(Self::plain(self), (path,));
+        let Ok(replaced) = on_inner::<Strict, op::Replace, _, _>(self, (path, operation(mode)));
+        replaced
     }
 
     /// [`map_mode`](Self::map_mode), for an operation that can fail. A refusal is an error.
@@ -208,8 +208,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn recast<Old: ElementSize, New: ElementSize>(self) -> Recast<Self, Old, New> {
         if Verdict::<op::RecastBy, (Self, (New::Bytes, Old::Bytes)), Recast<Self, Old, New>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::RecastBy, _>((self, (<New::Bytes>::STATIC, <Old::Bytes>::STATIC)));
-        Self::on_whole::<op::RecastBy, (New::Bytes, Old::Bytes)>(result)
+        self.recast_by(<New::Bytes>::STATIC, <Old::Bytes>::STATIC)
     }
 
     /// [`recast`](Self::recast), but a refusal or an overflow is an error, never a panic or a compile error.
@@ -256,14 +255,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn coalesce(self) -> Coalesce<Self> {
         if Verdict::<op::Coalesce, (Self, ()), Coalesce<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Coalesce, _>((Self::plain(self), ()));
-        Self::on_inner::<op::Coalesce, ()>(self, result)
+        let result = run::<op::Coalesce, <OnInner<Self, op::Coalesce, ()> as Remaking>::Plan, _>((Self::plain(self), ()));
+        <OnInner<Self, op::Coalesce, ()>>::finish(self, result)
     }
 
     /// [`coalesce`](Self::coalesce), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_coalesce(self) -> Result<Coalesce<Self>, Error> {
-        Try::run::<op::Coalesce, _>((Self::plain(self), ())).map(|result| Self::on_inner::<op::Coalesce, ()>(self, result))
+        Try::run::<op::Coalesce, <OnInner<Self, op::Coalesce, ()> as Remaking>::Plan, _>((Self::plain(self), ())).map(|result| <OnInner<Self, op::Coalesce, ()>>::finish(self, result))
     }
 
     /// Coalesces each mode that stands under an integer of `profile`. Modes under `..` or past its end stay as they are.
@@ -279,14 +278,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn coalesce_by<C: Coord>(self, profile: C) -> CoalesceBy<Self, C> {
         if Verdict::<op::CoalesceBy, (Self, (C,)), CoalesceBy<Self, C>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::CoalesceBy, _>((Self::plain(self), (profile,)));
-        Self::on_inner::<op::CoalesceBy, (C,)>(self, result)
+        let result = run::<op::CoalesceBy, <OnInner<Self, op::CoalesceBy, (C,)> as Remaking>::Plan, _>((Self::plain(self), (profile,)));
+        <OnInner<Self, op::CoalesceBy, (C,)>>::finish(self, result)
     }
 
     /// [`coalesce_by`](Self::coalesce_by), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_coalesce_by<C: Coord>(self, profile: C) -> Result<CoalesceBy<Self, C>, Error> {
-        Try::run::<op::CoalesceBy, _>((Self::plain(self), (profile,))).map(|result| Self::on_inner::<op::CoalesceBy, (C,)>(self, result))
+        Try::run::<op::CoalesceBy, <OnInner<Self, op::CoalesceBy, (C,)> as Remaking>::Plan, _>((Self::plain(self), (profile,))).map(|result| <OnInner<Self, op::CoalesceBy, (C,)>>::finish(self, result))
     }
 
     /// Sets to 1 the extent of every leaf whose stride is 0. An empty layout stays empty.
@@ -302,8 +301,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn filter_zeros(self) -> FilterZeros<Self> {
         if Verdict::<op::FilterZeros, (Self, ()), FilterZeros<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::FilterZeros, _>((Self::plain(self), ()));
-        Self::on_inner::<op::FilterZeros, ()>(self, result)
+        let result = run::<op::FilterZeros, <OnInner<Self, op::FilterZeros, ()> as Remaking>::Plan, _>((Self::plain(self), ()));
+        <OnInner<Self, op::FilterZeros, ()>>::finish(self, result)
     }
 
     /// Drops strides of 0, then coalesces.
@@ -319,14 +318,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn filter(self) -> Filter<Self> {
         if Verdict::<op::Filter, (Self, ()), Filter<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Filter, _>((Self::plain(self), ()));
-        Self::on_inner::<op::Filter, ()>(self, result)
+        let result = run::<op::Filter, <OnInner<Self, op::Filter, ()> as Remaking>::Plan, _>((Self::plain(self), ()));
+        <OnInner<Self, op::Filter, ()>>::finish(self, result)
     }
 
     /// [`filter`](Self::filter), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_filter(self) -> Result<Filter<Self>, Error> {
-        Try::run::<op::Filter, _>((Self::plain(self), ())).map(|result| Self::on_inner::<op::Filter, ()>(self, result))
+        Try::run::<op::Filter, <OnInner<Self, op::Filter, ()> as Remaking>::Plan, _>((Self::plain(self), ())).map(|result| <OnInner<Self, op::Filter, ()>>::finish(self, result))
     }
 
     /// Filters each mode that stands under an integer of `profile`.
@@ -342,14 +341,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn filter_by<C: Coord>(self, profile: C) -> FilterBy<Self, C> {
         if Verdict::<op::FilterBy, (Self, (C,)), FilterBy<Self, C>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::FilterBy, _>((Self::plain(self), (profile,)));
-        Self::on_inner::<op::FilterBy, (C,)>(self, result)
+        let result = run::<op::FilterBy, <OnInner<Self, op::FilterBy, (C,)> as Remaking>::Plan, _>((Self::plain(self), (profile,)));
+        <OnInner<Self, op::FilterBy, (C,)>>::finish(self, result)
     }
 
     /// [`filter_by`](Self::filter_by), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_filter_by<C: Coord>(self, profile: C) -> Result<FilterBy<Self, C>, Error> {
-        Try::run::<op::FilterBy, _>((Self::plain(self), (profile,))).map(|result| Self::on_inner::<op::FilterBy, (C,)>(self, result))
+        Try::run::<op::FilterBy, <OnInner<Self, op::FilterBy, (C,)> as Remaking>::Plan, _>((Self::plain(self), (profile,))).map(|result| <OnInner<Self, op::FilterBy, (C,)>>::finish(self, result))
     }
 
     /// The compact layout of the same shape whose strides are in the same order. Static strides of 0 stay 0.
@@ -366,14 +365,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn layout_like(self) -> LayoutLike<Self> {
         if Verdict::<op::LayoutLike, (Self, ()), LayoutLike<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::LayoutLike, _>((Self::plain(self), ()));
-        <Self::Plain>::on_whole::<op::LayoutLike, ()>(result)
+        let result = run::<op::LayoutLike, <OnWhole<Plain<Self>, op::LayoutLike, ()> as Remaking>::Plan, _>((Self::plain(self), ()));
+        <OnWhole<Plain<Self>, op::LayoutLike, ()>>::finish(Self::plain(self), result)
     }
 
     /// [`layout_like`](Self::layout_like), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_layout_like(self) -> Result<LayoutLike<Self>, Error> {
-        Try::run::<op::LayoutLike, _>((Self::plain(self), ())).map(|result| <Self::Plain>::on_whole::<op::LayoutLike, ()>(result))
+        Try::run::<op::LayoutLike, <OnWhole<Plain<Self>, op::LayoutLike, ()> as Remaking>::Plan, _>((Self::plain(self), ())).map(|result| <OnWhole<Plain<Self>, op::LayoutLike, ()>>::finish(Self::plain(self), result))
     }
 
     /// The layout of registers for a copy of this one: mode 0 comes first, column-major, and the others follow in the
@@ -391,14 +390,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn fragment_like(self) -> FragmentLike<Self> {
         if Verdict::<op::FragmentLike, (Self, ()), FragmentLike<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::FragmentLike, _>((Self::plain(self), ()));
-        <Self::Plain>::on_whole::<op::FragmentLike, ()>(result)
+        let result = run::<op::FragmentLike, <OnWhole<Plain<Self>, op::FragmentLike, ()> as Remaking>::Plan, _>((Self::plain(self), ()));
+        <OnWhole<Plain<Self>, op::FragmentLike, ()>>::finish(Self::plain(self), result)
     }
 
     /// [`fragment_like`](Self::fragment_like), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_fragment_like(self) -> Result<FragmentLike<Self>, Error> {
-        Try::run::<op::FragmentLike, _>((Self::plain(self), ())).map(|result| <Self::Plain>::on_whole::<op::FragmentLike, ()>(result))
+        Try::run::<op::FragmentLike, <OnWhole<Plain<Self>, op::FragmentLike, ()> as Remaking>::Plan, _>((Self::plain(self), ())).map(|result| <OnWhole<Plain<Self>, op::FragmentLike, ()>>::finish(Self::plain(self), result))
     }
 
     /// The layout of the gaps between this layout's offsets. Its last leaf has extent 1 and steps past them all.
@@ -417,14 +416,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn complement(self) -> Complement<Self> {
         if Verdict::<op::Complement, (Self, ()), Complement<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Complement, _>((Self::plain(self), ()));
-        <Self::Plain>::on_whole::<op::Complement, ()>(result)
+        let result = run::<op::Complement, <OnWhole<Plain<Self>, op::Complement, ()> as Remaking>::Plan, _>((Self::plain(self), ()));
+        <OnWhole<Plain<Self>, op::Complement, ()>>::finish(Self::plain(self), result)
     }
 
     /// [`complement`](Self::complement), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_complement(self) -> Result<Complement<Self>, Error> {
-        Try::run::<op::Complement, _>((Self::plain(self), ())).map(|result| <Self::Plain>::on_whole::<op::Complement, ()>(result))
+        Try::run::<op::Complement, <OnWhole<Plain<Self>, op::Complement, ()> as Remaking>::Plan, _>((Self::plain(self), ())).map(|result| <OnWhole<Plain<Self>, op::Complement, ()>>::finish(Self::plain(self), result))
     }
 
     /// The complement, repeated until `(self, result)` spans `target`.
@@ -440,14 +439,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn complement_to<S: Shape>(self, target: S) -> ComplementTo<Self, S> {
         if Verdict::<op::ComplementTo, (Self, (S,)), ComplementTo<Self, S>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::ComplementTo, _>((Self::plain(self), (target,)));
-        <Self::Plain>::on_whole::<op::ComplementTo, (S,)>(result)
+        let result = run::<op::ComplementTo, <OnWhole<Plain<Self>, op::ComplementTo, (S,)> as Remaking>::Plan, _>((Self::plain(self), (target,)));
+        <OnWhole<Plain<Self>, op::ComplementTo, (S,)>>::finish(Self::plain(self), result)
     }
 
     /// [`complement_to`](Self::complement_to), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_complement_to<S: Shape>(self, target: S) -> Result<ComplementTo<Self, S>, Error> {
-        Try::run::<op::ComplementTo, _>((Self::plain(self), (target,))).map(|result| <Self::Plain>::on_whole::<op::ComplementTo, (S,)>(result))
+        Try::run::<op::ComplementTo, <OnWhole<Plain<Self>, op::ComplementTo, (S,)> as Remaking>::Plan, _>((Self::plain(self), (target,))).map(|result| <OnWhole<Plain<Self>, op::ComplementTo, (S,)>>::finish(Self::plain(self), result))
     }
 
     /// Selects elements with `tiler`: a layout, an integer `n` for `n:1`, `..` for all of them, or a tuple of these that
@@ -469,14 +468,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn composition<T: Tiler>(self, tiler: T) -> Composition<Self, T> {
         if Verdict::<op::Composition, (Self, (T,)), Composition<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Composition, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::Composition, (T,)>(self, result)
+        let result = run::<op::Composition, <OnInner<Self, op::Composition, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::Composition, (T,)>>::finish(self, result)
     }
 
     /// [`composition`](Self::composition), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_composition<T: Tiler>(self, tiler: T) -> Result<Composition<Self, T>, Error> {
-        Try::run::<op::Composition, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::Composition, (T,)>(self, result))
+        Try::run::<op::Composition, <OnInner<Self, op::Composition, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::Composition, (T,)>>::finish(self, result))
     }
 
     /// The same elements in the same 1-D order, under another shape.
@@ -492,14 +491,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn with_shape<S: Shape>(self, shape: S) -> WithShape<Self, S> {
         if Verdict::<op::WithShape, (Self, (S,)), WithShape<Self, S>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::WithShape, _>((Self::plain(self), (shape,)));
-        Self::on_inner::<op::WithShape, (S,)>(self, result)
+        let result = run::<op::WithShape, <OnInner<Self, op::WithShape, (S,)> as Remaking>::Plan, _>((Self::plain(self), (shape,)));
+        <OnInner<Self, op::WithShape, (S,)>>::finish(self, result)
     }
 
     /// [`with_shape`](Self::with_shape), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_with_shape<S: Shape>(self, shape: S) -> Result<WithShape<Self, S>, Error> {
-        Try::run::<op::WithShape, _>((Self::plain(self), (shape,))).map(|result| Self::on_inner::<op::WithShape, (S,)>(self, result))
+        Try::run::<op::WithShape, <OnInner<Self, op::WithShape, (S,)> as Remaking>::Plan, _>((Self::plain(self), (shape,))).map(|result| <OnInner<Self, op::WithShape, (S,)>>::finish(self, result))
     }
 
     /// Splits into `(tile, rest)`. A tuple tiler splits mode by mode, and leaves the modes under `..` or past its end.
@@ -517,14 +516,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn logical_divide<T: Tiler>(self, tiler: T) -> LogicalDivide<Self, T> {
         if Verdict::<op::LogicalDivide, (Self, (T,)), LogicalDivide<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::LogicalDivide, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::LogicalDivide, (T,)>(self, result)
+        let result = run::<op::LogicalDivide, <OnInner<Self, op::LogicalDivide, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::LogicalDivide, (T,)>>::finish(self, result)
     }
 
     /// [`logical_divide`](Self::logical_divide), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_logical_divide<T: Tiler>(self, tiler: T) -> Result<LogicalDivide<Self, T>, Error> {
-        Try::run::<op::LogicalDivide, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::LogicalDivide, (T,)>(self, result))
+        Try::run::<op::LogicalDivide, <OnInner<Self, op::LogicalDivide, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::LogicalDivide, (T,)>>::finish(self, result))
     }
 
     /// Splits into `((tile modes), (rest modes))`. A mode under `..` goes whole into the tile.
@@ -542,14 +541,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn zipped_divide<T: Tiler>(self, tiler: T) -> ZippedDivide<Self, T> {
         if Verdict::<op::ZippedDivide, (Self, (T,)), ZippedDivide<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::ZippedDivide, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::ZippedDivide, (T,)>(self, result)
+        let result = run::<op::ZippedDivide, <OnInner<Self, op::ZippedDivide, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::ZippedDivide, (T,)>>::finish(self, result)
     }
 
     /// [`zipped_divide`](Self::zipped_divide), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_zipped_divide<T: Tiler>(self, tiler: T) -> Result<ZippedDivide<Self, T>, Error> {
-        Try::run::<op::ZippedDivide, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::ZippedDivide, (T,)>(self, result))
+        Try::run::<op::ZippedDivide, <OnInner<Self, op::ZippedDivide, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::ZippedDivide, (T,)>>::finish(self, result))
     }
 
     /// Splits into `((tile modes), rest modes...)`.
@@ -565,14 +564,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn tiled_divide<T: Tiler>(self, tiler: T) -> TiledDivide<Self, T> {
         if Verdict::<op::TiledDivide, (Self, (T,)), TiledDivide<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::TiledDivide, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::TiledDivide, (T,)>(self, result)
+        let result = run::<op::TiledDivide, <OnInner<Self, op::TiledDivide, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::TiledDivide, (T,)>>::finish(self, result)
     }
 
     /// [`tiled_divide`](Self::tiled_divide), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tiled_divide<T: Tiler>(self, tiler: T) -> Result<TiledDivide<Self, T>, Error> {
-        Try::run::<op::TiledDivide, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::TiledDivide, (T,)>(self, result))
+        Try::run::<op::TiledDivide, <OnInner<Self, op::TiledDivide, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::TiledDivide, (T,)>>::finish(self, result))
     }
 
     /// Splits into `(tile modes..., rest modes...)`.
@@ -588,14 +587,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn flat_divide<T: Tiler>(self, tiler: T) -> FlatDivide<Self, T> {
         if Verdict::<op::FlatDivide, (Self, (T,)), FlatDivide<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::FlatDivide, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::FlatDivide, (T,)>(self, result)
+        let result = run::<op::FlatDivide, <OnInner<Self, op::FlatDivide, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::FlatDivide, (T,)>>::finish(self, result)
     }
 
     /// [`flat_divide`](Self::flat_divide), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_flat_divide<T: Tiler>(self, tiler: T) -> Result<FlatDivide<Self, T>, Error> {
-        Try::run::<op::FlatDivide, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::FlatDivide, (T,)>(self, result))
+        Try::run::<op::FlatDivide, <OnInner<Self, op::FlatDivide, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::FlatDivide, (T,)>>::finish(self, result))
     }
 
     /// Regroups the result of a logical divide or product by `tiler` into `((first halves), (second halves))`.
@@ -613,14 +612,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn tile_unzip<T: Tiler>(self, tiler: T) -> TileUnzip<Self, T> {
         if Verdict::<op::TileUnzip, (Self, (T,)), TileUnzip<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::TileUnzip, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::TileUnzip, (T,)>(self, result)
+        let result = run::<op::TileUnzip, <OnInner<Self, op::TileUnzip, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::TileUnzip, (T,)>>::finish(self, result)
     }
 
     /// [`tile_unzip`](Self::tile_unzip), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tile_unzip<T: Tiler>(self, tiler: T) -> Result<TileUnzip<Self, T>, Error> {
-        Try::run::<op::TileUnzip, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::TileUnzip, (T,)>(self, result))
+        Try::run::<op::TileUnzip, <OnInner<Self, op::TileUnzip, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::TileUnzip, (T,)>>::finish(self, result))
     }
 
     /// The modes that `coord` fixes with an integer: the opposite of a slice.
@@ -636,14 +635,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn dice<C: Coord>(self, coord: C) -> Dice<Self, C> {
         if Verdict::<op::Dice, (Self, (C,)), Dice<Self, C>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Dice, _>((Self::plain(self), (coord,)));
-        Self::on_inner::<op::Dice, (C,)>(self, result)
+        let result = run::<op::Dice, <OnInner<Self, op::Dice, (C,)> as Remaking>::Plan, _>((Self::plain(self), (coord,)));
+        <OnInner<Self, op::Dice, (C,)>>::finish(self, result)
     }
 
     /// [`dice`](Self::dice), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_dice<C: Coord>(self, coord: C) -> Result<Dice<Self, C>, Error> {
-        Try::run::<op::Dice, _>((Self::plain(self), (coord,))).map(|result| Self::on_inner::<op::Dice, (C,)>(self, result))
+        Try::run::<op::Dice, <OnInner<Self, op::Dice, (C,)> as Remaking>::Plan, _>((Self::plain(self), (coord,))).map(|result| <OnInner<Self, op::Dice, (C,)>>::finish(self, result))
     }
 
     /// Where the offsets 0, 1, 2 and so on are, for as long as the strides chain without a gap.
@@ -660,14 +659,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn right_inverse(self) -> RightInverse<Self> {
         if Verdict::<op::RightInverse, (Self, ()), RightInverse<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::RightInverse, _>((self, ()));
-        Self::on_whole::<op::RightInverse, ()>(result)
+        let result = run::<op::RightInverse, <OnWhole<Self, op::RightInverse, ()> as Remaking>::Plan, _>((self, ()));
+        <OnWhole<Self, op::RightInverse, ()>>::finish(self, result)
     }
 
     /// [`right_inverse`](Self::right_inverse), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_right_inverse(self) -> Result<RightInverse<Self>, Error> {
-        Try::run::<op::RightInverse, _>((self, ())).map(|result| Self::on_whole::<op::RightInverse, ()>(result))
+        Try::run::<op::RightInverse, <OnWhole<Self, op::RightInverse, ()> as Remaking>::Plan, _>((self, ())).map(|result| <OnWhole<Self, op::RightInverse, ()>>::finish(self, result))
     }
 
     /// A layout that takes every offset of this one back to its 1-D index.
@@ -686,14 +685,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn left_inverse(self) -> LeftInverse<Self> {
         if Verdict::<op::LeftInverse, (Self, ()), LeftInverse<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::LeftInverse, _>((self, ()));
-        Self::on_whole::<op::LeftInverse, ()>(result)
+        let result = run::<op::LeftInverse, <OnWhole<Self, op::LeftInverse, ()> as Remaking>::Plan, _>((self, ()));
+        <OnWhole<Self, op::LeftInverse, ()>>::finish(self, result)
     }
 
     /// [`left_inverse`](Self::left_inverse), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_left_inverse(self) -> Result<LeftInverse<Self>, Error> {
-        Try::run::<op::LeftInverse, _>((self, ())).map(|result| Self::on_whole::<op::LeftInverse, ()>(result))
+        Try::run::<op::LeftInverse, <OnWhole<Self, op::LeftInverse, ()> as Remaking>::Plan, _>((self, ())).map(|result| <OnWhole<Self, op::LeftInverse, ()>>::finish(self, result))
     }
 
     /// The 1-D indices at which the value is 0 because the strides are.
@@ -709,14 +708,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn nullspace(self) -> Nullspace<Self> {
         if Verdict::<op::Nullspace, (Self, ()), Nullspace<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Nullspace, _>((self, ()));
-        Self::on_whole::<op::Nullspace, ()>(result)
+        let result = run::<op::Nullspace, <OnWhole<Self, op::Nullspace, ()> as Remaking>::Plan, _>((self, ()));
+        <OnWhole<Self, op::Nullspace, ()>>::finish(self, result)
     }
 
     /// [`nullspace`](Self::nullspace), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_nullspace(self) -> Result<Nullspace<Self>, Error> {
-        Try::run::<op::Nullspace, _>((self, ())).map(|result| Self::on_whole::<op::Nullspace, ()>(result))
+        Try::run::<op::Nullspace, <OnWhole<Self, op::Nullspace, ()> as Remaking>::Plan, _>((self, ())).map(|result| <OnWhole<Self, op::Nullspace, ()>>::finish(self, result))
     }
 
     /// Where the offsets 0, 1, 2 and so on are, for as long as this layout and `other` agree on it.
@@ -732,14 +731,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn max_common_layout<B: AnyLayout>(self, other: B) -> MaxCommonLayout<Self, B> {
         if Verdict::<op::MaxCommonLayout, (Self, (B,)), MaxCommonLayout<Self, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::MaxCommonLayout, _>((self, (other,)));
-        Self::on_whole::<op::MaxCommonLayout, (B,)>(result)
+        let result = run::<op::MaxCommonLayout, <OnWhole<Self, op::MaxCommonLayout, (B,)> as Remaking>::Plan, _>((self, (other,)));
+        <OnWhole<Self, op::MaxCommonLayout, (B,)>>::finish(self, result)
     }
 
     /// [`max_common_layout`](Self::max_common_layout), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_max_common_layout<B: AnyLayout>(self, other: B) -> Result<MaxCommonLayout<Self, B>, Error> {
-        Try::run::<op::MaxCommonLayout, _>((self, (other,))).map(|result| Self::on_whole::<op::MaxCommonLayout, (B,)>(result))
+        Try::run::<op::MaxCommonLayout, <OnWhole<Self, op::MaxCommonLayout, (B,)> as Remaking>::Plan, _>((self, (other,))).map(|result| <OnWhole<Self, op::MaxCommonLayout, (B,)>>::finish(self, result))
     }
 
     /// How many elements from offset 0 on are contiguous, and in the same order, in this layout and `other`.
@@ -755,14 +754,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn max_common_vector<B: AnyLayout>(self, other: B) -> usize {
         if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::MaxCommonVector, _>((self, (other,)));
+        let result = run::<op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _>((self, (other,)));
         Repr::number(result) as usize
     }
 
     /// [`max_common_vector`](Self::max_common_vector), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_max_common_vector<B: AnyLayout>(self, other: B) -> Result<usize, Error> {
-        Try::run::<op::MaxCommonVector, _>((self, (other,))).map(|result| Repr::number(result) as usize)
+        Try::run::<op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _>((self, (other,))).map(|result| Repr::number(result) as usize)
     }
 
     /// [`max_common_vector`](Self::max_common_vector) as a term, which is static where it can be.
@@ -771,7 +770,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn typed_max_common_vector<B: AnyLayout>(self, other: B) -> MaxCommonVector<Self, B> {
         if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::MaxCommonVector, _>((self, (other,)));
+        let result = run::<op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _>((self, (other,)));
         result
     }
 
@@ -789,14 +788,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn index_of<C: Coord>(self, offset: C) -> IndexOf<Self, C> {
         if Verdict::<op::IndexOf, (Self, (C,)), IndexOf<Self, C>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::IndexOf, _>((self, (offset,)));
+        let result = run::<op::IndexOf, Plan<op::IndexOf, (Self, (C,))>, _>((self, (offset,)));
         result
     }
 
     /// [`index_of`](Self::index_of), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_index_of<C: Coord>(self, offset: C) -> Result<IndexOf<Self, C>, Error> {
-        Try::run::<op::IndexOf, _>((self, (offset,))).map(|result| result)
+        Try::run::<op::IndexOf, Plan<op::IndexOf, (Self, (C,))>, _>((self, (offset,))).map(|result| result)
     }
 
     /// The natural coordinate, nested like the shape, at which the layout has the value `offset`.
@@ -812,14 +811,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn coord_of<C: Coord>(self, offset: C) -> CoordOf<Self, C> {
         if Verdict::<op::CoordOf, (Self, (C,)), CoordOf<Self, C>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::CoordOf, _>((self, (offset,)));
+        let result = run::<op::CoordOf, Plan<op::CoordOf, (Self, (C,))>, _>((self, (offset,)));
         result
     }
 
     /// [`coord_of`](Self::coord_of), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_coord_of<C: Coord>(self, offset: C) -> Result<CoordOf<Self, C>, Error> {
-        Try::run::<op::CoordOf, _>((self, (offset,))).map(|result| result)
+        Try::run::<op::CoordOf, Plan<op::CoordOf, (Self, (C,))>, _>((self, (offset,))).map(|result| result)
     }
 
     /// The coordinate with one index for each top-level mode at which the layout has the value `offset`.
@@ -835,14 +834,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn flat_coord_of<C: Coord>(self, offset: C) -> FlatCoordOf<Self, C> {
         if Verdict::<op::FlatCoordOf, (Self, (C,)), FlatCoordOf<Self, C>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::FlatCoordOf, _>((self, (offset,)));
+        let result = run::<op::FlatCoordOf, Plan<op::FlatCoordOf, (Self, (C,))>, _>((self, (offset,)));
         result
     }
 
     /// [`flat_coord_of`](Self::flat_coord_of), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_flat_coord_of<C: Coord>(self, offset: C) -> Result<FlatCoordOf<Self, C>, Error> {
-        Try::run::<op::FlatCoordOf, _>((self, (offset,))).map(|result| result)
+        Try::run::<op::FlatCoordOf, Plan<op::FlatCoordOf, (Self, (C,))>, _>((self, (offset,))).map(|result| result)
     }
 
     /// The number of coordinates.
@@ -858,14 +857,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn size(self) -> usize {
         if Verdict::<op::Size, (Self, ()), Size<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Size, _>((Self::plain(self), ()));
+        let result = run::<op::Size, Plan<op::Size, (Plain<Self>, ())>, _>((Self::plain(self), ()));
         Repr::number(result) as usize
     }
 
     /// [`size`](Self::size), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_size(self) -> Result<usize, Error> {
-        Try::run::<op::Size, _>((Self::plain(self), ())).map(|result| Repr::number(result) as usize)
+        Try::run::<op::Size, Plan<op::Size, (Plain<Self>, ())>, _>((Self::plain(self), ())).map(|result| Repr::number(result) as usize)
     }
 
     /// [`size`](Self::size) as a term, which is static where it can be.
@@ -874,7 +873,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn typed_size(self) -> Size<Self> {
         if Verdict::<op::Size, (Self, ()), Size<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Size, _>((Self::plain(self), ()));
+        let result = run::<op::Size, Plan<op::Size, (Plain<Self>, ())>, _>((Self::plain(self), ()));
         result
     }
 
@@ -891,7 +890,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn rank(self) -> usize {
         if Verdict::<op::Rank, (Self, ()), Rank<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Rank, _>((Self::plain(self), ()));
+        let result = run::<op::Rank, Plan<op::Rank, (Plain<Self>, ())>, _>((Self::plain(self), ()));
         Repr::number(result) as usize
     }
 
@@ -901,7 +900,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn typed_rank(self) -> Rank<Self> {
         if Verdict::<op::Rank, (Self, ()), Rank<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Rank, _>((Self::plain(self), ()));
+        let result = run::<op::Rank, Plan<op::Rank, (Plain<Self>, ())>, _>((Self::plain(self), ()));
         result
     }
 
@@ -918,7 +917,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn depth(self) -> usize {
         if Verdict::<op::Depth, (Self, ()), Depth<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Depth, _>((Self::plain(self), ()));
+        let result = run::<op::Depth, Plan<op::Depth, (Plain<Self>, ())>, _>((Self::plain(self), ()));
         Repr::number(result) as usize
     }
 
@@ -928,7 +927,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn typed_depth(self) -> Depth<Self> {
         if Verdict::<op::Depth, (Self, ()), Depth<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Depth, _>((Self::plain(self), ()));
+        let result = run::<op::Depth, Plan<op::Depth, (Plain<Self>, ())>, _>((Self::plain(self), ()));
         result
     }
 
@@ -947,14 +946,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn cosize(self) -> usize {
         if Verdict::<op::Cosize, (Self, ()), Cosize<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Cosize, _>((self, ()));
+        let result = run::<op::Cosize, Plan<op::Cosize, (Self, ())>, _>((self, ()));
         Repr::number(result) as usize
     }
 
     /// [`cosize`](Self::cosize), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_cosize(self) -> Result<usize, Error> {
-        Try::run::<op::Cosize, _>((self, ())).map(|result| Repr::number(result) as usize)
+        Try::run::<op::Cosize, Plan<op::Cosize, (Self, ())>, _>((self, ())).map(|result| Repr::number(result) as usize)
     }
 
     /// [`cosize`](Self::cosize) as a term, which is static where it can be.
@@ -963,7 +962,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn typed_cosize(self) -> Cosize<Self> {
         if Verdict::<op::Cosize, (Self, ()), Cosize<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Cosize, _>((self, ()));
+        let result = run::<op::Cosize, Plan<op::Cosize, (Self, ())>, _>((self, ()));
         result
     }
 
@@ -981,14 +980,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn coshape(self) -> Coshape<Self> {
         if Verdict::<op::Coshape, (Self, ()), Coshape<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Coshape, _>((self, ()));
+        let result = run::<op::Coshape, Plan<op::Coshape, (Self, ())>, _>((self, ()));
         result
     }
 
     /// [`coshape`](Self::coshape), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_coshape(self) -> Result<Coshape<Self>, Error> {
-        Try::run::<op::Coshape, _>((self, ())).map(|result| result)
+        Try::run::<op::Coshape, Plan<op::Coshape, (Self, ())>, _>((self, ())).map(|result| result)
     }
 
     /// The least offset.
@@ -1005,14 +1004,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn min_offset(self) -> isize {
         if Verdict::<op::MinOffset, (Self, ()), MinOffset<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::MinOffset, _>((self, ()));
+        let result = run::<op::MinOffset, Plan<op::MinOffset, (Self, ())>, _>((self, ()));
         Repr::number(result) as isize
     }
 
     /// [`min_offset`](Self::min_offset), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_min_offset(self) -> Result<isize, Error> {
-        Try::run::<op::MinOffset, _>((self, ())).map(|result| Repr::number(result) as isize)
+        Try::run::<op::MinOffset, Plan<op::MinOffset, (Self, ())>, _>((self, ())).map(|result| Repr::number(result) as isize)
     }
 
     /// [`min_offset`](Self::min_offset) as a term, which is static where it can be.
@@ -1021,7 +1020,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn typed_min_offset(self) -> MinOffset<Self> {
         if Verdict::<op::MinOffset, (Self, ()), MinOffset<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::MinOffset, _>((self, ()));
+        let result = run::<op::MinOffset, Plan<op::MinOffset, (Self, ())>, _>((self, ()));
         result
     }
 
@@ -1039,14 +1038,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn max_offset(self) -> isize {
         if Verdict::<op::MaxOffset, (Self, ()), MaxOffset<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::MaxOffset, _>((self, ()));
+        let result = run::<op::MaxOffset, Plan<op::MaxOffset, (Self, ())>, _>((self, ()));
         Repr::number(result) as isize
     }
 
     /// [`max_offset`](Self::max_offset), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_max_offset(self) -> Result<isize, Error> {
-        Try::run::<op::MaxOffset, _>((self, ())).map(|result| Repr::number(result) as isize)
+        Try::run::<op::MaxOffset, Plan<op::MaxOffset, (Self, ())>, _>((self, ())).map(|result| Repr::number(result) as isize)
     }
 
     /// [`max_offset`](Self::max_offset) as a term, which is static where it can be.
@@ -1055,7 +1054,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn typed_max_offset(self) -> MaxOffset<Self> {
         if Verdict::<op::MaxOffset, (Self, ()), MaxOffset<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::MaxOffset, _>((self, ()));
+        let result = run::<op::MaxOffset, Plan<op::MaxOffset, (Self, ())>, _>((self, ()));
         result
     }
 
@@ -1072,14 +1071,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn mode<const INDEX: usize>(self) -> Mode<Self, INDEX> where Int<INDEX>: StaticInt {
         if Verdict::<op::Mode, (Self, (Int<INDEX>,)), Mode<Self, INDEX>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Mode, _>((Self::plain(self), (Int::<INDEX>,)));
-        Self::on_inner::<op::Mode, (Int<INDEX>,)>(self, result)
+        let result = run::<op::Mode, <OnInner<Self, op::Mode, (Int<INDEX>,)> as Remaking>::Plan, _>((Self::plain(self), (Int::<INDEX>,)));
+        <OnInner<Self, op::Mode, (Int<INDEX>,)>>::finish(self, result)
     }
 
     /// [`mode`](Self::mode), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_mode<const INDEX: usize>(self) -> Result<Mode<Self, INDEX>, Error> where Int<INDEX>: StaticInt {
-        Try::run::<op::Mode, _>((Self::plain(self), (Int::<INDEX>,))).map(|result| Self::on_inner::<op::Mode, (Int<INDEX>,)>(self, result))
+        Try::run::<op::Mode, <OnInner<Self, op::Mode, (Int<INDEX>,)> as Remaking>::Plan, _>((Self::plain(self), (Int::<INDEX>,))).map(|result| <OnInner<Self, op::Mode, (Int<INDEX>,)>>::finish(self, result))
     }
 
     /// The nested mode at a static `path`: an integer, or a tuple of them, outermost first. -1 is the last mode.
@@ -1095,14 +1094,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn get<X: Term>(self, path: X) -> Get<Self, X> {
         if Verdict::<op::Get, (Self, (X,)), Get<Self, X>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Get, _>((Self::plain(self), (path,)));
-        Self::on_inner::<op::Get, (X,)>(self, result)
+        let result = run::<op::Get, <OnInner<Self, op::Get, (X,)> as Remaking>::Plan, _>((Self::plain(self), (path,)));
+        <OnInner<Self, op::Get, (X,)>>::finish(self, result)
     }
 
     /// [`get`](Self::get), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_get<X: Term>(self, path: X) -> Result<Get<Self, X>, Error> {
-        Try::run::<op::Get, _>((Self::plain(self), (path,))).map(|result| Self::on_inner::<op::Get, (X,)>(self, result))
+        Try::run::<op::Get, <OnInner<Self, op::Get, (X,)> as Remaking>::Plan, _>((Self::plain(self), (path,))).map(|result| <OnInner<Self, op::Get, (X,)>>::finish(self, result))
     }
 
     /// The modes `BEGIN..END`.
@@ -1118,14 +1117,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn take<const BEGIN: usize, const END: usize>(self) -> Take<Self, BEGIN, END> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
         if Verdict::<op::Take, (Self, (Int<BEGIN>, Int<END>)), Take<Self, BEGIN, END>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Take, _>((Self::plain(self), (Int::<BEGIN>, Int::<END>)));
-        Self::on_inner::<op::Take, (Int<BEGIN>, Int<END>)>(self, result)
+        let result = run::<op::Take, <OnInner<Self, op::Take, (Int<BEGIN>, Int<END>)> as Remaking>::Plan, _>((Self::plain(self), (Int::<BEGIN>, Int::<END>)));
+        <OnInner<Self, op::Take, (Int<BEGIN>, Int<END>)>>::finish(self, result)
     }
 
     /// [`take`](Self::take), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_take<const BEGIN: usize, const END: usize>(self) -> Result<Take<Self, BEGIN, END>, Error> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
-        Try::run::<op::Take, _>((Self::plain(self), (Int::<BEGIN>, Int::<END>))).map(|result| Self::on_inner::<op::Take, (Int<BEGIN>, Int<END>)>(self, result))
+        Try::run::<op::Take, <OnInner<Self, op::Take, (Int<BEGIN>, Int<END>)> as Remaking>::Plan, _>((Self::plain(self), (Int::<BEGIN>, Int::<END>))).map(|result| <OnInner<Self, op::Take, (Int<BEGIN>, Int<END>)>>::finish(self, result))
     }
 
     /// The modes that a tuple of static `indices` names, in that order.
@@ -1141,14 +1140,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn select<X: Term>(self, indices: X) -> Select<Self, X> {
         if Verdict::<op::Select, (Self, (X,)), Select<Self, X>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Select, _>((Self::plain(self), (indices,)));
-        Self::on_inner::<op::Select, (X,)>(self, result)
+        let result = run::<op::Select, <OnInner<Self, op::Select, (X,)> as Remaking>::Plan, _>((Self::plain(self), (indices,)));
+        <OnInner<Self, op::Select, (X,)>>::finish(self, result)
     }
 
     /// [`select`](Self::select), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_select<X: Term>(self, indices: X) -> Result<Select<Self, X>, Error> {
-        Try::run::<op::Select, _>((Self::plain(self), (indices,))).map(|result| Self::on_inner::<op::Select, (X,)>(self, result))
+        Try::run::<op::Select, <OnInner<Self, op::Select, (X,)> as Remaking>::Plan, _>((Self::plain(self), (indices,))).map(|result| <OnInner<Self, op::Select, (X,)>>::finish(self, result))
     }
 
     /// Puts brackets around the modes `BEGIN..END`.
@@ -1164,14 +1163,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn group<const BEGIN: usize, const END: usize>(self) -> Group<Self, BEGIN, END> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
         if Verdict::<op::Group, (Self, (Int<BEGIN>, Int<END>)), Group<Self, BEGIN, END>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Group, _>((Self::plain(self), (Int::<BEGIN>, Int::<END>)));
-        Self::on_inner::<op::Group, (Int<BEGIN>, Int<END>)>(self, result)
+        let result = run::<op::Group, <OnInner<Self, op::Group, (Int<BEGIN>, Int<END>)> as Remaking>::Plan, _>((Self::plain(self), (Int::<BEGIN>, Int::<END>)));
+        <OnInner<Self, op::Group, (Int<BEGIN>, Int<END>)>>::finish(self, result)
     }
 
     /// [`group`](Self::group), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_group<const BEGIN: usize, const END: usize>(self) -> Result<Group<Self, BEGIN, END>, Error> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
-        Try::run::<op::Group, _>((Self::plain(self), (Int::<BEGIN>, Int::<END>))).map(|result| Self::on_inner::<op::Group, (Int<BEGIN>, Int<END>)>(self, result))
+        Try::run::<op::Group, <OnInner<Self, op::Group, (Int<BEGIN>, Int<END>)> as Remaking>::Plan, _>((Self::plain(self), (Int::<BEGIN>, Int::<END>))).map(|result| <OnInner<Self, op::Group, (Int<BEGIN>, Int<END>)>>::finish(self, result))
     }
 
     /// Removes the inner brackets.
@@ -1187,8 +1186,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn flatten(self) -> Flatten<Self> {
         if Verdict::<op::Flatten, (Self, ()), Flatten<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Flatten, _>((Self::plain(self), ()));
-        Self::on_inner::<op::Flatten, ()>(self, result)
+        let result = run::<op::Flatten, <OnInner<Self, op::Flatten, ()> as Remaking>::Plan, _>((Self::plain(self), ()));
+        <OnInner<Self, op::Flatten, ()>>::finish(self, result)
     }
 
     /// Nests the top-level modes like `profile`, which must have one leaf for each.
@@ -1204,14 +1203,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn unflatten<S: Shape>(self, profile: S) -> Unflatten<Self, S> {
         if Verdict::<op::Unflatten, (Self, (S,)), Unflatten<Self, S>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Unflatten, _>((Self::plain(self), (profile,)));
-        Self::on_inner::<op::Unflatten, (S,)>(self, result)
+        let result = run::<op::Unflatten, <OnInner<Self, op::Unflatten, (S,)> as Remaking>::Plan, _>((Self::plain(self), (profile,)));
+        <OnInner<Self, op::Unflatten, (S,)>>::finish(self, result)
     }
 
     /// [`unflatten`](Self::unflatten), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_unflatten<S: Shape>(self, profile: S) -> Result<Unflatten<Self, S>, Error> {
-        Try::run::<op::Unflatten, _>((Self::plain(self), (profile,))).map(|result| Self::on_inner::<op::Unflatten, (S,)>(self, result))
+        Try::run::<op::Unflatten, <OnInner<Self, op::Unflatten, (S,)> as Remaking>::Plan, _>((Self::plain(self), (profile,))).map(|result| <OnInner<Self, op::Unflatten, (S,)>>::finish(self, result))
     }
 
     /// Adds `mode` after the last mode.
@@ -1227,14 +1226,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn append<B: AnyLayout>(self, mode: B) -> Append<Self, B> {
         if Verdict::<op::Append, (Self, (B,)), Append<Self, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Append, _>((Self::plain(self), (mode,)));
-        Self::on_inner::<op::Append, (B,)>(self, result)
+        let result = run::<op::Append, <OnInner<Self, op::Append, (B,)> as Remaking>::Plan, _>((Self::plain(self), (mode,)));
+        <OnInner<Self, op::Append, (B,)>>::finish(self, result)
     }
 
     /// [`append`](Self::append), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_append<B: AnyLayout>(self, mode: B) -> Result<Append<Self, B>, Error> {
-        Try::run::<op::Append, _>((Self::plain(self), (mode,))).map(|result| Self::on_inner::<op::Append, (B,)>(self, result))
+        Try::run::<op::Append, <OnInner<Self, op::Append, (B,)> as Remaking>::Plan, _>((Self::plain(self), (mode,))).map(|result| <OnInner<Self, op::Append, (B,)>>::finish(self, result))
     }
 
     /// Adds `mode` before the first mode.
@@ -1250,14 +1249,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn prepend<B: AnyLayout>(self, mode: B) -> Prepend<Self, B> {
         if Verdict::<op::Prepend, (Self, (B,)), Prepend<Self, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Prepend, _>((Self::plain(self), (mode,)));
-        Self::on_inner::<op::Prepend, (B,)>(self, result)
+        let result = run::<op::Prepend, <OnInner<Self, op::Prepend, (B,)> as Remaking>::Plan, _>((Self::plain(self), (mode,)));
+        <OnInner<Self, op::Prepend, (B,)>>::finish(self, result)
     }
 
     /// [`prepend`](Self::prepend), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_prepend<B: AnyLayout>(self, mode: B) -> Result<Prepend<Self, B>, Error> {
-        Try::run::<op::Prepend, _>((Self::plain(self), (mode,))).map(|result| Self::on_inner::<op::Prepend, (B,)>(self, result))
+        Try::run::<op::Prepend, <OnInner<Self, op::Prepend, (B,)> as Remaking>::Plan, _>((Self::plain(self), (mode,))).map(|result| <OnInner<Self, op::Prepend, (B,)>>::finish(self, result))
     }
 
     /// Appends copies of `mode` until the layout has the static `rank`.
@@ -1273,14 +1272,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn append_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> AppendToRank<Self, N, B> {
         if Verdict::<op::AppendToRank, (Self, (N, B)), AppendToRank<Self, N, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::AppendToRank, _>((Self::plain(self), (rank, mode)));
-        Self::on_inner::<op::AppendToRank, (N, B)>(self, result)
+        let result = run::<op::AppendToRank, <OnInner<Self, op::AppendToRank, (N, B)> as Remaking>::Plan, _>((Self::plain(self), (rank, mode)));
+        <OnInner<Self, op::AppendToRank, (N, B)>>::finish(self, result)
     }
 
     /// [`append_to_rank`](Self::append_to_rank), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_append_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> Result<AppendToRank<Self, N, B>, Error> {
-        Try::run::<op::AppendToRank, _>((Self::plain(self), (rank, mode))).map(|result| Self::on_inner::<op::AppendToRank, (N, B)>(self, result))
+        Try::run::<op::AppendToRank, <OnInner<Self, op::AppendToRank, (N, B)> as Remaking>::Plan, _>((Self::plain(self), (rank, mode))).map(|result| <OnInner<Self, op::AppendToRank, (N, B)>>::finish(self, result))
     }
 
     /// Prepends copies of `mode` until the layout has the static `rank`.
@@ -1296,14 +1295,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn prepend_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> PrependToRank<Self, N, B> {
         if Verdict::<op::PrependToRank, (Self, (N, B)), PrependToRank<Self, N, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::PrependToRank, _>((Self::plain(self), (rank, mode)));
-        Self::on_inner::<op::PrependToRank, (N, B)>(self, result)
+        let result = run::<op::PrependToRank, <OnInner<Self, op::PrependToRank, (N, B)> as Remaking>::Plan, _>((Self::plain(self), (rank, mode)));
+        <OnInner<Self, op::PrependToRank, (N, B)>>::finish(self, result)
     }
 
     /// [`prepend_to_rank`](Self::prepend_to_rank), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_prepend_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> Result<PrependToRank<Self, N, B>, Error> {
-        Try::run::<op::PrependToRank, _>((Self::plain(self), (rank, mode))).map(|result| Self::on_inner::<op::PrependToRank, (N, B)>(self, result))
+        Try::run::<op::PrependToRank, <OnInner<Self, op::PrependToRank, (N, B)> as Remaking>::Plan, _>((Self::plain(self), (rank, mode))).map(|result| <OnInner<Self, op::PrependToRank, (N, B)>>::finish(self, result))
     }
 
     /// Puts `mode` in the place of the nested mode at a static `path`.
@@ -1319,14 +1318,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn replace<X: Term, B: AnyLayout>(self, path: X, mode: B) -> Replace<Self, X, B> {
         if Verdict::<op::Replace, (Self, (X, B)), Replace<Self, X, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Replace, _>((Self::plain(self), (path, mode)));
-        Self::on_inner::<op::Replace, (X, B)>(self, result)
+        let result = run::<op::Replace, <OnInner<Self, op::Replace, (X, B)> as Remaking>::Plan, _>((Self::plain(self), (path, mode)));
+        <OnInner<Self, op::Replace, (X, B)>>::finish(self, result)
     }
 
     /// [`replace`](Self::replace), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_replace<X: Term, B: AnyLayout>(self, path: X, mode: B) -> Result<Replace<Self, X, B>, Error> {
-        Try::run::<op::Replace, _>((Self::plain(self), (path, mode))).map(|result| Self::on_inner::<op::Replace, (X, B)>(self, result))
+        Try::run::<op::Replace, <OnInner<Self, op::Replace, (X, B)> as Remaking>::Plan, _>((Self::plain(self), (path, mode))).map(|result| <OnInner<Self, op::Replace, (X, B)>>::finish(self, result))
     }
 
     /// Transposes the two outer levels: `((a, b), (c, d))` becomes `((a, c), (b, d))`. The modes must have one rank.
@@ -1342,14 +1341,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn zip(self) -> Zip<Self> {
         if Verdict::<op::Zip, (Self, ()), Zip<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Zip, _>((Self::plain(self), ()));
-        Self::on_inner::<op::Zip, ()>(self, result)
+        let result = run::<op::Zip, <OnInner<Self, op::Zip, ()> as Remaking>::Plan, _>((Self::plain(self), ()));
+        <OnInner<Self, op::Zip, ()>>::finish(self, result)
     }
 
     /// [`zip`](Self::zip), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_zip(self) -> Result<Zip<Self>, Error> {
-        Try::run::<op::Zip, _>((Self::plain(self), ())).map(|result| Self::on_inner::<op::Zip, ()>(self, result))
+        Try::run::<op::Zip, <OnInner<Self, op::Zip, ()> as Remaking>::Plan, _>((Self::plain(self), ())).map(|result| <OnInner<Self, op::Zip, ()>>::finish(self, result))
     }
 
     /// Pairs each mode with the same mode of `other`, which must have the same rank.
@@ -1366,14 +1365,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn zip_with<B: AnyLayout>(self, other: B) -> ZipWith<Self, B> {
         if Verdict::<op::ZipWith, (Self, (B,)), ZipWith<Self, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::ZipWith, _>((Self::plain(self), (other,)));
-        Self::on_inner::<op::ZipWith, (B,)>(self, result)
+        let result = run::<op::ZipWith, <OnInner<Self, op::ZipWith, (B,)> as Remaking>::Plan, _>((Self::plain(self), (other,)));
+        <OnInner<Self, op::ZipWith, (B,)>>::finish(self, result)
     }
 
     /// [`zip_with`](Self::zip_with), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_zip_with<B: AnyLayout>(self, other: B) -> Result<ZipWith<Self, B>, Error> {
-        Try::run::<op::ZipWith, _>((Self::plain(self), (other,))).map(|result| Self::on_inner::<op::ZipWith, (B,)>(self, result))
+        Try::run::<op::ZipWith, <OnInner<Self, op::ZipWith, (B,)> as Remaking>::Plan, _>((Self::plain(self), (other,))).map(|result| <OnInner<Self, op::ZipWith, (B,)>>::finish(self, result))
     }
 
     /// Repeats this layout in the pattern of `tiler`, as `(block, copies)`. A tuple tiler works mode by mode.
@@ -1390,14 +1389,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn logical_product<T: Tiler>(self, tiler: T) -> LogicalProduct<Self, T> {
         if Verdict::<op::LogicalProduct, (Self, (T,)), LogicalProduct<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::LogicalProduct, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::LogicalProduct, (T,)>(self, result)
+        let result = run::<op::LogicalProduct, <OnInner<Self, op::LogicalProduct, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::LogicalProduct, (T,)>>::finish(self, result)
     }
 
     /// [`logical_product`](Self::logical_product), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_logical_product<T: Tiler>(self, tiler: T) -> Result<LogicalProduct<Self, T>, Error> {
-        Try::run::<op::LogicalProduct, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::LogicalProduct, (T,)>(self, result))
+        Try::run::<op::LogicalProduct, <OnInner<Self, op::LogicalProduct, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::LogicalProduct, (T,)>>::finish(self, result))
     }
 
     /// Repeats, as `((block modes), (copy modes))`.
@@ -1414,14 +1413,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn zipped_product<T: Tiler>(self, tiler: T) -> ZippedProduct<Self, T> {
         if Verdict::<op::ZippedProduct, (Self, (T,)), ZippedProduct<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::ZippedProduct, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::ZippedProduct, (T,)>(self, result)
+        let result = run::<op::ZippedProduct, <OnInner<Self, op::ZippedProduct, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::ZippedProduct, (T,)>>::finish(self, result)
     }
 
     /// [`zipped_product`](Self::zipped_product), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_zipped_product<T: Tiler>(self, tiler: T) -> Result<ZippedProduct<Self, T>, Error> {
-        Try::run::<op::ZippedProduct, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::ZippedProduct, (T,)>(self, result))
+        Try::run::<op::ZippedProduct, <OnInner<Self, op::ZippedProduct, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::ZippedProduct, (T,)>>::finish(self, result))
     }
 
     /// Repeats, as `((block modes), copy modes...)`.
@@ -1437,14 +1436,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn tiled_product<T: Tiler>(self, tiler: T) -> TiledProduct<Self, T> {
         if Verdict::<op::TiledProduct, (Self, (T,)), TiledProduct<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::TiledProduct, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::TiledProduct, (T,)>(self, result)
+        let result = run::<op::TiledProduct, <OnInner<Self, op::TiledProduct, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::TiledProduct, (T,)>>::finish(self, result)
     }
 
     /// [`tiled_product`](Self::tiled_product), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tiled_product<T: Tiler>(self, tiler: T) -> Result<TiledProduct<Self, T>, Error> {
-        Try::run::<op::TiledProduct, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::TiledProduct, (T,)>(self, result))
+        Try::run::<op::TiledProduct, <OnInner<Self, op::TiledProduct, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::TiledProduct, (T,)>>::finish(self, result))
     }
 
     /// Repeats, as `(block modes..., copy modes...)`.
@@ -1460,14 +1459,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn flat_product<T: Tiler>(self, tiler: T) -> FlatProduct<Self, T> {
         if Verdict::<op::FlatProduct, (Self, (T,)), FlatProduct<Self, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::FlatProduct, _>((Self::plain(self), (tiler,)));
-        Self::on_inner::<op::FlatProduct, (T,)>(self, result)
+        let result = run::<op::FlatProduct, <OnInner<Self, op::FlatProduct, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,)));
+        <OnInner<Self, op::FlatProduct, (T,)>>::finish(self, result)
     }
 
     /// [`flat_product`](Self::flat_product), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_flat_product<T: Tiler>(self, tiler: T) -> Result<FlatProduct<Self, T>, Error> {
-        Try::run::<op::FlatProduct, _>((Self::plain(self), (tiler,))).map(|result| Self::on_inner::<op::FlatProduct, (T,)>(self, result))
+        Try::run::<op::FlatProduct, <OnInner<Self, op::FlatProduct, (T,)> as Remaking>::Plan, _>((Self::plain(self), (tiler,))).map(|result| <OnInner<Self, op::FlatProduct, (T,)>>::finish(self, result))
     }
 
     /// Repeats this layout as whole blocks side by side. The ranks must be equal.
@@ -1484,14 +1483,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn blocked_product<B: AnyLayout>(self, pattern: B) -> BlockedProduct<Self, B> {
         if Verdict::<op::BlockedProduct, (Self, (B,)), BlockedProduct<Self, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::BlockedProduct, _>((Self::plain(self), (pattern,)));
-        Self::on_inner::<op::BlockedProduct, (B,)>(self, result)
+        let result = run::<op::BlockedProduct, <OnInner<Self, op::BlockedProduct, (B,)> as Remaking>::Plan, _>((Self::plain(self), (pattern,)));
+        <OnInner<Self, op::BlockedProduct, (B,)>>::finish(self, result)
     }
 
     /// [`blocked_product`](Self::blocked_product), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_blocked_product<B: AnyLayout>(self, pattern: B) -> Result<BlockedProduct<Self, B>, Error> {
-        Try::run::<op::BlockedProduct, _>((Self::plain(self), (pattern,))).map(|result| Self::on_inner::<op::BlockedProduct, (B,)>(self, result))
+        Try::run::<op::BlockedProduct, <OnInner<Self, op::BlockedProduct, (B,)> as Remaking>::Plan, _>((Self::plain(self), (pattern,))).map(|result| <OnInner<Self, op::BlockedProduct, (B,)>>::finish(self, result))
     }
 
     /// Repeats this layout with the copies interleaved. The ranks must be equal.
@@ -1508,14 +1507,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn raked_product<B: AnyLayout>(self, pattern: B) -> RakedProduct<Self, B> {
         if Verdict::<op::RakedProduct, (Self, (B,)), RakedProduct<Self, B>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::RakedProduct, _>((Self::plain(self), (pattern,)));
-        Self::on_inner::<op::RakedProduct, (B,)>(self, result)
+        let result = run::<op::RakedProduct, <OnInner<Self, op::RakedProduct, (B,)> as Remaking>::Plan, _>((Self::plain(self), (pattern,)));
+        <OnInner<Self, op::RakedProduct, (B,)>>::finish(self, result)
     }
 
     /// [`raked_product`](Self::raked_product), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_raked_product<B: AnyLayout>(self, pattern: B) -> Result<RakedProduct<Self, B>, Error> {
-        Try::run::<op::RakedProduct, _>((Self::plain(self), (pattern,))).map(|result| Self::on_inner::<op::RakedProduct, (B,)>(self, result))
+        Try::run::<op::RakedProduct, <OnInner<Self, op::RakedProduct, (B,)> as Remaking>::Plan, _>((Self::plain(self), (pattern,))).map(|result| <OnInner<Self, op::RakedProduct, (B,)>>::finish(self, result))
     }
 
     /// Repeats this layout as blocks, first along mode 0, until it has the sizes of `shape`.
@@ -1533,14 +1532,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn tile_to_shape<S: Shape>(self, shape: S) -> TileToShape<Self, S> {
         if Verdict::<op::TileToShape, (Self, (S,)), TileToShape<Self, S>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::TileToShape, _>((Self::plain(self), (shape,)));
-        Self::on_inner::<op::TileToShape, (S,)>(self, result)
+        let result = run::<op::TileToShape, <OnInner<Self, op::TileToShape, (S,)> as Remaking>::Plan, _>((Self::plain(self), (shape,)));
+        <OnInner<Self, op::TileToShape, (S,)>>::finish(self, result)
     }
 
     /// [`tile_to_shape`](Self::tile_to_shape), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tile_to_shape<S: Shape>(self, shape: S) -> Result<TileToShape<Self, S>, Error> {
-        Try::run::<op::TileToShape, _>((Self::plain(self), (shape,))).map(|result| Self::on_inner::<op::TileToShape, (S,)>(self, result))
+        Try::run::<op::TileToShape, <OnInner<Self, op::TileToShape, (S,)> as Remaking>::Plan, _>((Self::plain(self), (shape,))).map(|result| <OnInner<Self, op::TileToShape, (S,)>>::finish(self, result))
     }
 
     /// Like [`tile_to_shape`](Self::tile_to_shape), but repeats first along the mode with the least `order`.
@@ -1557,14 +1556,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn tile_to_shape_ordered<S: Shape, X: Term>(self, shape: S, order: X) -> TileToShapeOrdered<Self, S, X> {
         if Verdict::<op::TileToShapeOrdered, (Self, (S, X)), TileToShapeOrdered<Self, S, X>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::TileToShapeOrdered, _>((Self::plain(self), (shape, order)));
-        Self::on_inner::<op::TileToShapeOrdered, (S, X)>(self, result)
+        let result = run::<op::TileToShapeOrdered, <OnInner<Self, op::TileToShapeOrdered, (S, X)> as Remaking>::Plan, _>((Self::plain(self), (shape, order)));
+        <OnInner<Self, op::TileToShapeOrdered, (S, X)>>::finish(self, result)
     }
 
     /// [`tile_to_shape_ordered`](Self::tile_to_shape_ordered), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tile_to_shape_ordered<S: Shape, X: Term>(self, shape: S, order: X) -> Result<TileToShapeOrdered<Self, S, X>, Error> {
-        Try::run::<op::TileToShapeOrdered, _>((Self::plain(self), (shape, order))).map(|result| Self::on_inner::<op::TileToShapeOrdered, (S, X)>(self, result))
+        Try::run::<op::TileToShapeOrdered, <OnInner<Self, op::TileToShapeOrdered, (S, X)> as Remaking>::Plan, _>((Self::plain(self), (shape, order))).map(|result| <OnInner<Self, op::TileToShapeOrdered, (S, X)>>::finish(self, result))
     }
 
     /// The layout in elements that are `factor` times as large.
@@ -1580,14 +1579,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn upcast<N: Term>(self, factor: N) -> Upcast<Self, N> {
         if Verdict::<op::Upcast, (Self, (N,)), Upcast<Self, N>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Upcast, _>((self, (factor,)));
-        Self::on_whole::<op::Upcast, (N,)>(result)
+        let result = run::<op::Upcast, <OnWhole<Self, op::Upcast, (N,)> as Remaking>::Plan, _>((self, (factor,)));
+        <OnWhole<Self, op::Upcast, (N,)>>::finish(self, result)
     }
 
     /// [`upcast`](Self::upcast), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_upcast<N: Term>(self, factor: N) -> Result<Upcast<Self, N>, Error> {
-        Try::run::<op::Upcast, _>((self, (factor,))).map(|result| Self::on_whole::<op::Upcast, (N,)>(result))
+        Try::run::<op::Upcast, <OnWhole<Self, op::Upcast, (N,)> as Remaking>::Plan, _>((self, (factor,))).map(|result| <OnWhole<Self, op::Upcast, (N,)>>::finish(self, result))
     }
 
     /// The layout in elements that are `factor` times as small.
@@ -1603,14 +1602,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn downcast<N: Term>(self, factor: N) -> Downcast<Self, N> {
         if Verdict::<op::Downcast, (Self, (N,)), Downcast<Self, N>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Downcast, _>((self, (factor,)));
-        Self::on_whole::<op::Downcast, (N,)>(result)
+        let result = run::<op::Downcast, <OnWhole<Self, op::Downcast, (N,)> as Remaking>::Plan, _>((self, (factor,)));
+        <OnWhole<Self, op::Downcast, (N,)>>::finish(self, result)
     }
 
     /// [`downcast`](Self::downcast), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_downcast<N: Term>(self, factor: N) -> Result<Downcast<Self, N>, Error> {
-        Try::run::<op::Downcast, _>((self, (factor,))).map(|result| Self::on_whole::<op::Downcast, (N,)>(result))
+        Try::run::<op::Downcast, <OnWhole<Self, op::Downcast, (N,)> as Remaking>::Plan, _>((self, (factor,))).map(|result| <OnWhole<Self, op::Downcast, (N,)>>::finish(self, result))
     }
 
     /// The layout in elements of `new_size` bytes, where it now counts elements of `old_size`.
@@ -1630,14 +1629,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn recast_by<N: Term, M: Term>(self, new_size: N, old_size: M) -> RecastBy<Self, N, M> {
         if Verdict::<op::RecastBy, (Self, (N, M)), RecastBy<Self, N, M>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::RecastBy, _>((self, (new_size, old_size)));
-        Self::on_whole::<op::RecastBy, (N, M)>(result)
+        let result = run::<op::RecastBy, <OnWhole<Self, op::RecastBy, (N, M)> as Remaking>::Plan, _>((self, (new_size, old_size)));
+        <OnWhole<Self, op::RecastBy, (N, M)>>::finish(self, result)
     }
 
     /// [`recast_by`](Self::recast_by), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_recast_by<N: Term, M: Term>(self, new_size: N, old_size: M) -> Result<RecastBy<Self, N, M>, Error> {
-        Try::run::<op::RecastBy, _>((self, (new_size, old_size))).map(|result| Self::on_whole::<op::RecastBy, (N, M)>(result))
+        Try::run::<op::RecastBy, <OnWhole<Self, op::RecastBy, (N, M)> as Remaking>::Plan, _>((self, (new_size, old_size))).map(|result| <OnWhole<Self, op::RecastBy, (N, M)>>::finish(self, result))
     }
 
     /// The same function as a plain layout with XOR strides.
@@ -1655,14 +1654,14 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn xor_strides(self) -> XorStrides<Self> {
         if Verdict::<op::XorStrides, (Self, ()), XorStrides<Self>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::XorStrides, _>((self, ()));
-        Self::on_whole::<op::XorStrides, ()>(result)
+        let result = run::<op::XorStrides, <OnWhole<Self, op::XorStrides, ()> as Remaking>::Plan, _>((self, ()));
+        <OnWhole<Self, op::XorStrides, ()>>::finish(self, result)
     }
 
     /// [`xor_strides`](Self::xor_strides), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_xor_strides(self) -> Result<XorStrides<Self>, Error> {
-        Try::run::<op::XorStrides, _>((self, ())).map(|result| Self::on_whole::<op::XorStrides, ()>(result))
+        Try::run::<op::XorStrides, <OnWhole<Self, op::XorStrides, ()> as Remaking>::Plan, _>((self, ())).map(|result| <OnWhole<Self, op::XorStrides, ()>>::finish(self, result))
     }
 }
 

@@ -1,7 +1,9 @@
 //! Making composed layouts and swizzles.
 
-use super::{Accepted, AnyLayout, Coord, OuterFunction, Term};
-use crate::symbolic::{FunctionRepr, Repr, Shift, Spell, Strict, Title, Verdict, keep_out_of_line, operations as op};
+use super::{Accepted, AnyLayout, Coord, OuterFunction, Term, ValueAt};
+use crate::symbolic::{
+    Repr, Shift, Spell, Strict, Title, Valuation, ValuationOf, Verdict, keep_out_of_line, operations as op,
+};
 use crate::term::{BitSwizzle, ComposedLayout, Int};
 
 /// XORs the `B` bits that start at bit `M + S` into the `B` bits that start at bit `M`. A negative `S` swaps the roles
@@ -15,7 +17,8 @@ use crate::term::{BitSwizzle, ComposedLayout, Int};
 /// assert_eq!(swizzle.at(0b011_001), 0b011_010);
 /// assert_eq!(layout!((8, 8) : (8, 1)).then(swizzle).at((3, 1)), 0b011_010);
 /// ```
-pub type Swizzle<const B: usize, const M: usize, const S: isize> = BitSwizzle<Int<B>, Int<M>, <Shift<S> as Spell>::Name>;
+pub type Swizzle<const B: usize, const M: usize, const S: isize> =
+    BitSwizzle<Int<B>, Int<M>, <Shift<S> as Spell>::Name>;
 
 struct NewSwizzle;
 
@@ -39,10 +42,10 @@ impl<B: Term, M: Term, S: Term> BitSwizzle<B, M, S> {
     #[track_caller]
     #[must_use]
     pub fn at<C: Coord>(self, offset: C) -> isize {
-        if Verdict::<op::Swizzled, (Self, (C,)), <Self as FunctionRepr>::Value<op::ValueAt, C>>::REFUSED {
+        if Verdict::<op::Swizzled, (Self, (C,)), ValueAt<Self, C>>::REFUSED {
             keep_out_of_line();
         }
-        let Ok(value) = Self::value::<Strict, op::ValueAt, C>(self, offset);
+        let Ok(value) = <ValuationOf<Self, op::ValueAt, C> as Valuation<Self, C>>::value::<Strict>(self, offset);
         Repr::number(value) as isize
     }
 }

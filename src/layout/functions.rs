@@ -4,7 +4,7 @@
 
 use super::aliases::*;
 use super::{Coord, Shape, Term, Tiler};
-use crate::symbolic::{Policy, Repr, Try, Verdict, keep_out_of_line, layout_of, operations as op, run};
+use crate::symbolic::{Plan, Policy, Repr, Try, Verdict, keep_out_of_line, layout_of, operations as op, run};
 use crate::{error::Error, term::Layout};
 
 /// Constructors that work out the strides. Call them as `Layout::row_major(shape)`.
@@ -21,14 +21,14 @@ impl Layout<(), ()> {
     #[track_caller]
     pub fn column_major<S: Shape>(shape: S) -> ColumnMajor<S> {
         if Verdict::<op::ColumnMajor, (S, ()), ColumnMajor<S>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::ColumnMajor, _>((shape, ()));
+        let result = run::<op::ColumnMajor, Plan<op::ColumnMajor, (S, ())>, _>((shape, ()));
         layout_of(result)
     }
 
     /// [`column_major`](Self::column_major), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_column_major<S: Shape>(shape: S) -> Result<ColumnMajor<S>, Error> {
-        Try::run::<op::ColumnMajor, _>((shape, ())).map(|result| layout_of(result))
+        Try::run::<op::ColumnMajor, Plan<op::ColumnMajor, (S, ())>, _>((shape, ())).map(|result| layout_of(result))
     }
 
     /// The compact layout whose rightmost leaf has stride 1.
@@ -43,14 +43,14 @@ impl Layout<(), ()> {
     #[track_caller]
     pub fn row_major<S: Shape>(shape: S) -> RowMajor<S> {
         if Verdict::<op::RowMajor, (S, ()), RowMajor<S>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::RowMajor, _>((shape, ()));
+        let result = run::<op::RowMajor, Plan<op::RowMajor, (S, ())>, _>((shape, ()));
         layout_of(result)
     }
 
     /// [`row_major`](Self::row_major), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_row_major<S: Shape>(shape: S) -> Result<RowMajor<S>, Error> {
-        Try::run::<op::RowMajor, _>((shape, ())).map(|result| layout_of(result))
+        Try::run::<op::RowMajor, Plan<op::RowMajor, (S, ())>, _>((shape, ())).map(|result| layout_of(result))
     }
 
     /// The compact layout whose strides grow with `order`, a tuple nested like `shape`.
@@ -66,14 +66,14 @@ impl Layout<(), ()> {
     #[track_caller]
     pub fn ordered<S: Shape, X: Term>(shape: S, order: X) -> Ordered<S, X> {
         if Verdict::<op::Ordered, (S, (X,)), Ordered<S, X>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Ordered, _>((shape, (order,)));
+        let result = run::<op::Ordered, Plan<op::Ordered, (S, (X,))>, _>((shape, (order,)));
         layout_of(result)
     }
 
     /// [`ordered`](Self::ordered), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_ordered<S: Shape, X: Term>(shape: S, order: X) -> Result<Ordered<S, X>, Error> {
-        Try::run::<op::Ordered, _>((shape, (order,))).map(|result| layout_of(result))
+        Try::run::<op::Ordered, Plan<op::Ordered, (S, (X,))>, _>((shape, (order,))).map(|result| layout_of(result))
     }
 
     /// A matrix stored tile by tile: the tiles are in row-major order, and so are the elements of each.
@@ -89,14 +89,14 @@ impl Layout<(), ()> {
     #[track_caller]
     pub fn tiled_2d<S: Shape, T: Shape>(shape: S, unit: T) -> Tiled2d<S, T> {
         if Verdict::<op::Tiled2d, (S, (T,)), Tiled2d<S, T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Tiled2d, _>((shape, (unit,)));
+        let result = run::<op::Tiled2d, Plan<op::Tiled2d, (S, (T,))>, _>((shape, (unit,)));
         layout_of(result)
     }
 
     /// [`tiled_2d`](Self::tiled_2d), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_tiled_2d<S: Shape, T: Shape>(shape: S, unit: T) -> Result<Tiled2d<S, T>, Error> {
-        Try::run::<op::Tiled2d, _>((shape, (unit,))).map(|result| layout_of(result))
+        Try::run::<op::Tiled2d, Plan<op::Tiled2d, (S, (T,))>, _>((shape, (unit,))).map(|result| layout_of(result))
     }
 
     /// The layout that maps each coordinate to itself. Tiled like the data, it tells which elements lie past an edge.
@@ -111,14 +111,14 @@ impl Layout<(), ()> {
     #[track_caller]
     pub fn identity<S: Shape>(shape: S) -> Identity<S> {
         if Verdict::<op::Identity, (S, ()), Identity<S>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Identity, _>((shape, ()));
+        let result = run::<op::Identity, Plan<op::Identity, (S, ())>, _>((shape, ()));
         layout_of(result)
     }
 
     /// [`identity`](Self::identity), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_identity<S: Shape>(shape: S) -> Result<Identity<S>, Error> {
-        Try::run::<op::Identity, _>((shape, ())).map(|result| layout_of(result))
+        Try::run::<op::Identity, Plan<op::Identity, (S, ())>, _>((shape, ())).map(|result| layout_of(result))
     }
 
     /// The single layout that acts as `tiler` does. A `..` has no extent to keep, and becomes `1:1`.
@@ -134,14 +134,14 @@ impl Layout<(), ()> {
     #[track_caller]
     pub fn from_tiler<T: Tiler>(tiler: T) -> FromTiler<T> {
         if Verdict::<op::FromTiler, (T, ()), FromTiler<T>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::FromTiler, _>((tiler, ()));
+        let result = run::<op::FromTiler, Plan<op::FromTiler, (T, ())>, _>((tiler, ()));
         layout_of(result)
     }
 
     /// [`from_tiler`](Self::from_tiler), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_from_tiler<T: Tiler>(tiler: T) -> Result<FromTiler<T>, Error> {
-        Try::run::<op::FromTiler, _>((tiler, ())).map(|result| layout_of(result))
+        Try::run::<op::FromTiler, Plan<op::FromTiler, (T, ())>, _>((tiler, ())).map(|result| layout_of(result))
     }
 
     /// The layout whose modes are the layouts in a tuple.
@@ -156,14 +156,14 @@ impl Layout<(), ()> {
     #[track_caller]
     pub fn concat<X: Term>(layouts: X) -> Concat<X> {
         if Verdict::<op::Concat, (X, ()), Concat<X>>::REFUSED { keep_out_of_line() }
-        let result = run::<op::Concat, _>((layouts, ()));
+        let result = run::<op::Concat, Plan<op::Concat, (X, ())>, _>((layouts, ()));
         layout_of(result)
     }
 
     /// [`concat`](Self::concat), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_concat<X: Term>(layouts: X) -> Result<Concat<X>, Error> {
-        Try::run::<op::Concat, _>((layouts, ())).map(|result| layout_of(result))
+        Try::run::<op::Concat, Plan<op::Concat, (X, ())>, _>((layouts, ())).map(|result| layout_of(result))
     }
 }
 
@@ -180,14 +180,14 @@ impl Layout<(), ()> {
 #[must_use]
 pub fn identity_composition<T: Tiler>(tiler: T) -> IdentityComposition<T> {
     if Verdict::<op::IdentityComposition, (T, ()), IdentityComposition<T>>::REFUSED { keep_out_of_line() }
-    let result = run::<op::IdentityComposition, _>((tiler, ()));
+    let result = run::<op::IdentityComposition, Plan<op::IdentityComposition, (T, ())>, _>((tiler, ()));
     result
 }
 
 /// [`identity_composition`](identity_composition), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_identity_composition<T: Tiler>(tiler: T) -> Result<IdentityComposition<T>, Error> {
-    Try::run::<op::IdentityComposition, _>((tiler, ())).map(|result| result)
+    Try::run::<op::IdentityComposition, Plan<op::IdentityComposition, (T, ())>, _>((tiler, ())).map(|result| result)
 }
 
 /// Whether two tuples are nested alike. A layout stands for its shape.
@@ -202,7 +202,7 @@ pub fn try_identity_composition<T: Tiler>(tiler: T) -> Result<IdentityCompositio
 #[must_use]
 pub fn congruent<X: Term, Y: Term>(a: X, b: Y) -> bool {
     if Verdict::<op::Congruent, (X, (Y,)), Congruent<X, Y>>::REFUSED { keep_out_of_line() }
-    let result = run::<op::Congruent, _>((a, (b,)));
+    let result = run::<op::Congruent, Plan<op::Congruent, (X, (Y,))>, _>((a, (b,)));
     Repr::number(result) != 0
 }
 
@@ -218,14 +218,14 @@ pub fn congruent<X: Term, Y: Term>(a: X, b: Y) -> bool {
 #[must_use]
 pub fn compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> bool {
     if Verdict::<op::Compatible, (S, (T,)), Compatible<S, T>>::REFUSED { keep_out_of_line() }
-    let result = run::<op::Compatible, _>((coarse, (fine,)));
+    let result = run::<op::Compatible, Plan<op::Compatible, (S, (T,))>, _>((coarse, (fine,)));
     Repr::number(result) != 0
 }
 
 /// [`compatible`](compatible), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> Result<bool, Error> {
-    Try::run::<op::Compatible, _>((coarse, (fine,))).map(|result| Repr::number(result) != 0)
+    Try::run::<op::Compatible, Plan<op::Compatible, (S, (T,))>, _>((coarse, (fine,))).map(|result| Repr::number(result) != 0)
 }
 
 /// The natural coordinate, nested like `shape`, of a 1-D or partly nested one.
@@ -241,14 +241,14 @@ pub fn try_compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> Result<bool, Er
 #[must_use]
 pub fn idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Idx2crd<C, S> {
     if Verdict::<op::Idx2crd, (C, (S,)), Idx2crd<C, S>>::REFUSED { keep_out_of_line() }
-    let result = run::<op::Idx2crd, _>((coord, (shape,)));
+    let result = run::<op::Idx2crd, Plan<op::Idx2crd, (C, (S,))>, _>((coord, (shape,)));
     result
 }
 
 /// [`idx2crd`](idx2crd), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Idx2crd<C, S>, Error> {
-    Try::run::<op::Idx2crd, _>((coord, (shape,))).map(|result| result)
+    Try::run::<op::Idx2crd, Plan<op::Idx2crd, (C, (S,))>, _>((coord, (shape,))).map(|result| result)
 }
 
 /// The 1-D index of a coordinate: the leftmost leaf counts fastest.
@@ -264,14 +264,14 @@ pub fn try_idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Idx2crd<C, 
 #[must_use]
 pub fn crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Crd2idx<C, S> {
     if Verdict::<op::Crd2idx, (C, (S,)), Crd2idx<C, S>>::REFUSED { keep_out_of_line() }
-    let result = run::<op::Crd2idx, _>((coord, (shape,)));
+    let result = run::<op::Crd2idx, Plan<op::Crd2idx, (C, (S,))>, _>((coord, (shape,)));
     result
 }
 
 /// [`crd2idx`](crd2idx), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Crd2idx<C, S>, Error> {
-    Try::run::<op::Crd2idx, _>((coord, (shape,))).map(|result| result)
+    Try::run::<op::Crd2idx, Plan<op::Crd2idx, (C, (S,))>, _>((coord, (shape,))).map(|result| result)
 }
 
 /// How many tiles cover `shape`: the shape of the rest mode of a divide, without asking whether it composes.
@@ -288,12 +288,12 @@ pub fn try_crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Crd2idx<C, 
 #[must_use]
 pub fn ceil_div<S: Shape, T: Tiler>(shape: S, tiler: T) -> CeilDiv<S, T> {
     if Verdict::<op::CeilDiv, (S, (T,)), CeilDiv<S, T>>::REFUSED { keep_out_of_line() }
-    let result = run::<op::CeilDiv, _>((shape, (tiler,)));
+    let result = run::<op::CeilDiv, Plan<op::CeilDiv, (S, (T,))>, _>((shape, (tiler,)));
     result
 }
 
 /// [`ceil_div`](ceil_div), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_ceil_div<S: Shape, T: Tiler>(shape: S, tiler: T) -> Result<CeilDiv<S, T>, Error> {
-    Try::run::<op::CeilDiv, _>((shape, (tiler,))).map(|result| result)
+    Try::run::<op::CeilDiv, Plan<op::CeilDiv, (S, (T,))>, _>((shape, (tiler,))).map(|result| result)
 }

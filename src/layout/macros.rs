@@ -4,6 +4,7 @@
 //! `type`.
 
 pub use crate::symbolic::{Digits, Spell, Sum};
+use crate::symbolic::{Plan, operations::Add};
 use crate::{Term, form::MAX_STATIC, symbolic};
 
 /// Makes a [`Layout`](crate::Layout) from CuTe's notation. Without strides it is column-major.
@@ -236,8 +237,8 @@ pub const fn digit(number: i128, place: u32) -> usize {
 #[inline(always)]
 #[track_caller]
 pub fn sum<A: Term, B: Term>(a: A, b: B) -> Sum<A, B> {
-    if symbolic::Verdict::<symbolic::operations::Add, (A, (B,)), Sum<A, B>>::REFUSED {
+    if symbolic::Verdict::<Add, (A, (B,)), Sum<A, B>>::REFUSED {
         symbolic::keep_out_of_line();
     }
-    symbolic::run::<symbolic::operations::Add, _>((a, (b,)))
+    symbolic::run::<Add, Plan<Add, (A, (B,))>, _>((a, (b,)))
 }

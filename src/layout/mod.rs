@@ -19,7 +19,7 @@ pub use element::ElementSize;
 pub use functions::*;
 pub use traits::{Accepted, Coord, OuterFunction, Shape, StaticInt, Term, Tiler};
 
-use crate::symbolic::{FunctionRepr, LayoutRepr, Repr, operations as op};
+use crate::symbolic::{LayoutRepr, OnInner, Remaking, Repr, Valuation, ValuationOf, operations as op};
 use aliases::{RecastBy, Replace};
 
 /// A layout without its outer functions.
@@ -27,11 +27,11 @@ pub type Plain<L> = <L as LayoutRepr>::Plain;
 /// The result of [`AnyLayout::shape`].
 pub type ShapeOf<L> = <Plain<L> as Repr>::First;
 /// The result of [`AnyLayout::value_at`].
-pub type ValueAt<L, C> = <L as FunctionRepr>::Value<op::ValueAt, C>;
+pub type ValueAt<L, C> = <ValuationOf<L, op::ValueAt, C> as Valuation<L, C>>::Value;
 /// The layout from [`AnyLayout::domain_offset`].
 pub type DomainOffset<L, C> = <L as LayoutRepr>::Moved<C>;
 /// The result of [`AnyLayout::slice`].
-pub type Slice<L, C> = <DomainOffset<L, C> as LayoutRepr>::OnInner<op::KeptModes, (C,)>;
+pub type Slice<L, C> = <OnInner<DomainOffset<L, C>, op::KeptModes, (C,)> as Remaking>::Layout;
 /// The result of [`AnyLayout::map_mode`].
 pub type MapMode<L, P, B> = Replace<L, P, B>;
 /// The result of [`AnyLayout::recast`].

@@ -31,7 +31,8 @@ impl<S: Shape, D: Term> Layout<S, D> {
     pub fn try_new(shape: S, stride: D) -> Result<Self, Error> {
         let (layout, operands) = (Layout { shape, stride }, (shape, (stride,)));
         Verdict::<New, _, Self>::check(operands)?;
-        with_tree(&layout, &mut |_, tree| tree.check_extents()).map_err(|fault| Verdict::<New, _, Self>::error(fault, operands))?;
+        with_tree(&layout, &mut |_, tree| tree.check_extents())
+            .map_err(|fault| Verdict::<New, _, Self>::error(fault, operands))?;
         Ok(layout)
     }
 

@@ -48,7 +48,8 @@ const fn why_not_static(form: &Form, operands: &Form) -> Text<'static> {
         }
         (_, Some(fault)) => Text::refusal(&fault, "STATIC", operands, &[]),
         _ => {
-            let fault = Fault::new(ErrorKind::NotRepresentable, "this type has dynamic parts, so it needs values", 0, 0);
+            let fault =
+                Fault::new(ErrorKind::NotRepresentable, "this type has dynamic parts, so it needs values", 0, 0);
             Text::refusal(&fault, "STATIC", operands, &[])
         }
     }

@@ -102,13 +102,23 @@ fn scalar<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
 }
 
 fn named<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
-    let letters = (one_of(|c: char| c.is_ascii_alphabetic()), take_while(0.., |c: char| c.is_ascii_alphanumeric() || c == '_'));
+    let letters =
+        (one_of(|c: char| c.is_ascii_alphabetic()), take_while(0.., |c: char| c.is_ascii_alphanumeric() || c == '_'));
     match letters.take().parse_next(input)? {
         "None" => Ok(Syntax::Keep),
         "Sw" | "Swizzle" => {
             let field = || expected("an integer", number);
             let (comma, open, close) = (|| expected("`,`", ','), one_of(['<', '(']), one_of(['>', ')']));
-            let fields = (expected("`<`", open), field(), comma(), field(), comma(), field(), opt(token(',')), expected("`>`", close));
+            let fields = (
+                expected("`<`", open),
+                field(),
+                comma(),
+                field(),
+                comma(),
+                field(),
+                opt(token(',')),
+                expected("`>`", close),
+            );
             fields.map(|(_, bits, _, base, _, shift, ..)| Syntax::Swizzle([bits, base, shift])).parse_next(input)
         }
         name => {

@@ -83,7 +83,9 @@ fn mismatch(shape: &Syntax<'_>, stride: &Syntax<'_>) -> Option<Fault> {
         (Syntax::Tuple(extents), Syntax::Tuple(strides)) if extents.len() == strides.len() => {
             extents.iter().zip(strides).find_map(|(extent, stride)| mismatch(extent, stride))
         }
-        (Syntax::Tuple(extents), Syntax::Tuple(strides)) => Some(Fault::unequal_ranks(extents.len() as i64, strides.len() as i64)),
+        (Syntax::Tuple(extents), Syntax::Tuple(strides)) => {
+            Some(Fault::unequal_ranks(extents.len() as i64, strides.len() as i64))
+        }
         (Syntax::Tuple(_), _) | (_, Syntax::Tuple(_)) => Some(Fault::NOT_CONGRUENT),
         (Syntax::Int(_), _) => Some(Fault::NO_STRIDE),
         _ => Some(Fault::NO_EXTENT),

@@ -28,7 +28,10 @@ pub fn token<'t, T>(parser: impl Parser<Input<'t>, T, Failure>) -> impl Parser<I
 }
 
 /// A token without which the text is wrong.
-pub fn expected<'t, T>(what: &'static str, parser: impl Parser<Input<'t>, T, Failure>) -> impl Parser<Input<'t>, T, Failure> {
+pub fn expected<'t, T>(
+    what: &'static str,
+    parser: impl Parser<Input<'t>, T, Failure>,
+) -> impl Parser<Input<'t>, T, Failure> {
     token(cut_err(parser).context((ErrorKind::Syntax, what)))
 }
 
@@ -37,7 +40,9 @@ pub fn integer(input: &mut Input<'_>) -> Parsed<i64> {
     let digits = (opt(alt(('-', '\u{2212}'))), digit1).take().parse_next(input)?;
     digits.replace('\u{2212}', "-").parse().or_else(|_| {
         *input = start;
-        cut_err(winnow::combinator::fail).context((ErrorKind::Overflow, "an integer that fits 64 bits")).parse_next(input)
+        cut_err(winnow::combinator::fail)
+            .context((ErrorKind::Overflow, "an integer that fits 64 bits"))
+            .parse_next(input)
     })
 }
 
@@ -62,9 +67,11 @@ pub fn read<'t, T>(text: &'t str, parser: impl Parser<Input<'t>, T, Failure>) ->
 
 fn error_at(text: &str, offset: usize, kind: ErrorKind, expected: &str) -> Error {
     let (before, after) = text.split_at(offset);
-    let (line, column) = before.split('\n').enumerate().last().map_or((1, 1), |(index, last)| {
-        (index + 1, last.chars().filter(|&c| c != '\u{feff}').count() + 1)
-    });
+    let (line, column) = before
+        .split('\n')
+        .enumerate()
+        .last()
+        .map_or((1, 1), |(index, last)| (index + 1, last.chars().filter(|&c| c != '\u{feff}').count() + 1));
     let line = if line > 1 { format!("line {line}, ") } else { "".into() };
     let found: alloc::string::String = after.trim_end().chars().take(12).flat_map(char::escape_debug).collect();
     let found = if found.is_empty() { "the end".into() } else { format!("`{found}`") };

@@ -29,7 +29,9 @@ impl Picture {
         }
         for (row, col, cell) in self.cells() {
             let ([red, green, blue], lines) = (cell.colour, cell.lines.join("\\\\"));
-            latex += &format!("\\node[cell, fill={{rgb,255:red,{red};green,{green};blue,{blue}}}] at ({col},{row}) {{{lines}}};\n");
+            latex += &format!(
+                "\\node[cell, fill={{rgb,255:red,{red};green,{green};blue,{blue}}}] at ({col},{row}) {{{lines}}};\n"
+            );
         }
         latex + "\\end{tikzpicture}\n\\end{document}\n"
     }

@@ -83,13 +83,20 @@ fn grid(operand: &dyn AsTree) -> Result<(usize, usize), Error> {
     let cols = if rank == 1 { 1 } else { apply::<Size, usize>(&[&mode(1)?])? };
     match size.max(rows).max(cols) {
         ..=MAX_CELLS => Ok((rows, cols)),
-        size => Err(Error::written(ErrorKind::Limit, format_args!("{size} cells are past the limit of {MAX_CELLS} for a picture"))),
+        size => Err(Error::written(
+            ErrorKind::Limit,
+            format_args!("{size} cells are past the limit of {MAX_CELLS} for a picture"),
+        )),
     }
 }
 
 /// The value at each 1-D index.
 fn values(layout: &dyn AsTree, size: usize) -> impl Iterator<Item = Result<DynTerm, Error>> {
-    let value = move |index| crate::dynamic::call::build("at", &[layout, &index], |engine, [layout, index, _]| engine.evaluate(layout, index));
+    let value = move |index| {
+        crate::dynamic::call::build("at", &[layout, &index], |engine, [layout, index, _]| {
+            engine.evaluate(layout, index)
+        })
+    };
     (0..size).map(value)
 }
 
@@ -128,7 +135,9 @@ impl Picture {
             *cell = Some(cell.map_or(owner, |earlier| owner.min(earlier)));
         }
         let cell = |owner| match owner {
-            Some((thread, value)) => Cell { lines: vec![format!("T{thread}"), format!("V{value}")], colour: colour(thread as i64) },
+            Some((thread, value)) => {
+                Cell { lines: vec![format!("T{thread}"), format!("V{value}")], colour: colour(thread as i64) }
+            }
             None => Cell { lines: Vec::new(), colour: WHITE },
         };
         Ok(Picture { caption: notation(&layout)?, rows, cols, cells: owners.into_iter().map(cell).collect() })
@@ -143,7 +152,8 @@ impl Picture {
 
     /// Each cell with its row and column, row by row.
     fn cells(&self) -> impl Iterator<Item = (usize, usize, &Cell)> {
-        (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| (row, col, &self.cells[row + col * self.rows])))
+        (0..self.rows)
+            .flat_map(move |row| (0..self.cols).map(move |col| (row, col, &self.cells[row + col * self.rows])))
     }
 
     /// The characters in the longest line of a cell or a column's number.

@@ -44,7 +44,8 @@ impl Picture {
                  stroke=\"#444\"/>\n"
             );
             for (index, line) in cell.lines.iter().enumerate() {
-                svg += &text(x + cell_width / 2, middle(row) + index * LINE - (cell.lines.len() - 1) * LINE / 2, "", line);
+                svg +=
+                    &text(x + cell_width / 2, middle(row) + index * LINE - (cell.lines.len() - 1) * LINE / 2, "", line);
             }
         }
         svg + "</svg>\n"

@@ -7,29 +7,16 @@ use super::sym::prelude::*;
 use super::vocabulary::{self as v, NO, YES, at0, at1, at2, at3, at4, both, branch, call};
 use crate::fault::ErrorKind;
 use typenum::UInt;
-
 pub struct placed_1<>();
 impl<> Step for placed_1<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, (Item_, at1<State_>)>, v::mul<at1<State_>, v::extent<Item_>>); }
-pub struct placed<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for placed<leaves_> { type Out = at0<v::fold<leaves_, (v::list, v::ONE), placed_1<>>>; }
-
-pub struct is_idle<leaf_>(leaf_);
-impl<leaf_: Sym> Eval for is_idle<leaf_> { type Out = v::either<v::is<v::extent<leaf_>, Known<typenum::U1>>, v::is<v::num<v::stride<leaf_>>, Known<typenum::U0>>>; }
-
-pub struct by_stride_1<item_, sorted_>(item_, sorted_);
-impl<item_: Sym, sorted_: Sym> Eval for by_stride_1<item_, sorted_> { type Out = call<insert_by_stride<sorted_, item_>>; }
-pub struct by_stride_2<>();
-impl<> Step for by_stride_2<> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<call<is_idle<at0<Item_>>>>>, by_stride_1<Item_, State_>, Just<State_>>; }
-pub struct by_stride<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for by_stride<leaves_> { type Out = v::fold<leaves_, v::list, by_stride_2<>>; }
-
-pub struct insert_by_stride_1<held_, inserted_, next_>(held_, inserted_, next_);
-impl<held_: Sym, inserted_: Sym, next_: Sym> Eval for insert_by_stride_1<held_, inserted_, next_> { type Out = v::either<inserted_, call<goes_before<v::num<v::stride<at0<held_>>>, v::num<v::stride<at0<next_>>>>>>; }
-pub struct insert_by_stride_2<>();
-impl<> Step for insert_by_stride_2<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, call<either<branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_>, Just<at2<State_>>>, at1<State_>, Item_>>>, call<either<branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_>, Just<at2<State_>>>, Item_, at1<State_>>>, branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_>, Just<at2<State_>>>); }
-pub struct insert_by_stride<sorted_, held_>(sorted_, held_);
-impl<sorted_: Sym, held_: Sym> Eval for insert_by_stride<sorted_, held_> { type Out = v::push<at0<v::fold<sorted_, (v::list, held_, v::NO), insert_by_stride_2<>>>, at1<v::fold<sorted_, (v::list, held_, v::NO), insert_by_stride_2<>>>>; }
-
+pub struct by_stride_1<item_, self_, sorted_>(item_, self_, sorted_);
+impl<item_: Sym, self_: Algebra, sorted_: Sym> Eval for by_stride_1<item_, self_, sorted_> { type Out = self_::insert_by_stride<self_, sorted_, item_>; }
+pub struct by_stride_2<self_>(self_);
+impl<self_: Algebra> Step for by_stride_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_idle<self_, at0<Item_>>>>, by_stride_1<Item_, self_, State_>, Just<State_>>; }
+pub struct insert_by_stride_1<held_, inserted_, next_, self_>(held_, inserted_, next_, self_);
+impl<held_: Sym, inserted_: Sym, next_: Sym, self_: Algebra> Eval for insert_by_stride_1<held_, inserted_, next_, self_> { type Out = v::either<inserted_, self_::goes_before<self_, v::num<v::stride<at0<held_>>>, v::num<v::stride<at0<next_>>>>>; }
+pub struct insert_by_stride_2<self_>(self_);
+impl<self_: Algebra> Step for insert_by_stride_2<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, self_::either<self_, branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>, Just<at2<State_>>>, at1<State_>, Item_>>, self_::either<self_, branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>, Just<at2<State_>>>, Item_, at1<State_>>, branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>, Just<at2<State_>>>); }
 pub struct goes_before_1<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for goes_before_1<a_, b_> { type Out = v::less<a_, b_>; }
 pub struct goes_before_2<a_>(a_);
@@ -38,307 +25,188 @@ pub struct goes_before_3<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for goes_before_3<a_, b_> { type Out = v::less<a_, b_>; }
 pub struct goes_before_4<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for goes_before_4<a_, b_> { type Out = branch<v::either<v::known<v::is<a_, Known<typenum::U1>>>, v::known<v::is<b_, Known<typenum::U1>>>>, goes_before_2<a_>, goes_before_3<a_, b_>>; }
-pub struct goes_before<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for goes_before<a_, b_> { type Out = branch<v::both<v::is_static<a_>, v::is_static<b_>>, goes_before_1<a_, b_>, goes_before_4<a_, b_>>; }
-
 pub struct either_1<a_, b_, condition_>(a_, b_, condition_);
 impl<a_: Sym, b_: Sym, condition_: Sym> Eval for either_1<a_, b_, condition_> { type Out = (v::new_leaf<v::select<condition_, v::extent<at0<a_>>, v::extent<at0<b_>>>, v::select<condition_, v::num<v::stride<at0<a_>>>, v::num<v::stride<at0<b_>>>>>, v::select<condition_, at1<a_>, at1<b_>>); }
 pub struct either_2<a_, b_, condition_>(a_, b_, condition_);
 impl<a_: Sym, b_: Sym, condition_: Sym> Eval for either_2<a_, b_, condition_> { type Out = branch<v::not<condition_>, Just<b_>, either_1<a_, b_, condition_>>; }
-pub struct either<condition_, a_, b_>(condition_, a_, b_);
-impl<condition_: Sym, a_: Sym, b_: Sym> Eval for either<condition_, a_, b_> { type Out = branch<condition_, Just<a_>, either_2<a_, b_, condition_>>; }
-
-pub struct refill<profile_, pieces_>(profile_, pieces_);
-impl<profile_: Sym, pieces_: Sym> Eval for refill<profile_, pieces_> { type Out = at0<call<refill_from<profile_, pieces_>>>; }
-
-pub struct refill_from_1<pieces_>(pieces_);
-impl<pieces_: Sym> Eval for refill_from_1<pieces_> { type Out = v::first<pieces_>; }
+pub struct refill_from_1<self_>(self_);
+impl<self_: Algebra> Eval for refill_from_1<self_> { type Out = self_::unit<self_>; }
 pub struct refill_from_2<pieces_>(pieces_);
-impl<pieces_: Sym> Eval for refill_from_2<pieces_> { type Out = (branch<v::is_empty<pieces_>, Just<call<unit<>>>, refill_from_1<pieces_>>, v::tail<pieces_>); }
-pub struct refill_from_3<>();
-impl<> Step for refill_from_3<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<call<refill_from<Item_, at1<State_>>>>>, at1<call<refill_from<Item_, at1<State_>>>>); }
-pub struct refill_from_4<pieces_, profile_>(pieces_, profile_);
-impl<pieces_: Sym, profile_: Sym> Eval for refill_from_4<pieces_, profile_> { type Out = (at0<v::fold<v::modes<profile_>, (v::list, pieces_), refill_from_3<>>>, at1<v::fold<v::modes<profile_>, (v::list, pieces_), refill_from_3<>>>); }
-pub struct refill_from<profile_, pieces_>(profile_, pieces_);
-impl<profile_: Sym, pieces_: Sym> Eval for refill_from<profile_, pieces_> { type Out = branch<v::not<v::is_tuple<profile_>>, refill_from_2<pieces_>, refill_from_4<pieces_, profile_>>; }
-
-pub struct coalesce<layout_>(layout_);
-impl<layout_: Sym> Eval for coalesce<layout_> { type Out = (call<simplest<v::leaves<layout_>>>, YES); }
-
-pub struct coalesce_by<layout_, profile_>(layout_, profile_);
-impl<layout_: Sym, profile_: Sym> Eval for coalesce_by<layout_, profile_> { type Out = call<simplify_by<layout_, profile_, NO>>; }
-
+impl<pieces_: Sym> Eval for refill_from_2<pieces_> { type Out = v::first<pieces_>; }
+pub struct refill_from_3<pieces_, self_>(pieces_, self_);
+impl<pieces_: Sym, self_: Algebra> Eval for refill_from_3<pieces_, self_> { type Out = (branch<v::is_empty<pieces_>, refill_from_1<self_>, refill_from_2<pieces_>>, v::tail<pieces_>); }
+pub struct refill_from_4<self_>(self_);
+impl<self_: Algebra> Step for refill_from_4<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::refill_from<self_, Item_, at1<State_>>>>, at1<self_::refill_from<self_, Item_, at1<State_>>>); }
+pub struct refill_from_5<pieces_, profile_, self_>(pieces_, profile_, self_);
+impl<pieces_: Sym, profile_: Sym, self_: Algebra> Eval for refill_from_5<pieces_, profile_, self_> { type Out = (at0<v::fold<v::modes<profile_>, (v::list, pieces_), refill_from_4<self_>>>, at1<v::fold<v::modes<profile_>, (v::list, pieces_), refill_from_4<self_>>>); }
 pub struct simplify_by_1<layout_>(layout_);
 impl<layout_: Sym> Eval for simplify_by_1<layout_> { type Out = (layout_, YES); }
-pub struct simplify_by_2<layout_>(layout_);
-impl<layout_: Sym> Eval for simplify_by_2<layout_> { type Out = call<filter<layout_>>; }
-pub struct simplify_by_3<layout_>(layout_);
-impl<layout_: Sym> Eval for simplify_by_3<layout_> { type Out = call<coalesce<layout_>>; }
-pub struct simplify_by_4<filter_, layout_>(filter_, layout_);
-impl<filter_: Sym, layout_: Sym> Eval for simplify_by_4<filter_, layout_> { type Out = branch<filter_, simplify_by_2<layout_>, simplify_by_3<layout_>>; }
-pub struct simplify_by_5<filter_>(filter_);
-impl<filter_: Sym> Step for simplify_by_5<filter_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<simplify_by<at0<Item_>, at1<Item_>, filter_>>>>, v::push<at1<State_>, at0<call<simplify_by<at0<Item_>, at1<Item_>, filter_>>>>); }
-pub struct simplify_by_6<filter_, layout_, profile_>(filter_, layout_, profile_);
-impl<filter_: Sym, layout_: Sym, profile_: Sym> Eval for simplify_by_6<filter_, layout_, profile_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<profile_>>, (at1<call<check_tiler_rank<layout_, profile_>>>, v::list), simplify_by_5<filter_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<profile_>>, (at1<call<check_tiler_rank<layout_, profile_>>>, v::list), simplify_by_5<filter_>>>); }
-pub struct simplify_by_7<filter_, layout_, profile_>(filter_, layout_, profile_);
-impl<filter_: Sym, layout_: Sym, profile_: Sym> Eval for simplify_by_7<filter_, layout_, profile_> { type Out = branch<v::not<v::is_tuple<profile_>>, simplify_by_4<filter_, layout_>, simplify_by_6<filter_, layout_, profile_>>; }
-pub struct simplify_by<layout_, profile_, filter_>(layout_, profile_, filter_);
-impl<layout_: Sym, profile_: Sym, filter_: Sym> Eval for simplify_by<layout_, profile_, filter_> { type Out = branch<v::is_keep<profile_>, simplify_by_1<layout_>, simplify_by_7<filter_, layout_, profile_>>; }
-
-pub struct filter_zeros_1<>();
-impl<> Step for filter_zeros_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::select<call<is_zero<v::stride<Item_>>>, v::min<v::extent<Item_>, Known<typenum::U1>>, v::extent<Item_>>, v::stride<Item_>>; }
-pub struct filter_zeros<layout_>(layout_);
-impl<layout_: Sym> Eval for filter_zeros<layout_> { type Out = v::map_leaves<layout_, filter_zeros_1<>>; }
-
-pub struct filter<layout_>(layout_);
-impl<layout_: Sym> Eval for filter<layout_> { type Out = call<coalesce<call<filter_zeros<layout_>>>>; }
-
-pub struct filter_by<layout_, profile_>(layout_, profile_);
-impl<layout_: Sym, profile_: Sym> Eval for filter_by<layout_, profile_> { type Out = call<simplify_by<layout_, profile_, YES>>; }
-
-pub struct simplest<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for simplest<leaves_> { type Out = call<closed<call<merge_open<leaves_>>>>; }
-
-pub struct closed_1<merged_>(merged_);
-impl<merged_: Sym> Eval for closed_1<merged_> { type Out = call<flat<v::init<merged_>>>; }
-pub struct closed_2<merged_>(merged_);
-impl<merged_: Sym> Eval for closed_2<merged_> { type Out = call<flat<merged_>>; }
-pub struct closed<merged_>(merged_);
-impl<merged_: Sym> Eval for closed<merged_> { type Out = branch<v::both<v::known<v::is<v::extent<v::last<merged_>>, Known<typenum::U1>>>, v::not<v::is_empty<v::init<merged_>>>>, closed_1<merged_>, closed_2<merged_>>; }
-
-pub struct flat_1<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for flat_1<leaves_> { type Out = v::first<leaves_>; }
+pub struct simplify_by_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for simplify_by_2<layout_, self_> { type Out = self_::filter<self_, layout_>; }
+pub struct simplify_by_3<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for simplify_by_3<layout_, self_> { type Out = self_::coalesce<self_, layout_>; }
+pub struct simplify_by_4<filter_, layout_, self_>(filter_, layout_, self_);
+impl<filter_: Sym, layout_: Sym, self_: Algebra> Eval for simplify_by_4<filter_, layout_, self_> { type Out = branch<filter_, simplify_by_2<layout_, self_>, simplify_by_3<layout_, self_>>; }
+pub struct simplify_by_5<filter_, self_>(filter_, self_);
+impl<filter_: Sym, self_: Algebra> Step for simplify_by_5<filter_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::simplify_by<self_, at0<Item_>, at1<Item_>, filter_>>>, v::push<at1<State_>, at0<self_::simplify_by<self_, at0<Item_>, at1<Item_>, filter_>>>); }
+pub struct simplify_by_6<filter_, layout_, profile_, self_>(filter_, layout_, profile_, self_);
+impl<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra> Eval for simplify_by_6<filter_, layout_, profile_, self_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, layout_, profile_>>, v::list), simplify_by_5<filter_, self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, layout_, profile_>>, v::list), simplify_by_5<filter_, self_>>>); }
+pub struct simplify_by_7<filter_, layout_, profile_, self_>(filter_, layout_, profile_, self_);
+impl<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra> Eval for simplify_by_7<filter_, layout_, profile_, self_> { type Out = branch<v::not<v::is_tuple<profile_>>, simplify_by_4<filter_, layout_, self_>, simplify_by_6<filter_, layout_, profile_, self_>>; }
+pub struct filter_zeros_1<self_>(self_);
+impl<self_: Algebra> Step for filter_zeros_1<self_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::select<self_::is_zero<self_, v::stride<Item_>>, v::min<v::extent<Item_>, Known<typenum::U1>>, v::extent<Item_>>, v::stride<Item_>>; }
+pub struct closed_1<merged_, self_>(merged_, self_);
+impl<merged_: Sym, self_: Algebra> Eval for closed_1<merged_, self_> { type Out = self_::flat<self_, v::init<merged_>>; }
+pub struct closed_2<merged_, self_>(merged_, self_);
+impl<merged_: Sym, self_: Algebra> Eval for closed_2<merged_, self_> { type Out = self_::flat<self_, merged_>; }
+pub struct flat_1<self_>(self_);
+impl<self_: Algebra> Eval for flat_1<self_> { type Out = self_::unit<self_>; }
 pub struct flat_2<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for flat_2<leaves_> { type Out = branch<v::is_empty<v::tail<leaves_>>, flat_1<leaves_>, Just<leaves_>>; }
-pub struct flat<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for flat<leaves_> { type Out = branch<v::is_empty<leaves_>, Just<call<unit<>>>, flat_2<leaves_>>; }
-
+impl<leaves_: Sym> Eval for flat_2<leaves_> { type Out = v::first<leaves_>; }
+pub struct flat_3<leaves_>(leaves_);
+impl<leaves_: Sym> Eval for flat_3<leaves_> { type Out = branch<v::is_empty<v::tail<leaves_>>, flat_2<leaves_>, Just<leaves_>>; }
 pub struct merge_open_1<>();
 impl<> Eval for merge_open_1<> { type Out = v::list_of<(v::new_leaf<v::ONE, v::ZERO>,)>; }
 pub struct merge_open_2<leaves_>(leaves_);
 impl<leaves_: Sym> Eval for merge_open_2<leaves_> { type Out = branch<v::is_empty<leaves_>, merge_open_1<>, Just<leaves_>>; }
 pub struct merge_open_3<merged_>(merged_);
 impl<merged_: Sym> Eval for merge_open_3<merged_> { type Out = v::init<merged_>; }
-pub struct merge_open_4<>();
-impl<> Step for merge_open_4<> { type Out<State_: Sym, Item_: Sym> = call<merge<branch<v::is<v::extent<v::last<State_>>, Known<typenum::U1>>, merge_open_3<State_>, Just<State_>>, Item_>>; }
-pub struct merge_open_5<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for merge_open_5<leaves_> { type Out = v::fold<v::tail<leaves_>, v::list_of<(v::first<leaves_>,)>, merge_open_4<>>; }
-pub struct merge_open<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for merge_open<leaves_> { type Out = branch<v::is_empty<v::tail<leaves_>>, merge_open_2<leaves_>, merge_open_5<leaves_>>; }
-
-pub struct merge_1<merged_, next_>(merged_, next_);
-impl<merged_: Sym, next_: Sym> Eval for merge_1<merged_, next_> { type Out = v::known<call<continues<v::last<merged_>, v::stride<next_>>>>; }
+pub struct merge_open_4<self_>(self_);
+impl<self_: Algebra> Step for merge_open_4<self_> { type Out<State_: Sym, Item_: Sym> = self_::merge<self_, branch<v::is<v::extent<v::last<State_>>, Known<typenum::U1>>, merge_open_3<State_>, Just<State_>>, Item_>; }
+pub struct merge_open_5<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for merge_open_5<leaves_, self_> { type Out = v::fold<v::tail<leaves_>, v::list_of<(v::first<leaves_>,)>, merge_open_4<self_>>; }
+pub struct merge_1<merged_, next_, self_>(merged_, next_, self_);
+impl<merged_: Sym, next_: Sym, self_: Algebra> Eval for merge_1<merged_, next_, self_> { type Out = v::known<self_::continues<self_, v::last<merged_>, v::stride<next_>>>; }
 pub struct merge_2<merged_, next_>(merged_, next_);
 impl<merged_: Sym, next_: Sym> Eval for merge_2<merged_, next_> { type Out = v::push<v::init<merged_>, v::new_leaf<v::mul<v::extent<v::last<merged_>>, v::extent<next_>>, v::stride<v::last<merged_>>>>; }
 pub struct merge_3<merged_, next_>(merged_, next_);
 impl<merged_: Sym, next_: Sym> Eval for merge_3<merged_, next_> { type Out = v::push<merged_, next_>; }
-pub struct merge<merged_, next_>(merged_, next_);
-impl<merged_: Sym, next_: Sym> Eval for merge<merged_, next_> { type Out = branch<branch<v::not<v::is_empty<merged_>>, merge_1<merged_, next_>, Just<NO>>, merge_2<merged_, next_>, merge_3<merged_, next_>>; }
-
 pub struct continues_1<last_, stride_>(last_, stride_);
 impl<last_: Sym, stride_: Sym> Eval for continues_1<last_, stride_> { type Out = v::is<v::mul<v::extent<last_>, v::num<v::stride<last_>>>, v::num<stride_>>; }
-pub struct continues_2<last_, meets_, stride_>(last_, meets_, stride_);
-impl<last_: Sym, meets_: Sym, stride_: Sym> Eval for continues_2<last_, meets_, stride_> { type Out = v::both<meets_, v::either<call<is_power_of_two<v::extent<last_>>>, call<is_zero<stride_>>>>; }
-pub struct continues_3<last_, stride_>(last_, stride_);
-impl<last_: Sym, stride_: Sym> Eval for continues_3<last_, stride_> { type Out = branch<v::is_xor<v::stride<last_>>, continues_2<last_, call<same_stride<call<scale<v::stride<last_>, v::extent<last_>>>, stride_>>, stride_>, Just<call<same_stride<call<scale<v::stride<last_>, v::extent<last_>>>, stride_>>>>; }
-pub struct continues<last_, stride_>(last_, stride_);
-impl<last_: Sym, stride_: Sym> Eval for continues<last_, stride_> { type Out = branch<v::both<v::is_num<v::stride<last_>>, v::is_num<stride_>>, continues_1<last_, stride_>, continues_3<last_, stride_>>; }
-
+pub struct continues_2<last_, meets_, self_, stride_>(last_, meets_, self_, stride_);
+impl<last_: Sym, meets_: Sym, self_: Algebra, stride_: Sym> Eval for continues_2<last_, meets_, self_, stride_> { type Out = v::both<meets_, v::either<self_::is_power_of_two<self_, v::extent<last_>>, self_::is_zero<self_, stride_>>>; }
+pub struct continues_3<last_, self_, stride_>(last_, self_, stride_);
+impl<last_: Sym, self_: Algebra, stride_: Sym> Eval for continues_3<last_, self_, stride_> { type Out = branch<v::is_xor<v::stride<last_>>, continues_2<last_, self_::same_stride<self_, self_::scale<self_, v::stride<last_>, v::extent<last_>>, stride_>, self_, stride_>, Just<self_::same_stride<self_, self_::scale<self_, v::stride<last_>, v::extent<last_>>, stride_>>>; }
 pub struct column_major_1<>();
 impl<> Step for column_major_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<at0<Item_>>, at1<Item_>>; }
-pub struct column_major<shape_>(shape_);
-impl<shape_: Sym> Eval for column_major<shape_> { type Out = (call<refill<shape_, v::map<call<placed<v::leaves<shape_>>>, column_major_1<>>>>, YES); }
-
 pub struct row_major_1<>();
 impl<> Step for row_major_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<at0<Item_>>, at1<Item_>>; }
 pub struct row_major_2<>();
 impl<> Step for row_major_2<> { type Out<State_: Sym, Item_: Sym> = Item_; }
-pub struct row_major<shape_>(shape_);
-impl<shape_: Sym> Eval for row_major<shape_> { type Out = (call<refill<shape_, v::map<call<reversed<v::map<call<placed<call<reversed<v::leaves<shape_>>>>>, row_major_1<>>>>, row_major_2<>>>>, YES); }
-
 pub struct reversed_1<>();
 impl<> Step for reversed_1<> { type Out<State_: Sym, Item_: Sym> = (v::init<at0<State_>>, v::push<at1<State_>, v::last<at0<State_>>>); }
-pub struct reversed<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for reversed<leaves_> { type Out = at1<v::fold<leaves_, (leaves_, v::list), reversed_1<>>>; }
-
-pub struct ordered<shape_, order_>(shape_, order_);
-impl<shape_: Sym, order_: Sym> Eval for ordered<shape_, order_> { type Out = (call<compact_by_stride<at0<call<zip_strides<shape_, order_>>>, v::ONE>>, at1<call<zip_strides<shape_, order_>>>); }
-
 pub struct zip_strides_1;
 impl Rule for zip_strides_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the order is not nested like the shape"; const ALWAYS: bool = true; }
-pub struct zip_strides_2<checks_, shape_, strides_>(checks_, shape_, strides_);
-impl<checks_: Sym, shape_: Sym, strides_: Sym> Eval for zip_strides_2<checks_, shape_, strides_> { type Out = (v::new_leaf<v::extent<shape_>, at0<call<as_num<strides_>>>>, both<checks_, at1<call<as_num<strides_>>>>); }
-pub struct zip_strides_3<>();
-impl<> Step for zip_strides_3<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<zip_strides<at0<Item_>, at1<Item_>>>>>, v::push<at1<State_>, at0<call<zip_strides<at0<Item_>, at1<Item_>>>>>); }
-pub struct zip_strides_4<checks_, shape_, strides_>(checks_, shape_, strides_);
-impl<checks_: Sym, shape_: Sym, strides_: Sym> Eval for zip_strides_4<checks_, shape_, strides_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_3<>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_3<>>>); }
-pub struct zip_strides<shape_, strides_>(shape_, strides_);
-impl<shape_: Sym, strides_: Sym> Eval for zip_strides<shape_, strides_> { type Out = branch<v::not<v::is_tuple<shape_>>, zip_strides_2<v::require<call<congruent<v::shape<shape_>, strides_>>, zip_strides_1, v::ZERO, v::ZERO>, shape_, strides_>, zip_strides_4<v::require<call<congruent<v::shape<shape_>, strides_>>, zip_strides_1, v::ZERO, v::ZERO>, shape_, strides_>>; }
-
+pub struct zip_strides_2<checks_, self_, shape_, strides_>(checks_, self_, shape_, strides_);
+impl<checks_: Sym, self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_2<checks_, self_, shape_, strides_> { type Out = (v::new_leaf<v::extent<shape_>, at0<self_::as_num<self_, strides_>>>, both<checks_, at1<self_::as_num<self_, strides_>>>); }
+pub struct zip_strides_3<self_>(self_);
+impl<self_: Algebra> Step for zip_strides_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct zip_strides_4<checks_, self_, shape_, strides_>(checks_, self_, shape_, strides_);
+impl<checks_: Sym, self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_4<checks_, self_, shape_, strides_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_3<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_3<self_>>>); }
 pub struct compact_by_stride_1<other_, stride_>(other_, stride_);
 impl<other_: Sym, stride_: Sym> Eval for compact_by_stride_1<other_, stride_> { type Out = v::mul<stride_, v::extent<other_>>; }
-pub struct compact_by_stride_2<this_>(this_);
-impl<this_: Sym> Step for compact_by_stride_2<this_> { type Out<State_: Sym, Item_: Sym> = branch<call<precedes<this_, Item_>>, Just<State_>, compact_by_stride_1<Item_, State_>>; }
+pub struct compact_by_stride_2<self_, this_>(self_, this_);
+impl<self_: Algebra, this_: Sym> Step for compact_by_stride_2<self_, this_> { type Out<State_: Sym, Item_: Sym> = branch<self_::precedes<self_, this_, Item_>, Just<State_>, compact_by_stride_1<Item_, State_>>; }
 pub struct compact_by_stride_3<other_, stride_>(other_, stride_);
 impl<other_: Sym, stride_: Sym> Eval for compact_by_stride_3<other_, stride_> { type Out = v::mul<stride_, v::extent<other_>>; }
-pub struct compact_by_stride_4<this_>(this_);
-impl<this_: Sym> Step for compact_by_stride_4<this_> { type Out<State_: Sym, Item_: Sym> = branch<call<precedes<Item_, this_>>, compact_by_stride_3<Item_, State_>, Just<State_>>; }
-pub struct compact_by_stride_5<base_>(base_);
-impl<base_: Sym> Step for compact_by_stride_5<base_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, Item_>, v::tail<at1<State_>>, v::push<at2<State_>, v::new_leaf<v::extent<Item_>, v::fold<v::tail<at1<State_>>, v::fold<at0<State_>, base_, compact_by_stride_2<Item_>>, compact_by_stride_4<Item_>>>>); }
-pub struct compact_by_stride<layout_, base_>(layout_, base_);
-impl<layout_: Sym, base_: Sym> Eval for compact_by_stride<layout_, base_> { type Out = call<refill<layout_, at2<v::fold<v::leaves<layout_>, (v::list, v::leaves<layout_>, v::list), compact_by_stride_5<base_>>>>>; }
-
-pub struct precedes_1<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for precedes_1<a_, b_> { type Out = v::either<v::not<call<has_static_stride<b_>>>, v::known<v::less<v::num<v::stride<a_>>, v::num<v::stride<b_>>>>>; }
-pub struct precedes<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for precedes<a_, b_> { type Out = branch<call<has_static_stride<a_>>, precedes_1<a_, b_>, Just<NO>>; }
-
-pub struct has_static_stride<leaf_>(leaf_);
-impl<leaf_: Sym> Eval for has_static_stride<leaf_> { type Out = v::both<v::is_num<v::stride<leaf_>>, v::is_static<v::num<v::stride<leaf_>>>>; }
-
-pub struct layout_like<layout_>(layout_);
-impl<layout_: Sym> Eval for layout_like<layout_> { type Out = (call<restore_zeros<layout_, call<compact_by_stride<call<without_zeros<layout_>>, v::ONE>>>>, YES); }
-
-pub struct without_zeros_1<>();
-impl<> Step for without_zeros_1<> { type Out<State_: Sym, Item_: Sym> = branch<call<is_zero<v::stride<Item_>>>, Just<call<unit<>>>, Just<Item_>>; }
-pub struct without_zeros<layout_>(layout_);
-impl<layout_: Sym> Eval for without_zeros<layout_> { type Out = v::map_leaves<layout_, without_zeros_1<>>; }
-
+pub struct compact_by_stride_4<self_, this_>(self_, this_);
+impl<self_: Algebra, this_: Sym> Step for compact_by_stride_4<self_, this_> { type Out<State_: Sym, Item_: Sym> = branch<self_::precedes<self_, Item_, this_>, compact_by_stride_3<Item_, State_>, Just<State_>>; }
+pub struct compact_by_stride_5<base_, self_>(base_, self_);
+impl<base_: Sym, self_: Algebra> Step for compact_by_stride_5<base_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, Item_>, v::tail<at1<State_>>, v::push<at2<State_>, v::new_leaf<v::extent<Item_>, v::fold<v::tail<at1<State_>>, v::fold<at0<State_>, base_, compact_by_stride_2<self_, Item_>>, compact_by_stride_4<self_, Item_>>>>); }
+pub struct precedes_1<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for precedes_1<a_, b_, self_> { type Out = v::either<v::not<self_::has_static_stride<self_, b_>>, v::known<v::less<v::num<v::stride<a_>>, v::num<v::stride<b_>>>>>; }
+pub struct without_zeros_1<self_>(self_);
+impl<self_: Algebra> Eval for without_zeros_1<self_> { type Out = self_::unit<self_>; }
+pub struct without_zeros_2<self_>(self_);
+impl<self_: Algebra> Step for without_zeros_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<self_::is_zero<self_, v::stride<Item_>>, without_zeros_1<self_>, Just<Item_>>; }
 pub struct restore_zeros_1<old_>(old_);
 impl<old_: Sym> Eval for restore_zeros_1<old_> { type Out = v::new_leaf<v::extent<old_>, v::ZERO>; }
-pub struct restore_zeros_2<>();
-impl<> Step for restore_zeros_2<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, branch<call<is_zero<v::stride<at0<Item_>>>>, restore_zeros_1<at0<Item_>>, Just<at1<Item_>>>>; }
-pub struct restore_zeros<original_, compact_>(original_, compact_);
-impl<original_: Sym, compact_: Sym> Eval for restore_zeros<original_, compact_> { type Out = call<refill<original_, v::fold<v::zip<v::leaves<original_>, v::leaves<compact_>>, v::list, restore_zeros_2<>>>>; }
-
-pub struct fragment_like_1<layout_>(layout_);
-impl<layout_: Sym> Eval for fragment_like_1<layout_> { type Out = (call<pin_units<at0<call<column_major<layout_>>>>>, at1<call<column_major<layout_>>>); }
+pub struct restore_zeros_2<self_>(self_);
+impl<self_: Algebra> Step for restore_zeros_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, branch<self_::is_zero<self_, v::stride<at0<Item_>>>, restore_zeros_1<at0<Item_>>, Just<at1<Item_>>>>; }
+pub struct fragment_like_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for fragment_like_1<layout_, self_> { type Out = (self_::pin_units<self_, at0<self_::column_major<self_, layout_>>>, at1<self_::column_major<self_, layout_>>); }
 pub struct fragment_like_2<tail_>(tail_);
 impl<tail_: Sym> Eval for fragment_like_2<tail_> { type Out = v::list_of<(tail_,)>; }
 pub struct fragment_like_3<tail_>(tail_);
 impl<tail_: Sym> Eval for fragment_like_3<tail_> { type Out = v::modes<tail_>; }
-pub struct fragment_like_4<first_, others_>(first_, others_);
-impl<first_: Sym, others_: Sym> Eval for fragment_like_4<first_, others_> { type Out = (call<pin_units<call<joined<v::list_of<(call<restore_zeros<first_, at0<call<column_major<call<without_zeros<first_>>>>>>>,)>, branch<v::both<v::is_empty<v::tail<others_>>, v::not<v::is_tuple<v::first<others_>>>>, fragment_like_2<call<compact_by_stride<others_, call<size_of<call<without_zeros<first_>>>>>>>, fragment_like_3<call<compact_by_stride<others_, call<size_of<call<without_zeros<first_>>>>>>>>>>>>, at1<call<column_major<call<without_zeros<first_>>>>>); }
-pub struct fragment_like<layout_>(layout_);
-impl<layout_: Sym> Eval for fragment_like<layout_> { type Out = branch<v::is_empty<v::tail<v::modes<layout_>>>, fragment_like_1<layout_>, fragment_like_4<v::first<v::modes<layout_>>, v::tail<v::modes<layout_>>>>; }
-
-pub struct pin_units_1<>();
-impl<> Step for pin_units_1<> { type Out<State_: Sym, Item_: Sym> = branch<v::is<v::extent<Item_>, Known<typenum::U1>>, Just<call<unit<>>>, Just<Item_>>; }
-pub struct pin_units<layout_>(layout_);
-impl<layout_: Sym> Eval for pin_units<layout_> { type Out = v::map_leaves<layout_, pin_units_1<>>; }
-
+pub struct fragment_like_4<first_, others_, self_>(first_, others_, self_);
+impl<first_: Sym, others_: Sym, self_: Algebra> Eval for fragment_like_4<first_, others_, self_> { type Out = (self_::pin_units<self_, self_::joined<self_, v::list_of<(self_::restore_zeros<self_, first_, at0<self_::column_major<self_, self_::without_zeros<self_, first_>>>>,)>, branch<v::both<v::is_empty<v::tail<others_>>, v::not<v::is_tuple<v::first<others_>>>>, fragment_like_2<self_::compact_by_stride<self_, others_, self_::size_of<self_, self_::without_zeros<self_, first_>>>>, fragment_like_3<self_::compact_by_stride<self_, others_, self_::size_of<self_, self_::without_zeros<self_, first_>>>>>>>, at1<self_::column_major<self_, self_::without_zeros<self_, first_>>>); }
+pub struct pin_units_1<self_>(self_);
+impl<self_: Algebra> Eval for pin_units_1<self_> { type Out = self_::unit<self_>; }
+pub struct pin_units_2<self_>(self_);
+impl<self_: Algebra> Step for pin_units_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is<v::extent<Item_>, Known<typenum::U1>>, pin_units_1<self_>, Just<Item_>>; }
 pub struct tiled_2d_1;
 impl Rule for tiled_2d_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the shape and the unit have {} and {} extents, and need 2 each"; const ALWAYS: bool = true; }
 pub struct tiled_2d_2;
 impl Rule for tiled_2d_2 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the unit's {}"; const ALWAYS: bool = true; }
 pub struct tiled_2d_3<>();
 impl<> Step for tiled_2d_3<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<v::rem<v::extent<at0<Item_>>, v::extent<at1<Item_>>>, Known<typenum::U0>>, tiled_2d_2, v::extent<at0<Item_>>, v::extent<at1<Item_>>>>; }
-pub struct tiled_2d_4<checks_, cols_, high_, rows_, wide_>(checks_, cols_, high_, rows_, wide_);
-impl<checks_: Sym, cols_: Sym, high_: Sym, rows_: Sym, wide_: Sym> Eval for tiled_2d_4<checks_, cols_, high_, rows_, wide_> { type Out = (call<pair<v::list_of<(v::new_leaf<high_, wide_>, v::new_leaf<v::div<rows_, high_>, v::mul<high_, cols_>>)>, v::list_of<(v::new_leaf<wide_, v::ONE>, v::new_leaf<v::div<cols_, wide_>, v::mul<high_, wide_>>)>>>, checks_); }
-pub struct tiled_2d<shape_, unit_>(shape_, unit_);
-impl<shape_: Sym, unit_: Sym> Eval for tiled_2d<shape_, unit_> { type Out = call<tiled_2d_4<v::fold<v::zip<v::leaves<shape_>, v::leaves<unit_>>, both<v::require<v::both<v::is<v::len<v::leaves<shape_>>, Known<typenum::U2>>, v::is<v::len<v::leaves<unit_>>, Known<typenum::U2>>>, tiled_2d_1, v::len<v::leaves<shape_>>, v::len<v::leaves<unit_>>>, at1<call<check_not_empty<unit_>>>>, tiled_2d_3<>>, v::extent<v::last<v::leaves<shape_>>>, v::extent<v::first<v::leaves<unit_>>>, v::extent<v::first<v::leaves<shape_>>>, v::extent<v::last<v::leaves<unit_>>>>>; }
-
-pub struct identity_1<>();
-impl<> Step for identity_1<> { type Out<State_: Sym, Item_: Sym> = call<identity<Item_>>; }
-pub struct identity_2<shape_>(shape_);
-impl<shape_: Sym> Eval for identity_2<shape_> { type Out = call<along_axes<v::map<v::modes<shape_>, identity_1<>>>>; }
+pub struct identity_1<self_>(self_);
+impl<self_: Algebra> Step for identity_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::identity<self_, Item_>; }
+pub struct identity_2<self_, shape_>(self_, shape_);
+impl<self_: Algebra, shape_: Sym> Eval for identity_2<self_, shape_> { type Out = self_::along_axes<self_, v::map<v::modes<shape_>, identity_1<self_>>>; }
 pub struct identity_3<shape_>(shape_);
 impl<shape_: Sym> Eval for identity_3<shape_> { type Out = v::new_leaf<v::extent<shape_>, v::ONE>; }
-pub struct identity<shape_>(shape_);
-impl<shape_: Sym> Eval for identity<shape_> { type Out = branch<v::is_tuple<shape_>, identity_2<shape_>, identity_3<shape_>>; }
-
 pub struct from_tiler_1<>();
 impl<> Eval for from_tiler_1<> { type Out = (v::new_leaf<v::ONE, v::ONE>, YES); }
-pub struct from_tiler_2<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for from_tiler_2<tiler_> { type Out = call<as_tile<tiler_>>; }
-pub struct from_tiler_3<>();
-impl<> Step for from_tiler_3<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<call<from_tiler<Item_>>>>, both<at1<State_>, at1<call<from_tiler<Item_>>>>); }
-pub struct from_tiler_4<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for from_tiler_4<tiler_> { type Out = (call<along_axes<at0<v::fold<v::items<tiler_>, (v::list, YES), from_tiler_3<>>>>>, at1<v::fold<v::items<tiler_>, (v::list, YES), from_tiler_3<>>>); }
-pub struct from_tiler_5<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for from_tiler_5<tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, from_tiler_2<tiler_>, from_tiler_4<tiler_>>; }
-pub struct from_tiler<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for from_tiler<tiler_> { type Out = branch<v::is_keep<tiler_>, from_tiler_1<>, from_tiler_5<tiler_>>; }
-
-pub struct concat_1<checks_, item_>(checks_, item_);
-impl<checks_: Sym, item_: Sym> Eval for concat_1<checks_, item_> { type Out = (at0<call<concat<item_>>>, both<checks_, at1<call<concat<item_>>>>); }
-pub struct concat_2<checks_, item_>(checks_, item_);
-impl<checks_: Sym, item_: Sym> Eval for concat_2<checks_, item_> { type Out = (at0<call<as_layout<item_>>>, both<checks_, at1<call<as_layout<item_>>>>); }
-pub struct concat_3<>();
-impl<> Step for concat_3<> { type Out<State_: Sym, Item_: Sym> = (at1<branch<v::is_tuple<Item_>, concat_1<at0<State_>, Item_>, concat_2<at0<State_>, Item_>>>, v::push<at1<State_>, at0<branch<v::is_tuple<Item_>, concat_1<at0<State_>, Item_>, concat_2<at0<State_>, Item_>>>>); }
-pub struct concat<layouts_>(layouts_);
-impl<layouts_: Sym> Eval for concat<layouts_> { type Out = (at1<v::fold<v::items<layouts_>, (YES, v::list), concat_3<>>>, at0<v::fold<v::items<layouts_>, (YES, v::list), concat_3<>>>); }
-
-pub struct complement<layout_>(layout_);
-impl<layout_: Sym> Eval for complement<layout_> { type Out = call<open_complement<layout_, v::ONE>>; }
-
-pub struct complement_to<layout_, target_>(layout_, target_);
-impl<layout_: Sym, target_: Sym> Eval for complement_to<layout_, target_> { type Out = (at0<call<fill_axes<at0<at0<call<complement_inputs<layout_>>>>, at1<at0<call<complement_inputs<layout_>>>>, target_, NO>>>, both<at1<call<complement_inputs<layout_>>>, at1<call<fill_axes<at0<at0<call<complement_inputs<layout_>>>>, at1<at0<call<complement_inputs<layout_>>>>, target_, NO>>>>); }
-
-pub struct rest_of<tile_, whole_>(tile_, whole_);
-impl<tile_: Sym, whole_: Sym> Eval for rest_of<tile_, whole_> { type Out = (at0<call<fill_axes<at0<at0<call<complement_inputs<tile_>>>>, at1<at0<call<complement_inputs<tile_>>>>, whole_, YES>>>, both<at1<call<complement_inputs<tile_>>>, at1<call<fill_axes<at0<at0<call<complement_inputs<tile_>>>>, at1<at0<call<complement_inputs<tile_>>>>, whole_, YES>>>>); }
-
-pub struct open_complement<layout_, end_>(layout_, end_);
-impl<layout_: Sym, end_: Sym> Eval for open_complement<layout_, end_> { type Out = (at0<call<open_axes<at0<at0<call<complement_inputs<layout_>>>>, at1<at0<call<complement_inputs<layout_>>>>, end_>>>, both<at1<call<complement_inputs<layout_>>>, at1<call<open_axes<at0<at0<call<complement_inputs<layout_>>>>, at1<at0<call<complement_inputs<layout_>>>>, end_>>>>); }
-
+pub struct from_tiler_2<self_, tiler_>(self_, tiler_);
+impl<self_: Algebra, tiler_: Sym> Eval for from_tiler_2<self_, tiler_> { type Out = self_::as_tile<self_, tiler_>; }
+pub struct from_tiler_3<self_>(self_);
+impl<self_: Algebra> Step for from_tiler_3<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::from_tiler<self_, Item_>>>, both<at1<State_>, at1<self_::from_tiler<self_, Item_>>>); }
+pub struct from_tiler_4<self_, tiler_>(self_, tiler_);
+impl<self_: Algebra, tiler_: Sym> Eval for from_tiler_4<self_, tiler_> { type Out = (self_::along_axes<self_, at0<v::fold<v::items<tiler_>, (v::list, YES), from_tiler_3<self_>>>>, at1<v::fold<v::items<tiler_>, (v::list, YES), from_tiler_3<self_>>>); }
+pub struct from_tiler_5<self_, tiler_>(self_, tiler_);
+impl<self_: Algebra, tiler_: Sym> Eval for from_tiler_5<self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, from_tiler_2<self_, tiler_>, from_tiler_4<self_, tiler_>>; }
+pub struct concat_1<checks_, item_, self_>(checks_, item_, self_);
+impl<checks_: Sym, item_: Sym, self_: Algebra> Eval for concat_1<checks_, item_, self_> { type Out = (at0<self_::concat<self_, item_>>, both<checks_, at1<self_::concat<self_, item_>>>); }
+pub struct concat_2<checks_, item_, self_>(checks_, item_, self_);
+impl<checks_: Sym, item_: Sym, self_: Algebra> Eval for concat_2<checks_, item_, self_> { type Out = (at0<self_::as_layout<self_, item_>>, both<checks_, at1<self_::as_layout<self_, item_>>>); }
+pub struct concat_3<self_>(self_);
+impl<self_: Algebra> Step for concat_3<self_> { type Out<State_: Sym, Item_: Sym> = (at1<branch<v::is_tuple<Item_>, concat_1<at0<State_>, Item_, self_>, concat_2<at0<State_>, Item_, self_>>>, v::push<at1<State_>, at0<branch<v::is_tuple<Item_>, concat_1<at0<State_>, Item_, self_>, concat_2<at0<State_>, Item_, self_>>>>); }
 pub struct complement_inputs_1<checks_, leaves_, profile_>(checks_, leaves_, profile_);
 impl<checks_: Sym, leaves_: Sym, profile_: Sym> Eval for complement_inputs_1<checks_, leaves_, profile_> { type Out = ((leaves_, profile_), checks_); }
-pub struct complement_inputs_2<>();
-impl<> Step for complement_inputs_2<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<leading_term<v::stride<Item_>>>>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, at0<at0<call<leading_term<v::stride<Item_>>>>>>>); }
-pub struct complement_inputs_3<checks_, leaves_, profile_>(checks_, leaves_, profile_);
-impl<checks_: Sym, leaves_: Sym, profile_: Sym> Eval for complement_inputs_3<checks_, leaves_, profile_> { type Out = ((at1<v::fold<leaves_, (checks_, v::list), complement_inputs_2<>>>, profile_), at0<v::fold<leaves_, (checks_, v::list), complement_inputs_2<>>>); }
-pub struct complement_inputs<layout_>(layout_);
-impl<layout_: Sym> Eval for complement_inputs<layout_> { type Out = branch<v::not<v::is_tuple<at0<call<coprofile<v::leaves<layout_>>>>>>, complement_inputs_1<both<at1<call<check_not_empty<layout_>>>, at1<call<coprofile<v::leaves<layout_>>>>>, v::leaves<layout_>, at0<call<coprofile<v::leaves<layout_>>>>>, complement_inputs_3<both<at1<call<check_not_empty<layout_>>>, at1<call<coprofile<v::leaves<layout_>>>>>, v::leaves<layout_>, at0<call<coprofile<v::leaves<layout_>>>>>>; }
-
+pub struct complement_inputs_2<self_>(self_);
+impl<self_: Algebra> Step for complement_inputs_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::leading_term<self_, v::stride<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, at0<at0<self_::leading_term<self_, v::stride<Item_>>>>>>); }
+pub struct complement_inputs_3<checks_, leaves_, profile_, self_>(checks_, leaves_, profile_, self_);
+impl<checks_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> Eval for complement_inputs_3<checks_, leaves_, profile_, self_> { type Out = ((at1<v::fold<leaves_, (checks_, v::list), complement_inputs_2<self_>>>, profile_), at0<v::fold<leaves_, (checks_, v::list), complement_inputs_2<self_>>>); }
 pub struct check_not_empty_1;
 impl Rule for check_not_empty_1 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
 pub struct check_not_empty_2<>();
 impl<> Step for check_not_empty_2<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::less<v::ZERO, v::extent<Item_>>, check_not_empty_1, v::extent<Item_>, v::ZERO>>; }
-pub struct check_not_empty<layout_>(layout_);
-impl<layout_: Sym> Eval for check_not_empty<layout_> { type Out = ((), v::fold<v::leaves<layout_>, YES, check_not_empty_2<>>); }
-
-pub struct open_axes_1<end_, leaves_>(end_, leaves_);
-impl<end_: Sym, leaves_: Sym> Eval for open_axes_1<end_, leaves_> { type Out = (call<flat<v::push<at0<at0<call<gaps<leaves_, end_>>>>, v::new_leaf<v::ONE, at1<at0<call<gaps<leaves_, end_>>>>>>>>, at1<call<gaps<leaves_, end_>>>); }
-pub struct open_axes_2<>();
-impl<> Step for open_axes_2<> { type Out<State_: Sym, Item_: Sym> = call<on_first_axis<Item_>>; }
-pub struct open_axes_3<>();
-impl<> Step for open_axes_3<> { type Out<State_: Sym, Item_: Sym> = call<on_later_axes<Item_>>; }
-pub struct open_axes_4<end_>(end_);
-impl<end_: Sym> Step for open_axes_4<end_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<call<open_axes<v::map<at2<State_>, open_axes_2<>>, Item_, end_>>>>, both<at1<State_>, at1<call<open_axes<v::map<at2<State_>, open_axes_2<>>, Item_, end_>>>>, v::map<at2<State_>, open_axes_3<>>); }
-pub struct open_axes_5<end_, leaves_, profile_>(end_, leaves_, profile_);
-impl<end_: Sym, leaves_: Sym, profile_: Sym> Eval for open_axes_5<end_, leaves_, profile_> { type Out = (call<along_axes<at0<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_4<end_>>>>>, at1<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_4<end_>>>); }
-pub struct open_axes<leaves_, profile_, end_>(leaves_, profile_, end_);
-impl<leaves_: Sym, profile_: Sym, end_: Sym> Eval for open_axes<leaves_, profile_, end_> { type Out = branch<v::not<v::is_tuple<profile_>>, open_axes_1<end_, leaves_>, open_axes_5<end_, leaves_, profile_>>; }
-
+pub struct open_axes_1<end_, leaves_, self_>(end_, leaves_, self_);
+impl<end_: Sym, leaves_: Sym, self_: Algebra> Eval for open_axes_1<end_, leaves_, self_> { type Out = (self_::flat<self_, v::push<at0<at0<self_::gaps<self_, leaves_, end_>>>, v::new_leaf<v::ONE, at1<at0<self_::gaps<self_, leaves_, end_>>>>>>, at1<self_::gaps<self_, leaves_, end_>>); }
+pub struct open_axes_2<self_>(self_);
+impl<self_: Algebra> Step for open_axes_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
+pub struct open_axes_3<self_>(self_);
+impl<self_: Algebra> Step for open_axes_3<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct open_axes_4<end_, self_>(end_, self_);
+impl<end_: Sym, self_: Algebra> Step for open_axes_4<end_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::open_axes<self_, v::map<at2<State_>, open_axes_2<self_>>, Item_, end_>>>, both<at1<State_>, at1<self_::open_axes<self_, v::map<at2<State_>, open_axes_2<self_>>, Item_, end_>>>, v::map<at2<State_>, open_axes_3<self_>>); }
+pub struct open_axes_5<end_, leaves_, profile_, self_>(end_, leaves_, profile_, self_);
+impl<end_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> Eval for open_axes_5<end_, leaves_, profile_, self_> { type Out = (self_::along_axes<self_, at0<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_4<end_, self_>>>>, at1<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_4<end_, self_>>>); }
 pub struct fill_axes_1<gaps_, least_, reach_>(gaps_, least_, reach_);
 impl<gaps_: Sym, least_: Sym, reach_: Sym> Eval for fill_axes_1<gaps_, least_, reach_> { type Out = v::push<gaps_, v::new_leaf<least_, reach_>>; }
-pub struct fill_axes_2<gaps_, least_, reach_, target_>(gaps_, least_, reach_, target_);
-impl<gaps_: Sym, least_: Sym, reach_: Sym, target_: Sym> Eval for fill_axes_2<gaps_, least_, reach_, target_> { type Out = v::push<gaps_, v::new_leaf<v::max<call<size_of<call<take_from_leaves<target_, reach_>>>>, least_>, reach_>>; }
-pub struct fill_axes_3<by_size_, checks_, gaps_, reach_, target_>(by_size_, checks_, gaps_, reach_, target_);
-impl<by_size_: Sym, checks_: Sym, gaps_: Sym, reach_: Sym, target_: Sym> Eval for fill_axes_3<by_size_, checks_, gaps_, reach_, target_> { type Out = (call<closed<branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<gaps_, v::ceil_div<call<size_of<target_>>, reach_>, reach_>, fill_axes_2<gaps_, v::ceil_div<call<size_of<target_>>, reach_>, reach_, target_>>>>, checks_); }
-pub struct fill_axes_4<by_size_, leaves_, target_>(by_size_, leaves_, target_);
-impl<by_size_: Sym, leaves_: Sym, target_: Sym> Eval for fill_axes_4<by_size_, leaves_, target_> { type Out = call<fill_axes_3<by_size_, at1<call<gaps<leaves_, call<size_of<target_>>>>>, at0<at0<call<gaps<leaves_, call<size_of<target_>>>>>>, at1<at0<call<gaps<leaves_, call<size_of<target_>>>>>>, target_>>; }
-pub struct fill_axes_5<>();
-impl<> Step for fill_axes_5<> { type Out<State_: Sym, Item_: Sym> = call<on_first_axis<Item_>>; }
-pub struct fill_axes_6<checks_, mode_>(checks_, mode_);
-impl<checks_: Sym, mode_: Sym> Eval for fill_axes_6<checks_, mode_> { type Out = (call<identity<mode_>>, checks_); }
-pub struct fill_axes_7<axis_, by_size_, checks_, here_, mode_>(axis_, by_size_, checks_, here_, mode_);
-impl<axis_: Sym, by_size_: Sym, checks_: Sym, here_: Sym, mode_: Sym> Eval for fill_axes_7<axis_, by_size_, checks_, here_, mode_> { type Out = (at0<call<fill_axes<here_, axis_, mode_, by_size_>>>, both<checks_, at1<call<fill_axes<here_, axis_, mode_, by_size_>>>>); }
-pub struct fill_axes_8<>();
-impl<> Step for fill_axes_8<> { type Out<State_: Sym, Item_: Sym> = call<on_later_axes<Item_>>; }
-pub struct fill_axes_9<by_size_>(by_size_);
-impl<by_size_: Sym> Step for fill_axes_9<by_size_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<branch<v::is_keep<at1<Item_>>, fill_axes_6<at1<State_>, at0<Item_>>, fill_axes_7<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_5<>>, at0<Item_>>>>>, at1<branch<v::is_keep<at1<Item_>>, fill_axes_6<at1<State_>, at0<Item_>>, fill_axes_7<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_5<>>, at0<Item_>>>>, v::map<at2<State_>, fill_axes_8<>>); }
-pub struct fill_axes_10<by_size_, leaves_, profile_, target_>(by_size_, leaves_, profile_, target_);
-impl<by_size_: Sym, leaves_: Sym, profile_: Sym, target_: Sym> Eval for fill_axes_10<by_size_, leaves_, profile_, target_> { type Out = (call<along_axes<at0<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<call<check_tiler_rank<target_, profile_>>>, leaves_), fill_axes_9<by_size_>>>>>, at1<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<call<check_tiler_rank<target_, profile_>>>, leaves_), fill_axes_9<by_size_>>>); }
-pub struct fill_axes<leaves_, profile_, target_, by_size_>(leaves_, profile_, target_, by_size_);
-impl<leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym> Eval for fill_axes<leaves_, profile_, target_, by_size_> { type Out = branch<v::not<v::is_tuple<profile_>>, fill_axes_4<by_size_, leaves_, target_>, fill_axes_10<by_size_, leaves_, profile_, target_>>; }
-
+pub struct fill_axes_2<gaps_, least_, reach_, self_, target_>(gaps_, least_, reach_, self_, target_);
+impl<gaps_: Sym, least_: Sym, reach_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_2<gaps_, least_, reach_, self_, target_> { type Out = v::push<gaps_, v::new_leaf<v::max<self_::size_of<self_, self_::take_from_leaves<self_, target_, reach_>>, least_>, reach_>>; }
+pub struct fill_axes_3<by_size_, leaves_, self_, target_>(by_size_, leaves_, self_, target_);
+impl<by_size_: Sym, leaves_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_3<by_size_, leaves_, self_, target_> { type Out = (self_::closed<self_, branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<at0<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>, v::ceil_div<self_::size_of<self_, target_>, at1<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>>, at1<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>>, fill_axes_2<at0<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>, v::ceil_div<self_::size_of<self_, target_>, at1<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>>, at1<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>, self_, target_>>>, at1<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>); }
+pub struct fill_axes_4<self_>(self_);
+impl<self_: Algebra> Step for fill_axes_4<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
+pub struct fill_axes_5<checks_, mode_, self_>(checks_, mode_, self_);
+impl<checks_: Sym, mode_: Sym, self_: Algebra> Eval for fill_axes_5<checks_, mode_, self_> { type Out = (self_::identity<self_, mode_>, checks_); }
+pub struct fill_axes_6<axis_, by_size_, checks_, here_, mode_, self_>(axis_, by_size_, checks_, here_, mode_, self_);
+impl<axis_: Sym, by_size_: Sym, checks_: Sym, here_: Sym, mode_: Sym, self_: Algebra> Eval for fill_axes_6<axis_, by_size_, checks_, here_, mode_, self_> { type Out = (at0<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>, both<checks_, at1<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>>); }
+pub struct fill_axes_7<self_>(self_);
+impl<self_: Algebra> Step for fill_axes_7<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct fill_axes_8<by_size_, self_>(by_size_, self_);
+impl<by_size_: Sym, self_: Algebra> Step for fill_axes_8<by_size_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<branch<v::is_keep<at1<Item_>>, fill_axes_5<at1<State_>, at0<Item_>, self_>, fill_axes_6<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_4<self_>>, at0<Item_>, self_>>>>, at1<branch<v::is_keep<at1<Item_>>, fill_axes_5<at1<State_>, at0<Item_>, self_>, fill_axes_6<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_4<self_>>, at0<Item_>, self_>>>, v::map<at2<State_>, fill_axes_7<self_>>); }
+pub struct fill_axes_9<by_size_, leaves_, profile_, self_, target_>(by_size_, leaves_, profile_, self_, target_);
+impl<by_size_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_9<by_size_, leaves_, profile_, self_, target_> { type Out = (self_::along_axes<self_, at0<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_8<by_size_, self_>>>>, at1<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_8<by_size_, self_>>>); }
 pub struct gaps_1<>();
 impl<> Step for gaps_1<> { type Out<State_: Sym, Item_: Sym> = (Item_, v::ZERO); }
 pub struct gaps_2<>();
 impl<> Step for gaps_2<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::is_static<v::num<v::stride<at0<Item_>>>>>; }
-pub struct gaps_3<mode_>(mode_);
-impl<mode_: Sym> Eval for gaps_3<mode_> { type Out = call<is_idle<mode_>>; }
+pub struct gaps_3<mode_, self_>(mode_, self_);
+impl<mode_: Sym, self_: Algebra> Eval for gaps_3<mode_, self_> { type Out = self_::is_idle<self_, mode_>; }
 pub struct gaps_4<later_>(later_);
 impl<later_: Sym> Eval for gaps_4<later_> { type Out = v::num<v::stride<at0<v::first<later_>>>>; }
 pub struct gaps_5;
@@ -347,178 +215,126 @@ pub struct gaps_6<checks_, end_, extent_, later_, reach_, stride_>(checks_, end_
 impl<checks_: Sym, end_: Sym, extent_: Sym, later_: Sym, reach_: Sym, stride_: Sym> Eval for gaps_6<checks_, end_, extent_, later_, reach_, stride_> { type Out = both<checks_, v::require<v::either<v::not<v::is<extent_, Known<typenum::U1>>>, v::either<v::is<stride_, reach_>, v::both<v::is<v::rem<v::abs<stride_>, reach_>, Known<typenum::U0>>, v::is<v::rem<v::abs<branch<v::is_empty<later_>, Just<end_>, gaps_4<later_>>>, v::abs<stride_>>, Known<typenum::U0>>>>>, gaps_5, stride_, v::ZERO>>; }
 pub struct gaps_7<gap_, gaps_, reach_>(gap_, gaps_, reach_);
 impl<gap_: Sym, gaps_: Sym, reach_: Sym> Eval for gaps_7<gap_, gaps_, reach_> { type Out = v::push<gaps_, v::new_leaf<gap_, reach_>>; }
-pub struct gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, stride_>(checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, stride_);
-impl<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, stride_: Sym> Eval for gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, stride_> { type Out = (branch<v::both<ordered_statically_, v::not<v::is_static<extent_>>>, gaps_6<both<checks_, at1<call<check_clears<stride_, reach_>>>>, end_, extent_, later_, reach_, stride_>, Just<both<checks_, at1<call<check_clears<stride_, reach_>>>>>>, branch<v::not<v::known<v::is<v::div<v::abs<stride_>, reach_>, Known<typenum::U1>>>>, gaps_7<v::div<v::abs<stride_>, reach_>, gaps_, reach_>, Just<gaps_>>, later_, v::mul<extent_, v::abs<stride_>>); }
-pub struct gaps_9<end_, ordered_statically_>(end_, ordered_statically_);
-impl<end_: Sym, ordered_statically_: Sym> Step for gaps_9<end_, ordered_statically_> { type Out<State_: Sym, Item_: Sym> = call<gaps_8<at0<State_>, end_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>>>, Known<typenum::U1>, v::extent<at0<Item_>>>, at1<State_>, v::tail<at2<State_>>, ordered_statically_, at3<State_>, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>>>, at3<State_>, v::num<v::stride<at0<Item_>>>>>>; }
-pub struct gaps<leaves_, end_>(leaves_, end_);
-impl<leaves_: Sym, end_: Sym> Eval for gaps<leaves_, end_> { type Out = ((at1<v::fold<call<by_stride<v::map<leaves_, gaps_1<>>>>, (YES, v::list, call<by_stride<v::map<leaves_, gaps_1<>>>>, v::ONE), gaps_9<end_, v::fold<call<by_stride<v::map<leaves_, gaps_1<>>>>, YES, gaps_2<>>>>>, at3<v::fold<call<by_stride<v::map<leaves_, gaps_1<>>>>, (YES, v::list, call<by_stride<v::map<leaves_, gaps_1<>>>>, v::ONE), gaps_9<end_, v::fold<call<by_stride<v::map<leaves_, gaps_1<>>>>, YES, gaps_2<>>>>>), at0<v::fold<call<by_stride<v::map<leaves_, gaps_1<>>>>, (YES, v::list, call<by_stride<v::map<leaves_, gaps_1<>>>>, v::ONE), gaps_9<end_, v::fold<call<by_stride<v::map<leaves_, gaps_1<>>>>, YES, gaps_2<>>>>>); }
-
+pub struct gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, stride_>(checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, stride_);
+impl<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, self_: Algebra, stride_: Sym> Eval for gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, stride_> { type Out = (branch<v::both<ordered_statically_, v::not<v::is_static<extent_>>>, gaps_6<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>, end_, extent_, later_, reach_, stride_>, Just<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>>>, branch<v::not<v::known<v::is<v::div<v::abs<stride_>, reach_>, Known<typenum::U1>>>>, gaps_7<v::div<v::abs<stride_>, reach_>, gaps_, reach_>, Just<gaps_>>, later_, v::mul<extent_, v::abs<stride_>>); }
+pub struct gaps_9<end_, ordered_statically_, self_>(end_, ordered_statically_, self_);
+impl<end_: Sym, ordered_statically_: Sym, self_: Algebra> Step for gaps_9<end_, ordered_statically_, self_> { type Out<State_: Sym, Item_: Sym> = call<gaps_8<at0<State_>, end_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, Known<typenum::U1>, v::extent<at0<Item_>>>, at1<State_>, v::tail<at2<State_>>, ordered_statically_, at3<State_>, self_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, at3<State_>, v::num<v::stride<at0<Item_>>>>>>; }
 pub struct check_clears_1;
 impl Rule for check_clears_1 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} is below the {} that the smaller strides reach"; const ALWAYS: bool = true; }
-pub struct check_clears<stride_, reach_>(stride_, reach_);
-impl<stride_: Sym, reach_: Sym> Eval for check_clears<stride_, reach_> { type Out = ((), v::require<v::at_most<reach_, stride_>, check_clears_1, stride_, reach_>); }
-
 pub struct composition_1<layout_>(layout_);
 impl<layout_: Sym> Eval for composition_1<layout_> { type Out = (layout_, YES); }
-pub struct composition_2<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for composition_2<layout_, tiler_> { type Out = (at0<call<compose<layout_, at0<call<as_tile<tiler_>>>>>>, both<at1<call<as_tile<tiler_>>>, at1<call<compose<layout_, at0<call<as_tile<tiler_>>>>>>>); }
-pub struct composition_3<>();
-impl<> Step for composition_3<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<composition<at1<Item_>, at0<Item_>>>>>, v::push<at1<State_>, at0<call<composition<at1<Item_>, at0<Item_>>>>>); }
-pub struct composition_4<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for composition_4<layout_, tiler_> { type Out = (at1<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::list), composition_3<>>>, at0<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::list), composition_3<>>>); }
-pub struct composition_5<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for composition_5<layout_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, composition_2<layout_, tiler_>, composition_4<layout_, tiler_>>; }
-pub struct composition<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for composition<layout_, tiler_> { type Out = branch<v::is_keep<tiler_>, composition_1<layout_>, composition_5<layout_, tiler_>>; }
-
-pub struct with_shape<layout_, shape_>(layout_, shape_);
-impl<layout_: Sym, shape_: Sym> Eval for with_shape<layout_, shape_> { type Out = (at0<call<compose<layout_, at0<call<column_major<shape_>>>>>>, both<at1<call<column_major<shape_>>>, at1<call<compose<layout_, at0<call<column_major<shape_>>>>>>>); }
-
-pub struct identity_composition_1<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for identity_composition_1<tiler_> { type Out = (v::wrap<at0<call<from_tiler<tiler_>>>>, at1<call<from_tiler<tiler_>>>); }
-pub struct identity_composition<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for identity_composition<tiler_> { type Out = (at0<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<tiler_>>>, at1<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<tiler_>>>); }
-
-pub struct as_tile_1<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for as_tile_1<tiler_> { type Out = (v::new_leaf<at0<call<as_extent<tiler_>>>, v::ONE>, at1<call<as_extent<tiler_>>>); }
-pub struct as_tile_2<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for as_tile_2<tiler_> { type Out = call<as_layout<tiler_>>; }
-pub struct as_tile<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for as_tile<tiler_> { type Out = branch<v::is_num<tiler_>, as_tile_1<tiler_>, as_tile_2<tiler_>>; }
-
-pub struct compose_1<b_>(b_);
-impl<b_: Sym> Eval for compose_1<b_> { type Out = call<are_integers<v::leaves<b_>>>; }
+pub struct composition_2<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_2<layout_, self_, tiler_> { type Out = (at0<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>); }
+pub struct composition_3<self_>(self_);
+impl<self_: Algebra> Step for composition_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::composition<self_, at1<Item_>, at0<Item_>>>>, v::push<at1<State_>, at0<self_::composition<self_, at1<Item_>, at0<Item_>>>>); }
+pub struct composition_4<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_4<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_3<self_>>>, at0<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_3<self_>>>); }
+pub struct composition_5<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_5<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, composition_2<layout_, self_, tiler_>, composition_4<layout_, self_, tiler_>>; }
+pub struct identity_composition_1<self_, tiler_>(self_, tiler_);
+impl<self_: Algebra, tiler_: Sym> Eval for identity_composition_1<self_, tiler_> { type Out = (v::wrap<at0<self_::from_tiler<self_, tiler_>>>, at1<self_::from_tiler<self_, tiler_>>); }
+pub struct as_tile_1<self_, tiler_>(self_, tiler_);
+impl<self_: Algebra, tiler_: Sym> Eval for as_tile_1<self_, tiler_> { type Out = (v::new_leaf<at0<self_::as_extent<self_, tiler_>>, v::ONE>, at1<self_::as_extent<self_, tiler_>>); }
+pub struct as_tile_2<self_, tiler_>(self_, tiler_);
+impl<self_: Algebra, tiler_: Sym> Eval for as_tile_2<self_, tiler_> { type Out = self_::as_layout<self_, tiler_>; }
+pub struct compose_1<b_, self_>(b_, self_);
+impl<b_: Sym, self_: Algebra> Eval for compose_1<b_, self_> { type Out = self_::are_integers<self_, v::leaves<b_>>; }
 pub struct compose_2<a_>(a_);
 impl<a_: Sym> Step for compose_2<a_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::mul<v::num<v::stride<Item_>>, v::num<v::stride<a_>>>>; }
 pub struct compose_3<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for compose_3<a_, b_> { type Out = (v::map_leaves<b_, compose_2<a_>>, YES); }
-pub struct compose_4<a_>(a_);
-impl<a_: Sym> Step for compose_4<a_> { type Out<State_: Sym, Item_: Sym> = call<compose_vector<a_, v::extent<Item_>, v::stride<Item_>>>; }
-pub struct compose_5<a_, b_, checks_, profile_, steps_>(a_, b_, checks_, profile_, steps_);
-impl<a_: Sym, b_: Sym, checks_: Sym, profile_: Sym, steps_: Sym> Eval for compose_5<a_, b_, checks_, profile_, steps_> { type Out = (at0<v::try_map_leaves<b_, compose_4<a_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_4<a_>>>>, at1<call<check_sum_by_axis<a_, steps_, profile_>>>>); }
-pub struct compose_6<merged_>(merged_);
-impl<merged_: Sym> Step for compose_6<merged_> { type Out<State_: Sym, Item_: Sym> = call<compose_leaf<merged_, v::extent<Item_>, v::num<v::stride<Item_>>>>; }
-pub struct compose_7<a_, b_, checks_, steps_>(a_, b_, checks_, steps_);
-impl<a_: Sym, b_: Sym, checks_: Sym, steps_: Sym> Eval for compose_7<a_, b_, checks_, steps_> { type Out = (at0<v::try_map_leaves<b_, compose_6<call<merge_open<v::leaves<a_>>>>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_6<call<merge_open<v::leaves<a_>>>>>>>, at1<call<check_sum<a_, call<merge_open<v::leaves<a_>>>, steps_>>>>); }
-pub struct compose_8<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for compose_8<a_, b_> { type Out = branch<v::is_tuple<at0<call<coprofile<v::leaves<b_>>>>>, compose_5<a_, b_, at1<call<coprofile<v::leaves<b_>>>>, at0<call<coprofile<v::leaves<b_>>>>, v::leaves<b_>>, compose_7<a_, b_, at1<call<coprofile<v::leaves<b_>>>>, v::leaves<b_>>>; }
-pub struct compose<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for compose<a_, b_> { type Out = branch<branch<v::both<v::not<v::is_tuple<a_>>, v::is_num<v::stride<a_>>>, compose_1<b_>, Just<NO>>, compose_3<a_, b_>, compose_8<a_, b_>>; }
-
+pub struct compose_4<a_, self_>(a_, self_);
+impl<a_: Sym, self_: Algebra> Step for compose_4<a_, self_> { type Out<State_: Sym, Item_: Sym> = self_::compose_vector<self_, a_, v::extent<Item_>, v::stride<Item_>>; }
+pub struct compose_5<a_, b_, checks_, profile_, self_, steps_>(a_, b_, checks_, profile_, self_, steps_);
+impl<a_: Sym, b_: Sym, checks_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> Eval for compose_5<a_, b_, checks_, profile_, self_, steps_> { type Out = (at0<v::try_map_leaves<b_, compose_4<a_, self_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_4<a_, self_>>>>, at1<self_::check_sum_by_axis<self_, a_, steps_, profile_>>>); }
+pub struct compose_6<merged_, self_>(merged_, self_);
+impl<merged_: Sym, self_: Algebra> Step for compose_6<merged_, self_> { type Out<State_: Sym, Item_: Sym> = self_::compose_leaf<self_, merged_, v::extent<Item_>, v::num<v::stride<Item_>>>; }
+pub struct compose_7<a_, b_, checks_, self_, steps_>(a_, b_, checks_, self_, steps_);
+impl<a_: Sym, b_: Sym, checks_: Sym, self_: Algebra, steps_: Sym> Eval for compose_7<a_, b_, checks_, self_, steps_> { type Out = (at0<v::try_map_leaves<b_, compose_6<self_::merge_open<self_, v::leaves<a_>>, self_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_6<self_::merge_open<self_, v::leaves<a_>>, self_>>>>, at1<self_::check_sum<self_, a_, self_::merge_open<self_, v::leaves<a_>>, steps_>>>); }
+pub struct compose_8<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for compose_8<a_, b_, self_> { type Out = branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<b_>>>>, compose_5<a_, b_, at1<self_::coprofile<self_, v::leaves<b_>>>, at0<self_::coprofile<self_, v::leaves<b_>>>, self_, v::leaves<b_>>, compose_7<a_, b_, at1<self_::coprofile<self_, v::leaves<b_>>>, self_, v::leaves<b_>>>; }
 pub struct compose_leaf_1<count_>(count_);
 impl<count_: Sym> Eval for compose_leaf_1<count_> { type Out = (v::new_leaf<count_, v::ZERO>, YES); }
-pub struct compose_leaf_2<a_, skip_>(a_, skip_);
-impl<a_: Sym, skip_: Sym> Eval for compose_leaf_2<a_, skip_> { type Out = (v::new_leaf<v::ONE, call<scale<at0<call<value_at_index<a_, v::abs<skip_>>>>, call<sign<a_, skip_>>>>>, at1<call<value_at_index<a_, v::abs<skip_>>>>); }
-pub struct compose_leaf_3<kept_, mode_, step_, taken_>(kept_, mode_, step_, taken_);
-impl<kept_: Sym, mode_: Sym, step_: Sym, taken_: Sym> Eval for compose_leaf_3<kept_, mode_, step_, taken_> { type Out = v::push<taken_, v::new_leaf<kept_, call<scale<v::stride<mode_>, step_>>>>; }
-pub struct compose_leaf_4<backwards_, checks_, left_, mode_, step_, taken_>(backwards_, checks_, left_, mode_, step_, taken_);
-impl<backwards_: Sym, checks_: Sym, left_: Sym, mode_: Sym, step_: Sym, taken_: Sym> Eval for compose_leaf_4<backwards_, checks_, left_, mode_, step_, taken_> { type Out = (both<checks_, at1<call<take_from<v::extent<mode_>, left_, step_, backwards_>>>>, v::div<left_, at0<call<take_from<v::extent<mode_>, left_, step_, backwards_>>>>, v::ceil_div<step_, v::extent<mode_>>, branch<v::not<v::known<v::is<at0<call<take_from<v::extent<mode_>, left_, step_, backwards_>>>, Known<typenum::U1>>>>, compose_leaf_3<at0<call<take_from<v::extent<mode_>, left_, step_, backwards_>>>, mode_, step_, taken_>, Just<taken_>>); }
+pub struct compose_leaf_2<a_, self_, skip_>(a_, self_, skip_);
+impl<a_: Sym, self_: Algebra, skip_: Sym> Eval for compose_leaf_2<a_, self_, skip_> { type Out = (v::new_leaf<v::ONE, self_::scale<self_, at0<self_::value_at_index<self_, a_, v::abs<skip_>>>, self_::sign<self_, a_, skip_>>>, at1<self_::value_at_index<self_, a_, v::abs<skip_>>>); }
+pub struct compose_leaf_3<kept_, mode_, self_, step_, taken_>(kept_, mode_, self_, step_, taken_);
+impl<kept_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym> Eval for compose_leaf_3<kept_, mode_, self_, step_, taken_> { type Out = v::push<taken_, v::new_leaf<kept_, self_::scale<self_, v::stride<mode_>, step_>>>; }
+pub struct compose_leaf_4<backwards_, checks_, left_, mode_, self_, step_, taken_>(backwards_, checks_, left_, mode_, self_, step_, taken_);
+impl<backwards_: Sym, checks_: Sym, left_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym> Eval for compose_leaf_4<backwards_, checks_, left_, mode_, self_, step_, taken_> { type Out = (both<checks_, at1<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>>, v::div<left_, at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>>, v::ceil_div<step_, v::extent<mode_>>, branch<v::not<v::known<v::is<at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>, Known<typenum::U1>>>>, compose_leaf_3<at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>, mode_, self_, step_, taken_>, Just<taken_>>); }
 pub struct compose_leaf_5<checks_, left_, step_, taken_>(checks_, left_, step_, taken_);
 impl<checks_: Sym, left_: Sym, step_: Sym, taken_: Sym> Eval for compose_leaf_5<checks_, left_, step_, taken_> { type Out = (checks_, left_, step_, taken_); }
-pub struct compose_leaf_6<backwards_>(backwards_);
-impl<backwards_: Sym> Step for compose_leaf_6<backwards_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::is<at1<State_>, Known<typenum::U1>>>>, compose_leaf_4<backwards_, at0<State_>, at1<State_>, Item_, at2<State_>, at3<State_>>, compose_leaf_5<at0<State_>, at1<State_>, at2<State_>, at3<State_>>>; }
-pub struct compose_leaf_7<a_, left_, skip_, step_, taken_>(a_, left_, skip_, step_, taken_);
-impl<a_: Sym, left_: Sym, skip_: Sym, step_: Sym, taken_: Sym> Eval for compose_leaf_7<a_, left_, skip_, step_, taken_> { type Out = v::push<taken_, v::new_leaf<left_, call<scale<v::stride<v::last<a_>>, v::mul<step_, call<sign<a_, skip_>>>>>>>; }
-pub struct compose_leaf_8<a_, checks_, left_, skip_, step_, taken_>(a_, checks_, left_, skip_, step_, taken_);
-impl<a_: Sym, checks_: Sym, left_: Sym, skip_: Sym, step_: Sym, taken_: Sym> Eval for compose_leaf_8<a_, checks_, left_, skip_, step_, taken_> { type Out = (call<flat<branch<v::not<v::known<v::is<left_, Known<typenum::U1>>>>, compose_leaf_7<a_, left_, skip_, step_, taken_>, Just<taken_>>>>, checks_); }
-pub struct compose_leaf_9<a_, count_, skip_>(a_, count_, skip_);
-impl<a_: Sym, count_: Sym, skip_: Sym> Eval for compose_leaf_9<a_, count_, skip_> { type Out = call<compose_leaf_8<a_, at0<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>>>>, at1<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>>>>, skip_, at2<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>>>>, at3<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>>>>>>; }
-pub struct compose_leaf_10<a_, count_, skip_>(a_, count_, skip_);
-impl<a_: Sym, count_: Sym, skip_: Sym> Eval for compose_leaf_10<a_, count_, skip_> { type Out = branch<v::is<count_, Known<typenum::U1>>, compose_leaf_2<a_, skip_>, compose_leaf_9<a_, count_, skip_>>; }
-pub struct compose_leaf<a_, count_, skip_>(a_, count_, skip_);
-impl<a_: Sym, count_: Sym, skip_: Sym> Eval for compose_leaf<a_, count_, skip_> { type Out = branch<v::is<skip_, Known<typenum::U0>>, compose_leaf_1<count_>, compose_leaf_10<a_, count_, skip_>>; }
-
-pub struct sign_1<a_>(a_);
-impl<a_: Sym> Eval for sign_1<a_> { type Out = call<has_xor<a_>>; }
+pub struct compose_leaf_6<backwards_, self_>(backwards_, self_);
+impl<backwards_: Sym, self_: Algebra> Step for compose_leaf_6<backwards_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::is<at1<State_>, Known<typenum::U1>>>>, compose_leaf_4<backwards_, at0<State_>, at1<State_>, Item_, self_, at2<State_>, at3<State_>>, compose_leaf_5<at0<State_>, at1<State_>, at2<State_>, at3<State_>>>; }
+pub struct compose_leaf_7<a_, left_, self_, skip_, step_, taken_>(a_, left_, self_, skip_, step_, taken_);
+impl<a_: Sym, left_: Sym, self_: Algebra, skip_: Sym, step_: Sym, taken_: Sym> Eval for compose_leaf_7<a_, left_, self_, skip_, step_, taken_> { type Out = v::push<taken_, v::new_leaf<left_, self_::scale<self_, v::stride<v::last<a_>>, v::mul<step_, self_::sign<self_, a_, skip_>>>>>; }
+pub struct compose_leaf_8<a_, count_, self_, skip_>(a_, count_, self_, skip_);
+impl<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym> Eval for compose_leaf_8<a_, count_, self_, skip_> { type Out = (self_::flat<self_, branch<v::not<v::known<v::is<at1<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>, Known<typenum::U1>>>>, compose_leaf_7<a_, at1<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>, self_, skip_, at2<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>, at3<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>>, Just<at3<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>>>>, at0<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>); }
+pub struct compose_leaf_9<a_, count_, self_, skip_>(a_, count_, self_, skip_);
+impl<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym> Eval for compose_leaf_9<a_, count_, self_, skip_> { type Out = branch<v::is<count_, Known<typenum::U1>>, compose_leaf_2<a_, self_, skip_>, compose_leaf_8<a_, count_, self_, skip_>>; }
+pub struct sign_1<a_, self_>(a_, self_);
+impl<a_: Sym, self_: Algebra> Eval for sign_1<a_, self_> { type Out = self_::has_xor<self_, a_>; }
 pub struct sign_2<skip_>(skip_);
 impl<skip_: Sym> Eval for sign_2<skip_> { type Out = v::select<v::less<skip_, Known<typenum::U0>>, v::sub<v::ZERO, Known<typenum::U1>>, Known<typenum::U1>>; }
-pub struct sign<a_, skip_>(a_, skip_);
-impl<a_: Sym, skip_: Sym> Eval for sign<a_, skip_> { type Out = branch<branch<v::known<v::at_most<v::ZERO, skip_>>, Just<YES>, sign_1<a_>>, Just<v::ONE>, sign_2<skip_>>; }
-
 pub struct take_from_1;
 impl Rule for take_from_1 { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a step of {} neither divides the extent {} nor is a multiple of it"; const ALWAYS: bool = true; }
-pub struct take_from_2;
-impl Rule for take_from_2 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} elements are left to take, which is no multiple of the {} in the next mode"; const ALWAYS: bool = true; }
-pub struct take_from_3<checks_, kept_, left_>(checks_, kept_, left_);
-impl<checks_: Sym, kept_: Sym, left_: Sym> Eval for take_from_3<checks_, kept_, left_> { type Out = (kept_, both<checks_, v::require<v::is<v::rem<left_, kept_>, Known<typenum::U0>>, take_from_2, left_, kept_>>); }
+pub struct take_from_2<backwards_, divides_, extent_, left_, room_, step_, steps_over_>(backwards_, divides_, extent_, left_, room_, step_, steps_over_);
+impl<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_2<backwards_, divides_, extent_, left_, room_, step_, steps_over_> { type Out = v::require<v::either<v::either<v::either<steps_over_, divides_>, v::both<v::not<backwards_>, v::at_most<left_, room_>>>, v::at_most<left_, Known<typenum::U1>>>, take_from_1, step_, extent_>; }
+pub struct take_from_3;
+impl Rule for take_from_3 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} elements are left to take, which is no multiple of the {} in the next mode"; const ALWAYS: bool = true; }
 pub struct take_from_4<backwards_, extent_, left_, step_, steps_over_>(backwards_, extent_, left_, step_, steps_over_);
-impl<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_4<backwards_, extent_, left_, step_, steps_over_> { type Out = call<take_from_3<v::require<v::either<v::either<steps_over_, v::both<v::not<backwards_>, v::either<v::is<v::rem<extent_, step_>, Known<typenum::U0>>, v::at_most<left_, v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>>>>>, v::at_most<left_, Known<typenum::U1>>>, take_from_1, step_, extent_>, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>, left_>>; }
-pub struct take_from<extent_, left_, step_, backwards_>(extent_, left_, step_, backwards_);
-impl<extent_: Sym, left_: Sym, step_: Sym, backwards_: Sym> Eval for take_from<extent_, left_, step_, backwards_> { type Out = branch<v::is<v::rem<step_, extent_>, Known<typenum::U0>>, Just<(v::ONE, YES)>, take_from_4<backwards_, extent_, left_, step_, v::is<v::rem<step_, extent_>, Known<typenum::U0>>>>; }
-
-pub struct compose_vector_1<stride_>(stride_);
-impl<stride_: Sym> Eval for compose_vector_1<stride_> { type Out = v::known<call<is_zero<stride_>>>; }
-pub struct compose_vector_2<a_, count_, stride_>(a_, count_, stride_);
-impl<a_: Sym, count_: Sym, stride_: Sym> Eval for compose_vector_2<a_, count_, stride_> { type Out = call<compose_leaf<call<merge_open<v::leaves<a_>>>, count_, v::num<stride_>>>; }
+impl<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_4<backwards_, extent_, left_, step_, steps_over_> { type Out = (v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>, both<branch<v::not<v::known<v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>>>, take_from_2<backwards_, v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>, extent_, left_, v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, step_, steps_over_>, Just<YES>>, v::require<v::is<v::rem<left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>, Known<typenum::U0>>, take_from_3, left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>>); }
+pub struct compose_vector_1<self_, stride_>(self_, stride_);
+impl<self_: Algebra, stride_: Sym> Eval for compose_vector_1<self_, stride_> { type Out = v::known<self_::is_zero<self_, stride_>>; }
+pub struct compose_vector_2<a_, count_, self_, stride_>(a_, count_, self_, stride_);
+impl<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> Eval for compose_vector_2<a_, count_, self_, stride_> { type Out = self_::compose_leaf<self_, self_::merge_open<self_, v::leaves<a_>>, count_, v::num<stride_>>; }
 pub struct compose_vector_3<checks_, term_>(checks_, term_);
 impl<checks_: Sym, term_: Sym> Eval for compose_vector_3<checks_, term_> { type Out = (term_, checks_); }
-pub struct compose_vector_4<checks_, sum_, term_>(checks_, sum_, term_);
-impl<checks_: Sym, sum_: Sym, term_: Sym> Eval for compose_vector_4<checks_, sum_, term_> { type Out = (at0<call<add_layouts<sum_, term_>>>, both<checks_, at1<call<add_layouts<sum_, term_>>>>); }
-pub struct compose_vector_5<checks_, component_, count_, first_, mode_, sum_>(checks_, component_, count_, first_, mode_, sum_);
-impl<checks_: Sym, component_: Sym, count_: Sym, first_: Sym, mode_: Sym, sum_: Sym> Eval for compose_vector_5<checks_, component_, count_, first_, mode_, sum_> { type Out = (at1<branch<first_, compose_vector_3<both<checks_, at1<call<compose_vector<mode_, count_, component_>>>>, at0<call<compose_vector<mode_, count_, component_>>>>, compose_vector_4<both<checks_, at1<call<compose_vector<mode_, count_, component_>>>>, sum_, at0<call<compose_vector<mode_, count_, component_>>>>>>, NO, at0<branch<first_, compose_vector_3<both<checks_, at1<call<compose_vector<mode_, count_, component_>>>>, at0<call<compose_vector<mode_, count_, component_>>>>, compose_vector_4<both<checks_, at1<call<compose_vector<mode_, count_, component_>>>>, sum_, at0<call<compose_vector<mode_, count_, component_>>>>>>); }
+pub struct compose_vector_4<checks_, self_, sum_, term_>(checks_, self_, sum_, term_);
+impl<checks_: Sym, self_: Algebra, sum_: Sym, term_: Sym> Eval for compose_vector_4<checks_, self_, sum_, term_> { type Out = (at0<self_::add_layouts<self_, sum_, term_>>, both<checks_, at1<self_::add_layouts<self_, sum_, term_>>>); }
+pub struct compose_vector_5<checks_, component_, count_, first_, mode_, self_, sum_>(checks_, component_, count_, first_, mode_, self_, sum_);
+impl<checks_: Sym, component_: Sym, count_: Sym, first_: Sym, mode_: Sym, self_: Algebra, sum_: Sym> Eval for compose_vector_5<checks_, component_, count_, first_, mode_, self_, sum_> { type Out = (at1<branch<first_, compose_vector_3<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, at0<self_::compose_vector<self_, mode_, count_, component_>>>, compose_vector_4<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, self_, sum_, at0<self_::compose_vector<self_, mode_, count_, component_>>>>>, NO, at0<branch<first_, compose_vector_3<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, at0<self_::compose_vector<self_, mode_, count_, component_>>>, compose_vector_4<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, self_, sum_, at0<self_::compose_vector<self_, mode_, count_, component_>>>>>); }
 pub struct compose_vector_6<checks_, first_, sum_>(checks_, first_, sum_);
 impl<checks_: Sym, first_: Sym, sum_: Sym> Eval for compose_vector_6<checks_, first_, sum_> { type Out = (checks_, first_, sum_); }
-pub struct compose_vector_7<count_>(count_);
-impl<count_: Sym> Step for compose_vector_7<count_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<call<is_zero<at1<Item_>>>>>, compose_vector_5<at0<State_>, at1<Item_>, count_, at1<State_>, at0<Item_>, at2<State_>>, compose_vector_6<at0<State_>, at1<State_>, at2<State_>>>; }
-pub struct compose_vector_8<a_, count_, stride_>(a_, count_, stride_);
-impl<a_: Sym, count_: Sym, stride_: Sym> Eval for compose_vector_8<a_, count_, stride_> { type Out = (at2<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_7<count_>>>, at0<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_7<count_>>>); }
-pub struct compose_vector<a_, count_, stride_>(a_, count_, stride_);
-impl<a_: Sym, count_: Sym, stride_: Sym> Eval for compose_vector<a_, count_, stride_> { type Out = branch<branch<v::not<v::is_tuple<stride_>>, Just<YES>, compose_vector_1<stride_>>, compose_vector_2<a_, count_, stride_>, compose_vector_8<a_, count_, stride_>>; }
-
-pub struct add_layouts_1<b_>(b_);
-impl<b_: Sym> Step for add_layouts_1<b_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<call<value<b_, at1<Item_>>>>>, at1<call<add<v::stride<at0<Item_>>, at0<call<value<b_, at1<Item_>>>>>>>>, v::push<at1<State_>, v::new_leaf<v::extent<at0<Item_>>, at0<call<add<v::stride<at0<Item_>>, at0<call<value<b_, at1<Item_>>>>>>>>>); }
-pub struct add_layouts<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_layouts<a_, b_> { type Out = (call<simplest<at1<v::fold<call<placed<v::leaves<at0<call<with_shape<a_, b_>>>>>>, (at1<call<with_shape<a_, b_>>>, v::list), add_layouts_1<b_>>>>>, at0<v::fold<call<placed<v::leaves<at0<call<with_shape<a_, b_>>>>>>, (at1<call<with_shape<a_, b_>>>, v::list), add_layouts_1<b_>>>); }
-
-pub struct check_sum_by_axis_1<a_, steps_>(a_, steps_);
-impl<a_: Sym, steps_: Sym> Eval for check_sum_by_axis_1<a_, steps_> { type Out = call<check_sum<a_, call<merge_open<v::leaves<a_>>>, steps_>>; }
-pub struct check_sum_by_axis_2<>();
-impl<> Step for check_sum_by_axis_2<> { type Out<State_: Sym, Item_: Sym> = call<on_first_axis<Item_>>; }
-pub struct check_sum_by_axis_3<>();
-impl<> Step for check_sum_by_axis_3<> { type Out<State_: Sym, Item_: Sym> = call<on_later_axes<Item_>>; }
-pub struct check_sum_by_axis_4<>();
-impl<> Step for check_sum_by_axis_4<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<check_sum_by_axis<at0<Item_>, v::map<at1<State_>, check_sum_by_axis_2<>>, at1<Item_>>>>>, v::map<at1<State_>, check_sum_by_axis_3<>>); }
-pub struct check_sum_by_axis_5<a_, profile_, steps_>(a_, profile_, steps_);
-impl<a_: Sym, profile_: Sym, steps_: Sym> Eval for check_sum_by_axis_5<a_, profile_, steps_> { type Out = ((), at0<v::fold<v::zip<v::modes<a_>, v::items<profile_>>, (at1<call<check_tiler_rank<a_, profile_>>>, steps_), check_sum_by_axis_4<>>>); }
-pub struct check_sum_by_axis<a_, steps_, profile_>(a_, steps_, profile_);
-impl<a_: Sym, steps_: Sym, profile_: Sym> Eval for check_sum_by_axis<a_, steps_, profile_> { type Out = branch<v::not<v::is_tuple<profile_>>, check_sum_by_axis_1<a_, steps_>, check_sum_by_axis_5<a_, profile_, steps_>>; }
-
+pub struct compose_vector_7<count_, self_>(count_, self_);
+impl<count_: Sym, self_: Algebra> Step for compose_vector_7<count_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, at1<Item_>>>>, compose_vector_5<at0<State_>, at1<Item_>, count_, at1<State_>, at0<Item_>, self_, at2<State_>>, compose_vector_6<at0<State_>, at1<State_>, at2<State_>>>; }
+pub struct compose_vector_8<a_, count_, self_, stride_>(a_, count_, self_, stride_);
+impl<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> Eval for compose_vector_8<a_, count_, self_, stride_> { type Out = (at2<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_7<count_, self_>>>, at0<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_7<count_, self_>>>); }
+pub struct add_layouts_1<b_, self_>(b_, self_);
+impl<b_: Sym, self_: Algebra> Step for add_layouts_1<b_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, b_, at1<Item_>>>>, at1<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>, v::push<at1<State_>, v::new_leaf<v::extent<at0<Item_>>, at0<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>>); }
+pub struct check_sum_by_axis_1<a_, self_, steps_>(a_, self_, steps_);
+impl<a_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_by_axis_1<a_, self_, steps_> { type Out = self_::check_sum<self_, a_, self_::merge_open<self_, v::leaves<a_>>, steps_>; }
+pub struct check_sum_by_axis_2<self_>(self_);
+impl<self_: Algebra> Step for check_sum_by_axis_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
+pub struct check_sum_by_axis_3<self_>(self_);
+impl<self_: Algebra> Step for check_sum_by_axis_3<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct check_sum_by_axis_4<self_>(self_);
+impl<self_: Algebra> Step for check_sum_by_axis_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_sum_by_axis<self_, at0<Item_>, v::map<at1<State_>, check_sum_by_axis_2<self_>>, at1<Item_>>>>, v::map<at1<State_>, check_sum_by_axis_3<self_>>); }
+pub struct check_sum_by_axis_5<a_, profile_, self_, steps_>(a_, profile_, self_, steps_);
+impl<a_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_by_axis_5<a_, profile_, self_, steps_> { type Out = ((), at0<v::fold<v::zip<v::modes<a_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, a_, profile_>>, steps_), check_sum_by_axis_4<self_>>>); }
 pub struct check_sum_1;
 impl Rule for check_sum_1 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "an empty layout has no elements to select"; const ALWAYS: bool = true; }
-pub struct check_sum_2<checks_, mode_, steps_>(checks_, mode_, steps_);
-impl<checks_: Sym, mode_: Sym, steps_: Sym> Eval for check_sum_2<checks_, mode_, steps_> { type Out = both<checks_, v::require<v::either<v::less<v::ZERO, v::extent<mode_>>, call<is_empty<steps_>>>, check_sum_1, v::ZERO, v::ZERO>>; }
-pub struct check_sum_3<steps_>(steps_);
-impl<steps_: Sym> Step for check_sum_3<steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::ZERO, v::extent<Item_>>>>, check_sum_2<State_, Item_, steps_>, Just<State_>>; }
-pub struct check_sum_4<checks_, merged_, steps_>(checks_, merged_, steps_);
-impl<checks_: Sym, merged_: Sym, steps_: Sym> Eval for check_sum_4<checks_, merged_, steps_> { type Out = both<checks_, at1<call<check_bits<merged_, steps_>>>>; }
+pub struct check_sum_2<checks_, mode_, self_, steps_>(checks_, mode_, self_, steps_);
+impl<checks_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_2<checks_, mode_, self_, steps_> { type Out = both<checks_, v::require<v::either<v::less<v::ZERO, v::extent<mode_>>, self_::is_empty<self_, steps_>>, check_sum_1, v::ZERO, v::ZERO>>; }
+pub struct check_sum_3<self_, steps_>(self_, steps_);
+impl<self_: Algebra, steps_: Sym> Step for check_sum_3<self_, steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::ZERO, v::extent<Item_>>>>, check_sum_2<State_, Item_, self_, steps_>, Just<State_>>; }
+pub struct check_sum_4<checks_, merged_, self_, steps_>(checks_, merged_, self_, steps_);
+impl<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_4<checks_, merged_, self_, steps_> { type Out = both<checks_, at1<self_::check_bits<self_, merged_, steps_>>>; }
 pub struct check_sum_5<checks_>(checks_);
 impl<checks_: Sym> Eval for check_sum_5<checks_> { type Out = ((), checks_); }
-pub struct check_sum_6<checks_, merged_, steps_>(checks_, merged_, steps_);
-impl<checks_: Sym, merged_: Sym, steps_: Sym> Eval for check_sum_6<checks_, merged_, steps_> { type Out = (at0<call<check_carries<merged_, steps_>>>, both<checks_, at1<call<check_carries<merged_, steps_>>>>); }
-pub struct check_sum<a_, merged_, steps_>(a_, merged_, steps_);
-impl<a_: Sym, merged_: Sym, steps_: Sym> Eval for check_sum<a_, merged_, steps_> { type Out = branch<v::either<v::is_empty<v::tail<steps_>>, v::is_empty<v::tail<merged_>>>, check_sum_5<branch<call<has_xor<merged_>>, check_sum_4<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<steps_>>, merged_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<steps_>>>>>, check_sum_6<branch<call<has_xor<merged_>>, check_sum_4<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<steps_>>, merged_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<steps_>>>>, merged_, steps_>>; }
-
-pub struct check_carries_1<>();
-impl<> Step for check_carries_1<> { type Out<State_: Sym, Item_: Sym> = call<last_offset<Item_>>; }
+pub struct check_sum_6<checks_, merged_, self_, steps_>(checks_, merged_, self_, steps_);
+impl<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_6<checks_, merged_, self_, steps_> { type Out = (at0<self_::check_carries<self_, merged_, steps_>>, both<checks_, at1<self_::check_carries<self_, merged_, steps_>>>); }
+pub struct check_carries_1<self_>(self_);
+impl<self_: Algebra> Step for check_carries_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::last_offset<self_, Item_>; }
 pub struct check_carries_2<boundary_>(boundary_);
 impl<boundary_: Sym> Step for check_carries_2<boundary_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::rem<Item_, boundary_>>; }
 pub struct check_carries_3;
 impl Rule for check_carries_3 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the modes on the right add up to {}, which carries past {} on the left"; const ALWAYS: bool = true; }
-pub struct check_carries_4<boundary_, checks_, reach_, steps_>(boundary_, checks_, reach_, steps_);
-impl<boundary_: Sym, checks_: Sym, reach_: Sym, steps_: Sym> Eval for check_carries_4<boundary_, checks_, reach_, steps_> { type Out = (boundary_, both<checks_, v::require<v::either<v::less<reach_, boundary_>, call<is_empty<steps_>>>, check_carries_3, reach_, boundary_>>); }
+pub struct check_carries_4<boundary_, checks_, reach_, self_, steps_>(boundary_, checks_, reach_, self_, steps_);
+impl<boundary_: Sym, checks_: Sym, reach_: Sym, self_: Algebra, steps_: Sym> Eval for check_carries_4<boundary_, checks_, reach_, self_, steps_> { type Out = (boundary_, both<checks_, v::require<v::either<v::less<reach_, boundary_>, self_::is_empty<self_, steps_>>, check_carries_3, reach_, boundary_>>); }
 pub struct check_carries_5<boundary_, checks_>(boundary_, checks_);
 impl<boundary_: Sym, checks_: Sym> Eval for check_carries_5<boundary_, checks_> { type Out = (boundary_, checks_); }
-pub struct check_carries_6<boundary_, checks_, reach_, steps_>(boundary_, checks_, reach_, steps_);
-impl<boundary_: Sym, checks_: Sym, reach_: Sym, steps_: Sym> Eval for check_carries_6<boundary_, checks_, reach_, steps_> { type Out = branch<v::not<v::known<v::less<reach_, boundary_>>>, check_carries_4<boundary_, checks_, reach_, steps_>, check_carries_5<boundary_, checks_>>; }
-pub struct check_carries_7<ends_, steps_>(ends_, steps_);
-impl<ends_: Sym, steps_: Sym> Step for check_carries_7<ends_, steps_> { type Out<State_: Sym, Item_: Sym> = call<check_carries_6<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>, v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, steps_>>; }
-pub struct check_carries<merged_, steps_>(merged_, steps_);
-impl<merged_: Sym, steps_: Sym> Eval for check_carries<merged_, steps_> { type Out = ((), at1<v::fold<v::init<merged_>, (v::ONE, YES), check_carries_7<v::map<steps_, check_carries_1<>>, steps_>>>); }
-
-pub struct last_offset<step_>(step_);
-impl<step_: Sym> Eval for last_offset<step_> { type Out = v::mul<v::abs<v::sub<v::extent<step_>, Known<typenum::U1>>>, v::abs<v::num<v::stride<step_>>>>; }
-
+pub struct check_carries_6<ends_, self_, steps_>(ends_, self_, steps_);
+impl<ends_: Sym, self_: Algebra, steps_: Sym> Step for check_carries_6<ends_, self_, steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, v::mul<at0<State_>, v::extent<Item_>>>>>, check_carries_4<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>, v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, self_, steps_>, check_carries_5<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>>>; }
 pub struct check_bits_1;
 impl Rule for check_bits_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides cannot be walked backwards, as the stride {} does"; const ALWAYS: bool = true; }
 pub struct check_bits_2<>();
@@ -529,93 +345,56 @@ pub struct check_bits_4;
 impl Rule for check_bits_4 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "multiples of {} carry, which XOR strides cannot follow"; const ALWAYS: bool = true; }
 pub struct check_bits_5;
 impl Rule for check_bits_5 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "two modes on the right share bits of {} and {}, which XOR strides cannot add"; const ALWAYS: bool = true; }
-pub struct check_bits_6<checks_, end_, skip_, used_>(checks_, end_, skip_, used_);
-impl<checks_: Sym, end_: Sym, skip_: Sym, used_: Sym> Eval for check_bits_6<checks_, end_, skip_, used_> { type Out = (both<both<checks_, v::require<v::either<v::either<v::is<end_, Known<typenum::U0>>, v::is<end_, skip_>>, call<is_power_of_two<skip_>>>, check_bits_4, skip_, v::ZERO>>, v::require<v::is<v::and<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>, Known<typenum::U0>>, check_bits_5, used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>>, v::xor<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>); }
-pub struct check_bits_7<below_, checks_, end_, step_, used_>(below_, checks_, end_, step_, used_);
-impl<below_: Sym, checks_: Sym, end_: Sym, step_: Sym, used_: Sym> Eval for check_bits_7<below_, checks_, end_, step_, used_> { type Out = call<check_bits_6<checks_, end_, v::max<v::div<v::abs<v::num<v::stride<step_>>>, below_>, Known<typenum::U1>>, used_>>; }
-pub struct check_bits_8<below_, later_, mode_>(below_, later_, mode_);
-impl<below_: Sym, later_: Sym, mode_: Sym> Step for check_bits_8<below_, later_, mode_> { type Out<State_: Sym, Item_: Sym> = call<check_bits_7<below_, at0<State_>, branch<v::is_empty<later_>, Just<v::div<call<last_offset<Item_>>, below_>>, check_bits_3<mode_, v::div<call<last_offset<Item_>>, below_>>>, Item_, at1<State_>>>; }
-pub struct check_bits_9<steps_>(steps_);
-impl<steps_: Sym> Step for check_bits_9<steps_> { type Out<State_: Sym, Item_: Sym> = (v::mul<at0<State_>, v::extent<Item_>>, at0<v::fold<steps_, (at1<State_>, v::ZERO), check_bits_8<at0<State_>, v::tail<at2<State_>>, Item_>>>, v::tail<at2<State_>>); }
-pub struct check_bits<merged_, steps_>(merged_, steps_);
-impl<merged_: Sym, steps_: Sym> Eval for check_bits<merged_, steps_> { type Out = ((), at1<v::fold<merged_, (v::ONE, v::fold<steps_, YES, check_bits_2<>>, merged_), check_bits_9<steps_>>>); }
-
+pub struct check_bits_6<checks_, end_, self_, skip_, used_>(checks_, end_, self_, skip_, used_);
+impl<checks_: Sym, end_: Sym, self_: Algebra, skip_: Sym, used_: Sym> Eval for check_bits_6<checks_, end_, self_, skip_, used_> { type Out = (both<both<checks_, v::require<v::either<v::either<v::is<end_, Known<typenum::U0>>, v::is<end_, skip_>>, self_::is_power_of_two<self_, skip_>>, check_bits_4, skip_, v::ZERO>>, v::require<v::is<v::and<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>, Known<typenum::U0>>, check_bits_5, used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>>, v::xor<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>); }
+pub struct check_bits_7<below_, later_, mode_, self_>(below_, later_, mode_, self_);
+impl<below_: Sym, later_: Sym, mode_: Sym, self_: Algebra> Step for check_bits_7<below_, later_, mode_, self_> { type Out<State_: Sym, Item_: Sym> = call<check_bits_6<at0<State_>, branch<v::is_empty<later_>, Just<v::div<self_::last_offset<self_, Item_>, below_>>, check_bits_3<mode_, v::div<self_::last_offset<self_, Item_>, below_>>>, self_, v::max<v::div<v::abs<v::num<v::stride<Item_>>>, below_>, Known<typenum::U1>>, at1<State_>>>; }
+pub struct check_bits_8<self_, steps_>(self_, steps_);
+impl<self_: Algebra, steps_: Sym> Step for check_bits_8<self_, steps_> { type Out<State_: Sym, Item_: Sym> = (v::mul<at0<State_>, v::extent<Item_>>, at0<v::fold<steps_, (at1<State_>, v::ZERO), check_bits_7<at0<State_>, v::tail<at2<State_>>, Item_, self_>>>, v::tail<at2<State_>>); }
 pub struct logical_divide_1<layout_>(layout_);
 impl<layout_: Sym> Eval for logical_divide_1<layout_> { type Out = (layout_, YES); }
-pub struct logical_divide_2<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for logical_divide_2<layout_, tiler_> { type Out = (at0<call<divide<layout_, at0<call<as_tile<tiler_>>>>>>, both<at1<call<as_tile<tiler_>>>, at1<call<divide<layout_, at0<call<as_tile<tiler_>>>>>>>); }
-pub struct logical_divide_3<>();
-impl<> Step for logical_divide_3<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<logical_divide<at0<Item_>, at1<Item_>>>>>, v::push<at1<State_>, at0<call<logical_divide<at0<Item_>, at1<Item_>>>>>); }
-pub struct logical_divide_4<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for logical_divide_4<layout_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::list), logical_divide_3<>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::list), logical_divide_3<>>>); }
-pub struct logical_divide_5<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for logical_divide_5<layout_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_divide_2<layout_, tiler_>, logical_divide_4<layout_, tiler_>>; }
-pub struct logical_divide<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for logical_divide<layout_, tiler_> { type Out = branch<v::is_keep<tiler_>, logical_divide_1<layout_>, logical_divide_5<layout_, tiler_>>; }
-
-pub struct divide<layout_, tile_>(layout_, tile_);
-impl<layout_: Sym, tile_: Sym> Eval for divide<layout_, tile_> { type Out = (at0<call<compose<layout_, call<pair<tile_, at0<call<rest_of<tile_, layout_>>>>>>>>, both<at1<call<rest_of<tile_, layout_>>>, at1<call<compose<layout_, call<pair<tile_, at0<call<rest_of<tile_, layout_>>>>>>>>>); }
-
-pub struct zipped_divide<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for zipped_divide<layout_, tiler_> { type Out = (at0<call<tile_unzip<at0<call<logical_divide<layout_, tiler_>>>, tiler_>>>, both<at1<call<logical_divide<layout_, tiler_>>>, at1<call<tile_unzip<at0<call<logical_divide<layout_, tiler_>>>, tiler_>>>>); }
-
-pub struct tiled_divide<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for tiled_divide<layout_, tiler_> { type Out = (call<unpack_rest<at0<call<zipped_divide<layout_, tiler_>>>>>, at1<call<zipped_divide<layout_, tiler_>>>); }
-
-pub struct flat_divide<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for flat_divide<layout_, tiler_> { type Out = (call<unpack_both<at0<call<zipped_divide<layout_, tiler_>>>>>, at1<call<zipped_divide<layout_, tiler_>>>); }
-
-pub struct tile_unzip_1<layout_>(layout_);
-impl<layout_: Sym> Eval for tile_unzip_1<layout_> { type Out = (call<pair<layout_, call<unit<>>>>, YES); }
+pub struct logical_divide_2<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_2<layout_, self_, tiler_> { type Out = (at0<self_::divide_leaf<self_, layout_, at0<self_::as_extent<self_, tiler_>>>>, both<at1<self_::as_extent<self_, tiler_>>, at1<self_::divide_leaf<self_, layout_, at0<self_::as_extent<self_, tiler_>>>>>); }
+pub struct logical_divide_3<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_3<layout_, self_, tiler_> { type Out = (at0<self_::divide<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::divide<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>); }
+pub struct logical_divide_4<self_>(self_);
+impl<self_: Algebra> Step for logical_divide_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::logical_divide<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::logical_divide<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct logical_divide_5<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_5<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_divide_4<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_divide_4<self_>>>); }
+pub struct logical_divide_6<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_divide_3<layout_, self_, tiler_>, logical_divide_5<layout_, self_, tiler_>>; }
+pub struct logical_divide_7<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_7<layout_, self_, tiler_> { type Out = branch<v::both<v::is_num<tiler_>, v::not<v::is_tuple<layout_>>>, logical_divide_2<layout_, self_, tiler_>, logical_divide_6<layout_, self_, tiler_>>; }
+pub struct divide_leaf_1<self_, size_, whole_>(self_, size_, whole_);
+impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_1<self_, size_, whole_> { type Out = self_::divide<self_, whole_, v::new_leaf<size_, v::ONE>>; }
+pub struct divide_leaf_2;
+impl Rule for divide_leaf_2 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
+pub struct divide_leaf_3<self_, size_, whole_>(self_, size_, whole_);
+impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_3<self_, size_, whole_> { type Out = (v::list_of<(v::new_leaf<size_, v::stride<whole_>>, v::new_leaf<v::ceil_div<v::extent<whole_>, size_>, self_::scale<self_, v::stride<whole_>, size_>>)>, v::require<v::less<v::ZERO, size_>, divide_leaf_2, size_, v::ZERO>); }
+pub struct tile_unzip_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for tile_unzip_1<layout_, self_> { type Out = (self_::pair<self_, layout_, self_::unit<self_>>, YES); }
 pub struct tile_unzip_2;
 impl Rule for tile_unzip_2 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a mode of rank {} is no pair of tile and rest"; const ALWAYS: bool = true; }
-pub struct tile_unzip_3<layout_>(layout_);
-impl<layout_: Sym> Eval for tile_unzip_3<layout_> { type Out = (layout_, v::require<v::is<call<rank<layout_>>, Known<typenum::U2>>, tile_unzip_2, call<rank<layout_>>, v::ZERO>); }
+pub struct tile_unzip_3<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for tile_unzip_3<layout_, self_> { type Out = (layout_, v::require<v::is<self_::rank<self_, layout_>, Known<typenum::U2>>, tile_unzip_2, self_::rank<self_, layout_>, v::ZERO>); }
 pub struct tile_unzip_4<checks_, mode_, parts_, rests_, tiles_>(checks_, mode_, parts_, rests_, tiles_);
 impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, tiles_: Sym> Eval for tile_unzip_4<checks_, mode_, parts_, rests_, tiles_> { type Out = (checks_, parts_, v::push<rests_, mode_>, tiles_); }
-pub struct tile_unzip_5<checks_, mode_, parts_, rests_, tiles_>(checks_, mode_, parts_, rests_, tiles_);
-impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, tiles_: Sym> Eval for tile_unzip_5<checks_, mode_, parts_, rests_, tiles_> { type Out = (both<checks_, at1<call<tile_unzip<mode_, v::first<parts_>>>>>, v::tail<parts_>, v::push<rests_, v::last<v::modes<at0<call<tile_unzip<mode_, v::first<parts_>>>>>>>, v::push<tiles_, v::first<v::modes<at0<call<tile_unzip<mode_, v::first<parts_>>>>>>>); }
-pub struct tile_unzip_6<>();
-impl<> Step for tile_unzip_6<> { type Out<State_: Sym, Item_: Sym> = branch<v::is_empty<at1<State_>>, tile_unzip_4<at0<State_>, Item_, at1<State_>, at2<State_>, at3<State_>>, tile_unzip_5<at0<State_>, Item_, at1<State_>, at2<State_>, at3<State_>>>; }
-pub struct tile_unzip_7<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for tile_unzip_7<layout_, tiler_> { type Out = (call<pair<at3<v::fold<v::modes<layout_>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<>>>, at2<v::fold<v::modes<layout_>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<>>>>>, at0<v::fold<v::modes<layout_>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<>>>); }
-pub struct tile_unzip_8<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for tile_unzip_8<layout_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, tile_unzip_3<layout_>, tile_unzip_7<layout_, tiler_>>; }
-pub struct tile_unzip<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for tile_unzip<layout_, tiler_> { type Out = branch<v::is_keep<tiler_>, tile_unzip_1<layout_>, tile_unzip_8<layout_, tiler_>>; }
-
-pub struct unpack_rest<pair_>(pair_);
-impl<pair_: Sym> Eval for unpack_rest<pair_> { type Out = call<unpack<v::list_of<(v::first<v::modes<pair_>>,)>, v::last<v::modes<pair_>>>>; }
-
-pub struct unpack_both<pair_>(pair_);
-impl<pair_: Sym> Eval for unpack_both<pair_> { type Out = call<unpack<call<unpack<v::list, v::first<v::modes<pair_>>>>, v::last<v::modes<pair_>>>>; }
-
+pub struct tile_unzip_5<checks_, mode_, parts_, rests_, self_, tiles_>(checks_, mode_, parts_, rests_, self_, tiles_);
+impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, self_: Algebra, tiles_: Sym> Eval for tile_unzip_5<checks_, mode_, parts_, rests_, self_, tiles_> { type Out = (both<checks_, at1<self_::tile_unzip<self_, mode_, v::first<parts_>>>>, v::tail<parts_>, v::push<rests_, v::last<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>, v::push<tiles_, v::first<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>); }
+pub struct tile_unzip_6<self_>(self_);
+impl<self_: Algebra> Step for tile_unzip_6<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is_empty<at1<State_>>, tile_unzip_4<at0<State_>, Item_, at1<State_>, at2<State_>, at3<State_>>, tile_unzip_5<at0<State_>, Item_, at1<State_>, at2<State_>, self_, at3<State_>>>; }
+pub struct tile_unzip_7<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_unzip_7<layout_, self_, tiler_> { type Out = (self_::pair<self_, at3<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<self_>>>, at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<self_>>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<self_>>>); }
+pub struct tile_unzip_8<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_unzip_8<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, tile_unzip_3<layout_, self_>, tile_unzip_7<layout_, self_, tiler_>>; }
 pub struct unpack_1<layout_, modes_>(layout_, modes_);
 impl<layout_: Sym, modes_: Sym> Eval for unpack_1<layout_, modes_> { type Out = v::push<modes_, layout_>; }
-pub struct unpack_2<layout_, modes_>(layout_, modes_);
-impl<layout_: Sym, modes_: Sym> Eval for unpack_2<layout_, modes_> { type Out = call<joined<modes_, v::modes<layout_>>>; }
-pub struct unpack<modes_, layout_>(modes_, layout_);
-impl<modes_: Sym, layout_: Sym> Eval for unpack<modes_, layout_> { type Out = branch<v::is<call<rank<layout_>>, Known<typenum::U1>>, unpack_1<layout_, modes_>, unpack_2<layout_, modes_>>; }
-
-pub struct value_at<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for value_at<layout_, coord_> { type Out = (at0<call<outer_value<layout_, coord_>>>, both<at1<call<check_coord<layout_, coord_>>>, at1<call<outer_value<layout_, coord_>>>>); }
-
-pub struct outer_value<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for outer_value<layout_, coord_> { type Out = (call<without_xor<at0<call<value<layout_, call<without_xor<coord_>>>>>>>, at1<call<value<layout_, call<without_xor<coord_>>>>>); }
-
-pub struct returned<argument_, result_>(argument_, result_);
-impl<argument_: Sym, result_: Sym> Eval for returned<argument_, result_> { type Out = (result_, at1<call<as_offset<argument_>>>); }
-
+pub struct unpack_2<layout_, modes_, self_>(layout_, modes_, self_);
+impl<layout_: Sym, modes_: Sym, self_: Algebra> Eval for unpack_2<layout_, modes_, self_> { type Out = self_::joined<self_, modes_, v::modes<layout_>>; }
 pub struct as_offset_1;
 impl Rule for as_offset_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "this layout gives coordinates, not offsets: use `value_at`"; const ALWAYS: bool = true; }
-pub struct as_offset<value_>(value_);
-impl<value_: Sym> Eval for as_offset<value_> { type Out = (v::num<value_>, v::require<v::not<v::is_tuple<value_>>, as_offset_1, v::ZERO, v::ZERO>); }
-
 pub struct without_xor_1<value_>(value_);
 impl<value_: Sym> Eval for without_xor_1<value_> { type Out = v::mask<value_>; }
-pub struct without_xor<value_>(value_);
-impl<value_: Sym> Eval for without_xor<value_> { type Out = branch<v::is_xor<value_>, without_xor_1<value_>, Just<value_>>; }
-
 pub struct check_coord_1;
 impl Rule for check_coord_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate holds only integers and `..`"; const ALWAYS: bool = true; }
 pub struct check_coord_2<checks_>(checks_);
@@ -628,46 +407,28 @@ pub struct check_coord_5<coord_, layout_>(coord_, layout_);
 impl<coord_: Sym, layout_: Sym> Eval for check_coord_5<coord_, layout_> { type Out = branch<v::at_most<v::len<v::leaves<layout_>>, Known<typenum::U1>>, check_coord_2<v::require<v::either<v::is_num<coord_>, v::is_keep<coord_>>, check_coord_1, v::ZERO, v::ZERO>>, check_coord_4<v::require<v::either<v::is_num<coord_>, v::is_keep<coord_>>, check_coord_1, v::ZERO, v::ZERO>, coord_>>; }
 pub struct check_coord_6;
 impl Rule for check_coord_6 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate of rank {} was given for {} modes"; const ALWAYS: bool = true; }
-pub struct check_coord_7<>();
-impl<> Step for check_coord_7<> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<call<check_coord<at0<Item_>, at1<Item_>>>>>; }
-pub struct check_coord_8<coord_, layout_>(coord_, layout_);
-impl<coord_: Sym, layout_: Sym> Eval for check_coord_8<coord_, layout_> { type Out = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, call<rank<layout_>>>, check_coord_6, v::len<v::items<coord_>>, call<rank<layout_>>>, check_coord_7<>>); }
-pub struct check_coord<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for check_coord<layout_, coord_> { type Out = branch<v::not<v::is_tuple<coord_>>, check_coord_5<coord_, layout_>, check_coord_8<coord_, layout_>>; }
-
-pub struct value_1<coord_, layout_>(coord_, layout_);
-impl<coord_: Sym, layout_: Sym> Eval for value_1<coord_, layout_> { type Out = (call<scale<v::stride<layout_>, v::num<coord_>>>, YES); }
-pub struct value_2<coord_, layout_>(coord_, layout_);
-impl<coord_: Sym, layout_: Sym> Eval for value_2<coord_, layout_> { type Out = call<value_at_index<call<merge_open<v::leaves<layout_>>>, v::num<coord_>>>; }
-pub struct value_3<coord_, layout_>(coord_, layout_);
-impl<coord_: Sym, layout_: Sym> Eval for value_3<coord_, layout_> { type Out = branch<v::not<v::is_tuple<layout_>>, value_1<coord_, layout_>, value_2<coord_, layout_>>; }
-pub struct value_4<>();
-impl<> Step for value_4<> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<call<value<at0<Item_>, at1<Item_>>>>>, at1<call<add<at1<State_>, at0<call<value<at0<Item_>, at1<Item_>>>>>>>>, at0<call<add<at1<State_>, at0<call<value<at0<Item_>, at1<Item_>>>>>>>); }
-pub struct value_5<coord_, layout_>(coord_, layout_);
-impl<coord_: Sym, layout_: Sym> Eval for value_5<coord_, layout_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<call<check_tiler_rank<layout_, coord_>>>, v::ZERO), value_4<>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<call<check_tiler_rank<layout_, coord_>>>, v::ZERO), value_4<>>>); }
-pub struct value<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for value<layout_, coord_> { type Out = branch<v::not<v::is_tuple<coord_>>, value_3<coord_, layout_>, value_5<coord_, layout_>>; }
-
-pub struct value_at_index_1<>();
-impl<> Step for value_at_index_1<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<add<at2<State_>, call<scale<v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>>>>>>, v::div<at1<State_>, v::extent<Item_>>, at0<call<add<at2<State_>, call<scale<v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>>>>>); }
-pub struct value_at_index<leaves_, index_>(leaves_, index_);
-impl<leaves_: Sym, index_: Sym> Eval for value_at_index<leaves_, index_> { type Out = (at0<call<add<at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<>>>, call<scale<v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<>>>>>>>>, both<at0<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<>>>, at1<call<add<at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<>>>, call<scale<v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<>>>>>>>>>); }
-
-pub struct kept_modes<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for kept_modes<layout_, coord_> { type Out = (call<gather<v::list, layout_, coord_, YES>>, at1<call<check_coord<layout_, coord_>>>); }
-
+pub struct check_coord_7<self_>(self_);
+impl<self_: Algebra> Step for check_coord_7<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>>>>; }
+pub struct check_coord_8<coord_, layout_, self_>(coord_, layout_, self_);
+impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for check_coord_8<coord_, layout_, self_> { type Out = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_6, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_7<self_>>); }
+pub struct value_1<coord_, layout_, self_>(coord_, layout_, self_);
+impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_1<coord_, layout_, self_> { type Out = (self_::scale<self_, v::stride<layout_>, v::num<coord_>>, YES); }
+pub struct value_2<coord_, layout_, self_>(coord_, layout_, self_);
+impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_2<coord_, layout_, self_> { type Out = self_::value_at_index<self_, self_::merge_open<self_, v::leaves<layout_>>, v::num<coord_>>; }
+pub struct value_3<coord_, layout_, self_>(coord_, layout_, self_);
+impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_3<coord_, layout_, self_> { type Out = branch<v::not<v::is_tuple<layout_>>, value_1<coord_, layout_, self_>, value_2<coord_, layout_, self_>>; }
+pub struct value_4<self_>(self_);
+impl<self_: Algebra> Step for value_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, at0<Item_>, at1<Item_>>>>, at1<self_::add<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>>>>, at0<self_::add<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>>>); }
+pub struct value_5<coord_, layout_, self_>(coord_, layout_, self_);
+impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_5<coord_, layout_, self_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<self_::check_tiler_rank<self_, layout_, coord_>>, v::ZERO), value_4<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<self_::check_tiler_rank<self_, layout_, coord_>>, v::ZERO), value_4<self_>>>); }
+pub struct value_at_index_1<self_>(self_);
+impl<self_: Algebra> Step for value_at_index_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::add<self_, at2<State_>, self_::scale<self_, v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>>>>, v::div<at1<State_>, v::extent<Item_>>, at0<self_::add<self_, at2<State_>, self_::scale<self_, v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>>>); }
 pub struct slice_offset_1;
 impl Rule for slice_offset_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset cannot be added to XOR strides: use `value_at`"; const ALWAYS: bool = true; }
-pub struct slice_offset<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for slice_offset<layout_, coord_> { type Out = (at0<call<value_at<layout_, coord_>>>, both<v::require<v::not<call<has_xor<v::leaves<layout_>>>>, slice_offset_1, v::ZERO, v::ZERO>, at1<call<value_at<layout_, coord_>>>>); }
-
-pub struct dice<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for dice<layout_, coord_> { type Out = (call<gather<v::list, layout_, coord_, NO>>, at1<call<check_coord<layout_, coord_>>>); }
-
-pub struct gather_1<kept_>(kept_);
-impl<kept_: Sym> Step for gather_1<kept_> { type Out<State_: Sym, Item_: Sym> = call<gather<State_, at0<Item_>, at1<Item_>, kept_>>; }
-pub struct gather_2<coord_, found_, kept_, layout_>(coord_, found_, kept_, layout_);
-impl<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym> Eval for gather_2<coord_, found_, kept_, layout_> { type Out = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, gather_1<kept_>>; }
+pub struct gather_1<kept_, self_>(kept_, self_);
+impl<kept_: Sym, self_: Algebra> Step for gather_1<kept_, self_> { type Out<State_: Sym, Item_: Sym> = self_::gather<self_, State_, at0<Item_>, at1<Item_>, kept_>; }
+pub struct gather_2<coord_, found_, kept_, layout_, self_>(coord_, found_, kept_, layout_, self_);
+impl<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym, self_: Algebra> Eval for gather_2<coord_, found_, kept_, layout_, self_> { type Out = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, gather_1<kept_, self_>>; }
 pub struct gather_3<coord_>(coord_);
 impl<coord_: Sym> Eval for gather_3<coord_> { type Out = v::is_keep<coord_>; }
 pub struct gather_4<coord_>(coord_);
@@ -676,366 +437,196 @@ pub struct gather_5<found_, layout_>(found_, layout_);
 impl<found_: Sym, layout_: Sym> Eval for gather_5<found_, layout_> { type Out = v::push<found_, layout_>; }
 pub struct gather_6<coord_, found_, kept_, layout_>(coord_, found_, kept_, layout_);
 impl<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym> Eval for gather_6<coord_, found_, kept_, layout_> { type Out = branch<branch<kept_, gather_3<coord_>, gather_4<coord_>>, gather_5<found_, layout_>, Just<found_>>; }
-pub struct gather<found_, layout_, coord_, kept_>(found_, layout_, coord_, kept_);
-impl<found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> Eval for gather<found_, layout_, coord_, kept_> { type Out = branch<v::is_tuple<coord_>, gather_2<coord_, found_, kept_, layout_>, gather_6<coord_, found_, kept_, layout_>>; }
-
-pub struct right_inverse_1<layout_>(layout_);
-impl<layout_: Sym> Eval for right_inverse_1<layout_> { type Out = call<composed_right_inverse<layout_>>; }
-pub struct right_inverse_2<layout_>(layout_);
-impl<layout_: Sym> Eval for right_inverse_2<layout_> { type Out = (v::wrap<at0<call<plain_right_inverse<at0<call<as_invertible<layout_>>>>>>>, both<at1<call<as_invertible<layout_>>>, at1<call<plain_right_inverse<at0<call<as_invertible<layout_>>>>>>>); }
-pub struct right_inverse<layout_>(layout_);
-impl<layout_: Sym> Eval for right_inverse<layout_> { type Out = branch<v::is_composed<layout_>, right_inverse_1<layout_>, right_inverse_2<layout_>>; }
-
+pub struct right_inverse_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for right_inverse_1<layout_, self_> { type Out = self_::composed_right_inverse<self_, layout_>; }
+pub struct right_inverse_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for right_inverse_2<layout_, self_> { type Out = (v::wrap<at0<self_::plain_right_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>, both<at1<self_::as_invertible<self_, layout_>>, at1<self_::plain_right_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>); }
 pub struct as_invertible_1;
 impl Rule for as_invertible_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a user's function has no known inverse"; const ALWAYS: bool = true; }
 pub struct as_invertible_2<layout_>(layout_);
 impl<layout_: Sym> Eval for as_invertible_2<layout_> { type Out = v::layout<layout_>; }
-pub struct as_invertible<layout_>(layout_);
-impl<layout_: Sym> Eval for as_invertible<layout_> { type Out = (branch<v::is_layout<layout_>, as_invertible_2<layout_>, Just<call<unit<>>>>, both<v::require<v::is_layout<layout_>, as_invertible_1, v::ZERO, v::ZERO>, at1<call<check_not_empty<branch<v::is_layout<layout_>, as_invertible_2<layout_>, Just<call<unit<>>>>>>>>); }
-
-pub struct plain_right_inverse_1<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for plain_right_inverse_1<leaves_> { type Out = call<xor_right_inverse<leaves_>>; }
-pub struct plain_right_inverse_2<>();
-impl<> Step for plain_right_inverse_2<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<leading_term<v::stride<at0<Item_>>>>>>, v::push<at1<State_>, (v::new_leaf<v::select<call<is_zero<at1<at0<call<leading_term<v::stride<at0<Item_>>>>>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at0<at0<call<leading_term<v::stride<at0<Item_>>>>>>>, at1<Item_>)>); }
-pub struct plain_right_inverse_3<layout_, leaves_>(layout_, leaves_);
-impl<layout_: Sym, leaves_: Sym> Eval for plain_right_inverse_3<layout_, leaves_> { type Out = (at0<call<invert_axes<at1<v::fold<call<placed<leaves_>>, (YES, v::list), plain_right_inverse_2<>>>, at0<call<coprofile<v::leaves<layout_>>>>, YES>>>, both<both<at0<v::fold<call<placed<leaves_>>, (YES, v::list), plain_right_inverse_2<>>>, at1<call<coprofile<v::leaves<layout_>>>>>, at1<call<invert_axes<at1<v::fold<call<placed<leaves_>>, (YES, v::list), plain_right_inverse_2<>>>, at0<call<coprofile<v::leaves<layout_>>>>, YES>>>>); }
-pub struct plain_right_inverse<layout_>(layout_);
-impl<layout_: Sym> Eval for plain_right_inverse<layout_> { type Out = branch<call<has_xor<call<merge_open<v::leaves<layout_>>>>>, plain_right_inverse_1<call<merge_open<v::leaves<layout_>>>>, plain_right_inverse_3<layout_, call<merge_open<v::leaves<layout_>>>>>; }
-
-pub struct invert_axes_1<placed_>(placed_);
-impl<placed_: Sym> Eval for invert_axes_1<placed_> { type Out = call<follow_chain<placed_>>; }
-pub struct invert_axes_2<placed_>(placed_);
-impl<placed_: Sym> Eval for invert_axes_2<placed_> { type Out = call<pad_chain<placed_>>; }
-pub struct invert_axes_3<placed_, right_>(placed_, right_);
-impl<placed_: Sym, right_: Sym> Eval for invert_axes_3<placed_, right_> { type Out = branch<right_, invert_axes_1<placed_>, invert_axes_2<placed_>>; }
-pub struct invert_axes_4<>();
-impl<> Step for invert_axes_4<> { type Out<State_: Sym, Item_: Sym> = (call<on_first_axis<at0<Item_>>>, at1<Item_>); }
-pub struct invert_axes_5<>();
-impl<> Step for invert_axes_5<> { type Out<State_: Sym, Item_: Sym> = (call<on_later_axes<at0<Item_>>>, at1<Item_>); }
-pub struct invert_axes_6<right_>(right_);
-impl<right_: Sym> Step for invert_axes_6<right_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<call<invert_axes<v::map<at2<State_>, invert_axes_4<>>, Item_, right_>>>>, both<at1<State_>, at1<call<invert_axes<v::map<at2<State_>, invert_axes_4<>>, Item_, right_>>>>, v::map<at2<State_>, invert_axes_5<>>); }
-pub struct invert_axes_7<placed_, profile_, right_>(placed_, profile_, right_);
-impl<placed_: Sym, profile_: Sym, right_: Sym> Eval for invert_axes_7<placed_, profile_, right_> { type Out = (at0<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_6<right_>>>, at1<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_6<right_>>>); }
-pub struct invert_axes<placed_, profile_, right_>(placed_, profile_, right_);
-impl<placed_: Sym, profile_: Sym, right_: Sym> Eval for invert_axes<placed_, profile_, right_> { type Out = branch<v::not<v::is_tuple<profile_>>, invert_axes_3<placed_, right_>, invert_axes_7<placed_, profile_, right_>>; }
-
+pub struct as_invertible_3<self_>(self_);
+impl<self_: Algebra> Eval for as_invertible_3<self_> { type Out = self_::unit<self_>; }
+pub struct plain_right_inverse_1<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for plain_right_inverse_1<leaves_, self_> { type Out = self_::xor_right_inverse<self_, leaves_>; }
+pub struct plain_right_inverse_2<self_>(self_);
+impl<self_: Algebra> Step for plain_right_inverse_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::select<self_::is_zero<self_, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>); }
+pub struct plain_right_inverse_3<layout_, leaves_, self_>(layout_, leaves_, self_);
+impl<layout_: Sym, leaves_: Sym, self_: Algebra> Eval for plain_right_inverse_3<layout_, leaves_, self_> { type Out = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), plain_right_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>, both<both<at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), plain_right_inverse_2<self_>>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), plain_right_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>>); }
+pub struct invert_axes_1<placed_, self_>(placed_, self_);
+impl<placed_: Sym, self_: Algebra> Eval for invert_axes_1<placed_, self_> { type Out = self_::follow_chain<self_, placed_>; }
+pub struct invert_axes_2<placed_, self_>(placed_, self_);
+impl<placed_: Sym, self_: Algebra> Eval for invert_axes_2<placed_, self_> { type Out = self_::pad_chain<self_, placed_>; }
+pub struct invert_axes_3<placed_, right_, self_>(placed_, right_, self_);
+impl<placed_: Sym, right_: Sym, self_: Algebra> Eval for invert_axes_3<placed_, right_, self_> { type Out = branch<right_, invert_axes_1<placed_, self_>, invert_axes_2<placed_, self_>>; }
+pub struct invert_axes_4<self_>(self_);
+impl<self_: Algebra> Step for invert_axes_4<self_> { type Out<State_: Sym, Item_: Sym> = (self_::on_first_axis<self_, at0<Item_>>, at1<Item_>); }
+pub struct invert_axes_5<self_>(self_);
+impl<self_: Algebra> Step for invert_axes_5<self_> { type Out<State_: Sym, Item_: Sym> = (self_::on_later_axes<self_, at0<Item_>>, at1<Item_>); }
+pub struct invert_axes_6<right_, self_>(right_, self_);
+impl<right_: Sym, self_: Algebra> Step for invert_axes_6<right_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::invert_axes<self_, v::map<at2<State_>, invert_axes_4<self_>>, Item_, right_>>>, both<at1<State_>, at1<self_::invert_axes<self_, v::map<at2<State_>, invert_axes_4<self_>>, Item_, right_>>>, v::map<at2<State_>, invert_axes_5<self_>>); }
+pub struct invert_axes_7<placed_, profile_, right_, self_>(placed_, profile_, right_, self_);
+impl<placed_: Sym, profile_: Sym, right_: Sym, self_: Algebra> Eval for invert_axes_7<placed_, profile_, right_, self_> { type Out = (at0<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_6<right_, self_>>>, at1<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_6<right_, self_>>>); }
 pub struct follow_chain_1<>();
 impl<> Step for follow_chain_1<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is_static<v::extent<at0<Item_>>>>, v::is_static<v::num<v::stride<at0<Item_>>>>>; }
-pub struct follow_chain_2<checks_, mode_, reach_, stride_>(checks_, mode_, reach_, stride_);
-impl<checks_: Sym, mode_: Sym, reach_: Sym, stride_: Sym> Eval for follow_chain_2<checks_, mode_, reach_, stride_> { type Out = both<checks_, at1<call<check_clears<v::select<v::either<call<is_idle<mode_>>, v::less<stride_, Known<typenum::U0>>>, reach_, stride_>, reach_>>>>; }
+pub struct follow_chain_2<checks_, mode_, reach_, self_, stride_>(checks_, mode_, reach_, self_, stride_);
+impl<checks_: Sym, mode_: Sym, reach_: Sym, self_: Algebra, stride_: Sym> Eval for follow_chain_2<checks_, mode_, reach_, self_, stride_> { type Out = both<checks_, at1<self_::check_clears<self_, v::select<v::either<self_::is_idle<self_, mode_>, v::less<stride_, Known<typenum::U0>>>, reach_, stride_>, reach_>>>; }
 pub struct follow_chain_3<chain_, checks_, kept_, position_, reach_>(chain_, checks_, kept_, position_, reach_);
 impl<chain_: Sym, checks_: Sym, kept_: Sym, position_: Sym, reach_: Sym> Eval for follow_chain_3<chain_, checks_, kept_, position_, reach_> { type Out = (v::push<chain_, v::new_leaf<kept_, position_>>, checks_, v::mul<reach_, kept_>); }
 pub struct follow_chain_4<chain_, checks_, reach_>(chain_, checks_, reach_);
 impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for follow_chain_4<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
-pub struct follow_chain_5<chain_, checks_, kept_, position_, reach_>(chain_, checks_, kept_, position_, reach_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, position_: Sym, reach_: Sym> Eval for follow_chain_5<chain_, checks_, kept_, position_, reach_> { type Out = branch<v::not<v::known<v::is<kept_, Known<typenum::U1>>>>, follow_chain_3<chain_, checks_, kept_, position_, reach_>, follow_chain_4<chain_, checks_, reach_>>; }
-pub struct follow_chain_6<all_static_>(all_static_);
-impl<all_static_: Sym> Step for follow_chain_6<all_static_> { type Out<State_: Sym, Item_: Sym> = call<follow_chain_5<at0<State_>, branch<v::not<all_static_>, follow_chain_2<at1<State_>, at0<Item_>, at2<State_>, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at1<Item_>, at2<State_>>>; }
-pub struct follow_chain<placed_>(placed_);
-impl<placed_: Sym> Eval for follow_chain<placed_> { type Out = (call<simplest<at0<v::fold<call<by_stride<placed_>>, (v::list, YES, v::ONE), follow_chain_6<v::fold<placed_, YES, follow_chain_1<>>>>>>>, at1<v::fold<call<by_stride<placed_>>, (v::list, YES, v::ONE), follow_chain_6<v::fold<placed_, YES, follow_chain_1<>>>>>); }
-
-pub struct left_inverse_1<layout_>(layout_);
-impl<layout_: Sym> Eval for left_inverse_1<layout_> { type Out = call<composed_left_inverse<layout_>>; }
-pub struct left_inverse_2<layout_>(layout_);
-impl<layout_: Sym> Eval for left_inverse_2<layout_> { type Out = (v::wrap<at0<call<plain_left_inverse<at0<call<as_invertible<layout_>>>>>>>, both<at1<call<as_invertible<layout_>>>, at1<call<plain_left_inverse<at0<call<as_invertible<layout_>>>>>>>); }
-pub struct left_inverse<layout_>(layout_);
-impl<layout_: Sym> Eval for left_inverse<layout_> { type Out = branch<v::is_composed<layout_>, left_inverse_1<layout_>, left_inverse_2<layout_>>; }
-
+pub struct follow_chain_5<all_static_, self_>(all_static_, self_);
+impl<all_static_: Sym, self_: Algebra> Step for follow_chain_5<all_static_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::is<v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, Known<typenum::U1>>>>, follow_chain_3<at0<State_>, branch<v::not<all_static_>, follow_chain_2<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at1<Item_>, at2<State_>>, follow_chain_4<at0<State_>, branch<v::not<all_static_>, follow_chain_2<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, at2<State_>>>; }
+pub struct left_inverse_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for left_inverse_1<layout_, self_> { type Out = self_::composed_left_inverse<self_, layout_>; }
+pub struct left_inverse_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for left_inverse_2<layout_, self_> { type Out = (v::wrap<at0<self_::plain_left_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>, both<at1<self_::as_invertible<self_, layout_>>, at1<self_::plain_left_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>); }
 pub struct plain_left_inverse_1<checks_, old_, others_, terms_>(checks_, old_, others_, terms_);
 impl<checks_: Sym, old_: Sym, others_: Sym, terms_: Sym> Eval for plain_left_inverse_1<checks_, old_, others_, terms_> { type Out = (checks_, v::push<terms_, (v::new_leaf<v::extent<old_>, others_>, v::ZERO)>); }
 pub struct plain_left_inverse_2<checks_, terms_>(checks_, terms_);
 impl<checks_: Sym, terms_: Sym> Eval for plain_left_inverse_2<checks_, terms_> { type Out = (checks_, terms_); }
-pub struct plain_left_inverse_3<>();
-impl<> Step for plain_left_inverse_3<> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<call<is_zero<at1<at0<call<leading_term<v::stride<at0<Item_>>>>>>>>>>, plain_left_inverse_1<both<at0<State_>, at1<call<leading_term<v::stride<at0<Item_>>>>>>, at0<Item_>, at1<at0<call<leading_term<v::stride<at0<Item_>>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<call<leading_term<v::stride<at0<Item_>>>>>>>, at1<Item_>)>>, plain_left_inverse_2<both<at0<State_>, at1<call<leading_term<v::stride<at0<Item_>>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<call<leading_term<v::stride<at0<Item_>>>>>>>, at1<Item_>)>>>; }
-pub struct plain_left_inverse<layout_>(layout_);
-impl<layout_: Sym> Eval for plain_left_inverse<layout_> { type Out = (at0<call<invert_axes<at1<v::fold<call<placed<call<merge_open<v::leaves<layout_>>>>>, (at1<call<coprofile<v::leaves<layout_>>>>, v::list), plain_left_inverse_3<>>>, at0<call<coprofile<v::leaves<layout_>>>>, NO>>>, both<at0<v::fold<call<placed<call<merge_open<v::leaves<layout_>>>>>, (at1<call<coprofile<v::leaves<layout_>>>>, v::list), plain_left_inverse_3<>>>, at1<call<invert_axes<at1<v::fold<call<placed<call<merge_open<v::leaves<layout_>>>>>, (at1<call<coprofile<v::leaves<layout_>>>>, v::list), plain_left_inverse_3<>>>, at0<call<coprofile<v::leaves<layout_>>>>, NO>>>>); }
-
+pub struct plain_left_inverse_3<self_>(self_);
+impl<self_: Algebra> Step for plain_left_inverse_3<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>>>, plain_left_inverse_1<both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, at0<Item_>, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>>, plain_left_inverse_2<both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>>>; }
 pub struct pad_chain_1;
 impl Rule for pad_chain_1 { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the stride {} is no multiple of the smaller stride {}"; const ALWAYS: bool = true; }
-pub struct pad_chain_2<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, stride_>(below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, stride_);
-impl<below_: Sym, chain_: Sym, checks_: Sym, extent_: Sym, idle_: Sym, mode_: Sym, next_position_: Sym, position_: Sym, stride_: Sym> Eval for pad_chain_2<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, stride_> { type Out = (v::abs<stride_>, v::push<chain_, v::new_leaf<v::div<v::abs<stride_>, below_>, position_>>, both<both<checks_, v::require<v::is<v::rem<v::abs<stride_>, below_>, Known<typenum::U0>>, pad_chain_1, stride_, below_>>, at1<call<check_clears<stride_, v::select<idle_, below_, v::mul<below_, extent_>>>>>>, v::select<idle_, extent_, v::extent<mode_>>, v::select<idle_, position_, next_position_>); }
-pub struct pad_chain_3<>();
-impl<> Step for pad_chain_3<> { type Out<State_: Sym, Item_: Sym> = call<pad_chain_2<at0<State_>, at1<State_>, at2<State_>, at3<State_>, call<is_idle<at0<Item_>>>, at0<Item_>, at1<Item_>, at4<State_>, v::select<call<is_idle<at0<Item_>>>, at0<State_>, v::num<v::stride<at0<Item_>>>>>>; }
-pub struct pad_chain<placed_>(placed_);
-impl<placed_: Sym> Eval for pad_chain<placed_> { type Out = (call<flat<call<merge_open<v::push<at1<v::fold<call<by_stride<placed_>>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<>>>, v::new_leaf<at3<v::fold<call<by_stride<placed_>>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<>>>, at4<v::fold<call<by_stride<placed_>>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<>>>>>>>>>, at2<v::fold<call<by_stride<placed_>>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<>>>); }
-
+pub struct pad_chain_2<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_>(below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_);
+impl<below_: Sym, chain_: Sym, checks_: Sym, extent_: Sym, idle_: Sym, mode_: Sym, next_position_: Sym, position_: Sym, self_: Algebra, stride_: Sym> Eval for pad_chain_2<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_> { type Out = (v::abs<stride_>, v::push<chain_, v::new_leaf<v::div<v::abs<stride_>, below_>, position_>>, both<both<checks_, v::require<v::is<v::rem<v::abs<stride_>, below_>, Known<typenum::U0>>, pad_chain_1, stride_, below_>>, at1<self_::check_clears<self_, stride_, v::select<idle_, below_, v::mul<below_, extent_>>>>>, v::select<idle_, extent_, v::extent<mode_>>, v::select<idle_, position_, next_position_>); }
+pub struct pad_chain_3<self_>(self_);
+impl<self_: Algebra> Step for pad_chain_3<self_> { type Out<State_: Sym, Item_: Sym> = call<pad_chain_2<at0<State_>, at1<State_>, at2<State_>, at3<State_>, self_::is_idle<self_, at0<Item_>>, at0<Item_>, at1<Item_>, at4<State_>, self_, v::select<self_::is_idle<self_, at0<Item_>>, at0<State_>, v::num<v::stride<at0<Item_>>>>>>; }
 pub struct nullspace_1<found_, mode_, position_, still_>(found_, mode_, position_, still_);
 impl<found_: Sym, mode_: Sym, position_: Sym, still_: Sym> Eval for nullspace_1<found_, mode_, position_, still_> { type Out = v::push<found_, v::new_leaf<v::select<still_, v::extent<mode_>, Known<typenum::U1>>, position_>>; }
-pub struct nullspace_2<>();
-impl<> Step for nullspace_2<> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::not<call<is_zero<v::stride<at0<Item_>>>>>>>, nullspace_1<State_, at0<Item_>, at1<Item_>, call<is_zero<v::stride<at0<Item_>>>>>, Just<State_>>; }
-pub struct nullspace<layout_>(layout_);
-impl<layout_: Sym> Eval for nullspace<layout_> { type Out = (call<flat<v::fold<call<placed<v::leaves<layout_>>>, v::list, nullspace_2<>>>>, YES); }
-
-pub struct max_common_layout_1<checks_>(checks_);
-impl<checks_: Sym> Eval for max_common_layout_1<checks_> { type Out = (call<unit<>>, checks_); }
-pub struct max_common_layout_2<checks_, other_, run_>(checks_, other_, run_);
-impl<checks_: Sym, other_: Sym, run_: Sym> Eval for max_common_layout_2<checks_, other_, run_> { type Out = (at0<call<compose<at0<call<plain_right_inverse<other_>>>, v::new_leaf<run_, v::ONE>>>>, both<both<checks_, at1<call<plain_right_inverse<other_>>>>, at1<call<compose<at0<call<plain_right_inverse<other_>>>, v::new_leaf<run_, v::ONE>>>>>); }
-pub struct max_common_layout<layout_, other_>(layout_, other_);
-impl<layout_: Sym, other_: Sym> Eval for max_common_layout<layout_, other_> { type Out = branch<v::is<at0<call<max_common_vector<layout_, other_>>>, Known<typenum::U1>>, max_common_layout_1<at1<call<max_common_vector<layout_, other_>>>>, max_common_layout_2<at1<call<max_common_vector<layout_, other_>>>, other_, at0<call<max_common_vector<layout_, other_>>>>>; }
-
-pub struct max_common_vector_1<other_>(other_);
-impl<other_: Sym> Eval for max_common_vector_1<other_> { type Out = call<are_integers<v::leaves<other_>>>; }
+pub struct nullspace_2<self_>(self_);
+impl<self_: Algebra> Step for nullspace_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::not<self_::is_zero<self_, v::stride<at0<Item_>>>>>>, nullspace_1<State_, at0<Item_>, at1<Item_>, self_::is_zero<self_, v::stride<at0<Item_>>>>, Just<State_>>; }
+pub struct max_common_layout_1<checks_, self_>(checks_, self_);
+impl<checks_: Sym, self_: Algebra> Eval for max_common_layout_1<checks_, self_> { type Out = (self_::unit<self_>, checks_); }
+pub struct max_common_layout_2<checks_, other_, run_, self_>(checks_, other_, run_, self_);
+impl<checks_: Sym, other_: Sym, run_: Sym, self_: Algebra> Eval for max_common_layout_2<checks_, other_, run_, self_> { type Out = (at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, other_>>, v::new_leaf<run_, v::ONE>>>, both<both<checks_, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, other_>>, v::new_leaf<run_, v::ONE>>>>); }
+pub struct max_common_vector_1<other_, self_>(other_, self_);
+impl<other_: Sym, self_: Algebra> Eval for max_common_vector_1<other_, self_> { type Out = self_::are_integers<self_, v::leaves<other_>>; }
 pub struct max_common_vector_2;
 impl Rule for max_common_vector_2 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides can be contiguous"; const ALWAYS: bool = true; }
 pub struct max_common_vector_3<>();
 impl<> Step for max_common_vector_3<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<typenum::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
-pub struct max_common_vector<layout_, other_>(layout_, other_);
-impl<layout_: Sym, other_: Sym> Eval for max_common_vector<layout_, other_> { type Out = (at1<v::fold<v::leaves<at0<call<compose<layout_, at0<call<plain_right_inverse<other_>>>>>>>, (both<both<both<v::require<branch<call<are_integers<v::leaves<layout_>>>, max_common_vector_1<other_>, Just<NO>>, max_common_vector_2, v::ZERO, v::ZERO>, at1<call<check_not_empty<other_>>>>, at1<call<plain_right_inverse<other_>>>>, at1<call<compose<layout_, at0<call<plain_right_inverse<other_>>>>>>>, v::ONE, v::YES), max_common_vector_3<>>>, at0<v::fold<v::leaves<at0<call<compose<layout_, at0<call<plain_right_inverse<other_>>>>>>>, (both<both<both<v::require<branch<call<are_integers<v::leaves<layout_>>>, max_common_vector_1<other_>, Just<NO>>, max_common_vector_2, v::ZERO, v::ZERO>, at1<call<check_not_empty<other_>>>>, at1<call<plain_right_inverse<other_>>>>, at1<call<compose<layout_, at0<call<plain_right_inverse<other_>>>>>>>, v::ONE, v::YES), max_common_vector_3<>>>); }
-
 pub struct index_of_1;
 impl Rule for index_of_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "no coordinate has this value"; const ALWAYS: bool = true; }
 pub struct index_of_2;
 impl Rule for index_of_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "no coordinate has this value"; const ALWAYS: bool = true; }
-pub struct index_of<layout_, offset_>(layout_, offset_);
-impl<layout_: Sym, offset_: Sym> Eval for index_of<layout_, offset_> { type Out = (at0<call<value<at0<call<plain_left_inverse<layout_>>>, offset_>>>, both<both<both<both<both<at1<call<check_not_empty<layout_>>>, v::require<v::at_most<v::ZERO, v::num<offset_>>, index_of_1, v::ZERO, v::ZERO>>, at1<call<plain_left_inverse<layout_>>>>, at1<call<value<at0<call<plain_left_inverse<layout_>>>, offset_>>>>, at1<call<value<layout_, at0<call<value<at0<call<plain_left_inverse<layout_>>>, offset_>>>>>>>, v::require<v::both<v::less<v::num<at0<call<value<at0<call<plain_left_inverse<layout_>>>, offset_>>>>, call<size_of<layout_>>>, call<same_stride<at0<call<value<layout_, at0<call<value<at0<call<plain_left_inverse<layout_>>>, offset_>>>>>>, offset_>>>, index_of_2, v::ZERO, v::ZERO>>); }
-
-pub struct coord_of<layout_, offset_>(layout_, offset_);
-impl<layout_: Sym, offset_: Sym> Eval for coord_of<layout_, offset_> { type Out = (call<natural_coord<at0<call<index_of<layout_, offset_>>>, layout_>>, at1<call<index_of<layout_, offset_>>>); }
-
-pub struct flat_coord_of_1<index_, layout_>(index_, layout_);
-impl<index_: Sym, layout_: Sym> Eval for flat_coord_of_1<index_, layout_> { type Out = call<split_index<v::num<index_>, layout_>>; }
-pub struct flat_coord_of<layout_, offset_>(layout_, offset_);
-impl<layout_: Sym, offset_: Sym> Eval for flat_coord_of<layout_, offset_> { type Out = (branch<v::is_tuple<layout_>, flat_coord_of_1<at0<call<index_of<layout_, offset_>>>, layout_>, Just<at0<call<index_of<layout_, offset_>>>>>, at1<call<index_of<layout_, offset_>>>); }
-
-pub struct size<layout_>(layout_);
-impl<layout_: Sym> Eval for size<layout_> { type Out = (call<size_of<layout_>>, YES); }
-
+pub struct flat_coord_of_1<index_, layout_, self_>(index_, layout_, self_);
+impl<index_: Sym, layout_: Sym, self_: Algebra> Eval for flat_coord_of_1<index_, layout_, self_> { type Out = self_::split_index<self_, v::num<index_>, layout_>; }
 pub struct size_of_1<layout_>(layout_);
 impl<layout_: Sym> Eval for size_of_1<layout_> { type Out = v::extent<layout_>; }
 pub struct size_of_2<>();
 impl<> Step for size_of_2<> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::extent<Item_>>; }
 pub struct size_of_3<layout_>(layout_);
 impl<layout_: Sym> Eval for size_of_3<layout_> { type Out = v::fold<v::leaves<layout_>, v::ONE, size_of_2<>>; }
-pub struct size_of<layout_>(layout_);
-impl<layout_: Sym> Eval for size_of<layout_> { type Out = branch<v::not<v::is_tuple<layout_>>, size_of_1<layout_>, size_of_3<layout_>>; }
-
 pub struct is_empty_1<>();
 impl<> Step for is_empty_1<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::is<v::extent<Item_>, Known<typenum::U0>>>; }
-pub struct is_empty<layout_>(layout_);
-impl<layout_: Sym> Eval for is_empty<layout_> { type Out = v::fold<v::leaves<layout_>, v::NO, is_empty_1<>>; }
-
 pub struct rank_1<layout_>(layout_);
 impl<layout_: Sym> Eval for rank_1<layout_> { type Out = v::len<v::modes<layout_>>; }
-pub struct rank<layout_>(layout_);
-impl<layout_: Sym> Eval for rank<layout_> { type Out = branch<v::is_tuple<layout_>, rank_1<layout_>, Just<v::ONE>>; }
-
-pub struct depth_1<>();
-impl<> Step for depth_1<> { type Out<State_: Sym, Item_: Sym> = v::max<State_, call<depth<Item_>>>; }
-pub struct depth_2<layout_>(layout_);
-impl<layout_: Sym> Eval for depth_2<layout_> { type Out = v::add<v::fold<v::modes<layout_>, v::ZERO, depth_1<>>, Known<typenum::U1>>; }
-pub struct depth<layout_>(layout_);
-impl<layout_: Sym> Eval for depth<layout_> { type Out = branch<v::not<v::is_tuple<layout_>>, Just<v::ZERO>, depth_2<layout_>>; }
-
-pub struct cosize<layout_>(layout_);
-impl<layout_: Sym> Eval for cosize<layout_> { type Out = (call<size_of<at0<call<as_shape<at0<call<coshape<layout_>>>>>>>>, both<at1<call<coshape<layout_>>>, at1<call<as_shape<at0<call<coshape<layout_>>>>>>>); }
-
-pub struct coshape_1<layout_>(layout_);
-impl<layout_: Sym> Eval for coshape_1<layout_> { type Out = (v::add<at0<call<max_offset<layout_>>>, Known<typenum::U1>>, at1<call<max_offset<layout_>>>); }
-pub struct coshape_2<outer_>(outer_);
-impl<outer_: Sym> Eval for coshape_2<outer_> { type Out = call<coshape<outer_>>; }
-pub struct coshape_3<layout_>(layout_);
-impl<layout_: Sym> Eval for coshape_3<layout_> { type Out = branch<v::is_swizzle<v::outer<layout_>>, coshape_1<layout_>, coshape_2<v::outer<layout_>>>; }
-pub struct coshape_4<checks_, layout_>(checks_, layout_);
-impl<checks_: Sym, layout_: Sym> Eval for coshape_4<checks_, layout_> { type Out = (v::add<at0<call<max_offset<layout_>>>, Known<typenum::U1>>, both<checks_, at1<call<max_offset<layout_>>>>); }
-pub struct coshape_5<checks_, leaves_, plain_>(checks_, leaves_, plain_);
-impl<checks_: Sym, leaves_: Sym, plain_: Sym> Eval for coshape_5<checks_, leaves_, plain_> { type Out = (call<span<leaves_, at0<call<coprofile<leaves_>>>, call<is_empty<plain_>>>>, both<checks_, at1<call<coprofile<leaves_>>>>); }
-pub struct coshape_6<layout_>(layout_);
-impl<layout_: Sym> Eval for coshape_6<layout_> { type Out = branch<call<has_xor<v::leaves<at0<call<as_measurable<layout_>>>>>>, coshape_4<at1<call<as_measurable<layout_>>>, layout_>, coshape_5<at1<call<as_measurable<layout_>>>, v::leaves<at0<call<as_measurable<layout_>>>>, at0<call<as_measurable<layout_>>>>>; }
-pub struct coshape<layout_>(layout_);
-impl<layout_: Sym> Eval for coshape<layout_> { type Out = branch<v::is_composed<layout_>, coshape_3<layout_>, coshape_6<layout_>>; }
-
+pub struct depth_1<self_>(self_);
+impl<self_: Algebra> Step for depth_1<self_> { type Out<State_: Sym, Item_: Sym> = v::max<State_, self_::depth<self_, Item_>>; }
+pub struct depth_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for depth_2<layout_, self_> { type Out = v::add<v::fold<v::modes<layout_>, v::ZERO, depth_1<self_>>, Known<typenum::U1>>; }
+pub struct coshape_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for coshape_1<layout_, self_> { type Out = (v::add<at0<self_::max_offset<self_, layout_>>, Known<typenum::U1>>, at1<self_::max_offset<self_, layout_>>); }
+pub struct coshape_2<outer_, self_>(outer_, self_);
+impl<outer_: Sym, self_: Algebra> Eval for coshape_2<outer_, self_> { type Out = self_::coshape<self_, outer_>; }
+pub struct coshape_3<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for coshape_3<layout_, self_> { type Out = branch<v::is_swizzle<v::outer<layout_>>, coshape_1<layout_, self_>, coshape_2<v::outer<layout_>, self_>>; }
+pub struct coshape_4<checks_, layout_, self_>(checks_, layout_, self_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for coshape_4<checks_, layout_, self_> { type Out = (v::add<at0<self_::max_offset<self_, layout_>>, Known<typenum::U1>>, both<checks_, at1<self_::max_offset<self_, layout_>>>); }
+pub struct coshape_5<checks_, leaves_, plain_, self_>(checks_, leaves_, plain_, self_);
+impl<checks_: Sym, leaves_: Sym, plain_: Sym, self_: Algebra> Eval for coshape_5<checks_, leaves_, plain_, self_> { type Out = (self_::span<self_, leaves_, at0<self_::coprofile<self_, leaves_>>, self_::is_empty<self_, plain_>>, both<checks_, at1<self_::coprofile<self_, leaves_>>>); }
+pub struct coshape_6<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for coshape_6<layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_measurable<self_, layout_>>>>, coshape_4<at1<self_::as_measurable<self_, layout_>>, layout_, self_>, coshape_5<at1<self_::as_measurable<self_, layout_>>, v::leaves<at0<self_::as_measurable<self_, layout_>>>, at0<self_::as_measurable<self_, layout_>>, self_>>; }
 pub struct as_measurable_1;
 impl Rule for as_measurable_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "nothing is known of the values of a user's function"; const ALWAYS: bool = true; }
 pub struct as_measurable_2<layout_>(layout_);
 impl<layout_: Sym> Eval for as_measurable_2<layout_> { type Out = v::layout<layout_>; }
-pub struct as_measurable<layout_>(layout_);
-impl<layout_: Sym> Eval for as_measurable<layout_> { type Out = (branch<v::is_layout<layout_>, as_measurable_2<layout_>, Just<call<unit<>>>>, v::require<v::is_layout<layout_>, as_measurable_1, v::ZERO, v::ZERO>); }
-
-pub struct span_1<>();
-impl<> Step for span_1<> { type Out<State_: Sym, Item_: Sym> = call<on_first_axis<Item_>>; }
-pub struct span_2<>();
-impl<> Step for span_2<> { type Out<State_: Sym, Item_: Sym> = call<on_later_axes<Item_>>; }
-pub struct span_3<empty_>(empty_);
-impl<empty_: Sym> Step for span_3<empty_> { type Out<State_: Sym, Item_: Sym> = (v::map<at0<State_>, span_2<>>, v::push<at1<State_>, call<span<v::map<at0<State_>, span_1<>>, Item_, empty_>>>); }
-pub struct span_4<empty_, leaves_, profile_>(empty_, leaves_, profile_);
-impl<empty_: Sym, leaves_: Sym, profile_: Sym> Eval for span_4<empty_, leaves_, profile_> { type Out = at1<v::fold<v::items<profile_>, (leaves_, v::list), span_3<empty_>>>; }
+pub struct as_measurable_3<self_>(self_);
+impl<self_: Algebra> Eval for as_measurable_3<self_> { type Out = self_::unit<self_>; }
+pub struct span_1<self_>(self_);
+impl<self_: Algebra> Step for span_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
+pub struct span_2<self_>(self_);
+impl<self_: Algebra> Step for span_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct span_3<empty_, self_>(empty_, self_);
+impl<empty_: Sym, self_: Algebra> Step for span_3<empty_, self_> { type Out<State_: Sym, Item_: Sym> = (v::map<at0<State_>, span_2<self_>>, v::push<at1<State_>, self_::span<self_, v::map<at0<State_>, span_1<self_>>, Item_, empty_>>); }
+pub struct span_4<empty_, leaves_, profile_, self_>(empty_, leaves_, profile_, self_);
+impl<empty_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> Eval for span_4<empty_, leaves_, profile_, self_> { type Out = at1<v::fold<v::items<profile_>, (leaves_, v::list), span_3<empty_, self_>>>; }
 pub struct span_5<>();
 impl<> Step for span_5<> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::sub<v::extent<Item_>, Known<typenum::U1>>, v::abs<v::num<v::stride<Item_>>>>>; }
 pub struct span_6<empty_, leaves_>(empty_, leaves_);
 impl<empty_: Sym, leaves_: Sym> Eval for span_6<empty_, leaves_> { type Out = v::select<empty_, Known<typenum::U0>, v::fold<leaves_, v::ONE, span_5<>>>; }
-pub struct span<leaves_, profile_, empty_>(leaves_, profile_, empty_);
-impl<leaves_: Sym, profile_: Sym, empty_: Sym> Eval for span<leaves_, profile_, empty_> { type Out = branch<v::is_tuple<profile_>, span_4<empty_, leaves_, profile_>, span_6<empty_, leaves_>>; }
-
-pub struct min_offset<layout_>(layout_);
-impl<layout_: Sym> Eval for min_offset<layout_> { type Out = (at0<at0<call<offset_range<layout_>>>>, at1<call<offset_range<layout_>>>); }
-
-pub struct max_offset<layout_>(layout_);
-impl<layout_: Sym> Eval for max_offset<layout_> { type Out = (at1<at0<call<offset_range<layout_>>>>, at1<call<offset_range<layout_>>>); }
-
-pub struct offset_range_1<layout_>(layout_);
-impl<layout_: Sym> Eval for offset_range_1<layout_> { type Out = call<composed_range<layout_>>; }
+pub struct offset_range_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for offset_range_1<layout_, self_> { type Out = self_::composed_range<self_, layout_>; }
 pub struct offset_range_2<checks_, greatest_, leaf_, least_, masks_>(checks_, greatest_, leaf_, least_, masks_);
 impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym> Eval for offset_range_2<checks_, greatest_, leaf_, least_, masks_> { type Out = (checks_, greatest_, least_, v::max<masks_, v::carryless_mul<v::sub<v::max<v::extent<leaf_>, Known<typenum::U1>>, Known<typenum::U1>>, v::mask<v::stride<leaf_>>>>); }
-pub struct offset_range_3<checks_, greatest_, leaf_, least_, masks_>(checks_, greatest_, leaf_, least_, masks_);
-impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym> Eval for offset_range_3<checks_, greatest_, leaf_, least_, masks_> { type Out = (both<checks_, at1<call<as_offset<v::stride<leaf_>>>>>, v::add<greatest_, v::mul<v::sub<v::extent<leaf_>, Known<typenum::U1>>, v::max<at0<call<as_offset<v::stride<leaf_>>>>, Known<typenum::U0>>>>, v::add<least_, v::mul<v::sub<v::extent<leaf_>, Known<typenum::U1>>, v::min<at0<call<as_offset<v::stride<leaf_>>>>, Known<typenum::U0>>>>, masks_); }
+pub struct offset_range_3<checks_, greatest_, leaf_, least_, masks_, self_>(checks_, greatest_, leaf_, least_, masks_, self_);
+impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> Eval for offset_range_3<checks_, greatest_, leaf_, least_, masks_, self_> { type Out = (both<checks_, at1<self_::as_offset<self_, v::stride<leaf_>>>>, v::add<greatest_, v::mul<v::sub<v::extent<leaf_>, Known<typenum::U1>>, v::max<at0<self_::as_offset<self_, v::stride<leaf_>>>, Known<typenum::U0>>>>, v::add<least_, v::mul<v::sub<v::extent<leaf_>, Known<typenum::U1>>, v::min<at0<self_::as_offset<self_, v::stride<leaf_>>>, Known<typenum::U0>>>>, masks_); }
 pub struct offset_range_4<checks_, greatest_, least_, masks_>(checks_, greatest_, least_, masks_);
 impl<checks_: Sym, greatest_: Sym, least_: Sym, masks_: Sym> Eval for offset_range_4<checks_, greatest_, least_, masks_> { type Out = (checks_, greatest_, least_, masks_); }
-pub struct offset_range_5<checks_, greatest_, leaf_, least_, masks_>(checks_, greatest_, leaf_, least_, masks_);
-impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym> Eval for offset_range_5<checks_, greatest_, leaf_, least_, masks_> { type Out = branch<v::not<v::known<call<is_zero<v::stride<leaf_>>>>>, offset_range_3<checks_, greatest_, leaf_, least_, masks_>, offset_range_4<checks_, greatest_, least_, masks_>>; }
-pub struct offset_range_6<>();
-impl<> Step for offset_range_6<> { type Out<State_: Sym, Item_: Sym> = branch<v::is_xor<v::stride<Item_>>, offset_range_2<at0<State_>, at1<State_>, Item_, at2<State_>, at3<State_>>, offset_range_5<at0<State_>, at1<State_>, Item_, at2<State_>, at3<State_>>>; }
-pub struct offset_range_7<layout_>(layout_);
-impl<layout_: Sym> Eval for offset_range_7<layout_> { type Out = ((call<unless<call<is_empty<at0<call<as_measurable<layout_>>>>>, at2<v::fold<v::leaves<at0<call<as_measurable<layout_>>>>, (at1<call<as_measurable<layout_>>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<>>>>>, v::select<call<is_empty<at0<call<as_measurable<layout_>>>>>, v::sub<v::ZERO, Known<typenum::U1>>, v::add<at1<v::fold<v::leaves<at0<call<as_measurable<layout_>>>>, (at1<call<as_measurable<layout_>>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<>>>, v::sub<v::two_to<v::bit_length<at3<v::fold<v::leaves<at0<call<as_measurable<layout_>>>>, (at1<call<as_measurable<layout_>>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<>>>>>, Known<typenum::U1>>>>), at0<v::fold<v::leaves<at0<call<as_measurable<layout_>>>>, (at1<call<as_measurable<layout_>>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<>>>); }
-pub struct offset_range<layout_>(layout_);
-impl<layout_: Sym> Eval for offset_range<layout_> { type Out = branch<v::is_composed<layout_>, offset_range_1<layout_>, offset_range_7<layout_>>; }
-
+pub struct offset_range_5<checks_, greatest_, leaf_, least_, masks_, self_>(checks_, greatest_, leaf_, least_, masks_, self_);
+impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> Eval for offset_range_5<checks_, greatest_, leaf_, least_, masks_, self_> { type Out = branch<v::not<v::known<self_::is_zero<self_, v::stride<leaf_>>>>, offset_range_3<checks_, greatest_, leaf_, least_, masks_, self_>, offset_range_4<checks_, greatest_, least_, masks_>>; }
+pub struct offset_range_6<self_>(self_);
+impl<self_: Algebra> Step for offset_range_6<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is_xor<v::stride<Item_>>, offset_range_2<at0<State_>, at1<State_>, Item_, at2<State_>, at3<State_>>, offset_range_5<at0<State_>, at1<State_>, Item_, at2<State_>, at3<State_>, self_>>; }
+pub struct offset_range_7<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for offset_range_7<layout_, self_> { type Out = ((self_::unless<self_, self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, at2<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>>, v::select<self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, v::sub<v::ZERO, Known<typenum::U1>>, v::add<at1<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>, v::sub<v::two_to<v::bit_length<at3<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>>>, Known<typenum::U1>>>>), at0<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>); }
 pub struct unless_1<condition_, number_>(condition_, number_);
 impl<condition_: Sym, number_: Sym> Eval for unless_1<condition_, number_> { type Out = v::select<condition_, Known<typenum::U0>, number_>; }
-pub struct unless<condition_, number_>(condition_, number_);
-impl<condition_: Sym, number_: Sym> Eval for unless<condition_, number_> { type Out = branch<v::is<number_, Known<typenum::U0>>, Just<v::ZERO>, unless_1<condition_, number_>>; }
-
 pub struct composed_range_1;
 impl Rule for composed_range_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the outer function is asked for {}, which lies outside its domain"; const ALWAYS: bool = true; }
-pub struct composed_range_2<checks_, greatest_, least_, outer_>(checks_, greatest_, least_, outer_);
-impl<checks_: Sym, greatest_: Sym, least_: Sym, outer_: Sym> Eval for composed_range_2<checks_, greatest_, least_, outer_> { type Out = ((v::mul<v::div<v::max<least_, Known<typenum::U0>>, call<swizzle_block<outer_>>>, call<swizzle_block<outer_>>>, v::sub<v::mul<v::add<v::div<v::max<greatest_, Known<typenum::U0>>, call<swizzle_block<outer_>>>, Known<typenum::U1>>, call<swizzle_block<outer_>>>, Known<typenum::U1>>), checks_); }
+pub struct composed_range_2<checks_, greatest_, least_, outer_, self_>(checks_, greatest_, least_, outer_, self_);
+impl<checks_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_2<checks_, greatest_, least_, outer_, self_> { type Out = ((v::mul<v::div<v::max<least_, Known<typenum::U0>>, self_::swizzle_block<self_, outer_>>, self_::swizzle_block<self_, outer_>>, v::sub<v::mul<v::add<v::div<v::max<greatest_, Known<typenum::U0>>, self_::swizzle_block<self_, outer_>>, Known<typenum::U1>>, self_::swizzle_block<self_, outer_>>, Known<typenum::U1>>), checks_); }
 pub struct composed_range_3;
 impl Rule for composed_range_3 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the outer function is asked for {}, which lies outside its domain"; const ALWAYS: bool = true; }
-pub struct composed_range_4<checks_, empty_, greatest_, outer_>(checks_, empty_, greatest_, outer_);
-impl<checks_: Sym, empty_: Sym, greatest_: Sym, outer_: Sym> Eval for composed_range_4<checks_, empty_, greatest_, outer_> { type Out = (at0<call<offset_range<outer_>>>, both<both<both<checks_, at1<call<offset_range<outer_>>>>, at1<call<as_shape<outer_>>>>, v::require<v::either<empty_, v::less<greatest_, call<size_of<at0<call<as_shape<outer_>>>>>>>, composed_range_3, greatest_, v::ZERO>>); }
-pub struct composed_range_5<checks_, empty_, greatest_, least_, outer_>(checks_, empty_, greatest_, least_, outer_);
-impl<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym> Eval for composed_range_5<checks_, empty_, greatest_, least_, outer_> { type Out = ((call<unless<empty_, at0<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_>>>>>>, v::select<empty_, v::sub<v::ZERO, Known<typenum::U1>>, at1<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_>>>>>), at1<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_>>>); }
-pub struct composed_range<layout_>(layout_);
-impl<layout_: Sym> Eval for composed_range<layout_> { type Out = call<composed_range_5<both<at1<call<as_offset<v::offset<layout_>>>>, at1<call<offset_range<v::inner<layout_>>>>>, v::less<at1<at0<call<offset_range<v::inner<layout_>>>>>, at0<at0<call<offset_range<v::inner<layout_>>>>>>, v::add<at1<at0<call<offset_range<v::inner<layout_>>>>>, at0<call<as_offset<v::offset<layout_>>>>>, v::add<at0<at0<call<offset_range<v::inner<layout_>>>>>, at0<call<as_offset<v::offset<layout_>>>>>, v::outer<layout_>>>; }
-
-pub struct exceeds_32_bits<term_>(term_);
-impl<term_: Sym> Eval for exceeds_32_bits<term_> { type Out = v::not<v::less<call<static_reach<term_>>, Known<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<UInt<typenum::U1024, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>, B0>>>>; }
-
-pub struct static_reach_1<term_>(term_);
-impl<term_: Sym> Eval for static_reach_1<term_> { type Out = v::abs<v::num<term_>>; }
-pub struct static_reach_2<term_>(term_);
-impl<term_: Sym> Eval for static_reach_2<term_> { type Out = branch<v::is_static<v::num<term_>>, static_reach_1<term_>, Just<v::ZERO>>; }
-pub struct static_reach_3<leaf_>(leaf_);
-impl<leaf_: Sym> Eval for static_reach_3<leaf_> { type Out = v::extent<leaf_>; }
-pub struct static_reach_4<>();
-impl<> Step for static_reach_4<> { type Out<State_: Sym, Item_: Sym> = (v::add<at0<State_>, v::mul<v::sub<v::max<branch<v::is_static<v::extent<Item_>>, static_reach_3<Item_>, Just<v::ONE>>, Known<typenum::U2>>, Known<typenum::U1>>, call<static_reach<v::stride<Item_>>>>>, v::mul<at1<State_>, branch<v::is_static<v::extent<Item_>>, static_reach_3<Item_>, Just<v::ONE>>>); }
-pub struct static_reach_5<term_>(term_);
-impl<term_: Sym> Eval for static_reach_5<term_> { type Out = v::max<at1<v::fold<v::leaves<v::layout<term_>>, (v::ZERO, v::ONE), static_reach_4<>>>, at0<v::fold<v::leaves<v::layout<term_>>, (v::ZERO, v::ONE), static_reach_4<>>>>; }
-pub struct static_reach_6<term_>(term_);
-impl<term_: Sym> Eval for static_reach_6<term_> { type Out = call<swizzle_block<term_>>; }
-pub struct static_reach_7<term_>(term_);
-impl<term_: Sym> Eval for static_reach_7<term_> { type Out = call<static_reach<v::list_of<(v::outer<term_>, v::offset<term_>, v::inner<term_>)>>>; }
-pub struct static_reach_8<term_>(term_);
-impl<term_: Sym> Eval for static_reach_8<term_> { type Out = call<static_reach<v::mask<term_>>>; }
-pub struct static_reach_9<term_>(term_);
-impl<term_: Sym> Eval for static_reach_9<term_> { type Out = branch<v::is_xor<term_>, static_reach_8<term_>, Just<v::ZERO>>; }
-pub struct static_reach_10<>();
-impl<> Step for static_reach_10<> { type Out<State_: Sym, Item_: Sym> = v::max<State_, call<static_reach<Item_>>>; }
-pub struct static_reach_11<term_>(term_);
-impl<term_: Sym> Eval for static_reach_11<term_> { type Out = v::fold<v::items<term_>, v::ZERO, static_reach_10<>>; }
-pub struct static_reach_12<term_>(term_);
-impl<term_: Sym> Eval for static_reach_12<term_> { type Out = branch<v::not<v::is_tuple<term_>>, static_reach_9<term_>, static_reach_11<term_>>; }
-pub struct static_reach_13<term_>(term_);
-impl<term_: Sym> Eval for static_reach_13<term_> { type Out = branch<v::is_composed<term_>, static_reach_7<term_>, static_reach_12<term_>>; }
-pub struct static_reach_14<term_>(term_);
-impl<term_: Sym> Eval for static_reach_14<term_> { type Out = branch<v::is_swizzle<term_>, static_reach_6<term_>, static_reach_13<term_>>; }
-pub struct static_reach_15<term_>(term_);
-impl<term_: Sym> Eval for static_reach_15<term_> { type Out = branch<v::is_layout<term_>, static_reach_5<term_>, static_reach_14<term_>>; }
-pub struct static_reach<term_>(term_);
-impl<term_: Sym> Eval for static_reach<term_> { type Out = branch<v::is_num<term_>, static_reach_2<term_>, static_reach_15<term_>>; }
-
-pub struct mode<layout_, index_>(layout_, index_);
-impl<layout_: Sym, index_: Sym> Eval for mode<layout_, index_> { type Out = call<get<layout_, index_>>; }
-
-pub struct get_1<found_>(found_);
-impl<found_: Sym> Eval for get_1<found_> { type Out = v::first<found_>; }
-pub struct get_2<>();
-impl<> Step for get_2<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<place_of<at1<State_>, Item_>>>>, branch<v::is_empty<call<between<v::modes<at1<State_>>, at0<call<place_of<at1<State_>, Item_>>>, call<rank<at1<State_>>>>>>, Just<call<unit<>>>, get_1<call<between<v::modes<at1<State_>>, at0<call<place_of<at1<State_>, Item_>>>, call<rank<at1<State_>>>>>>>); }
-pub struct get<layout_, path_>(layout_, path_);
-impl<layout_: Sym, path_: Sym> Eval for get<layout_, path_> { type Out = (at1<v::fold<v::items<path_>, (YES, layout_), get_2<>>>, at0<v::fold<v::items<path_>, (YES, layout_), get_2<>>>); }
-
+pub struct composed_range_4<checks_, empty_, greatest_, outer_, self_>(checks_, empty_, greatest_, outer_, self_);
+impl<checks_: Sym, empty_: Sym, greatest_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_4<checks_, empty_, greatest_, outer_, self_> { type Out = (at0<self_::offset_range<self_, outer_>>, both<both<both<checks_, at1<self_::offset_range<self_, outer_>>>, at1<self_::as_shape<self_, outer_>>>, v::require<v::either<empty_, v::less<greatest_, self_::size_of<self_, at0<self_::as_shape<self_, outer_>>>>>, composed_range_3, greatest_, v::ZERO>>); }
+pub struct composed_range_5<checks_, empty_, greatest_, least_, outer_, self_>(checks_, empty_, greatest_, least_, outer_, self_);
+impl<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_5<checks_, empty_, greatest_, least_, outer_, self_> { type Out = ((self_::unless<self_, empty_, at0<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>, v::select<empty_, v::sub<v::ZERO, Known<typenum::U1>>, at1<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>), at1<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>); }
+pub struct get_1<self_>(self_);
+impl<self_: Algebra> Eval for get_1<self_> { type Out = self_::unit<self_>; }
+pub struct get_2<found_>(found_);
+impl<found_: Sym> Eval for get_2<found_> { type Out = v::first<found_>; }
+pub struct get_3<self_>(self_);
+impl<self_: Algebra> Step for get_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, at1<State_>, Item_>>>, branch<v::is_empty<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, self_::rank<self_, at1<State_>>>>, get_1<self_>, get_2<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, self_::rank<self_, at1<State_>>>>>); }
 pub struct place_of_1;
 impl Rule for place_of_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no mode {} in a layout of rank {}"; const ALWAYS: bool = true; }
 pub struct place_of_2<checks_, index_, place_, rank_>(checks_, index_, place_, rank_);
 impl<checks_: Sym, index_: Sym, place_: Sym, rank_: Sym> Eval for place_of_2<checks_, index_, place_, rank_> { type Out = (place_, both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, rank_>>, place_of_1, index_, rank_>>); }
-pub struct place_of<layout_, index_>(layout_, index_);
-impl<layout_: Sym, index_: Sym> Eval for place_of<layout_, index_> { type Out = call<place_of_2<at1<call<as_static<index_>>>, at0<call<as_static<index_>>>, v::select<v::less<at0<call<as_static<index_>>>, Known<typenum::U0>>, v::add<at0<call<as_static<index_>>>, call<rank<layout_>>>, at0<call<as_static<index_>>>>, call<rank<layout_>>>>; }
-
 pub struct between_1<chosen_, mode_>(chosen_, mode_);
 impl<chosen_: Sym, mode_: Sym> Eval for between_1<chosen_, mode_> { type Out = v::push<chosen_, mode_>; }
 pub struct between_2<begin_, end_>(begin_, end_);
 impl<begin_: Sym, end_: Sym> Step for between_2<begin_, end_> { type Out<State_: Sym, Item_: Sym> = (branch<v::both<v::at_most<begin_, at1<State_>>, v::less<at1<State_>, end_>>, between_1<at0<State_>, Item_>, Just<at0<State_>>>, v::add<at1<State_>, Known<typenum::U1>>); }
-pub struct between<modes_, begin_, end_>(modes_, begin_, end_);
-impl<modes_: Sym, begin_: Sym, end_: Sym> Eval for between<modes_, begin_, end_> { type Out = at0<v::fold<modes_, (v::list, v::ZERO), between_2<begin_, end_>>>; }
-
 pub struct joined_1<>();
 impl<> Step for joined_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
-pub struct joined<front_, back_>(front_, back_);
-impl<front_: Sym, back_: Sym> Eval for joined<front_, back_> { type Out = v::fold<back_, front_, joined_1<>>; }
-
-pub struct splice<layout_, begin_, end_, mode_>(layout_, begin_, end_, mode_);
-impl<layout_: Sym, begin_: Sym, end_: Sym, mode_: Sym> Eval for splice<layout_, begin_, end_, mode_> { type Out = call<joined<v::push<call<between<v::modes<layout_>, v::ZERO, begin_>>, mode_>, call<between<v::modes<layout_>, end_, call<rank<layout_>>>>>>; }
-
 pub struct take_1;
 impl Rule for take_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "{}..{} is no range of modes"; const ALWAYS: bool = true; }
 pub struct take_2;
 impl Rule for take_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a range ends at {} in a layout of rank {}"; const ALWAYS: bool = true; }
-pub struct take<layout_, begin_, end_>(layout_, begin_, end_);
-impl<layout_: Sym, begin_: Sym, end_: Sym> Eval for take<layout_, begin_, end_> { type Out = (call<between<v::modes<layout_>, begin_, end_>>, both<v::require<v::both<v::at_most<v::ZERO, begin_>, v::at_most<begin_, end_>>, take_1, begin_, end_>, v::require<v::at_most<end_, call<rank<layout_>>>, take_2, end_, call<rank<layout_>>>>); }
-
-pub struct select_1<layout_>(layout_);
-impl<layout_: Sym> Step for select_1<layout_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<get<layout_, Item_>>>>, v::push<at1<State_>, at0<call<get<layout_, Item_>>>>); }
-pub struct select<layout_, indices_>(layout_, indices_);
-impl<layout_: Sym, indices_: Sym> Eval for select<layout_, indices_> { type Out = (at1<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_>>>, at0<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_>>>); }
-
-pub struct group<layout_, begin_, end_>(layout_, begin_, end_);
-impl<layout_: Sym, begin_: Sym, end_: Sym> Eval for group<layout_, begin_, end_> { type Out = (call<splice<layout_, begin_, end_, at0<call<take<layout_, begin_, end_>>>>>, at1<call<take<layout_, begin_, end_>>>); }
-
+pub struct select_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Step for select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::get<self_, layout_, Item_>>>, v::push<at1<State_>, at0<self_::get<self_, layout_, Item_>>>); }
 pub struct flatten_1<layout_>(layout_);
 impl<layout_: Sym> Eval for flatten_1<layout_> { type Out = v::leaves<layout_>; }
-pub struct flatten<layout_>(layout_);
-impl<layout_: Sym> Eval for flatten<layout_> { type Out = branch<v::is_tuple<layout_>, flatten_1<layout_>, Just<layout_>>; }
-
 pub struct unflatten_1;
 impl Rule for unflatten_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the profile has {} leaves for {} modes"; const ALWAYS: bool = true; }
-pub struct unflatten<layout_, profile_>(layout_, profile_);
-impl<layout_: Sym, profile_: Sym> Eval for unflatten<layout_, profile_> { type Out = (call<refill<profile_, v::modes<layout_>>>, v::require<v::is<v::len<v::leaves<profile_>>, call<rank<layout_>>>, unflatten_1, v::len<v::leaves<profile_>>, call<rank<layout_>>>); }
-
-pub struct append<layout_, mode_>(layout_, mode_);
-impl<layout_: Sym, mode_: Sym> Eval for append<layout_, mode_> { type Out = (call<joined<v::modes<layout_>, v::list_of<(mode_,)>>>, YES); }
-
-pub struct prepend<layout_, mode_>(layout_, mode_);
-impl<layout_: Sym, mode_: Sym> Eval for prepend<layout_, mode_> { type Out = (call<joined<v::list_of<(mode_,)>, v::modes<layout_>>>, YES); }
-
-pub struct append_to_rank_1<layout_, padding_>(layout_, padding_);
-impl<layout_: Sym, padding_: Sym> Eval for append_to_rank_1<layout_, padding_> { type Out = call<joined<v::modes<layout_>, padding_>>; }
-pub struct append_to_rank<layout_, rank_, mode_>(layout_, rank_, mode_);
-impl<layout_: Sym, rank_: Sym, mode_: Sym> Eval for append_to_rank<layout_, rank_, mode_> { type Out = (branch<v::is_empty<at0<call<padding<layout_, rank_, mode_>>>>, Just<layout_>, append_to_rank_1<layout_, at0<call<padding<layout_, rank_, mode_>>>>>, at1<call<padding<layout_, rank_, mode_>>>); }
-
-pub struct prepend_to_rank_1<layout_, padding_>(layout_, padding_);
-impl<layout_: Sym, padding_: Sym> Eval for prepend_to_rank_1<layout_, padding_> { type Out = call<joined<padding_, v::modes<layout_>>>; }
-pub struct prepend_to_rank<layout_, rank_, mode_>(layout_, rank_, mode_);
-impl<layout_: Sym, rank_: Sym, mode_: Sym> Eval for prepend_to_rank<layout_, rank_, mode_> { type Out = (branch<v::is_empty<at0<call<padding<layout_, rank_, mode_>>>>, Just<layout_>, prepend_to_rank_1<layout_, at0<call<padding<layout_, rank_, mode_>>>>>, at1<call<padding<layout_, rank_, mode_>>>); }
-
+pub struct append_to_rank_1<layout_, padding_, self_>(layout_, padding_, self_);
+impl<layout_: Sym, padding_: Sym, self_: Algebra> Eval for append_to_rank_1<layout_, padding_, self_> { type Out = self_::joined<self_, v::modes<layout_>, padding_>; }
+pub struct prepend_to_rank_1<layout_, padding_, self_>(layout_, padding_, self_);
+impl<layout_: Sym, padding_: Sym, self_: Algebra> Eval for prepend_to_rank_1<layout_, padding_, self_> { type Out = self_::joined<self_, padding_, v::modes<layout_>>; }
 pub struct padding_1;
 impl Rule for padding_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout of rank {} cannot be padded to rank {}"; const ALWAYS: bool = true; }
 pub struct padding_2;
 impl Rule for padding_2 { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "padding to rank {} is past the limit of 64"; const ALWAYS: bool = true; }
-pub struct padding<layout_, rank_, mode_>(layout_, rank_, mode_);
-impl<layout_: Sym, rank_: Sym, mode_: Sym> Eval for padding<layout_, rank_, mode_> { type Out = (v::repeat<mode_, v::sub<v::min<at0<call<as_static<rank_>>>, Known<typenum::U64>>, call<rank<layout_>>>>, both<both<at1<call<as_static<rank_>>>, v::require<v::at_most<call<rank<layout_>>, at0<call<as_static<rank_>>>>, padding_1, call<rank<layout_>>, at0<call<as_static<rank_>>>>>, v::require<v::at_most<at0<call<as_static<rank_>>>, Known<typenum::U64>>, padding_2, at0<call<as_static<rank_>>>, v::ZERO>>); }
-
 pub struct replace_1<mode_>(mode_);
 impl<mode_: Sym> Eval for replace_1<mode_> { type Out = (mode_, YES); }
-pub struct replace_2<layout_, mode_, steps_>(layout_, mode_, steps_);
-impl<layout_: Sym, mode_: Sym, steps_: Sym> Eval for replace_2<layout_, mode_, steps_> { type Out = (call<splice<layout_, at0<call<place_of<layout_, v::first<steps_>>>>, v::add<at0<call<place_of<layout_, v::first<steps_>>>>, Known<typenum::U1>>, at0<call<replace<at0<call<get<layout_, at0<call<place_of<layout_, v::first<steps_>>>>>>>, v::tail<steps_>, mode_>>>>>, both<both<at1<call<place_of<layout_, v::first<steps_>>>>, at1<call<get<layout_, at0<call<place_of<layout_, v::first<steps_>>>>>>>>, at1<call<replace<at0<call<get<layout_, at0<call<place_of<layout_, v::first<steps_>>>>>>>, v::tail<steps_>, mode_>>>>); }
-pub struct replace<layout_, path_, mode_>(layout_, path_, mode_);
-impl<layout_: Sym, path_: Sym, mode_: Sym> Eval for replace<layout_, path_, mode_> { type Out = branch<v::is_empty<v::items<path_>>, replace_1<mode_>, replace_2<layout_, mode_, v::items<path_>>>; }
-
+pub struct replace_2<layout_, mode_, self_, steps_>(layout_, mode_, self_, steps_);
+impl<layout_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> Eval for replace_2<layout_, mode_, self_, steps_> { type Out = (self_::splice<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>, v::add<at0<self_::place_of<self_, layout_, v::first<steps_>>>, Known<typenum::U1>>, at0<self_::replace<self_, at0<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>, v::tail<steps_>, mode_>>>, both<both<at1<self_::place_of<self_, layout_, v::first<steps_>>>, at1<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>>, at1<self_::replace<self_, at0<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>, v::tail<steps_>, mode_>>>); }
 pub struct zip_1<layout_>(layout_);
 impl<layout_: Sym> Eval for zip_1<layout_> { type Out = v::is_empty<v::modes<layout_>>; }
 pub struct zip_2<layout_>(layout_);
 impl<layout_: Sym> Eval for zip_2<layout_> { type Out = (layout_, YES); }
-pub struct zip_3<first_>(first_);
-impl<first_: Sym> Step for zip_3<first_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<call<check_same_rank<first_, Item_>>>>; }
+pub struct zip_3<first_, self_>(first_, self_);
+impl<first_: Sym, self_: Algebra> Step for zip_3<first_, self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_same_rank<self_, first_, Item_>>>; }
 pub struct zip_4<row_>(row_);
 impl<row_: Sym> Eval for zip_4<row_> { type Out = v::first<v::modes<row_>>; }
 pub struct zip_5<>();
@@ -1044,235 +635,148 @@ pub struct zip_6<>();
 impl<> Step for zip_6<> { type Out<State_: Sym, Item_: Sym> = v::tail<v::modes<Item_>>; }
 pub struct zip_7<>();
 impl<> Step for zip_7<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::map<at1<State_>, zip_5<>>>, v::map<at1<State_>, zip_6<>>); }
-pub struct zip_8<layout_>(layout_);
-impl<layout_: Sym> Eval for zip_8<layout_> { type Out = (at0<v::fold<v::modes<v::first<v::modes<layout_>>>, (v::list, v::modes<layout_>), zip_7<>>>, v::fold<v::modes<layout_>, YES, zip_3<v::first<v::modes<layout_>>>>); }
-pub struct zip<layout_>(layout_);
-impl<layout_: Sym> Eval for zip<layout_> { type Out = branch<branch<v::not<v::is_tuple<layout_>>, Just<YES>, zip_1<layout_>>, zip_2<layout_>, zip_8<layout_>>; }
-
-pub struct zip_with<layout_, other_>(layout_, other_);
-impl<layout_: Sym, other_: Sym> Eval for zip_with<layout_, other_> { type Out = call<zip<call<pair<layout_, other_>>>>; }
-
+pub struct zip_8<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for zip_8<layout_, self_> { type Out = (at0<v::fold<v::modes<v::first<v::modes<layout_>>>, (v::list, v::modes<layout_>), zip_7<>>>, v::fold<v::modes<layout_>, YES, zip_3<v::first<v::modes<layout_>>, self_>>); }
 pub struct check_same_rank_1;
 impl Rule for check_same_rank_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the ranks {} and {} differ"; const ALWAYS: bool = true; }
-pub struct check_same_rank<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for check_same_rank<a_, b_> { type Out = ((), v::require<v::is<call<rank<a_>>, call<rank<b_>>>, check_same_rank_1, call<rank<a_>>, call<rank<b_>>>); }
-
 pub struct logical_product_1<layout_>(layout_);
 impl<layout_: Sym> Eval for logical_product_1<layout_> { type Out = (layout_, YES); }
-pub struct logical_product_2<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for logical_product_2<layout_, tiler_> { type Out = (call<pair<layout_, at0<call<copies<layout_, at0<call<as_tile<tiler_>>>>>>>>, both<at1<call<as_tile<tiler_>>>, at1<call<copies<layout_, at0<call<as_tile<tiler_>>>>>>>); }
-pub struct logical_product_3<>();
-impl<> Step for logical_product_3<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<logical_product<at0<Item_>, at1<Item_>>>>>, v::push<at1<State_>, at0<call<logical_product<at0<Item_>, at1<Item_>>>>>); }
-pub struct logical_product_4<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for logical_product_4<layout_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::list), logical_product_3<>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<call<check_tiler_rank<layout_, tiler_>>>, v::list), logical_product_3<>>>); }
-pub struct logical_product_5<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for logical_product_5<layout_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_product_2<layout_, tiler_>, logical_product_4<layout_, tiler_>>; }
-pub struct logical_product<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for logical_product<layout_, tiler_> { type Out = branch<v::is_keep<tiler_>, logical_product_1<layout_>, logical_product_5<layout_, tiler_>>; }
-
-pub struct copies<block_, pattern_>(block_, pattern_);
-impl<block_: Sym, pattern_: Sym> Eval for copies<block_, pattern_> { type Out = (at0<call<compose<at0<call<open_complement<block_, v::ZERO>>>, pattern_>>>, both<at1<call<open_complement<block_, v::ZERO>>>, at1<call<compose<at0<call<open_complement<block_, v::ZERO>>>, pattern_>>>>); }
-
-pub struct zipped_product<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for zipped_product<layout_, tiler_> { type Out = (at0<call<tile_unzip<at0<call<logical_product<layout_, tiler_>>>, tiler_>>>, both<at1<call<logical_product<layout_, tiler_>>>, at1<call<tile_unzip<at0<call<logical_product<layout_, tiler_>>>, tiler_>>>>); }
-
-pub struct tiled_product<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for tiled_product<layout_, tiler_> { type Out = (call<unpack_rest<at0<call<zipped_product<layout_, tiler_>>>>>, at1<call<zipped_product<layout_, tiler_>>>); }
-
-pub struct flat_product<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for flat_product<layout_, tiler_> { type Out = (call<unpack_both<at0<call<zipped_product<layout_, tiler_>>>>>, at1<call<zipped_product<layout_, tiler_>>>); }
-
-pub struct blocked_product<layout_, pattern_>(layout_, pattern_);
-impl<layout_: Sym, pattern_: Sym> Eval for blocked_product<layout_, pattern_> { type Out = (at0<call<zip_with<layout_, at0<call<copies_by_mode<layout_, pattern_>>>>>>, both<at1<call<copies_by_mode<layout_, pattern_>>>, at1<call<zip_with<layout_, at0<call<copies_by_mode<layout_, pattern_>>>>>>>); }
-
-pub struct raked_product<layout_, pattern_>(layout_, pattern_);
-impl<layout_: Sym, pattern_: Sym> Eval for raked_product<layout_, pattern_> { type Out = (at0<call<zip_with<at0<call<copies_by_mode<layout_, pattern_>>>, layout_>>>, both<at1<call<copies_by_mode<layout_, pattern_>>>, at1<call<zip_with<at0<call<copies_by_mode<layout_, pattern_>>>, layout_>>>>); }
-
-pub struct copies_by_mode<block_, pattern_>(block_, pattern_);
-impl<block_: Sym, pattern_: Sym> Eval for copies_by_mode<block_, pattern_> { type Out = (at0<call<copies<block_, v::modes<pattern_>>>>, both<at1<call<check_same_rank<block_, pattern_>>>, at1<call<copies<block_, v::modes<pattern_>>>>>); }
-
+pub struct logical_product_2<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_2<layout_, self_, tiler_> { type Out = (self_::pair<self_, layout_, at0<self_::copies<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::copies<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>); }
+pub struct logical_product_3<self_>(self_);
+impl<self_: Algebra> Step for logical_product_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::logical_product<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::logical_product<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct logical_product_4<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_4<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>); }
+pub struct logical_product_5<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_5<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_product_2<layout_, self_, tiler_>, logical_product_4<layout_, self_, tiler_>>; }
 pub struct tile_to_shape_1<>();
 impl<> Step for tile_to_shape_1<> { type Out<State_: Sym, Item_: Sym> = v::ZERO; }
-pub struct tile_to_shape<layout_, shape_>(layout_, shape_);
-impl<layout_: Sym, shape_: Sym> Eval for tile_to_shape<layout_, shape_> { type Out = call<tile_to_shape_ordered<layout_, shape_, v::map<v::modes<shape_>, tile_to_shape_1<>>>>; }
-
 pub struct tile_to_shape_ordered_1;
 impl Rule for tile_to_shape_ordered_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a block of rank {} does not fit a shape of rank {}"; const ALWAYS: bool = true; }
 pub struct tile_to_shape_ordered_2;
 impl Rule for tile_to_shape_ordered_2 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the block's {}"; const ALWAYS: bool = true; }
-pub struct tile_to_shape_ordered_3<>();
-impl<> Step for tile_to_shape_ordered_3<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::is<v::rem<call<size_of<at0<Item_>>>, call<size_of<at1<Item_>>>>, Known<typenum::U0>>, tile_to_shape_ordered_2, call<size_of<at0<Item_>>>, call<size_of<at1<Item_>>>>>, v::push<at1<State_>, v::new_leaf<v::div<call<size_of<at0<Item_>>>, call<size_of<at1<Item_>>>>, v::ZERO>>); }
-pub struct tile_to_shape_ordered<layout_, shape_, order_>(layout_, shape_, order_);
-impl<layout_: Sym, shape_: Sym, order_: Sym> Eval for tile_to_shape_ordered<layout_, shape_, order_> { type Out = (at0<call<blocked_product<call<joined<v::modes<layout_>, v::repeat<call<unit<>>, v::sub<call<rank<shape_>>, call<rank<layout_>>>>>>, call<pin_units<at0<call<ordered<at1<v::fold<v::zip<v::modes<shape_>, call<joined<v::modes<layout_>, v::repeat<call<unit<>>, v::sub<call<rank<shape_>>, call<rank<layout_>>>>>>>, (both<v::require<v::at_most<call<rank<layout_>>, call<rank<shape_>>>, tile_to_shape_ordered_1, call<rank<layout_>>, call<rank<shape_>>>, at1<call<check_not_empty<layout_>>>>, v::list), tile_to_shape_ordered_3<>>>, v::items<order_>>>>>>>>>, both<both<at0<v::fold<v::zip<v::modes<shape_>, call<joined<v::modes<layout_>, v::repeat<call<unit<>>, v::sub<call<rank<shape_>>, call<rank<layout_>>>>>>>, (both<v::require<v::at_most<call<rank<layout_>>, call<rank<shape_>>>, tile_to_shape_ordered_1, call<rank<layout_>>, call<rank<shape_>>>, at1<call<check_not_empty<layout_>>>>, v::list), tile_to_shape_ordered_3<>>>, at1<call<ordered<at1<v::fold<v::zip<v::modes<shape_>, call<joined<v::modes<layout_>, v::repeat<call<unit<>>, v::sub<call<rank<shape_>>, call<rank<layout_>>>>>>>, (both<v::require<v::at_most<call<rank<layout_>>, call<rank<shape_>>>, tile_to_shape_ordered_1, call<rank<layout_>>, call<rank<shape_>>>, at1<call<check_not_empty<layout_>>>>, v::list), tile_to_shape_ordered_3<>>>, v::items<order_>>>>>, at1<call<blocked_product<call<joined<v::modes<layout_>, v::repeat<call<unit<>>, v::sub<call<rank<shape_>>, call<rank<layout_>>>>>>, call<pin_units<at0<call<ordered<at1<v::fold<v::zip<v::modes<shape_>, call<joined<v::modes<layout_>, v::repeat<call<unit<>>, v::sub<call<rank<shape_>>, call<rank<layout_>>>>>>>, (both<v::require<v::at_most<call<rank<layout_>>, call<rank<shape_>>>, tile_to_shape_ordered_1, call<rank<layout_>>, call<rank<shape_>>>, at1<call<check_not_empty<layout_>>>>, v::list), tile_to_shape_ordered_3<>>>, v::items<order_>>>>>>>>>>); }
-
-pub struct upcast<layout_, factor_>(layout_, factor_);
-impl<layout_: Sym, factor_: Sym> Eval for upcast<layout_, factor_> { type Out = call<recast_by<layout_, factor_, v::ONE>>; }
-
-pub struct downcast<layout_, factor_>(layout_, factor_);
-impl<layout_: Sym, factor_: Sym> Eval for downcast<layout_, factor_> { type Out = call<recast_by<layout_, v::ONE, factor_>>; }
-
+pub struct tile_to_shape_ordered_3<self_>(self_);
+impl<self_: Algebra> Step for tile_to_shape_ordered_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, Known<typenum::U0>>, tile_to_shape_ordered_2, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::div<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::ZERO>>); }
 pub struct recast_by_1;
 impl Rule for recast_by_1 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "the element sizes {} and {} must be positive"; const ALWAYS: bool = true; }
-pub struct recast_by_2<checks_, layout_, new_size_, old_size_>(checks_, layout_, new_size_, old_size_);
-impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym> Eval for recast_by_2<checks_, layout_, new_size_, old_size_> { type Out = (at0<call<recast_composed<layout_, new_size_, old_size_>>>, both<checks_, at1<call<recast_composed<layout_, new_size_, old_size_>>>>); }
+pub struct recast_by_2<checks_, layout_, new_size_, old_size_, self_>(checks_, layout_, new_size_, old_size_, self_);
+impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_by_2<checks_, layout_, new_size_, old_size_, self_> { type Out = (at0<self_::recast_composed<self_, layout_, new_size_, old_size_>>, both<checks_, at1<self_::recast_composed<self_, layout_, new_size_, old_size_>>>); }
 pub struct recast_by_3<>();
 impl<> Step for recast_by_3<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>; }
-pub struct recast_by_4<anchored_, new_size_, old_size_>(anchored_, new_size_, old_size_);
-impl<anchored_: Sym, new_size_: Sym, old_size_: Sym> Step for recast_by_4<anchored_, new_size_, old_size_> { type Out<State_: Sym, Item_: Sym> = call<recast_leaf<Item_, new_size_, old_size_, anchored_>>; }
-pub struct recast_by_5<checks_, layout_, new_size_, old_size_>(checks_, layout_, new_size_, old_size_);
-impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym> Eval for recast_by_5<checks_, layout_, new_size_, old_size_> { type Out = (v::wrap<at0<v::try_map_leaves<at0<call<as_layout<layout_>>>, recast_by_4<v::fold<v::leaves<at0<call<as_layout<layout_>>>>, NO, recast_by_3<>>, new_size_, old_size_>>>>, both<both<checks_, at1<call<as_layout<layout_>>>>, at1<v::try_map_leaves<at0<call<as_layout<layout_>>>, recast_by_4<v::fold<v::leaves<at0<call<as_layout<layout_>>>>, NO, recast_by_3<>>, new_size_, old_size_>>>>); }
-pub struct recast_by<layout_, new_size_, old_size_>(layout_, new_size_, old_size_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym> Eval for recast_by<layout_, new_size_, old_size_> { type Out = branch<v::is_composed<layout_>, recast_by_2<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, recast_by_1, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>>, recast_by_5<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, recast_by_1, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>>>; }
-
+pub struct recast_by_4<anchored_, new_size_, old_size_, self_>(anchored_, new_size_, old_size_, self_);
+impl<anchored_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_by_4<anchored_, new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = self_::recast_leaf<self_, Item_, new_size_, old_size_, anchored_>; }
+pub struct recast_by_5<checks_, layout_, new_size_, old_size_, self_>(checks_, layout_, new_size_, old_size_, self_);
+impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_by_5<checks_, layout_, new_size_, old_size_, self_> { type Out = (v::wrap<at0<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_4<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_3<>>, new_size_, old_size_, self_>>>>, both<both<checks_, at1<self_::as_layout<self_, layout_>>>, at1<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_4<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_3<>>, new_size_, old_size_, self_>>>>); }
 pub struct recast_leaf_1<old_>(old_);
 impl<old_: Sym> Eval for recast_leaf_1<old_> { type Out = (old_, YES); }
 pub struct recast_leaf_2;
 impl Rule for recast_leaf_2 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides count elements"; const ALWAYS: bool = true; }
 pub struct recast_leaf_3;
 impl Rule for recast_leaf_3 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "a step of {} falls between elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, old_size_, stride_, unit_, whole_);
-impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::extent<old_>, call<with_sign_of<stride_, v::div<bytes_, new_size_>>>>, both<checks_, v::require<v::both<whole_, v::either<v::not<unit_>, v::is<new_size_, old_size_>>>, recast_leaf_3, bytes_, new_size_>>); }
+pub struct recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_);
+impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, stride_, v::div<bytes_, new_size_>>>, both<checks_, v::require<v::both<whole_, v::either<v::not<unit_>, v::is<new_size_, old_size_>>>, recast_leaf_3, bytes_, new_size_>>); }
 pub struct recast_leaf_5;
 impl Rule for recast_leaf_5 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "a step of {} falls between elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_leaf_6<bytes_, checks_, new_size_, old_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, stride_, unit_, whole_);
-impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_6<bytes_, checks_, new_size_, old_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::select<v::either<unit_, v::not<whole_>>, v::ceil_div<v::mul<v::extent<old_>, bytes_>, new_size_>, v::extent<old_>>, call<with_sign_of<stride_, v::select<v::either<unit_, v::not<whole_>>, Known<typenum::U1>, v::div<bytes_, new_size_>>>>>, both<checks_, v::require<v::either<v::either<unit_, whole_>, v::is<v::rem<new_size_, bytes_>, Known<typenum::U0>>>, recast_leaf_5, bytes_, new_size_>>); }
-pub struct recast_leaf_7<anchored_, bytes_, checks_, new_size_, old_, old_size_, stride_, unit_>(anchored_, bytes_, checks_, new_size_, old_, old_size_, stride_, unit_);
-impl<anchored_: Sym, bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, stride_: Sym, unit_: Sym> Eval for recast_leaf_7<anchored_, bytes_, checks_, new_size_, old_, old_size_, stride_, unit_> { type Out = branch<v::both<v::both<anchored_, v::is_static<v::extent<old_>>>, v::not<v::is_static<stride_>>>, recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>, recast_leaf_6<bytes_, checks_, new_size_, old_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>>; }
-pub struct recast_leaf_8<anchored_, new_size_, old_, old_size_>(anchored_, new_size_, old_, old_size_);
-impl<anchored_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym> Eval for recast_leaf_8<anchored_, new_size_, old_, old_size_> { type Out = call<recast_leaf_7<anchored_, v::mul<v::abs<v::num<v::stride<old_>>>, old_size_>, v::require<v::is_num<v::stride<old_>>, recast_leaf_2, v::ZERO, v::ZERO>, new_size_, old_, old_size_, v::num<v::stride<old_>>, v::is<v::abs<v::num<v::stride<old_>>>, Known<typenum::U1>>>>; }
-pub struct recast_leaf<old_, new_size_, old_size_, anchored_>(old_, new_size_, old_size_, anchored_);
-impl<old_: Sym, new_size_: Sym, old_size_: Sym, anchored_: Sym> Eval for recast_leaf<old_, new_size_, old_size_, anchored_> { type Out = branch<call<is_zero<v::stride<old_>>>, recast_leaf_1<old_>, recast_leaf_8<anchored_, new_size_, old_, old_size_>>; }
-
-pub struct with_sign_of<signed_, magnitude_>(signed_, magnitude_);
-impl<signed_: Sym, magnitude_: Sym> Eval for with_sign_of<signed_, magnitude_> { type Out = v::select<v::less<signed_, Known<typenum::U0>>, v::sub<v::ZERO, magnitude_>, magnitude_>; }
-
+pub struct recast_leaf_6<bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_);
+impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_6<bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::select<v::either<unit_, v::not<whole_>>, v::ceil_div<v::mul<v::extent<old_>, bytes_>, new_size_>, v::extent<old_>>, self_::with_sign_of<self_, stride_, v::select<v::either<unit_, v::not<whole_>>, Known<typenum::U1>, v::div<bytes_, new_size_>>>>, both<checks_, v::require<v::either<v::either<unit_, whole_>, v::is<v::rem<new_size_, bytes_>, Known<typenum::U0>>>, recast_leaf_5, bytes_, new_size_>>); }
+pub struct recast_leaf_7<anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_>(anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_);
+impl<anchored_: Sym, bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym> Eval for recast_leaf_7<anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_> { type Out = branch<v::both<v::both<anchored_, v::is_static<v::extent<old_>>>, v::not<v::is_static<stride_>>>, recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>, recast_leaf_6<bytes_, checks_, new_size_, old_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>>; }
+pub struct recast_leaf_8<anchored_, new_size_, old_, old_size_, self_>(anchored_, new_size_, old_, old_size_, self_);
+impl<anchored_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_leaf_8<anchored_, new_size_, old_, old_size_, self_> { type Out = call<recast_leaf_7<anchored_, v::mul<v::abs<v::num<v::stride<old_>>>, old_size_>, v::require<v::is_num<v::stride<old_>>, recast_leaf_2, v::ZERO, v::ZERO>, new_size_, old_, old_size_, self_, v::num<v::stride<old_>>, v::is<v::abs<v::num<v::stride<old_>>>, Known<typenum::U1>>>>; }
 pub struct recast_composed_1;
 impl Rule for recast_composed_1 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the offset of {} falls between elements of size {}"; const ALWAYS: bool = true; }
 pub struct recast_composed_2;
 impl Rule for recast_composed_2 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the swizzle moves groups of size {}, which are no power of two of elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_composed_3<checks_, new_size_, old_size_, outer_>(checks_, new_size_, old_size_, outer_);
-impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym> Eval for recast_composed_3<checks_, new_size_, old_size_, outer_> { type Out = (v::swizzle<at0<outer_>, v::sub<v::max<v::bit_length<v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>, Known<typenum::U1>>, Known<typenum::U1>>, at2<outer_>>, both<checks_, v::require<v::both<v::is<v::rem<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>, Known<typenum::U0>>, call<is_power_of_two<v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>>>, recast_composed_2, v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>); }
-pub struct recast_composed_4<checks_, new_size_, old_size_, outer_>(checks_, new_size_, old_size_, outer_);
-impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym> Eval for recast_composed_4<checks_, new_size_, old_size_, outer_> { type Out = (at0<call<recast_outer<outer_, new_size_, old_size_>>>, both<checks_, at1<call<recast_outer<outer_, new_size_, old_size_>>>>); }
-pub struct recast_composed_5<bytes_, checks_, layout_, new_size_, old_size_, outer_>(bytes_, checks_, layout_, new_size_, old_size_, outer_);
-impl<bytes_: Sym, checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym> Eval for recast_composed_5<bytes_, checks_, layout_, new_size_, old_size_, outer_> { type Out = (v::composed<at0<branch<v::is_swizzle<outer_>, recast_composed_3<both<checks_, v::require<v::is<v::rem<v::abs<bytes_>, new_size_>, Known<typenum::U0>>, recast_composed_1, bytes_, new_size_>>, new_size_, old_size_, outer_>, recast_composed_4<both<checks_, v::require<v::is<v::rem<v::abs<bytes_>, new_size_>, Known<typenum::U0>>, recast_composed_1, bytes_, new_size_>>, new_size_, old_size_, outer_>>>, call<with_sign_of<bytes_, v::div<v::abs<bytes_>, new_size_>>>, at0<call<recast_by<v::inner<layout_>, new_size_, old_size_>>>>, both<at1<branch<v::is_swizzle<outer_>, recast_composed_3<both<checks_, v::require<v::is<v::rem<v::abs<bytes_>, new_size_>, Known<typenum::U0>>, recast_composed_1, bytes_, new_size_>>, new_size_, old_size_, outer_>, recast_composed_4<both<checks_, v::require<v::is<v::rem<v::abs<bytes_>, new_size_>, Known<typenum::U0>>, recast_composed_1, bytes_, new_size_>>, new_size_, old_size_, outer_>>>, at1<call<recast_by<v::inner<layout_>, new_size_, old_size_>>>>); }
-pub struct recast_composed<layout_, new_size_, old_size_>(layout_, new_size_, old_size_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym> Eval for recast_composed<layout_, new_size_, old_size_> { type Out = call<recast_composed_5<v::mul<at0<call<as_offset<v::offset<layout_>>>>, old_size_>, at1<call<as_offset<v::offset<layout_>>>>, layout_, new_size_, old_size_, v::outer<layout_>>>; }
-
+pub struct recast_composed_3<checks_, new_size_, old_size_, outer_, self_>(checks_, new_size_, old_size_, outer_, self_);
+impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> Eval for recast_composed_3<checks_, new_size_, old_size_, outer_, self_> { type Out = (v::swizzle<at0<outer_>, v::sub<v::max<v::bit_length<v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>, Known<typenum::U1>>, Known<typenum::U1>>, at2<outer_>>, both<checks_, v::require<v::both<v::is<v::rem<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>, Known<typenum::U0>>, self_::is_power_of_two<self_, v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>>, recast_composed_2, v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>); }
+pub struct recast_composed_4<checks_, new_size_, old_size_, outer_, self_>(checks_, new_size_, old_size_, outer_, self_);
+impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> Eval for recast_composed_4<checks_, new_size_, old_size_, outer_, self_> { type Out = (at0<self_::recast_outer<self_, outer_, new_size_, old_size_>>, both<checks_, at1<self_::recast_outer<self_, outer_, new_size_, old_size_>>>); }
 pub struct recast_outer_1;
 impl Rule for recast_outer_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "this outer function cannot be recast"; const ALWAYS: bool = true; }
 pub struct recast_outer_2<outer_>(outer_);
 impl<outer_: Sym> Eval for recast_outer_2<outer_> { type Out = v::layout<outer_>; }
-pub struct recast_outer_3;
-impl Rule for recast_outer_3 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the outer layout does not keep {} bytes together as elements of size {}"; const ALWAYS: bool = true; }
+pub struct recast_outer_3<self_>(self_);
+impl<self_: Algebra> Eval for recast_outer_3<self_> { type Out = self_::unit<self_>; }
 pub struct recast_outer_4;
 impl Rule for recast_outer_4 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the outer layout does not keep {} bytes together as elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_outer_5<new_size_, old_size_>(new_size_, old_size_);
-impl<new_size_: Sym, old_size_: Sym> Step for recast_outer_5<new_size_, old_size_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<call<as_offset<v::stride<Item_>>>>>, v::require<v::both<v::is<v::rem<v::abs<v::mul<at0<call<as_offset<v::stride<Item_>>>>, old_size_>>, new_size_>, Known<typenum::U0>>, v::is_num<v::stride<Item_>>>, recast_outer_4, v::mul<at0<call<as_offset<v::stride<Item_>>>>, old_size_>, new_size_>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, call<with_sign_of<v::mul<at0<call<as_offset<v::stride<Item_>>>>, old_size_>, v::div<v::abs<v::mul<at0<call<as_offset<v::stride<Item_>>>>, old_size_>>, new_size_>>>>>); }
-pub struct recast_outer_6<checks_, leaves_, new_size_, old_size_>(checks_, leaves_, new_size_, old_size_);
-impl<checks_: Sym, leaves_: Sym, new_size_: Sym, old_size_: Sym> Eval for recast_outer_6<checks_, leaves_, new_size_, old_size_> { type Out = (v::wrap<call<flat<at1<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<v::mul<v::extent<v::first<leaves_>>, old_size_>, new_size_>, Known<typenum::U0>>>, recast_outer_3, v::mul<v::extent<v::first<leaves_>>, old_size_>, new_size_>>, v::list_of<(v::new_leaf<v::div<v::mul<v::extent<v::first<leaves_>>, old_size_>, new_size_>, v::ONE>,)>), recast_outer_5<new_size_, old_size_>>>>>>, at0<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<v::mul<v::extent<v::first<leaves_>>, old_size_>, new_size_>, Known<typenum::U0>>>, recast_outer_3, v::mul<v::extent<v::first<leaves_>>, old_size_>, new_size_>>, v::list_of<(v::new_leaf<v::div<v::mul<v::extent<v::first<leaves_>>, old_size_>, new_size_>, v::ONE>,)>), recast_outer_5<new_size_, old_size_>>>); }
-pub struct recast_outer<outer_, new_size_, old_size_>(outer_, new_size_, old_size_);
-impl<outer_: Sym, new_size_: Sym, old_size_: Sym> Eval for recast_outer<outer_, new_size_, old_size_> { type Out = call<recast_outer_6<v::require<v::is_layout<outer_>, recast_outer_1, v::ZERO, v::ZERO>, call<merge_open<v::leaves<branch<v::is_layout<outer_>, recast_outer_2<outer_>, Just<call<unit<>>>>>>>, new_size_, old_size_>>; }
-
-pub struct scale_1<factor_>(factor_);
-impl<factor_: Sym> Step for scale_1<factor_> { type Out<State_: Sym, Item_: Sym> = call<scale<Item_, factor_>>; }
-pub struct scale_2<factor_, stride_>(factor_, stride_);
-impl<factor_: Sym, stride_: Sym> Eval for scale_2<factor_, stride_> { type Out = v::map<v::items<stride_>, scale_1<factor_>>; }
+pub struct recast_outer_5;
+impl Rule for recast_outer_5 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the outer layout does not keep {} bytes together as elements of size {}"; const ALWAYS: bool = true; }
+pub struct recast_outer_6<new_size_, old_size_, self_>(new_size_, old_size_, self_);
+impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_outer_6<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::as_offset<self_, v::stride<Item_>>>>, v::require<v::both<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, v::is_num<v::stride<Item_>>>, recast_outer_5, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, new_size_>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>>>>); }
+pub struct recast_outer_7<checks_, leaves_, new_size_, old_size_, run_, self_>(checks_, leaves_, new_size_, old_size_, run_, self_);
+impl<checks_: Sym, leaves_: Sym, new_size_: Sym, old_size_: Sym, run_: Sym, self_: Algebra> Eval for recast_outer_7<checks_, leaves_, new_size_, old_size_, run_, self_> { type Out = (v::wrap<self_::flat<self_, at1<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, recast_outer_4, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_6<new_size_, old_size_, self_>>>>>, at0<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, recast_outer_4, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_6<new_size_, old_size_, self_>>>); }
+pub struct scale_1<factor_, self_>(factor_, self_);
+impl<factor_: Sym, self_: Algebra> Step for scale_1<factor_, self_> { type Out<State_: Sym, Item_: Sym> = self_::scale<self_, Item_, factor_>; }
+pub struct scale_2<factor_, self_, stride_>(factor_, self_, stride_);
+impl<factor_: Sym, self_: Algebra, stride_: Sym> Eval for scale_2<factor_, self_, stride_> { type Out = v::map<v::items<stride_>, scale_1<factor_, self_>>; }
 pub struct scale_3<factor_, stride_>(factor_, stride_);
 impl<factor_: Sym, stride_: Sym> Eval for scale_3<factor_, stride_> { type Out = v::xor_stride<v::carryless_mul<v::mask<stride_>, factor_>>; }
 pub struct scale_4<factor_, stride_>(factor_, stride_);
 impl<factor_: Sym, stride_: Sym> Eval for scale_4<factor_, stride_> { type Out = v::mul<v::num<stride_>, factor_>; }
 pub struct scale_5<factor_, stride_>(factor_, stride_);
 impl<factor_: Sym, stride_: Sym> Eval for scale_5<factor_, stride_> { type Out = branch<v::is_xor<stride_>, scale_3<factor_, stride_>, scale_4<factor_, stride_>>; }
-pub struct scale<stride_, factor_>(stride_, factor_);
-impl<stride_: Sym, factor_: Sym> Eval for scale<stride_, factor_> { type Out = branch<v::is_tuple<stride_>, scale_2<factor_, stride_>, scale_5<factor_, stride_>>; }
-
 pub struct add_1<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for add_1<a_, b_> { type Out = (v::add<v::num<a_>, v::num<b_>>, YES); }
 pub struct add_2<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for add_2<a_, b_> { type Out = (v::xor_stride<v::xor<v::mask<a_>, v::mask<b_>>>, YES); }
-pub struct add_3<>();
-impl<> Step for add_3<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<add<at0<Item_>, at1<Item_>>>>>, v::push<at1<State_>, at0<call<add<at0<Item_>, at1<Item_>>>>>); }
-pub struct add_4<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_4<a_, b_> { type Out = (at1<v::fold<v::zip<call<longer<a_, b_>>, call<shorter<a_, b_>>>, (YES, v::list), add_3<>>>, at0<v::fold<v::zip<call<longer<a_, b_>>, call<shorter<a_, b_>>>, (YES, v::list), add_3<>>>); }
-pub struct add_5<b_>(b_);
-impl<b_: Sym> Eval for add_5<b_> { type Out = v::known<call<is_zero<b_>>>; }
+pub struct add_3<self_>(self_);
+impl<self_: Algebra> Step for add_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::add<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::add<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct add_4<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_4<a_, b_, self_> { type Out = (at1<v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, (YES, v::list), add_3<self_>>>, at0<v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, (YES, v::list), add_3<self_>>>); }
+pub struct add_5<b_, self_>(b_, self_);
+impl<b_: Sym, self_: Algebra> Eval for add_5<b_, self_> { type Out = v::known<self_::is_zero<self_, b_>>; }
 pub struct add_6<a_>(a_);
 impl<a_: Sym> Eval for add_6<a_> { type Out = (a_, YES); }
 pub struct add_7;
 impl Rule for add_7 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "strides of different kinds cannot be added"; const ALWAYS: bool = true; }
-pub struct add_8<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_8<a_, b_> { type Out = (b_, v::require<v::known<call<is_zero<a_>>>, add_7, v::ZERO, v::ZERO>); }
-pub struct add_9<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_9<a_, b_> { type Out = branch<branch<v::not<v::is_tuple<b_>>, add_5<b_>, Just<NO>>, add_6<a_>, add_8<a_, b_>>; }
-pub struct add_10<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_10<a_, b_> { type Out = branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, add_4<a_, b_>, add_9<a_, b_>>; }
-pub struct add_11<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_11<a_, b_> { type Out = branch<v::both<v::is_xor<a_>, v::is_xor<b_>>, add_2<a_, b_>, add_10<a_, b_>>; }
-pub struct add<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add<a_, b_> { type Out = branch<v::both<v::is_num<a_>, v::is_num<b_>>, add_1<a_, b_>, add_11<a_, b_>>; }
-
+pub struct add_8<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_8<a_, b_, self_> { type Out = (b_, v::require<v::known<self_::is_zero<self_, a_>>, add_7, v::ZERO, v::ZERO>); }
+pub struct add_9<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_9<a_, b_, self_> { type Out = branch<branch<v::not<v::is_tuple<b_>>, add_5<b_, self_>, Just<NO>>, add_6<a_>, add_8<a_, b_, self_>>; }
+pub struct add_10<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_10<a_, b_, self_> { type Out = branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, add_4<a_, b_, self_>, add_9<a_, b_, self_>>; }
+pub struct add_11<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_11<a_, b_, self_> { type Out = branch<v::both<v::is_xor<a_>, v::is_xor<b_>>, add_2<a_, b_>, add_10<a_, b_, self_>>; }
 pub struct longer_1<b_>(b_);
 impl<b_: Sym> Eval for longer_1<b_> { type Out = v::items<b_>; }
 pub struct longer_2<a_>(a_);
 impl<a_: Sym> Eval for longer_2<a_> { type Out = v::items<a_>; }
-pub struct longer<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for longer<a_, b_> { type Out = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, longer_1<b_>, longer_2<a_>>; }
-
 pub struct shorter_1<a_>(a_);
 impl<a_: Sym> Eval for shorter_1<a_> { type Out = v::items<a_>; }
 pub struct shorter_2<b_>(b_);
 impl<b_: Sym> Eval for shorter_2<b_> { type Out = v::items<b_>; }
-pub struct shorter<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for shorter<a_, b_> { type Out = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, shorter_1<a_>, shorter_2<b_>>; }
-
-pub struct is_zero_1<>();
-impl<> Step for is_zero_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, call<is_zero<Item_>>>; }
-pub struct is_zero_2<stride_>(stride_);
-impl<stride_: Sym> Eval for is_zero_2<stride_> { type Out = v::fold<v::items<stride_>, v::YES, is_zero_1<>>; }
+pub struct is_zero_1<self_>(self_);
+impl<self_: Algebra> Step for is_zero_1<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::is_zero<self_, Item_>>; }
+pub struct is_zero_2<self_, stride_>(self_, stride_);
+impl<self_: Algebra, stride_: Sym> Eval for is_zero_2<self_, stride_> { type Out = v::fold<v::items<stride_>, v::YES, is_zero_1<self_>>; }
 pub struct is_zero_3<stride_>(stride_);
 impl<stride_: Sym> Eval for is_zero_3<stride_> { type Out = v::is<v::mask<stride_>, Known<typenum::U0>>; }
 pub struct is_zero_4<stride_>(stride_);
 impl<stride_: Sym> Eval for is_zero_4<stride_> { type Out = v::is<v::num<stride_>, Known<typenum::U0>>; }
 pub struct is_zero_5<stride_>(stride_);
 impl<stride_: Sym> Eval for is_zero_5<stride_> { type Out = branch<v::is_xor<stride_>, is_zero_3<stride_>, is_zero_4<stride_>>; }
-pub struct is_zero<stride_>(stride_);
-impl<stride_: Sym> Eval for is_zero<stride_> { type Out = branch<v::is_tuple<stride_>, is_zero_2<stride_>, is_zero_5<stride_>>; }
-
 pub struct same_stride_1<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for same_stride_1<a_, b_> { type Out = v::is<v::num<a_>, v::num<b_>>; }
 pub struct same_stride_2<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for same_stride_2<a_, b_> { type Out = v::is<v::mask<a_>, v::mask<b_>>; }
-pub struct same_stride_3<>();
-impl<> Step for same_stride_3<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, call<same_stride<at0<Item_>, at1<Item_>>>>; }
-pub struct same_stride_4<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for same_stride_4<a_, b_> { type Out = v::fold<v::zip<call<longer<a_, b_>>, call<shorter<a_, b_>>>, v::YES, same_stride_3<>>; }
-pub struct same_stride_5<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for same_stride_5<a_, b_> { type Out = v::both<call<is_zero<a_>>, call<is_zero<b_>>>; }
-pub struct same_stride_6<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for same_stride_6<a_, b_> { type Out = branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, same_stride_4<a_, b_>, same_stride_5<a_, b_>>; }
-pub struct same_stride_7<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for same_stride_7<a_, b_> { type Out = branch<v::both<v::is_xor<a_>, v::is_xor<b_>>, same_stride_2<a_, b_>, same_stride_6<a_, b_>>; }
-pub struct same_stride<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for same_stride<a_, b_> { type Out = branch<v::both<v::is_num<a_>, v::is_num<b_>>, same_stride_1<a_, b_>, same_stride_7<a_, b_>>; }
-
+pub struct same_stride_3<self_>(self_);
+impl<self_: Algebra> Step for same_stride_3<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::same_stride<self_, at0<Item_>, at1<Item_>>>; }
+pub struct same_stride_4<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for same_stride_4<a_, b_, self_> { type Out = v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, v::YES, same_stride_3<self_>>; }
+pub struct same_stride_5<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for same_stride_5<a_, b_, self_> { type Out = v::both<self_::is_zero<self_, a_>, self_::is_zero<self_, b_>>; }
+pub struct same_stride_6<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for same_stride_6<a_, b_, self_> { type Out = branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, same_stride_4<a_, b_, self_>, same_stride_5<a_, b_, self_>>; }
+pub struct same_stride_7<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for same_stride_7<a_, b_, self_> { type Out = branch<v::both<v::is_xor<a_>, v::is_xor<b_>>, same_stride_2<a_, b_>, same_stride_6<a_, b_, self_>>; }
 pub struct are_integers_1<>();
 impl<> Step for are_integers_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::is_num<v::stride<Item_>>>; }
-pub struct are_integers<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for are_integers<leaves_> { type Out = v::fold<leaves_, YES, are_integers_1<>>; }
-
 pub struct has_xor_1<>();
 impl<> Step for has_xor_1<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::is_xor<v::stride<Item_>>>; }
-pub struct has_xor<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for has_xor<leaves_> { type Out = v::fold<leaves_, NO, has_xor_1<>>; }
-
-pub struct coprofile_1<>();
-impl<> Step for coprofile_1<> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<call<support<v::stride<Item_>>>>>, at1<call<add<at1<State_>, at0<call<support<v::stride<Item_>>>>>>>>, at0<call<add<at1<State_>, at0<call<support<v::stride<Item_>>>>>>>); }
-pub struct coprofile_2<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for coprofile_2<leaves_> { type Out = (at1<v::fold<leaves_, (YES, v::ZERO), coprofile_1<>>>, at0<v::fold<leaves_, (YES, v::ZERO), coprofile_1<>>>); }
-pub struct coprofile<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for coprofile<leaves_> { type Out = branch<call<are_integers<leaves_>>, Just<(v::ZERO, YES)>, coprofile_2<leaves_>>; }
-
+pub struct coprofile_1<self_>(self_);
+impl<self_: Algebra> Step for coprofile_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::support<self_, v::stride<Item_>>>>, at1<self_::add<self_, at1<State_>, at0<self_::support<self_, v::stride<Item_>>>>>>, at0<self_::add<self_, at1<State_>, at0<self_::support<self_, v::stride<Item_>>>>>); }
+pub struct coprofile_2<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for coprofile_2<leaves_, self_> { type Out = (at1<v::fold<leaves_, (YES, v::ZERO), coprofile_1<self_>>>, at0<v::fold<leaves_, (YES, v::ZERO), coprofile_1<self_>>>); }
 pub struct support_1;
 impl Rule for support_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides have no meaning here"; const ALWAYS: bool = true; }
 pub struct support_2<stride_>(stride_);
@@ -1281,546 +785,755 @@ pub struct support_3<all_, checks_>(all_, checks_);
 impl<all_: Sym, checks_: Sym> Eval for support_3<all_, checks_> { type Out = (all_, checks_, all_); }
 pub struct support_4<all_, checks_, trimmed_>(all_, checks_, trimmed_);
 impl<all_: Sym, checks_: Sym, trimmed_: Sym> Eval for support_4<all_, checks_, trimmed_> { type Out = (all_, checks_, trimmed_); }
-pub struct support_5<>();
-impl<> Step for support_5<> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<call<is_zero<Item_>>>>, support_3<v::push<at0<State_>, at0<call<support<Item_>>>>, both<at1<State_>, at1<call<support<Item_>>>>>, support_4<v::push<at0<State_>, at0<call<support<Item_>>>>, both<at1<State_>, at1<call<support<Item_>>>>, at2<State_>>>; }
-pub struct support_6<stride_>(stride_);
-impl<stride_: Sym> Eval for support_6<stride_> { type Out = (at2<v::fold<v::items<stride_>, (v::list, YES, v::list), support_5<>>>, at1<v::fold<v::items<stride_>, (v::list, YES, v::list), support_5<>>>); }
-pub struct support_7<stride_>(stride_);
-impl<stride_: Sym> Eval for support_7<stride_> { type Out = branch<v::not<v::is_tuple<stride_>>, support_2<stride_>, support_6<stride_>>; }
-pub struct support<stride_>(stride_);
-impl<stride_: Sym> Eval for support<stride_> { type Out = branch<call<is_zero<stride_>>, Just<(v::ZERO, YES)>, support_7<stride_>>; }
-
+pub struct support_5<self_>(self_);
+impl<self_: Algebra> Step for support_5<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, Item_>>>, support_3<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>>, support_4<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>, at2<State_>>>; }
+pub struct support_6<self_, stride_>(self_, stride_);
+impl<self_: Algebra, stride_: Sym> Eval for support_6<self_, stride_> { type Out = (at2<v::fold<v::items<stride_>, (v::list, YES, v::list), support_5<self_>>>, at1<v::fold<v::items<stride_>, (v::list, YES, v::list), support_5<self_>>>); }
+pub struct support_7<self_, stride_>(self_, stride_);
+impl<self_: Algebra, stride_: Sym> Eval for support_7<self_, stride_> { type Out = branch<v::not<v::is_tuple<stride_>>, support_2<stride_>, support_6<self_, stride_>>; }
 pub struct leading_term_1;
 impl Rule for leading_term_1 { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the first term of a sum of bases is 0 at run time"; const ALWAYS: bool = true; }
-pub struct leading_term<stride_>(stride_);
-impl<stride_: Sym> Eval for leading_term<stride_> { type Out = ((at0<call<split_terms<stride_>>>, at1<call<split_terms<stride_>>>), v::require<v::either<call<is_zero<at1<call<split_terms<stride_>>>>>, v::not<call<is_zero<at0<call<split_terms<stride_>>>>>>>, leading_term_1, v::ZERO, v::ZERO>); }
-
 pub struct split_terms_1<stride_>(stride_);
 impl<stride_: Sym> Eval for split_terms_1<stride_> { type Out = (stride_, v::ZERO); }
 pub struct split_terms_2<component_>(component_);
 impl<component_: Sym> Eval for split_terms_2<component_> { type Out = (v::ZERO, component_); }
-pub struct split_terms_3<component_>(component_);
-impl<component_: Sym> Eval for split_terms_3<component_> { type Out = call<split_terms<component_>>; }
-pub struct split_terms_4<>();
-impl<> Step for split_terms_4<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<branch<v::not<v::known<call<is_zero<at0<State_>>>>>, split_terms_2<Item_>, split_terms_3<Item_>>>>, v::push<at1<State_>, at1<branch<v::not<v::known<call<is_zero<at0<State_>>>>>, split_terms_2<Item_>, split_terms_3<Item_>>>>); }
-pub struct split_terms_5<stride_>(stride_);
-impl<stride_: Sym> Eval for split_terms_5<stride_> { type Out = (at0<v::fold<v::items<stride_>, (v::list, v::list), split_terms_4<>>>, at1<v::fold<v::items<stride_>, (v::list, v::list), split_terms_4<>>>); }
-pub struct split_terms<stride_>(stride_);
-impl<stride_: Sym> Eval for split_terms<stride_> { type Out = branch<v::not<v::is_tuple<stride_>>, split_terms_1<stride_>, split_terms_5<stride_>>; }
-
+pub struct split_terms_3<component_, self_>(component_, self_);
+impl<component_: Sym, self_: Algebra> Eval for split_terms_3<component_, self_> { type Out = self_::split_terms<self_, component_>; }
+pub struct split_terms_4<self_>(self_);
+impl<self_: Algebra> Step for split_terms_4<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<branch<v::not<v::known<self_::is_zero<self_, at0<State_>>>>, split_terms_2<Item_>, split_terms_3<Item_, self_>>>>, v::push<at1<State_>, at1<branch<v::not<v::known<self_::is_zero<self_, at0<State_>>>>, split_terms_2<Item_>, split_terms_3<Item_, self_>>>>); }
+pub struct split_terms_5<self_, stride_>(self_, stride_);
+impl<self_: Algebra, stride_: Sym> Eval for split_terms_5<self_, stride_> { type Out = (at0<v::fold<v::items<stride_>, (v::list, v::list), split_terms_4<self_>>>, at1<v::fold<v::items<stride_>, (v::list, v::list), split_terms_4<self_>>>); }
 pub struct on_first_axis_1<whole_>(whole_);
 impl<whole_: Sym> Eval for on_first_axis_1<whole_> { type Out = v::new_leaf<v::extent<whole_>, v::ZERO>; }
 pub struct on_first_axis_2<components_, whole_>(components_, whole_);
 impl<components_: Sym, whole_: Sym> Eval for on_first_axis_2<components_, whole_> { type Out = v::new_leaf<v::extent<whole_>, v::first<components_>>; }
-pub struct on_first_axis<whole_>(whole_);
-impl<whole_: Sym> Eval for on_first_axis<whole_> { type Out = branch<v::is_empty<v::items<v::stride<whole_>>>, on_first_axis_1<whole_>, on_first_axis_2<v::items<v::stride<whole_>>, whole_>>; }
-
-pub struct on_later_axes<whole_>(whole_);
-impl<whole_: Sym> Eval for on_later_axes<whole_> { type Out = v::new_leaf<v::extent<whole_>, v::tail<v::items<v::stride<whole_>>>>; }
-
-pub struct along_axes_1<zeros_>(zeros_);
-impl<zeros_: Sym> Step for along_axes_1<zeros_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, call<basis_after<zeros_, v::stride<Item_>>>>; }
-pub struct along_axes_2<>();
-impl<> Step for along_axes_2<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::map_leaves<Item_, along_axes_1<at1<State_>>>>, v::push<at1<State_>, v::ZERO>); }
-pub struct along_axes<parts_>(parts_);
-impl<parts_: Sym> Eval for along_axes<parts_> { type Out = at0<v::fold<parts_, (v::list, v::list), along_axes_2<>>>; }
-
+pub struct along_axes_1<self_, zeros_>(self_, zeros_);
+impl<self_: Algebra, zeros_: Sym> Step for along_axes_1<self_, zeros_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, self_::basis_after<self_, zeros_, v::stride<Item_>>>; }
+pub struct along_axes_2<self_>(self_);
+impl<self_: Algebra> Step for along_axes_2<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::map_leaves<Item_, along_axes_1<self_, at1<State_>>>>, v::push<at1<State_>, v::ZERO>); }
 pub struct basis_after_1<components_, stride_>(components_, stride_);
 impl<components_: Sym, stride_: Sym> Eval for basis_after_1<components_, stride_> { type Out = v::push<components_, stride_>; }
-pub struct basis_after<components_, stride_>(components_, stride_);
-impl<components_: Sym, stride_: Sym> Eval for basis_after<components_, stride_> { type Out = branch<call<is_zero<stride_>>, Just<v::ZERO>, basis_after_1<components_, stride_>>; }
-
-pub struct is_power_of_two<number_>(number_);
-impl<number_: Sym> Eval for is_power_of_two<number_> { type Out = v::both<v::less<v::ZERO, number_>, v::is<v::and<v::max<number_, Known<typenum::U1>>, v::sub<v::max<number_, Known<typenum::U1>>, Known<typenum::U1>>>, Known<typenum::U0>>>; }
-
-pub struct swizzle_fields<swizzle_>(swizzle_);
-impl<swizzle_: Sym> Eval for swizzle_fields<swizzle_> { type Out = (v::two_to<v::add<at1<swizzle_>, v::max<at2<swizzle_>, Known<typenum::U0>>>>, v::two_to<v::sub<at1<swizzle_>, v::min<at2<swizzle_>, Known<typenum::U0>>>>); }
-
-pub struct swizzle_block<swizzle_>(swizzle_);
-impl<swizzle_: Sym> Eval for swizzle_block<swizzle_> { type Out = v::mul<at1<call<swizzle_fields<swizzle_>>>, v::two_to<at0<swizzle_>>>; }
-
 pub struct swizzled_1;
 impl Rule for swizzled_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the offset {} is negative, so it has no swizzle"; const ALWAYS: bool = false; }
 pub struct swizzled_2<field_, source_, target_>(field_, source_, target_);
 impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_2<field_, source_, target_> { type Out = v::mul<field_, v::div<target_, source_>>; }
 pub struct swizzled_3<field_, source_, target_>(field_, source_, target_);
 impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_3<field_, source_, target_> { type Out = v::div<field_, v::div<source_, target_>>; }
-pub struct swizzled_4<checks_, field_, offset_, source_, swizzle_, target_>(checks_, field_, offset_, source_, swizzle_, target_);
-impl<checks_: Sym, field_: Sym, offset_: Sym, source_: Sym, swizzle_: Sym, target_: Sym> Eval for swizzled_4<checks_, field_, offset_, source_, swizzle_, target_> { type Out = (v::xor<offset_, branch<v::less<at2<swizzle_>, Known<typenum::U0>>, swizzled_2<field_, source_, target_>, swizzled_3<field_, source_, target_>>>, checks_); }
-pub struct swizzled<swizzle_, offset_>(swizzle_, offset_);
-impl<swizzle_: Sym, offset_: Sym> Eval for swizzled<swizzle_, offset_> { type Out = call<swizzled_4<both<at1<call<as_offset<offset_>>>, v::require<v::at_most<v::ZERO, at0<call<as_offset<offset_>>>>, swizzled_1, at0<call<as_offset<offset_>>>, v::ZERO>>, v::and<at0<call<as_offset<offset_>>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<call<swizzle_fields<swizzle_>>>>>, at0<call<as_offset<offset_>>>, at0<call<swizzle_fields<swizzle_>>>, swizzle_, at1<call<swizzle_fields<swizzle_>>>>>; }
-
-pub struct xor_strides_1<layout_>(layout_);
-impl<layout_: Sym> Eval for xor_strides_1<layout_> { type Out = (v::list_of<(v::new_leaf<at0<call<swizzle_fields<layout_>>>, v::xor_stride<v::ONE>>, v::new_leaf<v::two_to<at0<layout_>>, v::xor_stride<v::xor<at0<call<swizzle_fields<layout_>>>, at1<call<swizzle_fields<layout_>>>>>>, v::new_leaf<v::ONE, v::xor_stride<v::mul<at0<call<swizzle_fields<layout_>>>, v::two_to<at0<layout_>>>>>)>, YES); }
+pub struct xor_strides_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for xor_strides_1<layout_, self_> { type Out = (v::list_of<(v::new_leaf<at0<self_::swizzle_fields<self_, layout_>>, v::xor_stride<v::ONE>>, v::new_leaf<v::two_to<at0<layout_>>, v::xor_stride<v::xor<at0<self_::swizzle_fields<self_, layout_>>, at1<self_::swizzle_fields<self_, layout_>>>>>, v::new_leaf<v::ONE, v::xor_stride<v::mul<at0<self_::swizzle_fields<self_, layout_>>, v::two_to<at0<layout_>>>>>)>, YES); }
 pub struct xor_strides_2<checks_, plain_>(checks_, plain_);
 impl<checks_: Sym, plain_: Sym> Eval for xor_strides_2<checks_, plain_> { type Out = (plain_, checks_); }
-pub struct xor_strides_3<checks_, identity_, plain_>(checks_, identity_, plain_);
-impl<checks_: Sym, identity_: Sym, plain_: Sym> Eval for xor_strides_3<checks_, identity_, plain_> { type Out = (at0<call<compose<identity_, plain_>>>, both<checks_, at1<call<compose<identity_, plain_>>>>); }
-pub struct xor_strides_4<identity_, layout_>(identity_, layout_);
-impl<identity_: Sym, layout_: Sym> Eval for xor_strides_4<identity_, layout_> { type Out = branch<call<has_xor<v::leaves<at0<call<as_layout<layout_>>>>>>, xor_strides_2<at1<call<as_layout<layout_>>>, at0<call<as_layout<layout_>>>>, xor_strides_3<at1<call<as_layout<layout_>>>, identity_, at0<call<as_layout<layout_>>>>>; }
+pub struct xor_strides_3<checks_, identity_, plain_, self_>(checks_, identity_, plain_, self_);
+impl<checks_: Sym, identity_: Sym, plain_: Sym, self_: Algebra> Eval for xor_strides_3<checks_, identity_, plain_, self_> { type Out = (at0<self_::compose<self_, identity_, plain_>>, both<checks_, at1<self_::compose<self_, identity_, plain_>>>); }
+pub struct xor_strides_4<identity_, layout_, self_>(identity_, layout_, self_);
+impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_4<identity_, layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, xor_strides_2<at1<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, layout_>>>, xor_strides_3<at1<self_::as_layout<self_, layout_>>, identity_, at0<self_::as_layout<self_, layout_>>, self_>>; }
 pub struct xor_strides_5;
 impl Rule for xor_strides_5 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset of {} cannot be written with XOR strides"; const ALWAYS: bool = true; }
-pub struct xor_strides_6<layout_>(layout_);
-impl<layout_: Sym> Eval for xor_strides_6<layout_> { type Out = (at0<call<compose<at0<call<xor_strides<v::outer<layout_>>>>, at0<call<as_layout<v::inner<layout_>>>>>>>, both<both<both<v::require<call<is_zero<v::offset<layout_>>>, xor_strides_5, v::num<v::offset<layout_>>, v::ZERO>, at1<call<xor_strides<v::outer<layout_>>>>>, at1<call<as_layout<v::inner<layout_>>>>>, at1<call<compose<at0<call<xor_strides<v::outer<layout_>>>>, at0<call<as_layout<v::inner<layout_>>>>>>>>); }
-pub struct xor_strides_7<identity_, layout_>(identity_, layout_);
-impl<identity_: Sym, layout_: Sym> Eval for xor_strides_7<identity_, layout_> { type Out = branch<v::not<v::is_composed<layout_>>, xor_strides_4<identity_, layout_>, xor_strides_6<layout_>>; }
-pub struct xor_strides<layout_>(layout_);
-impl<layout_: Sym> Eval for xor_strides<layout_> { type Out = branch<v::is_swizzle<layout_>, xor_strides_1<layout_>, xor_strides_7<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_>>; }
-
+pub struct xor_strides_6<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for xor_strides_6<layout_, self_> { type Out = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, xor_strides_5, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>); }
+pub struct xor_strides_7<identity_, layout_, self_>(identity_, layout_, self_);
+impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_7<identity_, layout_, self_> { type Out = branch<v::not<v::is_composed<layout_>>, xor_strides_4<identity_, layout_, self_>, xor_strides_6<layout_, self_>>; }
 pub struct xor_right_inverse_1;
 impl Rule for xor_right_inverse_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the extent {} is no power of two, so its coordinates are not whole bits"; const ALWAYS: bool = true; }
-pub struct xor_right_inverse_2<old_>(old_);
-impl<old_: Sym> Eval for xor_right_inverse_2<old_> { type Out = v::known<call<is_zero<v::stride<old_>>>>; }
+pub struct xor_right_inverse_2<old_, self_>(old_, self_);
+impl<old_: Sym, self_: Algebra> Eval for xor_right_inverse_2<old_, self_> { type Out = v::known<self_::is_zero<self_, v::stride<old_>>>; }
 pub struct xor_right_inverse_3;
 impl Rule for xor_right_inverse_3 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "strides of different kinds cannot be added"; const ALWAYS: bool = true; }
-pub struct xor_right_inverse_4<>();
-impl<> Step for xor_right_inverse_4<> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<call<is_power_of_two<v::extent<at0<Item_>>>>, xor_right_inverse_1, v::extent<at0<Item_>>, v::ZERO>>, v::require<branch<v::is_xor<v::stride<at0<Item_>>>, Just<YES>, xor_right_inverse_2<at0<Item_>>>, xor_right_inverse_3, v::ZERO, v::ZERO>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, v::mask<v::stride<at0<Item_>>>>, at1<Item_>)>); }
-pub struct xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_>(chain_, checks_, kept_, low_, position_, reach_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym> Eval for xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_> { type Out = (v::push<chain_, v::new_leaf<kept_, v::xor_stride<v::xor<position_, at0<call<undo_low_bits<chain_, call<unless<v::is<kept_, Known<typenum::U1>>, low_>>, kept_>>>>>>>, both<checks_, at1<call<undo_low_bits<chain_, call<unless<v::is<kept_, Known<typenum::U1>>, low_>>, kept_>>>>, v::mul<reach_, kept_>); }
+pub struct xor_right_inverse_4<self_>(self_);
+impl<self_: Algebra> Step for xor_right_inverse_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<self_::is_power_of_two<self_, v::extent<at0<Item_>>>, xor_right_inverse_1, v::extent<at0<Item_>>, v::ZERO>>, v::require<branch<v::is_xor<v::stride<at0<Item_>>>, Just<YES>, xor_right_inverse_2<at0<Item_>, self_>>, xor_right_inverse_3, v::ZERO, v::ZERO>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, v::mask<v::stride<at0<Item_>>>>, at1<Item_>)>); }
+pub struct xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_, self_>(chain_, checks_, kept_, low_, position_, reach_, self_);
+impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_, self_> { type Out = (v::push<chain_, v::new_leaf<kept_, v::xor_stride<v::xor<position_, at0<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>>>>, both<checks_, at1<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>, v::mul<reach_, kept_>); }
 pub struct xor_right_inverse_6<chain_, checks_, reach_>(chain_, checks_, reach_);
 impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for xor_right_inverse_6<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
-pub struct xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_>(chain_, checks_, kept_, low_, position_, reach_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym> Eval for xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_> { type Out = branch<v::not<v::known<v::is<kept_, Known<typenum::U1>>>>, xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_>, xor_right_inverse_6<chain_, checks_, reach_>>; }
-pub struct xor_right_inverse_8<>();
-impl<> Step for xor_right_inverse_8<> { type Out<State_: Sym, Item_: Sym> = call<xor_right_inverse_7<at0<State_>, at1<State_>, v::select<v::both<v::less<v::mul<v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::div<v::extent<at0<Item_>>, Known<typenum::U2>>>, at2<State_>>, v::not<call<is_idle<at0<Item_>>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, at1<Item_>, at2<State_>>>; }
-pub struct xor_right_inverse<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for xor_right_inverse<leaves_> { type Out = (call<simplest<at0<v::fold<call<by_stride<at1<v::fold<call<placed<leaves_>>, (YES, v::list), xor_right_inverse_4<>>>>>, (v::list, at0<v::fold<call<placed<leaves_>>, (YES, v::list), xor_right_inverse_4<>>>, v::ONE), xor_right_inverse_8<>>>>>, at1<v::fold<call<by_stride<at1<v::fold<call<placed<leaves_>>, (YES, v::list), xor_right_inverse_4<>>>>>, (v::list, at0<v::fold<call<placed<leaves_>>, (YES, v::list), xor_right_inverse_4<>>>, v::ONE), xor_right_inverse_8<>>>); }
-
+pub struct xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_, self_>(chain_, checks_, kept_, low_, position_, reach_, self_);
+impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_, self_> { type Out = branch<v::not<v::known<v::is<kept_, Known<typenum::U1>>>>, xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_, self_>, xor_right_inverse_6<chain_, checks_, reach_>>; }
+pub struct xor_right_inverse_8<self_>(self_);
+impl<self_: Algebra> Step for xor_right_inverse_8<self_> { type Out<State_: Sym, Item_: Sym> = call<xor_right_inverse_7<at0<State_>, at1<State_>, v::select<v::both<v::less<v::mul<v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::div<v::extent<at0<Item_>>, Known<typenum::U2>>>, at2<State_>>, v::not<self_::is_idle<self_, at0<Item_>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, at1<Item_>, at2<State_>, self_>>; }
 pub struct undo_low_bits_1;
 impl Rule for undo_low_bits_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the multiples of the XOR mask {} leave a mode of extent {}"; const ALWAYS: bool = true; }
 pub struct undo_low_bits_2<extent_>(extent_);
 impl<extent_: Sym> Step for undo_low_bits_2<extent_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::less<v::mul<v::rem<at2<State_>, v::extent<Item_>>, v::div<extent_, Known<typenum::U2>>>, v::extent<Item_>>, undo_low_bits_1, v::rem<at2<State_>, v::extent<Item_>>, v::extent<Item_>>>, v::xor<at1<State_>, v::carryless_mul<v::mask<v::stride<Item_>>, v::rem<at2<State_>, v::extent<Item_>>>>, v::div<at2<State_>, v::extent<Item_>>); }
-pub struct undo_low_bits<chain_, low_, extent_>(chain_, low_, extent_);
-impl<chain_: Sym, low_: Sym, extent_: Sym> Eval for undo_low_bits<chain_, low_, extent_> { type Out = (at1<v::fold<call<merge_open<chain_>>, (YES, v::ZERO, low_), undo_low_bits_2<extent_>>>, at0<v::fold<call<merge_open<chain_>>, (YES, v::ZERO, low_), undo_low_bits_2<extent_>>>); }
-
 pub struct composed_right_inverse_1;
 impl Rule for composed_right_inverse_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the inverse would not start at 0"; const ALWAYS: bool = true; }
-pub struct composed_right_inverse_2<checks_, outer_, reach_>(checks_, outer_, reach_);
-impl<checks_: Sym, outer_: Sym, reach_: Sym> Eval for composed_right_inverse_2<checks_, outer_, reach_> { type Out = (call<swizzle_on<outer_, v::max<v::mul<v::div<reach_, call<swizzle_block<outer_>>>, call<swizzle_block<outer_>>>, v::min<reach_, at0<call<swizzle_fields<outer_>>>>>>>, checks_); }
+pub struct composed_right_inverse_2<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
+impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_2<checks_, outer_, reach_, self_> { type Out = (self_::swizzle_on<self_, outer_, v::max<v::mul<v::div<reach_, self_::swizzle_block<self_, outer_>>, self_::swizzle_block<self_, outer_>>, v::min<reach_, at0<self_::swizzle_fields<self_, outer_>>>>>, checks_); }
 pub struct composed_right_inverse_3;
 impl Rule for composed_right_inverse_3 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the inner layout reaches {} elements in a row, and the outer one needs {}"; const ALWAYS: bool = true; }
-pub struct composed_right_inverse_4<checks_, outer_, reach_>(checks_, outer_, reach_);
-impl<checks_: Sym, outer_: Sym, reach_: Sym> Eval for composed_right_inverse_4<checks_, outer_, reach_> { type Out = (at0<call<right_inverse<outer_>>>, both<both<both<checks_, at1<call<right_inverse<outer_>>>>, at1<call<cosize<at0<call<right_inverse<outer_>>>>>>>, v::require<v::at_most<at0<call<cosize<at0<call<right_inverse<outer_>>>>>>, reach_>, composed_right_inverse_3, reach_, at0<call<cosize<at0<call<right_inverse<outer_>>>>>>>>); }
-pub struct composed_right_inverse_5<checks_, inner_, outer_, reach_>(checks_, inner_, outer_, reach_);
-impl<checks_: Sym, inner_: Sym, outer_: Sym, reach_: Sym> Eval for composed_right_inverse_5<checks_, inner_, outer_, reach_> { type Out = (v::composed<inner_, v::ZERO, at0<branch<v::is_swizzle<outer_>, composed_right_inverse_2<checks_, outer_, reach_>, composed_right_inverse_4<checks_, outer_, reach_>>>>, at1<branch<v::is_swizzle<outer_>, composed_right_inverse_2<checks_, outer_, reach_>, composed_right_inverse_4<checks_, outer_, reach_>>>); }
-pub struct composed_right_inverse<layout_>(layout_);
-impl<layout_: Sym> Eval for composed_right_inverse<layout_> { type Out = call<composed_right_inverse_5<both<both<at1<call<right_inverse<v::inner<layout_>>>>, v::require<call<is_zero<v::offset<layout_>>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<call<as_shape<at0<call<right_inverse<v::inner<layout_>>>>>>>>, at0<call<right_inverse<v::inner<layout_>>>>, v::outer<layout_>, call<size_of<at0<call<as_shape<at0<call<right_inverse<v::inner<layout_>>>>>>>>>>>; }
-
-pub struct composed_left_inverse_1<layout_, outer_>(layout_, outer_);
-impl<layout_: Sym, outer_: Sym> Eval for composed_left_inverse_1<layout_, outer_> { type Out = (call<swizzle_on<outer_, at0<call<cosize<layout_>>>>>, at1<call<cosize<layout_>>>); }
-pub struct composed_left_inverse_2<layout_, outer_>(layout_, outer_);
-impl<layout_: Sym, outer_: Sym> Eval for composed_left_inverse_2<layout_, outer_> { type Out = (at0<call<left_inverse<outer_>>>, both<both<at1<call<left_inverse<outer_>>>, at1<call<offset_range<layout_>>>>, at1<call<check_moves<outer_>>>>); }
-pub struct composed_left_inverse<layout_>(layout_);
-impl<layout_: Sym> Eval for composed_left_inverse<layout_> { type Out = (v::composed<at0<call<left_inverse<v::inner<layout_>>>>, call<scale<v::offset<layout_>, v::sub<v::ZERO, Known<typenum::U1>>>>, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>>, composed_left_inverse_2<layout_, v::outer<layout_>>>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>>, composed_left_inverse_2<layout_, v::outer<layout_>>>>, at1<call<left_inverse<v::inner<layout_>>>>>); }
-
-pub struct check_moves_1<outer_>(outer_);
-impl<outer_: Sym> Eval for check_moves_1<outer_> { type Out = (at0<call<check_moves<v::inner<outer_>>>>, both<at1<call<check_moves<v::outer<outer_>>>>, at1<call<check_moves<v::inner<outer_>>>>>); }
+pub struct composed_right_inverse_4<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
+impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_4<checks_, outer_, reach_, self_> { type Out = (at0<self_::right_inverse<self_, outer_>>, both<both<both<checks_, at1<self_::right_inverse<self_, outer_>>>, at1<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>, v::require<v::at_most<at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>, reach_>, composed_right_inverse_3, reach_, at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>>); }
+pub struct composed_left_inverse_1<layout_, outer_, self_>(layout_, outer_, self_);
+impl<layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_left_inverse_1<layout_, outer_, self_> { type Out = (self_::swizzle_on<self_, outer_, at0<self_::cosize<self_, layout_>>>, at1<self_::cosize<self_, layout_>>); }
+pub struct composed_left_inverse_2<layout_, outer_, self_>(layout_, outer_, self_);
+impl<layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_left_inverse_2<layout_, outer_, self_> { type Out = (at0<self_::left_inverse<self_, outer_>>, both<both<at1<self_::left_inverse<self_, outer_>>, at1<self_::offset_range<self_, layout_>>>, at1<self_::check_moves<self_, outer_>>>); }
+pub struct check_moves_1<outer_, self_>(outer_, self_);
+impl<outer_: Sym, self_: Algebra> Eval for check_moves_1<outer_, self_> { type Out = (at0<self_::check_moves<self_, v::inner<outer_>>>, both<at1<self_::check_moves<self_, v::outer<outer_>>>, at1<self_::check_moves<self_, v::inner<outer_>>>>); }
 pub struct check_moves_2<outer_>(outer_);
 impl<outer_: Sym> Eval for check_moves_2<outer_> { type Out = v::layout<outer_>; }
-pub struct check_moves_3;
-impl Rule for check_moves_3 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the outer layout has a stride of 0 for an extent of {}"; const ALWAYS: bool = true; }
-pub struct check_moves_4<>();
-impl<> Step for check_moves_4<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::not<call<is_zero<v::stride<Item_>>>>>, check_moves_3, v::extent<Item_>, v::ZERO>>; }
-pub struct check_moves_5<outer_>(outer_);
-impl<outer_: Sym> Eval for check_moves_5<outer_> { type Out = ((), v::fold<v::leaves<branch<v::is_layout<outer_>, check_moves_2<outer_>, Just<call<unit<>>>>>, YES, check_moves_4<>>); }
-pub struct check_moves<outer_>(outer_);
-impl<outer_: Sym> Eval for check_moves<outer_> { type Out = branch<v::is_composed<outer_>, check_moves_1<outer_>, check_moves_5<outer_>>; }
-
-pub struct swizzle_on<swizzle_, size_>(swizzle_, size_);
-impl<swizzle_: Sym, size_: Sym> Eval for swizzle_on<swizzle_, size_> { type Out = v::composed<swizzle_, v::ZERO, v::wrap<v::new_leaf<size_, v::ONE>>>; }
-
+pub struct check_moves_3<self_>(self_);
+impl<self_: Algebra> Eval for check_moves_3<self_> { type Out = self_::unit<self_>; }
+pub struct check_moves_4;
+impl Rule for check_moves_4 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the outer layout has a stride of 0 for an extent of {}"; const ALWAYS: bool = true; }
+pub struct check_moves_5<self_>(self_);
+impl<self_: Algebra> Step for check_moves_5<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::not<self_::is_zero<self_, v::stride<Item_>>>>, check_moves_4, v::extent<Item_>, v::ZERO>>; }
+pub struct check_moves_6<outer_, self_>(outer_, self_);
+impl<outer_: Sym, self_: Algebra> Eval for check_moves_6<outer_, self_> { type Out = ((), v::fold<v::leaves<branch<v::is_layout<outer_>, check_moves_2<outer_>, check_moves_3<self_>>>, YES, check_moves_5<self_>>); }
 pub struct as_layout_1<operand_>(operand_);
 impl<operand_: Sym> Eval for as_layout_1<operand_> { type Out = (v::layout<operand_>, YES); }
 pub struct as_layout_2;
 impl Rule for as_layout_2 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a composed layout has no strides to work with"; const ALWAYS: bool = true; }
 pub struct as_layout_3;
 impl Rule for as_layout_3 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout was expected"; const ALWAYS: bool = true; }
-pub struct as_layout_4<operand_>(operand_);
-impl<operand_: Sym> Eval for as_layout_4<operand_> { type Out = (call<unit<>>, both<v::require<v::not<v::is_composed<operand_>>, as_layout_2, v::ZERO, v::ZERO>, v::require<v::NO, as_layout_3, v::ZERO, v::ZERO>>); }
-pub struct as_layout<operand_>(operand_);
-impl<operand_: Sym> Eval for as_layout<operand_> { type Out = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_4<operand_>>; }
-
+pub struct as_layout_4<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_layout_4<operand_, self_> { type Out = (self_::unit<self_>, both<v::require<v::not<v::is_composed<operand_>>, as_layout_2, v::ZERO, v::ZERO>, v::require<v::NO, as_layout_3, v::ZERO, v::ZERO>>); }
 pub struct as_num_1;
 impl Rule for as_num_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "an integer was expected"; const ALWAYS: bool = true; }
-pub struct as_num<operand_>(operand_);
-impl<operand_: Sym> Eval for as_num<operand_> { type Out = (v::num<operand_>, v::require<v::is_num<operand_>, as_num_1, v::ZERO, v::ZERO>); }
-
-pub struct as_shape_1<>();
-impl<> Step for as_shape_1<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<as_shape<Item_>>>>, v::push<at1<State_>, at0<call<as_shape<Item_>>>>); }
-pub struct as_shape_2<operand_>(operand_);
-impl<operand_: Sym> Eval for as_shape_2<operand_> { type Out = (at1<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<>>>, at0<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<>>>); }
+pub struct as_shape_1<self_>(self_);
+impl<self_: Algebra> Step for as_shape_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::as_shape<self_, Item_>>>, v::push<at1<State_>, at0<self_::as_shape<self_, Item_>>>); }
+pub struct as_shape_2<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_2<operand_, self_> { type Out = (at1<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>, at0<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>); }
 pub struct as_shape_3<>();
 impl<> Step for as_shape_3<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::ZERO>; }
 pub struct as_shape_4<operand_>(operand_);
 impl<operand_: Sym> Eval for as_shape_4<operand_> { type Out = (v::map_leaves<v::layout<operand_>, as_shape_3<>>, YES); }
-pub struct as_shape_5<operand_>(operand_);
-impl<operand_: Sym> Eval for as_shape_5<operand_> { type Out = call<as_shape<v::inner<operand_>>>; }
-pub struct as_shape_6<operand_>(operand_);
-impl<operand_: Sym> Eval for as_shape_6<operand_> { type Out = (v::new_leaf<at0<call<as_extent<operand_>>>, v::ZERO>, at1<call<as_extent<operand_>>>); }
-pub struct as_shape_7<operand_>(operand_);
-impl<operand_: Sym> Eval for as_shape_7<operand_> { type Out = branch<v::is_composed<operand_>, as_shape_5<operand_>, as_shape_6<operand_>>; }
-pub struct as_shape_8<operand_>(operand_);
-impl<operand_: Sym> Eval for as_shape_8<operand_> { type Out = branch<v::is_layout<operand_>, as_shape_4<operand_>, as_shape_7<operand_>>; }
-pub struct as_shape<operand_>(operand_);
-impl<operand_: Sym> Eval for as_shape<operand_> { type Out = branch<v::is_tuple<operand_>, as_shape_2<operand_>, as_shape_8<operand_>>; }
-
+pub struct as_shape_5<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_5<operand_, self_> { type Out = self_::as_shape<self_, v::inner<operand_>>; }
+pub struct as_shape_6<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_6<operand_, self_> { type Out = (v::new_leaf<at0<self_::as_extent<self_, operand_>>, v::ZERO>, at1<self_::as_extent<self_, operand_>>); }
+pub struct as_shape_7<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_7<operand_, self_> { type Out = branch<v::is_composed<operand_>, as_shape_5<operand_, self_>, as_shape_6<operand_, self_>>; }
+pub struct as_shape_8<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_8<operand_, self_> { type Out = branch<v::is_layout<operand_>, as_shape_4<operand_>, as_shape_7<operand_, self_>>; }
 pub struct as_extent_1;
 impl Rule for as_extent_1 { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = false; }
-pub struct as_extent<operand_>(operand_);
-impl<operand_: Sym> Eval for as_extent<operand_> { type Out = (at0<call<as_num<operand_>>>, both<at1<call<as_num<operand_>>>, v::require<v::at_most<v::ZERO, at0<call<as_num<operand_>>>>, as_extent_1, at0<call<as_num<operand_>>>, v::ZERO>>); }
-
 pub struct as_static_1;
 impl Rule for as_static_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`"; const ALWAYS: bool = true; }
-pub struct as_static<operand_>(operand_);
-impl<operand_: Sym> Eval for as_static<operand_> { type Out = (branch<v::is_static<at0<call<as_num<operand_>>>>, Just<at0<call<as_num<operand_>>>>, Just<v::ZERO>>, both<at1<call<as_num<operand_>>>, v::require<v::is_static<at0<call<as_num<operand_>>>>, as_static_1, v::ZERO, v::ZERO>>); }
-
-pub struct unit<>();
-impl<> Eval for unit<> { type Out = v::new_leaf<v::ONE, v::ZERO>; }
-
-pub struct pair<first_, second_>(first_, second_);
-impl<first_: Sym, second_: Sym> Eval for pair<first_, second_> { type Out = v::list_of<(first_, second_)>; }
-
-pub struct congruent_1<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for congruent_1<a_, b_> { type Out = call<congruent<call<innermost_shape<a_>>, b_>>; }
-pub struct congruent_2<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for congruent_2<a_, b_> { type Out = call<congruent<a_, call<innermost_shape<b_>>>>; }
+pub struct congruent_1<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_1<a_, b_, self_> { type Out = self_::congruent<self_, self_::innermost_shape<self_, a_>, b_>; }
+pub struct congruent_2<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_2<a_, b_, self_> { type Out = self_::congruent<self_, a_, self_::innermost_shape<self_, b_>>; }
 pub struct congruent_3<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for congruent_3<a_, b_> { type Out = v::both<v::not<v::is_tuple<a_>>, v::not<v::is_tuple<b_>>>; }
-pub struct congruent_4<>();
-impl<> Step for congruent_4<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, call<congruent<at0<Item_>, at1<Item_>>>>; }
-pub struct congruent_5<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for congruent_5<a_, b_> { type Out = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>, congruent_4<>>; }
-pub struct congruent_6<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for congruent_6<a_, b_> { type Out = branch<v::not<v::both<v::is_tuple<a_>, v::is_tuple<b_>>>, congruent_3<a_, b_>, congruent_5<a_, b_>>; }
-pub struct congruent_7<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for congruent_7<a_, b_> { type Out = branch<v::either<v::is_layout<b_>, v::is_composed<b_>>, congruent_2<a_, b_>, congruent_6<a_, b_>>; }
-pub struct congruent<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for congruent<a_, b_> { type Out = branch<v::either<v::is_layout<a_>, v::is_composed<a_>>, congruent_1<a_, b_>, congruent_7<a_, b_>>; }
-
-pub struct innermost_shape_1<layout_>(layout_);
-impl<layout_: Sym> Eval for innermost_shape_1<layout_> { type Out = call<innermost_shape<v::inner<layout_>>>; }
+pub struct congruent_4<self_>(self_);
+impl<self_: Algebra> Step for congruent_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::congruent<self_, at0<Item_>, at1<Item_>>>; }
+pub struct congruent_5<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_5<a_, b_, self_> { type Out = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>, congruent_4<self_>>; }
+pub struct congruent_6<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_6<a_, b_, self_> { type Out = branch<v::not<v::both<v::is_tuple<a_>, v::is_tuple<b_>>>, congruent_3<a_, b_>, congruent_5<a_, b_, self_>>; }
+pub struct congruent_7<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_7<a_, b_, self_> { type Out = branch<v::either<v::is_layout<b_>, v::is_composed<b_>>, congruent_2<a_, b_, self_>, congruent_6<a_, b_, self_>>; }
+pub struct innermost_shape_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for innermost_shape_1<layout_, self_> { type Out = self_::innermost_shape<self_, v::inner<layout_>>; }
 pub struct innermost_shape_2<layout_>(layout_);
 impl<layout_: Sym> Eval for innermost_shape_2<layout_> { type Out = v::shape<v::layout<layout_>>; }
-pub struct innermost_shape<layout_>(layout_);
-impl<layout_: Sym> Eval for innermost_shape<layout_> { type Out = branch<v::is_composed<layout_>, innermost_shape_1<layout_>, innermost_shape_2<layout_>>; }
-
-pub struct compatible_1<coarse_, fine_>(coarse_, fine_);
-impl<coarse_: Sym, fine_: Sym> Eval for compatible_1<coarse_, fine_> { type Out = v::is<v::extent<coarse_>, call<size_of<fine_>>>; }
-pub struct compatible_2<coarse_, fine_>(coarse_, fine_);
-impl<coarse_: Sym, fine_: Sym> Eval for compatible_2<coarse_, fine_> { type Out = v::not<v::known<v::is<call<rank<coarse_>>, call<rank<fine_>>>>>; }
-pub struct compatible_3<>();
-impl<> Step for compatible_3<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, call<compatible<at0<Item_>, at1<Item_>>>>; }
-pub struct compatible_4<coarse_, fine_>(coarse_, fine_);
-impl<coarse_: Sym, fine_: Sym> Eval for compatible_4<coarse_, fine_> { type Out = v::fold<v::zip<v::modes<coarse_>, v::modes<fine_>>, v::YES, compatible_3<>>; }
-pub struct compatible_5<coarse_, fine_>(coarse_, fine_);
-impl<coarse_: Sym, fine_: Sym> Eval for compatible_5<coarse_, fine_> { type Out = branch<branch<v::not<v::is_tuple<fine_>>, Just<YES>, compatible_2<coarse_, fine_>>, Just<v::NO>, compatible_4<coarse_, fine_>>; }
-pub struct compatible<coarse_, fine_>(coarse_, fine_);
-impl<coarse_: Sym, fine_: Sym> Eval for compatible<coarse_, fine_> { type Out = branch<v::not<v::is_tuple<coarse_>>, compatible_1<coarse_, fine_>, compatible_5<coarse_, fine_>>; }
-
-pub struct idx2crd<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for idx2crd<coord_, shape_> { type Out = (call<natural_coord<coord_, shape_>>, at1<call<check_coord<shape_, coord_>>>); }
-
-pub struct natural_coord_1<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for natural_coord_1<coord_, shape_> { type Out = call<natural_coord<v::first<v::items<coord_>>, shape_>>; }
-pub struct natural_coord_2<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for natural_coord_2<coord_, shape_> { type Out = branch<v::is_tuple<coord_>, natural_coord_1<coord_, shape_>, Just<coord_>>; }
+pub struct compatible_1<coarse_, fine_, self_>(coarse_, fine_, self_);
+impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_1<coarse_, fine_, self_> { type Out = v::is<v::extent<coarse_>, self_::size_of<self_, fine_>>; }
+pub struct compatible_2<coarse_, fine_, self_>(coarse_, fine_, self_);
+impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_2<coarse_, fine_, self_> { type Out = v::not<v::known<v::is<self_::rank<self_, coarse_>, self_::rank<self_, fine_>>>>; }
+pub struct compatible_3<self_>(self_);
+impl<self_: Algebra> Step for compatible_3<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::compatible<self_, at0<Item_>, at1<Item_>>>; }
+pub struct compatible_4<coarse_, fine_, self_>(coarse_, fine_, self_);
+impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_4<coarse_, fine_, self_> { type Out = v::fold<v::zip<v::modes<coarse_>, v::modes<fine_>>, v::YES, compatible_3<self_>>; }
+pub struct compatible_5<coarse_, fine_, self_>(coarse_, fine_, self_);
+impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_5<coarse_, fine_, self_> { type Out = branch<branch<v::not<v::is_tuple<fine_>>, Just<YES>, compatible_2<coarse_, fine_, self_>>, Just<v::NO>, compatible_4<coarse_, fine_, self_>>; }
+pub struct natural_coord_1<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_1<coord_, self_, shape_> { type Out = self_::natural_coord<self_, v::first<v::items<coord_>>, shape_>; }
+pub struct natural_coord_2<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_2<coord_, self_, shape_> { type Out = branch<v::is_tuple<coord_>, natural_coord_1<coord_, self_, shape_>, Just<coord_>>; }
 pub struct natural_coord_3<coord_>(coord_);
 impl<coord_: Sym> Eval for natural_coord_3<coord_> { type Out = v::items<coord_>; }
-pub struct natural_coord_4<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for natural_coord_4<coord_, shape_> { type Out = call<split_index<v::num<coord_>, shape_>>; }
-pub struct natural_coord_5<>();
-impl<> Step for natural_coord_5<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, call<natural_coord<at1<Item_>, at0<Item_>>>>; }
-pub struct natural_coord_6<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for natural_coord_6<coord_, shape_> { type Out = v::fold<v::zip<v::modes<shape_>, branch<v::is_tuple<coord_>, natural_coord_3<coord_>, natural_coord_4<coord_, shape_>>>, v::list, natural_coord_5<>>; }
-pub struct natural_coord<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for natural_coord<coord_, shape_> { type Out = branch<v::not<v::is_tuple<shape_>>, natural_coord_2<coord_, shape_>, natural_coord_6<coord_, shape_>>; }
-
-pub struct split_index_1<>();
-impl<> Step for split_index_1<> { type Out<State_: Sym, Item_: Sym> = (v::div<at0<State_>, call<size_of<Item_>>>, v::push<at1<State_>, v::rem<at0<State_>, call<size_of<Item_>>>>); }
-pub struct split_index_2<index_, shape_>(index_, shape_);
-impl<index_: Sym, shape_: Sym> Eval for split_index_2<index_, shape_> { type Out = v::push<at1<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<>>>, at0<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<>>>>; }
-pub struct split_index<index_, shape_>(index_, shape_);
-impl<index_: Sym, shape_: Sym> Eval for split_index<index_, shape_> { type Out = branch<v::is_empty<v::modes<shape_>>, Just<v::list>, split_index_2<index_, shape_>>; }
-
-pub struct crd2idx<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for crd2idx<coord_, shape_> { type Out = (at0<call<value_at<at0<call<column_major<shape_>>>, coord_>>>, both<at1<call<column_major<shape_>>>, at1<call<value_at<at0<call<column_major<shape_>>>, coord_>>>>); }
-
-pub struct ceil_div_1<>();
-impl<> Step for ceil_div_1<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<call<ceil_div<at0<Item_>, at1<Item_>>>>>, v::push<at1<State_>, at0<call<ceil_div<at0<Item_>, at1<Item_>>>>>); }
-pub struct ceil_div_2<shape_, tiler_>(shape_, tiler_);
-impl<shape_: Sym, tiler_: Sym> Eval for ceil_div_2<shape_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<call<check_tiler_rank<shape_, tiler_>>>, v::list), ceil_div_1<>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<call<check_tiler_rank<shape_, tiler_>>>, v::list), ceil_div_1<>>>); }
+pub struct natural_coord_4<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_4<coord_, self_, shape_> { type Out = self_::split_index<self_, v::num<coord_>, shape_>; }
+pub struct natural_coord_5<self_>(self_);
+impl<self_: Algebra> Step for natural_coord_5<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::natural_coord<self_, at1<Item_>, at0<Item_>>>; }
+pub struct natural_coord_6<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_6<coord_, self_, shape_> { type Out = v::fold<v::zip<v::modes<shape_>, branch<v::is_tuple<coord_>, natural_coord_3<coord_>, natural_coord_4<coord_, self_, shape_>>>, v::list, natural_coord_5<self_>>; }
+pub struct split_index_1<self_>(self_);
+impl<self_: Algebra> Step for split_index_1<self_> { type Out<State_: Sym, Item_: Sym> = (v::div<at0<State_>, self_::size_of<self_, Item_>>, v::push<at1<State_>, v::rem<at0<State_>, self_::size_of<self_, Item_>>>); }
+pub struct split_index_2<index_, self_, shape_>(index_, self_, shape_);
+impl<index_: Sym, self_: Algebra, shape_: Sym> Eval for split_index_2<index_, self_, shape_> { type Out = v::push<at1<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>, at0<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>>; }
+pub struct ceil_div_1<self_>(self_);
+impl<self_: Algebra> Step for ceil_div_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::ceil_div<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::ceil_div<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct ceil_div_2<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_2<self_, shape_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>); }
 pub struct ceil_div_3<shape_>(shape_);
 impl<shape_: Sym> Eval for ceil_div_3<shape_> { type Out = (v::shape<shape_>, YES); }
 pub struct ceil_div_4;
 impl Rule for ceil_div_4 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "a tile of {} elements covers nothing"; const ALWAYS: bool = true; }
-pub struct ceil_div_5<shape_, tiler_>(shape_, tiler_);
-impl<shape_: Sym, tiler_: Sym> Eval for ceil_div_5<shape_, tiler_> { type Out = (v::shape<call<refill<shape_, call<take_from_leaves<shape_, v::num<tiler_>>>>>>, v::require<v::less<v::ZERO, v::num<tiler_>>, ceil_div_4, v::num<tiler_>, v::ZERO>); }
-pub struct ceil_div_6<shape_, tiler_>(shape_, tiler_);
-impl<shape_: Sym, tiler_: Sym> Eval for ceil_div_6<shape_, tiler_> { type Out = (v::shape<at0<call<rest_of<at0<call<as_layout<tiler_>>>, shape_>>>>, both<at1<call<as_layout<tiler_>>>, at1<call<rest_of<at0<call<as_layout<tiler_>>>, shape_>>>>); }
-pub struct ceil_div_7<shape_, tiler_>(shape_, tiler_);
-impl<shape_: Sym, tiler_: Sym> Eval for ceil_div_7<shape_, tiler_> { type Out = branch<v::is_num<tiler_>, ceil_div_5<shape_, tiler_>, ceil_div_6<shape_, tiler_>>; }
-pub struct ceil_div_8<shape_, tiler_>(shape_, tiler_);
-impl<shape_: Sym, tiler_: Sym> Eval for ceil_div_8<shape_, tiler_> { type Out = branch<v::is_keep<tiler_>, ceil_div_3<shape_>, ceil_div_7<shape_, tiler_>>; }
-pub struct ceil_div<shape_, tiler_>(shape_, tiler_);
-impl<shape_: Sym, tiler_: Sym> Eval for ceil_div<shape_, tiler_> { type Out = branch<v::is_tuple<tiler_>, ceil_div_2<shape_, tiler_>, ceil_div_8<shape_, tiler_>>; }
-
+pub struct ceil_div_5<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_5<self_, shape_, tiler_> { type Out = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, v::num<tiler_>>>>, v::require<v::less<v::ZERO, v::num<tiler_>>, ceil_div_4, v::num<tiler_>, v::ZERO>); }
+pub struct ceil_div_6<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_6<self_, shape_, tiler_> { type Out = (v::shape<at0<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>, both<at1<self_::as_layout<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>); }
+pub struct ceil_div_7<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_7<self_, shape_, tiler_> { type Out = branch<v::is_num<tiler_>, ceil_div_5<self_, shape_, tiler_>, ceil_div_6<self_, shape_, tiler_>>; }
+pub struct ceil_div_8<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_8<self_, shape_, tiler_> { type Out = branch<v::is_keep<tiler_>, ceil_div_3<shape_>, ceil_div_7<self_, shape_, tiler_>>; }
 pub struct take_from_leaves_1<>();
 impl<> Step for take_from_leaves_1<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::new_leaf<v::ceil_div<v::extent<Item_>, at1<State_>>, v::ZERO>>, v::ceil_div<at1<State_>, v::extent<Item_>>); }
-pub struct take_from_leaves<shape_, taken_>(shape_, taken_);
-impl<shape_: Sym, taken_: Sym> Eval for take_from_leaves<shape_, taken_> { type Out = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>; }
-
 pub struct check_tiler_rank_1;
 impl Rule for check_tiler_rank_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "{} items were given for {} modes"; const ALWAYS: bool = true; }
-pub struct check_tiler_rank<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for check_tiler_rank<layout_, tiler_> { type Out = ((), v::require<v::at_most<v::len<v::items<tiler_>>, call<rank<layout_>>>, check_tiler_rank_1, v::len<v::items<tiler_>>, call<rank<layout_>>>); }
-
-pub struct equal_1<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_1<a_, b_> { type Out = v::both<v::both<call<equal<v::outer<a_>, v::outer<b_>>>, call<same_stride<v::offset<a_>, v::offset<b_>>>>, call<equal<v::inner<a_>, v::inner<b_>>>>; }
+pub struct equal_1<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_1<a_, b_, self_> { type Out = v::both<v::both<self_::equal<self_, v::outer<a_>, v::outer<b_>>, self_::same_stride<self_, v::offset<a_>, v::offset<b_>>>, self_::equal<self_, v::inner<a_>, v::inner<b_>>>; }
 pub struct equal_2<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for equal_2<a_, b_> { type Out = v::both<v::both<v::is<at0<a_>, at0<b_>>, v::is<at1<a_>, at1<b_>>>, v::is<at2<a_>, at2<b_>>>; }
-pub struct equal_3<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_3<a_, b_> { type Out = v::known<call<congruent<a_, b_>>>; }
-pub struct equal_4<>();
-impl<> Step for equal_4<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is<v::extent<at0<Item_>>, v::extent<at1<Item_>>>>, call<same_stride<v::stride<at0<Item_>>, v::stride<at1<Item_>>>>>; }
-pub struct equal_5<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_5<a_, b_> { type Out = v::fold<v::zip<v::leaves<v::layout<a_>>, v::leaves<v::layout<b_>>>, v::YES, equal_4<>>; }
-pub struct equal_6<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_6<a_, b_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_>, Just<NO>>, equal_5<a_, b_>, Just<v::NO>>; }
-pub struct equal_7<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_7<a_, b_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_6<a_, b_>>; }
-pub struct equal<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal<a_, b_> { type Out = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_>, equal_7<a_, b_>>; }
-
-pub struct enter_coalesce<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_coalesce<layout_> { type Out = (v::wrap<at0<call<coalesce<at0<call<as_layout<layout_>>>>>>>, both<at1<call<as_layout<layout_>>>, at1<call<coalesce<at0<call<as_layout<layout_>>>>>>>); }
-
-pub struct enter_coalesce_by<layout_, profile_>(layout_, profile_);
-impl<layout_: Sym, profile_: Sym> Eval for enter_coalesce_by<layout_, profile_> { type Out = (v::wrap<at0<call<coalesce_by<at0<call<as_layout<layout_>>>, profile_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<coalesce_by<at0<call<as_layout<layout_>>>, profile_>>>>); }
-
-pub struct enter_filter_zeros<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_filter_zeros<layout_> { type Out = (v::wrap<call<filter_zeros<at0<call<as_layout<layout_>>>>>>, at1<call<as_layout<layout_>>>); }
-
-pub struct enter_filter<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_filter<layout_> { type Out = (v::wrap<at0<call<filter<at0<call<as_layout<layout_>>>>>>>, both<at1<call<as_layout<layout_>>>, at1<call<filter<at0<call<as_layout<layout_>>>>>>>); }
-
-pub struct enter_filter_by<layout_, profile_>(layout_, profile_);
-impl<layout_: Sym, profile_: Sym> Eval for enter_filter_by<layout_, profile_> { type Out = (v::wrap<at0<call<filter_by<at0<call<as_layout<layout_>>>, profile_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<filter_by<at0<call<as_layout<layout_>>>, profile_>>>>); }
-
-pub struct enter_column_major<shape_>(shape_);
-impl<shape_: Sym> Eval for enter_column_major<shape_> { type Out = (v::wrap<at0<call<column_major<at0<call<as_shape<shape_>>>>>>>, both<at1<call<as_shape<shape_>>>, at1<call<column_major<at0<call<as_shape<shape_>>>>>>>); }
-
-pub struct enter_row_major<shape_>(shape_);
-impl<shape_: Sym> Eval for enter_row_major<shape_> { type Out = (v::wrap<at0<call<row_major<at0<call<as_shape<shape_>>>>>>>, both<at1<call<as_shape<shape_>>>, at1<call<row_major<at0<call<as_shape<shape_>>>>>>>); }
-
-pub struct enter_ordered<shape_, order_>(shape_, order_);
-impl<shape_: Sym, order_: Sym> Eval for enter_ordered<shape_, order_> { type Out = (v::wrap<at0<call<ordered<at0<call<as_shape<shape_>>>, order_>>>>, both<at1<call<as_shape<shape_>>>, at1<call<ordered<at0<call<as_shape<shape_>>>, order_>>>>); }
-
-pub struct enter_layout_like<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_layout_like<layout_> { type Out = (v::wrap<at0<call<layout_like<at0<call<as_layout<layout_>>>>>>>, both<at1<call<as_layout<layout_>>>, at1<call<layout_like<at0<call<as_layout<layout_>>>>>>>); }
-
-pub struct enter_fragment_like<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_fragment_like<layout_> { type Out = (v::wrap<at0<call<fragment_like<at0<call<as_layout<layout_>>>>>>>, both<at1<call<as_layout<layout_>>>, at1<call<fragment_like<at0<call<as_layout<layout_>>>>>>>); }
-
-pub struct enter_tiled_2d<shape_, unit_>(shape_, unit_);
-impl<shape_: Sym, unit_: Sym> Eval for enter_tiled_2d<shape_, unit_> { type Out = (v::wrap<at0<call<tiled_2d<at0<call<as_shape<shape_>>>, at0<call<as_shape<unit_>>>>>>>, both<both<at1<call<as_shape<shape_>>>, at1<call<as_shape<unit_>>>>, at1<call<tiled_2d<at0<call<as_shape<shape_>>>, at0<call<as_shape<unit_>>>>>>>); }
-
-pub struct enter_identity<shape_>(shape_);
-impl<shape_: Sym> Eval for enter_identity<shape_> { type Out = (v::wrap<call<identity<at0<call<as_shape<shape_>>>>>>, at1<call<as_shape<shape_>>>); }
-
-pub struct enter_from_tiler<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for enter_from_tiler<tiler_> { type Out = (v::wrap<at0<call<from_tiler<tiler_>>>>, at1<call<from_tiler<tiler_>>>); }
-
-pub struct enter_concat<layouts_>(layouts_);
-impl<layouts_: Sym> Eval for enter_concat<layouts_> { type Out = (v::wrap<at0<call<concat<layouts_>>>>, at1<call<concat<layouts_>>>); }
-
-pub struct enter_complement<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_complement<layout_> { type Out = (v::wrap<at0<call<complement<at0<call<as_layout<layout_>>>>>>>, both<at1<call<as_layout<layout_>>>, at1<call<complement<at0<call<as_layout<layout_>>>>>>>); }
-
-pub struct enter_complement_to<layout_, target_>(layout_, target_);
-impl<layout_: Sym, target_: Sym> Eval for enter_complement_to<layout_, target_> { type Out = (v::wrap<at0<call<complement_to<at0<call<as_layout<layout_>>>, at0<call<as_shape<target_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_shape<target_>>>>, at1<call<complement_to<at0<call<as_layout<layout_>>>, at0<call<as_shape<target_>>>>>>>); }
-
-pub struct enter_composition<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_composition<layout_, tiler_> { type Out = (v::wrap<at0<call<composition<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<composition<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_with_shape<layout_, shape_>(layout_, shape_);
-impl<layout_: Sym, shape_: Sym> Eval for enter_with_shape<layout_, shape_> { type Out = (v::wrap<at0<call<with_shape<at0<call<as_layout<layout_>>>, at0<call<as_shape<shape_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_shape<shape_>>>>, at1<call<with_shape<at0<call<as_layout<layout_>>>, at0<call<as_shape<shape_>>>>>>>); }
-
-pub struct enter_identity_composition<tiler_>(tiler_);
-impl<tiler_: Sym> Eval for enter_identity_composition<tiler_> { type Out = (at0<call<identity_composition<tiler_>>>, at1<call<identity_composition<tiler_>>>); }
-
-pub struct enter_logical_divide<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_logical_divide<layout_, tiler_> { type Out = (v::wrap<at0<call<logical_divide<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<logical_divide<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_zipped_divide<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_zipped_divide<layout_, tiler_> { type Out = (v::wrap<at0<call<zipped_divide<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<zipped_divide<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_tiled_divide<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_tiled_divide<layout_, tiler_> { type Out = (v::wrap<at0<call<tiled_divide<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<tiled_divide<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_flat_divide<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_flat_divide<layout_, tiler_> { type Out = (v::wrap<at0<call<flat_divide<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<flat_divide<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_tile_unzip<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_tile_unzip<layout_, tiler_> { type Out = (v::wrap<at0<call<tile_unzip<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<tile_unzip<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_value_at<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for enter_value_at<layout_, coord_> { type Out = (at0<call<value_at<at0<call<as_layout<layout_>>>, coord_>>>, both<at1<call<as_layout<layout_>>>, at1<call<value_at<at0<call<as_layout<layout_>>>, coord_>>>>); }
-
-pub struct enter_outer_value<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for enter_outer_value<layout_, coord_> { type Out = (at0<call<outer_value<at0<call<as_layout<layout_>>>, coord_>>>, both<at1<call<as_layout<layout_>>>, at1<call<outer_value<at0<call<as_layout<layout_>>>, coord_>>>>); }
-
-pub struct enter_returned<argument_, result_>(argument_, result_);
-impl<argument_: Sym, result_: Sym> Eval for enter_returned<argument_, result_> { type Out = (at0<call<returned<argument_, at0<call<as_num<result_>>>>>>, both<at1<call<as_num<result_>>>, at1<call<returned<argument_, at0<call<as_num<result_>>>>>>>); }
-
-pub struct enter_kept_modes<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for enter_kept_modes<layout_, coord_> { type Out = (v::wrap<at0<call<kept_modes<at0<call<as_layout<layout_>>>, coord_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<kept_modes<at0<call<as_layout<layout_>>>, coord_>>>>); }
-
-pub struct enter_slice_offset<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for enter_slice_offset<layout_, coord_> { type Out = (at0<call<slice_offset<at0<call<as_layout<layout_>>>, coord_>>>, both<at1<call<as_layout<layout_>>>, at1<call<slice_offset<at0<call<as_layout<layout_>>>, coord_>>>>); }
-
-pub struct enter_dice<layout_, coord_>(layout_, coord_);
-impl<layout_: Sym, coord_: Sym> Eval for enter_dice<layout_, coord_> { type Out = (v::wrap<at0<call<dice<at0<call<as_layout<layout_>>>, coord_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<dice<at0<call<as_layout<layout_>>>, coord_>>>>); }
-
-pub struct enter_right_inverse<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_right_inverse<layout_> { type Out = (at0<call<right_inverse<layout_>>>, at1<call<right_inverse<layout_>>>); }
-
-pub struct enter_left_inverse<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_left_inverse<layout_> { type Out = (at0<call<left_inverse<layout_>>>, at1<call<left_inverse<layout_>>>); }
-
-pub struct enter_nullspace<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_nullspace<layout_> { type Out = (v::wrap<at0<call<nullspace<at0<call<as_layout<layout_>>>>>>>, both<at1<call<as_layout<layout_>>>, at1<call<nullspace<at0<call<as_layout<layout_>>>>>>>); }
-
-pub struct enter_max_common_layout<layout_, other_>(layout_, other_);
-impl<layout_: Sym, other_: Sym> Eval for enter_max_common_layout<layout_, other_> { type Out = (v::wrap<at0<call<max_common_layout<at0<call<as_layout<layout_>>>, at0<call<as_layout<other_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_layout<other_>>>>, at1<call<max_common_layout<at0<call<as_layout<layout_>>>, at0<call<as_layout<other_>>>>>>>); }
-
-pub struct enter_max_common_vector<layout_, other_>(layout_, other_);
-impl<layout_: Sym, other_: Sym> Eval for enter_max_common_vector<layout_, other_> { type Out = (at0<call<max_common_vector<at0<call<as_layout<layout_>>>, at0<call<as_layout<other_>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_layout<other_>>>>, at1<call<max_common_vector<at0<call<as_layout<layout_>>>, at0<call<as_layout<other_>>>>>>>); }
-
-pub struct enter_index_of<layout_, offset_>(layout_, offset_);
-impl<layout_: Sym, offset_: Sym> Eval for enter_index_of<layout_, offset_> { type Out = (at0<call<index_of<at0<call<as_layout<layout_>>>, offset_>>>, both<at1<call<as_layout<layout_>>>, at1<call<index_of<at0<call<as_layout<layout_>>>, offset_>>>>); }
-
-pub struct enter_coord_of<layout_, offset_>(layout_, offset_);
-impl<layout_: Sym, offset_: Sym> Eval for enter_coord_of<layout_, offset_> { type Out = (at0<call<coord_of<at0<call<as_layout<layout_>>>, offset_>>>, both<at1<call<as_layout<layout_>>>, at1<call<coord_of<at0<call<as_layout<layout_>>>, offset_>>>>); }
-
-pub struct enter_flat_coord_of<layout_, offset_>(layout_, offset_);
-impl<layout_: Sym, offset_: Sym> Eval for enter_flat_coord_of<layout_, offset_> { type Out = (at0<call<flat_coord_of<at0<call<as_layout<layout_>>>, offset_>>>, both<at1<call<as_layout<layout_>>>, at1<call<flat_coord_of<at0<call<as_layout<layout_>>>, offset_>>>>); }
-
-pub struct enter_size<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_size<layout_> { type Out = (at0<call<size<at0<call<as_layout<layout_>>>>>>, both<at1<call<as_layout<layout_>>>, at1<call<size<at0<call<as_layout<layout_>>>>>>>); }
-
-pub struct enter_rank<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_rank<layout_> { type Out = (call<rank<at0<call<as_layout<layout_>>>>>, at1<call<as_layout<layout_>>>); }
-
-pub struct enter_depth<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_depth<layout_> { type Out = (call<depth<at0<call<as_layout<layout_>>>>>, at1<call<as_layout<layout_>>>); }
-
-pub struct enter_cosize<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_cosize<layout_> { type Out = (at0<call<cosize<layout_>>>, at1<call<cosize<layout_>>>); }
-
-pub struct enter_coshape<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_coshape<layout_> { type Out = (at0<call<coshape<layout_>>>, at1<call<coshape<layout_>>>); }
-
-pub struct enter_min_offset<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_min_offset<layout_> { type Out = (at0<call<min_offset<layout_>>>, at1<call<min_offset<layout_>>>); }
-
-pub struct enter_max_offset<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_max_offset<layout_> { type Out = (at0<call<max_offset<layout_>>>, at1<call<max_offset<layout_>>>); }
-
-pub struct enter_mode<layout_, index_>(layout_, index_);
-impl<layout_: Sym, index_: Sym> Eval for enter_mode<layout_, index_> { type Out = (v::wrap<at0<call<mode<at0<call<as_layout<layout_>>>, at0<call<as_num<index_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_num<index_>>>>, at1<call<mode<at0<call<as_layout<layout_>>>, at0<call<as_num<index_>>>>>>>); }
-
-pub struct enter_get<layout_, path_>(layout_, path_);
-impl<layout_: Sym, path_: Sym> Eval for enter_get<layout_, path_> { type Out = (v::wrap<at0<call<get<at0<call<as_layout<layout_>>>, path_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<get<at0<call<as_layout<layout_>>>, path_>>>>); }
-
-pub struct enter_take<layout_, begin_, end_>(layout_, begin_, end_);
-impl<layout_: Sym, begin_: Sym, end_: Sym> Eval for enter_take<layout_, begin_, end_> { type Out = (v::wrap<at0<call<take<at0<call<as_layout<layout_>>>, at0<call<as_num<begin_>>>, at0<call<as_num<end_>>>>>>>, both<both<both<at1<call<as_layout<layout_>>>, at1<call<as_num<begin_>>>>, at1<call<as_num<end_>>>>, at1<call<take<at0<call<as_layout<layout_>>>, at0<call<as_num<begin_>>>, at0<call<as_num<end_>>>>>>>); }
-
-pub struct enter_select<layout_, indices_>(layout_, indices_);
-impl<layout_: Sym, indices_: Sym> Eval for enter_select<layout_, indices_> { type Out = (v::wrap<at0<call<select<at0<call<as_layout<layout_>>>, indices_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<select<at0<call<as_layout<layout_>>>, indices_>>>>); }
-
-pub struct enter_group<layout_, begin_, end_>(layout_, begin_, end_);
-impl<layout_: Sym, begin_: Sym, end_: Sym> Eval for enter_group<layout_, begin_, end_> { type Out = (v::wrap<at0<call<group<at0<call<as_layout<layout_>>>, at0<call<as_num<begin_>>>, at0<call<as_num<end_>>>>>>>, both<both<both<at1<call<as_layout<layout_>>>, at1<call<as_num<begin_>>>>, at1<call<as_num<end_>>>>, at1<call<group<at0<call<as_layout<layout_>>>, at0<call<as_num<begin_>>>, at0<call<as_num<end_>>>>>>>); }
-
-pub struct enter_flatten<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_flatten<layout_> { type Out = (v::wrap<call<flatten<at0<call<as_layout<layout_>>>>>>, at1<call<as_layout<layout_>>>); }
-
-pub struct enter_unflatten<layout_, profile_>(layout_, profile_);
-impl<layout_: Sym, profile_: Sym> Eval for enter_unflatten<layout_, profile_> { type Out = (v::wrap<at0<call<unflatten<at0<call<as_layout<layout_>>>, at0<call<as_shape<profile_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_shape<profile_>>>>, at1<call<unflatten<at0<call<as_layout<layout_>>>, at0<call<as_shape<profile_>>>>>>>); }
-
-pub struct enter_append<layout_, mode_>(layout_, mode_);
-impl<layout_: Sym, mode_: Sym> Eval for enter_append<layout_, mode_> { type Out = (v::wrap<at0<call<append<at0<call<as_layout<layout_>>>, at0<call<as_layout<mode_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_layout<mode_>>>>, at1<call<append<at0<call<as_layout<layout_>>>, at0<call<as_layout<mode_>>>>>>>); }
-
-pub struct enter_prepend<layout_, mode_>(layout_, mode_);
-impl<layout_: Sym, mode_: Sym> Eval for enter_prepend<layout_, mode_> { type Out = (v::wrap<at0<call<prepend<at0<call<as_layout<layout_>>>, at0<call<as_layout<mode_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_layout<mode_>>>>, at1<call<prepend<at0<call<as_layout<layout_>>>, at0<call<as_layout<mode_>>>>>>>); }
-
-pub struct enter_append_to_rank<layout_, rank_, mode_>(layout_, rank_, mode_);
-impl<layout_: Sym, rank_: Sym, mode_: Sym> Eval for enter_append_to_rank<layout_, rank_, mode_> { type Out = (v::wrap<at0<call<append_to_rank<at0<call<as_layout<layout_>>>, at0<call<as_num<rank_>>>, at0<call<as_layout<mode_>>>>>>>, both<both<both<at1<call<as_layout<layout_>>>, at1<call<as_num<rank_>>>>, at1<call<as_layout<mode_>>>>, at1<call<append_to_rank<at0<call<as_layout<layout_>>>, at0<call<as_num<rank_>>>, at0<call<as_layout<mode_>>>>>>>); }
-
-pub struct enter_prepend_to_rank<layout_, rank_, mode_>(layout_, rank_, mode_);
-impl<layout_: Sym, rank_: Sym, mode_: Sym> Eval for enter_prepend_to_rank<layout_, rank_, mode_> { type Out = (v::wrap<at0<call<prepend_to_rank<at0<call<as_layout<layout_>>>, at0<call<as_num<rank_>>>, at0<call<as_layout<mode_>>>>>>>, both<both<both<at1<call<as_layout<layout_>>>, at1<call<as_num<rank_>>>>, at1<call<as_layout<mode_>>>>, at1<call<prepend_to_rank<at0<call<as_layout<layout_>>>, at0<call<as_num<rank_>>>, at0<call<as_layout<mode_>>>>>>>); }
-
-pub struct enter_replace<layout_, path_, mode_>(layout_, path_, mode_);
-impl<layout_: Sym, path_: Sym, mode_: Sym> Eval for enter_replace<layout_, path_, mode_> { type Out = (v::wrap<at0<call<replace<at0<call<as_layout<layout_>>>, path_, at0<call<as_layout<mode_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_layout<mode_>>>>, at1<call<replace<at0<call<as_layout<layout_>>>, path_, at0<call<as_layout<mode_>>>>>>>); }
-
-pub struct enter_zip<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_zip<layout_> { type Out = (v::wrap<at0<call<zip<at0<call<as_layout<layout_>>>>>>>, both<at1<call<as_layout<layout_>>>, at1<call<zip<at0<call<as_layout<layout_>>>>>>>); }
-
-pub struct enter_zip_with<layout_, other_>(layout_, other_);
-impl<layout_: Sym, other_: Sym> Eval for enter_zip_with<layout_, other_> { type Out = (v::wrap<at0<call<zip_with<at0<call<as_layout<layout_>>>, at0<call<as_layout<other_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_layout<other_>>>>, at1<call<zip_with<at0<call<as_layout<layout_>>>, at0<call<as_layout<other_>>>>>>>); }
-
-pub struct enter_logical_product<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_logical_product<layout_, tiler_> { type Out = (v::wrap<at0<call<logical_product<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<logical_product<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_zipped_product<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_zipped_product<layout_, tiler_> { type Out = (v::wrap<at0<call<zipped_product<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<zipped_product<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_tiled_product<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_tiled_product<layout_, tiler_> { type Out = (v::wrap<at0<call<tiled_product<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<tiled_product<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_flat_product<layout_, tiler_>(layout_, tiler_);
-impl<layout_: Sym, tiler_: Sym> Eval for enter_flat_product<layout_, tiler_> { type Out = (v::wrap<at0<call<flat_product<at0<call<as_layout<layout_>>>, tiler_>>>>, both<at1<call<as_layout<layout_>>>, at1<call<flat_product<at0<call<as_layout<layout_>>>, tiler_>>>>); }
-
-pub struct enter_blocked_product<layout_, pattern_>(layout_, pattern_);
-impl<layout_: Sym, pattern_: Sym> Eval for enter_blocked_product<layout_, pattern_> { type Out = (v::wrap<at0<call<blocked_product<at0<call<as_layout<layout_>>>, at0<call<as_layout<pattern_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_layout<pattern_>>>>, at1<call<blocked_product<at0<call<as_layout<layout_>>>, at0<call<as_layout<pattern_>>>>>>>); }
-
-pub struct enter_raked_product<layout_, pattern_>(layout_, pattern_);
-impl<layout_: Sym, pattern_: Sym> Eval for enter_raked_product<layout_, pattern_> { type Out = (v::wrap<at0<call<raked_product<at0<call<as_layout<layout_>>>, at0<call<as_layout<pattern_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_layout<pattern_>>>>, at1<call<raked_product<at0<call<as_layout<layout_>>>, at0<call<as_layout<pattern_>>>>>>>); }
-
-pub struct enter_tile_to_shape<layout_, shape_>(layout_, shape_);
-impl<layout_: Sym, shape_: Sym> Eval for enter_tile_to_shape<layout_, shape_> { type Out = (v::wrap<at0<call<tile_to_shape<at0<call<as_layout<layout_>>>, at0<call<as_shape<shape_>>>>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_shape<shape_>>>>, at1<call<tile_to_shape<at0<call<as_layout<layout_>>>, at0<call<as_shape<shape_>>>>>>>); }
-
-pub struct enter_tile_to_shape_ordered<layout_, shape_, order_>(layout_, shape_, order_);
-impl<layout_: Sym, shape_: Sym, order_: Sym> Eval for enter_tile_to_shape_ordered<layout_, shape_, order_> { type Out = (v::wrap<at0<call<tile_to_shape_ordered<at0<call<as_layout<layout_>>>, at0<call<as_shape<shape_>>>, order_>>>>, both<both<at1<call<as_layout<layout_>>>, at1<call<as_shape<shape_>>>>, at1<call<tile_to_shape_ordered<at0<call<as_layout<layout_>>>, at0<call<as_shape<shape_>>>, order_>>>>); }
-
-pub struct enter_upcast<layout_, factor_>(layout_, factor_);
-impl<layout_: Sym, factor_: Sym> Eval for enter_upcast<layout_, factor_> { type Out = (at0<call<upcast<layout_, at0<call<as_num<factor_>>>>>>, both<at1<call<as_num<factor_>>>, at1<call<upcast<layout_, at0<call<as_num<factor_>>>>>>>); }
-
-pub struct enter_downcast<layout_, factor_>(layout_, factor_);
-impl<layout_: Sym, factor_: Sym> Eval for enter_downcast<layout_, factor_> { type Out = (at0<call<downcast<layout_, at0<call<as_num<factor_>>>>>>, both<at1<call<as_num<factor_>>>, at1<call<downcast<layout_, at0<call<as_num<factor_>>>>>>>); }
-
-pub struct enter_recast_by<layout_, new_size_, old_size_>(layout_, new_size_, old_size_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym> Eval for enter_recast_by<layout_, new_size_, old_size_> { type Out = (at0<call<recast_by<layout_, at0<call<as_num<new_size_>>>, at0<call<as_num<old_size_>>>>>>, both<both<at1<call<as_num<new_size_>>>, at1<call<as_num<old_size_>>>>, at1<call<recast_by<layout_, at0<call<as_num<new_size_>>>, at0<call<as_num<old_size_>>>>>>>); }
-
-pub struct enter_add<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for enter_add<a_, b_> { type Out = (at0<call<add<a_, b_>>>, at1<call<add<a_, b_>>>); }
-
-pub struct enter_swizzled<swizzle_, offset_>(swizzle_, offset_);
-impl<swizzle_: Sym, offset_: Sym> Eval for enter_swizzled<swizzle_, offset_> { type Out = (at0<call<swizzled<swizzle_, offset_>>>, at1<call<swizzled<swizzle_, offset_>>>); }
-
-pub struct enter_xor_strides<layout_>(layout_);
-impl<layout_: Sym> Eval for enter_xor_strides<layout_> { type Out = (v::wrap<at0<call<xor_strides<layout_>>>>, at1<call<xor_strides<layout_>>>); }
-
-pub struct enter_congruent<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for enter_congruent<a_, b_> { type Out = (call<congruent<a_, b_>>, YES); }
-
-pub struct enter_compatible<coarse_, fine_>(coarse_, fine_);
-impl<coarse_: Sym, fine_: Sym> Eval for enter_compatible<coarse_, fine_> { type Out = (call<compatible<at0<call<as_shape<coarse_>>>, at0<call<as_shape<fine_>>>>>, both<at1<call<as_shape<coarse_>>>, at1<call<as_shape<fine_>>>>); }
-
-pub struct enter_idx2crd<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for enter_idx2crd<coord_, shape_> { type Out = (at0<call<idx2crd<coord_, at0<call<as_shape<shape_>>>>>>, both<at1<call<as_shape<shape_>>>, at1<call<idx2crd<coord_, at0<call<as_shape<shape_>>>>>>>); }
-
-pub struct enter_crd2idx<coord_, shape_>(coord_, shape_);
-impl<coord_: Sym, shape_: Sym> Eval for enter_crd2idx<coord_, shape_> { type Out = (at0<call<crd2idx<coord_, at0<call<as_shape<shape_>>>>>>, both<at1<call<as_shape<shape_>>>, at1<call<crd2idx<coord_, at0<call<as_shape<shape_>>>>>>>); }
-
-pub struct enter_ceil_div<shape_, tiler_>(shape_, tiler_);
-impl<shape_: Sym, tiler_: Sym> Eval for enter_ceil_div<shape_, tiler_> { type Out = (at0<call<ceil_div<at0<call<as_shape<shape_>>>, tiler_>>>, both<at1<call<as_shape<shape_>>>, at1<call<ceil_div<at0<call<as_shape<shape_>>>, tiler_>>>>); }
+pub struct equal_3<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_3<a_, b_, self_> { type Out = v::known<self_::congruent<self_, a_, b_>>; }
+pub struct equal_4<self_>(self_);
+impl<self_: Algebra> Step for equal_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is<v::extent<at0<Item_>>, v::extent<at1<Item_>>>>, self_::same_stride<self_, v::stride<at0<Item_>>, v::stride<at1<Item_>>>>; }
+pub struct equal_5<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_5<a_, b_, self_> { type Out = v::fold<v::zip<v::leaves<v::layout<a_>>, v::leaves<v::layout<b_>>>, v::YES, equal_4<self_>>; }
+pub struct equal_6<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_6<a_, b_, self_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_, self_>, Just<NO>>, equal_5<a_, b_, self_>, Just<v::NO>>; }
+pub struct equal_7<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_7<a_, b_, self_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_6<a_, b_, self_>>; }
+
+pub trait Algebra {
+    type placed<self_: Algebra, leaves_: Sym>: Sym;
+    type is_idle<self_: Algebra, leaf_: Sym>: Sym;
+    type by_stride<self_: Algebra, leaves_: Sym>: Sym;
+    type insert_by_stride<self_: Algebra, sorted_: Sym, held_: Sym>: Sym;
+    type goes_before<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type either<self_: Algebra, condition_: Sym, a_: Sym, b_: Sym>: Sym;
+    type refill<self_: Algebra, profile_: Sym, pieces_: Sym>: Sym;
+    type refill_from<self_: Algebra, profile_: Sym, pieces_: Sym>: Sym;
+    type coalesce<self_: Algebra, layout_: Sym>: Sym;
+    type coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
+    type simplify_by<self_: Algebra, layout_: Sym, profile_: Sym, filter_: Sym>: Sym;
+    type filter_zeros<self_: Algebra, layout_: Sym>: Sym;
+    type filter<self_: Algebra, layout_: Sym>: Sym;
+    type filter_by<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
+    type simplest<self_: Algebra, leaves_: Sym>: Sym;
+    type closed<self_: Algebra, merged_: Sym>: Sym;
+    type flat<self_: Algebra, leaves_: Sym>: Sym;
+    type merge_open<self_: Algebra, leaves_: Sym>: Sym;
+    type merge<self_: Algebra, merged_: Sym, next_: Sym>: Sym;
+    type continues<self_: Algebra, last_: Sym, stride_: Sym>: Sym;
+    type column_major<self_: Algebra, shape_: Sym>: Sym;
+    type row_major<self_: Algebra, shape_: Sym>: Sym;
+    type reversed<self_: Algebra, leaves_: Sym>: Sym;
+    type ordered<self_: Algebra, shape_: Sym, order_: Sym>: Sym;
+    type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym>: Sym;
+    type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym>: Sym;
+    type precedes<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type has_static_stride<self_: Algebra, leaf_: Sym>: Sym;
+    type layout_like<self_: Algebra, layout_: Sym>: Sym;
+    type without_zeros<self_: Algebra, layout_: Sym>: Sym;
+    type restore_zeros<self_: Algebra, original_: Sym, compact_: Sym>: Sym;
+    type fragment_like<self_: Algebra, layout_: Sym>: Sym;
+    type pin_units<self_: Algebra, layout_: Sym>: Sym;
+    type tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym>: Sym;
+    type identity<self_: Algebra, shape_: Sym>: Sym;
+    type from_tiler<self_: Algebra, tiler_: Sym>: Sym;
+    type concat<self_: Algebra, layouts_: Sym>: Sym;
+    type complement<self_: Algebra, layout_: Sym>: Sym;
+    type complement_to<self_: Algebra, layout_: Sym, target_: Sym>: Sym;
+    type rest_of<self_: Algebra, tile_: Sym, whole_: Sym>: Sym;
+    type open_complement<self_: Algebra, layout_: Sym, end_: Sym>: Sym;
+    type complement_inputs<self_: Algebra, layout_: Sym>: Sym;
+    type check_not_empty<self_: Algebra, layout_: Sym>: Sym;
+    type open_axes<self_: Algebra, leaves_: Sym, profile_: Sym, end_: Sym>: Sym;
+    type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym>: Sym;
+    type gaps<self_: Algebra, leaves_: Sym, end_: Sym>: Sym;
+    type check_clears<self_: Algebra, stride_: Sym, reach_: Sym>: Sym;
+    type composition<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type with_shape<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type identity_composition<self_: Algebra, tiler_: Sym>: Sym;
+    type as_tile<self_: Algebra, tiler_: Sym>: Sym;
+    type compose<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type compose_leaf<self_: Algebra, a_: Sym, count_: Sym, skip_: Sym>: Sym;
+    type sign<self_: Algebra, a_: Sym, skip_: Sym>: Sym;
+    type take_from<self_: Algebra, extent_: Sym, left_: Sym, step_: Sym, backwards_: Sym>: Sym;
+    type compose_vector<self_: Algebra, a_: Sym, count_: Sym, stride_: Sym>: Sym;
+    type add_layouts<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type check_sum_by_axis<self_: Algebra, a_: Sym, steps_: Sym, profile_: Sym>: Sym;
+    type check_sum<self_: Algebra, a_: Sym, merged_: Sym, steps_: Sym>: Sym;
+    type check_carries<self_: Algebra, merged_: Sym, steps_: Sym>: Sym;
+    type last_offset<self_: Algebra, step_: Sym>: Sym;
+    type check_bits<self_: Algebra, merged_: Sym, steps_: Sym>: Sym;
+    type logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type divide<self_: Algebra, layout_: Sym, tile_: Sym>: Sym;
+    type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym>: Sym;
+    type zipped_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type tiled_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type flat_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type tile_unzip<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type unpack_rest<self_: Algebra, pair_: Sym>: Sym;
+    type unpack_both<self_: Algebra, pair_: Sym>: Sym;
+    type unpack<self_: Algebra, modes_: Sym, layout_: Sym>: Sym;
+    type value_at<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type outer_value<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type returned<self_: Algebra, argument_: Sym, result_: Sym>: Sym;
+    type as_offset<self_: Algebra, value_: Sym>: Sym;
+    type without_xor<self_: Algebra, value_: Sym>: Sym;
+    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type value<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym>: Sym;
+    type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type dice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym>: Sym;
+    type right_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type as_invertible<self_: Algebra, layout_: Sym>: Sym;
+    type plain_right_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type invert_axes<self_: Algebra, placed_: Sym, profile_: Sym, right_: Sym>: Sym;
+    type follow_chain<self_: Algebra, placed_: Sym>: Sym;
+    type left_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type plain_left_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type pad_chain<self_: Algebra, placed_: Sym>: Sym;
+    type nullspace<self_: Algebra, layout_: Sym>: Sym;
+    type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type index_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type size<self_: Algebra, layout_: Sym>: Sym;
+    type size_of<self_: Algebra, layout_: Sym>: Sym;
+    type is_empty<self_: Algebra, layout_: Sym>: Sym;
+    type rank<self_: Algebra, layout_: Sym>: Sym;
+    type depth<self_: Algebra, layout_: Sym>: Sym;
+    type cosize<self_: Algebra, layout_: Sym>: Sym;
+    type coshape<self_: Algebra, layout_: Sym>: Sym;
+    type as_measurable<self_: Algebra, layout_: Sym>: Sym;
+    type span<self_: Algebra, leaves_: Sym, profile_: Sym, empty_: Sym>: Sym;
+    type min_offset<self_: Algebra, layout_: Sym>: Sym;
+    type max_offset<self_: Algebra, layout_: Sym>: Sym;
+    type offset_range<self_: Algebra, layout_: Sym>: Sym;
+    type unless<self_: Algebra, condition_: Sym, number_: Sym>: Sym;
+    type composed_range<self_: Algebra, layout_: Sym>: Sym;
+    type mode<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type get<self_: Algebra, layout_: Sym, path_: Sym>: Sym;
+    type place_of<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type between<self_: Algebra, modes_: Sym, begin_: Sym, end_: Sym>: Sym;
+    type joined<self_: Algebra, front_: Sym, back_: Sym>: Sym;
+    type splice<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym, mode_: Sym>: Sym;
+    type take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym>: Sym;
+    type select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
+    type group<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym>: Sym;
+    type flatten<self_: Algebra, layout_: Sym>: Sym;
+    type unflatten<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
+    type append<self_: Algebra, layout_: Sym, mode_: Sym>: Sym;
+    type prepend<self_: Algebra, layout_: Sym, mode_: Sym>: Sym;
+    type append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym>: Sym;
+    type prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym>: Sym;
+    type padding<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym>: Sym;
+    type replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym>: Sym;
+    type zip<self_: Algebra, layout_: Sym>: Sym;
+    type zip_with<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type check_same_rank<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type copies<self_: Algebra, block_: Sym, pattern_: Sym>: Sym;
+    type zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type flat_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type blocked_product<self_: Algebra, layout_: Sym, pattern_: Sym>: Sym;
+    type raked_product<self_: Algebra, layout_: Sym, pattern_: Sym>: Sym;
+    type copies_by_mode<self_: Algebra, block_: Sym, pattern_: Sym>: Sym;
+    type tile_to_shape<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type tile_to_shape_ordered<self_: Algebra, layout_: Sym, shape_: Sym, order_: Sym>: Sym;
+    type upcast<self_: Algebra, layout_: Sym, factor_: Sym>: Sym;
+    type downcast<self_: Algebra, layout_: Sym, factor_: Sym>: Sym;
+    type recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type recast_leaf<self_: Algebra, old_: Sym, new_size_: Sym, old_size_: Sym, anchored_: Sym>: Sym;
+    type with_sign_of<self_: Algebra, signed_: Sym, magnitude_: Sym>: Sym;
+    type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type scale<self_: Algebra, stride_: Sym, factor_: Sym>: Sym;
+    type add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type longer<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type shorter<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type is_zero<self_: Algebra, stride_: Sym>: Sym;
+    type same_stride<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type are_integers<self_: Algebra, leaves_: Sym>: Sym;
+    type has_xor<self_: Algebra, leaves_: Sym>: Sym;
+    type coprofile<self_: Algebra, leaves_: Sym>: Sym;
+    type support<self_: Algebra, stride_: Sym>: Sym;
+    type leading_term<self_: Algebra, stride_: Sym>: Sym;
+    type split_terms<self_: Algebra, stride_: Sym>: Sym;
+    type on_first_axis<self_: Algebra, whole_: Sym>: Sym;
+    type on_later_axes<self_: Algebra, whole_: Sym>: Sym;
+    type along_axes<self_: Algebra, parts_: Sym>: Sym;
+    type basis_after<self_: Algebra, components_: Sym, stride_: Sym>: Sym;
+    type is_power_of_two<self_: Algebra, number_: Sym>: Sym;
+    type swizzle_fields<self_: Algebra, swizzle_: Sym>: Sym;
+    type swizzle_block<self_: Algebra, swizzle_: Sym>: Sym;
+    type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym>: Sym;
+    type xor_strides<self_: Algebra, layout_: Sym>: Sym;
+    type xor_right_inverse<self_: Algebra, leaves_: Sym>: Sym;
+    type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym>: Sym;
+    type composed_right_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type composed_left_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type check_moves<self_: Algebra, outer_: Sym>: Sym;
+    type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym>: Sym;
+    type as_layout<self_: Algebra, operand_: Sym>: Sym;
+    type as_num<self_: Algebra, operand_: Sym>: Sym;
+    type as_shape<self_: Algebra, operand_: Sym>: Sym;
+    type as_extent<self_: Algebra, operand_: Sym>: Sym;
+    type as_static<self_: Algebra, operand_: Sym>: Sym;
+    type unit<self_: Algebra>: Sym;
+    type pair<self_: Algebra, first_: Sym, second_: Sym>: Sym;
+    type congruent<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type innermost_shape<self_: Algebra, layout_: Sym>: Sym;
+    type compatible<self_: Algebra, coarse_: Sym, fine_: Sym>: Sym;
+    type idx2crd<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type natural_coord<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type split_index<self_: Algebra, index_: Sym, shape_: Sym>: Sym;
+    type crd2idx<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
+    type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym>: Sym;
+    type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type equal<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_coalesce<self_: Algebra, layout_: Sym>: Sym;
+    type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
+    type enter_filter_zeros<self_: Algebra, layout_: Sym>: Sym;
+    type enter_filter<self_: Algebra, layout_: Sym>: Sym;
+    type enter_filter_by<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
+    type enter_column_major<self_: Algebra, shape_: Sym>: Sym;
+    type enter_row_major<self_: Algebra, shape_: Sym>: Sym;
+    type enter_ordered<self_: Algebra, shape_: Sym, order_: Sym>: Sym;
+    type enter_layout_like<self_: Algebra, layout_: Sym>: Sym;
+    type enter_fragment_like<self_: Algebra, layout_: Sym>: Sym;
+    type enter_tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym>: Sym;
+    type enter_identity<self_: Algebra, shape_: Sym>: Sym;
+    type enter_from_tiler<self_: Algebra, tiler_: Sym>: Sym;
+    type enter_concat<self_: Algebra, layouts_: Sym>: Sym;
+    type enter_complement<self_: Algebra, layout_: Sym>: Sym;
+    type enter_complement_to<self_: Algebra, layout_: Sym, target_: Sym>: Sym;
+    type enter_composition<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_with_shape<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type enter_identity_composition<self_: Algebra, tiler_: Sym>: Sym;
+    type enter_logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_zipped_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_tiled_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_flat_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_tile_unzip<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_value_at<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_outer_value<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_returned<self_: Algebra, argument_: Sym, result_: Sym>: Sym;
+    type enter_kept_modes<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_slice_offset<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_dice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_right_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type enter_left_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type enter_nullspace<self_: Algebra, layout_: Sym>: Sym;
+    type enter_max_common_layout<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type enter_max_common_vector<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type enter_index_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type enter_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type enter_flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type enter_size<self_: Algebra, layout_: Sym>: Sym;
+    type enter_rank<self_: Algebra, layout_: Sym>: Sym;
+    type enter_depth<self_: Algebra, layout_: Sym>: Sym;
+    type enter_cosize<self_: Algebra, layout_: Sym>: Sym;
+    type enter_coshape<self_: Algebra, layout_: Sym>: Sym;
+    type enter_min_offset<self_: Algebra, layout_: Sym>: Sym;
+    type enter_max_offset<self_: Algebra, layout_: Sym>: Sym;
+    type enter_mode<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type enter_get<self_: Algebra, layout_: Sym, path_: Sym>: Sym;
+    type enter_take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym>: Sym;
+    type enter_select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
+    type enter_group<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym>: Sym;
+    type enter_flatten<self_: Algebra, layout_: Sym>: Sym;
+    type enter_unflatten<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
+    type enter_append<self_: Algebra, layout_: Sym, mode_: Sym>: Sym;
+    type enter_prepend<self_: Algebra, layout_: Sym, mode_: Sym>: Sym;
+    type enter_append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym>: Sym;
+    type enter_prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym>: Sym;
+    type enter_replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym>: Sym;
+    type enter_zip<self_: Algebra, layout_: Sym>: Sym;
+    type enter_zip_with<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type enter_logical_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_flat_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_blocked_product<self_: Algebra, layout_: Sym, pattern_: Sym>: Sym;
+    type enter_raked_product<self_: Algebra, layout_: Sym, pattern_: Sym>: Sym;
+    type enter_tile_to_shape<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type enter_tile_to_shape_ordered<self_: Algebra, layout_: Sym, shape_: Sym, order_: Sym>: Sym;
+    type enter_upcast<self_: Algebra, layout_: Sym, factor_: Sym>: Sym;
+    type enter_downcast<self_: Algebra, layout_: Sym, factor_: Sym>: Sym;
+    type enter_recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type enter_add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym>: Sym;
+    type enter_xor_strides<self_: Algebra, layout_: Sym>: Sym;
+    type enter_congruent<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_compatible<self_: Algebra, coarse_: Sym, fine_: Sym>: Sym;
+    type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
+}
+
+pub struct Lifted;
+
+impl Algebra for Lifted {
+    type placed<self_: Algebra, leaves_: Sym> = at0<v::fold<leaves_, (v::list, v::ONE), placed_1<>>>;
+    type is_idle<self_: Algebra, leaf_: Sym> = v::either<v::is<v::extent<leaf_>, Known<typenum::U1>>, v::is<v::num<v::stride<leaf_>>, Known<typenum::U0>>>;
+    type by_stride<self_: Algebra, leaves_: Sym> = v::fold<leaves_, v::list, by_stride_2<self_>>;
+    type insert_by_stride<self_: Algebra, sorted_: Sym, held_: Sym> = v::push<at0<v::fold<sorted_, (v::list, held_, v::NO), insert_by_stride_2<self_>>>, at1<v::fold<sorted_, (v::list, held_, v::NO), insert_by_stride_2<self_>>>>;
+    type goes_before<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_static<a_>, v::is_static<b_>>, goes_before_1<a_, b_>, goes_before_4<a_, b_>>;
+    type either<self_: Algebra, condition_: Sym, a_: Sym, b_: Sym> = branch<condition_, Just<a_>, either_2<a_, b_, condition_>>;
+    type refill<self_: Algebra, profile_: Sym, pieces_: Sym> = at0<self_::refill_from<self_, profile_, pieces_>>;
+    type refill_from<self_: Algebra, profile_: Sym, pieces_: Sym> = branch<v::not<v::is_tuple<profile_>>, refill_from_3<pieces_, self_>, refill_from_5<pieces_, profile_, self_>>;
+    type coalesce<self_: Algebra, layout_: Sym> = (self_::simplest<self_, v::leaves<layout_>>, YES);
+    type coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym> = self_::simplify_by<self_, layout_, profile_, NO>;
+    type simplify_by<self_: Algebra, layout_: Sym, profile_: Sym, filter_: Sym> = branch<v::is_keep<profile_>, simplify_by_1<layout_>, simplify_by_7<filter_, layout_, profile_, self_>>;
+    type filter_zeros<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, filter_zeros_1<self_>>;
+    type filter<self_: Algebra, layout_: Sym> = self_::coalesce<self_, self_::filter_zeros<self_, layout_>>;
+    type filter_by<self_: Algebra, layout_: Sym, profile_: Sym> = self_::simplify_by<self_, layout_, profile_, YES>;
+    type simplest<self_: Algebra, leaves_: Sym> = self_::closed<self_, self_::merge_open<self_, leaves_>>;
+    type closed<self_: Algebra, merged_: Sym> = branch<v::both<v::known<v::is<v::extent<v::last<merged_>>, Known<typenum::U1>>>, v::not<v::is_empty<v::init<merged_>>>>, closed_1<merged_, self_>, closed_2<merged_, self_>>;
+    type flat<self_: Algebra, leaves_: Sym> = branch<v::is_empty<leaves_>, flat_1<self_>, flat_3<leaves_>>;
+    type merge_open<self_: Algebra, leaves_: Sym> = branch<v::is_empty<v::tail<leaves_>>, merge_open_2<leaves_>, merge_open_5<leaves_, self_>>;
+    type merge<self_: Algebra, merged_: Sym, next_: Sym> = branch<branch<v::not<v::is_empty<merged_>>, merge_1<merged_, next_, self_>, Just<NO>>, merge_2<merged_, next_>, merge_3<merged_, next_>>;
+    type continues<self_: Algebra, last_: Sym, stride_: Sym> = branch<v::both<v::is_num<v::stride<last_>>, v::is_num<stride_>>, continues_1<last_, stride_>, continues_3<last_, self_, stride_>>;
+    type column_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::placed<self_, v::leaves<shape_>>, column_major_1<>>>, YES);
+    type row_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::reversed<self_, v::map<self_::placed<self_, self_::reversed<self_, v::leaves<shape_>>>, row_major_1<>>>, row_major_2<>>>, YES);
+    type reversed<self_: Algebra, leaves_: Sym> = at1<v::fold<leaves_, (leaves_, v::list), reversed_1<>>>;
+    type ordered<self_: Algebra, shape_: Sym, order_: Sym> = (self_::compact_by_stride<self_, at0<self_::zip_strides<self_, shape_, order_>>, v::ONE>, at1<self_::zip_strides<self_, shape_, order_>>);
+    type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym> = branch<v::not<v::is_tuple<shape_>>, zip_strides_2<v::require<self_::congruent<self_, v::shape<shape_>, strides_>, zip_strides_1, v::ZERO, v::ZERO>, self_, shape_, strides_>, zip_strides_4<v::require<self_::congruent<self_, v::shape<shape_>, strides_>, zip_strides_1, v::ZERO, v::ZERO>, self_, shape_, strides_>>;
+    type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym> = self_::refill<self_, layout_, at2<v::fold<v::leaves<layout_>, (v::list, v::leaves<layout_>, v::list), compact_by_stride_5<base_, self_>>>>;
+    type precedes<self_: Algebra, a_: Sym, b_: Sym> = branch<self_::has_static_stride<self_, a_>, precedes_1<a_, b_, self_>, Just<NO>>;
+    type has_static_stride<self_: Algebra, leaf_: Sym> = v::both<v::is_num<v::stride<leaf_>>, v::is_static<v::num<v::stride<leaf_>>>>;
+    type layout_like<self_: Algebra, layout_: Sym> = (self_::restore_zeros<self_, layout_, self_::compact_by_stride<self_, self_::without_zeros<self_, layout_>, v::ONE>>, YES);
+    type without_zeros<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, without_zeros_2<self_>>;
+    type restore_zeros<self_: Algebra, original_: Sym, compact_: Sym> = self_::refill<self_, original_, v::fold<v::zip<v::leaves<original_>, v::leaves<compact_>>, v::list, restore_zeros_2<self_>>>;
+    type fragment_like<self_: Algebra, layout_: Sym> = branch<v::is_empty<v::tail<v::modes<layout_>>>, fragment_like_1<layout_, self_>, fragment_like_4<v::first<v::modes<layout_>>, v::tail<v::modes<layout_>>, self_>>;
+    type pin_units<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, pin_units_2<self_>>;
+    type tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym> = (self_::pair<self_, v::list_of<(v::new_leaf<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::new_leaf<v::div<v::extent<v::first<v::leaves<shape_>>>, v::extent<v::first<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<shape_>>>>>)>, v::list_of<(v::new_leaf<v::extent<v::last<v::leaves<unit_>>>, v::ONE>, v::new_leaf<v::div<v::extent<v::last<v::leaves<shape_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>>)>>, v::fold<v::zip<v::leaves<shape_>, v::leaves<unit_>>, both<v::require<v::both<v::is<v::len<v::leaves<shape_>>, Known<typenum::U2>>, v::is<v::len<v::leaves<unit_>>, Known<typenum::U2>>>, tiled_2d_1, v::len<v::leaves<shape_>>, v::len<v::leaves<unit_>>>, at1<self_::check_not_empty<self_, unit_>>>, tiled_2d_3<>>);
+    type identity<self_: Algebra, shape_: Sym> = branch<v::is_tuple<shape_>, identity_2<self_, shape_>, identity_3<shape_>>;
+    type from_tiler<self_: Algebra, tiler_: Sym> = branch<v::is_keep<tiler_>, from_tiler_1<>, from_tiler_5<self_, tiler_>>;
+    type concat<self_: Algebra, layouts_: Sym> = (at1<v::fold<v::items<layouts_>, (YES, v::list), concat_3<self_>>>, at0<v::fold<v::items<layouts_>, (YES, v::list), concat_3<self_>>>);
+    type complement<self_: Algebra, layout_: Sym> = self_::open_complement<self_, layout_, v::ONE>;
+    type complement_to<self_: Algebra, layout_: Sym, target_: Sym> = (at0<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, target_, NO>>, both<at1<self_::complement_inputs<self_, layout_>>, at1<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, target_, NO>>>);
+    type rest_of<self_: Algebra, tile_: Sym, whole_: Sym> = (at0<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, tile_>>>, at1<at0<self_::complement_inputs<self_, tile_>>>, whole_, YES>>, both<at1<self_::complement_inputs<self_, tile_>>, at1<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, tile_>>>, at1<at0<self_::complement_inputs<self_, tile_>>>, whole_, YES>>>);
+    type open_complement<self_: Algebra, layout_: Sym, end_: Sym> = (at0<self_::open_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, end_>>, both<at1<self_::complement_inputs<self_, layout_>>, at1<self_::open_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, end_>>>);
+    type complement_inputs<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<at0<self_::coprofile<self_, v::leaves<layout_>>>>>, complement_inputs_1<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>>, complement_inputs_3<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>, self_>>;
+    type check_not_empty<self_: Algebra, layout_: Sym> = ((), v::fold<v::leaves<layout_>, YES, check_not_empty_2<>>);
+    type open_axes<self_: Algebra, leaves_: Sym, profile_: Sym, end_: Sym> = branch<v::not<v::is_tuple<profile_>>, open_axes_1<end_, leaves_, self_>, open_axes_5<end_, leaves_, profile_, self_>>;
+    type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym> = branch<v::not<v::is_tuple<profile_>>, fill_axes_3<by_size_, leaves_, self_, target_>, fill_axes_9<by_size_, leaves_, profile_, self_, target_>>;
+    type gaps<self_: Algebra, leaves_: Sym, end_: Sym> = ((at1<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>, at3<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>), at0<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>);
+    type check_clears<self_: Algebra, stride_: Sym, reach_: Sym> = ((), v::require<v::at_most<reach_, stride_>, check_clears_1, stride_, reach_>);
+    type composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, composition_1<layout_>, composition_5<layout_, self_, tiler_>>;
+    type with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>>);
+    type identity_composition<self_: Algebra, tiler_: Sym> = (at0<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<self_, tiler_>>>, at1<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<self_, tiler_>>>);
+    type as_tile<self_: Algebra, tiler_: Sym> = branch<v::is_num<tiler_>, as_tile_1<self_, tiler_>, as_tile_2<self_, tiler_>>;
+    type compose<self_: Algebra, a_: Sym, b_: Sym> = branch<branch<v::both<v::not<v::is_tuple<a_>>, v::is_num<v::stride<a_>>>, compose_1<b_, self_>, Just<NO>>, compose_3<a_, b_>, compose_8<a_, b_, self_>>;
+    type compose_leaf<self_: Algebra, a_: Sym, count_: Sym, skip_: Sym> = branch<v::is<skip_, Known<typenum::U0>>, compose_leaf_1<count_>, compose_leaf_9<a_, count_, self_, skip_>>;
+    type sign<self_: Algebra, a_: Sym, skip_: Sym> = branch<branch<v::known<v::at_most<v::ZERO, skip_>>, Just<YES>, sign_1<a_, self_>>, Just<v::ONE>, sign_2<skip_>>;
+    type take_from<self_: Algebra, extent_: Sym, left_: Sym, step_: Sym, backwards_: Sym> = branch<v::is<v::rem<step_, extent_>, Known<typenum::U0>>, Just<(v::ONE, YES)>, take_from_4<backwards_, extent_, left_, step_, v::is<v::rem<step_, extent_>, Known<typenum::U0>>>>;
+    type compose_vector<self_: Algebra, a_: Sym, count_: Sym, stride_: Sym> = branch<branch<v::not<v::is_tuple<stride_>>, Just<YES>, compose_vector_1<self_, stride_>>, compose_vector_2<a_, count_, self_, stride_>, compose_vector_8<a_, count_, self_, stride_>>;
+    type add_layouts<self_: Algebra, a_: Sym, b_: Sym> = (self_::simplest<self_, at1<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (at1<self_::with_shape<self_, a_, b_>>, v::list), add_layouts_1<b_, self_>>>>, at0<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (at1<self_::with_shape<self_, a_, b_>>, v::list), add_layouts_1<b_, self_>>>);
+    type check_sum_by_axis<self_: Algebra, a_: Sym, steps_: Sym, profile_: Sym> = branch<v::not<v::is_tuple<profile_>>, check_sum_by_axis_1<a_, self_, steps_>, check_sum_by_axis_5<a_, profile_, self_, steps_>>;
+    type check_sum<self_: Algebra, a_: Sym, merged_: Sym, steps_: Sym> = branch<v::either<v::is_empty<v::tail<steps_>>, v::is_empty<v::tail<merged_>>>, check_sum_5<branch<self_::has_xor<self_, merged_>, check_sum_4<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<self_, steps_>>>>>, check_sum_6<branch<self_::has_xor<self_, merged_>, check_sum_4<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<self_, steps_>>>>, merged_, self_, steps_>>;
+    type check_carries<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<v::init<merged_>, (v::ONE, YES), check_carries_6<v::map<steps_, check_carries_1<self_>>, self_, steps_>>>);
+    type last_offset<self_: Algebra, step_: Sym> = v::mul<v::abs<v::sub<v::extent<step_>, Known<typenum::U1>>>, v::abs<v::num<v::stride<step_>>>>;
+    type check_bits<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<merged_, (v::ONE, v::fold<steps_, YES, check_bits_2<>>, merged_), check_bits_8<self_, steps_>>>);
+    type logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_divide_1<layout_>, logical_divide_7<layout_, self_, tiler_>>;
+    type divide<self_: Algebra, layout_: Sym, tile_: Sym> = (at0<self_::compose<self_, layout_, self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, layout_>>>>>, both<at1<self_::rest_of<self_, tile_, layout_>>, at1<self_::compose<self_, layout_, self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, layout_>>>>>>);
+    type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym> = branch<v::is_xor<v::stride<whole_>>, divide_leaf_1<self_, size_, whole_>, divide_leaf_3<self_, size_, whole_>>;
+    type zipped_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::tile_unzip<self_, at0<self_::logical_divide<self_, layout_, tiler_>>, tiler_>>, both<at1<self_::logical_divide<self_, layout_, tiler_>>, at1<self_::tile_unzip<self_, at0<self_::logical_divide<self_, layout_, tiler_>>, tiler_>>>);
+    type tiled_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_rest<self_, at0<self_::zipped_divide<self_, layout_, tiler_>>>, at1<self_::zipped_divide<self_, layout_, tiler_>>);
+    type flat_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_both<self_, at0<self_::zipped_divide<self_, layout_, tiler_>>>, at1<self_::zipped_divide<self_, layout_, tiler_>>);
+    type tile_unzip<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, tile_unzip_1<layout_, self_>, tile_unzip_8<layout_, self_, tiler_>>;
+    type unpack_rest<self_: Algebra, pair_: Sym> = self_::unpack<self_, v::list_of<(v::first<v::modes<pair_>>,)>, v::last<v::modes<pair_>>>;
+    type unpack_both<self_: Algebra, pair_: Sym> = self_::unpack<self_, self_::unpack<self_, v::list, v::first<v::modes<pair_>>>, v::last<v::modes<pair_>>>;
+    type unpack<self_: Algebra, modes_: Sym, layout_: Sym> = branch<v::is<self_::rank<self_, layout_>, Known<typenum::U1>>, unpack_1<layout_, modes_>, unpack_2<layout_, modes_, self_>>;
+    type value_at<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<at1<self_::check_coord<self_, layout_, coord_>>, at1<self_::outer_value<self_, layout_, coord_>>>);
+    type outer_value<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::without_xor<self_, at0<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>>, at1<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>);
+    type returned<self_: Algebra, argument_: Sym, result_: Sym> = (result_, at1<self_::as_offset<self_, argument_>>);
+    type as_offset<self_: Algebra, value_: Sym> = (v::num<value_>, v::require<v::not<v::is_tuple<value_>>, as_offset_1, v::ZERO, v::ZERO>);
+    type without_xor<self_: Algebra, value_: Sym> = branch<v::is_xor<value_>, without_xor_1<value_>, Just<value_>>;
+    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym> = branch<v::not<v::is_tuple<coord_>>, check_coord_5<coord_, layout_>, check_coord_8<coord_, layout_, self_>>;
+    type value<self_: Algebra, layout_: Sym, coord_: Sym> = branch<v::not<v::is_tuple<coord_>>, value_3<coord_, layout_, self_>, value_5<coord_, layout_, self_>>;
+    type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym> = (at0<self_::add<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>>>, both<at0<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, at1<self_::add<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>>>>);
+    type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, YES>, at1<self_::check_coord<self_, layout_, coord_>>);
+    type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::value_at<self_, layout_, coord_>>, both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, slice_offset_1, v::ZERO, v::ZERO>, at1<self_::value_at<self_, layout_, coord_>>>);
+    type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_>>);
+    type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_2<coord_, found_, kept_, layout_, self_>, gather_6<coord_, found_, kept_, layout_>>;
+    type right_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, right_inverse_1<layout_, self_>, right_inverse_2<layout_, self_>>;
+    type as_invertible<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>, both<v::require<v::is_layout<layout_>, as_invertible_1, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>>>>);
+    type plain_right_inverse<self_: Algebra, layout_: Sym> = branch<self_::has_xor<self_, self_::merge_open<self_, v::leaves<layout_>>>, plain_right_inverse_1<self_::merge_open<self_, v::leaves<layout_>>, self_>, plain_right_inverse_3<layout_, self_::merge_open<self_, v::leaves<layout_>>, self_>>;
+    type invert_axes<self_: Algebra, placed_: Sym, profile_: Sym, right_: Sym> = branch<v::not<v::is_tuple<profile_>>, invert_axes_3<placed_, right_, self_>, invert_axes_7<placed_, profile_, right_, self_>>;
+    type follow_chain<self_: Algebra, placed_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_5<v::fold<placed_, YES, follow_chain_1<>>, self_>>>>, at1<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_5<v::fold<placed_, YES, follow_chain_1<>>, self_>>>);
+    type left_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, left_inverse_1<layout_, self_>, left_inverse_2<layout_, self_>>;
+    type plain_left_inverse<self_: Algebra, layout_: Sym> = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>, both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>>);
+    type pad_chain<self_: Algebra, placed_: Sym> = (self_::flat<self_, self_::merge_open<self_, v::push<at1<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>, v::new_leaf<at3<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>, at4<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>>>>>, at2<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>);
+    type nullspace<self_: Algebra, layout_: Sym> = (self_::flat<self_, v::fold<self_::placed<self_, v::leaves<layout_>>, v::list, nullspace_2<self_>>>, YES);
+    type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = branch<v::is<at0<self_::max_common_vector<self_, layout_, other_>>, Known<typenum::U1>>, max_common_layout_1<at1<self_::max_common_vector<self_, layout_, other_>>, self_>, max_common_layout_2<at1<self_::max_common_vector<self_, layout_, other_>>, other_, at0<self_::max_common_vector<self_, layout_, other_>>, self_>>;
+    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = (at1<v::fold<v::leaves<at0<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, (both<both<both<v::require<branch<self_::are_integers<self_, v::leaves<layout_>>, max_common_vector_1<other_, self_>, Just<NO>>, max_common_vector_2, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, other_>>>, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, v::ONE, v::YES), max_common_vector_3<>>>, at0<v::fold<v::leaves<at0<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, (both<both<both<v::require<branch<self_::are_integers<self_, v::leaves<layout_>>, max_common_vector_1<other_, self_>, Just<NO>>, max_common_vector_2, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, other_>>>, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, v::ONE, v::YES), max_common_vector_3<>>>);
+    type index_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>, both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, v::require<v::at_most<v::ZERO, v::num<offset_>>, index_of_1, v::ZERO, v::ZERO>>, at1<self_::plain_left_inverse<self_, layout_>>>, at1<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, at1<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>>, v::require<v::both<v::less<v::num<at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, self_::size_of<self_, layout_>>, self_::same_stride<self_, at0<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>, offset_>>, index_of_2, v::ZERO, v::ZERO>>);
+    type coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (self_::natural_coord<self_, at0<self_::index_of<self_, layout_, offset_>>, layout_>, at1<self_::index_of<self_, layout_, offset_>>);
+    type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (branch<v::is_tuple<layout_>, flat_coord_of_1<at0<self_::index_of<self_, layout_, offset_>>, layout_, self_>, Just<at0<self_::index_of<self_, layout_, offset_>>>>, at1<self_::index_of<self_, layout_, offset_>>);
+    type size<self_: Algebra, layout_: Sym> = (self_::size_of<self_, layout_>, YES);
+    type size_of<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<layout_>>, size_of_1<layout_>, size_of_3<layout_>>;
+    type is_empty<self_: Algebra, layout_: Sym> = v::fold<v::leaves<layout_>, v::NO, is_empty_1<>>;
+    type rank<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, rank_1<layout_>, Just<v::ONE>>;
+    type depth<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<layout_>>, Just<v::ZERO>, depth_2<layout_, self_>>;
+    type cosize<self_: Algebra, layout_: Sym> = (self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::coshape<self_, layout_>>>>>, both<at1<self_::coshape<self_, layout_>>, at1<self_::as_shape<self_, at0<self_::coshape<self_, layout_>>>>>);
+    type coshape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, coshape_3<layout_, self_>, coshape_6<layout_, self_>>;
+    type as_measurable<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_measurable_2<layout_>, as_measurable_3<self_>>, v::require<v::is_layout<layout_>, as_measurable_1, v::ZERO, v::ZERO>);
+    type span<self_: Algebra, leaves_: Sym, profile_: Sym, empty_: Sym> = branch<v::is_tuple<profile_>, span_4<empty_, leaves_, profile_, self_>, span_6<empty_, leaves_>>;
+    type min_offset<self_: Algebra, layout_: Sym> = (at0<at0<self_::offset_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>);
+    type max_offset<self_: Algebra, layout_: Sym> = (at1<at0<self_::offset_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>);
+    type offset_range<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, offset_range_1<layout_, self_>, offset_range_7<layout_, self_>>;
+    type unless<self_: Algebra, condition_: Sym, number_: Sym> = branch<v::is<number_, Known<typenum::U0>>, Just<v::ZERO>, unless_1<condition_, number_>>;
+    type composed_range<self_: Algebra, layout_: Sym> = call<composed_range_5<both<at1<self_::as_offset<self_, v::offset<layout_>>>, at1<self_::offset_range<self_, v::inner<layout_>>>>, v::less<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<at0<self_::offset_range<self_, v::inner<layout_>>>>>, v::add<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::add<at0<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::outer<layout_>, self_>>;
+    type mode<self_: Algebra, layout_: Sym, index_: Sym> = self_::get<self_, layout_, index_>;
+    type get<self_: Algebra, layout_: Sym, path_: Sym> = (at1<v::fold<v::items<path_>, (YES, layout_), get_3<self_>>>, at0<v::fold<v::items<path_>, (YES, layout_), get_3<self_>>>);
+    type place_of<self_: Algebra, layout_: Sym, index_: Sym> = call<place_of_2<at1<self_::as_static<self_, index_>>, at0<self_::as_static<self_, index_>>, v::select<v::less<at0<self_::as_static<self_, index_>>, Known<typenum::U0>>, v::add<at0<self_::as_static<self_, index_>>, self_::rank<self_, layout_>>, at0<self_::as_static<self_, index_>>>, self_::rank<self_, layout_>>>;
+    type between<self_: Algebra, modes_: Sym, begin_: Sym, end_: Sym> = at0<v::fold<modes_, (v::list, v::ZERO), between_2<begin_, end_>>>;
+    type joined<self_: Algebra, front_: Sym, back_: Sym> = v::fold<back_, front_, joined_1<>>;
+    type splice<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym, mode_: Sym> = self_::joined<self_, v::push<self_::between<self_, v::modes<layout_>, v::ZERO, begin_>, mode_>, self_::between<self_, v::modes<layout_>, end_, self_::rank<self_, layout_>>>;
+    type take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::between<self_, v::modes<layout_>, begin_, end_>, both<v::require<v::both<v::at_most<v::ZERO, begin_>, v::at_most<begin_, end_>>, take_1, begin_, end_>, v::require<v::at_most<end_, self_::rank<self_, layout_>>, take_2, end_, self_::rank<self_, layout_>>>);
+    type select<self_: Algebra, layout_: Sym, indices_: Sym> = (at1<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_, self_>>>, at0<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_, self_>>>);
+    type group<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::splice<self_, layout_, begin_, end_, at0<self_::take<self_, layout_, begin_, end_>>>, at1<self_::take<self_, layout_, begin_, end_>>);
+    type flatten<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, flatten_1<layout_>, Just<layout_>>;
+    type unflatten<self_: Algebra, layout_: Sym, profile_: Sym> = (self_::refill<self_, profile_, v::modes<layout_>>, v::require<v::is<v::len<v::leaves<profile_>>, self_::rank<self_, layout_>>, unflatten_1, v::len<v::leaves<profile_>>, self_::rank<self_, layout_>>);
+    type append<self_: Algebra, layout_: Sym, mode_: Sym> = (self_::joined<self_, v::modes<layout_>, v::list_of<(mode_,)>>, YES);
+    type prepend<self_: Algebra, layout_: Sym, mode_: Sym> = (self_::joined<self_, v::list_of<(mode_,)>, v::modes<layout_>>, YES);
+    type append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (branch<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>, Just<layout_>, append_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>>, at1<self_::padding<self_, layout_, rank_, mode_>>);
+    type prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (branch<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>, Just<layout_>, prepend_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>>, at1<self_::padding<self_, layout_, rank_, mode_>>);
+    type padding<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (v::repeat<mode_, v::sub<v::min<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, self_::rank<self_, layout_>>>, both<both<at1<self_::as_static<self_, rank_>>, v::require<v::at_most<self_::rank<self_, layout_>, at0<self_::as_static<self_, rank_>>>, padding_1, self_::rank<self_, layout_>, at0<self_::as_static<self_, rank_>>>>, v::require<v::at_most<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, padding_2, at0<self_::as_static<self_, rank_>>, v::ZERO>>);
+    type replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym> = branch<v::is_empty<v::items<path_>>, replace_1<mode_>, replace_2<layout_, mode_, self_, v::items<path_>>>;
+    type zip<self_: Algebra, layout_: Sym> = branch<branch<v::not<v::is_tuple<layout_>>, Just<YES>, zip_1<layout_>>, zip_2<layout_>, zip_8<layout_, self_>>;
+    type zip_with<self_: Algebra, layout_: Sym, other_: Sym> = self_::zip<self_, self_::pair<self_, layout_, other_>>;
+    type check_same_rank<self_: Algebra, a_: Sym, b_: Sym> = ((), v::require<v::is<self_::rank<self_, a_>, self_::rank<self_, b_>>, check_same_rank_1, self_::rank<self_, a_>, self_::rank<self_, b_>>);
+    type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_product_1<layout_>, logical_product_5<layout_, self_, tiler_>>;
+    type copies<self_: Algebra, block_: Sym, pattern_: Sym> = (at0<self_::compose<self_, at0<self_::open_complement<self_, block_, v::ZERO>>, pattern_>>, both<at1<self_::open_complement<self_, block_, v::ZERO>>, at1<self_::compose<self_, at0<self_::open_complement<self_, block_, v::ZERO>>, pattern_>>>);
+    type zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::tile_unzip<self_, at0<self_::logical_product<self_, layout_, tiler_>>, tiler_>>, both<at1<self_::logical_product<self_, layout_, tiler_>>, at1<self_::tile_unzip<self_, at0<self_::logical_product<self_, layout_, tiler_>>, tiler_>>>);
+    type tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_rest<self_, at0<self_::zipped_product<self_, layout_, tiler_>>>, at1<self_::zipped_product<self_, layout_, tiler_>>);
+    type flat_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_both<self_, at0<self_::zipped_product<self_, layout_, tiler_>>>, at1<self_::zipped_product<self_, layout_, tiler_>>);
+    type blocked_product<self_: Algebra, layout_: Sym, pattern_: Sym> = (at0<self_::zip_with<self_, layout_, at0<self_::copies_by_mode<self_, layout_, pattern_>>>>, both<at1<self_::copies_by_mode<self_, layout_, pattern_>>, at1<self_::zip_with<self_, layout_, at0<self_::copies_by_mode<self_, layout_, pattern_>>>>>);
+    type raked_product<self_: Algebra, layout_: Sym, pattern_: Sym> = (at0<self_::zip_with<self_, at0<self_::copies_by_mode<self_, layout_, pattern_>>, layout_>>, both<at1<self_::copies_by_mode<self_, layout_, pattern_>>, at1<self_::zip_with<self_, at0<self_::copies_by_mode<self_, layout_, pattern_>>, layout_>>>);
+    type copies_by_mode<self_: Algebra, block_: Sym, pattern_: Sym> = (at0<self_::copies<self_, block_, v::modes<pattern_>>>, both<at1<self_::check_same_rank<self_, block_, pattern_>>, at1<self_::copies<self_, block_, v::modes<pattern_>>>>);
+    type tile_to_shape<self_: Algebra, layout_: Sym, shape_: Sym> = self_::tile_to_shape_ordered<self_, layout_, shape_, v::map<v::modes<shape_>, tile_to_shape_1<>>>;
+    type tile_to_shape_ordered<self_: Algebra, layout_: Sym, shape_: Sym, order_: Sym> = (at0<self_::blocked_product<self_, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>, self_::pin_units<self_, at0<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, tile_to_shape_ordered_1, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_3<self_>>>, v::items<order_>>>>>>, both<both<at0<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, tile_to_shape_ordered_1, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_3<self_>>>, at1<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, tile_to_shape_ordered_1, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_3<self_>>>, v::items<order_>>>>, at1<self_::blocked_product<self_, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>, self_::pin_units<self_, at0<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, tile_to_shape_ordered_1, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_3<self_>>>, v::items<order_>>>>>>>);
+    type upcast<self_: Algebra, layout_: Sym, factor_: Sym> = self_::recast_by<self_, layout_, factor_, v::ONE>;
+    type downcast<self_: Algebra, layout_: Sym, factor_: Sym> = self_::recast_by<self_, layout_, v::ONE, factor_>;
+    type recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = branch<v::is_composed<layout_>, recast_by_2<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, recast_by_1, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>, recast_by_5<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, recast_by_1, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>>;
+    type recast_leaf<self_: Algebra, old_: Sym, new_size_: Sym, old_size_: Sym, anchored_: Sym> = branch<self_::is_zero<self_, v::stride<old_>>, recast_leaf_1<old_>, recast_leaf_8<anchored_, new_size_, old_, old_size_, self_>>;
+    type with_sign_of<self_: Algebra, signed_: Sym, magnitude_: Sym> = v::select<v::less<signed_, Known<typenum::U0>>, v::sub<v::ZERO, magnitude_>, magnitude_>;
+    type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (v::composed<at0<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_3<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, recast_composed_1, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_4<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, recast_composed_1, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>>, at0<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_3<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, recast_composed_1, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_4<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, recast_composed_1, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, at1<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>);
+    type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym> = call<recast_outer_7<v::require<v::is_layout<outer_>, recast_outer_1, v::ZERO, v::ZERO>, self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_2<outer_>, recast_outer_3<self_>>>>, new_size_, old_size_, v::mul<v::extent<v::first<self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_2<outer_>, recast_outer_3<self_>>>>>>, old_size_>, self_>>;
+    type scale<self_: Algebra, stride_: Sym, factor_: Sym> = branch<v::is_tuple<stride_>, scale_2<factor_, self_, stride_>, scale_5<factor_, stride_>>;
+    type add<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, add_1<a_, b_>, add_11<a_, b_, self_>>;
+    type longer<self_: Algebra, a_: Sym, b_: Sym> = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, longer_1<b_>, longer_2<a_>>;
+    type shorter<self_: Algebra, a_: Sym, b_: Sym> = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, shorter_1<a_>, shorter_2<b_>>;
+    type is_zero<self_: Algebra, stride_: Sym> = branch<v::is_tuple<stride_>, is_zero_2<self_, stride_>, is_zero_5<stride_>>;
+    type same_stride<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, same_stride_1<a_, b_>, same_stride_7<a_, b_, self_>>;
+    type are_integers<self_: Algebra, leaves_: Sym> = v::fold<leaves_, YES, are_integers_1<>>;
+    type has_xor<self_: Algebra, leaves_: Sym> = v::fold<leaves_, NO, has_xor_1<>>;
+    type coprofile<self_: Algebra, leaves_: Sym> = branch<self_::are_integers<self_, leaves_>, Just<(v::ZERO, YES)>, coprofile_2<leaves_, self_>>;
+    type support<self_: Algebra, stride_: Sym> = branch<self_::is_zero<self_, stride_>, Just<(v::ZERO, YES)>, support_7<self_, stride_>>;
+    type leading_term<self_: Algebra, stride_: Sym> = ((at0<self_::split_terms<self_, stride_>>, at1<self_::split_terms<self_, stride_>>), v::require<v::either<self_::is_zero<self_, at1<self_::split_terms<self_, stride_>>>, v::not<self_::is_zero<self_, at0<self_::split_terms<self_, stride_>>>>>, leading_term_1, v::ZERO, v::ZERO>);
+    type split_terms<self_: Algebra, stride_: Sym> = branch<v::not<v::is_tuple<stride_>>, split_terms_1<stride_>, split_terms_5<self_, stride_>>;
+    type on_first_axis<self_: Algebra, whole_: Sym> = branch<v::is_empty<v::items<v::stride<whole_>>>, on_first_axis_1<whole_>, on_first_axis_2<v::items<v::stride<whole_>>, whole_>>;
+    type on_later_axes<self_: Algebra, whole_: Sym> = v::new_leaf<v::extent<whole_>, v::tail<v::items<v::stride<whole_>>>>;
+    type along_axes<self_: Algebra, parts_: Sym> = at0<v::fold<parts_, (v::list, v::list), along_axes_2<self_>>>;
+    type basis_after<self_: Algebra, components_: Sym, stride_: Sym> = branch<self_::is_zero<self_, stride_>, Just<v::ZERO>, basis_after_1<components_, stride_>>;
+    type is_power_of_two<self_: Algebra, number_: Sym> = v::both<v::less<v::ZERO, number_>, v::is<v::and<v::max<number_, Known<typenum::U1>>, v::sub<v::max<number_, Known<typenum::U1>>, Known<typenum::U1>>>, Known<typenum::U0>>>;
+    type swizzle_fields<self_: Algebra, swizzle_: Sym> = (v::two_to<v::add<at1<swizzle_>, v::max<at2<swizzle_>, Known<typenum::U0>>>>, v::two_to<v::sub<at1<swizzle_>, v::min<at2<swizzle_>, Known<typenum::U0>>>>);
+    type swizzle_block<self_: Algebra, swizzle_: Sym> = v::mul<at1<self_::swizzle_fields<self_, swizzle_>>, v::two_to<at0<swizzle_>>>;
+    type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (v::xor<at0<self_::as_offset<self_, offset_>>, branch<v::less<at2<swizzle_>, Known<typenum::U0>>, swizzled_2<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>, swizzled_3<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>>>, both<at1<self_::as_offset<self_, offset_>>, v::require<v::at_most<v::ZERO, at0<self_::as_offset<self_, offset_>>>, swizzled_1, at0<self_::as_offset<self_, offset_>>, v::ZERO>>);
+    type xor_strides<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<layout_>, xor_strides_1<layout_, self_>, xor_strides_7<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_, self_>>;
+    type xor_right_inverse<self_: Algebra, leaves_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, v::ONE), xor_right_inverse_8<self_>>>>, at1<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, v::ONE), xor_right_inverse_8<self_>>>);
+    type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym> = (at1<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_2<extent_>>>, at0<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_2<extent_>>>);
+    type composed_right_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::right_inverse<self_, v::inner<layout_>>>, v::ZERO, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_4<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>>, at1<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_4<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>);
+    type composed_left_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::left_inverse<self_, v::inner<layout_>>>, self_::scale<self_, v::offset<layout_>, v::sub<v::ZERO, Known<typenum::U1>>>, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>, at1<self_::left_inverse<self_, v::inner<layout_>>>>);
+    type check_moves<self_: Algebra, outer_: Sym> = branch<v::is_composed<outer_>, check_moves_1<outer_, self_>, check_moves_6<outer_, self_>>;
+    type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym> = v::composed<swizzle_, v::ZERO, v::wrap<v::new_leaf<size_, v::ONE>>>;
+    type as_layout<self_: Algebra, operand_: Sym> = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_4<operand_, self_>>;
+    type as_num<self_: Algebra, operand_: Sym> = (v::num<operand_>, v::require<v::is_num<operand_>, as_num_1, v::ZERO, v::ZERO>);
+    type as_shape<self_: Algebra, operand_: Sym> = branch<v::is_tuple<operand_>, as_shape_2<operand_, self_>, as_shape_8<operand_, self_>>;
+    type as_extent<self_: Algebra, operand_: Sym> = (at0<self_::as_num<self_, operand_>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::at_most<v::ZERO, at0<self_::as_num<self_, operand_>>>, as_extent_1, at0<self_::as_num<self_, operand_>>, v::ZERO>>);
+    type as_static<self_: Algebra, operand_: Sym> = (branch<v::is_static<at0<self_::as_num<self_, operand_>>>, Just<at0<self_::as_num<self_, operand_>>>, Just<v::ZERO>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::is_static<at0<self_::as_num<self_, operand_>>>, as_static_1, v::ZERO, v::ZERO>>);
+    type unit<self_: Algebra> = v::new_leaf<v::ONE, v::ZERO>;
+    type pair<self_: Algebra, first_: Sym, second_: Sym> = v::list_of<(first_, second_)>;
+    type congruent<self_: Algebra, a_: Sym, b_: Sym> = branch<v::either<v::is_layout<a_>, v::is_composed<a_>>, congruent_1<a_, b_, self_>, congruent_7<a_, b_, self_>>;
+    type innermost_shape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, innermost_shape_1<layout_, self_>, innermost_shape_2<layout_>>;
+    type compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = branch<v::not<v::is_tuple<coarse_>>, compatible_1<coarse_, fine_, self_>, compatible_5<coarse_, fine_, self_>>;
+    type idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (self_::natural_coord<self_, coord_, shape_>, at1<self_::check_coord<self_, shape_, coord_>>);
+    type natural_coord<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::not<v::is_tuple<shape_>>, natural_coord_2<coord_, self_, shape_>, natural_coord_6<coord_, self_, shape_>>;
+    type split_index<self_: Algebra, index_: Sym, shape_: Sym> = branch<v::is_empty<v::modes<shape_>>, Just<v::list>, split_index_2<index_, self_, shape_>>;
+    type crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::value_at<self_, at0<self_::column_major<self_, shape_>>, coord_>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::value_at<self_, at0<self_::column_major<self_, shape_>>, coord_>>>);
+    type ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = branch<v::is_tuple<tiler_>, ceil_div_2<self_, shape_, tiler_>, ceil_div_8<self_, shape_, tiler_>>;
+    type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym> = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>;
+    type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, check_tiler_rank_1, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
+    type equal<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_, self_>, equal_7<a_, b_, self_>>;
+    type enter_coalesce<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym> = (v::wrap<at0<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>);
+    type enter_filter_zeros<self_: Algebra, layout_: Sym> = (v::wrap<self_::filter_zeros<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_filter<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::filter<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::filter<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_filter_by<self_: Algebra, layout_: Sym, profile_: Sym> = (v::wrap<at0<self_::filter_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::filter_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>);
+    type enter_column_major<self_: Algebra, shape_: Sym> = (v::wrap<at0<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_row_major<self_: Algebra, shape_: Sym> = (v::wrap<at0<self_::row_major<self_, at0<self_::as_shape<self_, shape_>>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::row_major<self_, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_ordered<self_: Algebra, shape_: Sym, order_: Sym> = (v::wrap<at0<self_::ordered<self_, at0<self_::as_shape<self_, shape_>>, order_>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::ordered<self_, at0<self_::as_shape<self_, shape_>>, order_>>>);
+    type enter_layout_like<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::layout_like<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::layout_like<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_fragment_like<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::fragment_like<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::fragment_like<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym> = (v::wrap<at0<self_::tiled_2d<self_, at0<self_::as_shape<self_, shape_>>, at0<self_::as_shape<self_, unit_>>>>>, both<both<at1<self_::as_shape<self_, shape_>>, at1<self_::as_shape<self_, unit_>>>, at1<self_::tiled_2d<self_, at0<self_::as_shape<self_, shape_>>, at0<self_::as_shape<self_, unit_>>>>>);
+    type enter_identity<self_: Algebra, shape_: Sym> = (v::wrap<self_::identity<self_, at0<self_::as_shape<self_, shape_>>>>, at1<self_::as_shape<self_, shape_>>);
+    type enter_from_tiler<self_: Algebra, tiler_: Sym> = (v::wrap<at0<self_::from_tiler<self_, tiler_>>>, at1<self_::from_tiler<self_, tiler_>>);
+    type enter_concat<self_: Algebra, layouts_: Sym> = (v::wrap<at0<self_::concat<self_, layouts_>>>, at1<self_::concat<self_, layouts_>>);
+    type enter_complement<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::complement<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::complement<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_complement_to<self_: Algebra, layout_: Sym, target_: Sym> = (v::wrap<at0<self_::complement_to<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, target_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, target_>>>, at1<self_::complement_to<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, target_>>>>>);
+    type enter_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::composition<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::composition<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (v::wrap<at0<self_::with_shape<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::with_shape<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_identity_composition<self_: Algebra, tiler_: Sym> = (at0<self_::identity_composition<self_, tiler_>>, at1<self_::identity_composition<self_, tiler_>>);
+    type enter_logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::logical_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::logical_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_zipped_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::zipped_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::zipped_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_tiled_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::tiled_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::tiled_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_flat_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::flat_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flat_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_tile_unzip<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::tile_unzip<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::tile_unzip<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_value_at<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::value_at<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::value_at<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_outer_value<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::outer_value<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_returned<self_: Algebra, argument_: Sym, result_: Sym> = (at0<self_::returned<self_, argument_, at0<self_::as_num<self_, result_>>>>, both<at1<self_::as_num<self_, result_>>, at1<self_::returned<self_, argument_, at0<self_::as_num<self_, result_>>>>>);
+    type enter_kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (v::wrap<at0<self_::kept_modes<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::kept_modes<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::slice_offset<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::slice_offset<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_dice<self_: Algebra, layout_: Sym, coord_: Sym> = (v::wrap<at0<self_::dice<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::dice<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_right_inverse<self_: Algebra, layout_: Sym> = (at0<self_::right_inverse<self_, layout_>>, at1<self_::right_inverse<self_, layout_>>);
+    type enter_left_inverse<self_: Algebra, layout_: Sym> = (at0<self_::left_inverse<self_, layout_>>, at1<self_::left_inverse<self_, layout_>>);
+    type enter_nullspace<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::nullspace<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::nullspace<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = (v::wrap<at0<self_::max_common_layout<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::max_common_layout<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>);
+    type enter_max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = (at0<self_::max_common_vector<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::max_common_vector<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>);
+    type enter_index_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::index_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::index_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
+    type enter_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
+    type enter_flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::flat_coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flat_coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
+    type enter_size<self_: Algebra, layout_: Sym> = (at0<self_::size<self_, at0<self_::as_layout<self_, layout_>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::size<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_rank<self_: Algebra, layout_: Sym> = (self_::rank<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_depth<self_: Algebra, layout_: Sym> = (self_::depth<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_cosize<self_: Algebra, layout_: Sym> = (at0<self_::cosize<self_, layout_>>, at1<self_::cosize<self_, layout_>>);
+    type enter_coshape<self_: Algebra, layout_: Sym> = (at0<self_::coshape<self_, layout_>>, at1<self_::coshape<self_, layout_>>);
+    type enter_min_offset<self_: Algebra, layout_: Sym> = (at0<self_::min_offset<self_, layout_>>, at1<self_::min_offset<self_, layout_>>);
+    type enter_max_offset<self_: Algebra, layout_: Sym> = (at0<self_::max_offset<self_, layout_>>, at1<self_::max_offset<self_, layout_>>);
+    type enter_mode<self_: Algebra, layout_: Sym, index_: Sym> = (v::wrap<at0<self_::mode<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, index_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, index_>>>, at1<self_::mode<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, index_>>>>>);
+    type enter_get<self_: Algebra, layout_: Sym, path_: Sym> = (v::wrap<at0<self_::get<self_, at0<self_::as_layout<self_, layout_>>, path_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::get<self_, at0<self_::as_layout<self_, layout_>>, path_>>>);
+    type enter_take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (v::wrap<at0<self_::take<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, begin_>>, at0<self_::as_num<self_, end_>>>>>, both<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, begin_>>>, at1<self_::as_num<self_, end_>>>, at1<self_::take<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, begin_>>, at0<self_::as_num<self_, end_>>>>>);
+    type enter_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::wrap<at0<self_::select<self_, at0<self_::as_layout<self_, layout_>>, indices_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::select<self_, at0<self_::as_layout<self_, layout_>>, indices_>>>);
+    type enter_group<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (v::wrap<at0<self_::group<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, begin_>>, at0<self_::as_num<self_, end_>>>>>, both<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, begin_>>>, at1<self_::as_num<self_, end_>>>, at1<self_::group<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, begin_>>, at0<self_::as_num<self_, end_>>>>>);
+    type enter_flatten<self_: Algebra, layout_: Sym> = (v::wrap<self_::flatten<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_unflatten<self_: Algebra, layout_: Sym, profile_: Sym> = (v::wrap<at0<self_::unflatten<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, profile_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, profile_>>>, at1<self_::unflatten<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, profile_>>>>>);
+    type enter_append<self_: Algebra, layout_: Sym, mode_: Sym> = (v::wrap<at0<self_::append<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, mode_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, mode_>>>, at1<self_::append<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, mode_>>>>>);
+    type enter_prepend<self_: Algebra, layout_: Sym, mode_: Sym> = (v::wrap<at0<self_::prepend<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, mode_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, mode_>>>, at1<self_::prepend<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, mode_>>>>>);
+    type enter_append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (v::wrap<at0<self_::append_to_rank<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, rank_>>, at0<self_::as_layout<self_, mode_>>>>>, both<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, rank_>>>, at1<self_::as_layout<self_, mode_>>>, at1<self_::append_to_rank<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, rank_>>, at0<self_::as_layout<self_, mode_>>>>>);
+    type enter_prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (v::wrap<at0<self_::prepend_to_rank<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, rank_>>, at0<self_::as_layout<self_, mode_>>>>>, both<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, rank_>>>, at1<self_::as_layout<self_, mode_>>>, at1<self_::prepend_to_rank<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, rank_>>, at0<self_::as_layout<self_, mode_>>>>>);
+    type enter_replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym> = (v::wrap<at0<self_::replace<self_, at0<self_::as_layout<self_, layout_>>, path_, at0<self_::as_layout<self_, mode_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, mode_>>>, at1<self_::replace<self_, at0<self_::as_layout<self_, layout_>>, path_, at0<self_::as_layout<self_, mode_>>>>>);
+    type enter_zip<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::zip<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::zip<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_zip_with<self_: Algebra, layout_: Sym, other_: Sym> = (v::wrap<at0<self_::zip_with<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::zip_with<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>);
+    type enter_logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::logical_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::logical_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::zipped_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::zipped_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::tiled_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::tiled_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_flat_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::flat_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flat_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_blocked_product<self_: Algebra, layout_: Sym, pattern_: Sym> = (v::wrap<at0<self_::blocked_product<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, pattern_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, pattern_>>>, at1<self_::blocked_product<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, pattern_>>>>>);
+    type enter_raked_product<self_: Algebra, layout_: Sym, pattern_: Sym> = (v::wrap<at0<self_::raked_product<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, pattern_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, pattern_>>>, at1<self_::raked_product<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, pattern_>>>>>);
+    type enter_tile_to_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (v::wrap<at0<self_::tile_to_shape<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::tile_to_shape<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_tile_to_shape_ordered<self_: Algebra, layout_: Sym, shape_: Sym, order_: Sym> = (v::wrap<at0<self_::tile_to_shape_ordered<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>, order_>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::tile_to_shape_ordered<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>, order_>>>);
+    type enter_upcast<self_: Algebra, layout_: Sym, factor_: Sym> = (at0<self_::upcast<self_, layout_, at0<self_::as_num<self_, factor_>>>>, both<at1<self_::as_num<self_, factor_>>, at1<self_::upcast<self_, layout_, at0<self_::as_num<self_, factor_>>>>>);
+    type enter_downcast<self_: Algebra, layout_: Sym, factor_: Sym> = (at0<self_::downcast<self_, layout_, at0<self_::as_num<self_, factor_>>>>, both<at1<self_::as_num<self_, factor_>>, at1<self_::downcast<self_, layout_, at0<self_::as_num<self_, factor_>>>>>);
+    type enter_recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (at0<self_::recast_by<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>, both<both<at1<self_::as_num<self_, new_size_>>, at1<self_::as_num<self_, old_size_>>>, at1<self_::recast_by<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>>);
+    type enter_add<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::add<self_, a_, b_>>, at1<self_::add<self_, a_, b_>>);
+    type enter_swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (at0<self_::swizzled<self_, swizzle_, offset_>>, at1<self_::swizzled<self_, swizzle_, offset_>>);
+    type enter_xor_strides<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::xor_strides<self_, layout_>>>, at1<self_::xor_strides<self_, layout_>>);
+    type enter_congruent<self_: Algebra, a_: Sym, b_: Sym> = (self_::congruent<self_, a_, b_>, YES);
+    type enter_compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = (self_::compatible<self_, at0<self_::as_shape<self_, coarse_>>, at0<self_::as_shape<self_, fine_>>>, both<at1<self_::as_shape<self_, coarse_>>, at1<self_::as_shape<self_, fine_>>>);
+    type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::idx2crd<self_, coord_, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::idx2crd<self_, coord_, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::crd2idx<self_, coord_, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::crd2idx<self_, coord_, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = (at0<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>>);
+}

@@ -2,9 +2,10 @@
 //! The operations, each with its run-time and its type-level face.
 #![allow(clippy::needless_question_mark)]
 
-use super::run::{Entry, Operation, Title, WidestOfAll, WidestOfFirst};
-use super::vocabulary::{at0, at1, call};
-use super::{lifted, sym::Sym};
+use super::run::{Entry, Operation, Title};
+use super::width::{WidestOfAll, WidestOfFirst};
+use super::vocabulary::{at0, at1};
+use super::{lifted::Algebra, sym::Sym};
 use crate::engine::{Checked, Engine, Tree};
 
 impl<'a> Engine<'a> {
@@ -329,7 +330,7 @@ impl Title for Coalesce {
 
 impl Operation for Coalesce {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_coalesce(a));
-    type Out<X: Sym> = call<lifted::enter_coalesce<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_coalesce<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -341,7 +342,7 @@ impl Title for CoalesceBy {
 
 impl Operation for CoalesceBy {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_coalesce_by(a, b));
-    type Out<X: Sym> = call<lifted::enter_coalesce_by<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_coalesce_by<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -353,7 +354,7 @@ impl Title for FilterZeros {
 
 impl Operation for FilterZeros {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_filter_zeros(a));
-    type Out<X: Sym> = call<lifted::enter_filter_zeros<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_filter_zeros<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -365,7 +366,7 @@ impl Title for Filter {
 
 impl Operation for Filter {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_filter(a));
-    type Out<X: Sym> = call<lifted::enter_filter<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_filter<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -377,7 +378,7 @@ impl Title for FilterBy {
 
 impl Operation for FilterBy {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_filter_by(a, b));
-    type Out<X: Sym> = call<lifted::enter_filter_by<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_filter_by<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -389,7 +390,7 @@ impl Title for ColumnMajor {
 
 impl Operation for ColumnMajor {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_column_major(a);
-    type Out<X: Sym> = call<lifted::enter_column_major<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_column_major<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -401,7 +402,7 @@ impl Title for RowMajor {
 
 impl Operation for RowMajor {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_row_major(a);
-    type Out<X: Sym> = call<lifted::enter_row_major<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_row_major<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -413,7 +414,7 @@ impl Title for Ordered {
 
 impl Operation for Ordered {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ordered(a, b);
-    type Out<X: Sym> = call<lifted::enter_ordered<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_ordered<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -425,7 +426,7 @@ impl Title for LayoutLike {
 
 impl Operation for LayoutLike {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_layout_like(a.innermost());
-    type Out<X: Sym> = call<lifted::enter_layout_like<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_layout_like<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -437,7 +438,7 @@ impl Title for FragmentLike {
 
 impl Operation for FragmentLike {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fragment_like(a.innermost());
-    type Out<X: Sym> = call<lifted::enter_fragment_like<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_fragment_like<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -449,7 +450,7 @@ impl Title for Tiled2d {
 
 impl Operation for Tiled2d {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tiled_2d(a, b);
-    type Out<X: Sym> = call<lifted::enter_tiled_2d<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_tiled_2d<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -461,7 +462,7 @@ impl Title for Identity {
 
 impl Operation for Identity {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_identity(a);
-    type Out<X: Sym> = call<lifted::enter_identity<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_identity<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -473,7 +474,7 @@ impl Title for FromTiler {
 
 impl Operation for FromTiler {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_from_tiler(a);
-    type Out<X: Sym> = call<lifted::enter_from_tiler<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_from_tiler<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -485,7 +486,7 @@ impl Title for Concat {
 
 impl Operation for Concat {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_concat(a);
-    type Out<X: Sym> = call<lifted::enter_concat<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_concat<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -497,7 +498,7 @@ impl Title for Complement {
 
 impl Operation for Complement {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_complement(a.innermost());
-    type Out<X: Sym> = call<lifted::enter_complement<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_complement<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -509,7 +510,7 @@ impl Title for ComplementTo {
 
 impl Operation for ComplementTo {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_complement_to(a.innermost(), b);
-    type Out<X: Sym> = call<lifted::enter_complement_to<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_complement_to<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -521,7 +522,7 @@ impl Title for Composition {
 
 impl Operation for Composition {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_composition(a, b));
-    type Out<X: Sym> = call<lifted::enter_composition<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_composition<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -533,7 +534,7 @@ impl Title for WithShape {
 
 impl Operation for WithShape {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_with_shape(a, b));
-    type Out<X: Sym> = call<lifted::enter_with_shape<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_with_shape<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -545,7 +546,7 @@ impl Title for IdentityComposition {
 
 impl Operation for IdentityComposition {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_identity_composition(a);
-    type Out<X: Sym> = call<lifted::enter_identity_composition<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_identity_composition<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -557,7 +558,7 @@ impl Title for LogicalDivide {
 
 impl Operation for LogicalDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_logical_divide(a, b));
-    type Out<X: Sym> = call<lifted::enter_logical_divide<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_logical_divide<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -569,7 +570,7 @@ impl Title for ZippedDivide {
 
 impl Operation for ZippedDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zipped_divide(a, b));
-    type Out<X: Sym> = call<lifted::enter_zipped_divide<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_zipped_divide<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -581,7 +582,7 @@ impl Title for TiledDivide {
 
 impl Operation for TiledDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tiled_divide(a, b));
-    type Out<X: Sym> = call<lifted::enter_tiled_divide<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_tiled_divide<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -593,7 +594,7 @@ impl Title for FlatDivide {
 
 impl Operation for FlatDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_flat_divide(a, b));
-    type Out<X: Sym> = call<lifted::enter_flat_divide<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_flat_divide<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -605,7 +606,7 @@ impl Title for TileUnzip {
 
 impl Operation for TileUnzip {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tile_unzip(a, b));
-    type Out<X: Sym> = call<lifted::enter_tile_unzip<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_unzip<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -617,7 +618,7 @@ impl Title for ValueAt {
 
 impl Operation for ValueAt {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_value_at(a, b);
-    type Out<X: Sym> = call<lifted::enter_value_at<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_value_at<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -629,7 +630,7 @@ impl Title for OuterValue {
 
 impl Operation for OuterValue {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_outer_value(a, b);
-    type Out<X: Sym> = call<lifted::enter_outer_value<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_outer_value<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -641,7 +642,7 @@ impl Title for Returned {
 
 impl Operation for Returned {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_returned(a, b);
-    type Out<X: Sym> = call<lifted::enter_returned<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_returned<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -653,7 +654,7 @@ impl Title for KeptModes {
 
 impl Operation for KeptModes {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_kept_modes(a, b));
-    type Out<X: Sym> = call<lifted::enter_kept_modes<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_kept_modes<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -665,7 +666,7 @@ impl Title for SliceOffset {
 
 impl Operation for SliceOffset {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_slice_offset(a, b);
-    type Out<X: Sym> = call<lifted::enter_slice_offset<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_slice_offset<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -677,7 +678,7 @@ impl Title for Dice {
 
 impl Operation for Dice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_dice(a, b));
-    type Out<X: Sym> = call<lifted::enter_dice<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_dice<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -689,7 +690,7 @@ impl Title for RightInverse {
 
 impl Operation for RightInverse {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_right_inverse(a);
-    type Out<X: Sym> = call<lifted::enter_right_inverse<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_right_inverse<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -701,7 +702,7 @@ impl Title for LeftInverse {
 
 impl Operation for LeftInverse {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_left_inverse(a);
-    type Out<X: Sym> = call<lifted::enter_left_inverse<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_left_inverse<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -713,7 +714,7 @@ impl Title for Nullspace {
 
 impl Operation for Nullspace {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_nullspace(a);
-    type Out<X: Sym> = call<lifted::enter_nullspace<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_nullspace<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -725,7 +726,7 @@ impl Title for MaxCommonLayout {
 
 impl Operation for MaxCommonLayout {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_layout(a, b);
-    type Out<X: Sym> = call<lifted::enter_max_common_layout<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_max_common_layout<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -737,7 +738,7 @@ impl Title for MaxCommonVector {
 
 impl Operation for MaxCommonVector {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_vector(a, b);
-    type Out<X: Sym> = call<lifted::enter_max_common_vector<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_max_common_vector<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -749,7 +750,7 @@ impl Title for IndexOf {
 
 impl Operation for IndexOf {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_index_of(a, b);
-    type Out<X: Sym> = call<lifted::enter_index_of<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_index_of<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -761,7 +762,7 @@ impl Title for CoordOf {
 
 impl Operation for CoordOf {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_coord_of(a, b);
-    type Out<X: Sym> = call<lifted::enter_coord_of<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_coord_of<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -773,7 +774,7 @@ impl Title for FlatCoordOf {
 
 impl Operation for FlatCoordOf {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_flat_coord_of(a, b);
-    type Out<X: Sym> = call<lifted::enter_flat_coord_of<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_flat_coord_of<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -785,7 +786,7 @@ impl Title for Size {
 
 impl Operation for Size {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_size(a.innermost());
-    type Out<X: Sym> = call<lifted::enter_size<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_size<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -797,7 +798,7 @@ impl Title for Rank {
 
 impl Operation for Rank {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_rank(a.innermost());
-    type Out<X: Sym> = call<lifted::enter_rank<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_rank<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -809,7 +810,7 @@ impl Title for Depth {
 
 impl Operation for Depth {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_depth(a.innermost());
-    type Out<X: Sym> = call<lifted::enter_depth<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_depth<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -821,7 +822,7 @@ impl Title for Cosize {
 
 impl Operation for Cosize {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_cosize(a);
-    type Out<X: Sym> = call<lifted::enter_cosize<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_cosize<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -833,7 +834,7 @@ impl Title for Coshape {
 
 impl Operation for Coshape {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_coshape(a);
-    type Out<X: Sym> = call<lifted::enter_coshape<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_coshape<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -845,7 +846,7 @@ impl Title for MinOffset {
 
 impl Operation for MinOffset {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_min_offset(a);
-    type Out<X: Sym> = call<lifted::enter_min_offset<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_min_offset<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -857,7 +858,7 @@ impl Title for MaxOffset {
 
 impl Operation for MaxOffset {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_max_offset(a);
-    type Out<X: Sym> = call<lifted::enter_max_offset<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_max_offset<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -869,7 +870,7 @@ impl Title for Mode {
 
 impl Operation for Mode {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_mode(a, b));
-    type Out<X: Sym> = call<lifted::enter_mode<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_mode<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -881,7 +882,7 @@ impl Title for Get {
 
 impl Operation for Get {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_get(a, b));
-    type Out<X: Sym> = call<lifted::enter_get<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_get<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -893,7 +894,7 @@ impl Title for Take {
 
 impl Operation for Take {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_take(a, b, c));
-    type Out<X: Sym> = call<lifted::enter_take<X::At0, at0<X::At1>, at1<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_take<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -905,7 +906,7 @@ impl Title for Select {
 
 impl Operation for Select {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_select(a, b));
-    type Out<X: Sym> = call<lifted::enter_select<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_select<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -917,7 +918,7 @@ impl Title for Group {
 
 impl Operation for Group {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_group(a, b, c));
-    type Out<X: Sym> = call<lifted::enter_group<X::At0, at0<X::At1>, at1<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_group<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -929,7 +930,7 @@ impl Title for Flatten {
 
 impl Operation for Flatten {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_flatten(a));
-    type Out<X: Sym> = call<lifted::enter_flatten<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_flatten<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -941,7 +942,7 @@ impl Title for Unflatten {
 
 impl Operation for Unflatten {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_unflatten(a, b));
-    type Out<X: Sym> = call<lifted::enter_unflatten<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_unflatten<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -953,7 +954,7 @@ impl Title for Append {
 
 impl Operation for Append {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_append(a, b));
-    type Out<X: Sym> = call<lifted::enter_append<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_append<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -965,7 +966,7 @@ impl Title for Prepend {
 
 impl Operation for Prepend {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_prepend(a, b));
-    type Out<X: Sym> = call<lifted::enter_prepend<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_prepend<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -977,7 +978,7 @@ impl Title for AppendToRank {
 
 impl Operation for AppendToRank {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_append_to_rank(a, b, c));
-    type Out<X: Sym> = call<lifted::enter_append_to_rank<X::At0, at0<X::At1>, at1<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_append_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -989,7 +990,7 @@ impl Title for PrependToRank {
 
 impl Operation for PrependToRank {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_prepend_to_rank(a, b, c));
-    type Out<X: Sym> = call<lifted::enter_prepend_to_rank<X::At0, at0<X::At1>, at1<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_prepend_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1001,7 +1002,7 @@ impl Title for Replace {
 
 impl Operation for Replace {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_replace(a, b, c));
-    type Out<X: Sym> = call<lifted::enter_replace<X::At0, at0<X::At1>, at1<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_replace<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1013,7 +1014,7 @@ impl Title for Zip {
 
 impl Operation for Zip {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_zip(a));
-    type Out<X: Sym> = call<lifted::enter_zip<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_zip<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1025,7 +1026,7 @@ impl Title for ZipWith {
 
 impl Operation for ZipWith {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zip_with(a, b));
-    type Out<X: Sym> = call<lifted::enter_zip_with<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_zip_with<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1037,7 +1038,7 @@ impl Title for LogicalProduct {
 
 impl Operation for LogicalProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_logical_product(a, b));
-    type Out<X: Sym> = call<lifted::enter_logical_product<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_logical_product<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1049,7 +1050,7 @@ impl Title for ZippedProduct {
 
 impl Operation for ZippedProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zipped_product(a, b));
-    type Out<X: Sym> = call<lifted::enter_zipped_product<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_zipped_product<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1061,7 +1062,7 @@ impl Title for TiledProduct {
 
 impl Operation for TiledProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tiled_product(a, b));
-    type Out<X: Sym> = call<lifted::enter_tiled_product<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_tiled_product<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1073,7 +1074,7 @@ impl Title for FlatProduct {
 
 impl Operation for FlatProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_flat_product(a, b));
-    type Out<X: Sym> = call<lifted::enter_flat_product<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_flat_product<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1085,7 +1086,7 @@ impl Title for BlockedProduct {
 
 impl Operation for BlockedProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_blocked_product(a, b));
-    type Out<X: Sym> = call<lifted::enter_blocked_product<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_blocked_product<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1097,7 +1098,7 @@ impl Title for RakedProduct {
 
 impl Operation for RakedProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_raked_product(a, b));
-    type Out<X: Sym> = call<lifted::enter_raked_product<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_raked_product<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1109,7 +1110,7 @@ impl Title for TileToShape {
 
 impl Operation for TileToShape {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tile_to_shape(a, b));
-    type Out<X: Sym> = call<lifted::enter_tile_to_shape<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_shape<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1121,7 +1122,7 @@ impl Title for TileToShapeOrdered {
 
 impl Operation for TileToShapeOrdered {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_tile_to_shape_ordered(a, b, c));
-    type Out<X: Sym> = call<lifted::enter_tile_to_shape_ordered<X::At0, at0<X::At1>, at1<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_shape_ordered<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1133,7 +1134,7 @@ impl Title for Upcast {
 
 impl Operation for Upcast {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_upcast(a, b);
-    type Out<X: Sym> = call<lifted::enter_upcast<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_upcast<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1145,7 +1146,7 @@ impl Title for Downcast {
 
 impl Operation for Downcast {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_downcast(a, b);
-    type Out<X: Sym> = call<lifted::enter_downcast<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_downcast<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1157,7 +1158,7 @@ impl Title for RecastBy {
 
 impl Operation for RecastBy {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_recast_by(a, b, c);
-    type Out<X: Sym> = call<lifted::enter_recast_by<X::At0, at0<X::At1>, at1<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_recast_by<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1169,7 +1170,7 @@ impl Title for Add {
 
 impl Operation for Add {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_add(a, b);
-    type Out<X: Sym> = call<lifted::enter_add<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_add<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1181,7 +1182,7 @@ impl Title for Swizzled {
 
 impl Operation for Swizzled {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_swizzled(a, b);
-    type Out<X: Sym> = call<lifted::enter_swizzled<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_swizzled<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
@@ -1193,7 +1194,7 @@ impl Title for XorStrides {
 
 impl Operation for XorStrides {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_xor_strides(a);
-    type Out<X: Sym> = call<lifted::enter_xor_strides<X::At0>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_xor_strides<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1205,7 +1206,7 @@ impl Title for Congruent {
 
 impl Operation for Congruent {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_congruent(a, b);
-    type Out<X: Sym> = call<lifted::enter_congruent<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_congruent<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1217,7 +1218,7 @@ impl Title for Compatible {
 
 impl Operation for Compatible {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_compatible(a, b);
-    type Out<X: Sym> = call<lifted::enter_compatible<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_compatible<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1229,7 +1230,7 @@ impl Title for Idx2crd {
 
 impl Operation for Idx2crd {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_idx2crd(a, b);
-    type Out<X: Sym> = call<lifted::enter_idx2crd<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_idx2crd<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1241,7 +1242,7 @@ impl Title for Crd2idx {
 
 impl Operation for Crd2idx {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_crd2idx(a, b);
-    type Out<X: Sym> = call<lifted::enter_crd2idx<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_crd2idx<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1253,6 +1254,6 @@ impl Title for CeilDiv {
 
 impl Operation for CeilDiv {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ceil_div(a, b);
-    type Out<X: Sym> = call<lifted::enter_ceil_div<X::At0, at0<X::At1>>>;
+    type Out<Z: Algebra, X: Sym> = Z::enter_ceil_div<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }

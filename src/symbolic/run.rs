@@ -2,10 +2,10 @@
 //!
 //! Operands are always a pair: the first one, and a tuple of the others.
 
-use super::lifted::exceeds_32_bits;
+use super::lifted::{Algebra, Lifted};
 use super::path::Root;
 use super::record::{Cause, Refusal};
-use super::sym::{AllStatic, DROPPED, GUARDED, prelude::*};
+use super::sym::{DROPPED, GUARDED, prelude::*};
 use crate::engine::{Arena, Checked, Engine, Num, Tree, scratch};
 use crate::error::{Call, Error};
 use crate::fault::Fault;
@@ -24,22 +24,20 @@ pub trait Title {
 pub trait Operation: Title {
     const ENTRY: Entry;
     /// The value and the checks.
-    type Out<Operands: Sym>: Sym;
+    type Out<Z: Algebra, Operands: Sym>: Sym;
     /// The widest dynamic integer that counts.
     type Widest<Operands: Sym>: Width;
 }
 
-pub type WidestOfAll<X> = <X as Sym>::Widest<AllStatic>;
-/// A coordinate decides the width only where the layout is all static.
-pub type WidestOfFirst<X> = <WidestOfAll<<X as Sym>::At0> as Width>::Or<WidestOfAll<<X as Sym>::At1>>;
+/// The result of `Op(X)` as a symbol, with its checks. Functions that take one trust it to be for their operands.
+pub type Plan<Op, X> = <<X as Repr>::Lift<Root> as Sym>::Call<Start<Lifted, Op>>;
+pub type Lowered<Planned> = <Planned as Sym>::Lower<B0>;
+pub type Output<Op, X> = Lowered<Plan<Op, X>>;
 
-type Plan<Op, X> = <<X as Repr>::Lift<Root> as Sym>::Call<Start<Op>>;
-pub type Output<Op, X> = <Plan<Op, X> as Sym>::Lower<B0>;
+pub struct Start<Z, Op>(Z, Op);
 
-pub struct Start<Op>(Op);
-
-impl<Op: Operation> Step for Start<Op> {
-    type Out<State: Sym, X: Sym> = <Op::Out<X> as Sym>::Call<Finish<Op, X>>;
+impl<Z: Algebra, Op: Operation> Step for Start<Z, Op> {
+    type Out<State: Sym, X: Sym> = <Op::Out<Z, X> as Sym>::Call<Finish<Op, X>>;
 }
 
 pub struct Finish<Op, X>(Op, X);
@@ -52,7 +50,7 @@ impl<Op: Operation, X: Sym> Step for Finish<Op, X> {
 pub struct Accept<Op, X, Result>(Op, X, Result);
 
 impl<Op: Operation, X: Sym, Result: Sym> Eval for Accept<Op, X, Result> {
-    type Out = Outcome<Result::At0, Result::At1, <Op::Widest<X> as Width>::IsWide<exceeds_32_bits<(X, Result::At0)>>>;
+    type Out = Outcome<Result::At0, Result::At1, <Op::Widest<X> as Width>::IsWide<(X, Result::At0)>>;
 }
 
 pub struct Refuse<Op, X, Failure>(Op, X, Failure);
@@ -104,7 +102,9 @@ impl<Op: Title, X: Repr, Out: Repr, const OFFSET: bool> Verdict<Op, X, Out, OFFS
     /// Fails the build on a static fault. An operand that is itself refused has no values, so that call is dead code,
     /// as after a `try_` that always fails; it only makes this true.
     pub const REFUSED: bool = match Self::FAULT {
-        Some(fault) if X::FORM.refusal().is_none() => panic!("{}", Text::refusal(&fault, Op::NAME, &X::FORM, &[]).as_str()),
+        Some(fault) if X::FORM.refusal().is_none() => {
+            panic!("{}", Text::refusal(&fault, Op::NAME, &X::FORM, &[]).as_str())
+        }
         fault => fault.is_some(),
     };
 
@@ -135,7 +135,7 @@ const fn ballast() {}
 /// What to do with a refusal.
 pub trait Policy {
     type Error;
-    fn run<Op: Operation, X: Repr>(operands: X) -> Result<Output<Op, X>, Self::Error>;
+    fn run<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Result<Lowered<Planned>, Self::Error>;
 }
 
 /// Panics. Overflow is checked in debug builds only.
@@ -148,8 +148,8 @@ impl Policy for Strict {
 
     #[inline(always)]
     #[track_caller]
-    fn run<Op: Operation, X: Repr>(operands: X) -> Result<Output<Op, X>, Infallible> {
-        Ok(run::<Op, X>(operands))
+    fn run<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Result<Lowered<Planned>, Infallible> {
+        Ok(run::<Op, Planned, X>(operands))
     }
 }
 
@@ -157,17 +157,17 @@ impl Policy for Try {
     type Error = Error;
 
     #[inline]
-    fn run<Op: Operation, X: Repr>(operands: X) -> Result<Output<Op, X>, Error> {
-        let fault = if const { <Output<Op, X>>::PROBLEM.is_some() } {
-            const { first_fault(<Output<Op, X>>::PROBLEM) }
-        } else if const { <Plan<Op, X>>::NEEDS & DROPPED != 0 } {
-            match by_engine::<Op, X>(operands) {
+    fn run<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Result<Lowered<Planned>, Error> {
+        let fault = if const { <Lowered<Planned>>::PROBLEM.is_some() } {
+            const { first_fault(<Lowered<Planned>>::PROBLEM) }
+        } else if const { Planned::NEEDS & DROPPED != 0 } {
+            match by_engine::<Op, Planned, X>(operands) {
                 Ok(result) => return Ok(result),
                 Err(fault) => fault,
             }
         } else {
             let mut trouble = None;
-            let result = <Plan<Op, X>>::lower::<B0, B1, X>(operands, &mut trouble);
+            let result = Planned::lower::<B0, B1, X>(operands, &mut trouble);
             let Some(fault) = trouble else { return Ok(result) };
             fault
         };
@@ -187,16 +187,16 @@ type CheckedByDefault = B0;
 /// The result, or a panic. The caller has asked for the [`Verdict`].
 #[inline(always)]
 #[track_caller]
-pub fn run<Op: Operation, X: Repr>(operands: X) -> Output<Op, X> {
-    if const { <Plan<Op, X>>::NEEDS & DROPPED != 0 } {
-        return match by_engine::<Op, X>(operands) {
+pub fn run<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Lowered<Planned> {
+    if const { Planned::NEEDS & DROPPED != 0 } {
+        return match by_engine::<Op, Planned, X>(operands) {
             Ok(result) => result,
             Err(fault) => fail(fault, Verdict::<Op, X, ()>::CALL, operands),
         };
     }
     let mut trouble = None;
-    let result = <Plan<Op, X>>::lower::<B0, CheckedByDefault, X>(operands, &mut trouble);
-    if const { <Plan<Op, X>>::NEEDS & GUARDED != 0 || (cfg!(debug_assertions) && X::UNIT.is_none()) }
+    let result = Planned::lower::<B0, CheckedByDefault, X>(operands, &mut trouble);
+    if const { Planned::NEEDS & GUARDED != 0 || (cfg!(debug_assertions) && X::UNIT.is_none()) }
         && let Some(fault) = trouble
     {
         fail(fault, Verdict::<Op, X, ()>::CALL, operands);
@@ -238,9 +238,10 @@ pub fn with_tree<T: Repr, R>(term: &T, inspect: &mut dyn for<'a> FnMut(Engine<'a
 const MAX_VALUES: usize = 512;
 
 #[inline(never)]
-fn by_engine<Op: Operation, X: Repr>(operands: X) -> Checked<Output<Op, X>> {
+fn by_engine<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Checked<Lowered<Planned>> {
     let mut values = [0; MAX_VALUES];
-    let count = evaluate(Op::ENTRY, &X::FORM, &|visit| X::parts(&operands, visit), &<Output<Op, X>>::FORM, &mut values)?;
+    let count =
+        evaluate(Op::ENTRY, &X::FORM, &|visit| X::parts(&operands, visit), &<Lowered<Planned>>::FORM, &mut values)?;
     Repr::build(&mut values.into_iter().take(count)).ok_or(Fault::OVERFLOW_32)
 }
 

@@ -1,9 +1,10 @@
 //! Symbols: what the lifted algebra computes on. They exist only as types.
 
 use super::arithmetic::Operator;
-use super::nat::{B0, B1, Bit, Nat};
+use super::nat::{Bit, Nat};
 use super::record::Tag;
 use super::repr::Repr;
+use super::width::Width;
 use crate::fault::Fault;
 
 /// A function with all its arguments, not yet evaluated. The branches of an `if` are these.
@@ -37,37 +38,6 @@ pub fn note(trouble: &mut Trouble, fault: Fault) {
 pub const DROPPED: u8 = 1;
 /// There is a condition that every build checks at run time.
 pub const GUARDED: u8 = 2;
-
-/// The widest dynamic integer among some operands.
-pub trait Width {
-    type AtLeastNarrow: Width;
-    /// `Self`, if anything is dynamic, or else `Other`.
-    type Or<Other: Width>: Width;
-    /// Whether to compute in 64 bits, where `Reach` says whether the static parts need them.
-    type IsWide<Reach: Eval>: Bit;
-}
-
-pub struct AllStatic;
-pub struct Narrow;
-pub struct Broad;
-
-impl Width for AllStatic {
-    type AtLeastNarrow = Narrow;
-    type Or<Other: Width> = Other;
-    type IsWide<Reach: Eval> = B0;
-}
-
-impl Width for Narrow {
-    type AtLeastNarrow = Narrow;
-    type Or<Other: Width> = Narrow;
-    type IsWide<Reach: Eval> = <Reach::Out as Sym>::Holds;
-}
-
-impl Width for Broad {
-    type AtLeastNarrow = Broad;
-    type Or<Other: Width> = Broad;
-    type IsWide<Reach: Eval> = B1;
-}
 
 pub trait Sym {
     type IsTuple: Sym;
@@ -203,13 +173,14 @@ macro_rules! operand {
 
 /// What an implementation of [`Sym`] needs in scope.
 pub(super) mod prelude {
-    pub use super::{Eval, Just, Step, Sym, Trouble, Width, note};
+    pub use super::{Eval, Just, Step, Sym, Trouble, note};
     pub(crate) use super::{no_condition, no_list, no_number, operand};
     pub use crate::symbolic::arithmetic::Operator;
     pub use crate::symbolic::nat::{B0, B1, Bit, Nat, U0, U1};
     pub use crate::symbolic::number::Known;
     pub use crate::symbolic::record::{LeafTag, Record};
     pub use crate::symbolic::repr::Repr;
+    pub use crate::symbolic::width::Width;
 }
 
 pub(crate) use {no_condition, no_list, no_number, operand};

@@ -26,12 +26,17 @@ impl TiledStrided {
     pub fn to_layout(&self) -> Result<DynLayout, Error> {
         let mut modes = Vec::new();
         for levels in &self.dimensions {
-            let known: Option<(Vec<_>, Vec<_>)> = levels.iter().rev().map(|level| level.bound.zip(level.step)).collect();
+            let known: Option<(Vec<_>, Vec<_>)> =
+                levels.iter().rev().map(|level| level.bound.zip(level.step)).collect();
             let Some((extents, strides)) = known else {
                 let reason = format_args!("to_layout({self:.200}): a bound or a step is known only at run time");
                 return Err(Error::written(ErrorKind::NotRepresentable, reason));
             };
-            modes.push(if let [extent] = extents[..] { DynLayout::new(extent, strides[0]) } else { DynLayout::new(extents, strides) }?);
+            modes.push(if let [extent] = extents[..] {
+                DynLayout::new(extent, strides[0])
+            } else {
+                DynLayout::new(extents, strides)
+            }?);
         }
         DynLayout::concat(modes)
     }

@@ -71,9 +71,16 @@ impl TiledStrided {
     }
 
     /// Splits each dimension of a plain strided layout into levels with the given bounds, outermost first.
-    pub fn from_strides(strides: &[Option<i64>], bounds: &[Vec<Option<i64>>], offset: Option<i64>) -> Result<Self, Error> {
+    pub fn from_strides(
+        strides: &[Option<i64>],
+        bounds: &[Vec<Option<i64>>],
+        offset: Option<i64>,
+    ) -> Result<Self, Error> {
         if strides.len() != bounds.len() {
-            return Err(Error::in_context(Fault::unequal_ranks(bounds.len() as i64, strides.len() as i64), "from_strides"));
+            return Err(Error::in_context(
+                Fault::unequal_ranks(bounds.len() as i64, strides.len() as i64),
+                "from_strides",
+            ));
         }
         let mut dimensions = Vec::new();
         for (&stride, bounds) in strides.iter().zip(bounds) {
@@ -137,7 +144,9 @@ impl TiledStrided {
         let row_major = self.to_layout()?.select(backwards)?.coalesce()?;
         match row_major.size()? {
             size @ ..=MAX_VALUES => (0..size).map(|index| row_major.at(index)).collect(),
-            size => Err(Error::written(ErrorKind::Limit, format_args!("{size} values are past the limit of {MAX_VALUES}"))),
+            size => {
+                Err(Error::written(ErrorKind::Limit, format_args!("{size} values are past the limit of {MAX_VALUES}")))
+            }
         }
     }
 
@@ -148,7 +157,9 @@ impl TiledStrided {
         let simplify = |levels: &Vec<Level>| {
             let mut kept: Vec<Level> = Vec::new();
             for &level in levels.iter().rev() {
-                let merged = |inner: &Level| inner.bound?.checked_mul(level.bound?).filter(|_| Some(inner.span()) == level.step.map(Some));
+                let merged = |inner: &Level| {
+                    inner.bound?.checked_mul(level.bound?).filter(|_| Some(inner.span()) == level.step.map(Some))
+                };
                 match kept.first_mut() {
                     Some(_) if level.bound == Some(1) => {}
                     Some(inner) if merged(inner).is_some() => inner.bound = merged(inner),

@@ -32,7 +32,9 @@ impl fmt::Display for TiledStrided {
         let list = |levels: &[Level], number: fn(&Level) -> Option<i64>| {
             levels.iter().map(|level| Number(number(level)).to_string()).collect::<Vec<_>>().join(", ")
         };
-        let dimension = |levels: &Vec<Level>| format!("[{}] -> ({})", list(levels, |level| level.bound), list(levels, |level| level.step));
+        let dimension = |levels: &Vec<Level>| {
+            format!("[{}] -> ({})", list(levels, |level| level.bound), list(levels, |level| level.step))
+        };
         let offset = (self.offset != Some(0)).then(|| format!("offset: {}", Number(self.offset)));
         f.pad(&self.dimensions.iter().map(dimension).chain(offset).collect::<Vec<_>>().join(", "))
     }
@@ -78,12 +80,15 @@ fn numbers(input: &mut Input<'_>) -> Parsed<Vec<Option<i64>>> {
 fn dimension(input: &mut Input<'_>) -> Parsed<Vec<Level>> {
     let bounds = delimited(token('['), numbers, expected("`]`", ']')).parse_next(input)?;
     (expected("`->`", "->"), expected("`(`", '(')).parse_next(input)?;
-    let steps: Vec<_> = expected("one step for each bound", numbers.verify(|steps: &Vec<_>| steps.len() == bounds.len())).parse_next(input)?;
+    let steps: Vec<_> =
+        expected("one step for each bound", numbers.verify(|steps: &Vec<_>| steps.len() == bounds.len()))
+            .parse_next(input)?;
     (expected("`)`", ')'), opt(token(','))).parse_next(input)?;
     Ok(bounds.into_iter().zip(steps).map(|(bound, step)| Level { bound, step }).collect())
 }
 
 fn layout(input: &mut Input<'_>) -> Parsed<(Vec<Vec<Level>>, Option<i64>)> {
     let offset = preceded((token("offset"), expected("`:`", ':')), expected("an integer or `?`", number));
-    preceded(expected("`[`", peek('[')), (repeat(1.., dimension), opt(offset).map(|offset| offset.unwrap_or(Some(0))))).parse_next(input)
+    preceded(expected("`[`", peek('[')), (repeat(1.., dimension), opt(offset).map(|offset| offset.unwrap_or(Some(0)))))
+        .parse_next(input)
 }

@@ -17,14 +17,17 @@ fn sampling() -> usize {
 #[test]
 fn run_time_rows() {
     let rows = rows::all();
-    let answer = |row: &rows::Row| calculate(&row.expression).map_or_else(|error| format!("error: {error}"), |answer| answer.to_string());
+    let answer = |row: &rows::Row| {
+        calculate(&row.expression).map_or_else(|error| format!("error: {error}"), |answer| answer.to_string())
+    };
     rows::check(&rows, &rows.iter().map(answer).collect::<Vec<_>>(), false);
 }
 
 #[test]
 fn typed_rows() {
     let rows = rows::all().into_iter().filter(|row| row.file != "tsl").enumerate();
-    let rows: Vec<_> = rows.filter(|(index, row)| index % sampling() == 0 || row.file == "edge").map(|(_, row)| row).collect();
+    let rows: Vec<_> =
+        rows.filter(|(index, row)| index % sampling() == 0 || row.file == "edge").map(|(_, row)| row).collect();
     let cases: Vec<_> = rows.iter().map(|row| (row.expression.as_str(), row.may_refuse())).collect();
     rows::check(&rows, &typed::run("conformance", &cases), true);
 }
@@ -42,5 +45,9 @@ fn rows_through_the_binary() {
     let mut binary = Command::new(env!("CARGO_BIN_EXE_cute-algebra"));
     binary.stdin(fs::File::open(file("rows.txt")).unwrap()).stdout(answers.try_clone().unwrap()).stderr(answers);
     assert_eq!(binary.status().unwrap().code(), Some(1));
-    rows::check(&rows, &fs::read_to_string(file("answers.txt")).unwrap().lines().map(str::to_owned).collect::<Vec<_>>(), false);
+    rows::check(
+        &rows,
+        &fs::read_to_string(file("answers.txt")).unwrap().lines().map(str::to_owned).collect::<Vec<_>>(),
+        false,
+    );
 }

@@ -32,7 +32,9 @@ pub fn all() -> Vec<Row> {
 
 fn dynamic_integers(text: &str) -> usize {
     let text = text.rsplit(" o ").next().unwrap();
-    text.split(['(', ')', ',', ':', ' ', '+']).filter(|word| word.starts_with(|c: char| c.is_ascii_digit() || c == '-')).count()
+    text.split(['(', ')', ',', ':', ' ', '+'])
+        .filter(|word| word.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
+        .count()
 }
 
 fn without_marks(text: &str) -> String {
@@ -56,10 +58,15 @@ impl Row {
             let same_kind = answer.starts_with(&format!("{}: ", self.expected));
             return same_kind || self.file == "unsound" || (typed && self.typed_may_refuse);
         }
-        let has_dynamic = ["mixed", "edge", "unsound"].contains(&self.file.as_str()) && dynamic_integers(&self.expression) > 0;
+        let has_dynamic =
+            ["mixed", "edge", "unsound"].contains(&self.file.as_str()) && dynamic_integers(&self.expression) > 0;
         if !has_dynamic || !self.expected.contains(':') || self.expected.starts_with("error") {
             let exact = typed && !has_dynamic;
-            return if exact { answer == self.expected } else { without_marks(answer) == without_marks(&self.expected) };
+            return if exact {
+                answer == self.expected
+            } else {
+                without_marks(answer) == without_marks(&self.expected)
+            };
         }
         let (got, wanted): (DynLayout, DynLayout) = (answer.parse().unwrap(), self.expected.parse().unwrap());
         // Where the top-level modes are the leaves of a coalesced list, there are fewer of them the more is known.

@@ -52,7 +52,9 @@ pub fn call(expression: &str, fallible: bool) -> String {
     match (name, &all[..]) {
         ("composition", [_, tiler]) if texts[0] == "_" => format!("identity_composition({tiler})"),
         ("make_layout", [_]) if ranked => function("Layout", "column_major"),
-        ("make_layout", _) => format!("Layout::concat(({}))", all.iter().map(|mode| format!("{mode},")).collect::<String>()),
+        ("make_layout", _) => {
+            format!("Layout::concat(({}))", all.iter().map(|mode| format!("{mode},")).collect::<String>())
+        }
         ("make_ordered_layout" | "ordered", _) => function("Layout", "ordered"),
         ("tiler_to_layout", _) => function("Layout", "from_tiler"),
         ("ceil_div", _) => function("cute_algebra", name),
@@ -61,7 +63,9 @@ pub fn call(expression: &str, fallible: bool) -> String {
         ("complement", [_, _]) => in_order("complement_to"),
         ("tile_to_shape", [_, _, _]) => in_order("tile_to_shape_ordered"),
         ("zip", [_, _]) => in_order("zip_with"),
-        ("size" | "cosize" | "max_common_vector" | "min_offset" | "max_offset", _) if !fallible => in_order(&format!("typed_{name}")),
+        ("size" | "cosize" | "max_common_vector" | "min_offset" | "max_offset", _) if !fallible => {
+            in_order(&format!("typed_{name}"))
+        }
         ("at", [layout, _]) if layout.contains('@') => format!("Basis({})", in_order("value_at")),
         ("at", _) => in_order("value_at"),
         ("get_hier_coord", _) => in_order("coord_of"),
@@ -70,9 +74,10 @@ pub fn call(expression: &str, fallible: bool) -> String {
         ("get" | "select", [.., layout]) => method(name, &[layout, &leading()]),
         ("take" | "group", [.., layout]) => method(&format!("{name}::<{}, {}>", constant(0), constant(1)), &[layout]),
         ("replace", [_, layout, mode]) => method(name, &[layout, &format!("int!({})", constant(0)), mode]),
-        ("append" | "prepend", [_, layout, mode @ ..]) if ranked => {
-            method(&format!("{name}_to_rank"), &[layout, &format!("int!({})", constant(0)), mode.first().unwrap_or(&filler)])
-        }
+        ("append" | "prepend", [_, layout, mode @ ..]) if ranked => method(
+            &format!("{name}_to_rank"),
+            &[layout, &format!("int!({})", constant(0)), mode.first().unwrap_or(&filler)],
+        ),
         ("slice" | "dice" | "upcast" | "downcast", [first, layout]) if ranked => method(name, &[layout, first]),
         _ => in_order(name),
     }
@@ -91,7 +96,13 @@ pub fn run(name: &str, cases: &[(&str, bool)]) -> Vec<String> {
     let program = |cases: &[(&str, bool)]| {
         let function = |(index, &(expression, fallible)): (usize, &(&str, bool))| {
             let call = call(expression, fallible);
-            let show = if fallible { "show_result" } else if call.starts_with("Basis") { "show_basis" } else { "show" };
+            let show = if fallible {
+                "show_result"
+            } else if call.starts_with("Basis") {
+                "show_basis"
+            } else {
+                "show"
+            };
             format!("fn case{index}() {{ {show}({call}) }}\n")
         };
         let calls: String = (0..cases.len()).map(|index| format!("case{index}(); ")).collect();
@@ -100,7 +111,8 @@ pub fn run(name: &str, cases: &[(&str, bool)]) -> Vec<String> {
     let programs: Vec<_> = cases.chunks(CASES_PER_PROGRAM).map(program).collect();
     let scratch = Scratch::new(name, &programs);
     scratch.cargo(&["build"]);
-    let output: String = (0..programs.len()).map(|index| scratch.cargo(&["run", "--bin", &format!("{name}-{index}")])).collect();
+    let output: String =
+        (0..programs.len()).map(|index| scratch.cargo(&["run", "--bin", &format!("{name}-{index}")])).collect();
     assert_eq!(output.lines().count(), cases.len());
     output.lines().map(str::to_owned).collect()
 }

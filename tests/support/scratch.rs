@@ -29,7 +29,11 @@ impl Scratch {
     /// What cargo printed. It must succeed.
     pub fn cargo(&self, arguments: &[&str]) -> String {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(&self.0).env("CARGO_TARGET_DIR", self.0.with_file_name("target")).arg("--quiet").args(arguments);
+        cargo
+            .current_dir(&self.0)
+            .env("CARGO_TARGET_DIR", self.0.with_file_name("target"))
+            .arg("--quiet")
+            .args(arguments);
         let output = cargo.output().unwrap();
         assert!(output.status.success(), "{:.6000}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
