@@ -8,7 +8,6 @@
 //! checks the library; otherwise it would expand every call in every definition, which takes over a minute.
 
 use crate::effects::{CHECKS, Effects, name_of};
-use crate::table::typenum;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use syn::spanned::Spanned;
@@ -44,7 +43,6 @@ use super::condition::Rule;
 use super::sym::prelude::*;
 use super::vocabulary::{self as v, NO, YES, at0, at1, at2, at3, at4, both, branch, call};
 use crate::fault::ErrorKind;
-use typenum::UInt;
 ";
 
 pub struct Lifter {
@@ -385,7 +383,10 @@ impl Lifter {
 
     fn literal(&mut self, literal: &Lit) -> Result<String> {
         match literal {
-            Lit::Int(number) => Ok(format!("Known<{}>", typenum(number.base10_parse()?))),
+            Lit::Int(number) => match number.base10_parse::<u16>()? {
+                small @ ..=1024 => Ok(format!("Known<typenum::U{small}>")),
+                _ => refuse(number, "a literal past 1024 cannot be lifted"),
+            },
             Lit::Bool(truth) => Ok(if truth.value { "YES" } else { "NO" }.to_owned()),
             Lit::Str(text) => {
                 self.texts.push(text.value());

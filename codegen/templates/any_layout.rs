@@ -28,6 +28,7 @@ use crate::term::{ComposedLayout, Int};
 /// otherwise the call panics, with the same message. Its `try_` twin returns an [`Error`] in both cases.
 ///
 /// Overflow of dynamic integers, and a negative dynamic extent, panic in debug builds only; `try_` always finds them.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a layout", note = "`layout!(shape : stride)` makes one")]
 pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// The extents.
     ///
@@ -244,4 +245,5 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     // The operations of the algebra go here.
 }
 
+#[diagnostic::do_not_recommend]
 impl<L: LayoutRepr> AnyLayout for L {}

@@ -18,6 +18,14 @@ impl<'a> Engine<'a> {
         leaf.extent.is(1) | leaf.stride.num().is(0)
     }
 
+    pub(super) fn are_static(self, placed: List<'a, Placed<'a>>) -> bool {
+        let mut all = true;
+        for (leaf, _) in placed {
+            all = all && leaf.extent.is_static() && leaf.stride.num().is_static();
+        }
+        all
+    }
+
     /// Sorts by stride, stably, and drops the leaves that are known to be idle.
     ///
     /// Leaves whose order depends on a dynamic stride change places at run time, and so become dynamic. A static stride

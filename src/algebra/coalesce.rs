@@ -99,18 +99,29 @@ impl<'a> Engine<'a> {
 
     /// Coalesces, but keeps a last extent of 1, because its stride decides the values past the end. Never empty.
     pub(super) fn merge_open(self, leaves: List<'a, Leaf<'a>>) -> List<'a, Leaf<'a>> {
+        self.merge_all(leaves, false)
+    }
+
+    /// The left side of a composition. A static extent is not merged into an inner dynamic one, or all that is selected
+    /// from it would be dynamic too.
+    pub(super) fn merge_for_selecting(self, layout: Layout<'a>) -> List<'a, Leaf<'a>> {
+        self.merge_all(self.leaves(layout), true)
+    }
+
+    fn merge_all(self, leaves: List<'a, Leaf<'a>>, keep_static: bool) -> List<'a, Leaf<'a>> {
         if leaves.tail().is_empty() {
             return if leaves.is_empty() { self.list_of([leaf(ONE, ZERO)]) } else { leaves };
         }
         let mut merged = self.list_of([leaves.first()]);
-        for next in leaves.tail() {
-            merged = self.merge(if merged.last().extent.is(1).known() { merged.init() } else { merged }, next);
+        for next in leaves.tail().init() {
+            merged = self.merge(merged, next, !keep_static || next.extent.is_static());
         }
-        merged
+        self.merge(merged, leaves.last(), true)
     }
 
-    fn merge(self, mut merged: List<'a, Leaf<'a>>, next: Leaf<'a>) -> List<'a, Leaf<'a>> {
-        if !merged.is_empty() && self.continues(merged.last(), next.stride).known() {
+    fn merge(self, before: List<'a, Leaf<'a>>, next: Leaf<'a>, allowed: bool) -> List<'a, Leaf<'a>> {
+        let mut merged = if before.last().extent.is(1).known() { before.init() } else { before };
+        if allowed && !merged.is_empty() && self.continues(merged.last(), next.stride).known() {
             let last = merged.last();
             merged = merged.init();
             merged.push(leaf(last.extent * next.extent, last.stride));

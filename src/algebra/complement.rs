@@ -85,9 +85,10 @@ impl<'a> Engine<'a> {
         by_size: bool,
     ) -> Checked<Layout<'a>> {
         if !profile.is_tuple() {
-            let (mut gaps, reach) = self.gaps(leaves, self.size_of(target))?;
+            let rounds_once = by_size || !target.is_tuple();
+            let (mut gaps, reach) = self.gaps(leaves, if rounds_once { self.size_of(target) } else { ONE })?;
             let least = self.size_of(target).ceil_div(reach);
-            if by_size || !target.is_tuple() {
+            if rounds_once {
                 gaps.push(leaf(least, reach));
             } else {
                 // Rounding up leaf by leaf, as the references do, can also fall short.
@@ -112,7 +113,7 @@ impl<'a> Engine<'a> {
         for (leaf, _) in sorted {
             ordered_statically = ordered_statically && leaf.stride.num().is_static();
         }
-        let (mut gaps, mut reach, mut later) = (self.list(), ONE, sorted);
+        let (mut gaps, mut reach, mut later, mut spurious) = (self.list(), ONE, sorted, NO);
         for (mode, _) in sorted {
             later = later.tail();
             // A leaf that turns out to be idle is moved to where it leaves no gap, unless that would cost a static one.
@@ -120,11 +121,13 @@ impl<'a> Engine<'a> {
             let (extent, stride) = (idle.select(1, mode.extent), idle.select(reach, mode.stride.num()));
             self.check_clears(stride, reach)?;
             let gap = stride.abs() / reach;
-            if ordered_statically && !extent.is_static() {
+            // A dynamic extent of 1 leaves no gap, yet the type has one. That is harmless if whole copies of it follow.
+            spurious = if ordered_statically { extent.is(1) & (spurious | !stride.is(reach)) } else { NO };
+            if !(!spurious).known() {
                 let next = if later.is_empty() { end } else { later.first().0.stride.num() };
-                let harmless = stride.is(reach) | ((stride.abs() % reach).is(0) & (next.abs() % stride.abs()).is(0));
+                let harmless = (stride.abs() % reach).is(0) & (next.abs() % stride.abs()).is(0);
                 let text = "a dynamic extent of 1 leaves no gap, but its static stride {} has fixed one";
-                require(!extent.is(1) | harmless, NotRepresentable, text, stride, ZERO)?;
+                require(!spurious | harmless, NotRepresentable, text, stride, ZERO)?;
             }
             if !gap.is(1).known() {
                 gaps.push(leaf(gap, reach));

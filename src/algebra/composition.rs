@@ -70,7 +70,7 @@ impl<'a> Engine<'a> {
             self.check_sum_by_axis(a, steps, profile)?;
             return Ok(result);
         }
-        let merged = self.merge_open(self.leaves(a));
+        let merged = self.merge_for_selecting(a);
         let result = b.try_map_leaves(|step| self.compose_leaf(merged, step.extent, step.stride.num()))?;
         self.check_sum(a, merged, steps)?;
         Ok(result)
@@ -129,7 +129,7 @@ impl<'a> Engine<'a> {
     /// Composes each component of a coordinate stride with its own mode of `a`, and adds the results.
     fn compose_vector(self, a: Layout<'a>, count: Num, stride: Tree<'a>) -> Checked<Layout<'a>> {
         if !stride.is_tuple() || self.is_zero(stride).known() {
-            return self.compose_leaf(self.merge_open(self.leaves(a)), count, stride.num());
+            return self.compose_leaf(self.merge_for_selecting(a), count, stride.num());
         }
         let mut sum: Layout<'a> = leaf(count, ZERO).into();
         let mut first = true;
@@ -154,7 +154,7 @@ impl<'a> Engine<'a> {
 
     fn check_sum_by_axis(self, a: Layout<'a>, mut steps: List<'a, Leaf<'a>>, profile: Tree<'a>) -> Checked<()> {
         if !profile.is_tuple() {
-            return self.check_sum(a, self.merge_open(self.leaves(a)), steps);
+            return self.check_sum(a, self.merge_for_selecting(a), steps);
         }
         self.check_tiler_rank(a, profile)?;
         for (mode, axis) in self.modes(a).zip(self.items(profile)) {

@@ -31,7 +31,32 @@ impl<'a> Engine<'a> {
     }
 
     fn divide(self, layout: Layout<'a>, tile: Layout<'a>) -> Checked<Layout<'a>> {
-        self.compose(layout, self.pair(tile, self.rest_of(tile, layout)?))
+        let rest = self.rest_of(tile, layout)?;
+        let rest = if self.size_of(layout).is_static() { rest } else { self.split_off_static(rest, layout) };
+        let halves = self.modes(self.compose(layout, self.pair(tile, rest))?);
+        Ok(self.pair(halves.first(), halves.last().map_leaves(|count| self.without_idle_stride(count).into())))
+    }
+
+    /// Splits the dynamic last leaf of `rest` where the static leaves of `layout` end, so that those stay static.
+    fn split_off_static(self, rest: Layout<'a>, layout: Layout<'a>) -> Layout<'a> {
+        let (mut boundary, mut unbroken) = (ONE, true);
+        for mode in self.merge_for_selecting(layout).init() {
+            unbroken = unbroken && mode.extent.is_static();
+            boundary = if unbroken { boundary * mode.extent } else { boundary };
+        }
+        let (mut leaves, last) = (self.leaves(rest).init(), self.leaves(rest).last());
+        let reach = last.stride.num();
+        if !(last.stride.is_num() && (reach.less(boundary) & (boundary % reach).is(0)).known()) {
+            return rest;
+        }
+        leaves.push(leaf(boundary / reach, reach));
+        leaves.push(leaf(self.size_of(layout) / boundary, boundary));
+        leaves.into()
+    }
+
+    /// A single tile needs no dynamic stride to the next.
+    fn without_idle_stride(self, count: Leaf<'a>) -> Leaf<'a> {
+        if count.extent.is(1).known() && !count.stride.num().is_static() { leaf(ONE, ZERO) } else { count }
     }
 
     /// What `divide` comes to for a leaf and an integer. It is by far the commonest case, and builds much faster.
@@ -40,9 +65,8 @@ impl<'a> Engine<'a> {
             return self.divide(whole.into(), leaf(size, ONE).into());
         }
         require(ZERO.less(size), Empty, "there is no answer for an extent of {}", size, ZERO)?;
-        Ok(self
-            .list_of([leaf(size, whole.stride), leaf(whole.extent.ceil_div(size), self.scale(whole.stride, size))])
-            .into())
+        let count = leaf(whole.extent.ceil_div(size), self.scale(whole.stride, size));
+        Ok(self.list_of([leaf(size, whole.stride), self.without_idle_stride(count)]).into())
     }
 
     /// Splits into `((tile modes), (rest modes))`. A mode under `..` goes whole into the tile.

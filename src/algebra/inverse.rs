@@ -53,10 +53,7 @@ impl<'a> Engine<'a> {
     }
 
     fn follow_chain(self, placed: List<'a, Placed<'a>>) -> Checked<Layout<'a>> {
-        let mut all_static = true;
-        for (leaf, _) in placed {
-            all_static = all_static && leaf.extent.is_static() && leaf.stride.num().is_static();
-        }
+        let all_static = self.are_static(placed);
         let (mut chain, mut reach) = (self.list(), ONE);
         for (mode, position) in self.by_stride(placed) {
             let stride = mode.stride.num();

@@ -70,7 +70,7 @@ impl<'a> Engine<'a> {
     /// assert_eq!(layout!((2, 3, 5, 7)).take::<1, 3>(), layout!((3, 5) : (2, 6)));
     /// ```
     pub fn take(self, layout: Inner<'a>, begin: Index, end: Index) -> Checked<Inner<'a>> {
-        let rank = self.rank(layout);
+        let (begin, end, rank) = (self.as_static(begin.into())?, self.as_static(end.into())?, self.rank(layout));
         require(ZERO.at_most(begin) & begin.at_most(end), IndexOutOfRange, "{}..{} is no range of modes", begin, end)?;
         require(end.at_most(rank), IndexOutOfRange, "a range ends at {} in a layout of rank {}", end, rank)?;
         Ok(self.between(self.modes(layout), begin, end).into())

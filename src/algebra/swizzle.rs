@@ -51,6 +51,8 @@ impl<'a> Engine<'a> {
         }
         let text = "an offset of {} cannot be written with XOR strides";
         require(self.is_zero(layout.offset()), NotRepresentable, text, layout.offset().num(), ZERO)?;
+        // An outer layout and its XOR form may differ past their end.
+        self.offset_range(layout)?;
         self.compose(self.xor_strides(layout.outer())?, self.as_layout(layout.inner())?)
     }
 
@@ -69,6 +71,11 @@ impl<'a> Engine<'a> {
             let low = mode.stride.num().xor(reach);
             let top = low * (mode.extent / 2);
             let kept = (top.less(reach) & !self.is_idle(mode)).select(mode.extent, 1);
+            if !self.are_static(masks) {
+                // Where a broken chain ends depends on merges that dynamic numbers hide.
+                let text = "the dynamic XOR stride {} does not continue a chain of {}";
+                require(kept.is(mode.extent) | self.is_idle(mode), NotAChain, text, mode.stride.num(), reach)?;
+            }
             if !kept.is(1).known() {
                 let correction = self.undo_low_bits(chain, self.unless(kept.is(1), low), kept)?;
                 chain.push(leaf(kept, position.xor(correction).xor_stride()));

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::fault::ErrorKind;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::cell::Cell;
+use core::{cell::Cell, fmt};
 
 /// A term, and a bit for each of its integers in turn that says whether it is dynamic. A layout's go leaf by leaf, the
 /// extent before the stride. The zeros inside a coordinate stride are always static, and take no bit.
@@ -24,6 +24,14 @@ pub fn call_marked(name: &str, operands: &[Marked]) -> Result<(DynTerm, String),
         let result = entry(engine, trees)?;
         Ok((DynTerm::from_tree(result, &operands)?, Notation(result, Marks::Shown).to_string()))
     })
+}
+
+/// CuTe's notation, with the underscores of static integers.
+impl fmt::Display for Marked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = compute("fmt", &[self], &|_, [tree, ..]| Ok(Notation(tree, Marks::Shown).to_string()));
+        f.write_str(&text.or(Err(fmt::Error))?)
+    }
 }
 
 impl AsTree for Marked {

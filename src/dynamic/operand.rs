@@ -11,14 +11,15 @@ use alloc::vec::Vec;
 ///
 /// It is any typed [`Term`](crate::Term), such as `(4, ..)` or `layout!(4 : 2)`; a [`DynLayout`] or a [`DynTerm`], or a
 /// reference to one; or a slice, array or `Vec` of operands, which is a tuple.
-pub trait Operand: AsTree {}
-
-impl<T: AsTree> Operand for T {}
-
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an operand of a run-time layout",
     note = "an operand is a typed term, a `DynLayout`, a `DynTerm`, or a slice, array or `Vec` of operands"
 )]
+pub trait Operand: AsTree {}
+
+#[diagnostic::do_not_recommend]
+impl<T: AsTree> Operand for T {}
+
 pub trait AsTree {
     /// Every integer counts as known.
     fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a>;

@@ -37,8 +37,8 @@ pub use require as expect;
 #[derive(Clone, Copy)]
 pub struct Engine<'a>(&'a Arena<'a>);
 
-/// Stack memory for one operation: 32 KiB, never initialised.
-pub type Scratch = [MaybeUninit<u64>; 4096];
+/// Stack memory for one operation: 64 KiB, never initialised.
+pub type Scratch = [MaybeUninit<u64>; 8192];
 
 /// A fresh [`Scratch`].
 #[inline(always)]
@@ -100,7 +100,9 @@ impl<'a> Engine<'a> {
     /// The leaves, left to right.
     #[inline]
     pub fn leaves(self, layout: Layout<'a>) -> List<'a, Leaf<'a>> {
-        let mut leaves = self.list();
+        let mut count = 0;
+        layout.for_each_leaf(&mut |_| count += 1);
+        let mut leaves = self.list_for(count);
         layout.for_each_leaf(&mut |leaf| leaves.push(leaf));
         leaves
     }

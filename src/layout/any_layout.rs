@@ -29,6 +29,7 @@ use crate::term::{ComposedLayout, Int};
 /// otherwise the call panics, with the same message. Its `try_` twin returns an [`Error`] in both cases.
 ///
 /// Overflow of dynamic integers, and a negative dynamic extent, panic in debug builds only; `try_` always finds them.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a layout", note = "`layout!(shape : stride)` makes one")]
 pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// The extents.
     ///
@@ -1665,4 +1666,5 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<L: LayoutRepr> AnyLayout for L {}

@@ -13,6 +13,13 @@ use core::fmt::{Debug, Display};
 /// The dynamic integers are `i32` and `u32`, which compute in 32 bits, and `i64`, `isize` and `usize`, which compute in
 /// 64. Dynamic results are `i32` or `i64`: the widest operand wins, and static values that need 64 bits widen the rest.
 /// A coordinate does not widen a layout that has dynamic integers of its own.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a shape, a stride, a coordinate or a tiler",
+    label = "not a term",
+    note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, `..`, a layout, or a tuple of at most 16 terms",
+    note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number",
+    note = "code that is generic over `const N: usize` needs the bound `Int<N>: StaticInt`"
+)]
 pub trait Term: Repr {
     /// The one value of a type that is all static, such as the result of an operation on static layouts. Any other type
     /// fails to compile.
@@ -39,6 +46,7 @@ pub trait Term: Repr {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Repr> Term for T {}
 
 const fn why_not_static(form: &Form, operands: &Form) -> Text<'static> {
@@ -61,8 +69,16 @@ macro_rules! roles {
         ///
         /// The name says what a function wants. Every [`Term`] has it, so that results need no further bounds, and an
         /// operation refuses a term of the wrong kind (`rank-mismatch`).
+        #[diagnostic::on_unimplemented(
+            message = "`{Self}` cannot be a shape, a stride, a coordinate or a tiler",
+            label = "not a term",
+            note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, `..`, a layout, or a tuple of at most 16 terms",
+            note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number",
+            note = "code that is generic over `const N: usize` needs the bound `Int<N>: StaticInt`"
+        )]
         pub trait $Role: Term {}
 
+        #[diagnostic::do_not_recommend]
         impl<T: Repr> $Role for T {}
     )*};
 }
@@ -90,17 +106,27 @@ roles! {
 /// }
 /// assert_eq!(tiles::<128>(1000), 8);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a static integer that has a name",
+    note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number"
+)]
 pub trait StaticInt: Term + StaticRepr {
     /// The number.
     const VALUE: i64 = if let Form::Static(value) = Self::FORM { value } else { unreachable!() };
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: StaticRepr> StaticInt for T {}
 
 /// What a [`ComposedLayout`] applies last: a [`Swizzle`](crate::Swizzle), a layout or a [`FromFn`](crate::FromFn). It is
 /// sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the outer function of a composed layout",
+    note = "an outer function is a `Swizzle`, a layout, or a closure in `FromFn`"
+)]
 pub trait OuterFunction: Term + FunctionRepr {}
 
+#[diagnostic::do_not_recommend]
 impl<F: FunctionRepr> OuterFunction for F {}
 
 /// A layout that is not the result of a refused operation. It is sealed. See [`Layout::accepted`].

@@ -6,9 +6,10 @@ use super::condition::Rule;
 use super::sym::prelude::*;
 use super::vocabulary::{self as v, NO, YES, at0, at1, at2, at3, at4, both, branch, call};
 use crate::fault::ErrorKind;
-use typenum::UInt;
 pub struct placed_1<>();
 impl<> Step for placed_1<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, (Item_, at1<State_>)>, v::mul<at1<State_>, v::extent<Item_>>); }
+pub struct are_static_1<>();
+impl<> Step for are_static_1<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is_static<v::extent<at0<Item_>>>>, v::is_static<v::num<v::stride<at0<Item_>>>>>; }
 pub struct by_stride_1<item_, self_, sorted_>(item_, self_, sorted_);
 impl<item_: Sym, self_: Algebra, sorted_: Sym> Eval for by_stride_1<item_, self_, sorted_> { type Out = self_::insert_by_stride<self_, sorted_, item_>; }
 pub struct by_stride_2<self_>(self_);
@@ -65,22 +66,24 @@ pub struct flat_2<leaves_>(leaves_);
 impl<leaves_: Sym> Eval for flat_2<leaves_> { type Out = v::first<leaves_>; }
 pub struct flat_3<leaves_>(leaves_);
 impl<leaves_: Sym> Eval for flat_3<leaves_> { type Out = branch<v::is_empty<v::tail<leaves_>>, flat_2<leaves_>, Just<leaves_>>; }
-pub struct merge_open_1<>();
-impl<> Eval for merge_open_1<> { type Out = v::list_of<(v::new_leaf<v::ONE, v::ZERO>,)>; }
-pub struct merge_open_2<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for merge_open_2<leaves_> { type Out = branch<v::is_empty<leaves_>, merge_open_1<>, Just<leaves_>>; }
-pub struct merge_open_3<merged_>(merged_);
-impl<merged_: Sym> Eval for merge_open_3<merged_> { type Out = v::init<merged_>; }
-pub struct merge_open_4<self_>(self_);
-impl<self_: Algebra> Step for merge_open_4<self_> { type Out<State_: Sym, Item_: Sym> = self_::merge<self_, branch<v::is<v::extent<v::last<State_>>, Known<typenum::U1>>, merge_open_3<State_>, Just<State_>>, Item_>; }
-pub struct merge_open_5<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for merge_open_5<leaves_, self_> { type Out = v::fold<v::tail<leaves_>, v::list_of<(v::first<leaves_>,)>, merge_open_4<self_>>; }
-pub struct merge_1<merged_, next_, self_>(merged_, next_, self_);
-impl<merged_: Sym, next_: Sym, self_: Algebra> Eval for merge_1<merged_, next_, self_> { type Out = v::known<self_::continues<self_, v::last<merged_>, v::stride<next_>>>; }
-pub struct merge_2<merged_, next_>(merged_, next_);
-impl<merged_: Sym, next_: Sym> Eval for merge_2<merged_, next_> { type Out = v::push<v::init<merged_>, v::new_leaf<v::mul<v::extent<v::last<merged_>>, v::extent<next_>>, v::stride<v::last<merged_>>>>; }
+pub struct merge_all_1<>();
+impl<> Eval for merge_all_1<> { type Out = v::list_of<(v::new_leaf<v::ONE, v::ZERO>,)>; }
+pub struct merge_all_2<leaves_>(leaves_);
+impl<leaves_: Sym> Eval for merge_all_2<leaves_> { type Out = branch<v::is_empty<leaves_>, merge_all_1<>, Just<leaves_>>; }
+pub struct merge_all_3<keep_static_, self_>(keep_static_, self_);
+impl<keep_static_: Sym, self_: Algebra> Step for merge_all_3<keep_static_, self_> { type Out<State_: Sym, Item_: Sym> = self_::merge<self_, State_, Item_, v::either<v::not<keep_static_>, v::is_static<v::extent<Item_>>>>; }
+pub struct merge_all_4<keep_static_, leaves_, self_>(keep_static_, leaves_, self_);
+impl<keep_static_: Sym, leaves_: Sym, self_: Algebra> Eval for merge_all_4<keep_static_, leaves_, self_> { type Out = self_::merge<self_, v::fold<v::init<v::tail<leaves_>>, v::list_of<(v::first<leaves_>,)>, merge_all_3<keep_static_, self_>>, v::last<leaves_>, YES>; }
+pub struct merge_1<before_>(before_);
+impl<before_: Sym> Eval for merge_1<before_> { type Out = v::init<before_>; }
+pub struct merge_2<merged_, next_, self_>(merged_, next_, self_);
+impl<merged_: Sym, next_: Sym, self_: Algebra> Eval for merge_2<merged_, next_, self_> { type Out = v::known<self_::continues<self_, v::last<merged_>, v::stride<next_>>>; }
 pub struct merge_3<merged_, next_>(merged_, next_);
-impl<merged_: Sym, next_: Sym> Eval for merge_3<merged_, next_> { type Out = v::push<merged_, next_>; }
+impl<merged_: Sym, next_: Sym> Eval for merge_3<merged_, next_> { type Out = v::push<v::init<merged_>, v::new_leaf<v::mul<v::extent<v::last<merged_>>, v::extent<next_>>, v::stride<v::last<merged_>>>>; }
+pub struct merge_4<merged_, next_>(merged_, next_);
+impl<merged_: Sym, next_: Sym> Eval for merge_4<merged_, next_> { type Out = v::push<merged_, next_>; }
+pub struct merge_5<allowed_, merged_, next_, self_>(allowed_, merged_, next_, self_);
+impl<allowed_: Sym, merged_: Sym, next_: Sym, self_: Algebra> Eval for merge_5<allowed_, merged_, next_, self_> { type Out = branch<branch<v::both<allowed_, v::not<v::is_empty<merged_>>>, merge_2<merged_, next_, self_>, Just<NO>>, merge_3<merged_, next_>, merge_4<merged_, next_>>; }
 pub struct continues_1<last_, stride_>(last_, stride_);
 impl<last_: Sym, stride_: Sym> Eval for continues_1<last_, stride_> { type Out = v::is<v::mul<v::extent<last_>, v::num<v::stride<last_>>>, v::num<stride_>>; }
 pub struct continues_2<last_, meets_, self_, stride_>(last_, meets_, self_, stride_);
@@ -183,42 +186,48 @@ pub struct open_axes_4<end_, self_>(end_, self_);
 impl<end_: Sym, self_: Algebra> Step for open_axes_4<end_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::open_axes<self_, v::map<at2<State_>, open_axes_2<self_>>, Item_, end_>>>, both<at1<State_>, at1<self_::open_axes<self_, v::map<at2<State_>, open_axes_2<self_>>, Item_, end_>>>, v::map<at2<State_>, open_axes_3<self_>>); }
 pub struct open_axes_5<end_, leaves_, profile_, self_>(end_, leaves_, profile_, self_);
 impl<end_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> Eval for open_axes_5<end_, leaves_, profile_, self_> { type Out = (self_::along_axes<self_, at0<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_4<end_, self_>>>>, at1<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_4<end_, self_>>>); }
-pub struct fill_axes_1<gaps_, least_, reach_>(gaps_, least_, reach_);
-impl<gaps_: Sym, least_: Sym, reach_: Sym> Eval for fill_axes_1<gaps_, least_, reach_> { type Out = v::push<gaps_, v::new_leaf<least_, reach_>>; }
-pub struct fill_axes_2<gaps_, least_, reach_, self_, target_>(gaps_, least_, reach_, self_, target_);
-impl<gaps_: Sym, least_: Sym, reach_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_2<gaps_, least_, reach_, self_, target_> { type Out = v::push<gaps_, v::new_leaf<v::max<self_::size_of<self_, self_::take_from_leaves<self_, target_, reach_>>, least_>, reach_>>; }
-pub struct fill_axes_3<by_size_, leaves_, self_, target_>(by_size_, leaves_, self_, target_);
-impl<by_size_: Sym, leaves_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_3<by_size_, leaves_, self_, target_> { type Out = (self_::closed<self_, branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<at0<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>, v::ceil_div<self_::size_of<self_, target_>, at1<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>>, at1<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>>, fill_axes_2<at0<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>, v::ceil_div<self_::size_of<self_, target_>, at1<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>>, at1<at0<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>>, self_, target_>>>, at1<self_::gaps<self_, leaves_, self_::size_of<self_, target_>>>); }
-pub struct fill_axes_4<self_>(self_);
-impl<self_: Algebra> Step for fill_axes_4<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
-pub struct fill_axes_5<checks_, mode_, self_>(checks_, mode_, self_);
-impl<checks_: Sym, mode_: Sym, self_: Algebra> Eval for fill_axes_5<checks_, mode_, self_> { type Out = (self_::identity<self_, mode_>, checks_); }
-pub struct fill_axes_6<axis_, by_size_, checks_, here_, mode_, self_>(axis_, by_size_, checks_, here_, mode_, self_);
-impl<axis_: Sym, by_size_: Sym, checks_: Sym, here_: Sym, mode_: Sym, self_: Algebra> Eval for fill_axes_6<axis_, by_size_, checks_, here_, mode_, self_> { type Out = (at0<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>, both<checks_, at1<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>>); }
-pub struct fill_axes_7<self_>(self_);
-impl<self_: Algebra> Step for fill_axes_7<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
-pub struct fill_axes_8<by_size_, self_>(by_size_, self_);
-impl<by_size_: Sym, self_: Algebra> Step for fill_axes_8<by_size_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<branch<v::is_keep<at1<Item_>>, fill_axes_5<at1<State_>, at0<Item_>, self_>, fill_axes_6<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_4<self_>>, at0<Item_>, self_>>>>, at1<branch<v::is_keep<at1<Item_>>, fill_axes_5<at1<State_>, at0<Item_>, self_>, fill_axes_6<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_4<self_>>, at0<Item_>, self_>>>, v::map<at2<State_>, fill_axes_7<self_>>); }
-pub struct fill_axes_9<by_size_, leaves_, profile_, self_, target_>(by_size_, leaves_, profile_, self_, target_);
-impl<by_size_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_9<by_size_, leaves_, profile_, self_, target_> { type Out = (self_::along_axes<self_, at0<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_8<by_size_, self_>>>>, at1<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_8<by_size_, self_>>>); }
+pub struct fill_axes_1<self_, target_>(self_, target_);
+impl<self_: Algebra, target_: Sym> Eval for fill_axes_1<self_, target_> { type Out = self_::size_of<self_, target_>; }
+pub struct fill_axes_2<gaps_, least_, reach_>(gaps_, least_, reach_);
+impl<gaps_: Sym, least_: Sym, reach_: Sym> Eval for fill_axes_2<gaps_, least_, reach_> { type Out = v::push<gaps_, v::new_leaf<least_, reach_>>; }
+pub struct fill_axes_3<gaps_, least_, reach_, self_, target_>(gaps_, least_, reach_, self_, target_);
+impl<gaps_: Sym, least_: Sym, reach_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_3<gaps_, least_, reach_, self_, target_> { type Out = v::push<gaps_, v::new_leaf<v::max<self_::size_of<self_, self_::take_from_leaves<self_, target_, reach_>>, least_>, reach_>>; }
+pub struct fill_axes_4<checks_, gaps_, reach_, rounds_once_, self_, target_>(checks_, gaps_, reach_, rounds_once_, self_, target_);
+impl<checks_: Sym, gaps_: Sym, reach_: Sym, rounds_once_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_4<checks_, gaps_, reach_, rounds_once_, self_, target_> { type Out = (self_::closed<self_, branch<rounds_once_, fill_axes_2<gaps_, v::ceil_div<self_::size_of<self_, target_>, reach_>, reach_>, fill_axes_3<gaps_, v::ceil_div<self_::size_of<self_, target_>, reach_>, reach_, self_, target_>>>, checks_); }
+pub struct fill_axes_5<by_size_, leaves_, self_, target_>(by_size_, leaves_, self_, target_);
+impl<by_size_: Sym, leaves_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_5<by_size_, leaves_, self_, target_> { type Out = call<fill_axes_4<at1<self_::gaps<self_, leaves_, branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<self_, target_>, Just<v::ONE>>>>, at0<at0<self_::gaps<self_, leaves_, branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<self_, target_>, Just<v::ONE>>>>>, at1<at0<self_::gaps<self_, leaves_, branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<self_, target_>, Just<v::ONE>>>>>, v::either<by_size_, v::not<v::is_tuple<target_>>>, self_, target_>>; }
+pub struct fill_axes_6<self_>(self_);
+impl<self_: Algebra> Step for fill_axes_6<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
+pub struct fill_axes_7<checks_, mode_, self_>(checks_, mode_, self_);
+impl<checks_: Sym, mode_: Sym, self_: Algebra> Eval for fill_axes_7<checks_, mode_, self_> { type Out = (self_::identity<self_, mode_>, checks_); }
+pub struct fill_axes_8<axis_, by_size_, checks_, here_, mode_, self_>(axis_, by_size_, checks_, here_, mode_, self_);
+impl<axis_: Sym, by_size_: Sym, checks_: Sym, here_: Sym, mode_: Sym, self_: Algebra> Eval for fill_axes_8<axis_, by_size_, checks_, here_, mode_, self_> { type Out = (at0<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>, both<checks_, at1<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>>); }
+pub struct fill_axes_9<self_>(self_);
+impl<self_: Algebra> Step for fill_axes_9<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct fill_axes_10<by_size_, self_>(by_size_, self_);
+impl<by_size_: Sym, self_: Algebra> Step for fill_axes_10<by_size_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<branch<v::is_keep<at1<Item_>>, fill_axes_7<at1<State_>, at0<Item_>, self_>, fill_axes_8<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_6<self_>>, at0<Item_>, self_>>>>, at1<branch<v::is_keep<at1<Item_>>, fill_axes_7<at1<State_>, at0<Item_>, self_>, fill_axes_8<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_6<self_>>, at0<Item_>, self_>>>, v::map<at2<State_>, fill_axes_9<self_>>); }
+pub struct fill_axes_11<by_size_, leaves_, profile_, self_, target_>(by_size_, leaves_, profile_, self_, target_);
+impl<by_size_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_11<by_size_, leaves_, profile_, self_, target_> { type Out = (self_::along_axes<self_, at0<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_10<by_size_, self_>>>>, at1<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_10<by_size_, self_>>>); }
 pub struct gaps_1<>();
 impl<> Step for gaps_1<> { type Out<State_: Sym, Item_: Sym> = (Item_, v::ZERO); }
 pub struct gaps_2<>();
 impl<> Step for gaps_2<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::is_static<v::num<v::stride<at0<Item_>>>>>; }
 pub struct gaps_3<mode_, self_>(mode_, self_);
 impl<mode_: Sym, self_: Algebra> Eval for gaps_3<mode_, self_> { type Out = self_::is_idle<self_, mode_>; }
-pub struct gaps_4<later_>(later_);
-impl<later_: Sym> Eval for gaps_4<later_> { type Out = v::num<v::stride<at0<v::first<later_>>>>; }
-pub struct gaps_5;
-impl Rule for gaps_5 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a dynamic extent of 1 leaves no gap, but its static stride {} has fixed one"; const ALWAYS: bool = true; }
-pub struct gaps_6<checks_, end_, extent_, later_, reach_, stride_>(checks_, end_, extent_, later_, reach_, stride_);
-impl<checks_: Sym, end_: Sym, extent_: Sym, later_: Sym, reach_: Sym, stride_: Sym> Eval for gaps_6<checks_, end_, extent_, later_, reach_, stride_> { type Out = both<checks_, v::require<v::either<v::not<v::is<extent_, Known<typenum::U1>>>, v::either<v::is<stride_, reach_>, v::both<v::is<v::rem<v::abs<stride_>, reach_>, Known<typenum::U0>>, v::is<v::rem<v::abs<branch<v::is_empty<later_>, Just<end_>, gaps_4<later_>>>, v::abs<stride_>>, Known<typenum::U0>>>>>, gaps_5, stride_, v::ZERO>>; }
-pub struct gaps_7<gap_, gaps_, reach_>(gap_, gaps_, reach_);
-impl<gap_: Sym, gaps_: Sym, reach_: Sym> Eval for gaps_7<gap_, gaps_, reach_> { type Out = v::push<gaps_, v::new_leaf<gap_, reach_>>; }
-pub struct gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, stride_>(checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, stride_);
-impl<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, self_: Algebra, stride_: Sym> Eval for gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, stride_> { type Out = (branch<v::both<ordered_statically_, v::not<v::is_static<extent_>>>, gaps_6<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>, end_, extent_, later_, reach_, stride_>, Just<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>>>, branch<v::not<v::known<v::is<v::div<v::abs<stride_>, reach_>, Known<typenum::U1>>>>, gaps_7<v::div<v::abs<stride_>, reach_>, gaps_, reach_>, Just<gaps_>>, later_, v::mul<extent_, v::abs<stride_>>); }
-pub struct gaps_9<end_, ordered_statically_, self_>(end_, ordered_statically_, self_);
-impl<end_: Sym, ordered_statically_: Sym, self_: Algebra> Step for gaps_9<end_, ordered_statically_, self_> { type Out<State_: Sym, Item_: Sym> = call<gaps_8<at0<State_>, end_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, Known<typenum::U1>, v::extent<at0<Item_>>>, at1<State_>, v::tail<at2<State_>>, ordered_statically_, at3<State_>, self_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, at3<State_>, v::num<v::stride<at0<Item_>>>>>>; }
+pub struct gaps_4<extent_, reach_, spurious_, stride_>(extent_, reach_, spurious_, stride_);
+impl<extent_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> Eval for gaps_4<extent_, reach_, spurious_, stride_> { type Out = v::both<v::is<extent_, Known<typenum::U1>>, v::either<spurious_, v::not<v::is<stride_, reach_>>>>; }
+pub struct gaps_5<later_>(later_);
+impl<later_: Sym> Eval for gaps_5<later_> { type Out = v::num<v::stride<at0<v::first<later_>>>>; }
+pub struct gaps_6;
+impl Rule for gaps_6 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a dynamic extent of 1 leaves no gap, but its static stride {} has fixed one"; const ALWAYS: bool = true; }
+pub struct gaps_7<checks_, end_, later_, reach_, spurious_, stride_>(checks_, end_, later_, reach_, spurious_, stride_);
+impl<checks_: Sym, end_: Sym, later_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> Eval for gaps_7<checks_, end_, later_, reach_, spurious_, stride_> { type Out = both<checks_, v::require<v::either<v::not<spurious_>, v::both<v::is<v::rem<v::abs<stride_>, reach_>, Known<typenum::U0>>, v::is<v::rem<v::abs<branch<v::is_empty<later_>, Just<end_>, gaps_5<later_>>>, v::abs<stride_>>, Known<typenum::U0>>>>, gaps_6, stride_, v::ZERO>>; }
+pub struct gaps_8<gap_, gaps_, reach_>(gap_, gaps_, reach_);
+impl<gap_: Sym, gaps_: Sym, reach_: Sym> Eval for gaps_8<gap_, gaps_, reach_> { type Out = v::push<gaps_, v::new_leaf<gap_, reach_>>; }
+pub struct gaps_9<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_>(checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_);
+impl<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, self_: Algebra, spurious_: Sym, stride_: Sym> Eval for gaps_9<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_> { type Out = (branch<v::not<v::known<v::not<branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>>>>, gaps_7<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>, end_, later_, reach_, branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>, stride_>, Just<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>>>, branch<v::not<v::known<v::is<v::div<v::abs<stride_>, reach_>, Known<typenum::U1>>>>, gaps_8<v::div<v::abs<stride_>, reach_>, gaps_, reach_>, Just<gaps_>>, later_, v::mul<extent_, v::abs<stride_>>, branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>); }
+pub struct gaps_10<end_, ordered_statically_, self_>(end_, ordered_statically_, self_);
+impl<end_: Sym, ordered_statically_: Sym, self_: Algebra> Step for gaps_10<end_, ordered_statically_, self_> { type Out<State_: Sym, Item_: Sym> = call<gaps_9<at0<State_>, end_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, Known<typenum::U1>, v::extent<at0<Item_>>>, at1<State_>, v::tail<at2<State_>>, ordered_statically_, at3<State_>, self_, at4<State_>, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, at3<State_>, v::num<v::stride<at0<Item_>>>>>>; }
 pub struct check_clears_1;
 impl Rule for check_clears_1 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} is below the {} that the smaller strides reach"; const ALWAYS: bool = true; }
 pub struct composition_1<layout_>(layout_);
@@ -250,7 +259,7 @@ impl<a_: Sym, b_: Sym, checks_: Sym, profile_: Sym, self_: Algebra, steps_: Sym>
 pub struct compose_6<merged_, self_>(merged_, self_);
 impl<merged_: Sym, self_: Algebra> Step for compose_6<merged_, self_> { type Out<State_: Sym, Item_: Sym> = self_::compose_leaf<self_, merged_, v::extent<Item_>, v::num<v::stride<Item_>>>; }
 pub struct compose_7<a_, b_, checks_, self_, steps_>(a_, b_, checks_, self_, steps_);
-impl<a_: Sym, b_: Sym, checks_: Sym, self_: Algebra, steps_: Sym> Eval for compose_7<a_, b_, checks_, self_, steps_> { type Out = (at0<v::try_map_leaves<b_, compose_6<self_::merge_open<self_, v::leaves<a_>>, self_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_6<self_::merge_open<self_, v::leaves<a_>>, self_>>>>, at1<self_::check_sum<self_, a_, self_::merge_open<self_, v::leaves<a_>>, steps_>>>); }
+impl<a_: Sym, b_: Sym, checks_: Sym, self_: Algebra, steps_: Sym> Eval for compose_7<a_, b_, checks_, self_, steps_> { type Out = (at0<v::try_map_leaves<b_, compose_6<self_::merge_for_selecting<self_, a_>, self_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_6<self_::merge_for_selecting<self_, a_>, self_>>>>, at1<self_::check_sum<self_, a_, self_::merge_for_selecting<self_, a_>, steps_>>>); }
 pub struct compose_8<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for compose_8<a_, b_, self_> { type Out = branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<b_>>>>, compose_5<a_, b_, at1<self_::coprofile<self_, v::leaves<b_>>>, at0<self_::coprofile<self_, v::leaves<b_>>>, self_, v::leaves<b_>>, compose_7<a_, b_, at1<self_::coprofile<self_, v::leaves<b_>>>, self_, v::leaves<b_>>>; }
 pub struct compose_leaf_1<count_>(count_);
@@ -286,7 +295,7 @@ impl<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> Ev
 pub struct compose_vector_1<self_, stride_>(self_, stride_);
 impl<self_: Algebra, stride_: Sym> Eval for compose_vector_1<self_, stride_> { type Out = v::known<self_::is_zero<self_, stride_>>; }
 pub struct compose_vector_2<a_, count_, self_, stride_>(a_, count_, self_, stride_);
-impl<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> Eval for compose_vector_2<a_, count_, self_, stride_> { type Out = self_::compose_leaf<self_, self_::merge_open<self_, v::leaves<a_>>, count_, v::num<stride_>>; }
+impl<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> Eval for compose_vector_2<a_, count_, self_, stride_> { type Out = self_::compose_leaf<self_, self_::merge_for_selecting<self_, a_>, count_, v::num<stride_>>; }
 pub struct compose_vector_3<checks_, term_>(checks_, term_);
 impl<checks_: Sym, term_: Sym> Eval for compose_vector_3<checks_, term_> { type Out = (term_, checks_); }
 pub struct compose_vector_4<checks_, self_, sum_, term_>(checks_, self_, sum_, term_);
@@ -302,7 +311,7 @@ impl<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> Eval for compose_vector
 pub struct add_layouts_1<b_, self_>(b_, self_);
 impl<b_: Sym, self_: Algebra> Step for add_layouts_1<b_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, b_, at1<Item_>>>>, at1<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>, v::push<at1<State_>, v::new_leaf<v::extent<at0<Item_>>, at0<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>>); }
 pub struct check_sum_by_axis_1<a_, self_, steps_>(a_, self_, steps_);
-impl<a_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_by_axis_1<a_, self_, steps_> { type Out = self_::check_sum<self_, a_, self_::merge_open<self_, v::leaves<a_>>, steps_>; }
+impl<a_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_by_axis_1<a_, self_, steps_> { type Out = self_::check_sum<self_, a_, self_::merge_for_selecting<self_, a_>, steps_>; }
 pub struct check_sum_by_axis_2<self_>(self_);
 impl<self_: Algebra> Step for check_sum_by_axis_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
 pub struct check_sum_by_axis_3<self_>(self_);
@@ -365,12 +374,26 @@ pub struct logical_divide_6<layout_, self_, tiler_>(layout_, self_, tiler_);
 impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_divide_3<layout_, self_, tiler_>, logical_divide_5<layout_, self_, tiler_>>; }
 pub struct logical_divide_7<layout_, self_, tiler_>(layout_, self_, tiler_);
 impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_7<layout_, self_, tiler_> { type Out = branch<v::both<v::is_num<tiler_>, v::not<v::is_tuple<layout_>>>, logical_divide_2<layout_, self_, tiler_>, logical_divide_6<layout_, self_, tiler_>>; }
+pub struct divide_1<layout_, rest_, self_>(layout_, rest_, self_);
+impl<layout_: Sym, rest_: Sym, self_: Algebra> Eval for divide_1<layout_, rest_, self_> { type Out = self_::split_off_static<self_, rest_, layout_>; }
+pub struct divide_2<self_>(self_);
+impl<self_: Algebra> Step for divide_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::without_idle_stride<self_, Item_>; }
+pub struct split_off_static_1<boundary_, mode_>(boundary_, mode_);
+impl<boundary_: Sym, mode_: Sym> Eval for split_off_static_1<boundary_, mode_> { type Out = v::mul<boundary_, v::extent<mode_>>; }
+pub struct split_off_static_2<>();
+impl<> Step for split_off_static_2<> { type Out<State_: Sym, Item_: Sym> = (branch<v::both<at1<State_>, v::is_static<v::extent<Item_>>>, split_off_static_1<at0<State_>, Item_>, Just<at0<State_>>>, v::both<at1<State_>, v::is_static<v::extent<Item_>>>); }
+pub struct split_off_static_3<boundary_, layout_, leaves_, reach_, self_>(boundary_, layout_, leaves_, reach_, self_);
+impl<boundary_: Sym, layout_: Sym, leaves_: Sym, reach_: Sym, self_: Algebra> Eval for split_off_static_3<boundary_, layout_, leaves_, reach_, self_> { type Out = v::push<v::push<leaves_, v::new_leaf<v::div<boundary_, reach_>, reach_>>, v::new_leaf<v::div<self_::size_of<self_, layout_>, boundary_>, boundary_>>; }
+pub struct split_off_static_4<boundary_, layout_, rest_, self_>(boundary_, layout_, rest_, self_);
+impl<boundary_: Sym, layout_: Sym, rest_: Sym, self_: Algebra> Eval for split_off_static_4<boundary_, layout_, rest_, self_> { type Out = branch<v::not<v::both<v::is_num<v::stride<v::last<v::leaves<rest_>>>>, v::known<v::both<v::less<v::num<v::stride<v::last<v::leaves<rest_>>>>, boundary_>, v::is<v::rem<boundary_, v::num<v::stride<v::last<v::leaves<rest_>>>>>, Known<typenum::U0>>>>>>, Just<rest_>, split_off_static_3<boundary_, layout_, v::init<v::leaves<rest_>>, v::num<v::stride<v::last<v::leaves<rest_>>>>, self_>>; }
+pub struct without_idle_stride_1<>();
+impl<> Eval for without_idle_stride_1<> { type Out = v::new_leaf<v::ONE, v::ZERO>; }
 pub struct divide_leaf_1<self_, size_, whole_>(self_, size_, whole_);
 impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_1<self_, size_, whole_> { type Out = self_::divide<self_, whole_, v::new_leaf<size_, v::ONE>>; }
 pub struct divide_leaf_2;
 impl Rule for divide_leaf_2 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
 pub struct divide_leaf_3<self_, size_, whole_>(self_, size_, whole_);
-impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_3<self_, size_, whole_> { type Out = (v::list_of<(v::new_leaf<size_, v::stride<whole_>>, v::new_leaf<v::ceil_div<v::extent<whole_>, size_>, self_::scale<self_, v::stride<whole_>, size_>>)>, v::require<v::less<v::ZERO, size_>, divide_leaf_2, size_, v::ZERO>); }
+impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_3<self_, size_, whole_> { type Out = (v::list_of<(v::new_leaf<size_, v::stride<whole_>>, self_::without_idle_stride<self_, v::new_leaf<v::ceil_div<v::extent<whole_>, size_>, self_::scale<self_, v::stride<whole_>, size_>>>)>, v::require<v::less<v::ZERO, size_>, divide_leaf_2, size_, v::ZERO>); }
 pub struct tile_unzip_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for tile_unzip_1<layout_, self_> { type Out = (self_::pair<self_, layout_, self_::unit<self_>>, YES); }
 pub struct tile_unzip_2;
@@ -467,16 +490,14 @@ pub struct invert_axes_6<right_, self_>(right_, self_);
 impl<right_: Sym, self_: Algebra> Step for invert_axes_6<right_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::invert_axes<self_, v::map<at2<State_>, invert_axes_4<self_>>, Item_, right_>>>, both<at1<State_>, at1<self_::invert_axes<self_, v::map<at2<State_>, invert_axes_4<self_>>, Item_, right_>>>, v::map<at2<State_>, invert_axes_5<self_>>); }
 pub struct invert_axes_7<placed_, profile_, right_, self_>(placed_, profile_, right_, self_);
 impl<placed_: Sym, profile_: Sym, right_: Sym, self_: Algebra> Eval for invert_axes_7<placed_, profile_, right_, self_> { type Out = (at0<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_6<right_, self_>>>, at1<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_6<right_, self_>>>); }
-pub struct follow_chain_1<>();
-impl<> Step for follow_chain_1<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is_static<v::extent<at0<Item_>>>>, v::is_static<v::num<v::stride<at0<Item_>>>>>; }
-pub struct follow_chain_2<checks_, mode_, reach_, self_, stride_>(checks_, mode_, reach_, self_, stride_);
-impl<checks_: Sym, mode_: Sym, reach_: Sym, self_: Algebra, stride_: Sym> Eval for follow_chain_2<checks_, mode_, reach_, self_, stride_> { type Out = both<checks_, at1<self_::check_clears<self_, v::select<v::either<self_::is_idle<self_, mode_>, v::less<stride_, Known<typenum::U0>>>, reach_, stride_>, reach_>>>; }
-pub struct follow_chain_3<chain_, checks_, kept_, position_, reach_>(chain_, checks_, kept_, position_, reach_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, position_: Sym, reach_: Sym> Eval for follow_chain_3<chain_, checks_, kept_, position_, reach_> { type Out = (v::push<chain_, v::new_leaf<kept_, position_>>, checks_, v::mul<reach_, kept_>); }
-pub struct follow_chain_4<chain_, checks_, reach_>(chain_, checks_, reach_);
-impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for follow_chain_4<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
-pub struct follow_chain_5<all_static_, self_>(all_static_, self_);
-impl<all_static_: Sym, self_: Algebra> Step for follow_chain_5<all_static_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::is<v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, Known<typenum::U1>>>>, follow_chain_3<at0<State_>, branch<v::not<all_static_>, follow_chain_2<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at1<Item_>, at2<State_>>, follow_chain_4<at0<State_>, branch<v::not<all_static_>, follow_chain_2<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, at2<State_>>>; }
+pub struct follow_chain_1<checks_, mode_, reach_, self_, stride_>(checks_, mode_, reach_, self_, stride_);
+impl<checks_: Sym, mode_: Sym, reach_: Sym, self_: Algebra, stride_: Sym> Eval for follow_chain_1<checks_, mode_, reach_, self_, stride_> { type Out = both<checks_, at1<self_::check_clears<self_, v::select<v::either<self_::is_idle<self_, mode_>, v::less<stride_, Known<typenum::U0>>>, reach_, stride_>, reach_>>>; }
+pub struct follow_chain_2<chain_, checks_, kept_, position_, reach_>(chain_, checks_, kept_, position_, reach_);
+impl<chain_: Sym, checks_: Sym, kept_: Sym, position_: Sym, reach_: Sym> Eval for follow_chain_2<chain_, checks_, kept_, position_, reach_> { type Out = (v::push<chain_, v::new_leaf<kept_, position_>>, checks_, v::mul<reach_, kept_>); }
+pub struct follow_chain_3<chain_, checks_, reach_>(chain_, checks_, reach_);
+impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for follow_chain_3<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
+pub struct follow_chain_4<all_static_, self_>(all_static_, self_);
+impl<all_static_: Sym, self_: Algebra> Step for follow_chain_4<all_static_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::is<v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, Known<typenum::U1>>>>, follow_chain_2<at0<State_>, branch<v::not<all_static_>, follow_chain_1<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at1<Item_>, at2<State_>>, follow_chain_3<at0<State_>, branch<v::not<all_static_>, follow_chain_1<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, at2<State_>>>; }
 pub struct left_inverse_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for left_inverse_1<layout_, self_> { type Out = self_::composed_left_inverse<self_, layout_>; }
 pub struct left_inverse_2<layout_, self_>(layout_, self_);
@@ -830,7 +851,7 @@ impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_4<identi
 pub struct xor_strides_5;
 impl Rule for xor_strides_5 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset of {} cannot be written with XOR strides"; const ALWAYS: bool = true; }
 pub struct xor_strides_6<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for xor_strides_6<layout_, self_> { type Out = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, xor_strides_5, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>); }
+impl<layout_: Sym, self_: Algebra> Eval for xor_strides_6<layout_, self_> { type Out = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, xor_strides_5, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::offset_range<self_, layout_>>>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>); }
 pub struct xor_strides_7<identity_, layout_, self_>(identity_, layout_, self_);
 impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_7<identity_, layout_, self_> { type Out = branch<v::not<v::is_composed<layout_>>, xor_strides_4<identity_, layout_, self_>, xor_strides_6<layout_, self_>>; }
 pub struct xor_right_inverse_1;
@@ -841,14 +862,18 @@ pub struct xor_right_inverse_3;
 impl Rule for xor_right_inverse_3 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "strides of different kinds cannot be added"; const ALWAYS: bool = true; }
 pub struct xor_right_inverse_4<self_>(self_);
 impl<self_: Algebra> Step for xor_right_inverse_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<self_::is_power_of_two<self_, v::extent<at0<Item_>>>, xor_right_inverse_1, v::extent<at0<Item_>>, v::ZERO>>, v::require<branch<v::is_xor<v::stride<at0<Item_>>>, Just<YES>, xor_right_inverse_2<at0<Item_>, self_>>, xor_right_inverse_3, v::ZERO, v::ZERO>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, v::mask<v::stride<at0<Item_>>>>, at1<Item_>)>); }
-pub struct xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_, self_>(chain_, checks_, kept_, low_, position_, reach_, self_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_, self_> { type Out = (v::push<chain_, v::new_leaf<kept_, v::xor_stride<v::xor<position_, at0<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>>>>, both<checks_, at1<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>, v::mul<reach_, kept_>); }
-pub struct xor_right_inverse_6<chain_, checks_, reach_>(chain_, checks_, reach_);
-impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for xor_right_inverse_6<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
+pub struct xor_right_inverse_5;
+impl Rule for xor_right_inverse_5 { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the dynamic XOR stride {} does not continue a chain of {}"; const ALWAYS: bool = true; }
+pub struct xor_right_inverse_6<checks_, kept_, mode_, reach_, self_>(checks_, kept_, mode_, reach_, self_);
+impl<checks_: Sym, kept_: Sym, mode_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_6<checks_, kept_, mode_, reach_, self_> { type Out = both<checks_, v::require<v::either<v::is<kept_, v::extent<mode_>>, self_::is_idle<self_, mode_>>, xor_right_inverse_5, v::num<v::stride<mode_>>, reach_>>; }
 pub struct xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_, self_>(chain_, checks_, kept_, low_, position_, reach_, self_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_, self_> { type Out = branch<v::not<v::known<v::is<kept_, Known<typenum::U1>>>>, xor_right_inverse_5<chain_, checks_, kept_, low_, position_, reach_, self_>, xor_right_inverse_6<chain_, checks_, reach_>>; }
-pub struct xor_right_inverse_8<self_>(self_);
-impl<self_: Algebra> Step for xor_right_inverse_8<self_> { type Out<State_: Sym, Item_: Sym> = call<xor_right_inverse_7<at0<State_>, at1<State_>, v::select<v::both<v::less<v::mul<v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::div<v::extent<at0<Item_>>, Known<typenum::U2>>>, at2<State_>>, v::not<self_::is_idle<self_, at0<Item_>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, at1<Item_>, at2<State_>, self_>>; }
+impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_, self_> { type Out = (v::push<chain_, v::new_leaf<kept_, v::xor_stride<v::xor<position_, at0<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>>>>, both<checks_, at1<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>, v::mul<reach_, kept_>); }
+pub struct xor_right_inverse_8<chain_, checks_, reach_>(chain_, checks_, reach_);
+impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for xor_right_inverse_8<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
+pub struct xor_right_inverse_9<chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_>(chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_);
+impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, masks_: Sym, mode_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_9<chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_> { type Out = branch<v::not<v::known<v::is<kept_, Known<typenum::U1>>>>, xor_right_inverse_7<chain_, branch<v::not<self_::are_static<self_, masks_>>, xor_right_inverse_6<checks_, kept_, mode_, reach_, self_>, Just<checks_>>, kept_, low_, position_, reach_, self_>, xor_right_inverse_8<chain_, branch<v::not<self_::are_static<self_, masks_>>, xor_right_inverse_6<checks_, kept_, mode_, reach_, self_>, Just<checks_>>, reach_>>; }
+pub struct xor_right_inverse_10<masks_, self_>(masks_, self_);
+impl<masks_: Sym, self_: Algebra> Step for xor_right_inverse_10<masks_, self_> { type Out<State_: Sym, Item_: Sym> = call<xor_right_inverse_9<at0<State_>, at1<State_>, v::select<v::both<v::less<v::mul<v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::div<v::extent<at0<Item_>>, Known<typenum::U2>>>, at2<State_>>, v::not<self_::is_idle<self_, at0<Item_>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, masks_, at0<Item_>, at1<Item_>, at2<State_>, self_>>; }
 pub struct undo_low_bits_1;
 impl Rule for undo_low_bits_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the multiples of the XOR mask {} leave a mode of extent {}"; const ALWAYS: bool = true; }
 pub struct undo_low_bits_2<extent_>(extent_);
@@ -989,6 +1014,7 @@ impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_7<a_, b_, self_> { type Ou
 pub trait Algebra {
     type placed<self_: Algebra, leaves_: Sym>: Sym;
     type is_idle<self_: Algebra, leaf_: Sym>: Sym;
+    type are_static<self_: Algebra, placed_: Sym>: Sym;
     type by_stride<self_: Algebra, leaves_: Sym>: Sym;
     type insert_by_stride<self_: Algebra, sorted_: Sym, held_: Sym>: Sym;
     type goes_before<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -1005,7 +1031,9 @@ pub trait Algebra {
     type closed<self_: Algebra, merged_: Sym>: Sym;
     type flat<self_: Algebra, leaves_: Sym>: Sym;
     type merge_open<self_: Algebra, leaves_: Sym>: Sym;
-    type merge<self_: Algebra, merged_: Sym, next_: Sym>: Sym;
+    type merge_for_selecting<self_: Algebra, layout_: Sym>: Sym;
+    type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym>: Sym;
+    type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym>: Sym;
     type continues<self_: Algebra, last_: Sym, stride_: Sym>: Sym;
     type column_major<self_: Algebra, shape_: Sym>: Sym;
     type row_major<self_: Algebra, shape_: Sym>: Sym;
@@ -1051,6 +1079,8 @@ pub trait Algebra {
     type check_bits<self_: Algebra, merged_: Sym, steps_: Sym>: Sym;
     type logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type divide<self_: Algebra, layout_: Sym, tile_: Sym>: Sym;
+    type split_off_static<self_: Algebra, rest_: Sym, layout_: Sym>: Sym;
+    type without_idle_stride<self_: Algebra, count_: Sym>: Sym;
     type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym>: Sym;
     type zipped_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type tiled_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
@@ -1266,6 +1296,7 @@ pub struct Lifted;
 impl Algebra for Lifted {
     type placed<self_: Algebra, leaves_: Sym> = at0<v::fold<leaves_, (v::list, v::ONE), placed_1<>>>;
     type is_idle<self_: Algebra, leaf_: Sym> = v::either<v::is<v::extent<leaf_>, Known<typenum::U1>>, v::is<v::num<v::stride<leaf_>>, Known<typenum::U0>>>;
+    type are_static<self_: Algebra, placed_: Sym> = v::fold<placed_, YES, are_static_1<>>;
     type by_stride<self_: Algebra, leaves_: Sym> = v::fold<leaves_, v::list, by_stride_2<self_>>;
     type insert_by_stride<self_: Algebra, sorted_: Sym, held_: Sym> = v::push<at0<v::fold<sorted_, (v::list, held_, v::NO), insert_by_stride_2<self_>>>, at1<v::fold<sorted_, (v::list, held_, v::NO), insert_by_stride_2<self_>>>>;
     type goes_before<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_static<a_>, v::is_static<b_>>, goes_before_1<a_, b_>, goes_before_4<a_, b_>>;
@@ -1281,8 +1312,10 @@ impl Algebra for Lifted {
     type simplest<self_: Algebra, leaves_: Sym> = self_::closed<self_, self_::merge_open<self_, leaves_>>;
     type closed<self_: Algebra, merged_: Sym> = branch<v::both<v::known<v::is<v::extent<v::last<merged_>>, Known<typenum::U1>>>, v::not<v::is_empty<v::init<merged_>>>>, closed_1<merged_, self_>, closed_2<merged_, self_>>;
     type flat<self_: Algebra, leaves_: Sym> = branch<v::is_empty<leaves_>, flat_1<self_>, flat_3<leaves_>>;
-    type merge_open<self_: Algebra, leaves_: Sym> = branch<v::is_empty<v::tail<leaves_>>, merge_open_2<leaves_>, merge_open_5<leaves_, self_>>;
-    type merge<self_: Algebra, merged_: Sym, next_: Sym> = branch<branch<v::not<v::is_empty<merged_>>, merge_1<merged_, next_, self_>, Just<NO>>, merge_2<merged_, next_>, merge_3<merged_, next_>>;
+    type merge_open<self_: Algebra, leaves_: Sym> = self_::merge_all<self_, leaves_, NO>;
+    type merge_for_selecting<self_: Algebra, layout_: Sym> = self_::merge_all<self_, v::leaves<layout_>, YES>;
+    type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym> = branch<v::is_empty<v::tail<leaves_>>, merge_all_2<leaves_>, merge_all_4<keep_static_, leaves_, self_>>;
+    type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym> = call<merge_5<allowed_, branch<v::is<v::extent<v::last<before_>>, Known<typenum::U1>>, merge_1<before_>, Just<before_>>, next_, self_>>;
     type continues<self_: Algebra, last_: Sym, stride_: Sym> = branch<v::both<v::is_num<v::stride<last_>>, v::is_num<stride_>>, continues_1<last_, stride_>, continues_3<last_, self_, stride_>>;
     type column_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::placed<self_, v::leaves<shape_>>, column_major_1<>>>, YES);
     type row_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::reversed<self_, v::map<self_::placed<self_, self_::reversed<self_, v::leaves<shape_>>>, row_major_1<>>>, row_major_2<>>>, YES);
@@ -1308,8 +1341,8 @@ impl Algebra for Lifted {
     type complement_inputs<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<at0<self_::coprofile<self_, v::leaves<layout_>>>>>, complement_inputs_1<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>>, complement_inputs_3<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>, self_>>;
     type check_not_empty<self_: Algebra, layout_: Sym> = ((), v::fold<v::leaves<layout_>, YES, check_not_empty_2<>>);
     type open_axes<self_: Algebra, leaves_: Sym, profile_: Sym, end_: Sym> = branch<v::not<v::is_tuple<profile_>>, open_axes_1<end_, leaves_, self_>, open_axes_5<end_, leaves_, profile_, self_>>;
-    type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym> = branch<v::not<v::is_tuple<profile_>>, fill_axes_3<by_size_, leaves_, self_, target_>, fill_axes_9<by_size_, leaves_, profile_, self_, target_>>;
-    type gaps<self_: Algebra, leaves_: Sym, end_: Sym> = ((at1<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>, at3<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>), at0<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>);
+    type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym> = branch<v::not<v::is_tuple<profile_>>, fill_axes_5<by_size_, leaves_, self_, target_>, fill_axes_11<by_size_, leaves_, profile_, self_, target_>>;
+    type gaps<self_: Algebra, leaves_: Sym, end_: Sym> = ((at1<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_10<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>, at3<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_10<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>), at0<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_10<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>);
     type check_clears<self_: Algebra, stride_: Sym, reach_: Sym> = ((), v::require<v::at_most<reach_, stride_>, check_clears_1, stride_, reach_>);
     type composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, composition_1<layout_>, composition_5<layout_, self_, tiler_>>;
     type with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>>);
@@ -1327,7 +1360,9 @@ impl Algebra for Lifted {
     type last_offset<self_: Algebra, step_: Sym> = v::mul<v::abs<v::sub<v::extent<step_>, Known<typenum::U1>>>, v::abs<v::num<v::stride<step_>>>>;
     type check_bits<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<merged_, (v::ONE, v::fold<steps_, YES, check_bits_2<>>, merged_), check_bits_8<self_, steps_>>>);
     type logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_divide_1<layout_>, logical_divide_7<layout_, self_, tiler_>>;
-    type divide<self_: Algebra, layout_: Sym, tile_: Sym> = (at0<self_::compose<self_, layout_, self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, layout_>>>>>, both<at1<self_::rest_of<self_, tile_, layout_>>, at1<self_::compose<self_, layout_, self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, layout_>>>>>>);
+    type divide<self_: Algebra, layout_: Sym, tile_: Sym> = (self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>>, v::map_leaves<v::last<v::modes<at0<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>>, divide_2<self_>>>, both<at1<self_::rest_of<self_, tile_, layout_>>, at1<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>);
+    type split_off_static<self_: Algebra, rest_: Sym, layout_: Sym> = call<split_off_static_4<at0<v::fold<v::init<self_::merge_for_selecting<self_, layout_>>, (v::ONE, YES), split_off_static_2<>>>, layout_, rest_, self_>>;
+    type without_idle_stride<self_: Algebra, count_: Sym> = branch<v::both<v::known<v::is<v::extent<count_>, Known<typenum::U1>>>, v::not<v::is_static<v::num<v::stride<count_>>>>>, without_idle_stride_1<>, Just<count_>>;
     type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym> = branch<v::is_xor<v::stride<whole_>>, divide_leaf_1<self_, size_, whole_>, divide_leaf_3<self_, size_, whole_>>;
     type zipped_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::tile_unzip<self_, at0<self_::logical_divide<self_, layout_, tiler_>>, tiler_>>, both<at1<self_::logical_divide<self_, layout_, tiler_>>, at1<self_::tile_unzip<self_, at0<self_::logical_divide<self_, layout_, tiler_>>, tiler_>>>);
     type tiled_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_rest<self_, at0<self_::zipped_divide<self_, layout_, tiler_>>>, at1<self_::zipped_divide<self_, layout_, tiler_>>);
@@ -1352,7 +1387,7 @@ impl Algebra for Lifted {
     type as_invertible<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>, both<v::require<v::is_layout<layout_>, as_invertible_1, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>>>>);
     type plain_right_inverse<self_: Algebra, layout_: Sym> = branch<self_::has_xor<self_, self_::merge_open<self_, v::leaves<layout_>>>, plain_right_inverse_1<self_::merge_open<self_, v::leaves<layout_>>, self_>, plain_right_inverse_3<layout_, self_::merge_open<self_, v::leaves<layout_>>, self_>>;
     type invert_axes<self_: Algebra, placed_: Sym, profile_: Sym, right_: Sym> = branch<v::not<v::is_tuple<profile_>>, invert_axes_3<placed_, right_, self_>, invert_axes_7<placed_, profile_, right_, self_>>;
-    type follow_chain<self_: Algebra, placed_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_5<v::fold<placed_, YES, follow_chain_1<>>, self_>>>>, at1<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_5<v::fold<placed_, YES, follow_chain_1<>>, self_>>>);
+    type follow_chain<self_: Algebra, placed_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_4<self_::are_static<self_, placed_>, self_>>>>, at1<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_4<self_::are_static<self_, placed_>, self_>>>);
     type left_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, left_inverse_1<layout_, self_>, left_inverse_2<layout_, self_>>;
     type plain_left_inverse<self_: Algebra, layout_: Sym> = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>, both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>>);
     type pad_chain<self_: Algebra, placed_: Sym> = (self_::flat<self_, self_::merge_open<self_, v::push<at1<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>, v::new_leaf<at3<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>, at4<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>>>>>, at2<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>);
@@ -1382,7 +1417,7 @@ impl Algebra for Lifted {
     type between<self_: Algebra, modes_: Sym, begin_: Sym, end_: Sym> = at0<v::fold<modes_, (v::list, v::ZERO), between_2<begin_, end_>>>;
     type joined<self_: Algebra, front_: Sym, back_: Sym> = v::fold<back_, front_, joined_1<>>;
     type splice<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym, mode_: Sym> = self_::joined<self_, v::push<self_::between<self_, v::modes<layout_>, v::ZERO, begin_>, mode_>, self_::between<self_, v::modes<layout_>, end_, self_::rank<self_, layout_>>>;
-    type take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::between<self_, v::modes<layout_>, begin_, end_>, both<v::require<v::both<v::at_most<v::ZERO, begin_>, v::at_most<begin_, end_>>, take_1, begin_, end_>, v::require<v::at_most<end_, self_::rank<self_, layout_>>, take_2, end_, self_::rank<self_, layout_>>>);
+    type take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::between<self_, v::modes<layout_>, at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>, both<both<both<at1<self_::as_static<self_, begin_>>, at1<self_::as_static<self_, end_>>>, v::require<v::both<v::at_most<v::ZERO, at0<self_::as_static<self_, begin_>>>, v::at_most<at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>>, take_1, at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>>, v::require<v::at_most<at0<self_::as_static<self_, end_>>, self_::rank<self_, layout_>>, take_2, at0<self_::as_static<self_, end_>>, self_::rank<self_, layout_>>>);
     type select<self_: Algebra, layout_: Sym, indices_: Sym> = (at1<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_, self_>>>, at0<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_, self_>>>);
     type group<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::splice<self_, layout_, begin_, end_, at0<self_::take<self_, layout_, begin_, end_>>>, at1<self_::take<self_, layout_, begin_, end_>>);
     type flatten<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, flatten_1<layout_>, Just<layout_>>;
@@ -1434,7 +1469,7 @@ impl Algebra for Lifted {
     type swizzle_block<self_: Algebra, swizzle_: Sym> = v::mul<at1<self_::swizzle_fields<self_, swizzle_>>, v::two_to<at0<swizzle_>>>;
     type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (v::xor<at0<self_::as_offset<self_, offset_>>, branch<v::less<at2<swizzle_>, Known<typenum::U0>>, swizzled_2<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>, swizzled_3<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>>>, both<at1<self_::as_offset<self_, offset_>>, v::require<v::at_most<v::ZERO, at0<self_::as_offset<self_, offset_>>>, swizzled_1, at0<self_::as_offset<self_, offset_>>, v::ZERO>>);
     type xor_strides<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<layout_>, xor_strides_1<layout_, self_>, xor_strides_7<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_, self_>>;
-    type xor_right_inverse<self_: Algebra, leaves_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, v::ONE), xor_right_inverse_8<self_>>>>, at1<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, v::ONE), xor_right_inverse_8<self_>>>);
+    type xor_right_inverse<self_: Algebra, leaves_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, v::ONE), xor_right_inverse_10<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, self_>>>>, at1<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, v::ONE), xor_right_inverse_10<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, self_>>>);
     type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym> = (at1<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_2<extent_>>>, at0<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_2<extent_>>>);
     type composed_right_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::right_inverse<self_, v::inner<layout_>>>, v::ZERO, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_4<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>>, at1<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_4<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>);
     type composed_left_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::left_inverse<self_, v::inner<layout_>>>, self_::scale<self_, v::offset<layout_>, v::sub<v::ZERO, Known<typenum::U1>>>, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>, at1<self_::left_inverse<self_, v::inner<layout_>>>>);

@@ -2,9 +2,15 @@
 //!
 //! Each typed row is compiled, so by default a sample is taken. `CUTE_ALL_ROWS=1` takes them all.
 
+mod differential;
+#[path = "../support/random.rs"]
+#[expect(dead_code, reason = "the property tests use the rest")]
+mod random;
 mod rows;
 #[path = "../support/scratch.rs"]
 mod scratch;
+#[path = "../support/text.rs"]
+mod text;
 mod typed;
 
 use cute_algebra::__private::calculate;

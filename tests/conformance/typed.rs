@@ -1,18 +1,8 @@
 //! Turns the expressions of the conformance files into calls of the typed API, and runs them.
 
-use crate::scratch::Scratch;
+use crate::{scratch::Scratch, text::split};
 
 const CASES_PER_PROGRAM: usize = 120;
-
-/// Splits at the commas that no bracket holds.
-pub fn split(text: &str) -> Vec<&str> {
-    let mut depth = 0;
-    let items = text.split(|c| {
-        depth += i32::from("(<".contains(c)) - i32::from(")>".contains(c));
-        c == ',' && depth == 0
-    });
-    items.map(str::trim).filter(|item| !item.is_empty()).collect()
-}
 
 /// A term as Rust: `_4` becomes a literal in a macro, and `4` an `i32`.
 fn term(text: &str) -> String {
@@ -55,7 +45,8 @@ pub fn call(expression: &str, fallible: bool) -> String {
         ("make_layout", _) => {
             format!("Layout::concat(({}))", all.iter().map(|mode| format!("{mode},")).collect::<String>())
         }
-        ("make_ordered_layout" | "ordered", _) => function("Layout", "ordered"),
+        ("make_ordered_layout", _) => function("Layout", "ordered"),
+        ("row_major" | "column_major", _) => function("Layout", name),
         ("tiler_to_layout", _) => function("Layout", "from_tiler"),
         ("ceil_div", _) => function("cute_algebra", name),
         ("make_layout_like" | "make_fragment_like", _) => in_order(&name["make_".len()..]),

@@ -1,0 +1,138 @@
+//! CPU seconds to build the same cases with this crate and with C++ CuTe, and to build the crate itself.
+//!
+//! It needs `g++`, and the tools that `gpu/install-tools` installs.
+
+use cute_algebra::DynLayout;
+use std::path::{Path, PathBuf};
+use std::{fs, process::Command};
+
+const CASES: usize = 100;
+const ROUNDS: usize = 3;
+const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+/// The user and system time of a command and all that it starts.
+fn cpu_seconds(command: &mut Command) -> f64 {
+    let folder = scratch();
+    let mut timed = Command::new("bash");
+    timed.args(["-c", "TIMEFORMAT='%U %S'; time \"$@\"", "-"]).arg(command.get_program()).args(command.get_args());
+    let output = timed.current_dir(&folder).env("CARGO_TARGET_DIR", folder.join("target")).output().unwrap();
+    let report = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{report:.3000}");
+    report.lines().last().unwrap().split(' ').map(|seconds| seconds.parse::<f64>().unwrap()).sum()
+}
+
+fn scratch() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-time")
+}
+
+fn build(program: &str, profile: &str) -> f64 {
+    fs::write(scratch().join("src/main.rs"), program).unwrap();
+    cpu_seconds(Command::new(env!("CARGO")).args(["build", "--quiet", "--profile", profile]))
+}
+
+fn build_peer(functions: &[String], tools: &str) -> f64 {
+    let source = format!("#include <cute/layout.hpp>\nusing namespace cute;\n{}", functions.join("\n"));
+    fs::write(scratch().join("peer.cpp"), source).unwrap();
+    let includes = ["include", "targets/x86_64-linux/include", "targets/x86_64-linux/include/cccl"];
+    cpu_seconds(
+        Command::new("g++")
+            .args(["-std=c++17", "-O2", "-c", "peer.cpp"])
+            .args(includes.map(|path| format!("-isystem{tools}/{path}"))),
+    )
+}
+
+/// A program that keeps each body as a function of four integers.
+fn program(bodies: &[String]) -> String {
+    let function =
+        |body: &String| format!("    std::hint::black_box::<fn(i32, i32, i32, i32) -> isize>(|m, n, d, i| {body});\n");
+    format!(
+        "#![allow(unused)]\nuse cute_algebra::prelude::*;\nfn main() {{\n{}}}\n",
+        bodies.iter().map(function).collect::<String>()
+    )
+}
+
+fn peer_functions(bodies: impl Iterator<Item = String>) -> Vec<String> {
+    bodies
+        .enumerate()
+        .map(|(index, body)| format!("int case{index}(int m, int n, int d, int i) {{ return {body}; }}"))
+        .collect()
+}
+
+/// Distinct pairs of compact layouts of three leaves, with extents that are powers of two, so that all compose.
+fn compositions() -> Vec<[DynLayout; 2]> {
+    let (mut random, mut pairs) = (fastrand::Rng::with_seed(1), Vec::new());
+    while pairs.len() < CASES {
+        let pair = [5, 4].map(|most| {
+            let mut order = [0, 1, 2];
+            random.shuffle(&mut order);
+            DynLayout::ordered([0; 3].map(|_| 1 << random.u32(1..=most)), order).unwrap()
+        });
+        if !pairs.contains(&pair) {
+            pairs.push(pair);
+        }
+    }
+    pairs
+}
+
+fn peer_layout(layout: &DynLayout) -> String {
+    let tuple = |text: &str| format!("tuple<Int<{}>>", text.trim_matches(['(', ')']).replace(',', ">, Int<"));
+    format!("Layout<{}>{{}}", layout.to_string().split(':').map(tuple).collect::<Vec<_>>().join(", "))
+}
+
+fn least(measure: impl Fn() -> f64) -> f64 {
+    (0..ROUNDS).map(|_| measure()).fold(f64::INFINITY, f64::min)
+}
+
+fn main() {
+    let tools = Command::new(format!("{LIBRARY}/gpu/install-tools")).output().unwrap();
+    assert!(tools.status.success(), "{}", String::from_utf8_lossy(&tools.stderr));
+    let tools = String::from_utf8(tools.stdout).unwrap();
+    fs::create_dir_all(scratch().join("src")).unwrap();
+    let manifest = format!(
+        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[profile.dev]\nincremental = false\n[dependencies]\ncute-algebra.path = {LIBRARY:?}\n"
+    );
+    fs::write(scratch().join("Cargo.toml"), manifest).unwrap();
+    for profile in ["dev", "release"] {
+        let cold = || {
+            fs::remove_dir_all(scratch().join("target").join(profile.replace("dev", "debug"))).ok();
+            build("fn main() {}", profile)
+        };
+        println!("cold build of a dependent, {profile}: {:.1} s", least(cold));
+    }
+
+    let pairs = compositions();
+    let tiles: Vec<_> = (0..CASES).map(|case| (8 * (case % 10 + 1), 4 * (case / 10 + 1))).collect();
+    let matrix = "make_layout(make_shape(m, n), make_stride(d, _1{}))";
+    let suites = [
+        (
+            "static compositions",
+            pairs.iter().map(|[a, b]| format!("layout!({a}).composition(layout!({b})).at(i)")).collect::<Vec<_>>(),
+            peer_functions(pairs.iter().map(|[a, b]| format!("composition({}, {})(i)", peer_layout(a), peer_layout(b)))),
+        ),
+        (
+            "divides of a dynamic matrix",
+            tiles.iter().map(|(high, wide)| format!("layout!((m, n) : (d, 1)).zipped_divide(shape!({high}, {wide})).at(((i, m), (n, i)))")).collect(),
+            peer_functions(tiles.iter().map(|(high, wide)| {
+                format!("zipped_divide({matrix}, Shape<Int<{high}>, Int<{wide}>>{{}})(make_coord(make_coord(i, m), make_coord(n, i)))")
+            })),
+        ),
+    ];
+    for (name, bodies, peers) in suites {
+        let rounds: Vec<_> =
+            (0..ROUNDS).map(|_| [build(&program(&bodies), "release"), build_peer(&peers, tools.trim())]).collect();
+        let [ours, theirs] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).fold(f64::INFINITY, f64::min));
+        println!("{CASES} {name}: {ours:.1} s, C++ CuTe {theirs:.1} s, ratio {:.2}", ours / theirs);
+    }
+
+    let examples = [
+        ("20 generic operations", include_str!("../../examples/generic_chain.rs")),
+        ("8 by 8 dynamic leaves", include_str!("../../examples/dynamic_leaves.rs")),
+    ];
+    for (name, program) in examples {
+        println!(
+            "{name}: debug {:.1} s, release {:.1} s",
+            least(|| build(program, "dev")),
+            least(|| build(program, "release"))
+        );
+    }
+}

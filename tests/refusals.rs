@@ -1,0 +1,93 @@
+//! With dynamic integers, a violation panics at the caller's line with the words of the compile error.
+
+use cute_algebra::prelude::*;
+use cute_algebra::{DynLayout, Error, ErrorKind};
+use std::{cell::Cell, fs, panic, sync::Once};
+
+thread_local!(static LAST_PANIC: Cell<Option<(String, u32)>> = const { Cell::new(None) });
+
+/// The message of the panic, which must be on the line of this call.
+#[track_caller]
+fn panic_of<T>(action: impl FnOnce() -> T + panic::UnwindSafe) -> String {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            LAST_PANIC.set(panic.location().map(|place| (place.file().to_owned(), place.line())));
+            usual(panic);
+        }));
+    });
+    let payload = panic::catch_unwind(action).err().expect("no panic");
+    assert_eq!(LAST_PANIC.take(), Some((file!().to_owned(), panic::Location::caller().line())));
+    *payload.downcast().unwrap()
+}
+
+/// The panic, the error, the run-time layout's error and a compile error in `ui-tests/` all say the same.
+fn all_agree<T>(ui_test: &str, panic: String, tried: Result<T, Error>, run_time: Result<DynLayout, Error>) {
+    assert_eq!([tried.err().unwrap().to_string(), run_time.unwrap_err().to_string()], [panic.clone(), panic.clone()]);
+    let compile_errors =
+        fs::read_to_string(format!("{}/ui-tests/{ui_test}.stderr", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    assert!(compile_errors.contains(&format!("panicked: {panic}\n")), "{panic}");
+}
+
+#[test]
+fn composition() {
+    let a = Layout::new((4, 6, 8), (2, 3, 5));
+    for b in [Layout::new(6, 3), Layout::new(6, 1)] {
+        let panic = panic_of(|| a.composition(b));
+        all_agree("composition", panic, a.try_composition(b), a.to_dyn().unwrap().composition(b));
+    }
+    let (a, b) = (Layout::new((4, 4), (1, 10)), Layout::new((2, 2), (2, 2)));
+    let panic = panic_of(|| a.composition(b));
+    all_agree("composition", panic, a.try_composition(b), a.to_dyn().unwrap().composition(b));
+}
+
+#[test]
+fn complement_and_divide() {
+    let (overlapping, empty, matrix) = (Layout::new((4, 2), (1, 2)), Layout::new(0, 1), Layout::new((4, 6), (1, 4)));
+    let panic = panic_of(|| overlapping.complement());
+    all_agree("complement", panic, overlapping.try_complement(), overlapping.to_dyn().unwrap().complement());
+    let panic = panic_of(|| empty.complement_to(8));
+    all_agree("complement", panic, empty.try_complement_to(8), empty.to_dyn().unwrap().complement_to(8));
+    let panic = panic_of(|| matrix.zipped_divide((2, 0)));
+    all_agree("divide", panic, matrix.try_zipped_divide((2, 0)), matrix.to_dyn().unwrap().zipped_divide((2, 0)));
+}
+
+#[test]
+fn an_expression_that_is_left_to_the_engine_refuses_alike() {
+    let a = Layout::new((2, 3, 2, 2, 2, 2, 2, 2), (1, 3, 10, 21, 43, 87, 175, 351));
+    let b = Layout::new((2, 2, 2, 2, 2, 2, 2, 2), (1, 2, 4, 8, 16, 32, 64, 128));
+    let panic = panic_of(|| a.composition(b));
+    assert_eq!(panic, a.to_dyn().unwrap().composition(b).unwrap_err().to_string());
+    let halves = Layout::new(b.shape(), a.stride());
+    assert!((0..256).all(|index| halves.composition(b).at(index) == halves.at(index)));
+}
+
+#[test]
+fn overflow_is_an_error_and_in_debug_builds_a_panic() {
+    let huge = Layout::new((70_000, 70_000), (70_000, 1));
+    assert_eq!(huge.try_size().unwrap_err().kind(), ErrorKind::Overflow);
+    assert_eq!(huge.try_at((69_999, 0)).unwrap_err().kind(), ErrorKind::Overflow);
+    assert_eq!(huge.try_at((1_i64 << 32, 0)).unwrap_err().kind(), ErrorKind::Overflow);
+    assert_eq!(Layout::new((70_000_i64, 70_000), (70_000, 1)).at((69_999, 0)), 4_899_930_000);
+    assert_eq!(DynLayout::new([1_i64 << 40; 2], [0, 0]).unwrap().size().unwrap_err().kind(), ErrorKind::Overflow);
+    if cfg!(debug_assertions) {
+        assert_eq!(panic_of(|| huge.size()), huge.try_size().unwrap_err().to_string());
+    }
+}
+
+#[test]
+fn a_negative_extent_is_an_error() {
+    assert_eq!(Layout::try_new((4, -2), (1, 4)).unwrap_err().kind(), ErrorKind::NegativeExtent);
+    assert_eq!(Layout::new((4, -2), (1, 4)).try_coalesce().unwrap_err().kind(), ErrorKind::NegativeExtent);
+    assert_eq!(Layout::try_row_major((4, -2)).unwrap_err().kind(), ErrorKind::NegativeExtent);
+    assert_eq!(Layout::try_new((4, 2), 1).unwrap_err().kind(), ErrorKind::RankMismatch);
+}
+
+#[test]
+fn an_empty_layout_is_ordinary_and_never_divides_by_zero() {
+    let empty = Layout::row_major((0, 5));
+    assert_eq!((empty.size(), empty.cosize(), empty.at(3)), (0, 0, 3));
+    assert_eq!(empty.zipped_divide(shape!(4, 4)).shape(), (shape!(4, 4), (0, 2)));
+    assert_eq!(empty.logical_divide(int!(4)).mode::<1>().size(), 0);
+}
