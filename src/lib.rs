@@ -22,13 +22,17 @@ mod layout;
 mod notation;
 #[cfg(feature = "alloc")]
 mod picture;
+#[cfg(feature = "serde")]
+mod serde;
 mod symbolic;
+pub mod tensor;
 mod term;
 #[cfg(feature = "alloc")]
 pub mod tsl;
 
 pub use error::Error;
 pub use fault::ErrorKind;
+pub use layout::walk::{Coords, Offsets};
 pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, StaticInt, Swizzle, Term, Tiler};
 pub use layout::{ceil_div, compatible, congruent, crd2idx, identity_composition, idx2crd};
 pub use layout::{try_ceil_div, try_compatible, try_crd2idx, try_identity_composition, try_idx2crd};
@@ -39,11 +43,15 @@ pub use {dynamic::DynLayout, dynamic::DynTerm, dynamic::Operand, picture::Pictur
 /// The type of each operation's result, for struct fields, `const` items and `assert_type_eq_all!`.
 pub mod result {
     pub use crate::layout::aliases::*;
-    pub use crate::layout::{DomainOffset, MapMode, Plain, Recast, ShapeOf, Slice, ValueAt};
+    pub use crate::layout::{DomainOffset, MapMode, NaturalCoord, Plain, Recast, ShapeOf, Slice, ValueAt};
 }
 
 /// All that a kernel needs.
 pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::tensor::{
+        Fragment, Mask, RawView, RawViewMut, Tensor, ThreadValue, Tile, View, ViewMut, copy, copy_if, fill, unroll,
+    };
     #[doc(no_inline)]
     pub use crate::{
         AnyLayout, ComposedLayout, Coord, FromFn, Int, Layout, Shape, StaticInt, Swizzle, Term, Tiler, ceil_div,

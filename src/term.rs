@@ -68,6 +68,24 @@ pub struct BitSwizzle<Bits, Base, Shift> {
 #[derive(Clone, Copy)]
 pub struct FromFn<F: Fn(i64) -> i64>(pub F);
 
+/// The mask of a tensor that has all its elements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Full;
+
+/// The mask of a tensor that may stick out past an edge. Its parameters are no part of the API: write
+/// [`Mask`](crate::tensor::Mask) to take one.
+#[derive(Clone, Copy)]
+pub struct Edge<Guide, Room> {
+    pub(crate) guide: Guide,
+    pub(crate) room: Room,
+}
+
+impl<Guide, Room> core::fmt::Debug for Edge<Guide, Room> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("Edge")
+    }
+}
+
 /// What an operation gives when its static parts violate a condition. It has no values, so nothing can build it.
 pub struct Refused<Cause>(pub(crate) Infallible, PhantomData<fn() -> Cause>);
 

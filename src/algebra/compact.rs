@@ -63,7 +63,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Compact strides, from `base` up, in the order of the present ones.
-    fn compact_by_stride(self, layout: Layout<'a>, base: Num) -> Layout<'a> {
+    pub(super) fn compact_by_stride(self, layout: Layout<'a>, base: Num) -> Layout<'a> {
         let (mut pieces, mut earlier, mut later) = (self.list(), self.list(), self.leaves(layout));
         for this in self.leaves(layout) {
             later = later.tail();

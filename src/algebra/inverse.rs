@@ -25,11 +25,12 @@ impl<'a> Engine<'a> {
         Ok(plain)
     }
 
-    fn plain_right_inverse(self, layout: Layout<'a>) -> Checked<Layout<'a>> {
-        let leaves = self.merge_open(self.leaves(layout));
-        if self.has_xor(leaves) {
-            return self.xor_right_inverse(leaves);
+    pub(super) fn plain_right_inverse(self, layout: Layout<'a>) -> Checked<Layout<'a>> {
+        if self.has_xor(self.leaves(layout)) {
+            // A leaf joins the chain whole or not at all, so merging the static ones would change the result.
+            return self.xor_right_inverse(self.leaves(layout));
         }
+        let leaves = self.merge_open(self.leaves(layout));
         let mut single = self.list();
         for (old, position) in self.placed(leaves) {
             // A sum of bases never walks along one axis alone.

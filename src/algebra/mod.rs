@@ -19,13 +19,17 @@ mod composition;
 mod divide;
 mod evaluate;
 mod inverse;
+mod mask;
 mod measure;
 mod modes;
+mod partition;
 mod product;
 mod recast;
 mod stride;
 mod swizzle;
+mod traversal;
 mod tuple;
+mod view;
 
 /// What every file of the algebra needs.
 pub mod words {

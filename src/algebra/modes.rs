@@ -29,7 +29,7 @@ impl<'a> Engine<'a> {
         Ok(layout)
     }
 
-    fn place_of(self, layout: Layout<'a>, index: Tree<'a>) -> Checked<Num> {
+    pub(super) fn place_of(self, layout: Layout<'a>, index: Tree<'a>) -> Checked<Num> {
         let (index, rank) = (self.as_static(index)?, self.rank(layout));
         let place = index.less(0).select(index + rank, index);
         let text = "there is no mode {} in a layout of rank {}";

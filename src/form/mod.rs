@@ -49,8 +49,26 @@ impl Form {
         matches!(self, Form::Node(Kind::Tuple, _))
     }
 
-    const fn children(&self) -> &'static [Form] {
+    pub const fn children(&self) -> &'static [Form] {
         if let Form::Node(_, children) = self { children } else { &[] }
+    }
+
+    pub const fn has_xor(&self) -> bool {
+        matches!(self, Form::Node(Kind::Xor, _)) || Form::any(self.children(), true)
+    }
+
+    pub const fn has_function(&self) -> bool {
+        matches!(self, Form::Function) || Form::any(self.children(), false)
+    }
+
+    const fn any(forms: &[Form], xor: bool) -> bool {
+        let [first, rest @ ..] = forms else { return false };
+        (if xor { first.has_xor() } else { first.has_function() }) || Form::any(rest, xor)
+    }
+
+    /// Whether this is a plain layout whose strides are not XOR masks.
+    pub const fn is_strided(&self) -> bool {
+        matches!(self, Form::Node(Kind::Layout, _)) && !self.has_xor()
     }
 
     /// The first refusal anywhere inside.

@@ -5,6 +5,7 @@
 
 use super::aliases::*;
 use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, Term, Tiler, ValueAt};
+use super::walk::{Coords, Offsets, Walk};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
 use crate::symbolic::{LayoutRepr, OnInner, OnWhole, Plan, Policy, Remaking, Repr, Strict, Try, Valuation, ValuationOf};
@@ -90,6 +91,32 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[inline]
     fn try_value_at<C: Coord>(self, coord: C) -> Result<ValueAt<Self, C>, Error> {
         <ValuationOf<Self, op::ValueAt, C>>::value::<Try>(self, coord)
+    }
+
+    /// The offset at each 1-D index, in order.
+    ///
+    /// No step divides. `for_each`, `fold`, `sum` and their kin run one loop for each leaf, and **no loop at all** for a
+    /// static shape of up to 256 elements. A `for` loop is slower, as it must carry from leaf to leaf.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// assert!(layout!((2, 3) : (3, 1)).offsets().eq([0, 3, 1, 4, 2, 5]));
+    /// ```
+    #[inline(always)]
+    fn offsets(self) -> Offsets<Self> {
+        if Verdict::<op::ValueAt, (Self, (i32,)), ValueAt<Self, i32>, true>::REFUSED { keep_out_of_line() }
+        Offsets(Walk::new(self))
+    }
+
+    /// The natural coordinate of each 1-D index, in order, by the loops of [`offsets`](Self::offsets).
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// assert!(layout!((2, 2)).coords().eq([(0, 0), (1, 0), (0, 1), (1, 1)]));
+    /// ```
+    #[inline(always)]
+    fn coords(self) -> Coords<Self> {
+        Coords(Walk::new(self))
     }
 
     /// The modes that stand under a `..` of `coord`, in one tuple.

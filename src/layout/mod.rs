@@ -12,6 +12,7 @@ mod functions;
 pub mod macros;
 mod plain;
 mod traits;
+pub mod walk;
 
 pub use any_layout::AnyLayout;
 pub use composed::Swizzle;
@@ -19,13 +20,15 @@ pub use element::ElementSize;
 pub use functions::*;
 pub use traits::{Accepted, Coord, OuterFunction, Shape, StaticInt, Term, Tiler};
 
-use crate::symbolic::{LayoutRepr, OnInner, Remaking, Repr, Valuation, ValuationOf, operations as op};
+use crate::symbolic::{LayoutRepr, OnInner, Output, Remaking, Repr, Valuation, ValuationOf, operations as op};
 use aliases::{RecastBy, Replace};
 
 /// A layout without its outer functions.
 pub type Plain<L> = <L as LayoutRepr>::Plain;
 /// The result of [`AnyLayout::shape`].
 pub type ShapeOf<L> = <Plain<L> as Repr>::First;
+/// A coordinate that is nested like the shape, with an `i32` or an `i64` for each leaf. See [`AnyLayout::coords`].
+pub type NaturalCoord<L> = Output<op::DynamicCoord, (Plain<L>, (i32,))>;
 /// The result of [`AnyLayout::value_at`].
 pub type ValueAt<L, C> = <ValuationOf<L, op::ValueAt, C> as Valuation<L, C>>::Value;
 /// The layout from [`AnyLayout::domain_offset`].

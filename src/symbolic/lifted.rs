@@ -470,12 +470,12 @@ pub struct as_invertible_2<layout_>(layout_);
 impl<layout_: Sym> Eval for as_invertible_2<layout_> { type Out = v::layout<layout_>; }
 pub struct as_invertible_3<self_>(self_);
 impl<self_: Algebra> Eval for as_invertible_3<self_> { type Out = self_::unit<self_>; }
-pub struct plain_right_inverse_1<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for plain_right_inverse_1<leaves_, self_> { type Out = self_::xor_right_inverse<self_, leaves_>; }
+pub struct plain_right_inverse_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for plain_right_inverse_1<layout_, self_> { type Out = self_::xor_right_inverse<self_, v::leaves<layout_>>; }
 pub struct plain_right_inverse_2<self_>(self_);
 impl<self_: Algebra> Step for plain_right_inverse_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::select<self_::is_zero<self_, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>); }
-pub struct plain_right_inverse_3<layout_, leaves_, self_>(layout_, leaves_, self_);
-impl<layout_: Sym, leaves_: Sym, self_: Algebra> Eval for plain_right_inverse_3<layout_, leaves_, self_> { type Out = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), plain_right_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>, both<both<at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), plain_right_inverse_2<self_>>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), plain_right_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>>); }
+pub struct plain_right_inverse_3<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for plain_right_inverse_3<layout_, self_> { type Out = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>, both<both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_2<self_>>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>>); }
 pub struct invert_axes_1<placed_, self_>(placed_, self_);
 impl<placed_: Sym, self_: Algebra> Eval for invert_axes_1<placed_, self_> { type Out = self_::follow_chain<self_, placed_>; }
 pub struct invert_axes_2<placed_, self_>(placed_, self_);
@@ -534,6 +534,42 @@ pub struct index_of_2;
 impl Rule for index_of_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "no coordinate has this value"; const ALWAYS: bool = true; }
 pub struct flat_coord_of_1<index_, layout_, self_>(index_, layout_, self_);
 impl<index_: Sym, layout_: Sym, self_: Algebra> Eval for flat_coord_of_1<index_, layout_, self_> { type Out = self_::split_index<self_, v::num<index_>, layout_>; }
+pub struct as_guide_1<>();
+impl<> Step for as_guide_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::list_of<(v::stride<Item_>,)>>; }
+pub struct as_guide_2<guide_>(guide_);
+impl<guide_: Sym> Eval for as_guide_2<guide_> { type Out = v::map_leaves<guide_, as_guide_1<>>; }
+pub struct rooms_1<room_>(room_);
+impl<room_: Sym> Eval for rooms_1<room_> { type Out = v::items<room_>; }
+pub struct count_along_1<self_>(self_);
+impl<self_: Algebra> Step for count_along_1<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::count_along<self_, at0<Item_>, at1<Item_>, at1<State_>>>>, at1<self_::count_along<self_, at0<Item_>, at1<Item_>, at1<State_>>>); }
+pub struct count_along_2<guide_, rooms_, self_, tiler_>(guide_, rooms_, self_, tiler_);
+impl<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> Eval for count_along_2<guide_, rooms_, self_, tiler_> { type Out = (at0<v::fold<v::zip<v::modes<guide_>, v::items<tiler_>>, (v::list, rooms_), count_along_1<self_>>>, at1<v::fold<v::zip<v::modes<guide_>, v::items<tiler_>>, (v::list, rooms_), count_along_1<self_>>>); }
+pub struct count_along_3<guide_, rooms_>(guide_, rooms_);
+impl<guide_: Sym, rooms_: Sym> Eval for count_along_3<guide_, rooms_> { type Out = (guide_, rooms_); }
+pub struct count_along_4<places_, self_>(places_, self_);
+impl<places_: Sym, self_: Algebra> Step for count_along_4<places_, self_> { type Out<State_: Sym, Item_: Sym> = self_::with_step<self_, at0<Item_>, places_, at1<Item_>>; }
+pub struct count_along_5<guide_, rooms_, self_, size_>(guide_, rooms_, self_, size_);
+impl<guide_: Sym, rooms_: Sym, self_: Algebra, size_: Sym> Eval for count_along_5<guide_, rooms_, self_, size_> { type Out = (self_::refill<self_, guide_, v::map<self_::placed<self_, v::leaves<guide_>>, count_along_4<v::repeat<v::ZERO, v::add<v::len<rooms_>, Known<typenum::U1>>>, self_>>>, v::push<rooms_, size_>); }
+pub struct count_along_6<guide_, rooms_, self_, tiler_>(guide_, rooms_, self_, tiler_);
+impl<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> Eval for count_along_6<guide_, rooms_, self_, tiler_> { type Out = branch<v::either<v::is_keep<tiler_>, v::both<v::is_num<tiler_>, v::known<v::is<v::rem<self_::size_of<self_, guide_>, v::num<tiler_>>, Known<typenum::U0>>>>>, count_along_3<guide_, rooms_>, count_along_5<guide_, rooms_, self_, self_::size_of<self_, guide_>>>; }
+pub struct with_step_1<>();
+impl<> Step for with_step_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, branch<v::is_keep<at1<Item_>>, Just<at0<Item_>>, Just<at1<Item_>>>>; }
+pub struct guided_1<self_>(self_);
+impl<self_: Algebra> Step for guided_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
+pub struct guided_2<guide_, self_>(guide_, self_);
+impl<guide_: Sym, self_: Algebra> Eval for guided_2<guide_, self_> { type Out = v::map_leaves<guide_, guided_1<self_>>; }
+pub struct room_at_1<self_>(self_);
+impl<self_: Algebra> Step for room_at_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct room_at_2<limit_, step_>(limit_, step_);
+impl<limit_: Sym, step_: Sym> Eval for room_at_2<limit_, step_> { type Out = v::sub<v::num<limit_>, v::num<step_>>; }
+pub struct room_at_3<>();
+impl<> Step for room_at_3<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, branch<v::is<v::num<at1<Item_>>, Known<typenum::U0>>, Just<at0<Item_>>, room_at_2<at0<Item_>, at1<Item_>>>>; }
+pub struct admits_1<self_>(self_);
+impl<self_: Algebra> Step for admits_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct admits_2<>();
+impl<> Step for admits_2<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::less<v::num<at1<Item_>>, v::num<at0<Item_>>>>; }
+pub struct admits_all_1<>();
+impl<> Step for admits_all_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::sub<v::extent<Item_>, Known<typenum::U1>>, v::ZERO>; }
 pub struct size_of_1<layout_>(layout_);
 impl<layout_: Sym> Eval for size_of_1<layout_> { type Out = v::extent<layout_>; }
 pub struct size_of_2<>();
@@ -660,6 +696,36 @@ pub struct zip_8<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for zip_8<layout_, self_> { type Out = (at0<v::fold<v::modes<v::first<v::modes<layout_>>>, (v::list, v::modes<layout_>), zip_7<>>>, v::fold<v::modes<layout_>, YES, zip_3<v::first<v::modes<layout_>>, self_>>); }
 pub struct check_same_rank_1;
 impl Rule for check_same_rank_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the ranks {} and {} differ"; const ALWAYS: bool = true; }
+pub struct tile_slice_1<>();
+impl<> Step for tile_slice_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
+pub struct keep_each_1<>();
+impl<> Step for keep_each_1<> { type Out<State_: Sym, Item_: Sym> = v::KEEP; }
+pub struct keep_each_2<layout_>(layout_);
+impl<layout_: Sym> Eval for keep_each_2<layout_> { type Out = v::map<v::modes<layout_>, keep_each_1<>>; }
+pub struct project_1;
+impl Rule for project_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a projection of {} items was given for {}"; const ALWAYS: bool = true; }
+pub struct project_2<item_, kept_>(item_, kept_);
+impl<item_: Sym, kept_: Sym> Eval for project_2<item_, kept_> { type Out = v::push<kept_, item_>; }
+pub struct project_3<>();
+impl<> Step for project_3<> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::is_keep<at1<Item_>>>, project_2<at0<Item_>, State_>, Just<State_>>; }
+pub struct mode_sizes_1<self_>(self_);
+impl<self_: Algebra> Step for mode_sizes_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::size_of<self_, Item_>; }
+pub struct mode_sizes_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for mode_sizes_2<layout_, self_> { type Out = v::map<v::modes<layout_>, mode_sizes_1<self_>>; }
+pub struct mode_sizes_3<layout_>(layout_);
+impl<layout_: Sym> Eval for mode_sizes_3<layout_> { type Out = v::shape<layout_>; }
+pub struct thread_coord_1<self_, thread_>(self_, thread_);
+impl<self_: Algebra, thread_: Sym> Step for thread_coord_1<self_, thread_> { type Out<State_: Sym, Item_: Sym> = self_::index_in_mode<self_, Item_, thread_>; }
+pub struct thread_coord_2<indices_>(indices_);
+impl<indices_: Sym> Eval for thread_coord_2<indices_> { type Out = v::first<indices_>; }
+pub struct index_in_mode_1<thread_>(thread_);
+impl<thread_: Sym> Step for index_in_mode_1<thread_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::rem<v::div<thread_, v::abs<v::num<v::stride<at0<Item_>>>>>, v::extent<at0<Item_>>>, at1<Item_>>>; }
+pub struct check_numbering_1;
+impl Rule for check_numbering_1 { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "a layout of {} threads or values must number them from 0 without gaps, but it ends at {}"; const ALWAYS: bool = true; }
+pub struct thread_value_tile_1<self_>(self_);
+impl<self_: Algebra> Step for thread_value_tile_1<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, v::mul<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
+pub struct thread_value_tile_2<sizes_>(sizes_);
+impl<sizes_: Sym> Eval for thread_value_tile_2<sizes_> { type Out = v::first<sizes_>; }
 pub struct logical_product_1<layout_>(layout_);
 impl<layout_: Sym> Eval for logical_product_1<layout_> { type Out = (layout_, YES); }
 pub struct logical_product_2<layout_, self_, tiler_>(layout_, self_, tiler_);
@@ -902,6 +968,34 @@ pub struct check_moves_5<self_>(self_);
 impl<self_: Algebra> Step for check_moves_5<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::not<self_::is_zero<self_, v::stride<Item_>>>>, check_moves_4, v::extent<Item_>, v::ZERO>>; }
 pub struct check_moves_6<outer_, self_>(outer_, self_);
 impl<outer_: Sym, self_: Algebra> Eval for check_moves_6<outer_, self_> { type Out = ((), v::fold<v::leaves<branch<v::is_layout<outer_>, check_moves_2<outer_>, check_moves_3<self_>>>, YES, check_moves_5<self_>>); }
+pub struct add_to_each_1<number_, self_>(number_, self_);
+impl<number_: Sym, self_: Algebra> Step for add_to_each_1<number_, self_> { type Out<State_: Sym, Item_: Sym> = self_::add_to_each<self_, Item_, number_>; }
+pub struct add_to_each_2<coord_, number_, self_>(coord_, number_, self_);
+impl<coord_: Sym, number_: Sym, self_: Algebra> Eval for add_to_each_2<coord_, number_, self_> { type Out = v::map<v::items<coord_>, add_to_each_1<number_, self_>>; }
+pub struct add_to_each_3<coord_, number_>(coord_, number_);
+impl<coord_: Sym, number_: Sym> Eval for add_to_each_3<coord_, number_> { type Out = v::add<v::num<coord_>, number_>; }
+pub struct check_same_size_1;
+impl Rule for check_same_size_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the source has {} elements and the target {}"; const ALWAYS: bool = true; }
+pub struct find_run_1<length_, outer_, self_>(length_, outer_, self_);
+impl<length_: Sym, outer_: Sym, self_: Algebra> Eval for find_run_1<length_, outer_, self_> { type Out = v::min<self_::lowest_bit<self_, length_>, v::two_to<at1<outer_>>>; }
+pub struct find_run_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for find_run_2<layout_, self_> { type Out = (at0<self_::find_run<self_, v::inner<layout_>>>, branch<v::both<v::both<v::is_swizzle<v::outer<layout_>>, v::is_static<at1<v::outer<layout_>>>>, v::is_layout<v::inner<layout_>>>, find_run_1<at1<self_::find_run<self_, v::inner<layout_>>>, v::outer<layout_>, self_>, Just<v::ONE>>); }
+pub struct find_run_3<part_, position_>(part_, position_);
+impl<part_: Sym, position_: Sym> Eval for find_run_3<part_, position_> { type Out = (v::extent<part_>, position_); }
+pub struct find_run_4<length_, step_>(length_, step_);
+impl<length_: Sym, step_: Sym> Eval for find_run_4<length_, step_> { type Out = (length_, step_); }
+pub struct find_run_5<length_, part_, position_, step_>(length_, part_, position_, step_);
+impl<length_: Sym, part_: Sym, position_: Sym, step_: Sym> Eval for find_run_5<length_, part_, position_, step_> { type Out = branch<v::less<length_, v::extent<part_>>, find_run_3<part_, position_>, find_run_4<length_, step_>>; }
+pub struct find_run_6<length_, step_>(length_, step_);
+impl<length_: Sym, step_: Sym> Eval for find_run_6<length_, step_> { type Out = (length_, step_); }
+pub struct find_run_7<>();
+impl<> Step for find_run_7<> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::both<v::known<v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>, v::is_static<v::extent<at0<Item_>>>>, v::is_static<at1<Item_>>>, find_run_5<at0<State_>, at0<Item_>, at1<Item_>, at1<State_>>, find_run_6<at0<State_>, at1<State_>>>; }
+pub struct find_run_8<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for find_run_8<layout_, self_> { type Out = (at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_7<>>>, at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_7<>>>); }
+pub struct moves_by_vectors_1<stride_>(stride_);
+impl<stride_: Sym> Eval for moves_by_vectors_1<stride_> { type Out = v::abs<stride_>; }
+pub struct moves_by_vectors_2<step_, width_>(step_, width_);
+impl<step_: Sym, width_: Sym> Step for moves_by_vectors_2<step_, width_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::either<v::is<v::and<branch<v::is_static<v::num<v::stride<at0<Item_>>>>, moves_by_vectors_1<v::num<v::stride<at0<Item_>>>>, Just<v::num<v::stride<at0<Item_>>>>>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, v::is<v::extent<at0<Item_>>, Known<typenum::U1>>>, v::both<v::is<at1<Item_>, step_>, v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>>>; }
 pub struct as_layout_1<operand_>(operand_);
 impl<operand_: Sym> Eval for as_layout_1<operand_> { type Out = (v::layout<operand_>, YES); }
 pub struct as_layout_2;
@@ -1010,6 +1104,130 @@ pub struct equal_6<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_6<a_, b_, self_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_, self_>, Just<NO>>, equal_5<a_, b_, self_>, Just<v::NO>>; }
 pub struct equal_7<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_7<a_, b_, self_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_6<a_, b_, self_>>; }
+pub struct view_range_1<>();
+impl<> Eval for view_range_1<> { type Out = (v::list_of<(v::ZERO, v::sub<v::ZERO, Known<typenum::U1>>)>, YES); }
+pub struct view_range_2;
+impl Rule for view_range_2 { const KIND: ErrorKind = ErrorKind::Overflow; const TEXT: &'static str = "the offsets span {} elements"; const ALWAYS: bool = false; }
+pub struct view_range_3<checks_, layout_, self_>(checks_, layout_, self_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for view_range_3<checks_, layout_, self_> { type Out = both<checks_, at1<self_::check_narrow<self_, layout_>>>; }
+pub struct view_range_4<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for view_range_4<layout_, self_> { type Out = (v::list_of<(at0<at0<self_::offset_range<self_, layout_>>>, at1<at0<self_::offset_range<self_, layout_>>>)>, branch<v::is_composed<layout_>, view_range_3<both<at1<self_::offset_range<self_, layout_>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, view_range_2, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>, layout_, self_>, Just<both<at1<self_::offset_range<self_, layout_>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, view_range_2, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>>>); }
+pub struct has_function_1<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for has_function_1<part_, self_> { type Out = self_::has_function<self_, v::inner<part_>>; }
+pub struct has_function_2<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for has_function_2<part_, self_> { type Out = branch<self_::has_function<self_, v::outer<part_>>, Just<YES>, has_function_1<part_, self_>>; }
+pub struct has_function_3<part_>(part_);
+impl<part_: Sym> Eval for has_function_3<part_> { type Out = v::both<v::not<v::is_layout<part_>>, v::not<v::is_swizzle<part_>>>; }
+pub struct check_narrow_1<checks_, part_, reach_, self_>(checks_, part_, reach_, self_);
+impl<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> Eval for check_narrow_1<checks_, part_, reach_, self_> { type Out = (both<both<both<checks_, at1<self_::check_narrow<self_, v::outer<part_>>>>, at1<self_::check_narrow<self_, v::inner<part_>>>>, at1<self_::max_offset<self_, v::inner<part_>>>>, v::max<reach_, v::add<at0<self_::max_offset<self_, v::inner<part_>>>, v::num<v::offset<part_>>>>); }
+pub struct check_narrow_2<checks_, reach_>(checks_, reach_);
+impl<checks_: Sym, reach_: Sym> Eval for check_narrow_2<checks_, reach_> { type Out = (checks_, reach_); }
+pub struct check_narrow_3;
+impl Rule for check_narrow_3 { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "a view of a composed layout reaches {}, past the limit of 2^31 - 1"; const ALWAYS: bool = true; }
+pub struct check_narrow_4<checks_, part_, reach_, self_>(checks_, part_, reach_, self_);
+impl<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> Eval for check_narrow_4<checks_, part_, reach_, self_> { type Out = ((), both<at0<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>, v::require<v::less<v::bit_length<v::abs<at1<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>>>, Known<typenum::U32>>, check_narrow_3, at1<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>, v::ZERO>>); }
+pub struct check_narrow_5<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_narrow_5<part_, self_> { type Out = call<check_narrow_4<both<at1<self_::offset_range<self_, part_>>, at1<self_::as_shape<self_, part_>>>, part_, v::max<v::sub<at1<at0<self_::offset_range<self_, part_>>>, at0<at0<self_::offset_range<self_, part_>>>>, self_::size_of<self_, at0<self_::as_shape<self_, part_>>>>, self_>>; }
+pub struct check_one_to_one_1<self_>(self_);
+impl<self_: Algebra> Step for check_one_to_one_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_one_to_one<self_, Item_>>>; }
+pub struct check_one_to_one_2<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_2<part_, self_> { type Out = v::fold<v::items<part_>, YES, check_one_to_one_1<self_>>; }
+pub struct check_one_to_one_3;
+impl Rule for check_one_to_one_3 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "a user's function may give the same offset twice"; const ALWAYS: bool = true; }
+pub struct check_one_to_one_4<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_4<part_, self_> { type Out = both<both<v::require<v::not<self_::has_function<self_, part_>>, check_one_to_one_3, v::ZERO, v::ZERO>, at1<self_::check_one_to_one<self_, v::outer<part_>>>>, at1<self_::check_one_to_one<self_, v::inner<part_>>>>; }
+pub struct check_one_to_one_5<empty_, leaves_, self_>(empty_, leaves_, self_);
+impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_5<empty_, leaves_, self_> { type Out = at1<self_::check_leading_bits<self_, leaves_, empty_>>; }
+pub struct check_one_to_one_6<empty_, leaves_, self_>(empty_, leaves_, self_);
+impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_6<empty_, leaves_, self_> { type Out = at1<self_::check_nesting<self_, leaves_, empty_>>; }
+pub struct check_one_to_one_7<empty_, leaves_, self_>(empty_, leaves_, self_);
+impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_7<empty_, leaves_, self_> { type Out = branch<self_::are_integers<self_, leaves_>, check_one_to_one_6<empty_, leaves_, self_>, Just<YES>>; }
+pub struct check_one_to_one_8<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_8<part_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<v::layout<part_>>>, check_one_to_one_5<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>, check_one_to_one_7<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>>; }
+pub struct check_one_to_one_9<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_9<part_, self_> { type Out = branch<v::is_layout<part_>, check_one_to_one_8<part_, self_>, Just<YES>>; }
+pub struct check_one_to_one_10<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_10<part_, self_> { type Out = branch<v::is_composed<part_>, check_one_to_one_4<part_, self_>, check_one_to_one_9<part_, self_>>; }
+pub struct check_nesting_1;
+impl Rule for check_nesting_1 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} does not step over the {} that smaller strides reach, so elements may be shared"; const ALWAYS: bool = true; }
+pub struct check_nesting_2<empty_, self_>(empty_, self_);
+impl<empty_: Sym, self_: Algebra> Step for check_nesting_2<empty_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::either<v::either<v::less<v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>, v::abs<v::num<v::stride<Item_>>>>, v::is<v::extent<Item_>, Known<typenum::U1>>>, empty_>, check_nesting_1, v::abs<v::num<v::stride<Item_>>>, v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>>>, v::push<at1<State_>, Item_>, v::tail<at2<State_>>); }
+pub struct reach_within_1<step_>(step_);
+impl<step_: Sym> Step for reach_within_1<step_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::select<v::at_most<v::abs<v::num<v::stride<Item_>>>, step_>, v::mul<v::sub<v::extent<Item_>, Known<typenum::U1>>, v::abs<v::num<v::stride<Item_>>>>, Known<typenum::U0>>>; }
+pub struct check_leading_bits_1;
+impl Rule for check_leading_bits_1 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the XOR mask {} has no leading bit of its own, so elements may be shared"; const ALWAYS: bool = true; }
+pub struct check_leading_bits_2<bits_, checks_, empty_, this_, used_>(bits_, checks_, empty_, this_, used_);
+impl<bits_: Sym, checks_: Sym, empty_: Sym, this_: Sym, used_: Sym> Eval for check_leading_bits_2<bits_, checks_, empty_, this_, used_> { type Out = (both<checks_, v::require<v::either<v::either<v::is<v::extent<this_>, Known<typenum::U1>>, v::both<v::less<v::ZERO, bits_>, v::is<v::and<used_, bits_>, Known<typenum::U0>>>>, empty_>, check_leading_bits_1, v::mask<v::stride<this_>>, v::ZERO>>, v::xor<used_, bits_>); }
+pub struct check_leading_bits_3<empty_>(empty_);
+impl<empty_: Sym> Step for check_leading_bits_3<empty_> { type Out<State_: Sym, Item_: Sym> = call<check_leading_bits_2<v::mul<v::sub<v::two_to<v::bit_length<v::sub<v::max<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U1>>>>, Known<typenum::U1>>, v::div<v::two_to<v::bit_length<v::mask<v::stride<Item_>>>>, Known<typenum::U2>>>, at0<State_>, empty_, Item_, at1<State_>>>; }
+pub struct contains_1<>();
+impl<> Step for contains_1<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::at_most<v::ZERO, at0<Item_>>>, v::less<at0<Item_>, at1<Item_>>>; }
+pub struct check_indices_1;
+impl Rule for check_indices_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no index {} in a mode of size {}"; const ALWAYS: bool = true; }
+pub struct check_indices_2<>();
+impl<> Step for check_indices_2<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::both<v::at_most<v::ZERO, at0<Item_>>, v::less<at0<Item_>, at1<Item_>>>, check_indices_1, at0<Item_>, at1<Item_>>>; }
+pub struct indices_1<self_, slicing_>(self_, slicing_);
+impl<self_: Algebra, slicing_: Sym> Step for indices_1<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = self_::indices<self_, State_, at0<Item_>, at1<Item_>, slicing_>; }
+pub struct indices_2<coord_, found_, layout_, self_, slicing_>(coord_, found_, layout_, self_, slicing_);
+impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> Eval for indices_2<coord_, found_, layout_, self_, slicing_> { type Out = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, indices_1<self_, slicing_>>; }
+pub struct indices_3<coord_, found_, layout_, self_>(coord_, found_, layout_, self_);
+impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> Eval for indices_3<coord_, found_, layout_, self_> { type Out = v::push<found_, (v::num<coord_>, self_::size_of<self_, layout_>)>; }
+pub struct indices_4<coord_, found_, layout_, self_, slicing_>(coord_, found_, layout_, self_, slicing_);
+impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> Eval for indices_4<coord_, found_, layout_, self_, slicing_> { type Out = branch<v::not<v::both<slicing_, v::is_keep<coord_>>>, indices_3<coord_, found_, layout_, self_>, Just<found_>>; }
+pub struct check_composition_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for check_composition_1<layout_, self_> { type Out = (self_::size_of<self_, layout_>, YES); }
+pub struct check_composition_2<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_2<layout_, self_, tiler_> { type Out = (self_::size_of<self_, at0<self_::as_view_tile<self_, tiler_>>>, both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_inside<self_, layout_, at0<self_::as_view_tile<self_, tiler_>>>>>); }
+pub struct check_composition_3<parts_>(parts_);
+impl<parts_: Sym> Eval for check_composition_3<parts_> { type Out = v::first<parts_>; }
+pub struct check_composition_4<self_>(self_);
+impl<self_: Algebra> Step for check_composition_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_composition<self_, Item_, branch<v::is_empty<at1<State_>>, Just<v::ONE>, check_composition_3<at1<State_>>>>>>, v::tail<at1<State_>>, v::mul<at2<State_>, at0<self_::check_composition<self_, Item_, branch<v::is_empty<at1<State_>>, Just<v::ONE>, check_composition_3<at1<State_>>>>>>); }
+pub struct check_composition_5<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_5<layout_, self_, tiler_> { type Out = (at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_4<self_>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_4<self_>>>); }
+pub struct check_composition_6<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, check_composition_2<layout_, self_, tiler_>, check_composition_5<layout_, self_, tiler_>>; }
+pub struct check_with_shape_1;
+impl Rule for check_with_shape_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the shape has {} elements, and the view {}"; const ALWAYS: bool = true; }
+pub struct as_view_tile_1;
+impl Rule for as_view_tile_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view is tiled by integer strides: use a tuple of tilers"; const ALWAYS: bool = true; }
+pub struct check_inside_1;
+impl Rule for check_inside_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
+pub struct check_inside_2;
+impl Rule for check_inside_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
+pub struct divided_size_1<masked_, self_>(masked_, self_);
+impl<masked_: Sym, self_: Algebra> Step for divided_size_1<masked_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>, v::mul<at1<State_>, at0<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>); }
+pub struct divided_size_2<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
+impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_2<layout_, masked_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>); }
+pub struct divided_size_3<size_>(size_);
+impl<size_: Sym> Eval for divided_size_3<size_> { type Out = (size_, YES); }
+pub struct divided_size_4;
+impl Rule for divided_size_4 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
+pub struct divided_size_5;
+impl Rule for divided_size_5 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the tile's {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
+pub struct divided_size_6<checks_, size_, step_>(checks_, size_, step_);
+impl<checks_: Sym, size_: Sym, step_: Sym> Eval for divided_size_6<checks_, size_, step_> { type Out = both<checks_, v::require<v::is<v::rem<size_, step_>, Known<typenum::U0>>, divided_size_5, size_, step_>>; }
+pub struct divided_size_7<masked_, size_, tiler_>(masked_, size_, tiler_);
+impl<masked_: Sym, size_: Sym, tiler_: Sym> Eval for divided_size_7<masked_, size_, tiler_> { type Out = (v::mul<v::ceil_div<size_, v::num<tiler_>>, v::num<tiler_>>, branch<v::not<masked_>, divided_size_6<v::require<v::less<v::ZERO, v::num<tiler_>>, divided_size_4, v::num<tiler_>, v::ZERO>, size_, v::num<tiler_>>, Just<v::require<v::less<v::ZERO, v::num<tiler_>>, divided_size_4, v::num<tiler_>, v::ZERO>>>); }
+pub struct divided_size_8<checks_, cover_, layout_, self_>(checks_, cover_, layout_, self_);
+impl<checks_: Sym, cover_: Sym, layout_: Sym, self_: Algebra> Eval for divided_size_8<checks_, cover_, layout_, self_> { type Out = both<checks_, at1<self_::check_inside<self_, layout_, cover_>>>; }
+pub struct divided_size_9<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
+impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_9<layout_, masked_, self_, tiler_> { type Out = (v::max<self_::size_of<self_, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>, Known<typenum::U1>>>, both<branch<v::not<masked_>, divided_size_8<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, layout_, self_>, Just<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>>); }
+pub struct divided_size_10<layout_, masked_, self_, size_, tiler_>(layout_, masked_, self_, size_, tiler_);
+impl<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> Eval for divided_size_10<layout_, masked_, self_, size_, tiler_> { type Out = branch<v::is_num<tiler_>, divided_size_7<masked_, size_, tiler_>, divided_size_9<layout_, masked_, self_, tiler_>>; }
+pub struct divided_size_11<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
+impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_11<layout_, masked_, self_, tiler_> { type Out = branch<v::is_keep<tiler_>, divided_size_3<self_::size_of<self_, layout_>>, divided_size_10<layout_, masked_, self_, self_::size_of<self_, layout_>, tiler_>>; }
+pub struct check_select_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Step for check_select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, layout_, Item_>>>, v::xor<at1<State_>, v::two_to<v::min<v::max<at0<self_::place_of<self_, layout_, Item_>>, Known<typenum::U0>>, self_::rank<self_, layout_>>>>); }
+pub struct check_select_2;
+impl Rule for check_select_2 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a view selects each of its {} modes once"; const ALWAYS: bool = true; }
+pub struct fragment_length_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for fragment_length_1<layout_, self_> { type Out = v::is_static<self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>; }
+pub struct fragment_length_2;
+impl Rule for fragment_length_2 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a fragment needs a static layout"; const ALWAYS: bool = true; }
+pub struct fragment_length_3;
+impl Rule for fragment_length_3 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a fragment has no offset {}"; const ALWAYS: bool = true; }
+pub struct fragment_length_4;
+impl Rule for fragment_length_4 { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "{} elements are past the limit of {} for a fragment"; const ALWAYS: bool = true; }
 
 pub trait Algebra {
     type placed<self_: Algebra, leaves_: Sym>: Sym;
@@ -1115,6 +1333,16 @@ pub trait Algebra {
     type index_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym>: Sym;
+    type divided_room<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym>: Sym;
+    type as_guide<self_: Algebra, guide_: Sym, room_: Sym>: Sym;
+    type rooms<self_: Algebra, room_: Sym>: Sym;
+    type count_along<self_: Algebra, guide_: Sym, tiler_: Sym, rooms_: Sym>: Sym;
+    type with_step<self_: Algebra, old_: Sym, places_: Sym, step_: Sym>: Sym;
+    type guided<self_: Algebra, _old_: Sym, guide_: Sym, room_: Sym>: Sym;
+    type room_at<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym>: Sym;
+    type admits<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym>: Sym;
+    type admits_all<self_: Algebra, guide_: Sym, room_: Sym>: Sym;
     type size<self_: Algebra, layout_: Sym>: Sym;
     type size_of<self_: Algebra, layout_: Sym>: Sym;
     type is_empty<self_: Algebra, layout_: Sym>: Sym;
@@ -1149,6 +1377,16 @@ pub trait Algebra {
     type zip<self_: Algebra, layout_: Sym>: Sym;
     type zip_with<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
     type check_same_rank<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type tile_slice<self_: Algebra, divided_: Sym, coord_: Sym>: Sym;
+    type share_slice<self_: Algebra, divided_: Sym, coord_: Sym>: Sym;
+    type keep_each<self_: Algebra, layout_: Sym>: Sym;
+    type project<self_: Algebra, tuple_: Sym, projection_: Sym>: Sym;
+    type mode_sizes<self_: Algebra, layout_: Sym>: Sym;
+    type thread_coord<self_: Algebra, threads_: Sym, thread_: Sym>: Sym;
+    type index_in_mode<self_: Algebra, mode_: Sym, thread_: Sym>: Sym;
+    type check_numbering<self_: Algebra, layout_: Sym>: Sym;
+    type thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym>: Sym;
+    type thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym>: Sym;
     type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type copies<self_: Algebra, block_: Sym, pattern_: Sym>: Sym;
     type zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
@@ -1193,6 +1431,15 @@ pub trait Algebra {
     type composed_left_inverse<self_: Algebra, layout_: Sym>: Sym;
     type check_moves<self_: Algebra, outer_: Sym>: Sym;
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym>: Sym;
+    type leaf_count<self_: Algebra, layout_: Sym>: Sym;
+    type unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type add_to_each<self_: Algebra, coord_: Sym, number_: Sym>: Sym;
+    type check_same_size<self_: Algebra, source_: Sym, target_: Sym>: Sym;
+    type contiguous_leaf<self_: Algebra, layout_: Sym>: Sym;
+    type find_run<self_: Algebra, layout_: Sym>: Sym;
+    type lowest_bit<self_: Algebra, number_: Sym>: Sym;
+    type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym>: Sym;
     type as_layout<self_: Algebra, operand_: Sym>: Sym;
     type as_num<self_: Algebra, operand_: Sym>: Sym;
     type as_shape<self_: Algebra, operand_: Sym>: Sym;
@@ -1211,6 +1458,28 @@ pub trait Algebra {
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym>: Sym;
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type equal<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type view_range<self_: Algebra, layout_: Sym>: Sym;
+    type has_function<self_: Algebra, part_: Sym>: Sym;
+    type check_narrow<self_: Algebra, part_: Sym>: Sym;
+    type check_one_to_one<self_: Algebra, part_: Sym>: Sym;
+    type check_nesting<self_: Algebra, leaves_: Sym, empty_: Sym>: Sym;
+    type reach_within<self_: Algebra, leaves_: Sym, step_: Sym>: Sym;
+    type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym>: Sym;
+    type contains<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type check_index<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type check_slice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type check_indices<self_: Algebra, indices_: Sym>: Sym;
+    type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, slicing_: Sym>: Sym;
+    type check_composition<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type as_view_tile<self_: Algebra, tiler_: Sym>: Sym;
+    type check_inside<self_: Algebra, layout_: Sym, tile_: Sym>: Sym;
+    type check_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym>: Sym;
+    type check_select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
+    type fragment_length<self_: Algebra, layout_: Sym>: Sym;
+    type compact_like<self_: Algebra, layout_: Sym>: Sym;
     type enter_coalesce<self_: Algebra, layout_: Sym>: Sym;
     type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
     type enter_filter_zeros<self_: Algebra, layout_: Sym>: Sym;
@@ -1249,6 +1518,12 @@ pub trait Algebra {
     type enter_index_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type enter_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type enter_flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type enter_divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym>: Sym;
+    type enter_divided_room<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym>: Sym;
+    type enter_guided<self_: Algebra, _old_: Sym, guide_: Sym, room_: Sym>: Sym;
+    type enter_room_at<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym>: Sym;
+    type enter_admits<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym>: Sym;
+    type enter_admits_all<self_: Algebra, guide_: Sym, room_: Sym>: Sym;
     type enter_size<self_: Algebra, layout_: Sym>: Sym;
     type enter_rank<self_: Algebra, layout_: Sym>: Sym;
     type enter_depth<self_: Algebra, layout_: Sym>: Sym;
@@ -1270,6 +1545,13 @@ pub trait Algebra {
     type enter_replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym>: Sym;
     type enter_zip<self_: Algebra, layout_: Sym>: Sym;
     type enter_zip_with<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type enter_tile_slice<self_: Algebra, divided_: Sym, coord_: Sym>: Sym;
+    type enter_share_slice<self_: Algebra, divided_: Sym, coord_: Sym>: Sym;
+    type enter_project<self_: Algebra, tuple_: Sym, projection_: Sym>: Sym;
+    type enter_mode_sizes<self_: Algebra, layout_: Sym>: Sym;
+    type enter_thread_coord<self_: Algebra, threads_: Sym, thread_: Sym>: Sym;
+    type enter_thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym>: Sym;
+    type enter_thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym>: Sym;
     type enter_logical_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type enter_zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type enter_tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
@@ -1284,11 +1566,29 @@ pub trait Algebra {
     type enter_add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym>: Sym;
     type enter_xor_strides<self_: Algebra, layout_: Sym>: Sym;
+    type enter_leaf_count<self_: Algebra, layout_: Sym>: Sym;
+    type enter_unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type enter_check_same_size<self_: Algebra, source_: Sym, target_: Sym>: Sym;
+    type enter_contiguous_leaf<self_: Algebra, layout_: Sym>: Sym;
+    type enter_moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym>: Sym;
     type enter_congruent<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_compatible<self_: Algebra, coarse_: Sym, fine_: Sym>: Sym;
     type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
     type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
     type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
+    type enter_view_range<self_: Algebra, layout_: Sym>: Sym;
+    type enter_check_one_to_one<self_: Algebra, part_: Sym>: Sym;
+    type enter_contains<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_check_index<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_check_slice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_check_composition<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type enter_check_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_check_select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
+    type enter_fragment_length<self_: Algebra, layout_: Sym>: Sym;
+    type enter_compact_like<self_: Algebra, layout_: Sym>: Sym;
 }
 
 pub struct Lifted;
@@ -1385,7 +1685,7 @@ impl Algebra for Lifted {
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_2<coord_, found_, kept_, layout_, self_>, gather_6<coord_, found_, kept_, layout_>>;
     type right_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, right_inverse_1<layout_, self_>, right_inverse_2<layout_, self_>>;
     type as_invertible<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>, both<v::require<v::is_layout<layout_>, as_invertible_1, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>>>>);
-    type plain_right_inverse<self_: Algebra, layout_: Sym> = branch<self_::has_xor<self_, self_::merge_open<self_, v::leaves<layout_>>>, plain_right_inverse_1<self_::merge_open<self_, v::leaves<layout_>>, self_>, plain_right_inverse_3<layout_, self_::merge_open<self_, v::leaves<layout_>>, self_>>;
+    type plain_right_inverse<self_: Algebra, layout_: Sym> = branch<self_::has_xor<self_, v::leaves<layout_>>, plain_right_inverse_1<layout_, self_>, plain_right_inverse_3<layout_, self_>>;
     type invert_axes<self_: Algebra, placed_: Sym, profile_: Sym, right_: Sym> = branch<v::not<v::is_tuple<profile_>>, invert_axes_3<placed_, right_, self_>, invert_axes_7<placed_, profile_, right_, self_>>;
     type follow_chain<self_: Algebra, placed_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_4<self_::are_static<self_, placed_>, self_>>>>, at1<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_4<self_::are_static<self_, placed_>, self_>>>);
     type left_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, left_inverse_1<layout_, self_>, left_inverse_2<layout_, self_>>;
@@ -1397,6 +1697,16 @@ impl Algebra for Lifted {
     type index_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>, both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, v::require<v::at_most<v::ZERO, v::num<offset_>>, index_of_1, v::ZERO, v::ZERO>>, at1<self_::plain_left_inverse<self_, layout_>>>, at1<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, at1<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>>, v::require<v::both<v::less<v::num<at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, self_::size_of<self_, layout_>>, self_::same_stride<self_, at0<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>, offset_>>, index_of_2, v::ZERO, v::ZERO>>);
     type coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (self_::natural_coord<self_, at0<self_::index_of<self_, layout_, offset_>>, layout_>, at1<self_::index_of<self_, layout_, offset_>>);
     type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (branch<v::is_tuple<layout_>, flat_coord_of_1<at0<self_::index_of<self_, layout_, offset_>>, layout_, self_>, Just<at0<self_::index_of<self_, layout_, offset_>>>>, at1<self_::index_of<self_, layout_, offset_>>);
+    type divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = self_::zipped_divide<self_, branch<v::is_empty<at1<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>, Just<guide_>, Just<at0<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>>, tiler_>;
+    type divided_room<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = at1<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>;
+    type as_guide<self_: Algebra, guide_: Sym, room_: Sym> = branch<v::is_keep<room_>, as_guide_2<guide_>, Just<guide_>>;
+    type rooms<self_: Algebra, room_: Sym> = branch<v::is_keep<room_>, Just<v::list>, rooms_1<room_>>;
+    type count_along<self_: Algebra, guide_: Sym, tiler_: Sym, rooms_: Sym> = branch<v::is_tuple<tiler_>, count_along_2<guide_, rooms_, self_, tiler_>, count_along_6<guide_, rooms_, self_, tiler_>>;
+    type with_step<self_: Algebra, old_: Sym, places_: Sym, step_: Sym> = v::new_leaf<v::extent<old_>, v::push<v::fold<v::zip<places_, v::items<v::stride<old_>>>, v::list, with_step_1<>>, step_>>;
+    type guided<self_: Algebra, _old_: Sym, guide_: Sym, room_: Sym> = branch<v::is_empty<v::items<room_>>, Just<guide_>, guided_2<guide_, self_>>;
+    type room_at<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym> = (v::fold<v::zip<v::items<room_>, v::items<at0<self_::value<self_, v::map_leaves<guide_, room_at_1<self_>>, coord_>>>>, v::list, room_at_3<>>, at1<self_::value<self_, v::map_leaves<guide_, room_at_1<self_>>, coord_>>);
+    type admits<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym> = (v::fold<v::zip<v::items<room_>, v::items<at0<self_::value<self_, v::map_leaves<guide_, admits_1<self_>>, coord_>>>>, v::YES, admits_2<>>, at1<self_::value<self_, v::map_leaves<guide_, admits_1<self_>>, coord_>>);
+    type admits_all<self_: Algebra, guide_: Sym, room_: Sym> = (v::either<at0<self_::admits<self_, guide_, room_, v::shape<v::map_leaves<guide_, admits_all_1<>>>>>, self_::is_empty<self_, guide_>>, at1<self_::admits<self_, guide_, room_, v::shape<v::map_leaves<guide_, admits_all_1<>>>>>);
     type size<self_: Algebra, layout_: Sym> = (self_::size_of<self_, layout_>, YES);
     type size_of<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<layout_>>, size_of_1<layout_>, size_of_3<layout_>>;
     type is_empty<self_: Algebra, layout_: Sym> = v::fold<v::leaves<layout_>, v::NO, is_empty_1<>>;
@@ -1431,6 +1741,16 @@ impl Algebra for Lifted {
     type zip<self_: Algebra, layout_: Sym> = branch<branch<v::not<v::is_tuple<layout_>>, Just<YES>, zip_1<layout_>>, zip_2<layout_>, zip_8<layout_, self_>>;
     type zip_with<self_: Algebra, layout_: Sym, other_: Sym> = self_::zip<self_, self_::pair<self_, layout_, other_>>;
     type check_same_rank<self_: Algebra, a_: Sym, b_: Sym> = ((), v::require<v::is<self_::rank<self_, a_>, self_::rank<self_, b_>>, check_same_rank_1, self_::rank<self_, a_>, self_::rank<self_, b_>>);
+    type tile_slice<self_: Algebra, divided_: Sym, coord_: Sym> = v::list_of<(self_::keep_each<self_, v::first<v::modes<divided_>>>, branch<v::is_tuple<coord_>, Just<v::fold<v::repeat<v::KEEP, v::sub<self_::rank<self_, v::last<v::modes<divided_>>>, v::len<v::items<coord_>>>>, v::items<coord_>, tile_slice_1<>>>, Just<coord_>>)>;
+    type share_slice<self_: Algebra, divided_: Sym, coord_: Sym> = v::list_of<(coord_, self_::keep_each<self_, v::last<v::modes<divided_>>>)>;
+    type keep_each<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, keep_each_2<layout_>, Just<v::KEEP>>;
+    type project<self_: Algebra, tuple_: Sym, projection_: Sym> = (v::fold<v::zip<v::items<tuple_>, v::items<projection_>>, v::list, project_3<>>, v::require<v::is<v::len<v::items<projection_>>, v::len<v::items<tuple_>>>, project_1, v::len<v::items<projection_>>, v::len<v::items<tuple_>>>);
+    type mode_sizes<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, mode_sizes_2<layout_, self_>, mode_sizes_3<layout_>>;
+    type thread_coord<self_: Algebra, threads_: Sym, thread_: Sym> = (branch<v::is_tuple<threads_>, Just<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>, thread_coord_2<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>>, both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_indices<self_, v::list_of<((thread_, self_::size_of<self_, threads_>),)>>>>);
+    type index_in_mode<self_: Algebra, mode_: Sym, thread_: Sym> = v::fold<self_::placed<self_, v::leaves<mode_>>, v::ZERO, index_in_mode_1<thread_>>;
+    type check_numbering<self_: Algebra, layout_: Sym> = ((), both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::check_one_to_one<self_, v::wrap<layout_>>>>, at1<self_::as_view_tile<self_, v::wrap<layout_>>>>, at1<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, v::require<v::both<v::is<v::add<at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>, Known<typenum::U1>>, self_::size_of<self_, layout_>>, v::is<at0<self_::min_offset<self_, v::wrap<layout_>>>, Known<typenum::U0>>>, check_numbering_1, self_::size_of<self_, layout_>, at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>>);
+    type thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym> = (at0<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, threads_>, v::ZERO>, v::new_leaf<self_::size_of<self_, values_>, v::ZERO>)>>>, both<both<both<both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_numbering<self_, values_>>>, at1<self_::raked_product<self_, threads_, values_>>>, at1<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>>, at1<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, threads_>, v::ZERO>, v::new_leaf<self_::size_of<self_, values_>, v::ZERO>)>>>>);
+    type thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = branch<v::is_tuple<threads_>, Just<v::fold<v::zip<v::modes<threads_>, v::modes<values_>>, v::list, thread_value_tile_1<self_>>>, thread_value_tile_2<v::fold<v::zip<v::modes<threads_>, v::modes<values_>>, v::list, thread_value_tile_1<self_>>>>;
     type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_product_1<layout_>, logical_product_5<layout_, self_, tiler_>>;
     type copies<self_: Algebra, block_: Sym, pattern_: Sym> = (at0<self_::compose<self_, at0<self_::open_complement<self_, block_, v::ZERO>>, pattern_>>, both<at1<self_::open_complement<self_, block_, v::ZERO>>, at1<self_::compose<self_, at0<self_::open_complement<self_, block_, v::ZERO>>, pattern_>>>);
     type zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::tile_unzip<self_, at0<self_::logical_product<self_, layout_, tiler_>>, tiler_>>, both<at1<self_::logical_product<self_, layout_, tiler_>>, at1<self_::tile_unzip<self_, at0<self_::logical_product<self_, layout_, tiler_>>, tiler_>>>);
@@ -1475,6 +1795,15 @@ impl Algebra for Lifted {
     type composed_left_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::left_inverse<self_, v::inner<layout_>>>, self_::scale<self_, v::offset<layout_>, v::sub<v::ZERO, Known<typenum::U1>>>, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>, at1<self_::left_inverse<self_, v::inner<layout_>>>>);
     type check_moves<self_: Algebra, outer_: Sym> = branch<v::is_composed<outer_>, check_moves_1<outer_, self_>, check_moves_6<outer_, self_>>;
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym> = v::composed<swizzle_, v::ZERO, v::wrap<v::new_leaf<size_, v::ONE>>>;
+    type leaf_count<self_: Algebra, layout_: Sym> = v::len<v::leaves<layout_>>;
+    type unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::at_most<self_::size_of<self_, a_>, Known<typenum::U256>>, v::is<self_::size_of<self_, a_>, self_::size_of<self_, b_>>>, Just<self_::size_of<self_, a_>>, Just<v::ZERO>>;
+    type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = self_::add_to_each<self_, self_::natural_coord<self_, index_, layout_>, v::xor<v::num<index_>, v::num<index_>>>;
+    type add_to_each<self_: Algebra, coord_: Sym, number_: Sym> = branch<v::is_tuple<coord_>, add_to_each_2<coord_, number_, self_>, add_to_each_3<coord_, number_>>;
+    type check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (v::YES, v::require<v::is<self_::size_of<self_, source_>, self_::size_of<self_, target_>>, check_same_size_1, self_::size_of<self_, source_>, self_::size_of<self_, target_>>);
+    type contiguous_leaf<self_: Algebra, layout_: Sym> = v::list_of<(at0<self_::find_run<self_, layout_>>, at1<self_::find_run<self_, layout_>>)>;
+    type find_run<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, find_run_2<layout_, self_>, find_run_8<layout_, self_>>;
+    type lowest_bit<self_: Algebra, number_: Sym> = v::add<v::div<v::xor<number_, v::sub<number_, Known<typenum::U1>>>, Known<typenum::U2>>, Known<typenum::U1>>;
+    type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, v::YES, moves_by_vectors_2<step_, width_>>;
     type as_layout<self_: Algebra, operand_: Sym> = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_4<operand_, self_>>;
     type as_num<self_: Algebra, operand_: Sym> = (v::num<operand_>, v::require<v::is_num<operand_>, as_num_1, v::ZERO, v::ZERO>);
     type as_shape<self_: Algebra, operand_: Sym> = branch<v::is_tuple<operand_>, as_shape_2<operand_, self_>, as_shape_8<operand_, self_>>;
@@ -1493,6 +1822,28 @@ impl Algebra for Lifted {
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym> = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>;
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, check_tiler_rank_1, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
     type equal<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_, self_>, equal_7<a_, b_, self_>>;
+    type view_range<self_: Algebra, layout_: Sym> = branch<self_::has_function<self_, layout_>, view_range_1<>, view_range_4<layout_, self_>>;
+    type has_function<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, has_function_2<part_, self_>, has_function_3<part_>>;
+    type check_narrow<self_: Algebra, part_: Sym> = branch<v::is_swizzle<part_>, Just<((), YES)>, check_narrow_5<part_, self_>>;
+    type check_one_to_one<self_: Algebra, part_: Sym> = (v::YES, branch<v::is_tuple<part_>, check_one_to_one_2<part_, self_>, check_one_to_one_10<part_, self_>>);
+    type check_nesting<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::list, leaves_), check_nesting_2<empty_, self_>>>);
+    type reach_within<self_: Algebra, leaves_: Sym, step_: Sym> = v::fold<leaves_, v::ZERO, reach_within_1<step_>>;
+    type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::ZERO), check_leading_bits_3<empty_>>>);
+    type contains<self_: Algebra, layout_: Sym, coord_: Sym> = (v::fold<self_::indices<self_, v::list, layout_, coord_, NO>, v::YES, contains_1<>>, at1<self_::check_coord<self_, layout_, coord_>>);
+    type check_index<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_, NO>>>, both<at1<self_::check_coord<self_, layout_, coord_>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_, NO>>>>);
+    type check_slice<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_, YES>>>, both<at1<self_::check_coord<self_, layout_, coord_>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_, YES>>>>);
+    type check_indices<self_: Algebra, indices_: Sym> = (v::YES, v::fold<indices_, YES, check_indices_2<>>);
+    type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, slicing_: Sym> = branch<v::is_tuple<coord_>, indices_2<coord_, found_, layout_, self_, slicing_>, indices_4<coord_, found_, layout_, self_, slicing_>>;
+    type check_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, check_composition_1<layout_, self_>, check_composition_6<layout_, self_, tiler_>>;
+    type check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::require<v::at_most<self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>, check_with_shape_1, self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>);
+    type as_view_tile<self_: Algebra, tiler_: Sym> = (at0<self_::as_tile<self_, tiler_>>, both<at1<self_::as_tile<self_, tiler_>>, v::require<self_::are_integers<self_, v::leaves<at0<self_::as_tile<self_, tiler_>>>>, as_view_tile_1, v::ZERO, v::ZERO>>);
+    type check_inside<self_: Algebra, layout_: Sym, tile_: Sym> = ((), both<both<at1<self_::offset_range<self_, v::wrap<tile_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>>, check_inside_1, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>, v::require<v::less<at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>, check_inside_2, at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>);
+    type check_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = self_::divided_size<self_, layout_, tiler_, NO>;
+    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = self_::divided_size<self_, layout_, tiler_, YES>;
+    type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym> = branch<v::is_tuple<tiler_>, divided_size_2<layout_, masked_, self_, tiler_>, divided_size_11<layout_, masked_, self_, tiler_>>;
+    type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<typenum::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, check_select_2, self_::rank<self_, layout_>, v::ZERO>>);
+    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, both<both<both<both<at1<self_::offset_range<self_, layout_>>, v::require<branch<v::both<v::is_static<at0<at0<self_::offset_range<self_, layout_>>>>, v::is_static<at1<at0<self_::offset_range<self_, layout_>>>>>, fragment_length_1<layout_, self_>, Just<NO>>, fragment_length_2, v::ZERO, v::ZERO>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, fragment_length_3, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>, fragment_length_4, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
+    type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE>;
     type enter_coalesce<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym> = (v::wrap<at0<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>);
     type enter_filter_zeros<self_: Algebra, layout_: Sym> = (v::wrap<self_::filter_zeros<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
@@ -1531,6 +1882,12 @@ impl Algebra for Lifted {
     type enter_index_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::index_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::index_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
     type enter_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
     type enter_flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::flat_coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flat_coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
+    type enter_divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = (v::wrap<at0<self_::divided_guide<self_, at0<self_::as_layout<self_, guide_>>, tiler_, room_>>>, both<at1<self_::as_layout<self_, guide_>>, at1<self_::divided_guide<self_, at0<self_::as_layout<self_, guide_>>, tiler_, room_>>>);
+    type enter_divided_room<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = (self_::divided_room<self_, at0<self_::as_layout<self_, guide_>>, tiler_, room_>, at1<self_::as_layout<self_, guide_>>);
+    type enter_guided<self_: Algebra, _old_: Sym, guide_: Sym, room_: Sym> = (v::wrap<self_::guided<self_, at0<self_::as_layout<self_, _old_>>, at0<self_::as_layout<self_, guide_>>, room_>>, both<at1<self_::as_layout<self_, _old_>>, at1<self_::as_layout<self_, guide_>>>);
+    type enter_room_at<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym> = (at0<self_::room_at<self_, at0<self_::as_layout<self_, guide_>>, room_, coord_>>, both<at1<self_::as_layout<self_, guide_>>, at1<self_::room_at<self_, at0<self_::as_layout<self_, guide_>>, room_, coord_>>>);
+    type enter_admits<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym> = (at0<self_::admits<self_, at0<self_::as_layout<self_, guide_>>, room_, coord_>>, both<at1<self_::as_layout<self_, guide_>>, at1<self_::admits<self_, at0<self_::as_layout<self_, guide_>>, room_, coord_>>>);
+    type enter_admits_all<self_: Algebra, guide_: Sym, room_: Sym> = (at0<self_::admits_all<self_, at0<self_::as_layout<self_, guide_>>, room_>>, both<at1<self_::as_layout<self_, guide_>>, at1<self_::admits_all<self_, at0<self_::as_layout<self_, guide_>>, room_>>>);
     type enter_size<self_: Algebra, layout_: Sym> = (at0<self_::size<self_, at0<self_::as_layout<self_, layout_>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::size<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_rank<self_: Algebra, layout_: Sym> = (self_::rank<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
     type enter_depth<self_: Algebra, layout_: Sym> = (self_::depth<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
@@ -1552,6 +1909,13 @@ impl Algebra for Lifted {
     type enter_replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym> = (v::wrap<at0<self_::replace<self_, at0<self_::as_layout<self_, layout_>>, path_, at0<self_::as_layout<self_, mode_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, mode_>>>, at1<self_::replace<self_, at0<self_::as_layout<self_, layout_>>, path_, at0<self_::as_layout<self_, mode_>>>>>);
     type enter_zip<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::zip<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::zip<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_zip_with<self_: Algebra, layout_: Sym, other_: Sym> = (v::wrap<at0<self_::zip_with<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::zip_with<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>);
+    type enter_tile_slice<self_: Algebra, divided_: Sym, coord_: Sym> = (self_::tile_slice<self_, at0<self_::as_layout<self_, divided_>>, coord_>, at1<self_::as_layout<self_, divided_>>);
+    type enter_share_slice<self_: Algebra, divided_: Sym, coord_: Sym> = (self_::share_slice<self_, at0<self_::as_layout<self_, divided_>>, coord_>, at1<self_::as_layout<self_, divided_>>);
+    type enter_project<self_: Algebra, tuple_: Sym, projection_: Sym> = (at0<self_::project<self_, tuple_, projection_>>, at1<self_::project<self_, tuple_, projection_>>);
+    type enter_mode_sizes<self_: Algebra, layout_: Sym> = (self_::mode_sizes<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_thread_coord<self_: Algebra, threads_: Sym, thread_: Sym> = (at0<self_::thread_coord<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_num<self_, thread_>>>>, both<both<at1<self_::as_layout<self_, threads_>>, at1<self_::as_num<self_, thread_>>>, at1<self_::thread_coord<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_num<self_, thread_>>>>>);
+    type enter_thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym> = (v::wrap<at0<self_::thread_value_layout<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_layout<self_, values_>>>>>, both<both<at1<self_::as_layout<self_, threads_>>, at1<self_::as_layout<self_, values_>>>, at1<self_::thread_value_layout<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_layout<self_, values_>>>>>);
+    type enter_thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = (self_::thread_value_tile<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_layout<self_, values_>>>, both<at1<self_::as_layout<self_, threads_>>, at1<self_::as_layout<self_, values_>>>);
     type enter_logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::logical_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::logical_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
     type enter_zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::zipped_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::zipped_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
     type enter_tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::tiled_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::tiled_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
@@ -1566,9 +1930,27 @@ impl Algebra for Lifted {
     type enter_add<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::add<self_, a_, b_>>, at1<self_::add<self_, a_, b_>>);
     type enter_swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (at0<self_::swizzled<self_, swizzle_, offset_>>, at1<self_::swizzled<self_, swizzle_, offset_>>);
     type enter_xor_strides<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::xor_strides<self_, layout_>>>, at1<self_::xor_strides<self_, layout_>>);
+    type enter_leaf_count<self_: Algebra, layout_: Sym> = (self_::leaf_count<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = (self_::unrolled_size<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>, both<at1<self_::as_layout<self_, a_>>, at1<self_::as_layout<self_, b_>>>);
+    type enter_dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = (self_::dynamic_coord<self_, at0<self_::as_layout<self_, layout_>>, index_>, at1<self_::as_layout<self_, layout_>>);
+    type enter_check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (at0<self_::check_same_size<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>>>, both<both<at1<self_::as_layout<self_, source_>>, at1<self_::as_layout<self_, target_>>>, at1<self_::check_same_size<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>>>>);
+    type enter_contiguous_leaf<self_: Algebra, layout_: Sym> = (self_::contiguous_leaf<self_, layout_>, YES);
+    type enter_moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = (self_::moves_by_vectors<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, step_>>, at0<self_::as_num<self_, width_>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, step_>>>, at1<self_::as_num<self_, width_>>>);
     type enter_congruent<self_: Algebra, a_: Sym, b_: Sym> = (self_::congruent<self_, a_, b_>, YES);
     type enter_compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = (self_::compatible<self_, at0<self_::as_shape<self_, coarse_>>, at0<self_::as_shape<self_, fine_>>>, both<at1<self_::as_shape<self_, coarse_>>, at1<self_::as_shape<self_, fine_>>>);
     type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::idx2crd<self_, coord_, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::idx2crd<self_, coord_, at0<self_::as_shape<self_, shape_>>>>>);
     type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::crd2idx<self_, coord_, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::crd2idx<self_, coord_, at0<self_::as_shape<self_, shape_>>>>>);
     type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = (at0<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>>);
+    type enter_view_range<self_: Algebra, layout_: Sym> = (at0<self_::view_range<self_, layout_>>, at1<self_::view_range<self_, layout_>>);
+    type enter_check_one_to_one<self_: Algebra, part_: Sym> = (at0<self_::check_one_to_one<self_, part_>>, at1<self_::check_one_to_one<self_, part_>>);
+    type enter_contains<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::contains<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::contains<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_check_index<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_index<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_index<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_check_slice<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_slice<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_slice<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_check_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::check_composition<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_composition<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::check_with_shape<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::check_with_shape<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_check_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::check_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::check_masked_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_masked_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (at0<self_::check_select<self_, at0<self_::as_layout<self_, layout_>>, indices_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_select<self_, at0<self_::as_layout<self_, layout_>>, indices_>>>);
+    type enter_fragment_length<self_: Algebra, layout_: Sym> = (at0<self_::fragment_length<self_, layout_>>, at1<self_::fragment_length<self_, layout_>>);
+    type enter_compact_like<self_: Algebra, layout_: Sym> = (v::wrap<self_::compact_like<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
 }

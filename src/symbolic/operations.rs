@@ -161,6 +161,30 @@ impl<'a> Engine<'a> {
         Ok(self.flat_coord_of(self.as_layout(layout)?, offset)?)
     }
 
+    fn enter_divided_guide(self, guide: Tree<'a>, tiler: Tree<'a>, room: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.divided_guide(self.as_layout(guide)?, tiler, room)?))
+    }
+
+    fn enter_divided_room(self, guide: Tree<'a>, tiler: Tree<'a>, room: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.divided_room(self.as_layout(guide)?, tiler, room))
+    }
+
+    fn enter_guided(self, _old: Tree<'a>, guide: Tree<'a>, room: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.guided(self.as_layout(_old)?, self.as_layout(guide)?, room)))
+    }
+
+    fn enter_room_at(self, guide: Tree<'a>, room: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.room_at(self.as_layout(guide)?, room, coord)?)
+    }
+
+    fn enter_admits(self, guide: Tree<'a>, room: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.admits(self.as_layout(guide)?, room, coord)?.into())
+    }
+
+    fn enter_admits_all(self, guide: Tree<'a>, room: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.admits_all(self.as_layout(guide)?, room)?.into())
+    }
+
     fn enter_size(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.size(self.as_layout(layout)?)?.into())
     }
@@ -245,6 +269,34 @@ impl<'a> Engine<'a> {
         Ok(self.wrap(self.zip_with(self.as_layout(layout)?, self.as_layout(other)?)?))
     }
 
+    fn enter_tile_slice(self, divided: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tile_slice(self.as_layout(divided)?, coord))
+    }
+
+    fn enter_share_slice(self, divided: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.share_slice(self.as_layout(divided)?, coord))
+    }
+
+    fn enter_project(self, tuple: Tree<'a>, projection: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.project(tuple, projection)?)
+    }
+
+    fn enter_mode_sizes(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.mode_sizes(self.as_layout(layout)?))
+    }
+
+    fn enter_thread_coord(self, threads: Tree<'a>, thread: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.thread_coord(self.as_layout(threads)?, self.as_num(thread)?)?)
+    }
+
+    fn enter_thread_value_layout(self, threads: Tree<'a>, values: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.thread_value_layout(self.as_layout(threads)?, self.as_layout(values)?)?))
+    }
+
+    fn enter_thread_value_tile(self, threads: Tree<'a>, values: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.thread_value_tile(self.as_layout(threads)?, self.as_layout(values)?))
+    }
+
     fn enter_logical_product(self, layout: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.logical_product(self.as_layout(layout)?, tiler)?))
     }
@@ -301,6 +353,30 @@ impl<'a> Engine<'a> {
         Ok(self.wrap(self.xor_strides(layout)?))
     }
 
+    fn enter_leaf_count(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.leaf_count(self.as_layout(layout)?).into())
+    }
+
+    fn enter_unrolled_size(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.unrolled_size(self.as_layout(a)?, self.as_layout(b)?).into())
+    }
+
+    fn enter_dynamic_coord(self, layout: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.dynamic_coord(self.as_layout(layout)?, index))
+    }
+
+    fn enter_check_same_size(self, source: Tree<'a>, target: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_same_size(self.as_layout(source)?, self.as_layout(target)?)?.into())
+    }
+
+    fn enter_contiguous_leaf(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.contiguous_leaf(layout))
+    }
+
+    fn enter_moves_by_vectors(self, layout: Tree<'a>, step: Tree<'a>, width: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.moves_by_vectors(self.as_layout(layout)?, self.as_num(step)?, self.as_num(width)?).into())
+    }
+
     fn enter_congruent(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.congruent(a, b).into())
     }
@@ -319,6 +395,54 @@ impl<'a> Engine<'a> {
 
     fn enter_ceil_div(self, shape: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.ceil_div(self.as_shape(shape)?, tiler)?)
+    }
+
+    fn enter_view_range(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.view_range(layout)?)
+    }
+
+    fn enter_check_one_to_one(self, part: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_one_to_one(part)?.into())
+    }
+
+    fn enter_contains(self, layout: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.contains(self.as_layout(layout)?, coord)?.into())
+    }
+
+    fn enter_check_index(self, layout: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_index(self.as_layout(layout)?, coord)?.into())
+    }
+
+    fn enter_check_slice(self, layout: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_slice(self.as_layout(layout)?, coord)?.into())
+    }
+
+    fn enter_check_composition(self, layout: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_composition(self.as_layout(layout)?, tiler)?.into())
+    }
+
+    fn enter_check_with_shape(self, layout: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_with_shape(self.as_layout(layout)?, self.as_shape(shape)?)?.into())
+    }
+
+    fn enter_check_divide(self, layout: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_divide(self.as_layout(layout)?, tiler)?.into())
+    }
+
+    fn enter_check_masked_divide(self, layout: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_masked_divide(self.as_layout(layout)?, tiler)?.into())
+    }
+
+    fn enter_check_select(self, layout: Tree<'a>, indices: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_select(self.as_layout(layout)?, indices)?.into())
+    }
+
+    fn enter_fragment_length(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.fragment_length(layout)?.into())
+    }
+
+    fn enter_compact_like(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.compact_like(self.as_layout(layout)?)))
     }
 }
 
@@ -778,6 +902,78 @@ impl Operation for FlatCoordOf {
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
+pub struct DividedGuide;
+
+impl Title for DividedGuide {
+    const NAME: &'static str = "masked_divide";
+}
+
+impl Operation for DividedGuide {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_divided_guide(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_divided_guide<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct DividedRoom;
+
+impl Title for DividedRoom {
+    const NAME: &'static str = "masked_divide";
+}
+
+impl Operation for DividedRoom {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_divided_room(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_divided_room<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Guided;
+
+impl Title for Guided {
+    const NAME: &'static str = "masked_divide";
+}
+
+impl Operation for Guided {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_guided(a, b, c));
+    type Out<Z: Algebra, X: Sym> = Z::enter_guided<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct RoomAt;
+
+impl Title for RoomAt {
+    const NAME: &'static str = "slice";
+}
+
+impl Operation for RoomAt {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_room_at(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_room_at<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Admits;
+
+impl Title for Admits {
+    const NAME: &'static str = "index";
+}
+
+impl Operation for Admits {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_admits(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_admits<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct AdmitsAll;
+
+impl Title for AdmitsAll {
+    const NAME: &'static str = "classify";
+}
+
+impl Operation for AdmitsAll {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_admits_all(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_admits_all<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
 pub struct Size;
 
 impl Title for Size {
@@ -1030,6 +1226,90 @@ impl Operation for ZipWith {
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
+pub struct TileSlice;
+
+impl Title for TileSlice {
+    const NAME: &'static str = "local_tile";
+}
+
+impl Operation for TileSlice {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tile_slice(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_slice<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ShareSlice;
+
+impl Title for ShareSlice {
+    const NAME: &'static str = "local_partition";
+}
+
+impl Operation for ShareSlice {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_share_slice(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_share_slice<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Project;
+
+impl Title for Project {
+    const NAME: &'static str = "projection";
+}
+
+impl Operation for Project {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_project(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_project<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ModeSizes;
+
+impl Title for ModeSizes {
+    const NAME: &'static str = "local_partition";
+}
+
+impl Operation for ModeSizes {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_mode_sizes(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_mode_sizes<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ThreadCoord;
+
+impl Title for ThreadCoord {
+    const NAME: &'static str = "local_partition";
+}
+
+impl Operation for ThreadCoord {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_coord(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_thread_coord<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ThreadValueLayout;
+
+impl Title for ThreadValueLayout {
+    const NAME: &'static str = "ThreadValue::new";
+}
+
+impl Operation for ThreadValueLayout {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_value_layout(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_thread_value_layout<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ThreadValueTile;
+
+impl Title for ThreadValueTile {
+    const NAME: &'static str = "ThreadValue::new";
+}
+
+impl Operation for ThreadValueTile {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_value_tile(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_thread_value_tile<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
 pub struct LogicalProduct;
 
 impl Title for LogicalProduct {
@@ -1198,6 +1478,78 @@ impl Operation for XorStrides {
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
+pub struct LeafCount;
+
+impl Title for LeafCount {
+    const NAME: &'static str = "offsets";
+}
+
+impl Operation for LeafCount {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_leaf_count(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_leaf_count<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct UnrolledSize;
+
+impl Title for UnrolledSize {
+    const NAME: &'static str = "offsets";
+}
+
+impl Operation for UnrolledSize {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_unrolled_size(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_unrolled_size<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct DynamicCoord;
+
+impl Title for DynamicCoord {
+    const NAME: &'static str = "coords";
+}
+
+impl Operation for DynamicCoord {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_dynamic_coord(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_dynamic_coord<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfFirst<X>;
+}
+
+pub struct CheckSameSize;
+
+impl Title for CheckSameSize {
+    const NAME: &'static str = "copy";
+}
+
+impl Operation for CheckSameSize {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_same_size(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_same_size<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ContiguousLeaf;
+
+impl Title for ContiguousLeaf {
+    const NAME: &'static str = "copy";
+}
+
+impl Operation for ContiguousLeaf {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_contiguous_leaf(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_contiguous_leaf<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct MovesByVectors;
+
+impl Title for MovesByVectors {
+    const NAME: &'static str = "copy";
+}
+
+impl Operation for MovesByVectors {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_moves_by_vectors(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_moves_by_vectors<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
 pub struct Congruent;
 
 impl Title for Congruent {
@@ -1255,5 +1607,149 @@ impl Title for CeilDiv {
 impl Operation for CeilDiv {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ceil_div(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_ceil_div<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ViewRange;
+
+impl Title for ViewRange {
+    const NAME: &'static str = "view";
+}
+
+impl Operation for ViewRange {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_view_range(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_view_range<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckOneToOne;
+
+impl Title for CheckOneToOne {
+    const NAME: &'static str = "mutable view";
+}
+
+impl Operation for CheckOneToOne {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_check_one_to_one(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_one_to_one<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Contains;
+
+impl Title for Contains {
+    const NAME: &'static str = "index";
+}
+
+impl Operation for Contains {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_contains(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_contains<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckIndex;
+
+impl Title for CheckIndex {
+    const NAME: &'static str = "index";
+}
+
+impl Operation for CheckIndex {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_index(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_index<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckSlice;
+
+impl Title for CheckSlice {
+    const NAME: &'static str = "slice";
+}
+
+impl Operation for CheckSlice {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_slice(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_slice<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckComposition;
+
+impl Title for CheckComposition {
+    const NAME: &'static str = "composition";
+}
+
+impl Operation for CheckComposition {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_composition(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_composition<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckWithShape;
+
+impl Title for CheckWithShape {
+    const NAME: &'static str = "with_shape";
+}
+
+impl Operation for CheckWithShape {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_with_shape(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_with_shape<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckDivide;
+
+impl Title for CheckDivide {
+    const NAME: &'static str = "divide";
+}
+
+impl Operation for CheckDivide {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_divide(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_divide<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckMaskedDivide;
+
+impl Title for CheckMaskedDivide {
+    const NAME: &'static str = "masked_divide";
+}
+
+impl Operation for CheckMaskedDivide {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_masked_divide(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_masked_divide<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckSelect;
+
+impl Title for CheckSelect {
+    const NAME: &'static str = "select";
+}
+
+impl Operation for CheckSelect {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_select(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_select<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct FragmentLength;
+
+impl Title for FragmentLength {
+    const NAME: &'static str = "Fragment::new";
+}
+
+impl Operation for FragmentLength {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fragment_length(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_fragment_length<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CompactLike;
+
+impl Title for CompactLike {
+    const NAME: &'static str = "fragment_like";
+}
+
+impl Operation for CompactLike {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_compact_like(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_compact_like<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }

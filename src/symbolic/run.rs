@@ -34,6 +34,9 @@ pub type Plan<Op, X> = <<X as Repr>::Lift<Root> as Sym>::Call<Start<Lifted, Op>>
 pub type Lowered<Planned> = <Planned as Sym>::Lower<B0>;
 pub type Output<Op, X> = Lowered<Plan<Op, X>>;
 
+/// The result of `Op(X)` if that is a static number, else 0.
+pub type Number<Op, X> = <<Output<Op, X> as Repr>::Lift<Root> as Sym>::Magnitude;
+
 pub struct Start<Z, Op>(Z, Op);
 
 impl<Z: Algebra, Op: Operation> Step for Start<Z, Op> {
@@ -118,6 +121,12 @@ impl<Op: Title, X: Repr, Out: Repr, const OFFSET: bool> Verdict<Op, X, Out, OFFS
     pub fn error(fault: Fault, operands: X) -> Error {
         error(fault, Self::CALL, operands)
     }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn fail(fault: Fault, operands: X) -> ! {
+        fail(fault, Self::CALL, operands)
+    }
 }
 
 /// Stands in the refused branch of every public method. The compiler points at the user's line only if the method was
@@ -142,6 +151,47 @@ pub trait Policy {
 pub struct Strict;
 /// Returns an error, and always checks overflow.
 pub struct Try;
+
+/// Panics, and checks overflow in every build or in none.
+pub struct Checking<Overflow>(Overflow);
+/// For the checks that memory safety rests on.
+pub type Careful = Checking<B1>;
+/// For arithmetic that is known to fit, or whose result is not used if it does not.
+pub type Unchecked = Checking<B0>;
+
+impl<Overflow: Bit> Policy for Checking<Overflow> {
+    type Error = Infallible;
+
+    #[inline(always)]
+    #[track_caller]
+    fn run<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Result<Lowered<Planned>, Infallible> {
+        if const { Planned::NEEDS & DROPPED != 0 } {
+            return Ok(run::<Op, Planned, X>(operands));
+        }
+        let mut trouble = None;
+        let result = Planned::lower::<B0, Overflow, X>(operands, &mut trouble);
+        if const { Planned::NEEDS & GUARDED != 0 || (Overflow::BOOL && X::UNIT.is_none()) }
+            && let Some(fault) = trouble
+        {
+            fail(fault, Verdict::<Op, X, ()>::CALL, operands);
+        }
+        Ok(result)
+    }
+}
+
+#[inline(always)]
+#[track_caller]
+pub fn apply<P: Policy, Op: Operation, X: Repr>(operands: X) -> Result<Output<Op, X>, P::Error> {
+    P::run::<Op, Plan<Op, X>, X>(operands)
+}
+
+/// The answer of an operation that gives a condition.
+#[inline(always)]
+#[track_caller]
+pub fn holds<Op: Operation, X: Repr>(operands: X) -> bool {
+    let Ok(answer) = Unchecked::run::<Op, Plan<Op, X>, X>(operands);
+    Repr::number(answer) != 0
+}
 
 impl Policy for Strict {
     type Error = Infallible;

@@ -1,0 +1,81 @@
+//! What loops and copies ask of a layout.
+
+use super::words::*;
+
+impl<'a> Engine<'a> {
+    #[doc(alias = "offsets")]
+    pub(crate) fn leaf_count(self, layout: Layout<'a>) -> Count {
+        self.leaves(layout).len()
+    }
+
+    /// The size of two layouts if it is static, the same, and small enough to unroll. Otherwise 0.
+    #[doc(alias = "offsets")]
+    pub(crate) fn unrolled_size(self, a: Layout<'a>, b: Layout<'a>) -> Count {
+        let size = self.size_of(a);
+        if (size.at_most(256) & size.is(self.size_of(b))).known() { size } else { ZERO }
+    }
+
+    /// The natural coordinate of an index, with a dynamic integer for every leaf.
+    #[doc(alias = "coords")]
+    pub(crate) fn dynamic_coord(self, layout: Layout<'a>, index: Coord<'a>) -> Tree<'a> {
+        let zero = index.num().xor(index.num());
+        self.add_to_each(self.natural_coord(index, layout), zero)
+    }
+
+    fn add_to_each(self, coord: Tree<'a>, number: Num) -> Tree<'a> {
+        if coord.is_tuple() {
+            self.items(coord).map(|item| self.add_to_each(item, number)).into()
+        } else {
+            (coord.num() + number).into()
+        }
+    }
+
+    #[doc(alias = "copy")]
+    pub(crate) fn check_same_size(self, source: Layout<'a>, target: Layout<'a>) -> Checked<Cond> {
+        let (given, wanted) = (self.size_of(source), self.size_of(target));
+        require(given.is(wanted), RankMismatch, "the source has {} elements and the target {}", given, wanted)?;
+        Ok(YES)
+    }
+
+    /// A run of neighbours in memory: the step of the 1-D index along it, and its length. Both are static.
+    #[doc(alias = "copy")]
+    pub(crate) fn contiguous_leaf(self, layout: Whole<'a>) -> Tree<'a> {
+        let (step, length) = self.find_run(layout);
+        self.list_of([Tree::from(step), Tree::from(length)]).into()
+    }
+
+    fn find_run(self, layout: Whole<'a>) -> (Num, Num) {
+        if layout.is_composed() {
+            // A swizzle leaves the bits below its base alone.
+            let (outer, (step, length)) = (layout.outer(), self.find_run(layout.inner()));
+            let simple = outer.is_swizzle() && outer.fields().1.is_static() && layout.inner().is_layout();
+            return (step, if simple { self.lowest_bit(length).min(outer.fields().1.two_to()) } else { ONE });
+        }
+        let (mut step, mut length) = (ONE, ONE);
+        for (part, position) in self.placed(self.merge_open(self.leaves(layout.layout()))) {
+            if part.stride.num().is(1).known() && part.extent.is_static() && position.is_static() {
+                if length.less(part.extent).known() {
+                    step = position;
+                    length = part.extent;
+                }
+            }
+        }
+        (step, length)
+    }
+
+    fn lowest_bit(self, number: Num) -> Num {
+        number.xor(number - 1) / 2 + 1
+    }
+
+    /// Whether every leaf but the run at `step` moves by a multiple of `width`, a power of two.
+    #[doc(alias = "copy")]
+    pub(crate) fn moves_by_vectors(self, layout: Layout<'a>, step: Num, width: Num) -> Cond {
+        let mut all = YES;
+        for (part, position) in self.placed(self.merge_open(self.leaves(layout))) {
+            let stride = part.stride.num();
+            let whole = if stride.is_static() { stride.abs() } else { stride }.and(width - 1).is(0);
+            all = all & (whole | part.extent.is(1) | (position.is(step) & stride.is(1)));
+        }
+        all
+    }
+}

@@ -1,0 +1,270 @@
+//! What keeps a tensor inside its memory, and a mutable one from reaching an element twice.
+//!
+//! The checks of tilers return a size. Computing it in checked arithmetic shows that the result's numbers fit.
+
+use super::words::*;
+
+impl<'a> Engine<'a> {
+    /// Bounds on the offsets of a view, as a pair. A user's function is checked at each access instead.
+    #[doc(alias = "view")]
+    pub(crate) fn view_range(self, layout: Whole<'a>) -> Checked<Tree<'a>> {
+        if self.has_function(layout) {
+            return Ok(self.list_of([Tree::from(ZERO), Tree::from(ZERO - 1)]).into());
+        }
+        let (least, greatest) = self.offset_range(layout)?;
+        // A view moves its origin, so the distance between any two offsets must fit too.
+        let span = greatest - least + 1;
+        expect(ZERO.at_most(span), Overflow, "the offsets span {} elements", span, ZERO)?;
+        if layout.is_composed() {
+            self.check_narrow(layout)?;
+        }
+        Ok(self.list_of([Tree::from(least), Tree::from(greatest)]).into())
+    }
+
+    fn has_function(self, part: Tree<'a>) -> bool {
+        if part.is_composed() {
+            return self.has_function(part.outer()) || self.has_function(part.inner());
+        }
+        !part.is_layout() && !part.is_swizzle()
+    }
+
+    /// Each part of a composed layout computes in a width of its own, which may be 32 bits.
+    fn check_narrow(self, part: Tree<'a>) -> Checked<()> {
+        if part.is_swizzle() {
+            return Ok(());
+        }
+        let (least, greatest) = self.offset_range(part)?;
+        let mut reach = (greatest - least).max(self.size_of(self.as_shape(part)?));
+        if part.is_composed() {
+            self.check_narrow(part.outer())?;
+            self.check_narrow(part.inner())?;
+            reach = reach.max(self.max_offset(part.inner())? + part.offset().num());
+        }
+        let text = "a view of a composed layout reaches {}, past the limit of 2^31 - 1";
+        require(reach.abs().bit_length().less(32), Limit, text, reach, ZERO)
+    }
+
+    /// Refuses a layout or a tiler unless its strides show that no two coordinates meet.
+    #[doc(alias = "mutable view")]
+    pub(crate) fn check_one_to_one(self, part: Tree<'a>) -> Checked<Cond> {
+        if part.is_tuple() {
+            for item in self.items(part) {
+                self.check_one_to_one(item)?;
+            }
+        } else if part.is_composed() {
+            let text = "a user's function may give the same offset twice";
+            require((!self.has_function(part)).into(), NonInjective, text, ZERO, ZERO)?;
+            self.check_one_to_one(part.outer())?;
+            self.check_one_to_one(part.inner())?;
+        } else if part.is_layout() {
+            let (leaves, empty) = (self.leaves(part.layout()), self.is_empty(part.layout()));
+            if self.has_xor(leaves) {
+                self.check_leading_bits(leaves, empty)?;
+            } else if self.are_integers(leaves) {
+                self.check_nesting(leaves, empty)?;
+            }
+        }
+        Ok(YES)
+    }
+
+    /// Each stride must step over all that the strides no greater than it can reach together.
+    fn check_nesting(self, leaves: List<'a, Leaf<'a>>, empty: Cond) -> Checked<()> {
+        let (mut earlier, mut later) = (self.list(), leaves);
+        for this in leaves {
+            later = later.tail();
+            let step = this.stride.num().abs();
+            let reach = self.reach_within(earlier, step) + self.reach_within(later, step);
+            let text = "the stride {} does not step over the {} that smaller strides reach, so elements may be shared";
+            require(reach.less(step) | this.extent.is(1) | empty, NonInjective, text, step, reach)?;
+            earlier.push(this);
+        }
+        Ok(())
+    }
+
+    fn reach_within(self, leaves: List<'a, Leaf<'a>>, step: Num) -> Num {
+        let mut reach = ZERO;
+        for other in leaves {
+            let stride = other.stride.num().abs();
+            reach = reach + stride.at_most(step).select((other.extent - 1) * stride, 0);
+        }
+        reach
+    }
+
+    /// XOR masks are independent if all their multiples by powers of two have different leading bits.
+    fn check_leading_bits(self, leaves: List<'a, Leaf<'a>>, empty: Cond) -> Checked<()> {
+        let mut used = ZERO;
+        for this in leaves {
+            let count = (this.extent.max(1) - 1).bit_length();
+            let bits = (count.two_to() - 1) * (this.stride.mask().bit_length().two_to() / 2);
+            let apart = this.extent.is(1) | (ZERO.less(bits) & used.and(bits).is(0));
+            let text = "the XOR mask {} has no leading bit of its own, so elements may be shared";
+            require(apart | empty, NonInjective, text, this.stride.mask(), ZERO)?;
+            used = used.xor(bits);
+        }
+        Ok(())
+    }
+
+    /// Whether the shape has this coordinate. As a plain tree, a 64-bit coordinate is compared in 64 bits.
+    #[doc(alias = "index")]
+    pub(crate) fn contains(self, layout: Layout<'a>, coord: Tree<'a>) -> Checked<Cond> {
+        self.check_coord(layout, coord)?;
+        let mut all = YES;
+        for (index, size) in self.indices(self.list(), layout, coord, false) {
+            all = all & ZERO.at_most(index) & index.less(size);
+        }
+        Ok(all)
+    }
+
+    #[doc(alias = "index")]
+    pub(crate) fn check_index(self, layout: Layout<'a>, coord: Tree<'a>) -> Checked<Cond> {
+        self.check_coord(layout, coord)?;
+        self.check_indices(self.indices(self.list(), layout, coord, false))
+    }
+
+    #[doc(alias = "slice")]
+    pub(crate) fn check_slice(self, layout: Layout<'a>, coord: Tree<'a>) -> Checked<Cond> {
+        self.check_coord(layout, coord)?;
+        self.check_indices(self.indices(self.list(), layout, coord, true))
+    }
+
+    pub(super) fn check_indices(self, indices: List<'a, (Num, Num)>) -> Checked<Cond> {
+        for (index, size) in indices {
+            let text = "there is no index {} in a mode of size {}";
+            require(ZERO.at_most(index) & index.less(size), IndexOutOfRange, text, index, size)?;
+        }
+        Ok(YES)
+    }
+
+    /// Each integer of `coord`, with the size of its mode. Outside a slice, `..` counts as 0.
+    fn indices(
+        self,
+        mut found: List<'a, (Num, Num)>,
+        layout: Layout<'a>,
+        coord: Tree<'a>,
+        slicing: bool,
+    ) -> List<'a, (Num, Num)> {
+        if coord.is_tuple() {
+            for (mode, part) in self.modes(layout).zip(self.items(coord)) {
+                found = self.indices(found, mode, part, slicing);
+            }
+        } else if !(slicing && coord.is_keep()) {
+            found.push((coord.num(), self.size_of(layout)));
+        }
+        found
+    }
+
+    /// Refuses a composition that would leave the domain.
+    #[doc(alias = "composition")]
+    pub(crate) fn check_composition(self, layout: Layout<'a>, tiler: Tiler<'a>) -> Checked<Count> {
+        if tiler.is_keep() {
+            return Ok(self.size_of(layout));
+        }
+        if !tiler.is_tuple() {
+            let tile = self.as_view_tile(tiler)?;
+            self.check_inside(layout, tile)?;
+            return Ok(self.size_of(tile));
+        }
+        self.check_tiler_rank(layout, tiler)?;
+        let (mut size, mut parts) = (ONE, self.items(tiler));
+        for mode in self.modes(layout) {
+            // A mode that is dropped stays at its index 0, which must exist.
+            size = size * self.check_composition(mode, if parts.is_empty() { ONE.into() } else { parts.first() })?;
+            parts = parts.tail();
+        }
+        Ok(size)
+    }
+
+    #[doc(alias = "with_shape")]
+    pub(crate) fn check_with_shape(self, layout: Layout<'a>, shape: Shape<'a>) -> Checked<Count> {
+        let (wanted, size) = (self.size_of(shape), self.size_of(layout));
+        require(wanted.at_most(size), IndexOutOfRange, "the shape has {} elements, and the view {}", wanted, size)?;
+        Ok(wanted)
+    }
+
+    pub(super) fn as_view_tile(self, tiler: Tiler<'a>) -> Checked<Layout<'a>> {
+        let tile = self.as_tile(tiler)?;
+        let text = "a view is tiled by integer strides: use a tuple of tilers";
+        require(self.are_integers(self.leaves(tile)).into(), NotRepresentable, text, ZERO, ZERO)?;
+        Ok(tile)
+    }
+
+    fn check_inside(self, layout: Layout<'a>, tile: Layout<'a>) -> Checked<()> {
+        let ((least, greatest), size) = (self.offset_range(self.wrap(tile))?, self.size_of(layout));
+        let text = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out";
+        require(ZERO.at_most(least), IndexOutOfRange, text, least, size)?;
+        require(greatest.less(size), IndexOutOfRange, text, greatest, size)
+    }
+
+    /// Refuses a divide whose tiles would stick out.
+    #[doc(alias = "divide")]
+    pub(crate) fn check_divide(self, layout: Layout<'a>, tiler: Tiler<'a>) -> Checked<Count> {
+        self.divided_size(layout, tiler, false)
+    }
+
+    #[doc(alias = "masked_divide")]
+    pub(crate) fn check_masked_divide(self, layout: Layout<'a>, tiler: Tiler<'a>) -> Checked<Count> {
+        self.divided_size(layout, tiler, true)
+    }
+
+    /// At least the size of the divided layout, and more than any index that it asks of a mode.
+    fn divided_size(self, layout: Layout<'a>, tiler: Tiler<'a>, masked: bool) -> Checked<Num> {
+        if tiler.is_tuple() {
+            self.check_tiler_rank(layout, tiler)?;
+            let mut size = ONE;
+            for (mode, part) in self.modes(layout).zip(self.items(tiler)) {
+                size = size * self.divided_size(mode, part, masked)?;
+            }
+            return Ok(size);
+        }
+        let size = self.size_of(layout);
+        if tiler.is_keep() {
+            return Ok(size);
+        }
+        if tiler.is_num() {
+            let step = tiler.num();
+            require(ZERO.less(step), Empty, "there is no answer for an extent of {}", step, ZERO)?;
+            if !masked {
+                let text = "{} is no multiple of the tile's {}; `tiles` and `local_tile` mask what sticks out";
+                require((size % step).is(0), ShapeDivisibility, text, size, step)?;
+            }
+            return Ok(size.ceil_div(step) * step);
+        }
+        let tile = self.as_view_tile(tiler)?;
+        let cover = self.pair(tile, self.rest_of(tile, layout)?);
+        if !masked {
+            self.check_inside(layout, cover)?;
+        }
+        Ok(self.size_of(cover).max(self.max_offset(self.wrap(cover))? + 1))
+    }
+
+    /// Refuses a selection of modes that is no permutation: a mode taken twice would add up past its end.
+    #[doc(alias = "select")]
+    pub(crate) fn check_select(self, layout: Layout<'a>, indices: Tree<'a>) -> Checked<Cond> {
+        let mut seen = ZERO;
+        for index in self.items(indices) {
+            seen = seen.xor(self.place_of(layout, index)?.max(0).min(self.rank(layout)).two_to());
+        }
+        let each_once = (seen + 1).is(self.rank(layout).two_to()) & self.items(indices).len().is(self.rank(layout));
+        require(each_once, RankMismatch, "a view selects each of its {} modes once", self.rank(layout), ZERO)?;
+        Ok(YES)
+    }
+
+    /// The number of elements that a fragment with this layout stores.
+    #[doc(alias = "Fragment::new")]
+    pub(crate) fn fragment_length(self, layout: Whole<'a>) -> Checked<Count> {
+        let (least, greatest) = self.offset_range(layout)?;
+        let fixed = least.is_static() && greatest.is_static() && self.size_of(self.as_shape(layout)?).is_static();
+        require(fixed.into(), NotRepresentable, "a fragment needs a static layout", ZERO, ZERO)?;
+        require(ZERO.at_most(least), IndexOutOfRange, "a fragment has no offset {}", least, ZERO)?;
+        let (length, most) = (greatest + 1, Num::from(16).two_to());
+        require(length.at_most(most), Limit, "{} elements are past the limit of {} for a fragment", length, most)?;
+        self.check_one_to_one(layout)?;
+        Ok(length)
+    }
+
+    /// The compact layout of the same shape whose strides are in the same order, and none of them 0.
+    #[doc(alias = "fragment_like")]
+    pub(crate) fn compact_like(self, layout: Layout<'a>) -> Layout<'a> {
+        self.compact_by_stride(layout, ONE)
+    }
+}

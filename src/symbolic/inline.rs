@@ -1,0 +1,73 @@
+//! Arrays whose length is any [`Nat`], for generic code without bounds.
+//!
+//! `ArrayLength` has bounds that a total design cannot prove, so a length is built bit by bit from arrays of two.
+#![allow(unsafe_code)]
+
+use super::nat::Nat;
+use core::mem::MaybeUninit;
+use core::ops::{Deref, DerefMut};
+use generic_array::GenericArray;
+use typenum::U2;
+
+pub type Twice<Half> = GenericArray<Half, U2>;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TwiceAndOne<Half, T>(Twice<Half>, T);
+
+/// `N` elements side by side, aligned for 16-byte accesses.
+///
+/// Invariant: all `N` are initialised. `N::Array<T>` is laid out as `[T; N]`, since each of its parts is an array, or a
+/// `repr(C)` pair of two arrays of `T`.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Inline<T: Copy, N: Nat>(MaybeUninit<N::Array<T>>);
+
+/// Up to this many elements are written without a loop, so that they can stay in registers.
+const UNROLLED: usize = 256;
+
+impl<T: Copy, N: Nat> Inline<T, N> {
+    #[inline(always)]
+    pub fn filled(value: T) -> Self {
+        let mut array = Self(MaybeUninit::uninit());
+        let start = array.0.as_mut_ptr().cast::<T>();
+        // SAFETY: both loops stay below `N`, and together the writes establish the invariant.
+        let write = |index: usize| unsafe { start.add(index).write(value) };
+        if const { N::USIZE <= UNROLLED } {
+            N::unroll(0, &mut { write })
+        } else {
+            (0..N::USIZE).for_each(write)
+        }
+        array
+    }
+}
+
+impl<T: Copy, N: Nat> Inline<MaybeUninit<T>, N> {
+    #[inline(always)]
+    pub fn uninit() -> Self {
+        Inline(MaybeUninit::uninit())
+    }
+}
+
+impl<T: Copy, N: Nat> Deref for Inline<T, N> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the invariant.
+        unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), N::USIZE) }
+    }
+}
+
+impl<T: Copy, N: Nat> DerefMut for Inline<T, N> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: the invariant.
+        unsafe { core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), N::USIZE) }
+    }
+}
+
+// SAFETY: it holds nothing but `T`s, which generic code cannot see through `N::Array`.
+unsafe impl<T: Copy + Send, N: Nat> Send for Inline<T, N> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Copy + Sync, N: Nat> Sync for Inline<T, N> {}

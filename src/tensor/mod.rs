@@ -1,0 +1,147 @@
+//! Tensors: a layout joined to memory, with tiles, partitions and copies.
+//!
+//! ```
+//! use cute_algebra::prelude::*;
+//!
+//! let (source, mut target): (Vec<i32>, _) = ((0..35).collect(), vec![0; 35]);
+//! let from = View::new(&source, Layout::row_major((5, 7)));
+//! let to = ViewMut::new(&mut target, Layout::column_major((5, 7)));
+//! // 4 divides neither 5 nor 7, so three of the four tiles are masked.
+//! for (from, mut to) in from.tiles(shape!(4, 4)).zip(to.tiles(shape!(4, 4))) {
+//!     copy(&from, &mut to);
+//! }
+//! assert_eq!(target[..6], [0, 7, 14, 21, 28, 1]);
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`] |
+//! | take a part | [`Tensor::slice`], [`Tensor::local_tile`], [`Tensor::tiles`] |
+//! | share it among threads | [`Tensor::local_partition`], [`Tensor::partition`] |
+//! | move data | [`copy`], [`copy_if`], [`fill`], [`Tensor::combine`] |
+
+mod construct;
+mod copy;
+mod derive;
+mod domain;
+mod elements;
+mod iter;
+#[cfg(feature = "ndarray")]
+mod ndarray;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod partition;
+pub mod result;
+mod storage;
+mod tiles;
+
+pub use crate::term::{Edge, Full};
+pub use construct::identity;
+pub use copy::{copy, copy_if, fill};
+pub use iter::{Iter, IterMut, unroll};
+#[cfg(feature = "rayon")]
+pub use parallel::ParTiles;
+pub use partition::ThreadValue;
+pub use storage::{Handle, Lending, NoData, Owned, Raw, RawMut, Shared, Storage, StorageMut, Unique};
+pub use tiles::{Tile, Tiles};
+
+use crate::layout::{AnyLayout, ShapeOf};
+use crate::symbolic::MaskRepr;
+use core::fmt;
+
+/// Elements in the storage `S`, placed by the layout `L`, of which the mask `M` says which exist.
+///
+/// Name it through [`View`], [`ViewMut`], [`Fragment`], [`RawView`] or [`RawViewMut`]. An operation that gives a part
+/// consumes the tensor, so two mutable parts never overlap; [`view_mut`](Self::view_mut) lends it instead.
+///
+/// # Refusals
+///
+/// Operations refuse as those of [`AnyLayout`] do, and also where the result would reach outside this tensor, or a
+/// mutable one would reach an element twice. Only the masking operations may stick out.
+// Invariant: each coordinate of the shape that the mask admits has an element in the storage, at the layout's offset,
+// which is computed without overflow. In a `Unique` or `Owned` storage no two share one. The one exception is a layout
+// with a user's function, whose offsets are checked at each access.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Tensor<S, L, M = Full> {
+    storage: S,
+    layout: L,
+    mask: M,
+}
+
+/// A tensor that reads a slice.
+pub type View<'a, T, L, M = Full> = Tensor<Shared<'a, T>, L, M>;
+/// A tensor that reads and writes a slice. No two of its coordinates share an element.
+pub type ViewMut<'a, T, L, M = Full> = Tensor<Unique<'a, T>, L, M>;
+/// A tensor that reads through a pointer.
+pub type RawView<T, L, M = Full> = Tensor<Raw<T>, L, M>;
+/// A tensor that reads and writes through a pointer, such as one to a GPU's shared memory. It is `Copy`.
+pub type RawViewMut<T, L, M = Full> = Tensor<RawMut<T>, L, M>;
+/// A tensor that owns up to 65,536 elements, inline. Its layout is static.
+pub type Fragment<T, L> = Tensor<Owned<T, L>, L>;
+
+/// Which elements of a tensor exist: all for [`Full`], and for an [`Edge`] those that do not stick out. It is sealed.
+///
+/// A function that is generic over it serves whole tiles, at no cost, and ragged ones.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a mask", note = "a mask is `Full` or an `Edge`")]
+pub trait Mask: MaskRepr {}
+
+#[diagnostic::do_not_recommend]
+impl<M: MaskRepr> Mask for M {}
+
+impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
+    /// The layout.
+    #[inline(always)]
+    #[must_use]
+    pub fn layout(&self) -> L {
+        self.layout
+    }
+
+    /// The extents, which count masked elements too.
+    #[inline(always)]
+    #[must_use]
+    pub fn shape(&self) -> ShapeOf<L> {
+        self.layout.shape()
+    }
+
+    /// The number of coordinates, masked ones too.
+    #[inline(always)]
+    #[must_use]
+    pub fn size(&self) -> usize {
+        self.layout.size()
+    }
+
+    /// Whether the mask admits every coordinate.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_full(&self) -> bool {
+        M::admits_all(self.mask)
+    }
+
+    #[inline(always)]
+    fn with_storage<Other>(&self, storage: Other) -> Tensor<Other, L, M> {
+        Tensor { storage, layout: self.layout, mask: self.mask }
+    }
+}
+
+impl<S: Storage, L: AnyLayout, M: Mask> Tensor<S, L, M> {
+    /// Lends the elements for reading. It is a [`View`], or a [`RawView`] of a raw tensor.
+    #[inline(always)]
+    pub fn view(&self) -> Tensor<S::Borrowed<'_>, L, M> {
+        self.with_storage(S::borrowed(&self.storage))
+    }
+}
+
+impl<S: StorageMut, L: AnyLayout, M: Mask> Tensor<S, L, M> {
+    /// Lends the elements for writing. It is a [`ViewMut`], or a [`RawViewMut`] of a raw tensor.
+    #[inline(always)]
+    pub fn view_mut(&mut self) -> Tensor<S::BorrowedMut<'_>, L, M> {
+        Tensor { storage: S::borrowed_mut(&mut self.storage), layout: self.layout, mask: self.mask }
+    }
+}
+
+impl<S, L: AnyLayout, M: Mask> fmt::Debug for Tensor<S, L, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tensor").field("layout", &self.layout).field("mask", &self.mask).finish_non_exhaustive()
+    }
+}
