@@ -32,7 +32,7 @@ pub fn unroll<N: StaticInt>(count: N, mut body: impl FnMut(i32)) {
 }
 
 macro_rules! iterator {
-    ($(#[$doc:meta])* $Name:ident($Storage:ident): $Item:ty = |$storage:ident, $place:ident| $lend:expr) => {
+    ($(#[$doc:meta])* $Name:ident($Storage:ident): $Item:ty = |$storage:ident, $place:ident| $locate:expr, |$address:ident| $lend:expr) => {
         $(#[$doc])*
         #[must_use]
         pub struct $Name<'a, T, L: AnyLayout, M: Mask> {
@@ -44,9 +44,17 @@ macro_rules! iterator {
         impl<'a, T, L: AnyLayout, M: Mask> $Name<'a, T, L, M> {
             #[inline(always)]
             fn lend($storage: &$Storage<'a, T>, mask: M, $place: &Walk<L>) -> Option<$Item> {
+                if !Tensor::<(), L, M>::admits(mask, $place) {
+                    return None;
+                }
+                let $address = $locate;
                 // SAFETY: the element exists. The walk visits each coordinate once, and in a mutable tensor no two of
                 // them share an element.
-                if Tensor::<(), L, M>::admits(mask, $place) { Some(unsafe { $lend }) } else { None }
+                unsafe {
+                    // Without this, `Some` of the reference is tested against null for each element.
+                    core::hint::assert_unchecked(!$address.is_null());
+                    Some($lend)
+                }
             }
         }
 
@@ -106,11 +114,11 @@ macro_rules! iterator {
 
 iterator! {
     /// The iterator from [`Tensor::iter`].
-    Iter(Shared): &'a T = |storage, place| &*Storage::origin(storage).at(place.layout, place.offset())
+    Iter(Shared): &'a T = |storage, place| Storage::origin(storage).at(place.layout, place.offset()), |address| &*address
 }
 iterator! {
     /// The iterator from [`Tensor::iter_mut`].
-    IterMut(Unique): &'a mut T = |storage, place| &mut *storage.0.wrapping_offset(place.offset())
+    IterMut(Unique): &'a mut T = |storage, place| storage.0.wrapping_offset(place.offset()), |address| &mut *address
 }
 
 impl<T, L: AnyLayout, M: Mask> Clone for Iter<'_, T, L, M> {

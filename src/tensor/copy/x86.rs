@@ -4,7 +4,6 @@
 
 use super::transpose::Plane;
 use core::arch::{asm, x86_64::*};
-use core::array::from_fn;
 
 /// The elements in a cache line, and the side of a block.
 const LINE: usize = 16;
@@ -49,78 +48,91 @@ fn each_block(plane: Plane, from: *const f32, to: *mut f32, block: impl Fn(*cons
     let skew = if can_align { to.addr().wrapping_neg() / 4 % LINE } else { 0 };
     let streams = can_align && total_bytes > STREAM_FROM;
     let (last_start, last_line) = (along.extent - LINE, across.extent - LINE);
-    let at = |start: usize, line: usize| {
-        let (start, line) = (start.min(last_start), line.min(last_line) as isize);
-        let aligned = start % LINE == skew;
-        block(
-            from.wrapping_offset(start as isize * along.from + line),
-            to.wrapping_offset(line * across.to).wrapping_add(start),
-            streams && aligned,
-        );
-    };
-    let starts = (0..(along.extent + LINE - skew).div_ceil(LINE)).skip(usize::from(skew == 0));
-    let starts = starts.map(|step| (step * LINE + skew).saturating_sub(LINE));
-    let lines = (0..across.extent).step_by(LINE);
+    let (steps, lines) = ((along.extent + LINE - skew).div_ceil(LINE), across.extent.div_ceil(LINE));
+    let (outer, inner) = if streams { (steps, lines) } else { (lines, steps) };
+    for slow in 0..outer {
+        for fast in 0..inner {
+            let (step, line) = if streams { (slow, fast) } else { (fast, slow) };
+            if step == 0 && skew == 0 {
+                continue;
+            }
+            let start = (step * LINE + skew).saturating_sub(LINE).min(last_start);
+            let line = (line * LINE).min(last_line) as isize;
+            block(
+                from.wrapping_offset(start as isize * along.from + line),
+                to.wrapping_offset(line * across.to).wrapping_add(start),
+                streams && start % LINE == skew,
+            );
+        }
+    }
     if streams {
-        starts.for_each(|start| lines.clone().for_each(|line| at(start, line)));
         // SAFETY: every x86-64 has it. It orders the streamed stores before whatever reads the target next.
         unsafe { _mm_sfence() };
-    } else {
-        lines.for_each(|line| starts.clone().for_each(|start| at(start, line)));
     }
 }
 
+// The kernels use plain loops: a closure with a target feature cannot be inlined into an adapter that lacks it.
+
 #[target_feature(enable = "avx512f")]
+#[expect(clippy::needless_range_loop)]
 unsafe fn with_avx512(plane: Plane, from: *const f32, to: *mut f32) {
     let low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
     let halves = [low, _mm512_add_epi32(low, _mm512_set1_epi32(8))];
-    let shuffle = |rows: [__m512; LINE]| -> [__m512; LINE] {
-        from_fn(|row| _mm512_permutex2var_ps(rows[row / 2], halves[row % 2], rows[row / 2 + LINE / 2]))
-    };
     each_block(plane, from, to, |from, to, streams| {
-        let rows = from_fn(|row| {
+        let mut rows = [_mm512_setzero_ps(); LINE];
+        for row in 0..LINE {
             let address = from.wrapping_offset(row as isize * plane.along.from);
-            let loaded;
             // SAFETY: the block lies in the plane.
             unsafe {
-                asm!("vmovups {}, [{}]", out(zmm_reg) loaded, in(reg) address, options(pure, readonly, nostack, preserves_flags))
-            };
-            loaded
-        });
+                asm!(
+                    "vmovups {}, [{}]",
+                    out(zmm_reg) rows[row], in(reg) address, options(pure, readonly, nostack, preserves_flags),
+                );
+            }
+        }
         // A perfect shuffle rotates the 8 bits of an element's place by one, so four swap its row and column.
-        for (row, line) in shuffle(shuffle(shuffle(shuffle(rows)))).into_iter().enumerate() {
+        for _ in 0..4 {
+            let before = rows;
+            for row in 0..LINE {
+                rows[row] = _mm512_permutex2var_ps(before[row / 2], halves[row % 2], before[row / 2 + LINE / 2]);
+            }
+        }
+        for row in 0..LINE {
             let address = to.wrapping_offset(row as isize * plane.across.to);
             // SAFETY: the block lies in the plane, and is aligned if it streams.
-            unsafe { if streams { _mm512_stream_ps(address, line) } else { _mm512_storeu_ps(address, line) } }
+            unsafe { if streams { _mm512_stream_ps(address, rows[row]) } else { _mm512_storeu_ps(address, rows[row]) } }
         }
     });
 }
 
 #[target_feature(enable = "avx")]
+#[expect(clippy::needless_range_loop)]
 unsafe fn with_avx(plane: Plane, from: *const f32, to: *mut f32) {
+    let shuffle = |[a, b, c, d]: [__m256; 4]| {
+        [_mm256_unpacklo_ps(a, c), _mm256_unpackhi_ps(a, c), _mm256_unpacklo_ps(b, d), _mm256_unpackhi_ps(b, d)]
+    };
     // Four columns of eight rows, as four rows of eight.
     let turn = |from: *const f32| {
-        let rows: [__m256; 4] = from_fn(|row| {
-            let [low, high] = [row, row + 4].map(|row| from.wrapping_offset(row as isize * plane.along.from));
-            let loaded;
+        let mut rows = [_mm256_setzero_ps(); 4];
+        for row in 0..4 {
+            let low = from.wrapping_offset(row as isize * plane.along.from);
+            let high = low.wrapping_offset(4 * plane.along.from);
             // SAFETY: the block lies in the plane.
             unsafe {
                 asm!(
                     "vmovups {0:x}, [{1}]", "vinsertf128 {0}, {0}, [{2}], 1",
-                    out(ymm_reg) loaded, in(reg) low, in(reg) high, options(pure, readonly, nostack, preserves_flags),
+                    out(ymm_reg) rows[row], in(reg) low, in(reg) high, options(pure, readonly, nostack, preserves_flags),
                 );
             }
-            loaded
-        });
-        let shuffle = |[a, b, c, d]: [__m256; 4]| {
-            [_mm256_unpacklo_ps(a, c), _mm256_unpackhi_ps(a, c), _mm256_unpacklo_ps(b, d), _mm256_unpackhi_ps(b, d)]
-        };
+        }
         shuffle(shuffle(rows))
     };
     each_block(plane, from, to, |from, to, streams| {
-        for column in (0..LINE).step_by(4) {
-            let halves = [0, 8].map(|row| turn(from.wrapping_offset(row * plane.along.from).wrapping_add(column)));
-            for (row, half) in (0..8).map(|piece| (piece / 2, piece % 2)) {
+        for column in [0, 4, 8, 12] {
+            let from = from.wrapping_add(column);
+            let halves = [turn(from), turn(from.wrapping_offset(8 * plane.along.from))];
+            for piece in 0..8 {
+                let (row, half) = (piece / 2, piece % 2);
                 let address = to.wrapping_offset((column + row) as isize * plane.across.to).wrapping_add(8 * half);
                 let line = halves[half][row];
                 // SAFETY: the block lies in the plane, and is aligned if it streams.
