@@ -5,6 +5,17 @@ use cute_algebra::prelude::*;
 
 /// A function of six small positive integers.
 pub type Function = fn(i32, i32, i32, i32, i32, i32) -> isize;
+/// Evaluates a function so many times.
+pub type Loop = fn(i32);
+
+#[inline(always)]
+fn repeat(turns: i32, function: impl Fn(i32, i32, i32, i32, i32, i32) -> isize) {
+    let arguments = [7, 33, 5, 3, 2, 1000];
+    for _ in 0..turns {
+        let &[a, b, c, d, e, f] = std::hint::black_box(&arguments);
+        std::hint::black_box(function(a, b, c, d, e, f));
+    }
+}
 
 macro_rules! pairs {
     ($($name:ident $arguments:tt $by_layout:block $by_hand:block)*) => {
@@ -17,9 +28,15 @@ macro_rules! pairs {
             $(pairs!(@function "by_hand_" $name $arguments $by_hand);)*
         }
 
+        /// Each name, with a loop over its body through layouts and one by hand. A call would take longer than the body.
+        #[allow(dead_code, reason = "only the benchmark times them")]
+        pub static LOOPS: &[(&str, Loop, Loop)] =
+            &[$((stringify!($name), pairs!(@loop $arguments $by_layout), pairs!(@loop $arguments $by_hand))),*];
+
         /// Each name, with its function through layouts and by hand.
         pub static PAIRS: &[(&str, Function, Function)] = &[$((stringify!($name), by_layout::$name, by_hand::$name)),*];
     };
+    (@loop ($($argument:pat),*) $body:block) => { |turns| repeat(turns, #[inline(always)] |$($argument),*| $body) };
     (@function $prefix:literal $name:ident ($($argument:pat),*) $body:block) => {
         #[allow(unsafe_code)]
         // SAFETY: the prefixes make these names unique.
