@@ -8,6 +8,8 @@ use std::{env, ffi::OsStr, fs, process::Command};
 const TWIN: &str = " // twin: ";
 const RUSTC: &str = "1.95";
 const MOST_LINES: usize = 30;
+/// These errors come from the type checker, not from the algebra.
+const IN_RUSTC_WORDS: [&str; 3] = ["type_check.rs", "literal.rs", "borrow.rs"];
 
 fn cases() -> Vec<PathBuf> {
     let paths =
@@ -62,7 +64,7 @@ fn each_refusal_is_short_and_points_at_its_line() {
             assert!(error.trim_end().lines().count() <= MOST_LINES, "the error at {place} is too long");
             let first = error.lines().next().unwrap();
             let names_operands = first.split(": ").nth(3).is_some_and(|call| call.contains('(') && call.ends_with(')'));
-            assert!(names_operands || ["type_check.rs", "literal.rs"].contains(&&*name.to_string()), "{place} {first}");
+            assert!(names_operands || IN_RUSTC_WORDS.contains(&&*name.to_string()), "{place} {first}");
         }
     }
 }

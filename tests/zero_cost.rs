@@ -1,9 +1,11 @@
-//! In a release build, no index function has more instructions through layouts than by hand.
+//! In a release build, no index function and no body of a full tile has more instructions through layouts than by hand.
 
 #[path = "../benches/src/index.rs"]
 mod index;
 #[path = "support/scratch.rs"]
 mod scratch;
+#[path = "../benches/src/tile.rs"]
+mod tile;
 
 /// The instructions of a function in an assembly listing.
 fn instructions(assembly: &str, name: &str) -> usize {
@@ -27,16 +29,39 @@ fn both_give_the_same_offsets() {
     }
 }
 
-#[test]
-fn layouts_cost_no_instructions() {
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/src/index.rs");
-    let program = format!("#[path = {source:?}] mod index;\nfn main() {{ std::hint::black_box(index::PAIRS); }}");
-    let listing = concat!(env!("CARGO_TARGET_TMPDIR"), "/zero-cost.s");
+/// Asserts that in the module at `path`, which `kept` keeps alive, no `by_layout_NAME` is longer than `by_hand_NAME`.
+fn compare<'a>(path: &str, kept: &str, names: impl Iterator<Item = &'a str>) {
+    let (source, name) = (format!("{}/{path}", env!("CARGO_MANIFEST_DIR")), format!("zero-cost-{}", kept.to_lowercase()));
+    let program = format!("#[path = {source:?}] mod code;\nfn main() {{ std::hint::black_box(code::{kept}); }}");
+    let listing = format!("{}/{name}.s", env!("CARGO_TARGET_TMPDIR"));
     let emit = format!("--emit=asm={listing}");
-    scratch::Scratch::new("zero-cost", &[program]).cargo(&["rustc", "--release", "--", &emit, "-Ccodegen-units=1"]);
+    scratch::Scratch::new(&name, &[program]).cargo(&["rustc", "--release", "--", &emit, "-Ccodegen-units=1"]);
     let assembly = std::fs::read_to_string(listing).unwrap();
     let counts = |name| ["by_layout_", "by_hand_"].map(|prefix| instructions(&assembly, &format!("{prefix}{name}")));
-    let counts: Vec<_> = index::PAIRS.iter().map(|(name, ..)| (name, counts(name))).collect();
+    let counts: Vec<_> = names.map(|name| (name, counts(name))).collect();
     println!("{counts:?}");
     assert!(counts.iter().all(|(_, [by_layout, by_hand])| by_layout <= by_hand));
+}
+
+#[test]
+fn layouts_cost_no_instructions() {
+    compare("benches/src/index.rs", "PAIRS", index::PAIRS.iter().map(|pair| pair.0));
+}
+
+#[test]
+fn both_do_the_same_to_a_tile() {
+    for (name, body) in tile::BODIES {
+        let source: Vec<_> = (0..41 * 55).map(|index| index as f32).collect();
+        let [by_layout, by_hand] = [false, true].map(|by_hand| {
+            let mut target = vec![1.0; source.len()];
+            tile::on_full_tiles(*body, by_hand, (41, 55), &source, &mut target);
+            target
+        });
+        assert!(by_layout == by_hand && by_hand[42] != 1.0, "{name}");
+    }
+}
+
+#[test]
+fn full_tiles_cost_no_instructions() {
+    compare("benches/src/tile.rs", "BODIES", tile::BODIES.iter().map(|body| body.0));
 }

@@ -8,8 +8,8 @@ use core::arch::{asm, x86_64::*};
 
 /// The elements in a cache line, and the side of a block.
 const LINE: usize = 16;
-/// The side of a panel, in blocks. A panel's pages stay in the TLB.
-const PANEL: usize = 16;
+/// The blocks of a panel along the target's lines, and across them. The pages that a panel writes stay in the TLB.
+const PANEL: (usize, usize) = (64, 16);
 /// A copy of more bytes than this writes past the cache, which saves reading the target first.
 const STREAM_FROM: usize = 8 << 20;
 
@@ -38,13 +38,14 @@ unsafe fn by_panels(plane: Plane, from: *const f32, to: *mut f32) {
     let Plane { along, across, total_bytes } = plane;
     let can_align = to.is_aligned() && across.to % LINE as isize == 0;
     let skew = if can_align { to.addr().wrapping_neg() / 4 % LINE } else { 0 };
-    let streams = can_align && total_bytes > STREAM_FROM && along.extent >= PANEL * LINE;
+    // The ends of a line are not aligned, so short lines would mix both kinds of store.
+    let streams = can_align && total_bytes > STREAM_FROM && along.extent >= 16 * LINE;
     let (steps, lines) = ((along.extent + LINE - skew).div_ceil(LINE), across.extent.div_ceil(LINE));
-    for first_step in (usize::from(skew == 0)..steps).step_by(PANEL) {
-        for first_line in (0..lines).step_by(PANEL) {
-            for step in first_step..steps.min(first_step + PANEL) {
+    for first_step in (usize::from(skew == 0)..steps).step_by(PANEL.0) {
+        for first_line in (0..lines).step_by(PANEL.1) {
+            for step in first_step..steps.min(first_step + PANEL.0) {
                 let start = (step * LINE + skew).saturating_sub(LINE).min(along.extent - LINE);
-                for line in first_line..lines.min(first_line + PANEL) {
+                for line in first_line..lines.min(first_line + PANEL.1) {
                     let line = (line * LINE).min(across.extent - LINE) as isize;
                     // SAFETY: the block lies in the plane, and is aligned if it streams.
                     unsafe {

@@ -1,0 +1,71 @@
+//! Bodies for one full tile of a dynamic matrix, each through tensors and through raw pointers. `tests/zero_cost.rs`
+//! counts their instructions, and the `tile` benchmark times them.
+#![allow(unsafe_code)]
+
+use cute_algebra::prelude::*;
+
+const ROWS: usize = 8;
+const COLS: usize = 4;
+type TileLayout = layout_type!((8, 4) : (1, i64));
+/// A tile's first element, and the stride of its columns.
+type Pointer<P> = (P, usize);
+
+/// One body, through tensors and through pointers.
+#[derive(Clone, Copy)]
+pub struct Body(
+    fn(&View<f32, TileLayout>, &mut ViewMut<f32, TileLayout>),
+    unsafe fn(&Pointer<*const f32>, &mut Pointer<*mut f32>),
+);
+
+macro_rules! bodies {
+    ($($name:ident |$from:ident, $to:ident| $by_layout:block |$old:pat_param, $new:ident| $by_hand:block)*) => {
+        /// Each body, with its name.
+        pub static BODIES: &[(&str, Body)] = &[$({
+            // SAFETY: the prefix makes this name unique.
+            #[unsafe(export_name = concat!("by_layout_", stringify!($name)))]
+            fn by_layout($from: &View<f32, TileLayout>, $to: &mut ViewMut<f32, TileLayout>) $by_layout
+
+            // SAFETY: the prefix makes this name unique.
+            #[unsafe(export_name = concat!("by_hand_", stringify!($name)))]
+            unsafe fn by_hand(&(from, from_stride): &Pointer<*const f32>, &mut (to, to_stride): &mut Pointer<*mut f32>) {
+                for (row, col) in (0..ROWS * COLS).map(|index| (index % ROWS, index / ROWS)) {
+                    // SAFETY: both tiles are full.
+                    unsafe {
+                        let to = to.add(row + col * to_stride);
+                        let ($old, $new) = (to.read(), from.add(row + col * from_stride).read());
+                        to.write($by_hand);
+                    }
+                }
+            }
+            (stringify!($name), Body(by_layout, by_hand))
+        }),*];
+    };
+}
+
+bodies! {
+    copy |from, to| { copy(from, to) } |_, new| { new }
+    combine |from, to| { to.combine(from, |old, new| old + 3.0 * new) } |old, new| { old + 3.0 * new }
+    indexed |from, to| {
+        for (row, col) in (0..ROWS * COLS).map(|index| (index % ROWS, index / ROWS)) {
+            to[(row, col)] *= from[(row, col)];
+        }
+    } |old, new| { old * new }
+}
+
+/// Runs one side of `body` on each full tile of two column-major matrices.
+pub fn on_full_tiles(body: Body, by_hand: bool, (rows, cols): (usize, usize), source: &[f32], target: &mut [f32]) {
+    let (layout, tile) = (layout!((rows, cols)), shape!(const ROWS, const COLS));
+    if by_hand {
+        assert!(source.len().min(target.len()) >= layout.size());
+        for start in (0..cols / COLS).flat_map(|j| (0..rows / ROWS).map(move |i| i * ROWS + j * COLS * rows)) {
+            // SAFETY: the tile lies in both matrices.
+            unsafe { body.1(&(source.as_ptr().add(start), rows), &mut (target.as_mut_ptr().add(start), rows)) }
+        }
+        return;
+    }
+    for (from, to) in View::new(source, layout).tiles(tile).zip(ViewMut::new(target, layout).tiles(tile)) {
+        if let (Tile::Full(from), Tile::Full(mut to)) = (from.classify(), to.classify()) {
+            body.0(&from, &mut to);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! What the borrow checker and the storage types keep apart.
+use cute_algebra::prelude::*;
+
+fn two_mutable_tiles(mut matrix: ViewMut<i32, impl AnyLayout>) {
+    let mut first = matrix.view_mut().local_tile(shape!(2, 2), 0);
+    first[0] = 1;
+    let mut second = matrix.view_mut().local_tile(shape!(2, 2), 0);
+    second[0] = first[0]; // twin: first[0] => 1
+}
+
+fn a_part_and_its_whole(matrix: ViewMut<i32, impl AnyLayout>) {
+    let mut row = matrix.slice((0, ..));
+    row[0] = matrix[0]; // twin: matrix[0] => 1
+}
+
+fn shared_elements(matrix: ViewMut<i32, impl AnyLayout>) {
+    let mut share = matrix.local_partition_projected(layout!((2, 2, 2)), 0, shape!(1, 1, ..));
+    fill(&mut share, 1); // twin: fill(&mut share, 1) => _ = &mut share
+}
+
+fn main() {
+    let mut data = [0; 16];
+    two_mutable_tiles(ViewMut::new(&mut data, layout!((4, 4))));
+    a_part_and_its_whole(ViewMut::new(&mut data, layout!((4, 4))));
+    shared_elements(ViewMut::new(&mut data, layout!((4, 4))));
+    let _ = RawView::from_raw(data.as_ptr(), layout!(4)); // twin: RawView::from_raw(data.as_ptr(), => View::new(&data,
+    let view = View::new(&data, layout!(16));
+    let _ = view.iter().count();
+    let _: View<i32, _> = view.local_tile(int!(5), 0); // twin: int!(5) => int!(4)
+}
