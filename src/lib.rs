@@ -9,7 +9,7 @@ extern crate std;
 mod algebra;
 #[cfg(feature = "alloc")]
 pub mod analysis;
-#[cfg(feature = "alloc")]
+#[cfg(feature = "__calculator")]
 mod calculator;
 #[cfg(feature = "alloc")]
 mod dynamic;
@@ -64,6 +64,6 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::layout::macros::*;
-    #[cfg(feature = "alloc")]
+    #[cfg(feature = "__calculator")]
     pub use crate::{calculator::*, dynamic::marked::*, notation::MAX_TEXT};
 }

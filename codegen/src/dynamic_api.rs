@@ -16,13 +16,16 @@ pub fn file(operations: &[&Operation]) -> String {
 use super::call::{{apply, cannot_refuse}};
 use super::{{DynLayout, DynTerm, Operand}};
 use crate::error::Error;
-use crate::symbolic::{{Entry, Operation, operations as op}};
+#[cfg(feature = \"__calculator\")]
+use crate::symbolic::{{Entry, Operation}};
+use crate::symbolic::operations as op;
 
 impl DynLayout {{{layouts}}}
 
 impl DynTerm {{{terms}}}
 
 /// Each operation's name, its number of operands, and its function.
+#[cfg(feature = \"__calculator\")]
 pub const OPERATIONS: &[(&str, usize, Entry)] = &[
 {}];
 ",
@@ -64,7 +67,8 @@ fn method(operation: &Operation) -> String {
         "
 {}    ///
     /// [`{twin}`](crate::{twin}) has the law and an example.
-{attribute}    pub fn {name}({}) -> {result} {{
+{attribute}    #[inline]
+    pub fn {name}({}) -> {result} {{
         {call}
     }}
 ",

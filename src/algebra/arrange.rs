@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Gives each leaf the stride that it has in the 1-D index.
     pub(super) fn placed(self, leaves: List<'a, Leaf<'a>>) -> List<'a, Placed<'a>> {
         let (mut placed, mut position) = (self.list(), ONE);

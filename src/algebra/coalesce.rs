@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Drops extents of 1 and merges neighbours that continue each other. Only what is static can be dropped or merged.
     ///
     /// Law: the result has the same size, depth at most 1, and the same value at every 1-D index.

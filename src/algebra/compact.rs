@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The compact layout whose leftmost leaf has stride 1. It is what `layout!` gives without strides.
     ///
     /// Law: `result.at(i) == i` for every 1-D index.

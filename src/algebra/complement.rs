@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The layout of the gaps between this layout's offsets. Its last leaf has extent 1 and steps past them all.
     ///
     /// Law: its values increase, and each shifts `self` onto offsets that no other does. With coordinate strides this

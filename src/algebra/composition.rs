@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Selects elements with `tiler`: a layout, an integer `n` for `n:1`, `..` for all of them, or a tuple of these that
     /// works mode by mode and drops the modes past its end.
     ///

@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Splits into `(tile, rest)`. A tuple tiler splits mode by mode, and leaves the modes under `..` or past its end.
     ///
     /// Law: it is the composition with `(tiler, tiler.complement_to(self.size()))`. A ragged divide rounds the rest up,

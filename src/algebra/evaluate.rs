@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The value at a coordinate, in which `..` counts as 0.
     #[doc(alias = "at")]
     pub(crate) fn value_at(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {

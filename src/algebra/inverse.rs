@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Where the offsets 0, 1, 2 and so on are, for as long as the strides chain without a gap.
     ///
     /// Law: `self.at(result.at(i)) == i` for every `i < result.size()`. With coordinate strides, mode `k` of the result

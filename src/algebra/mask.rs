@@ -7,7 +7,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The zipped divide of a guide that also counts along the ragged modes. With `..` as room, `guide` is a bare layout.
     #[doc(alias = "masked_divide")]
     pub(crate) fn divided_guide(self, guide: Layout<'a>, tiler: Tiler<'a>, room: Tree<'a>) -> Checked<Layout<'a>> {

@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The number of coordinates.
     ///
     /// Law: it is the product of the extents.

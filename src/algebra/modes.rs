@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The top-level mode `INDEX`. Mode 0 of a single leaf is the leaf.
     ///
     /// Law: `mode::<I>().at(c)` is the value at the coordinate that has `c` in place `I` and 0 elsewhere.

@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The slice of a zipped divide that is the tile at `coord`, followed by the modes that `coord` leaves open.
     #[doc(alias = "local_tile")]
     pub(crate) fn tile_slice(self, divided: Layout<'a>, coord: Tree<'a>) -> Tree<'a> {

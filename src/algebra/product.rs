@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Repeats this layout in the pattern of `tiler`, as `(block, copies)`. A tuple tiler works mode by mode.
     ///
     /// Law: it is `(self, self.complement().composition(tiler))`.

@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The layout in elements that are `factor` times as large.
     ///
     /// Law: it is `recast_by(factor, 1)`.

@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     pub(super) fn scale(self, stride: Tree<'a>, factor: Num) -> Tree<'a> {
         if stride.is_tuple() {
             self.items(stride).map(|component| self.scale(component, factor)).into()

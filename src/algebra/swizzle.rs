@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The lowest bit of the field that is read, and of the field that is changed.
     fn swizzle_fields(self, swizzle: Tree<'a>) -> (Num, Num) {
         let (_, base, shift) = swizzle.fields();

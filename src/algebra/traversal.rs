@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     #[doc(alias = "offsets")]
     pub(crate) fn leaf_count(self, layout: Layout<'a>) -> Count {
         self.leaves(layout).len()

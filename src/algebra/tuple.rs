@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Checks that an operand is a plain layout.
     pub(crate) fn as_layout(self, operand: Tree<'a>) -> Checked<Layout<'a>> {
         if operand.is_layout() {

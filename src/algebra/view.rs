@@ -4,7 +4,7 @@
 
 use super::words::*;
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Bounds on the offsets of a view, as a pair. A user's function is checked at each access instead.
     #[doc(alias = "view")]
     pub(crate) fn view_range(self, layout: Whole<'a>) -> Checked<Tree<'a>> {

@@ -4,12 +4,15 @@
 use super::call::{apply, cannot_refuse};
 use super::{DynLayout, DynTerm, Operand};
 use crate::error::Error;
-use crate::symbolic::{Entry, Operation, operations as op};
+#[cfg(feature = "__calculator")]
+use crate::symbolic::{Entry, Operation};
+use crate::symbolic::operations as op;
 
 impl DynLayout {
     /// Drops extents of 1 and merges neighbours that continue each other. Only what is static can be dropped or merged.
     ///
     /// [`AnyLayout::coalesce`](crate::AnyLayout::coalesce) has the law and an example.
+    #[inline]
     pub fn coalesce(&self) -> Result<DynLayout, Error> {
         apply::<op::Coalesce, _>(&[self])
     }
@@ -17,6 +20,7 @@ impl DynLayout {
     /// Coalesces each mode that stands under an integer of `profile`. Modes under `..` or past its end stay as they are.
     ///
     /// [`AnyLayout::coalesce_by`](crate::AnyLayout::coalesce_by) has the law and an example.
+    #[inline]
     pub fn coalesce_by(&self, profile: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::CoalesceBy, _>(&[self, &profile])
     }
@@ -25,6 +29,7 @@ impl DynLayout {
     ///
     /// [`AnyLayout::filter_zeros`](crate::AnyLayout::filter_zeros) has the law and an example.
     #[must_use]
+    #[inline]
     pub fn filter_zeros(&self) -> DynLayout {
         cannot_refuse(apply::<op::FilterZeros, _>(&[self]))
     }
@@ -32,6 +37,7 @@ impl DynLayout {
     /// Drops strides of 0, then coalesces.
     ///
     /// [`AnyLayout::filter`](crate::AnyLayout::filter) has the law and an example.
+    #[inline]
     pub fn filter(&self) -> Result<DynLayout, Error> {
         apply::<op::Filter, _>(&[self])
     }
@@ -39,6 +45,7 @@ impl DynLayout {
     /// Filters each mode that stands under an integer of `profile`.
     ///
     /// [`AnyLayout::filter_by`](crate::AnyLayout::filter_by) has the law and an example.
+    #[inline]
     pub fn filter_by(&self, profile: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::FilterBy, _>(&[self, &profile])
     }
@@ -46,6 +53,7 @@ impl DynLayout {
     /// The compact layout whose leftmost leaf has stride 1. It is what `layout!` gives without strides.
     ///
     /// [`Layout::column_major`](crate::Layout::column_major) has the law and an example.
+    #[inline]
     pub fn column_major(shape: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::ColumnMajor, _>(&[&shape])
     }
@@ -53,6 +61,7 @@ impl DynLayout {
     /// The compact layout whose rightmost leaf has stride 1.
     ///
     /// [`Layout::row_major`](crate::Layout::row_major) has the law and an example.
+    #[inline]
     pub fn row_major(shape: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::RowMajor, _>(&[&shape])
     }
@@ -60,6 +69,7 @@ impl DynLayout {
     /// The compact layout whose strides grow with `order`, a tuple nested like `shape`.
     ///
     /// [`Layout::ordered`](crate::Layout::ordered) has the law and an example.
+    #[inline]
     pub fn ordered(shape: impl Operand, order: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Ordered, _>(&[&shape, &order])
     }
@@ -67,6 +77,7 @@ impl DynLayout {
     /// The compact layout of the same shape whose strides are in the same order. Static strides of 0 stay 0.
     ///
     /// [`AnyLayout::layout_like`](crate::AnyLayout::layout_like) has the law and an example.
+    #[inline]
     pub fn layout_like(&self) -> Result<DynLayout, Error> {
         apply::<op::LayoutLike, _>(&[self])
     }
@@ -75,6 +86,7 @@ impl DynLayout {
     /// order of their strides.
     ///
     /// [`AnyLayout::fragment_like`](crate::AnyLayout::fragment_like) has the law and an example.
+    #[inline]
     pub fn fragment_like(&self) -> Result<DynLayout, Error> {
         apply::<op::FragmentLike, _>(&[self])
     }
@@ -82,6 +94,7 @@ impl DynLayout {
     /// A matrix stored tile by tile: the tiles are in row-major order, and so are the elements of each.
     ///
     /// [`Layout::tiled_2d`](crate::Layout::tiled_2d) has the law and an example.
+    #[inline]
     pub fn tiled_2d(shape: impl Operand, unit: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Tiled2d, _>(&[&shape, &unit])
     }
@@ -89,6 +102,7 @@ impl DynLayout {
     /// The layout that maps each coordinate to itself. Tiled like the data, it tells which elements lie past an edge.
     ///
     /// [`Layout::identity`](crate::Layout::identity) has the law and an example.
+    #[inline]
     pub fn identity(shape: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Identity, _>(&[&shape])
     }
@@ -96,6 +110,7 @@ impl DynLayout {
     /// The single layout that acts as `tiler` does. A `..` has no extent to keep, and becomes `1:1`.
     ///
     /// [`Layout::from_tiler`](crate::Layout::from_tiler) has the law and an example.
+    #[inline]
     pub fn from_tiler(tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::FromTiler, _>(&[&tiler])
     }
@@ -103,6 +118,7 @@ impl DynLayout {
     /// The layout whose modes are the layouts in a tuple.
     ///
     /// [`Layout::concat`](crate::Layout::concat) has the law and an example.
+    #[inline]
     pub fn concat(layouts: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Concat, _>(&[&layouts])
     }
@@ -110,6 +126,7 @@ impl DynLayout {
     /// The layout of the gaps between this layout's offsets. Its last leaf has extent 1 and steps past them all.
     ///
     /// [`AnyLayout::complement`](crate::AnyLayout::complement) has the law and an example.
+    #[inline]
     pub fn complement(&self) -> Result<DynLayout, Error> {
         apply::<op::Complement, _>(&[self])
     }
@@ -117,6 +134,7 @@ impl DynLayout {
     /// The complement, repeated until `(self, result)` spans `target`.
     ///
     /// [`AnyLayout::complement_to`](crate::AnyLayout::complement_to) has the law and an example.
+    #[inline]
     pub fn complement_to(&self, target: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::ComplementTo, _>(&[self, &target])
     }
@@ -125,6 +143,7 @@ impl DynLayout {
     /// works mode by mode and drops the modes past its end.
     ///
     /// [`AnyLayout::composition`](crate::AnyLayout::composition) has the law and an example.
+    #[inline]
     pub fn composition(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Composition, _>(&[self, &tiler])
     }
@@ -132,6 +151,7 @@ impl DynLayout {
     /// The same elements in the same 1-D order, under another shape.
     ///
     /// [`AnyLayout::with_shape`](crate::AnyLayout::with_shape) has the law and an example.
+    #[inline]
     pub fn with_shape(&self, shape: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::WithShape, _>(&[self, &shape])
     }
@@ -139,6 +159,7 @@ impl DynLayout {
     /// Splits into `(tile, rest)`. A tuple tiler splits mode by mode, and leaves the modes under `..` or past its end.
     ///
     /// [`AnyLayout::logical_divide`](crate::AnyLayout::logical_divide) has the law and an example.
+    #[inline]
     pub fn logical_divide(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::LogicalDivide, _>(&[self, &tiler])
     }
@@ -146,6 +167,7 @@ impl DynLayout {
     /// Splits into `((tile modes), (rest modes))`. A mode under `..` goes whole into the tile.
     ///
     /// [`AnyLayout::zipped_divide`](crate::AnyLayout::zipped_divide) has the law and an example.
+    #[inline]
     pub fn zipped_divide(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::ZippedDivide, _>(&[self, &tiler])
     }
@@ -153,6 +175,7 @@ impl DynLayout {
     /// Splits into `((tile modes), rest modes...)`.
     ///
     /// [`AnyLayout::tiled_divide`](crate::AnyLayout::tiled_divide) has the law and an example.
+    #[inline]
     pub fn tiled_divide(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::TiledDivide, _>(&[self, &tiler])
     }
@@ -160,6 +183,7 @@ impl DynLayout {
     /// Splits into `(tile modes..., rest modes...)`.
     ///
     /// [`AnyLayout::flat_divide`](crate::AnyLayout::flat_divide) has the law and an example.
+    #[inline]
     pub fn flat_divide(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::FlatDivide, _>(&[self, &tiler])
     }
@@ -167,6 +191,7 @@ impl DynLayout {
     /// Regroups the result of a logical divide or product by `tiler` into `((first halves), (second halves))`.
     ///
     /// [`AnyLayout::tile_unzip`](crate::AnyLayout::tile_unzip) has the law and an example.
+    #[inline]
     pub fn tile_unzip(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::TileUnzip, _>(&[self, &tiler])
     }
@@ -174,6 +199,7 @@ impl DynLayout {
     /// The modes that `coord` fixes with an integer: the opposite of a slice.
     ///
     /// [`AnyLayout::dice`](crate::AnyLayout::dice) has the law and an example.
+    #[inline]
     pub fn dice(&self, coord: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Dice, _>(&[self, &coord])
     }
@@ -181,6 +207,7 @@ impl DynLayout {
     /// Where the offsets 0, 1, 2 and so on are, for as long as the strides chain without a gap.
     ///
     /// [`AnyLayout::right_inverse`](crate::AnyLayout::right_inverse) has the law and an example.
+    #[inline]
     pub fn right_inverse(&self) -> Result<DynLayout, Error> {
         apply::<op::RightInverse, _>(&[self])
     }
@@ -188,6 +215,7 @@ impl DynLayout {
     /// A layout that takes every offset of this one back to its 1-D index.
     ///
     /// [`AnyLayout::left_inverse`](crate::AnyLayout::left_inverse) has the law and an example.
+    #[inline]
     pub fn left_inverse(&self) -> Result<DynLayout, Error> {
         apply::<op::LeftInverse, _>(&[self])
     }
@@ -195,6 +223,7 @@ impl DynLayout {
     /// The 1-D indices at which the value is 0 because the strides are.
     ///
     /// [`AnyLayout::nullspace`](crate::AnyLayout::nullspace) has the law and an example.
+    #[inline]
     pub fn nullspace(&self) -> Result<DynLayout, Error> {
         apply::<op::Nullspace, _>(&[self])
     }
@@ -202,6 +231,7 @@ impl DynLayout {
     /// Where the offsets 0, 1, 2 and so on are, for as long as this layout and `other` agree on it.
     ///
     /// [`AnyLayout::max_common_layout`](crate::AnyLayout::max_common_layout) has the law and an example.
+    #[inline]
     pub fn max_common_layout(&self, other: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::MaxCommonLayout, _>(&[self, &other])
     }
@@ -209,6 +239,7 @@ impl DynLayout {
     /// How many elements from offset 0 on are contiguous, and in the same order, in this layout and `other`.
     ///
     /// [`AnyLayout::max_common_vector`](crate::AnyLayout::max_common_vector) has the law and an example.
+    #[inline]
     pub fn max_common_vector(&self, other: impl Operand) -> Result<usize, Error> {
         apply::<op::MaxCommonVector, _>(&[self, &other])
     }
@@ -216,6 +247,7 @@ impl DynLayout {
     /// The 1-D index at which the layout has the value `offset`.
     ///
     /// [`AnyLayout::index_of`](crate::AnyLayout::index_of) has the law and an example.
+    #[inline]
     pub fn index_of(&self, offset: impl Operand) -> Result<DynTerm, Error> {
         apply::<op::IndexOf, _>(&[self, &offset])
     }
@@ -223,6 +255,7 @@ impl DynLayout {
     /// The natural coordinate, nested like the shape, at which the layout has the value `offset`.
     ///
     /// [`AnyLayout::coord_of`](crate::AnyLayout::coord_of) has the law and an example.
+    #[inline]
     pub fn coord_of(&self, offset: impl Operand) -> Result<DynTerm, Error> {
         apply::<op::CoordOf, _>(&[self, &offset])
     }
@@ -230,6 +263,7 @@ impl DynLayout {
     /// The coordinate with one index for each top-level mode at which the layout has the value `offset`.
     ///
     /// [`AnyLayout::flat_coord_of`](crate::AnyLayout::flat_coord_of) has the law and an example.
+    #[inline]
     pub fn flat_coord_of(&self, offset: impl Operand) -> Result<DynTerm, Error> {
         apply::<op::FlatCoordOf, _>(&[self, &offset])
     }
@@ -237,6 +271,7 @@ impl DynLayout {
     /// The number of coordinates.
     ///
     /// [`AnyLayout::size`](crate::AnyLayout::size) has the law and an example.
+    #[inline]
     pub fn size(&self) -> Result<usize, Error> {
         apply::<op::Size, _>(&[self])
     }
@@ -245,6 +280,7 @@ impl DynLayout {
     ///
     /// [`AnyLayout::rank`](crate::AnyLayout::rank) has the law and an example.
     #[must_use]
+    #[inline]
     pub fn rank(&self) -> usize {
         cannot_refuse(apply::<op::Rank, _>(&[self]))
     }
@@ -253,6 +289,7 @@ impl DynLayout {
     ///
     /// [`AnyLayout::depth`](crate::AnyLayout::depth) has the law and an example.
     #[must_use]
+    #[inline]
     pub fn depth(&self) -> usize {
         cannot_refuse(apply::<op::Depth, _>(&[self]))
     }
@@ -260,6 +297,7 @@ impl DynLayout {
     /// The size of the codomain.
     ///
     /// [`AnyLayout::cosize`](crate::AnyLayout::cosize) has the law and an example.
+    #[inline]
     pub fn cosize(&self) -> Result<usize, Error> {
         apply::<op::Cosize, _>(&[self])
     }
@@ -267,6 +305,7 @@ impl DynLayout {
     /// The shape of the codomain: an integer for offsets, a tuple for coordinate strides.
     ///
     /// [`AnyLayout::coshape`](crate::AnyLayout::coshape) has the law and an example.
+    #[inline]
     pub fn coshape(&self) -> Result<DynTerm, Error> {
         apply::<op::Coshape, _>(&[self])
     }
@@ -274,6 +313,7 @@ impl DynLayout {
     /// The least offset.
     ///
     /// [`AnyLayout::min_offset`](crate::AnyLayout::min_offset) has the law and an example.
+    #[inline]
     pub fn min_offset(&self) -> Result<isize, Error> {
         apply::<op::MinOffset, _>(&[self])
     }
@@ -281,6 +321,7 @@ impl DynLayout {
     /// The greatest offset.
     ///
     /// [`AnyLayout::max_offset`](crate::AnyLayout::max_offset) has the law and an example.
+    #[inline]
     pub fn max_offset(&self) -> Result<isize, Error> {
         apply::<op::MaxOffset, _>(&[self])
     }
@@ -288,6 +329,7 @@ impl DynLayout {
     /// The top-level mode `INDEX`. Mode 0 of a single leaf is the leaf.
     ///
     /// [`AnyLayout::mode`](crate::AnyLayout::mode) has the law and an example.
+    #[inline]
     pub fn mode(&self, index: usize) -> Result<DynLayout, Error> {
         apply::<op::Mode, _>(&[self, &index])
     }
@@ -295,6 +337,7 @@ impl DynLayout {
     /// The nested mode at a static `path`: an integer, or a tuple of them, outermost first. -1 is the last mode.
     ///
     /// [`AnyLayout::get`](crate::AnyLayout::get) has the law and an example.
+    #[inline]
     pub fn get(&self, path: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Get, _>(&[self, &path])
     }
@@ -302,6 +345,7 @@ impl DynLayout {
     /// The modes `BEGIN..END`.
     ///
     /// [`AnyLayout::take`](crate::AnyLayout::take) has the law and an example.
+    #[inline]
     pub fn take(&self, begin: usize, end: usize) -> Result<DynLayout, Error> {
         apply::<op::Take, _>(&[self, &begin, &end])
     }
@@ -309,6 +353,7 @@ impl DynLayout {
     /// The modes that a tuple of static `indices` names, in that order.
     ///
     /// [`AnyLayout::select`](crate::AnyLayout::select) has the law and an example.
+    #[inline]
     pub fn select(&self, indices: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Select, _>(&[self, &indices])
     }
@@ -316,6 +361,7 @@ impl DynLayout {
     /// Puts brackets around the modes `BEGIN..END`.
     ///
     /// [`AnyLayout::group`](crate::AnyLayout::group) has the law and an example.
+    #[inline]
     pub fn group(&self, begin: usize, end: usize) -> Result<DynLayout, Error> {
         apply::<op::Group, _>(&[self, &begin, &end])
     }
@@ -324,6 +370,7 @@ impl DynLayout {
     ///
     /// [`AnyLayout::flatten`](crate::AnyLayout::flatten) has the law and an example.
     #[must_use]
+    #[inline]
     pub fn flatten(&self) -> DynLayout {
         cannot_refuse(apply::<op::Flatten, _>(&[self]))
     }
@@ -331,6 +378,7 @@ impl DynLayout {
     /// Nests the top-level modes like `profile`, which must have one leaf for each.
     ///
     /// [`AnyLayout::unflatten`](crate::AnyLayout::unflatten) has the law and an example.
+    #[inline]
     pub fn unflatten(&self, profile: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Unflatten, _>(&[self, &profile])
     }
@@ -338,6 +386,7 @@ impl DynLayout {
     /// Adds `mode` after the last mode.
     ///
     /// [`AnyLayout::append`](crate::AnyLayout::append) has the law and an example.
+    #[inline]
     pub fn append(&self, mode: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Append, _>(&[self, &mode])
     }
@@ -345,6 +394,7 @@ impl DynLayout {
     /// Adds `mode` before the first mode.
     ///
     /// [`AnyLayout::prepend`](crate::AnyLayout::prepend) has the law and an example.
+    #[inline]
     pub fn prepend(&self, mode: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Prepend, _>(&[self, &mode])
     }
@@ -352,6 +402,7 @@ impl DynLayout {
     /// Appends copies of `mode` until the layout has the static `rank`.
     ///
     /// [`AnyLayout::append_to_rank`](crate::AnyLayout::append_to_rank) has the law and an example.
+    #[inline]
     pub fn append_to_rank(&self, rank: impl Operand, mode: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::AppendToRank, _>(&[self, &rank, &mode])
     }
@@ -359,6 +410,7 @@ impl DynLayout {
     /// Prepends copies of `mode` until the layout has the static `rank`.
     ///
     /// [`AnyLayout::prepend_to_rank`](crate::AnyLayout::prepend_to_rank) has the law and an example.
+    #[inline]
     pub fn prepend_to_rank(&self, rank: impl Operand, mode: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::PrependToRank, _>(&[self, &rank, &mode])
     }
@@ -366,6 +418,7 @@ impl DynLayout {
     /// Puts `mode` in the place of the nested mode at a static `path`.
     ///
     /// [`AnyLayout::replace`](crate::AnyLayout::replace) has the law and an example.
+    #[inline]
     pub fn replace(&self, path: impl Operand, mode: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Replace, _>(&[self, &path, &mode])
     }
@@ -373,6 +426,7 @@ impl DynLayout {
     /// Transposes the two outer levels: `((a, b), (c, d))` becomes `((a, c), (b, d))`. The modes must have one rank.
     ///
     /// [`AnyLayout::zip`](crate::AnyLayout::zip) has the law and an example.
+    #[inline]
     pub fn zip(&self) -> Result<DynLayout, Error> {
         apply::<op::Zip, _>(&[self])
     }
@@ -380,6 +434,7 @@ impl DynLayout {
     /// Pairs each mode with the same mode of `other`, which must have the same rank.
     ///
     /// [`AnyLayout::zip_with`](crate::AnyLayout::zip_with) has the law and an example.
+    #[inline]
     pub fn zip_with(&self, other: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::ZipWith, _>(&[self, &other])
     }
@@ -387,6 +442,7 @@ impl DynLayout {
     /// Repeats this layout in the pattern of `tiler`, as `(block, copies)`. A tuple tiler works mode by mode.
     ///
     /// [`AnyLayout::logical_product`](crate::AnyLayout::logical_product) has the law and an example.
+    #[inline]
     pub fn logical_product(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::LogicalProduct, _>(&[self, &tiler])
     }
@@ -394,6 +450,7 @@ impl DynLayout {
     /// Repeats, as `((block modes), (copy modes))`.
     ///
     /// [`AnyLayout::zipped_product`](crate::AnyLayout::zipped_product) has the law and an example.
+    #[inline]
     pub fn zipped_product(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::ZippedProduct, _>(&[self, &tiler])
     }
@@ -401,6 +458,7 @@ impl DynLayout {
     /// Repeats, as `((block modes), copy modes...)`.
     ///
     /// [`AnyLayout::tiled_product`](crate::AnyLayout::tiled_product) has the law and an example.
+    #[inline]
     pub fn tiled_product(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::TiledProduct, _>(&[self, &tiler])
     }
@@ -408,6 +466,7 @@ impl DynLayout {
     /// Repeats, as `(block modes..., copy modes...)`.
     ///
     /// [`AnyLayout::flat_product`](crate::AnyLayout::flat_product) has the law and an example.
+    #[inline]
     pub fn flat_product(&self, tiler: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::FlatProduct, _>(&[self, &tiler])
     }
@@ -415,6 +474,7 @@ impl DynLayout {
     /// Repeats this layout as whole blocks side by side. The ranks must be equal.
     ///
     /// [`AnyLayout::blocked_product`](crate::AnyLayout::blocked_product) has the law and an example.
+    #[inline]
     pub fn blocked_product(&self, pattern: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::BlockedProduct, _>(&[self, &pattern])
     }
@@ -422,6 +482,7 @@ impl DynLayout {
     /// Repeats this layout with the copies interleaved. The ranks must be equal.
     ///
     /// [`AnyLayout::raked_product`](crate::AnyLayout::raked_product) has the law and an example.
+    #[inline]
     pub fn raked_product(&self, pattern: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::RakedProduct, _>(&[self, &pattern])
     }
@@ -429,6 +490,7 @@ impl DynLayout {
     /// Repeats this layout as blocks, first along mode 0, until it has the sizes of `shape`.
     ///
     /// [`AnyLayout::tile_to_shape`](crate::AnyLayout::tile_to_shape) has the law and an example.
+    #[inline]
     pub fn tile_to_shape(&self, shape: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::TileToShape, _>(&[self, &shape])
     }
@@ -436,6 +498,7 @@ impl DynLayout {
     /// Like [`tile_to_shape`](crate::AnyLayout::tile_to_shape), but repeats first along the mode with the least `order`.
     ///
     /// [`AnyLayout::tile_to_shape_ordered`](crate::AnyLayout::tile_to_shape_ordered) has the law and an example.
+    #[inline]
     pub fn tile_to_shape_ordered(&self, shape: impl Operand, order: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::TileToShapeOrdered, _>(&[self, &shape, &order])
     }
@@ -443,6 +506,7 @@ impl DynLayout {
     /// The layout in elements that are `factor` times as large.
     ///
     /// [`AnyLayout::upcast`](crate::AnyLayout::upcast) has the law and an example.
+    #[inline]
     pub fn upcast(&self, factor: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Upcast, _>(&[self, &factor])
     }
@@ -450,6 +514,7 @@ impl DynLayout {
     /// The layout in elements that are `factor` times as small.
     ///
     /// [`AnyLayout::downcast`](crate::AnyLayout::downcast) has the law and an example.
+    #[inline]
     pub fn downcast(&self, factor: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::Downcast, _>(&[self, &factor])
     }
@@ -457,6 +522,7 @@ impl DynLayout {
     /// The layout in elements of `new_size` bytes, where it now counts elements of `old_size`.
     ///
     /// [`AnyLayout::recast_by`](crate::AnyLayout::recast_by) has the law and an example.
+    #[inline]
     pub fn recast_by(&self, new_size: impl Operand, old_size: impl Operand) -> Result<DynLayout, Error> {
         apply::<op::RecastBy, _>(&[self, &new_size, &old_size])
     }
@@ -464,6 +530,7 @@ impl DynLayout {
     /// The same function as a plain layout with XOR strides.
     ///
     /// [`AnyLayout::xor_strides`](crate::AnyLayout::xor_strides) has the law and an example.
+    #[inline]
     pub fn xor_strides(&self) -> Result<DynLayout, Error> {
         apply::<op::XorStrides, _>(&[self])
     }
@@ -473,6 +540,7 @@ impl DynTerm {
     /// The composition of the identity, whose extents are unknown, with `tiler`.
     ///
     /// [`identity_composition`](crate::identity_composition) has the law and an example.
+    #[inline]
     pub fn identity_composition(tiler: impl Operand) -> Result<DynTerm, Error> {
         apply::<op::IdentityComposition, _>(&[&tiler])
     }
@@ -480,6 +548,7 @@ impl DynTerm {
     /// Whether two tuples are nested alike. A layout stands for its shape.
     ///
     /// [`congruent`](crate::congruent) has the law and an example.
+    #[inline]
     pub fn congruent(a: impl Operand, b: impl Operand) -> Result<bool, Error> {
         apply::<op::Congruent, _>(&[&a, &b])
     }
@@ -487,6 +556,7 @@ impl DynTerm {
     /// Whether the sizes are equal and every coordinate of `coarse` is one of `fine`. A layout stands for its shape.
     ///
     /// [`compatible`](crate::compatible) has the law and an example.
+    #[inline]
     pub fn compatible(coarse: impl Operand, fine: impl Operand) -> Result<bool, Error> {
         apply::<op::Compatible, _>(&[&coarse, &fine])
     }
@@ -494,6 +564,7 @@ impl DynTerm {
     /// The natural coordinate, nested like `shape`, of a 1-D or partly nested one.
     ///
     /// [`idx2crd`](crate::idx2crd) has the law and an example.
+    #[inline]
     pub fn idx2crd(coord: impl Operand, shape: impl Operand) -> Result<DynTerm, Error> {
         apply::<op::Idx2crd, _>(&[&coord, &shape])
     }
@@ -501,6 +572,7 @@ impl DynTerm {
     /// The 1-D index of a coordinate: the leftmost leaf counts fastest.
     ///
     /// [`crd2idx`](crate::crd2idx) has the law and an example.
+    #[inline]
     pub fn crd2idx(coord: impl Operand, shape: impl Operand) -> Result<DynTerm, Error> {
         apply::<op::Crd2idx, _>(&[&coord, &shape])
     }
@@ -508,12 +580,14 @@ impl DynTerm {
     /// How many tiles cover `shape`: the shape of the rest mode of a divide, without asking whether it composes.
     ///
     /// [`ceil_div`](crate::ceil_div) has the law and an example.
+    #[inline]
     pub fn ceil_div(shape: impl Operand, tiler: impl Operand) -> Result<DynTerm, Error> {
         apply::<op::CeilDiv, _>(&[&shape, &tiler])
     }
 }
 
 /// Each operation's name, its number of operands, and its function.
+#[cfg(feature = "__calculator")]
 pub const OPERATIONS: &[(&str, usize, Entry)] = &[
     ("coalesce", 1, op::Coalesce::ENTRY),
     ("coalesce_by", 2, op::CoalesceBy::ENTRY),

@@ -2,6 +2,7 @@
 
 pub mod call;
 mod layout;
+#[cfg(feature = "__calculator")]
 pub mod marked;
 #[rustfmt::skip]
 mod methods;
@@ -10,6 +11,7 @@ mod term;
 mod tokens;
 
 pub use layout::DynLayout;
+#[cfg(feature = "__calculator")]
 pub use methods::OPERATIONS;
 pub use operand::{AsTree, Operand};
 pub use term::DynTerm;

@@ -15,7 +15,7 @@ pub use print::{Marks, Notation, StrideNotation};
 pub use tree::{Function, KEEP, Layout, Leaf, Tree, leaf};
 
 use crate::fault::{ErrorKind, Fault};
-use core::mem::MaybeUninit;
+use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// The result of a step that can refuse.
 pub type Checked<T> = Result<T, Fault>;
@@ -34,8 +34,10 @@ pub fn require(condition: Cond, kind: ErrorKind, text: &'static str, a: Num, b: 
 pub use require as expect;
 
 /// The memory of one operation. Its methods are the algebra.
+///
+/// `Lazy` is always `()`. It makes the methods generic, so that only a program that runs one pays for its machine code.
 #[derive(Clone, Copy)]
-pub struct Engine<'a>(&'a Arena<'a>);
+pub struct Engine<'a, Lazy = ()>(&'a Arena<'a>, PhantomData<Lazy>);
 
 /// Stack memory for one operation: 64 KiB, never initialised.
 pub type Scratch = [MaybeUninit<u64>; 8192];
@@ -48,9 +50,11 @@ pub fn scratch() -> Scratch {
 
 impl<'a> Engine<'a> {
     pub fn new(arena: &'a Arena<'a>) -> Self {
-        Engine(arena)
+        Engine(arena, PhantomData)
     }
+}
 
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Voids an outcome that was computed after the memory ran out, or that holds a number that overflowed.
     pub fn conclude(self, outcome: Checked<Tree<'a>>) -> Checked<Tree<'a>> {
         match outcome {

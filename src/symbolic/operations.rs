@@ -8,7 +8,7 @@ use super::vocabulary::{at0, at1};
 use super::{lifted::Algebra, sym::Sym};
 use crate::engine::{Checked, Engine, Tree};
 
-impl<'a> Engine<'a> {
+impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     fn enter_coalesce(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.coalesce(self.as_layout(layout)?)?))
     }
