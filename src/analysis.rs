@@ -15,19 +15,23 @@ const BANKS: usize = 32;
 const BANK_BYTES: usize = 4;
 const WARP: usize = 32;
 
+#[inline]
 fn size(layout: &dyn AsTree) -> Result<usize, Error> {
     crate::dynamic::call::apply::<Size, _>(&[layout])
 }
 
+#[inline]
 fn offset(layout: &dyn AsTree, index: usize) -> Result<isize, Error> {
     build("at", &[layout, &index], |engine, [layout, index, _]| engine.evaluate(layout, index))
 }
 
+#[inline]
 fn too_many(size: usize) -> Error {
     Error::written(ErrorKind::Limit, format_args!("trying {size} indices is past the limit of {MAX_TRIED}"))
 }
 
 /// The offset at each 1-D index.
+#[inline]
 fn offsets(layout: &dyn AsTree) -> Result<Vec<isize>, Error> {
     match size(layout)? {
         size @ ..=MAX_TRIED => (0..size).map(|index| offset(layout, index)).collect(),
@@ -37,6 +41,7 @@ fn offsets(layout: &dyn AsTree) -> Result<Vec<isize>, Error> {
 
 /// The extent and stride of each leaf that moves, if they are all integers. With `through_swizzles`, a swizzled layout
 /// gives those of its inner one.
+#[inline]
 fn integer_leaves(layout: &dyn AsTree, through_swizzles: bool) -> Result<Option<Vec<(i64, i64)>>, Error> {
     compute("analysis", &[layout], &|engine, [mut layout, ..]| {
         while through_swizzles && layout.outer().is_swizzle() {
@@ -52,6 +57,7 @@ fn integer_leaves(layout: &dyn AsTree, through_swizzles: bool) -> Result<Option<
     })
 }
 
+#[inline]
 fn all_differ(mut offsets: Vec<isize>) -> bool {
     offsets.sort_unstable();
     offsets.is_sorted_by(|a, b| a < b)

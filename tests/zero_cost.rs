@@ -31,7 +31,8 @@ fn both_give_the_same_offsets() {
 
 /// Asserts that in the module at `path`, which `kept` keeps alive, no `by_layout_NAME` is longer than `by_hand_NAME`.
 fn compare<'a>(path: &str, kept: &str, names: impl Iterator<Item = &'a str>) {
-    let (source, name) = (format!("{}/{path}", env!("CARGO_MANIFEST_DIR")), format!("zero-cost-{}", kept.to_lowercase()));
+    let (source, name) =
+        (format!("{}/{path}", env!("CARGO_MANIFEST_DIR")), format!("zero-cost-{}", kept.to_lowercase()));
     let program = format!("#[path = {source:?}] mod code;\nfn main() {{ std::hint::black_box(code::{kept}); }}");
     let listing = format!("{}/{name}.s", env!("CARGO_TARGET_TMPDIR"));
     let emit = format!("--emit=asm={listing}");

@@ -213,7 +213,7 @@ pub fn functions(operations: &[&Operation]) -> String {
     };
     format!(
         "//! The constructors of layouts, and the functions on shapes.
-#![allow(clippy::let_and_return, clippy::map_identity)]
+#![allow(clippy::let_and_return, clippy::map_identity, clippy::redundant_closure)]
 
 use super::aliases::*;
 use super::{{Coord, Shape, Term, Tiler}};

@@ -53,11 +53,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         }
         let (mut step, mut length) = (ONE, ONE);
         for (part, position) in self.placed(self.merge_open(self.leaves(layout.layout()))) {
-            if part.stride.num().is(1).known() && part.extent.is_static() && position.is_static() {
-                if length.less(part.extent).known() {
-                    step = position;
-                    length = part.extent;
-                }
+            if part.stride.num().is(1).known() && position.is_static() && length.less(part.extent).known() {
+                step = position;
+                length = part.extent;
             }
         }
         (step, length)

@@ -41,6 +41,7 @@ impl FromTree for DynLayout {
 macro_rules! numbers {
     ($($Number:ty)*) => {$(
         impl FromTree for $Number {
+            #[inline]
             fn from_tree(tree: Tree<'_>, _: &[&dyn AsTree]) -> Checked<Self> {
                 match tree {
                     Tree::Num(number) if !number.overflowed() => number.value().try_into().or(Err(Fault::OVERFLOW)),
@@ -55,6 +56,7 @@ macro_rules! numbers {
 numbers!(usize isize);
 
 impl FromTree for bool {
+    #[inline]
     fn from_tree(tree: Tree<'_>, operands: &[&dyn AsTree]) -> Checked<Self> {
         Ok(isize::from_tree(tree, operands)? != 0)
     }
@@ -102,6 +104,7 @@ pub fn with_memory<R>(operands: &[&dyn AsTree], work: Work<'_, R>) -> Checked<R>
 
 /// The operands in CuTe's notation.
 #[cold]
+#[inline]
 fn describe(operands: &[&dyn AsTree]) -> String {
     let mut text = String::new();
     for operand in operands {
@@ -120,10 +123,12 @@ fn describe(operands: &[&dyn AsTree]) -> String {
 struct Unchecked<'o>(&'o dyn AsTree);
 
 impl AsTree for Unchecked<'_> {
+    #[inline]
     fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
         self.0.as_tree(engine)
     }
 
+    #[inline]
     fn check(&self, _: Tree<'_>) -> Checked<()> {
         Ok(())
     }

@@ -82,17 +82,20 @@ impl DynLayout {
 
     /// The extents.
     #[must_use]
+    #[inline]
     pub fn shape(&self) -> DynTerm {
         cannot_refuse(build("shape", &[self], |_, [layout, ..]| Ok(layout.innermost().layout().shape())))
     }
 
     /// The strides, in which a coordinate stride is the tuple of its components. A composed layout has none.
+    #[inline]
     pub fn stride(&self) -> Result<DynTerm, Error> {
         build("stride", &[self], |engine, [layout, ..]| Ok(strides(engine.as_layout(layout)?)))
     }
 
     /// The outer function, the offset and the inner layout, if this layout is composed.
     #[must_use]
+    #[inline]
     pub fn parts(&self) -> Option<(DynTerm, DynTerm, DynLayout)> {
         cannot_refuse(compute("parts", &[self], &|_, [layout, ..]| {
             let part = |tree| DynTerm::from_tree(tree, &[self]);
@@ -132,6 +135,7 @@ impl DynLayout {
     }
 
     /// Applies `operation` to the nested mode at `path`. See [`AnyLayout::map_mode`].
+    #[inline]
     pub fn map_mode(
         &self,
         path: impl Operand,
@@ -148,6 +152,7 @@ impl DynLayout {
     }
 }
 
+#[inline]
 fn zip<'a>(shape: Tree<'a>, stride: Tree<'a>) -> Checked<Node<'a>> {
     match (shape, stride) {
         (Tree::Num(extent), Tree::Num(_) | Tree::Xor(_)) => Ok(leaf(extent, stride).into()),
@@ -167,6 +172,7 @@ fn zip<'a>(shape: Tree<'a>, stride: Tree<'a>) -> Checked<Node<'a>> {
     }
 }
 
+#[inline]
 fn strides(layout: Node<'_>) -> Tree<'_> {
     match layout {
         Node::Leaf(leaf) => leaf.stride,
@@ -176,10 +182,12 @@ fn strides(layout: Node<'_>) -> Tree<'_> {
 
 /// The steps through the outer functions, which typed layouts take in `symbolic::functions`.
 impl<'a> Engine<'a> {
+    #[inline]
     pub(crate) fn evaluate(self, layout: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
         self.through(layout, &|plain| self.value_at(plain, coord))
     }
 
+    #[inline]
     fn through(self, layout: Tree<'a>, innermost: &dyn Fn(Node<'a>) -> Checked<Tree<'a>>) -> Checked<Tree<'a>> {
         if !layout.is_composed() {
             return innermost(self.as_layout(layout)?);
@@ -193,6 +201,7 @@ impl<'a> Engine<'a> {
         }
     }
 
+    #[inline]
     fn absorb(self, layout: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
         if !layout.is_composed() {
             return Ok(layout);
@@ -201,6 +210,7 @@ impl<'a> Engine<'a> {
         Ok(self.composed(layout.outer(), offset, self.absorb(layout.inner(), coord)?))
     }
 
+    #[inline]
     fn spill(self, layout: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
         if layout.is_composed() { Ok(ZERO.into()) } else { self.slice_offset(layout.layout(), coord) }
     }
@@ -208,6 +218,7 @@ impl<'a> Engine<'a> {
 
 /// CuTe's notation, without the underscores of static integers. It parses back to an equal layout.
 impl fmt::Display for DynLayout {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         show(self, f)
     }
@@ -215,6 +226,7 @@ impl fmt::Display for DynLayout {
 
 /// The same as `Display`.
 impl fmt::Debug for DynLayout {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         show(self, f)
     }
@@ -223,6 +235,7 @@ impl fmt::Debug for DynLayout {
 impl<S: Shape, D: Term> TryFrom<Layout<S, D>> for DynLayout {
     type Error = Error;
 
+    #[inline]
     fn try_from(layout: Layout<S, D>) -> Result<DynLayout, Error> {
         layout.to_dyn()
     }
@@ -231,6 +244,7 @@ impl<S: Shape, D: Term> TryFrom<Layout<S, D>> for DynLayout {
 impl<F: OuterFunction, O: Term, I: AnyLayout> TryFrom<ComposedLayout<F, O, I>> for DynLayout {
     type Error = Error;
 
+    #[inline]
     fn try_from(layout: ComposedLayout<F, O, I>) -> Result<DynLayout, Error> {
         layout.to_dyn()
     }

@@ -25,11 +25,13 @@ pub trait AsTree {
     fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a>;
 
     /// Refuses a negative extent in `tree`, which is this operand.
+    #[inline]
     fn check(&self, tree: Tree<'_>) -> Checked<()> {
         tree.check_extents()
     }
 
     /// The owner of the function at this address, if it is inside.
+    #[inline]
     fn find_function(&self, _address: *const ()) -> Option<Shared> {
         None
     }
@@ -37,6 +39,7 @@ pub trait AsTree {
 
 #[diagnostic::do_not_recommend]
 impl<T: Repr> AsTree for T {
+    #[inline]
     fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
         T::FORM.tree(engine, Num::from, &|visit: &mut dyn FnMut(Part<'a>)| T::parts(self, visit))
     }
@@ -50,10 +53,12 @@ macro_rules! stored {
                 self.0.tree(engine)
             }
 
+            #[inline]
             fn check(&self, _: Tree<'_>) -> Checked<()> {
                 Ok(())
             }
 
+            #[inline]
             fn find_function(&self, address: *const ()) -> Option<Shared> {
                 self.0.find(address)
             }
@@ -66,12 +71,14 @@ stored!(DynLayout &DynLayout DynTerm &DynTerm);
 macro_rules! sequences {
     ($([$($generics:tt)*] $Sequence:ty;)*) => {$(
         impl<T: AsTree, $($generics)*> AsTree for $Sequence {
+            #[inline]
             fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
                 let mut items = engine.list_for(self.len());
                 self.iter().for_each(|item| items.push(item.as_tree(engine)));
                 items.into()
             }
 
+            #[inline]
             fn find_function(&self, address: *const ()) -> Option<Shared> {
                 self.iter().find_map(|item| item.find_function(address))
             }

@@ -30,18 +30,21 @@ impl DynTerm {
 
     /// The value, if this is an integer.
     #[must_use]
+    #[inline]
     pub fn as_integer(&self) -> Option<i64> {
         self.0.as_integer()
     }
 
     /// The layout, if this is one.
     #[must_use]
+    #[inline]
     pub fn as_layout(&self) -> Option<DynLayout> {
         self.0.is_layout().then(|| DynLayout(self.0.clone()))
     }
 
     /// The items, if this is a tuple.
     #[must_use]
+    #[inline]
     pub fn items(&self) -> Option<Vec<DynTerm>> {
         cannot_refuse(compute("items", &[self], &|_, [tree, ..]| {
             let Tree::Tuple(items) = tree else { return Ok(None) };
@@ -67,6 +70,7 @@ pub(super) fn to_typed<T: Term>(tokens: &Tokens) -> Result<T, Error> {
     Err(Error::written(kind, format_args!("to_typed({:.200}): {reason} {}", DynTerm(tokens.clone()), wanted.as_str())))
 }
 
+#[inline]
 fn dynamic_values(term: &DynTerm, form: &Form) -> Option<Vec<i64>> {
     cannot_refuse(compute("to_typed", &[term], &|_, [tree, ..]| {
         let mut values = Vec::new();
@@ -80,6 +84,7 @@ pub(super) fn show(operand: &impl Operand, f: &mut fmt::Formatter<'_>) -> fmt::R
 
 /// CuTe's notation, without the underscores of static integers.
 impl fmt::Display for DynTerm {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         show(self, f)
     }
@@ -87,18 +92,21 @@ impl fmt::Display for DynTerm {
 
 /// The same as `Display`.
 impl fmt::Debug for DynTerm {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         show(self, f)
     }
 }
 
 impl From<i64> for DynTerm {
+    #[inline]
     fn from(value: i64) -> DynTerm {
         DynTerm(Tokens::integer(value))
     }
 }
 
 impl From<DynLayout> for DynTerm {
+    #[inline]
     fn from(layout: DynLayout) -> DynTerm {
         DynTerm(layout.0)
     }

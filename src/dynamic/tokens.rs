@@ -44,6 +44,7 @@ pub struct Tokens {
 
 impl Tokens {
     /// `find` gives the owner of a function in `tree`.
+    #[inline]
     pub fn of(tree: Tree<'_>, find: &dyn Fn(*const ()) -> Option<Shared>) -> Checked<Tokens> {
         let stored = Tokens { tokens: Vec::with_capacity(16), functions: Vec::new() };
         let mut writer = Writer { stored, find, leaves: 0 };
@@ -54,10 +55,12 @@ impl Tokens {
         if writer.stored.tokens.len() > MAX_TOKENS { Err(Fault::OUT_OF_MEMORY) } else { Ok(writer.stored) }
     }
 
+    #[inline]
     pub fn function(function: Shared) -> Tokens {
         Tokens { tokens: [Token::Function].into(), functions: [function].into() }
     }
 
+    #[inline]
     pub fn integer(value: i64) -> Tokens {
         Tokens { tokens: [Token::Int(value)].into(), functions: Vec::new() }
     }
@@ -67,14 +70,17 @@ impl Tokens {
         Reader { engine, tokens: self.tokens.iter(), functions: self.functions.iter() }.tree()
     }
 
+    #[inline]
     pub fn find(&self, address: *const ()) -> Option<Shared> {
         self.functions.iter().find(|function| function.address() == address).cloned()
     }
 
+    #[inline]
     pub fn is_layout(&self) -> bool {
         matches!(self.tokens[0], Token::Layout | Token::Composed)
     }
 
+    #[inline]
     pub fn as_integer(&self) -> Option<i64> {
         if let Token::Int(value) = self.tokens[0] { Some(value) } else { None }
     }
@@ -86,6 +92,7 @@ struct Writer<'f> {
     leaves: i64,
 }
 
+#[inline]
 fn deeper(depth: i64) -> Checked<i64> {
     if depth < MAX_DEPTH {
         Ok(depth + 1)
@@ -105,6 +112,7 @@ impl Writer<'_> {
         self.stored.tokens.push(token);
     }
 
+    #[inline]
     fn tree(&mut self, tree: Tree<'_>, depth: i64) -> Checked<()> {
         match tree {
             Tree::Keep => self.put(Token::Keep),
@@ -144,6 +152,7 @@ impl Writer<'_> {
         Ok(())
     }
 
+    #[inline]
     fn layout(&mut self, layout: &Layout<'_>, depth: i64) -> Checked<()> {
         match layout {
             Layout::Leaf(leaf) => {
@@ -172,6 +181,7 @@ impl Writer<'_> {
         self.other_stride(stride, depth)
     }
 
+    #[inline]
     fn other_stride(&mut self, stride: Tree<'_>, depth: i64) -> Checked<()> {
         match stride {
             _ if stride.overflowed() => return Err(Fault::OVERFLOW),
@@ -198,6 +208,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    #[inline]
     fn tree(&mut self) -> Tree<'a> {
         let engine = self.engine;
         match self.tokens.next() {
@@ -216,6 +227,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline]
     fn layout(&mut self) -> Layout<'a> {
         match (self.tokens.next(), self.tokens.as_slice()) {
             (Some(&Token::Extent(extent)), &[Token::Int(stride), ..]) => {
@@ -234,12 +246,14 @@ impl<'a> Reader<'a> {
 }
 
 impl Shared {
+    #[inline]
     fn address(&self) -> *const () {
         Arc::as_ptr(&self.0).cast()
     }
 }
 
 impl PartialEq for Shared {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.address() == other.address()
     }

@@ -18,6 +18,7 @@ pub struct Notation<'a>(pub Tree<'a>, pub Marks);
 pub struct StrideNotation<'a>(pub Tree<'a>, pub Marks);
 
 impl Display for StrideNotation<'_> {
+    #[inline]
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         Printer { out, marks: self.1 }.stride(self.0)
     }
@@ -32,12 +33,14 @@ struct Printer<'f, 'w> {
 }
 
 impl Display for Notation<'_> {
+    #[inline]
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         Printer { out, marks: self.1 }.tree(self.0)
     }
 }
 
 impl Printer<'_, '_> {
+    #[inline]
     fn tree(&mut self, tree: Tree<'_>) -> Result {
         match tree {
             Tree::Keep => self.out.write_str("_"),
@@ -64,6 +67,7 @@ impl Printer<'_, '_> {
         }
     }
 
+    #[inline]
     fn number(&mut self, number: Num) -> Result {
         let mark = if self.marks == Marks::Shown && number.is_static() { "_" } else { "" };
         write!(self.out, "{mark}{}", number.value())
@@ -78,6 +82,7 @@ impl Printer<'_, '_> {
         self.out.write_str(")")
     }
 
+    #[inline]
     fn profile(&mut self, layout: Layout<'_>, print: &dyn Fn(&mut Self, Leaf<'_>) -> Result) -> Result {
         match layout {
             Layout::Leaf(leaf) => print(self, leaf),
@@ -85,6 +90,7 @@ impl Printer<'_, '_> {
         }
     }
 
+    #[inline]
     fn stride(&mut self, stride: Tree<'_>) -> Result {
         let mut started = false;
         self.terms(stride, None, &mut started)?;
@@ -92,6 +98,7 @@ impl Printer<'_, '_> {
     }
 
     /// Prints the components of a vector that are not statically zero, as a sum.
+    #[inline]
     fn terms(&mut self, stride: Tree<'_>, mut path: Option<&Path<'_>>, started: &mut bool) -> Result {
         if let Tree::Tuple(components) = stride {
             let mut components = components.into_iter().enumerate();

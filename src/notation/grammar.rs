@@ -21,17 +21,19 @@ pub enum Syntax<'t> {
     Chain(Vec<Syntax<'t>>),
     Call(&'t str, Vec<Syntax<'t>>),
     List(Vec<Syntax<'t>>),
-    Text(&'t str),
+    Text(#[cfg_attr(not(feature = "__calculator"), expect(dead_code))] &'t str),
 }
 
 /// With these, a short text cannot spell a huge vector.
 const MAX_AXES: i64 = 64;
 const MAX_INDICES: usize = 8;
 
+#[inline]
 pub fn parse(text: &str) -> Result<Syntax<'_>, Error> {
     read(text, expression)
 }
 
+#[inline]
 fn expression<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     let first = link(input)?;
     let after = token(terminated(alt(('o', '∘')), not(one_of(char::is_alphabetic))));
@@ -43,6 +45,7 @@ fn expression<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     Ok(Syntax::Chain(links))
 }
 
+#[inline]
 fn link<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     let first = expected("an integer, a tuple or a name", atom).parse_next(input)?;
     Ok(match opt(preceded(token(':'), expected("a stride", atom))).parse_next(input)? {
@@ -51,6 +54,7 @@ fn link<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     })
 }
 
+#[inline]
 fn atom<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     let quoted = |quote| delimited(quote, take_till(0.., quote), expected("a closing quote", quote));
     alt((
@@ -80,16 +84,19 @@ fn items<'t>(close: char, what: &'static str) -> impl FnMut(&mut Input<'t>) -> P
 }
 
 /// An integer, static or not.
+#[inline]
 fn number(input: &mut Input<'_>) -> Parsed<i64> {
     preceded(opt('_'), integer).parse_next(input)
 }
 
+#[inline]
 fn indices(input: &mut Input<'_>) -> Parsed<Vec<usize>> {
     let index = expected("an index from 0 to 63", integer.verify(|index| (0..MAX_AXES).contains(index)));
     let indices = repeat(1..=MAX_INDICES, preceded(token('@'), index.map(|index| index as usize)));
     terminated(indices, expected("at most 8 indices", not('@'))).parse_next(input)
 }
 
+#[inline]
 fn scalar<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     let factor = number(input)?;
     let Some(path) = opt(indices).parse_next(input)? else { return Ok(Syntax::Int(factor)) };
@@ -101,6 +108,7 @@ fn scalar<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     Ok(Syntax::Sum(terms))
 }
 
+#[inline]
 fn named<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     let letters =
         (one_of(|c: char| c.is_ascii_alphabetic()), take_while(0.., |c: char| c.is_ascii_alphanumeric() || c == '_'));

@@ -4,7 +4,9 @@ mod grammar;
 mod source;
 
 pub use grammar::{Syntax, parse};
-pub use source::{Input, MAX_TEXT, Parsed, expected, integer, read, token};
+#[cfg(feature = "__calculator")]
+pub use source::MAX_TEXT;
+pub use source::{Input, Parsed, expected, integer, read, token};
 
 use crate::dynamic::call::build;
 use crate::dynamic::{AsTree, DynLayout, DynTerm};
@@ -23,6 +25,7 @@ pub type Calls<'c> = &'c dyn Fn(&str, &[Syntax<'_>]) -> Result<DynTerm, Error>;
 impl FromStr for DynTerm {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<DynTerm, Error> {
         term(&parse(text)?, &no_calls)
     }
@@ -34,20 +37,24 @@ impl FromStr for DynTerm {
 impl FromStr for DynLayout {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<DynLayout, Error> {
         layout_or_shape(text.parse()?)
     }
 }
 
+#[inline]
 pub fn layout_or_shape(term: DynTerm) -> Result<DynLayout, Error> {
     term.as_layout().map_or_else(|| DynLayout::column_major(term), Ok)
 }
 
+#[inline]
 fn no_calls(name: &str, _: &[Syntax<'_>]) -> Result<DynTerm, Error> {
     Err(Error::written(ErrorKind::Syntax, format_args!("`{name:.40}(...)` is a call, and only a term is read here")))
 }
 
 /// The value of a term.
+#[inline]
 pub fn term(syntax: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
     let all = |items: &[Syntax<'_>]| items.iter().map(|item| term(item, calls)).collect::<Result<Vec<_>, _>>();
     match syntax {
@@ -77,6 +84,7 @@ pub fn term(syntax: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
 }
 
 /// Why a stride is not nested like its shape, which only the syntax can tell: a sum of bases is a tuple too.
+#[inline]
 fn mismatch(shape: &Syntax<'_>, stride: &Syntax<'_>) -> Option<Fault> {
     match (shape, stride) {
         (Syntax::Int(_), Syntax::Int(_) | Syntax::Sum(_) | Syntax::Xor(_)) => None,
@@ -92,6 +100,7 @@ fn mismatch(shape: &Syntax<'_>, stride: &Syntax<'_>) -> Option<Fault> {
     }
 }
 
+#[inline]
 pub fn layout(shape: &Syntax<'_>, stride: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
     let fault = mismatch(shape, stride);
     build("Layout::new", &[&term(shape, calls)?, &term(stride, calls)?], |engine, [shape, stride, _]| {
@@ -100,6 +109,7 @@ pub fn layout(shape: &Syntax<'_>, stride: &Syntax<'_>, calls: Calls<'_>) -> Resu
 }
 
 /// `outer o offset o inner`, grouped to the right. The offset may be left out.
+#[inline]
 fn chain(links: &[Syntax<'_>], calls: Calls<'_>) -> Result<DynTerm, Error> {
     let link = |syntax: &Syntax<'_>| match syntax {
         Syntax::List(bracketed) if bracketed.len() == 1 => term(&bracketed[0], calls),
@@ -120,6 +130,7 @@ fn chain(links: &[Syntax<'_>], calls: Calls<'_>) -> Result<DynTerm, Error> {
 struct SwizzleFields([i64; 3]);
 
 impl AsTree for SwizzleFields {
+    #[inline]
     fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
         Tree::Swizzle(engine.list_of(self.0.map(Num::from)))
     }

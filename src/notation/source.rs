@@ -19,6 +19,7 @@ type Failure = ErrMode<ContextError<(ErrorKind, &'static str)>>;
 pub type Parsed<T> = Result<T, Failure>;
 
 /// White space of any kind, and the byte-order mark.
+#[inline]
 fn blank(input: &mut Input<'_>) -> Parsed<()> {
     take_while(0.., |c: char| c.is_whitespace() || c == '\u{feff}').void().parse_next(input)
 }
@@ -35,6 +36,7 @@ pub fn expected<'t, T>(
     token(cut_err(parser).context((ErrorKind::Syntax, what)))
 }
 
+#[inline]
 pub fn integer(input: &mut Input<'_>) -> Parsed<i64> {
     let start = *input;
     let digits = (opt(alt(('-', '\u{2212}'))), digit1).take().parse_next(input)?;
@@ -65,6 +67,7 @@ pub fn read<'t, T>(text: &'t str, parser: impl Parser<Input<'t>, T, Failure>) ->
     })
 }
 
+#[inline]
 fn error_at(text: &str, offset: usize, kind: ErrorKind, expected: &str) -> Error {
     let (before, after) = text.split_at(offset);
     let (line, column) = before

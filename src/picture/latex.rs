@@ -4,6 +4,7 @@ use super::Picture;
 use alloc::{format, string::String};
 
 /// In the typewriter font every ASCII character has a glyph, and its code is never a command.
+#[inline]
 fn plain(text: &str) -> String {
     let escape = |c: char| if "\\{}$&#^_%~".contains(c) { format!("\\symbol{{{}}}", c as u32) } else { c.into() };
     text.chars().map(escape).collect()
@@ -12,6 +13,7 @@ fn plain(text: &str) -> String {
 impl Picture {
     /// A complete LaTeX document that draws the picture with TikZ.
     #[must_use]
+    #[inline]
     pub fn latex(&self) -> String {
         let width = (2 * self.widest_line() + 3).max(10);
         let mut latex = format!(

@@ -62,15 +62,18 @@ struct Cell {
     colour: [u8; 3],
 }
 
+#[inline]
 fn colour(number: i64) -> [u8; 3] {
     PALETTE[number.rem_euclid(PALETTE.len() as i64) as usize]
 }
 
+#[inline]
 fn notation(operand: &dyn AsTree) -> Result<String, Error> {
     compute("Picture", &[operand], &|_, [tree, ..]| Ok(Notation(tree, Marks::Hidden).to_string()))
 }
 
 /// The sizes of the two modes of a layout or a shape. A single mode is one column.
+#[inline]
 fn grid(operand: &dyn AsTree) -> Result<(usize, usize), Error> {
     let shape: DynTerm = apply::<crate::symbolic::operations::ColumnMajor, _>(&[operand])?;
     let (size, rank): (usize, usize) = (apply::<Size, _>(&[&shape])?, apply::<Rank, _>(&[&shape])?);
@@ -145,6 +148,7 @@ impl Picture {
 
     /// Puts `caption` above the grid, in place of the layout's notation. It is plain text on one line, in every format.
     #[must_use]
+    #[inline]
     pub fn with_caption(self, caption: &str) -> Picture {
         let printable = |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c };
         Picture { caption: caption.chars().map(printable).collect(), ..self }
@@ -157,6 +161,7 @@ impl Picture {
     }
 
     /// The characters in the longest line of a cell or a column's number.
+    #[inline]
     fn widest_line(&self) -> usize {
         let lines = self.cells.iter().flat_map(|cell| &cell.lines);
         lines.map(String::len).fold(digits(self.cols), usize::max)
@@ -164,6 +169,7 @@ impl Picture {
 }
 
 /// The 1-D index of an index or a coordinate, unless that lies outside the tile.
+#[inline]
 fn place_in(place: &DynTerm, tile: &dyn AsTree) -> Option<usize> {
     if let Some(index) = place.as_integer() {
         return index.try_into().ok();
@@ -174,6 +180,7 @@ fn place_in(place: &DynTerm, tile: &dyn AsTree) -> Option<usize> {
 }
 
 /// The digits of the greatest number below `count`.
+#[inline]
 fn digits(count: usize) -> usize {
     count.saturating_sub(1).checked_ilog10().unwrap_or(0) as usize + 1
 }

@@ -9,6 +9,7 @@ const LINE: usize = 14;
 const CELL: usize = 34;
 const PADDING: usize = 8;
 
+#[inline]
 fn text(x: usize, y: usize, attributes: &str, content: &str) -> String {
     let content = content.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     format!("<text x=\"{x}\" y=\"{y}\"{attributes}>{content}</text>\n")
@@ -17,6 +18,7 @@ fn text(x: usize, y: usize, attributes: &str, content: &str) -> String {
 impl Picture {
     /// A complete SVG image.
     #[must_use]
+    #[inline]
     pub fn svg(&self) -> String {
         let cell_width = (self.widest_line() * CHARACTER + PADDING).max(CELL);
         let (left, top) = (digits(self.rows) * CHARACTER + 2 * PADDING, 2 * LINE + 2 * PADDING + 4);

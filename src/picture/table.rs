@@ -6,6 +6,7 @@ use alloc::{format, string::String};
 impl Picture {
     /// A table for a terminal.
     #[must_use]
+    #[inline]
     pub fn text(&self) -> String {
         let width = self.cells.iter().map(|cell| cell.lines.join(" ").len()).fold(digits(self.cols), usize::max);
         let margin = digits(self.rows);

@@ -984,14 +984,10 @@ pub struct find_run_3<part_, position_>(part_, position_);
 impl<part_: Sym, position_: Sym> Eval for find_run_3<part_, position_> { type Out = (v::extent<part_>, position_); }
 pub struct find_run_4<length_, step_>(length_, step_);
 impl<length_: Sym, step_: Sym> Eval for find_run_4<length_, step_> { type Out = (length_, step_); }
-pub struct find_run_5<length_, part_, position_, step_>(length_, part_, position_, step_);
-impl<length_: Sym, part_: Sym, position_: Sym, step_: Sym> Eval for find_run_5<length_, part_, position_, step_> { type Out = branch<v::less<length_, v::extent<part_>>, find_run_3<part_, position_>, find_run_4<length_, step_>>; }
-pub struct find_run_6<length_, step_>(length_, step_);
-impl<length_: Sym, step_: Sym> Eval for find_run_6<length_, step_> { type Out = (length_, step_); }
-pub struct find_run_7<>();
-impl<> Step for find_run_7<> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::both<v::known<v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>, v::is_static<v::extent<at0<Item_>>>>, v::is_static<at1<Item_>>>, find_run_5<at0<State_>, at0<Item_>, at1<Item_>, at1<State_>>, find_run_6<at0<State_>, at1<State_>>>; }
-pub struct find_run_8<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for find_run_8<layout_, self_> { type Out = (at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_7<>>>, at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_7<>>>); }
+pub struct find_run_5<>();
+impl<> Step for find_run_5<> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::both<v::known<v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>, v::is_static<at1<Item_>>>, v::known<v::less<at0<State_>, v::extent<at0<Item_>>>>>, find_run_3<at0<Item_>, at1<Item_>>, find_run_4<at0<State_>, at1<State_>>>; }
+pub struct find_run_6<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for find_run_6<layout_, self_> { type Out = (at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_5<>>>, at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_5<>>>); }
 pub struct moves_by_vectors_1<stride_>(stride_);
 impl<stride_: Sym> Eval for moves_by_vectors_1<stride_> { type Out = v::abs<stride_>; }
 pub struct moves_by_vectors_2<step_, width_>(step_, width_);
@@ -1801,7 +1797,7 @@ impl Algebra for Lifted {
     type add_to_each<self_: Algebra, coord_: Sym, number_: Sym> = branch<v::is_tuple<coord_>, add_to_each_2<coord_, number_, self_>, add_to_each_3<coord_, number_>>;
     type check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (v::YES, v::require<v::is<self_::size_of<self_, source_>, self_::size_of<self_, target_>>, check_same_size_1, self_::size_of<self_, source_>, self_::size_of<self_, target_>>);
     type contiguous_leaf<self_: Algebra, layout_: Sym> = v::list_of<(at0<self_::find_run<self_, layout_>>, at1<self_::find_run<self_, layout_>>)>;
-    type find_run<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, find_run_2<layout_, self_>, find_run_8<layout_, self_>>;
+    type find_run<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, find_run_2<layout_, self_>, find_run_6<layout_, self_>>;
     type lowest_bit<self_: Algebra, number_: Sym> = v::add<v::div<v::xor<number_, v::sub<number_, Known<typenum::U1>>>, Known<typenum::U2>>, Known<typenum::U1>>;
     type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, v::YES, moves_by_vectors_2<step_, width_>>;
     type as_layout<self_: Algebra, operand_: Sym> = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_4<operand_, self_>>;

@@ -23,6 +23,7 @@ impl TiledStrided {
     }
 
     /// The same function as a CuTe layout, without the offset. It refuses a `?`: see [`with_values`](Self::with_values).
+    #[inline]
     pub fn to_layout(&self) -> Result<DynLayout, Error> {
         let mut modes = Vec::new();
         for levels in &self.dimensions {
@@ -43,6 +44,7 @@ impl TiledStrided {
 
     /// The text of [`to_layout`](Self::to_layout), in which a `?` may stay.
     #[must_use]
+    #[inline]
     pub fn cute_notation(&self) -> String {
         let side = |number: fn(&Level) -> Option<i64>| {
             let mode = |levels: &Vec<Level>| {

@@ -47,6 +47,7 @@ impl Level {
     }
 
     /// The step of a level that continues this one.
+    #[inline]
     fn span(self) -> Option<i64> {
         self.bound?.checked_mul(self.step?)
     }
@@ -54,6 +55,7 @@ impl Level {
 
 impl TiledStrided {
     /// The layout with these levels, outermost first. It needs a dimension, a level in each, and no negative bound.
+    #[inline]
     pub fn new(dimensions: Vec<Vec<Level>>, offset: Option<i64>) -> Result<TiledStrided, Error> {
         if dimensions.is_empty() || dimensions.iter().any(Vec::is_empty) {
             let reason = "a tiled-strided layout needs a dimension, and each dimension a level";
@@ -66,11 +68,13 @@ impl TiledStrided {
     }
 
     /// A matrix stored tile by tile: [`Layout::tiled_2d`](crate::Layout::tiled_2d), which is its typed form.
+    #[inline]
     pub fn tiled_2d(rows: i64, cols: i64, row_unit: i64, col_unit: i64) -> Result<TiledStrided, Error> {
         TiledStrided::from_layout(DynLayout::tiled_2d([rows, cols], [row_unit, col_unit])?, 0)
     }
 
     /// Splits each dimension of a plain strided layout into levels with the given bounds, outermost first.
+    #[inline]
     pub fn from_strides(
         strides: &[Option<i64>],
         bounds: &[Vec<Option<i64>>],
@@ -102,17 +106,20 @@ impl TiledStrided {
 
     /// The levels of each dimension, outermost first.
     #[must_use]
+    #[inline]
     pub fn dimensions(&self) -> &[Vec<Level>] {
         &self.dimensions
     }
 
     /// Where the first element is.
     #[must_use]
+    #[inline]
     pub fn offset(&self) -> Option<i64> {
         self.offset
     }
 
     /// Puts `values` in the places of the `?`, in the order of the text.
+    #[inline]
     pub fn with_values(&self, values: &[i64]) -> Result<TiledStrided, Error> {
         let (mut filled, mut places) = (self.clone(), 0);
         let mut fill = |place: &mut Option<i64>| {
@@ -134,11 +141,13 @@ impl TiledStrided {
     }
 
     /// The position of an element, without the layout's offset.
+    #[inline]
     pub fn index(&self, coord: &[i64]) -> Result<isize, Error> {
         self.to_layout()?.at(coord)
     }
 
     /// The position of every element in row-major order, without the layout's offset. There may be up to 2²⁰.
+    #[inline]
     pub fn all_values(&self) -> Result<Vec<isize>, Error> {
         let backwards: Vec<_> = (0..self.dimensions.len()).rev().collect();
         let row_major = self.to_layout()?.select(backwards)?.coalesce()?;
@@ -153,6 +162,7 @@ impl TiledStrided {
     /// The same function with levels of bound 1 dropped and levels that continue each other merged. As in snaxc, the
     /// innermost level stays, and so does any with a `?`.
     #[must_use]
+    #[inline]
     pub fn canonicalize(&self) -> TiledStrided {
         let simplify = |levels: &Vec<Level>| {
             let mut kept: Vec<Level> = Vec::new();
@@ -172,11 +182,13 @@ impl TiledStrided {
     }
 
     /// Whether the elements fill a range that starts at the offset, each place once.
+    #[inline]
     pub fn is_dense(&self) -> Result<bool, Error> {
         analysis::is_bijective(self.to_layout()?)
     }
 
     /// Whether two elements share a place.
+    #[inline]
     pub fn self_overlaps(&self) -> Result<bool, Error> {
         analysis::is_injective(self.to_layout()?).map(|injective| !injective)
     }
@@ -184,6 +196,7 @@ impl TiledStrided {
     /// The levels, innermost first, that are equal in both layouts and follow each other without a gap from a step of
     /// `first_step` on. If there are none, it is one level of bound 1.
     #[must_use]
+    #[inline]
     pub fn largest_common_contiguous_block(&self, other: &TiledStrided, first_step: i64) -> Vec<Level> {
         let pairs = self.dimensions.iter().zip(&other.dimensions).flat_map(|(own, others)| own.iter().zip(others));
         let mut common: Vec<Level> = pairs.filter(|(own, other)| own == other).map(|(own, _)| *own).collect();

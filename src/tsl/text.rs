@@ -14,6 +14,7 @@ use winnow::combinator::{alt, delimited, opt, peek, preceded, repeat, terminated
 pub struct Number(pub Option<i64>);
 
 impl fmt::Display for Number {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(value) = self.0 { write!(f, "{value}") } else { f.write_str("?") }
     }
@@ -21,6 +22,7 @@ impl fmt::Display for Number {
 
 /// `bound -> step`.
 impl fmt::Display for Level {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} -> {}", Number(self.bound), Number(self.step))
     }
@@ -28,6 +30,7 @@ impl fmt::Display for Level {
 
 /// snaxc's text form, except that 0 is written `0`. It parses back to an equal layout.
 impl fmt::Display for TiledStrided {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |levels: &[Level], number: fn(&Level) -> Option<i64>| {
             levels.iter().map(|level| Number(number(level)).to_string()).collect::<Vec<_>>().join(", ")
@@ -42,6 +45,7 @@ impl fmt::Display for TiledStrided {
 
 /// The same as `Display`.
 impl fmt::Debug for TiledStrided {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
@@ -49,6 +53,7 @@ impl fmt::Debug for TiledStrided {
 
 impl TiledStrided {
     /// The text to hand to snaxc. It refuses a bound or a step of 0, which snaxc would turn into `?`.
+    #[inline]
     pub fn to_snaxc(&self) -> Result<String, Error> {
         if self.dimensions.iter().flatten().any(|level| level.bound == Some(0) || level.step == Some(0)) {
             let reason = format_args!("to_snaxc({self:.200}): snaxc takes a bound or a step of 0 for a run-time value");
@@ -62,6 +67,7 @@ impl TiledStrided {
 impl FromStr for TiledStrided {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<TiledStrided, Error> {
         let attribute = delimited(token("#tsl.tsl<"), layout, expected("`>`", '>'));
         let (dimensions, offset) = read(text, alt((attribute, layout)))?;
@@ -69,14 +75,17 @@ impl FromStr for TiledStrided {
     }
 }
 
+#[inline]
 fn number(input: &mut Input<'_>) -> Parsed<Option<i64>> {
     alt(('?'.value(None), integer.map(Some))).parse_next(input)
 }
 
+#[inline]
 fn numbers(input: &mut Input<'_>) -> Parsed<Vec<Option<i64>>> {
     expected("an integer or `?`", repeat(1.., terminated(token(number), opt(token(','))))).parse_next(input)
 }
 
+#[inline]
 fn dimension(input: &mut Input<'_>) -> Parsed<Vec<Level>> {
     let bounds = delimited(token('['), numbers, expected("`]`", ']')).parse_next(input)?;
     (expected("`->`", "->"), expected("`(`", '(')).parse_next(input)?;
@@ -87,6 +96,7 @@ fn dimension(input: &mut Input<'_>) -> Parsed<Vec<Level>> {
     Ok(bounds.into_iter().zip(steps).map(|(bound, step)| Level { bound, step }).collect())
 }
 
+#[inline]
 fn layout(input: &mut Input<'_>) -> Parsed<(Vec<Vec<Level>>, Option<i64>)> {
     let offset = preceded((token("offset"), expected("`:`", ':')), expected("an integer or `?`", number));
     preceded(expected("`[`", peek('[')), (repeat(1.., dimension), opt(offset).map(|offset| offset.unwrap_or(Some(0)))))

@@ -23,6 +23,7 @@ struct Nest {
 }
 
 impl Nest {
+    #[inline]
     fn new() -> Self {
         Nest { axes: [Axis::default(); _], len: 0 }
     }
@@ -35,6 +36,7 @@ impl Nest {
     }
 
     /// Adds an outer loop, or lengthens the last one if that does the same.
+    #[inline]
     fn push(&mut self, axis: Axis) {
         let continues = |last: &Axis| {
             let past = |stride: isize| stride.checked_mul(last.extent as isize);
@@ -48,6 +50,7 @@ impl Nest {
     }
 
     /// The loops that go through both layouts, if their extents divide each other.
+    #[inline]
     fn join(mut source: Nest, mut target: Nest) -> Option<Nest> {
         let (mut joined, mut read, mut written) = (Nest::new(), 0, 0);
         while read < source.len && written < target.len {

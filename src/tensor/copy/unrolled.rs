@@ -28,9 +28,8 @@ impl<T, L: AnyLayout> Vectors<T, L> {
     /// The elements in a vector, or 1. A host needs no alignment and finds vectors by itself, but its debug builds take
     /// this path so that tests reach it.
     const WIDTH: usize = match VECTOR.checked_div(size_of::<T>()) {
-        Some(width @ 2..) if (ON_GPU || cfg!(debug_assertions)) && width * size_of::<T>() == VECTOR => {
-            if Self::RUN.1 % width == 0 { width } else { 1 }
-        }
+        _ if !ON_GPU && !cfg!(debug_assertions) => 1,
+        Some(width @ 2..) if width * size_of::<T>() == VECTOR && Self::RUN.1.is_multiple_of(width) => width,
         _ => 1,
     };
 
@@ -42,7 +41,7 @@ impl<T, L: AnyLayout> Vectors<T, L> {
         }
         // A swizzle moves whole vectors only if it is given their first elements.
         let first = offset_at(layout, 0) as usize;
-        let starts_aligned = (origin.addr() % VECTOR == 0) & (first % Self::WIDTH == 0);
+        let starts_aligned = origin.addr().is_multiple_of(VECTOR) & first.is_multiple_of(Self::WIDTH);
         starts_aligned & holds::<op::MovesByVectors, _>((L::plain(layout), (Self::STEP as i32, Self::WIDTH as i32)))
     }
 

@@ -18,6 +18,7 @@ const STREAM_FROM: usize = 8 << 20;
 /// # Safety
 ///
 /// Every address in the plane is an element.
+#[inline]
 pub unsafe fn transpose(plane: Plane, from: *const f32, to: *mut f32) -> bool {
     #[cfg(feature = "std")]
     let has_avx = std::is_x86_feature_detected!("avx");
@@ -34,6 +35,7 @@ pub unsafe fn transpose(plane: Plane, from: *const f32, to: *mut f32) -> bool {
 
 /// Covers the plane with blocks, which overlap at its ends. They start at the target's cache lines where they can.
 #[target_feature(enable = "avx")]
+#[inline]
 unsafe fn by_panels(plane: Plane, from: *const f32, to: *mut f32) {
     let Plane { along, across, total_bytes } = plane;
     let can_align = to.is_aligned() && across.to % LINE as isize == 0;
