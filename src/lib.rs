@@ -1,4 +1,32 @@
-//! CuTe's layout algebra.
+//! NVIDIA CuTe's layout algebra, for GPU and host kernels.
+//!
+//! A layout maps coordinates to offsets. Its static integers are types, so their arithmetic is done by the compiler. An
+//! operation gives a layout that obeys its law, or it refuses: the build fails if static integers decide that, and
+//! otherwise it panics. Its `try_` twin returns an [`Error`] instead.
+//!
+//! ```
+//! use cute_algebra::prelude::*;
+//!
+//! let (rows, cols) = (1000, 700);
+//! let tiled = layout!((rows, cols) : (cols, 1)).zipped_divide(shape!(128, 64));
+//! assert_eq!(tiled.to_string(), "((_128,_64),(8,11)):((700,_1),(89600,_64))");
+//! assert_eq!(tiled.at(((5, 7), (2, 3))), (2 * 128 + 5) * 700 + 3 * 64 + 7);
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | make a layout | [`layout!`], [`Layout`], [`ComposedLayout`], [`Swizzle`] |
+//! | find an operation and its law | [`AnyLayout`] |
+//! | read and write memory | [`tensor`] |
+//! | name a type | [`layout_type!`], [`result`] |
+//! | work with a rank that is known only at run time, or with text | `DynLayout`, `tsl` |
+//! | examine a layout | `Picture`, `analysis` |
+//!
+//! The last two rows need the feature `alloc`, which the default `std` includes. The other features are `ndarray`,
+//! `rayon`, `serde`, and `cli` for the calculator. The manual is the folder `docs` of the source.
+//!
+//! All traits but [`ElementSize`] are sealed. Their undocumented supertraits are no part of the API, and nor is the way
+//! in which an alias computes its type.
 #![no_std]
 
 #[cfg(feature = "alloc")]
@@ -67,3 +95,11 @@ pub mod __private {
     #[cfg(feature = "__calculator")]
     pub use crate::{calculator::*, dynamic::marked::*, notation::MAX_TEXT};
 }
+
+/// Runs the code in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/kernels.md")]
+#[doc = include_str!("../docs/errors.md")]
+struct Manual;

@@ -110,3 +110,32 @@ fn the_pictures_in_the_docs_are_current() {
         assert_eq!(std::fs::read_to_string(path).unwrap(), run(&[&["--svg"], arguments].concat(), "").1);
     }
 }
+
+fn page(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[test]
+fn the_transcripts_in_the_docs_are_current() {
+    let pages = page("README.md") + &page("docs/notation.md");
+    let transcripts: Vec<_> = pages.split("$ cute-algebra ").skip(1).collect();
+    assert!(transcripts.len() > 5);
+    for transcript in transcripts {
+        let (command, shown) = transcript.split("```").next().unwrap().split_once("'\n").unwrap();
+        let (flags, expression) = command.split_once('\'').unwrap();
+        let (_, output, errors) = run(&flags.split_whitespace().chain([expression]).collect::<Vec<_>>(), "");
+        assert_eq!(output + &errors, shown);
+    }
+}
+
+#[test]
+fn the_differences_from_cute_are_current() {
+    let page = page("docs/coming-from-cute.md");
+    let rows: Vec<_> = page.split_once("## Where results differ").unwrap().1.split("\n| `").skip(1).collect();
+    assert!(rows.len() > 10);
+    for row in rows {
+        let [call, _, shown, ..] = row.split('`').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let (_, output, errors) = run(&[call], "");
+        assert!(output.trim() == shown || errors.starts_with(&format!("error: {shown}: ")), "{row}");
+    }
+}

@@ -18,13 +18,16 @@ fn shared_elements(matrix: ViewMut<i32, impl AnyLayout>) {
     fill(&mut share, 1); // twin: fill(&mut share, 1) => _ = &mut share
 }
 
+fn a_pointer(data: &[i32]) {
+    let _ = RawView::from_raw(data.as_ptr(), layout!(4)); // twin: RawView::from_raw(data.as_ptr(), => View::new(data,
+}
+
 fn main() {
     let mut data = [0; 16];
     two_mutable_tiles(ViewMut::new(&mut data, layout!((4, 4))));
     a_part_and_its_whole(ViewMut::new(&mut data, layout!((4, 4))));
     shared_elements(ViewMut::new(&mut data, layout!((4, 4))));
-    let _ = RawView::from_raw(data.as_ptr(), layout!(4)); // twin: RawView::from_raw(data.as_ptr(), => View::new(&data,
+    a_pointer(&data);
     let view = View::new(&data, layout!(16));
-    let _ = view.iter().count();
     let _: View<i32, _> = view.local_tile(int!(5), 0); // twin: int!(5) => int!(4)
 }

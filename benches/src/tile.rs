@@ -17,8 +17,9 @@ pub struct Body(
     unsafe fn(&Pointer<*const f32>, &mut Pointer<*mut f32>),
 );
 
+/// The block by hand does one column.
 macro_rules! bodies {
-    ($($name:ident |$from:ident, $to:ident| $by_layout:block |$old:pat_param, $new:ident| $by_hand:block)*) => {
+    ($($name:ident |$from:ident, $to:ident| $by_layout:block $by_hand:block)*) => {
         /// Each body, with its name.
         pub static BODIES: &[(&str, Body)] = &[$({
             // SAFETY: the prefix makes this name unique.
@@ -28,12 +29,11 @@ macro_rules! bodies {
             // SAFETY: the prefix makes this name unique.
             #[unsafe(export_name = concat!("by_hand_", stringify!($name)))]
             unsafe fn by_hand(&(from, from_stride): &Pointer<*const f32>, &mut (to, to_stride): &mut Pointer<*mut f32>) {
-                for (row, col) in (0..ROWS * COLS).map(|index| (index % ROWS, index / ROWS)) {
+                for col in 0..COLS {
                     // SAFETY: both tiles are full.
                     unsafe {
-                        let to = to.add(row + col * to_stride);
-                        let ($old, $new) = (to.read(), from.add(row + col * from_stride).read());
-                        to.write($by_hand);
+                        let ($from, $to) = (from.add(col * from_stride), to.add(col * to_stride));
+                        $by_hand
                     }
                 }
             }
@@ -43,13 +43,20 @@ macro_rules! bodies {
 }
 
 bodies! {
-    copy |from, to| { copy(from, to) } |_, new| { new }
-    combine |from, to| { to.combine(from, |old, new| old + 3.0 * new) } |old, new| { old + 3.0 * new }
-    indexed |from, to| {
-        for (row, col) in (0..ROWS * COLS).map(|index| (index % ROWS, index / ROWS)) {
-            to[(row, col)] *= from[(row, col)];
-        }
-    } |old, new| { old * new }
+    copy |from, to|
+    { copy(from, to) }
+    { to.copy_from_nonoverlapping(from, ROWS) }
+
+    combine |from, to|
+    { to.combine(from, |old, new| old + 3.0 * new) }
+    {
+        let new = from.cast::<[f32; ROWS]>().read();
+        (0..ROWS).for_each(|row| *to.add(row) += 3.0 * new[row]);
+    }
+
+    indexed |from, to|
+    { (0..COLS).for_each(|col| (0..ROWS).for_each(|row| to[(row, col)] *= from[(row, col)])) }
+    { (0..ROWS).for_each(|row| *to.add(row) *= *from.add(row)) }
 }
 
 /// Runs one side of `body` on each full tile of two column-major matrices.

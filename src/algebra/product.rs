@@ -109,7 +109,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     /// Like [`tile_to_shape`](Self::tile_to_shape), but repeats first along the mode with the least `order`.
     ///
-    /// Law: the pattern of the blocked product is [`Layout::ordered`] by `order`.
+    /// Law: the pattern of the blocked product is [`ordered`](crate::Layout::ordered) by `order`.
     ///
     /// ```example
     /// let tiled = layout!((3, 2) : (2, 1)).tile_to_shape_ordered(shape!(12, 8), shape!(1, 0));

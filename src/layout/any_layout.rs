@@ -1572,7 +1572,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
 
     /// Like [`tile_to_shape`](Self::tile_to_shape), but repeats first along the mode with the least `order`.
     ///
-    /// Law: the pattern of the blocked product is [`Layout::ordered`] by `order`.
+    /// Law: the pattern of the blocked product is [`ordered`](crate::Layout::ordered) by `order`.
     ///
     /// ```
     /// # use cute_algebra::prelude::*;
