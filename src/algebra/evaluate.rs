@@ -65,7 +65,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.check_tiler_rank(layout, coord)?;
         let mut sum: Tree<'a> = ZERO.into();
         for (mode, part) in self.modes(layout).zip(self.items(coord)) {
-            sum = self.add(sum, self.value(mode, part)?)?;
+            sum = self.add_term(sum, self.value(mode, part)?, mode.leaf().stride)?;
         }
         Ok(sum)
     }
@@ -73,10 +73,15 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     pub(super) fn value_at_index(self, leaves: List<'a, Leaf<'a>>, mut index: Num) -> Checked<Tree<'a>> {
         let mut sum: Tree<'a> = ZERO.into();
         for leaf in leaves.init() {
-            sum = self.add(sum, self.scale(leaf.stride, index % leaf.extent))?;
+            sum = self.add_term(sum, self.scale(leaf.stride, index % leaf.extent), leaf.stride)?;
             index = index / leaf.extent;
         }
-        self.add(sum, self.scale(leaves.last().stride, index))
+        self.add_term(sum, self.scale(leaves.last().stride, index), leaves.last().stride)
+    }
+
+    /// Puts dynamic strides first. LLVM adds the terms to a pointer in order, and a constant that comes last is free.
+    fn add_term(self, sum: Tree<'a>, term: Tree<'a>, stride: Tree<'a>) -> Checked<Tree<'a>> {
+        if stride.num().is_static() { self.add(sum, term) } else { self.add(term, sum) }
     }
 
     /// The modes under a `..`. The public `slice` also moves the offset of a composed layout.

@@ -441,11 +441,15 @@ impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_2<coord_, layout_
 pub struct value_3<coord_, layout_, self_>(coord_, layout_, self_);
 impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_3<coord_, layout_, self_> { type Out = branch<v::not<v::is_tuple<layout_>>, value_1<coord_, layout_, self_>, value_2<coord_, layout_, self_>>; }
 pub struct value_4<self_>(self_);
-impl<self_: Algebra> Step for value_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, at0<Item_>, at1<Item_>>>>, at1<self_::add<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>>>>, at0<self_::add<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>>>); }
+impl<self_: Algebra> Step for value_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, at0<Item_>, at1<Item_>>>>, at1<self_::add_term<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>, v::stride<at0<Item_>>>>>, at0<self_::add_term<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>, v::stride<at0<Item_>>>>); }
 pub struct value_5<coord_, layout_, self_>(coord_, layout_, self_);
 impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_5<coord_, layout_, self_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<self_::check_tiler_rank<self_, layout_, coord_>>, v::ZERO), value_4<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<self_::check_tiler_rank<self_, layout_, coord_>>, v::ZERO), value_4<self_>>>); }
 pub struct value_at_index_1<self_>(self_);
-impl<self_: Algebra> Step for value_at_index_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::add<self_, at2<State_>, self_::scale<self_, v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>>>>, v::div<at1<State_>, v::extent<Item_>>, at0<self_::add<self_, at2<State_>, self_::scale<self_, v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>>>); }
+impl<self_: Algebra> Step for value_at_index_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::add_term<self_, at2<State_>, self_::scale<self_, v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>, v::stride<Item_>>>>, v::div<at1<State_>, v::extent<Item_>>, at0<self_::add_term<self_, at2<State_>, self_::scale<self_, v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>, v::stride<Item_>>>); }
+pub struct add_term_1<self_, sum_, term_>(self_, sum_, term_);
+impl<self_: Algebra, sum_: Sym, term_: Sym> Eval for add_term_1<self_, sum_, term_> { type Out = self_::add<self_, sum_, term_>; }
+pub struct add_term_2<self_, sum_, term_>(self_, sum_, term_);
+impl<self_: Algebra, sum_: Sym, term_: Sym> Eval for add_term_2<self_, sum_, term_> { type Out = self_::add<self_, term_, sum_>; }
 pub struct slice_offset_1;
 impl Rule for slice_offset_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset cannot be added to XOR strides: use `value_at`"; const ALWAYS: bool = true; }
 pub struct gather_1<kept_, self_>(kept_, self_);
@@ -1311,6 +1315,7 @@ pub trait Algebra {
     type check_coord<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type value<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym>: Sym;
+    type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym>: Sym;
     type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type dice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
@@ -1674,7 +1679,8 @@ impl Algebra for Lifted {
     type without_xor<self_: Algebra, value_: Sym> = branch<v::is_xor<value_>, without_xor_1<value_>, Just<value_>>;
     type check_coord<self_: Algebra, layout_: Sym, coord_: Sym> = branch<v::not<v::is_tuple<coord_>>, check_coord_5<coord_, layout_>, check_coord_8<coord_, layout_, self_>>;
     type value<self_: Algebra, layout_: Sym, coord_: Sym> = branch<v::not<v::is_tuple<coord_>>, value_3<coord_, layout_, self_>, value_5<coord_, layout_, self_>>;
-    type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym> = (at0<self_::add<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>>>, both<at0<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, at1<self_::add<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>>>>);
+    type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym> = (at0<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>, both<at0<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, at1<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>>);
+    type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym> = branch<v::is_static<v::num<stride_>>, add_term_1<self_, sum_, term_>, add_term_2<self_, sum_, term_>>;
     type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, YES>, at1<self_::check_coord<self_, layout_, coord_>>);
     type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::value_at<self_, layout_, coord_>>, both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, slice_offset_1, v::ZERO, v::ZERO>, at1<self_::value_at<self_, layout_, coord_>>>);
     type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_>>);
