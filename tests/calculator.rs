@@ -31,9 +31,8 @@ fn evaluates_nested_calls() {
 
 #[test]
 fn reads_what_users_paste() {
-    let input =
-        "\u{feff}(_4,_8):(_1,_4)\r\n\r\n  (4, 8):(1, 4)  \r\n# a comment\nLayout((4, 8), (1, 4))\n \t\n(4,8,):(1,4,),";
-    assert_eq!(run(&[], input), (0, "(4,8):(1,4)\n".repeat(4), String::new()));
+    let input = "\u{feff}(_4,_8):(_1,_4)\r\n\r\n  (4, 8):(1, 4)  \r\n# a comment\nLayout((4, 8), (1, 4))\r(4,8):(1,4)\n \t\n(4,8,):(1,4,),";
+    assert_eq!(run(&[], input), (0, "(4,8):(1,4)\n".repeat(5), String::new()));
 }
 
 #[test]

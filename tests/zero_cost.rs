@@ -33,7 +33,9 @@ fn both_give_the_same_offsets() {
 fn compare<'a>(path: &str, kept: &str, names: impl Iterator<Item = &'a str>) {
     let (source, name) =
         (format!("{}/{path}", env!("CARGO_MANIFEST_DIR")), format!("zero-cost-{}", kept.to_lowercase()));
-    let program = format!("#[allow(dead_code)] #[path = {source:?}] mod code;\nfn main() {{ std::hint::black_box(code::{kept}); }}");
+    let program = format!(
+        "#[allow(dead_code)] #[path = {source:?}] mod code;\nfn main() {{ std::hint::black_box(code::{kept}); }}"
+    );
     let listing = format!("{}/{name}.s", env!("CARGO_TARGET_TMPDIR"));
     let emit = format!("--emit=asm={listing}");
     scratch::Scratch::new(&name, &[program]).cargo(&["rustc", "--release", "--", &emit, "-Ccodegen-units=1"]);

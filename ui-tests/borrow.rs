@@ -4,8 +4,7 @@ use cute_algebra::prelude::*;
 fn two_mutable_tiles(mut matrix: ViewMut<i32, impl AnyLayout>) {
     let mut first = matrix.view_mut().local_tile(shape!(2, 2), 0);
     first[0] = 1;
-    let mut second = matrix.view_mut().local_tile(shape!(2, 2), 0);
-    second[0] = first[0]; // twin: first[0] => 1
+    let _ = (matrix.view_mut().local_tile(shape!(2, 2), 1), first); // twin: first => 0
 }
 
 fn a_part_and_its_whole(matrix: ViewMut<i32, impl AnyLayout>) {

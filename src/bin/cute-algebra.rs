@@ -95,7 +95,11 @@ impl Options {
         let (mut input, mut line, mut all_fine) = (io::stdin().lock(), Vec::new(), true);
         // Enough of an overlong line is kept for the parser to refuse it, and the rest is never stored.
         while input.by_ref().take(MAX_TEXT as u64 + 3).read_until(b'\n', &mut line)? > 0 {
-            all_fine &= self.evaluate_line(&String::from_utf8_lossy(&line))?;
+            let text = String::from_utf8_lossy(&line);
+            // A lone carriage return ends a line too. A text that was cut short goes to the parser whole.
+            for part in text.split(|letter| letter == '\r' && line.len() <= MAX_TEXT) {
+                all_fine &= self.evaluate_line(part)?;
+            }
             if line.len() > MAX_TEXT && !line.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
             }
