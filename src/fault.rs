@@ -18,6 +18,10 @@ pub enum ErrorKind {
     NotAChain,
     /// Two operands do not have the same rank or nesting, or one is not the kind of term that was wanted.
     RankMismatch,
+    /// Two tensors do not have the same number of elements.
+    SizeMismatch,
+    /// An integer is dynamic where the compiler must know it.
+    NotStatic,
     /// A stride or an offset falls between elements of the new size.
     RecastDivisibility,
     /// A mode, a coordinate or an offset does not exist.
@@ -45,6 +49,8 @@ impl ErrorKind {
             Self::NonInjective => "non-injective",
             Self::NotAChain => "not-a-chain",
             Self::RankMismatch => "rank-mismatch",
+            Self::SizeMismatch => "size-mismatch",
+            Self::NotStatic => "not-static",
             Self::RecastDivisibility => "recast-divisibility",
             Self::IndexOutOfRange => "index-out-of-range",
             Self::Empty => "empty",

@@ -111,3 +111,9 @@ fn run_time_layouts_convert_back_only_to_their_own_type() {
         "rank-mismatch: to_typed((5000000000,7):(7,1)): the nesting or a static value differs from (?,8):(?,1)"
     );
 }
+
+#[test]
+fn offsets_pass_coordinate_strides_to_the_outer_layout() {
+    let layout = Layout::identity((2, 3)).then(Layout::row_major((2, 3)));
+    assert!(layout.offsets().eq([0, 3, 1, 4, 2, 5]));
+}

@@ -17,6 +17,11 @@ fn shared_elements(matrix: ViewMut<i32, impl AnyLayout>) {
     fill(&mut share, 1); // twin: fill(&mut share, 1) => _ = &mut share
 }
 
+fn a_fragment_is_viewed_first() {
+    let sums = Fragment::new(layout!((2, 2)), 0);
+    let _ = sums.slice((0, ..)); // twin: sums => sums.view()
+}
+
 fn a_pointer(data: &[i32]) {
     let _ = RawView::from_raw(data.as_ptr(), layout!(4)); // twin: RawView::from_raw(data.as_ptr(), => View::new(data,
 }
@@ -26,6 +31,7 @@ fn main() {
     two_mutable_tiles(ViewMut::new(&mut data, layout!((4, 4))));
     a_part_and_its_whole(ViewMut::new(&mut data, layout!((4, 4))));
     shared_elements(ViewMut::new(&mut data, layout!((4, 4))));
+    a_fragment_is_viewed_first();
     a_pointer(&data);
     let view = View::new(&data, layout!(16));
     let _: View<i32, _> = view.local_tile(int!(5), 0); // twin: int!(5) => int!(4)

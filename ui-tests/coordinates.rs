@@ -14,4 +14,6 @@ fn main() {
     let _ = idx2crd((n, n), shape!(2, 3, 4)); // twin: 2, 3, 4 => 2, 3
     let _ = crd2idx((n, n), shape!(2, 3, 4)); // twin: 2, 3, 4 => 2, 3
     let _ = compatible(shape!(2, ..), shape!(2, 3)); // twin: 2, .. => 2, 3
+    let _ = layout!((4, 8)).at((1, ..)); // twin: .. => 1
+    let [_, _] = shape!(2, (3, 4)).to_array(); // twin: _, _ => _, _, _
 }

@@ -17,5 +17,7 @@ fn main() {
     let _ = View::new(&data, layout!(8)).local_partition(layout!(4 : 2), 0); // twin: 4 : 2 => 4 : 1
     let _ = View::new(&data, layout!((8, 8))).local_tile(shape!(2, 2, 2), 0); // twin: (2, 2, 2) => (2, 2)
     let _ = View::new(&data, layout!((8, 8))).tiles(shape!(2, 0)); // twin: (2, 0) => (2, 2)
+    let _ = Fragment::new(ComposedLayout::new(layout!(8), four, layout!(4)), 0_u8); // twin: four => int!(4)
+    let _ = View::new(&data, layout!((4, 4)))[(1, ..)]; // twin: .. => 1
     copy(&View::new(&data, layout!(6)), &mut Fragment::new(layout!(8), 0)); // twin: 6 => 8
 }

@@ -70,7 +70,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         self.try_value_at(coord).map(|value| Repr::number(value) as isize)
     }
 
-    /// [`at`](Self::at) as a term: static where it can be, and a tuple for coordinate strides. A `..` counts as 0.
+    /// [`at`](Self::at) as a term: static where it can be, and a tuple for coordinate strides.
     ///
     /// ```
     /// # use cute_algebra::prelude::*;
@@ -95,7 +95,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// The offset at each 1-D index, in order.
     ///
     /// No step divides. `for_each`, `fold`, `sum` and their kin run one loop for each leaf, and **no loop at all** for a
-    /// static shape of up to 256 elements. A `for` loop is slower, as it must carry from leaf to leaf.
+    /// static shape of up to 256 elements. A `for` loop is not vectorised.
     ///
     /// ```
     /// # use cute_algebra::prelude::*;

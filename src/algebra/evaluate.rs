@@ -3,10 +3,10 @@
 use super::words::*;
 
 impl<'a, Lazy: Copy> Engine<'a, Lazy> {
-    /// The value at a coordinate, in which `..` counts as 0.
+    /// The value at a coordinate.
     #[doc(alias = "at")]
     pub(crate) fn value_at(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
-        self.check_coord(layout, coord)?;
+        self.check_coord(layout, coord, false)?;
         self.outer_value(layout, coord)
     }
 
@@ -35,10 +35,12 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if value.is_xor() { value.mask().into() } else { value }
     }
 
-    pub(super) fn check_coord(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<()> {
+    pub(super) fn check_coord(self, layout: Layout<'a>, coord: Coord<'a>, slicing: bool) -> Checked<()> {
         if !coord.is_tuple() {
-            let valid = coord.is_num() || coord.is_keep();
-            require(valid.into(), RankMismatch, "a coordinate holds only integers and `..`", ZERO, ZERO)?;
+            if coord.is_keep() {
+                return require(slicing.into(), RankMismatch, "`..` is no single element: use `slice`", ZERO, ZERO);
+            }
+            require(coord.is_num().into(), RankMismatch, "a coordinate holds only integers and `..`", ZERO, ZERO)?;
             if self.leaves(layout).len().at_most(1).known() {
                 return Ok(());
             }
@@ -48,12 +50,12 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let (given, rank) = (self.items(coord).len(), self.rank(layout));
         require(given.is(rank), RankMismatch, "a coordinate of rank {} was given for {} modes", given, rank)?;
         for (mode, part) in self.modes(layout).zip(self.items(coord)) {
-            self.check_coord(mode, part)?;
+            self.check_coord(mode, part, slicing)?;
         }
         Ok(())
     }
 
-    /// The sum of each leaf's coordinate times its stride.
+    /// The sum of each leaf's coordinate times its stride, in which `..` counts as 0.
     pub(super) fn value(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
         if !coord.is_tuple() {
             if !layout.is_tuple() {
@@ -87,7 +89,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The modes under a `..`. The public `slice` also moves the offset of a composed layout.
     #[doc(alias = "slice")]
     pub(crate) fn kept_modes(self, layout: Inner<'a>, coord: Coord<'a>) -> Checked<Inner<'a>> {
-        self.check_coord(layout, coord)?;
+        self.check_coord(layout, coord, true)?;
         Ok(self.gather(self.list(), layout, coord, true).into())
     }
 
@@ -95,8 +97,15 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     #[doc(alias = "slice")]
     pub(crate) fn slice_offset(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
         let adds = !self.has_xor(self.leaves(layout));
-        require(adds.into(), NotRepresentable, "an offset cannot be added to XOR strides: use `value_at`", ZERO, ZERO)?;
-        self.value_at(layout, coord)
+        require(
+            adds.into(),
+            NotRepresentable,
+            "an offset cannot be added to XOR strides: use the swizzle",
+            ZERO,
+            ZERO,
+        )?;
+        self.check_coord(layout, coord, true)?;
+        self.outer_value(layout, coord)
     }
 
     /// The modes that `coord` fixes with an integer: the opposite of a slice.
@@ -107,7 +116,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// assert_eq!(layout!((2, 4, 3) : (1, 2, 8)).dice((1, .., 1)), layout!((2, 3) : (1, 8)));
     /// ```
     pub fn dice(self, layout: Inner<'a>, coord: Coord<'a>) -> Checked<Inner<'a>> {
-        self.check_coord(layout, coord)?;
+        self.check_coord(layout, coord, true)?;
         Ok(self.gather(self.list(), layout, coord, false).into())
     }
 

@@ -48,6 +48,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if tiler.is_keep() || (tiler.is_num() && (size % tiler.num()).is(0).known()) {
             return (guide, rooms);
         }
+        // Some leaf must do the counting.
+        let guide =
+            if self.leaves(guide).is_empty() { leaf(ONE, self.list_of([Tree::from(ZERO)])).into() } else { guide };
         let places = self.repeat(Tree::from(ZERO), rooms.len() + 1);
         let pieces = self.placed(self.leaves(guide)).map(|(old, step)| self.with_step(old, places, step));
         rooms.push(size.into());

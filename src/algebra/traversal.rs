@@ -33,7 +33,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     #[doc(alias = "copy")]
     pub(crate) fn check_same_size(self, source: Layout<'a>, target: Layout<'a>) -> Checked<Cond> {
         let (given, wanted) = (self.size_of(source), self.size_of(target));
-        require(given.is(wanted), RankMismatch, "the source has {} elements and the target {}", given, wanted)?;
+        require(given.is(wanted), SizeMismatch, "the source has {} elements and the target {}", given, wanted)?;
         Ok(YES)
     }
 

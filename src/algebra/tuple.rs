@@ -47,7 +47,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     pub(super) fn as_static(self, operand: Tree<'a>) -> Checked<Num> {
         let number = self.as_num(operand)?;
         let text = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`";
-        require(number.is_static().into(), NotRepresentable, text, ZERO, ZERO)?;
+        require(number.is_static().into(), NotStatic, text, ZERO, ZERO)?;
         Ok(if number.is_static() { number } else { ZERO })
     }
 
@@ -115,7 +115,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// assert_eq!(idx2crd(17, shape!(3, (2, 4))), (2, (1, 2)));
     /// ```
     pub fn idx2crd(self, coord: Coord<'a>, shape: Shape<'a>) -> Checked<Tree<'a>> {
-        self.check_coord(shape, coord)?;
+        self.check_coord(shape, coord, true)?;
         Ok(self.natural_coord(coord, shape))
     }
 

@@ -5,9 +5,11 @@
 use super::words::*;
 
 impl<'a, Lazy: Copy> Engine<'a, Lazy> {
-    /// Bounds on the offsets of a view, as a pair. A user's function is checked at each access instead.
+    /// The least and the greatest offset of a view, and their distance. A user's function is checked at each access
+    /// instead.
     #[doc(alias = "view")]
     pub(crate) fn view_range(self, layout: Whole<'a>) -> Checked<Tree<'a>> {
+        self.check_viewable(layout)?;
         if self.has_function(layout) {
             return Ok(self.list_of([Tree::from(ZERO), Tree::from(ZERO - 1)]).into());
         }
@@ -18,7 +20,27 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if layout.is_composed() {
             self.check_narrow(layout)?;
         }
-        Ok(self.list_of([Tree::from(least), Tree::from(greatest)]).into())
+        Ok(self.list_of([Tree::from(least), Tree::from(greatest), Tree::from(span)]).into())
+    }
+
+    /// The proofs below hold for strides that are all integers or all XOR masks, and for static swizzles.
+    fn check_viewable(self, part: Tree<'a>) -> Checked<()> {
+        if part.is_composed() {
+            self.check_viewable(part.outer())?;
+            return self.check_viewable(part.inner());
+        }
+        if part.is_swizzle() {
+            let (bits, base, shift) = part.fields();
+            let fixed = bits.is_static() && base.is_static() && shift.is_static();
+            return require(fixed.into(), NotStatic, "a view needs a static swizzle", ZERO, ZERO);
+        }
+        let leaves = self.leaves(if part.is_layout() { part.layout() } else { self.unit() });
+        let mut masks = true;
+        for leaf in leaves {
+            masks = masks && (leaf.stride.is_xor() || (leaf.stride.is_num() && leaf.stride.num().is(0).known()));
+        }
+        let text = "the strides of a view are all integers or all XOR masks";
+        require((masks || self.are_integers(leaves)).into(), RankMismatch, text, ZERO, ZERO)
     }
 
     fn has_function(self, part: Tree<'a>) -> bool {
@@ -107,9 +129,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// Whether the shape has this coordinate. As a plain tree, a 64-bit coordinate is compared in 64 bits.
     #[doc(alias = "index")]
     pub(crate) fn contains(self, layout: Layout<'a>, coord: Tree<'a>) -> Checked<Cond> {
-        self.check_coord(layout, coord)?;
+        self.check_coord(layout, coord, false)?;
         let mut all = YES;
-        for (index, size) in self.indices(self.list(), layout, coord, false) {
+        for (index, size) in self.indices(self.list(), layout, coord) {
             all = all & ZERO.at_most(index) & index.less(size);
         }
         Ok(all)
@@ -117,14 +139,14 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     #[doc(alias = "index")]
     pub(crate) fn check_index(self, layout: Layout<'a>, coord: Tree<'a>) -> Checked<Cond> {
-        self.check_coord(layout, coord)?;
-        self.check_indices(self.indices(self.list(), layout, coord, false))
+        self.check_coord(layout, coord, false)?;
+        self.check_indices(self.indices(self.list(), layout, coord))
     }
 
     #[doc(alias = "slice")]
     pub(crate) fn check_slice(self, layout: Layout<'a>, coord: Tree<'a>) -> Checked<Cond> {
-        self.check_coord(layout, coord)?;
-        self.check_indices(self.indices(self.list(), layout, coord, true))
+        self.check_coord(layout, coord, true)?;
+        self.check_indices(self.indices(self.list(), layout, coord))
     }
 
     pub(super) fn check_indices(self, indices: List<'a, (Num, Num)>) -> Checked<Cond> {
@@ -135,19 +157,13 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(YES)
     }
 
-    /// Each integer of `coord`, with the size of its mode. Outside a slice, `..` counts as 0.
-    fn indices(
-        self,
-        mut found: List<'a, (Num, Num)>,
-        layout: Layout<'a>,
-        coord: Tree<'a>,
-        slicing: bool,
-    ) -> List<'a, (Num, Num)> {
+    /// Each integer of `coord`, with the size of its mode.
+    fn indices(self, mut found: List<'a, (Num, Num)>, layout: Layout<'a>, coord: Tree<'a>) -> List<'a, (Num, Num)> {
         if coord.is_tuple() {
             for (mode, part) in self.modes(layout).zip(self.items(coord)) {
-                found = self.indices(found, mode, part, slicing);
+                found = self.indices(found, mode, part);
             }
-        } else if !(slicing && coord.is_keep()) {
+        } else if !coord.is_keep() {
             found.push((coord.num(), self.size_of(layout)));
         }
         found
@@ -203,6 +219,8 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     #[doc(alias = "masked_divide")]
     pub(crate) fn check_masked_divide(self, layout: Layout<'a>, tiler: Tiler<'a>) -> Checked<Count> {
+        let adds = !self.has_xor(self.leaves(layout));
+        require(adds.into(), NotRepresentable, "a view with XOR strides cannot be tiled: use the swizzle", ZERO, ZERO)?;
         self.divided_size(layout, tiler, true)
     }
 
@@ -230,11 +248,23 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             return Ok(size.ceil_div(step) * step);
         }
         let tile = self.as_view_tile(tiler)?;
+        self.check_no_gaps(tile)?;
         let cover = self.pair(tile, self.rest_of(tile, layout)?);
         if !masked {
             self.check_inside(layout, cover)?;
         }
         Ok(self.size_of(cover).max(self.max_offset(self.wrap(cover))? + 1))
+    }
+
+    /// A complement rounds each gap down, and what is left over would be in no tile.
+    fn check_no_gaps(self, tile: Layout<'a>) -> Checked<()> {
+        let period = self.pair(tile, self.rest_of(tile, self.unit())?);
+        let mut count = ONE;
+        for leaf in self.leaves(period) {
+            count = count * leaf.stride.num().is(0).select(1, leaf.extent);
+        }
+        let span = self.max_offset(self.wrap(period))? + 1;
+        require(count.is(span), StrideDivisibility, "copies of this tile reach only {} of {} elements", count, span)
     }
 
     /// Refuses a selection of modes that is no permutation: a mode taken twice would add up past its end.
@@ -252,14 +282,27 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The number of elements that a fragment with this layout stores.
     #[doc(alias = "Fragment::new")]
     pub(crate) fn fragment_length(self, layout: Whole<'a>) -> Checked<Count> {
+        let text = "a fragment needs a static layout: write literals in `shape!(..)`, or `const NAME`";
+        require(self.is_all_static(layout).into(), NotStatic, text, ZERO, ZERO)?;
+        self.view_range(layout)?;
         let (least, greatest) = self.offset_range(layout)?;
-        let fixed = least.is_static() && greatest.is_static() && self.size_of(self.as_shape(layout)?).is_static();
-        require(fixed.into(), NotRepresentable, "a fragment needs a static layout", ZERO, ZERO)?;
         require(ZERO.at_most(least), IndexOutOfRange, "a fragment has no offset {}", least, ZERO)?;
         let (length, most) = (greatest + 1, Num::from(16).two_to());
         require(length.at_most(most), Limit, "{} elements are past the limit of {} for a fragment", length, most)?;
         self.check_one_to_one(layout)?;
         Ok(length)
+    }
+
+    fn is_all_static(self, part: Tree<'a>) -> bool {
+        if part.is_composed() {
+            let offset = part.offset().num().is_static();
+            return offset && self.is_all_static(part.outer()) && self.is_all_static(part.inner());
+        }
+        let mut all = true;
+        for leaf in self.leaves(if part.is_layout() { part.layout() } else { self.unit() }) {
+            all = all && leaf.extent.is_static() && leaf.stride.num().is_static() && leaf.stride.mask().is_static();
+        }
+        all
     }
 
     /// The compact layout of the same shape whose strides are in the same order, and none of them 0.

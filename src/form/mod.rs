@@ -53,22 +53,37 @@ impl Form {
         if let Form::Node(_, children) = self { children } else { &[] }
     }
 
-    pub const fn has_xor(&self) -> bool {
-        matches!(self, Form::Node(Kind::Xor, _)) || Form::any(self.children(), true)
+    /// Whether any stride is an XOR mask or a vector.
+    pub const fn has_other_strides(&self) -> bool {
+        matches!(self, Form::Node(Kind::Xor | Kind::Vector, _)) || Form::any(self.children(), true)
     }
 
     pub const fn has_function(&self) -> bool {
         matches!(self, Form::Function) || Form::any(self.children(), false)
     }
 
-    const fn any(forms: &[Form], xor: bool) -> bool {
+    const fn any(forms: &[Form], strides: bool) -> bool {
         let [first, rest @ ..] = forms else { return false };
-        (if xor { first.has_xor() } else { first.has_function() }) || Form::any(rest, xor)
+        (if strides { first.has_other_strides() } else { first.has_function() }) || Form::any(rest, strides)
     }
 
-    /// Whether this is a plain layout whose strides are not XOR masks.
+    /// Whether this is a plain layout with integer strides.
     pub const fn is_strided(&self) -> bool {
-        matches!(self, Form::Node(Kind::Layout, _)) && !self.has_xor()
+        matches!(self, Form::Node(Kind::Layout, _)) && !self.has_other_strides()
+    }
+
+    /// The number of integers in a nest of tuples, unless it holds anything else.
+    pub const fn integers(&self) -> Option<usize> {
+        let (mut count, mut children) = (0, self.children());
+        while let [child, rest @ ..] = children {
+            let Some(more) = child.integers() else { return None };
+            (count, children) = (count + more, rest);
+        }
+        match self {
+            Form::Static(_) | Form::Dynamic => Some(1),
+            Form::Node(Kind::Tuple, _) => Some(count),
+            _ => None,
+        }
     }
 
     /// The first refusal anywhere inside.

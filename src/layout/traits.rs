@@ -1,9 +1,9 @@
 //! The bounds that generic code writes.
 
-use super::display::Notated;
+use super::{display::Notated, walk::visit_leaves};
 use crate::fault::{ErrorKind, Fault};
 use crate::form::{Form, Text};
-use crate::symbolic::{FunctionRepr, LayoutRepr, Repr, StaticRepr};
+use crate::symbolic::{FunctionRepr, LayoutRepr, Repr, StaticRepr, keep_out_of_line};
 use crate::term::{ComposedLayout, Layout};
 use core::fmt::{Debug, Display};
 
@@ -44,10 +44,45 @@ pub trait Term: Repr {
     fn notation(self) -> impl Display + Debug {
         Notated(self)
     }
+
+    /// The `N` integers of a shape or a coordinate, left to right, without their nesting. Generic code takes a term
+    /// apart with this, as it cannot match on an unknown type.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// fn is_square(matrix: impl AnyLayout) -> bool {
+    ///     let [rows, cols] = matrix.shape().to_array();
+    ///     rows == cols
+    /// }
+    /// assert!(is_square(Layout::row_major((3, int!(3)))));
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    fn to_array<const N: usize>(self) -> [i64; N] {
+        if Integers::<Self, N>::REFUSED {
+            keep_out_of_line();
+        }
+        let (mut integers, mut count) = ([0; N], 0);
+        visit_leaves(self, self, &mut |integer, _| (integers[count], count) = (integer, count + 1));
+        integers
+    }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Repr> Term for T {}
+
+struct Integers<T, const N: usize>(T);
+
+impl<T: Repr, const N: usize> Integers<T, N> {
+    const REFUSED: bool = match T::FORM.integers() {
+        Some(count) if count == N => false,
+        _ if T::FORM.refusal().is_some() => true,
+        _ => {
+            let fault = Fault::new(ErrorKind::RankMismatch, "this is no tuple of {} integers", N as i64, 0);
+            panic!("{}", Text::refusal(&fault, "to_array", &<(T, ())>::FORM, &[]).as_str())
+        }
+    };
+}
 
 const fn why_not_static(form: &Form, operands: &Form) -> Text<'static> {
     match (form.refusal(), form.problem()) {
@@ -56,8 +91,7 @@ const fn why_not_static(form: &Form, operands: &Form) -> Text<'static> {
         }
         (_, Some(fault)) => Text::refusal(&fault, "STATIC", operands, &[]),
         _ => {
-            let fault =
-                Fault::new(ErrorKind::NotRepresentable, "this type has dynamic parts, so it needs values", 0, 0);
+            let fault = Fault::new(ErrorKind::NotStatic, "this type has dynamic parts, so it needs values", 0, 0);
             Text::refusal(&fault, "STATIC", operands, &[])
         }
     }

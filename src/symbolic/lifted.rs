@@ -419,21 +419,27 @@ impl Rule for as_offset_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; con
 pub struct without_xor_1<value_>(value_);
 impl<value_: Sym> Eval for without_xor_1<value_> { type Out = v::mask<value_>; }
 pub struct check_coord_1;
-impl Rule for check_coord_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate holds only integers and `..`"; const ALWAYS: bool = true; }
-pub struct check_coord_2<checks_>(checks_);
-impl<checks_: Sym> Eval for check_coord_2<checks_> { type Out = ((), checks_); }
+impl Rule for check_coord_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "`..` is no single element: use `slice`"; const ALWAYS: bool = true; }
+pub struct check_coord_2<slicing_>(slicing_);
+impl<slicing_: Sym> Eval for check_coord_2<slicing_> { type Out = ((), v::require<slicing_, check_coord_1, v::ZERO, v::ZERO>); }
 pub struct check_coord_3;
-impl Rule for check_coord_3 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the index {} is negative, so it cannot be split over several leaves"; const ALWAYS: bool = false; }
-pub struct check_coord_4<checks_, coord_>(checks_, coord_);
-impl<checks_: Sym, coord_: Sym> Eval for check_coord_4<checks_, coord_> { type Out = ((), both<checks_, v::require<v::at_most<v::ZERO, v::num<coord_>>, check_coord_3, v::num<coord_>, v::ZERO>>); }
-pub struct check_coord_5<coord_, layout_>(coord_, layout_);
-impl<coord_: Sym, layout_: Sym> Eval for check_coord_5<coord_, layout_> { type Out = branch<v::at_most<v::len<v::leaves<layout_>>, Known<typenum::U1>>, check_coord_2<v::require<v::either<v::is_num<coord_>, v::is_keep<coord_>>, check_coord_1, v::ZERO, v::ZERO>>, check_coord_4<v::require<v::either<v::is_num<coord_>, v::is_keep<coord_>>, check_coord_1, v::ZERO, v::ZERO>, coord_>>; }
-pub struct check_coord_6;
-impl Rule for check_coord_6 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate of rank {} was given for {} modes"; const ALWAYS: bool = true; }
-pub struct check_coord_7<self_>(self_);
-impl<self_: Algebra> Step for check_coord_7<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>>>>; }
-pub struct check_coord_8<coord_, layout_, self_>(coord_, layout_, self_);
-impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for check_coord_8<coord_, layout_, self_> { type Out = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_6, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_7<self_>>); }
+impl Rule for check_coord_3 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate holds only integers and `..`"; const ALWAYS: bool = true; }
+pub struct check_coord_4<checks_>(checks_);
+impl<checks_: Sym> Eval for check_coord_4<checks_> { type Out = ((), checks_); }
+pub struct check_coord_5;
+impl Rule for check_coord_5 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the index {} is negative, so it cannot be split over several leaves"; const ALWAYS: bool = false; }
+pub struct check_coord_6<checks_, coord_>(checks_, coord_);
+impl<checks_: Sym, coord_: Sym> Eval for check_coord_6<checks_, coord_> { type Out = ((), both<checks_, v::require<v::at_most<v::ZERO, v::num<coord_>>, check_coord_5, v::num<coord_>, v::ZERO>>); }
+pub struct check_coord_7<coord_, layout_>(coord_, layout_);
+impl<coord_: Sym, layout_: Sym> Eval for check_coord_7<coord_, layout_> { type Out = branch<v::at_most<v::len<v::leaves<layout_>>, Known<typenum::U1>>, check_coord_4<v::require<v::is_num<coord_>, check_coord_3, v::ZERO, v::ZERO>>, check_coord_6<v::require<v::is_num<coord_>, check_coord_3, v::ZERO, v::ZERO>, coord_>>; }
+pub struct check_coord_8<coord_, layout_, slicing_>(coord_, layout_, slicing_);
+impl<coord_: Sym, layout_: Sym, slicing_: Sym> Eval for check_coord_8<coord_, layout_, slicing_> { type Out = branch<v::is_keep<coord_>, check_coord_2<slicing_>, check_coord_7<coord_, layout_>>; }
+pub struct check_coord_9;
+impl Rule for check_coord_9 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate of rank {} was given for {} modes"; const ALWAYS: bool = true; }
+pub struct check_coord_10<self_, slicing_>(self_, slicing_);
+impl<self_: Algebra, slicing_: Sym> Step for check_coord_10<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>, slicing_>>>; }
+pub struct check_coord_11<coord_, layout_, self_, slicing_>(coord_, layout_, self_, slicing_);
+impl<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> Eval for check_coord_11<coord_, layout_, self_, slicing_> { type Out = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_9, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_10<self_, slicing_>>); }
 pub struct value_1<coord_, layout_, self_>(coord_, layout_, self_);
 impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_1<coord_, layout_, self_> { type Out = (self_::scale<self_, v::stride<layout_>, v::num<coord_>>, YES); }
 pub struct value_2<coord_, layout_, self_>(coord_, layout_, self_);
@@ -451,7 +457,7 @@ impl<self_: Algebra, sum_: Sym, term_: Sym> Eval for add_term_1<self_, sum_, ter
 pub struct add_term_2<self_, sum_, term_>(self_, sum_, term_);
 impl<self_: Algebra, sum_: Sym, term_: Sym> Eval for add_term_2<self_, sum_, term_> { type Out = self_::add<self_, term_, sum_>; }
 pub struct slice_offset_1;
-impl Rule for slice_offset_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset cannot be added to XOR strides: use `value_at`"; const ALWAYS: bool = true; }
+impl Rule for slice_offset_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset cannot be added to XOR strides: use the swizzle"; const ALWAYS: bool = true; }
 pub struct gather_1<kept_, self_>(kept_, self_);
 impl<kept_: Sym, self_: Algebra> Step for gather_1<kept_, self_> { type Out<State_: Sym, Item_: Sym> = self_::gather<self_, State_, at0<Item_>, at1<Item_>, kept_>; }
 pub struct gather_2<coord_, found_, kept_, layout_, self_>(coord_, found_, kept_, layout_, self_);
@@ -550,12 +556,14 @@ pub struct count_along_2<guide_, rooms_, self_, tiler_>(guide_, rooms_, self_, t
 impl<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> Eval for count_along_2<guide_, rooms_, self_, tiler_> { type Out = (at0<v::fold<v::zip<v::modes<guide_>, v::items<tiler_>>, (v::list, rooms_), count_along_1<self_>>>, at1<v::fold<v::zip<v::modes<guide_>, v::items<tiler_>>, (v::list, rooms_), count_along_1<self_>>>); }
 pub struct count_along_3<guide_, rooms_>(guide_, rooms_);
 impl<guide_: Sym, rooms_: Sym> Eval for count_along_3<guide_, rooms_> { type Out = (guide_, rooms_); }
-pub struct count_along_4<places_, self_>(places_, self_);
-impl<places_: Sym, self_: Algebra> Step for count_along_4<places_, self_> { type Out<State_: Sym, Item_: Sym> = self_::with_step<self_, at0<Item_>, places_, at1<Item_>>; }
-pub struct count_along_5<guide_, rooms_, self_, size_>(guide_, rooms_, self_, size_);
-impl<guide_: Sym, rooms_: Sym, self_: Algebra, size_: Sym> Eval for count_along_5<guide_, rooms_, self_, size_> { type Out = (self_::refill<self_, guide_, v::map<self_::placed<self_, v::leaves<guide_>>, count_along_4<v::repeat<v::ZERO, v::add<v::len<rooms_>, Known<typenum::U1>>>, self_>>>, v::push<rooms_, size_>); }
-pub struct count_along_6<guide_, rooms_, self_, tiler_>(guide_, rooms_, self_, tiler_);
-impl<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> Eval for count_along_6<guide_, rooms_, self_, tiler_> { type Out = branch<v::either<v::is_keep<tiler_>, v::both<v::is_num<tiler_>, v::known<v::is<v::rem<self_::size_of<self_, guide_>, v::num<tiler_>>, Known<typenum::U0>>>>>, count_along_3<guide_, rooms_>, count_along_5<guide_, rooms_, self_, self_::size_of<self_, guide_>>>; }
+pub struct count_along_4<>();
+impl<> Eval for count_along_4<> { type Out = v::new_leaf<v::ONE, v::list_of<(v::ZERO,)>>; }
+pub struct count_along_5<places_, self_>(places_, self_);
+impl<places_: Sym, self_: Algebra> Step for count_along_5<places_, self_> { type Out<State_: Sym, Item_: Sym> = self_::with_step<self_, at0<Item_>, places_, at1<Item_>>; }
+pub struct count_along_6<guide_, rooms_, self_, size_>(guide_, rooms_, self_, size_);
+impl<guide_: Sym, rooms_: Sym, self_: Algebra, size_: Sym> Eval for count_along_6<guide_, rooms_, self_, size_> { type Out = (self_::refill<self_, branch<v::is_empty<v::leaves<guide_>>, count_along_4<>, Just<guide_>>, v::map<self_::placed<self_, v::leaves<branch<v::is_empty<v::leaves<guide_>>, count_along_4<>, Just<guide_>>>>, count_along_5<v::repeat<v::ZERO, v::add<v::len<rooms_>, Known<typenum::U1>>>, self_>>>, v::push<rooms_, size_>); }
+pub struct count_along_7<guide_, rooms_, self_, tiler_>(guide_, rooms_, self_, tiler_);
+impl<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> Eval for count_along_7<guide_, rooms_, self_, tiler_> { type Out = branch<v::either<v::is_keep<tiler_>, v::both<v::is_num<tiler_>, v::known<v::is<v::rem<self_::size_of<self_, guide_>, v::num<tiler_>>, Known<typenum::U0>>>>>, count_along_3<guide_, rooms_>, count_along_6<guide_, rooms_, self_, self_::size_of<self_, guide_>>>; }
 pub struct with_step_1<>();
 impl<> Step for with_step_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, branch<v::is_keep<at1<Item_>>, Just<at0<Item_>>, Just<at1<Item_>>>>; }
 pub struct guided_1<self_>(self_);
@@ -979,7 +987,7 @@ impl<coord_: Sym, number_: Sym, self_: Algebra> Eval for add_to_each_2<coord_, n
 pub struct add_to_each_3<coord_, number_>(coord_, number_);
 impl<coord_: Sym, number_: Sym> Eval for add_to_each_3<coord_, number_> { type Out = v::add<v::num<coord_>, number_>; }
 pub struct check_same_size_1;
-impl Rule for check_same_size_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the source has {} elements and the target {}"; const ALWAYS: bool = true; }
+impl Rule for check_same_size_1 { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the source has {} elements and the target {}"; const ALWAYS: bool = true; }
 pub struct find_run_1<length_, outer_, self_>(length_, outer_, self_);
 impl<length_: Sym, outer_: Sym, self_: Algebra> Eval for find_run_1<length_, outer_, self_> { type Out = v::min<self_::lowest_bit<self_, length_>, v::two_to<at1<outer_>>>; }
 pub struct find_run_2<layout_, self_>(layout_, self_);
@@ -1025,7 +1033,7 @@ impl<operand_: Sym, self_: Algebra> Eval for as_shape_8<operand_, self_> { type 
 pub struct as_extent_1;
 impl Rule for as_extent_1 { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = false; }
 pub struct as_static_1;
-impl Rule for as_static_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`"; const ALWAYS: bool = true; }
+impl Rule for as_static_1 { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`"; const ALWAYS: bool = true; }
 pub struct congruent_1<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_1<a_, b_, self_> { type Out = self_::congruent<self_, self_::innermost_shape<self_, a_>, b_>; }
 pub struct congruent_2<a_, b_, self_>(a_, b_, self_);
@@ -1104,14 +1112,34 @@ pub struct equal_6<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_6<a_, b_, self_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_, self_>, Just<NO>>, equal_5<a_, b_, self_>, Just<v::NO>>; }
 pub struct equal_7<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_7<a_, b_, self_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_6<a_, b_, self_>>; }
-pub struct view_range_1<>();
-impl<> Eval for view_range_1<> { type Out = (v::list_of<(v::ZERO, v::sub<v::ZERO, Known<typenum::U1>>)>, YES); }
+pub struct view_range_1<checks_>(checks_);
+impl<checks_: Sym> Eval for view_range_1<checks_> { type Out = (v::list_of<(v::ZERO, v::sub<v::ZERO, Known<typenum::U1>>)>, checks_); }
 pub struct view_range_2;
 impl Rule for view_range_2 { const KIND: ErrorKind = ErrorKind::Overflow; const TEXT: &'static str = "the offsets span {} elements"; const ALWAYS: bool = false; }
 pub struct view_range_3<checks_, layout_, self_>(checks_, layout_, self_);
 impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for view_range_3<checks_, layout_, self_> { type Out = both<checks_, at1<self_::check_narrow<self_, layout_>>>; }
-pub struct view_range_4<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for view_range_4<layout_, self_> { type Out = (v::list_of<(at0<at0<self_::offset_range<self_, layout_>>>, at1<at0<self_::offset_range<self_, layout_>>>)>, branch<v::is_composed<layout_>, view_range_3<both<at1<self_::offset_range<self_, layout_>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, view_range_2, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>, layout_, self_>, Just<both<at1<self_::offset_range<self_, layout_>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, view_range_2, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>>>); }
+pub struct view_range_4<checks_, layout_, self_>(checks_, layout_, self_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for view_range_4<checks_, layout_, self_> { type Out = (v::list_of<(at0<at0<self_::offset_range<self_, layout_>>>, at1<at0<self_::offset_range<self_, layout_>>>, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>)>, branch<v::is_composed<layout_>, view_range_3<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, view_range_2, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>, layout_, self_>, Just<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, view_range_2, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>>>); }
+pub struct check_viewable_1<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_viewable_1<part_, self_> { type Out = (at0<self_::check_viewable<self_, v::inner<part_>>>, both<at1<self_::check_viewable<self_, v::outer<part_>>>, at1<self_::check_viewable<self_, v::inner<part_>>>>); }
+pub struct check_viewable_2;
+impl Rule for check_viewable_2 { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a view needs a static swizzle"; const ALWAYS: bool = true; }
+pub struct check_viewable_3<part_>(part_);
+impl<part_: Sym> Eval for check_viewable_3<part_> { type Out = ((), v::require<v::both<v::both<v::is_static<at0<part_>>, v::is_static<at1<part_>>>, v::is_static<at2<part_>>>, check_viewable_2, v::ZERO, v::ZERO>); }
+pub struct check_viewable_4<part_>(part_);
+impl<part_: Sym> Eval for check_viewable_4<part_> { type Out = v::layout<part_>; }
+pub struct check_viewable_5<self_>(self_);
+impl<self_: Algebra> Eval for check_viewable_5<self_> { type Out = self_::unit<self_>; }
+pub struct check_viewable_6<>();
+impl<> Step for check_viewable_6<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::is_xor<v::stride<Item_>>, v::both<v::is_num<v::stride<Item_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>>>>>; }
+pub struct check_viewable_7<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for check_viewable_7<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
+pub struct check_viewable_8;
+impl Rule for check_viewable_8 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the strides of a view are all integers or all XOR masks"; const ALWAYS: bool = true; }
+pub struct check_viewable_9<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_viewable_9<part_, self_> { type Out = ((), v::require<branch<v::fold<v::leaves<branch<v::is_layout<part_>, check_viewable_4<part_>, check_viewable_5<self_>>>, YES, check_viewable_6<>>, Just<YES>, check_viewable_7<v::leaves<branch<v::is_layout<part_>, check_viewable_4<part_>, check_viewable_5<self_>>>, self_>>, check_viewable_8, v::ZERO, v::ZERO>); }
+pub struct check_viewable_10<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_viewable_10<part_, self_> { type Out = branch<v::is_swizzle<part_>, check_viewable_3<part_>, check_viewable_9<part_, self_>>; }
 pub struct has_function_1<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for has_function_1<part_, self_> { type Out = self_::has_function<self_, v::inner<part_>>; }
 pub struct has_function_2<part_, self_>(part_, self_);
@@ -1166,14 +1194,14 @@ pub struct check_indices_1;
 impl Rule for check_indices_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no index {} in a mode of size {}"; const ALWAYS: bool = true; }
 pub struct check_indices_2<>();
 impl<> Step for check_indices_2<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::both<v::at_most<v::ZERO, at0<Item_>>, v::less<at0<Item_>, at1<Item_>>>, check_indices_1, at0<Item_>, at1<Item_>>>; }
-pub struct indices_1<self_, slicing_>(self_, slicing_);
-impl<self_: Algebra, slicing_: Sym> Step for indices_1<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = self_::indices<self_, State_, at0<Item_>, at1<Item_>, slicing_>; }
-pub struct indices_2<coord_, found_, layout_, self_, slicing_>(coord_, found_, layout_, self_, slicing_);
-impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> Eval for indices_2<coord_, found_, layout_, self_, slicing_> { type Out = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, indices_1<self_, slicing_>>; }
+pub struct indices_1<self_>(self_);
+impl<self_: Algebra> Step for indices_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::indices<self_, State_, at0<Item_>, at1<Item_>>; }
+pub struct indices_2<coord_, found_, layout_, self_>(coord_, found_, layout_, self_);
+impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> Eval for indices_2<coord_, found_, layout_, self_> { type Out = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, indices_1<self_>>; }
 pub struct indices_3<coord_, found_, layout_, self_>(coord_, found_, layout_, self_);
 impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> Eval for indices_3<coord_, found_, layout_, self_> { type Out = v::push<found_, (v::num<coord_>, self_::size_of<self_, layout_>)>; }
-pub struct indices_4<coord_, found_, layout_, self_, slicing_>(coord_, found_, layout_, self_, slicing_);
-impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> Eval for indices_4<coord_, found_, layout_, self_, slicing_> { type Out = branch<v::not<v::both<slicing_, v::is_keep<coord_>>>, indices_3<coord_, found_, layout_, self_>, Just<found_>>; }
+pub struct indices_4<coord_, found_, layout_, self_>(coord_, found_, layout_, self_);
+impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> Eval for indices_4<coord_, found_, layout_, self_> { type Out = branch<v::not<v::is_keep<coord_>>, indices_3<coord_, found_, layout_, self_>, Just<found_>>; }
 pub struct check_composition_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for check_composition_1<layout_, self_> { type Out = (self_::size_of<self_, layout_>, YES); }
 pub struct check_composition_2<layout_, self_, tiler_>(layout_, self_, tiler_);
@@ -1194,6 +1222,8 @@ pub struct check_inside_1;
 impl Rule for check_inside_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
 pub struct check_inside_2;
 impl Rule for check_inside_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
+pub struct check_masked_divide_1;
+impl Rule for check_masked_divide_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view with XOR strides cannot be tiled: use the swizzle"; const ALWAYS: bool = true; }
 pub struct divided_size_1<masked_, self_>(masked_, self_);
 impl<masked_: Sym, self_: Algebra> Step for divided_size_1<masked_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>, v::mul<at1<State_>, at0<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>); }
 pub struct divided_size_2<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
@@ -1211,23 +1241,39 @@ impl<masked_: Sym, size_: Sym, tiler_: Sym> Eval for divided_size_7<masked_, siz
 pub struct divided_size_8<checks_, cover_, layout_, self_>(checks_, cover_, layout_, self_);
 impl<checks_: Sym, cover_: Sym, layout_: Sym, self_: Algebra> Eval for divided_size_8<checks_, cover_, layout_, self_> { type Out = both<checks_, at1<self_::check_inside<self_, layout_, cover_>>>; }
 pub struct divided_size_9<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
-impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_9<layout_, masked_, self_, tiler_> { type Out = (v::max<self_::size_of<self_, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>, Known<typenum::U1>>>, both<branch<v::not<masked_>, divided_size_8<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, layout_, self_>, Just<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>>); }
+impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_9<layout_, masked_, self_, tiler_> { type Out = (v::max<self_::size_of<self_, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>, Known<typenum::U1>>>, both<branch<v::not<masked_>, divided_size_8<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, layout_, self_>, Just<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>>); }
 pub struct divided_size_10<layout_, masked_, self_, size_, tiler_>(layout_, masked_, self_, size_, tiler_);
 impl<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> Eval for divided_size_10<layout_, masked_, self_, size_, tiler_> { type Out = branch<v::is_num<tiler_>, divided_size_7<masked_, size_, tiler_>, divided_size_9<layout_, masked_, self_, tiler_>>; }
 pub struct divided_size_11<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
 impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_11<layout_, masked_, self_, tiler_> { type Out = branch<v::is_keep<tiler_>, divided_size_3<self_::size_of<self_, layout_>>, divided_size_10<layout_, masked_, self_, self_::size_of<self_, layout_>, tiler_>>; }
+pub struct check_no_gaps_1<>();
+impl<> Step for check_no_gaps_1<> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::select<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>, Known<typenum::U1>, v::extent<Item_>>>; }
+pub struct check_no_gaps_2;
+impl Rule for check_no_gaps_2 { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "copies of this tile reach only {} of {} elements"; const ALWAYS: bool = true; }
 pub struct check_select_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Step for check_select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, layout_, Item_>>>, v::xor<at1<State_>, v::two_to<v::min<v::max<at0<self_::place_of<self_, layout_, Item_>>, Known<typenum::U0>>, self_::rank<self_, layout_>>>>); }
 pub struct check_select_2;
 impl Rule for check_select_2 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a view selects each of its {} modes once"; const ALWAYS: bool = true; }
-pub struct fragment_length_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for fragment_length_1<layout_, self_> { type Out = v::is_static<self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>; }
+pub struct fragment_length_1;
+impl Rule for fragment_length_1 { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a fragment needs a static layout: write literals in `shape!(..)`, or `const NAME`"; const ALWAYS: bool = true; }
 pub struct fragment_length_2;
-impl Rule for fragment_length_2 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a fragment needs a static layout"; const ALWAYS: bool = true; }
+impl Rule for fragment_length_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a fragment has no offset {}"; const ALWAYS: bool = true; }
 pub struct fragment_length_3;
-impl Rule for fragment_length_3 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a fragment has no offset {}"; const ALWAYS: bool = true; }
-pub struct fragment_length_4;
-impl Rule for fragment_length_4 { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "{} elements are past the limit of {} for a fragment"; const ALWAYS: bool = true; }
+impl Rule for fragment_length_3 { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "{} elements are past the limit of {} for a fragment"; const ALWAYS: bool = true; }
+pub struct is_all_static_1<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for is_all_static_1<part_, self_> { type Out = self_::is_all_static<self_, v::outer<part_>>; }
+pub struct is_all_static_2<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for is_all_static_2<part_, self_> { type Out = self_::is_all_static<self_, v::inner<part_>>; }
+pub struct is_all_static_3<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for is_all_static_3<part_, self_> { type Out = branch<branch<v::is_static<v::num<v::offset<part_>>>, is_all_static_1<part_, self_>, Just<NO>>, is_all_static_2<part_, self_>, Just<NO>>; }
+pub struct is_all_static_4<part_>(part_);
+impl<part_: Sym> Eval for is_all_static_4<part_> { type Out = v::layout<part_>; }
+pub struct is_all_static_5<self_>(self_);
+impl<self_: Algebra> Eval for is_all_static_5<self_> { type Out = self_::unit<self_>; }
+pub struct is_all_static_6<>();
+impl<> Step for is_all_static_6<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<v::both<State_, v::is_static<v::extent<Item_>>>, v::is_static<v::num<v::stride<Item_>>>>, v::is_static<v::mask<v::stride<Item_>>>>; }
+pub struct is_all_static_7<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for is_all_static_7<part_, self_> { type Out = v::fold<v::leaves<branch<v::is_layout<part_>, is_all_static_4<part_>, is_all_static_5<self_>>>, YES, is_all_static_6<>>; }
 
 pub trait Algebra {
     type placed<self_: Algebra, leaves_: Sym>: Sym;
@@ -1312,7 +1358,7 @@ pub trait Algebra {
     type returned<self_: Algebra, argument_: Sym, result_: Sym>: Sym;
     type as_offset<self_: Algebra, value_: Sym>: Sym;
     type without_xor<self_: Algebra, value_: Sym>: Sym;
-    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym>: Sym;
     type value<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym>: Sym;
     type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym>: Sym;
@@ -1460,6 +1506,7 @@ pub trait Algebra {
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type equal<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type view_range<self_: Algebra, layout_: Sym>: Sym;
+    type check_viewable<self_: Algebra, part_: Sym>: Sym;
     type has_function<self_: Algebra, part_: Sym>: Sym;
     type check_narrow<self_: Algebra, part_: Sym>: Sym;
     type check_one_to_one<self_: Algebra, part_: Sym>: Sym;
@@ -1470,7 +1517,7 @@ pub trait Algebra {
     type check_index<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type check_slice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type check_indices<self_: Algebra, indices_: Sym>: Sym;
-    type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, slicing_: Sym>: Sym;
+    type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym>: Sym;
     type check_composition<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
     type as_view_tile<self_: Algebra, tiler_: Sym>: Sym;
@@ -1478,8 +1525,10 @@ pub trait Algebra {
     type check_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym>: Sym;
+    type check_no_gaps<self_: Algebra, tile_: Sym>: Sym;
     type check_select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
     type fragment_length<self_: Algebra, layout_: Sym>: Sym;
+    type is_all_static<self_: Algebra, part_: Sym>: Sym;
     type compact_like<self_: Algebra, layout_: Sym>: Sym;
     type enter_coalesce<self_: Algebra, layout_: Sym>: Sym;
     type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
@@ -1672,18 +1721,18 @@ impl Algebra for Lifted {
     type unpack_rest<self_: Algebra, pair_: Sym> = self_::unpack<self_, v::list_of<(v::first<v::modes<pair_>>,)>, v::last<v::modes<pair_>>>;
     type unpack_both<self_: Algebra, pair_: Sym> = self_::unpack<self_, self_::unpack<self_, v::list, v::first<v::modes<pair_>>>, v::last<v::modes<pair_>>>;
     type unpack<self_: Algebra, modes_: Sym, layout_: Sym> = branch<v::is<self_::rank<self_, layout_>, Known<typenum::U1>>, unpack_1<layout_, modes_>, unpack_2<layout_, modes_, self_>>;
-    type value_at<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<at1<self_::check_coord<self_, layout_, coord_>>, at1<self_::outer_value<self_, layout_, coord_>>>);
+    type value_at<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::outer_value<self_, layout_, coord_>>>);
     type outer_value<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::without_xor<self_, at0<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>>, at1<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>);
     type returned<self_: Algebra, argument_: Sym, result_: Sym> = (result_, at1<self_::as_offset<self_, argument_>>);
     type as_offset<self_: Algebra, value_: Sym> = (v::num<value_>, v::require<v::not<v::is_tuple<value_>>, as_offset_1, v::ZERO, v::ZERO>);
     type without_xor<self_: Algebra, value_: Sym> = branch<v::is_xor<value_>, without_xor_1<value_>, Just<value_>>;
-    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym> = branch<v::not<v::is_tuple<coord_>>, check_coord_5<coord_, layout_>, check_coord_8<coord_, layout_, self_>>;
+    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym> = branch<v::not<v::is_tuple<coord_>>, check_coord_8<coord_, layout_, slicing_>, check_coord_11<coord_, layout_, self_, slicing_>>;
     type value<self_: Algebra, layout_: Sym, coord_: Sym> = branch<v::not<v::is_tuple<coord_>>, value_3<coord_, layout_, self_>, value_5<coord_, layout_, self_>>;
     type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym> = (at0<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>, both<at0<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, at1<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>>);
     type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym> = branch<v::is_static<v::num<stride_>>, add_term_1<self_, sum_, term_>, add_term_2<self_, sum_, term_>>;
-    type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, YES>, at1<self_::check_coord<self_, layout_, coord_>>);
-    type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::value_at<self_, layout_, coord_>>, both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, slice_offset_1, v::ZERO, v::ZERO>, at1<self_::value_at<self_, layout_, coord_>>>);
-    type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_>>);
+    type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, YES>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
+    type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, slice_offset_1, v::ZERO, v::ZERO>, at1<self_::check_coord<self_, layout_, coord_, YES>>>, at1<self_::outer_value<self_, layout_, coord_>>>);
+    type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_2<coord_, found_, kept_, layout_, self_>, gather_6<coord_, found_, kept_, layout_>>;
     type right_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, right_inverse_1<layout_, self_>, right_inverse_2<layout_, self_>>;
     type as_invertible<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>, both<v::require<v::is_layout<layout_>, as_invertible_1, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>>>>);
@@ -1703,7 +1752,7 @@ impl Algebra for Lifted {
     type divided_room<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = at1<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>;
     type as_guide<self_: Algebra, guide_: Sym, room_: Sym> = branch<v::is_keep<room_>, as_guide_2<guide_>, Just<guide_>>;
     type rooms<self_: Algebra, room_: Sym> = branch<v::is_keep<room_>, Just<v::list>, rooms_1<room_>>;
-    type count_along<self_: Algebra, guide_: Sym, tiler_: Sym, rooms_: Sym> = branch<v::is_tuple<tiler_>, count_along_2<guide_, rooms_, self_, tiler_>, count_along_6<guide_, rooms_, self_, tiler_>>;
+    type count_along<self_: Algebra, guide_: Sym, tiler_: Sym, rooms_: Sym> = branch<v::is_tuple<tiler_>, count_along_2<guide_, rooms_, self_, tiler_>, count_along_7<guide_, rooms_, self_, tiler_>>;
     type with_step<self_: Algebra, old_: Sym, places_: Sym, step_: Sym> = v::new_leaf<v::extent<old_>, v::push<v::fold<v::zip<places_, v::items<v::stride<old_>>>, v::list, with_step_1<>>, step_>>;
     type guided<self_: Algebra, _old_: Sym, guide_: Sym, room_: Sym> = branch<v::is_empty<v::items<room_>>, Just<guide_>, guided_2<guide_, self_>>;
     type room_at<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym> = (v::fold<v::zip<v::items<room_>, v::items<at0<self_::value<self_, v::map_leaves<guide_, room_at_1<self_>>, coord_>>>>, v::list, room_at_3<>>, at1<self_::value<self_, v::map_leaves<guide_, room_at_1<self_>>, coord_>>);
@@ -1816,7 +1865,7 @@ impl Algebra for Lifted {
     type congruent<self_: Algebra, a_: Sym, b_: Sym> = branch<v::either<v::is_layout<a_>, v::is_composed<a_>>, congruent_1<a_, b_, self_>, congruent_7<a_, b_, self_>>;
     type innermost_shape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, innermost_shape_1<layout_, self_>, innermost_shape_2<layout_>>;
     type compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = branch<v::not<v::is_tuple<coarse_>>, compatible_1<coarse_, fine_, self_>, compatible_5<coarse_, fine_, self_>>;
-    type idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (self_::natural_coord<self_, coord_, shape_>, at1<self_::check_coord<self_, shape_, coord_>>);
+    type idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (self_::natural_coord<self_, coord_, shape_>, at1<self_::check_coord<self_, shape_, coord_, YES>>);
     type natural_coord<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::not<v::is_tuple<shape_>>, natural_coord_2<coord_, self_, shape_>, natural_coord_6<coord_, self_, shape_>>;
     type split_index<self_: Algebra, index_: Sym, shape_: Sym> = branch<v::is_empty<v::modes<shape_>>, Just<v::list>, split_index_2<index_, self_, shape_>>;
     type crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::value_at<self_, at0<self_::column_major<self_, shape_>>, coord_>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::value_at<self_, at0<self_::column_major<self_, shape_>>, coord_>>>);
@@ -1824,27 +1873,30 @@ impl Algebra for Lifted {
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym> = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>;
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, check_tiler_rank_1, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
     type equal<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_, self_>, equal_7<a_, b_, self_>>;
-    type view_range<self_: Algebra, layout_: Sym> = branch<self_::has_function<self_, layout_>, view_range_1<>, view_range_4<layout_, self_>>;
+    type view_range<self_: Algebra, layout_: Sym> = branch<self_::has_function<self_, layout_>, view_range_1<at1<self_::check_viewable<self_, layout_>>>, view_range_4<at1<self_::check_viewable<self_, layout_>>, layout_, self_>>;
+    type check_viewable<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, check_viewable_1<part_, self_>, check_viewable_10<part_, self_>>;
     type has_function<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, has_function_2<part_, self_>, has_function_3<part_>>;
     type check_narrow<self_: Algebra, part_: Sym> = branch<v::is_swizzle<part_>, Just<((), YES)>, check_narrow_5<part_, self_>>;
     type check_one_to_one<self_: Algebra, part_: Sym> = (v::YES, branch<v::is_tuple<part_>, check_one_to_one_2<part_, self_>, check_one_to_one_10<part_, self_>>);
     type check_nesting<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::list, leaves_), check_nesting_2<empty_, self_>>>);
     type reach_within<self_: Algebra, leaves_: Sym, step_: Sym> = v::fold<leaves_, v::ZERO, reach_within_1<step_>>;
     type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::ZERO), check_leading_bits_3<empty_>>>);
-    type contains<self_: Algebra, layout_: Sym, coord_: Sym> = (v::fold<self_::indices<self_, v::list, layout_, coord_, NO>, v::YES, contains_1<>>, at1<self_::check_coord<self_, layout_, coord_>>);
-    type check_index<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_, NO>>>, both<at1<self_::check_coord<self_, layout_, coord_>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_, NO>>>>);
-    type check_slice<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_, YES>>>, both<at1<self_::check_coord<self_, layout_, coord_>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_, YES>>>>);
+    type contains<self_: Algebra, layout_: Sym, coord_: Sym> = (v::fold<self_::indices<self_, v::list, layout_, coord_>, v::YES, contains_1<>>, at1<self_::check_coord<self_, layout_, coord_, NO>>);
+    type check_index<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
+    type check_slice<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>, both<at1<self_::check_coord<self_, layout_, coord_, YES>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
     type check_indices<self_: Algebra, indices_: Sym> = (v::YES, v::fold<indices_, YES, check_indices_2<>>);
-    type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, slicing_: Sym> = branch<v::is_tuple<coord_>, indices_2<coord_, found_, layout_, self_, slicing_>, indices_4<coord_, found_, layout_, self_, slicing_>>;
+    type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym> = branch<v::is_tuple<coord_>, indices_2<coord_, found_, layout_, self_>, indices_4<coord_, found_, layout_, self_>>;
     type check_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, check_composition_1<layout_, self_>, check_composition_6<layout_, self_, tiler_>>;
     type check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::require<v::at_most<self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>, check_with_shape_1, self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>);
     type as_view_tile<self_: Algebra, tiler_: Sym> = (at0<self_::as_tile<self_, tiler_>>, both<at1<self_::as_tile<self_, tiler_>>, v::require<self_::are_integers<self_, v::leaves<at0<self_::as_tile<self_, tiler_>>>>, as_view_tile_1, v::ZERO, v::ZERO>>);
     type check_inside<self_: Algebra, layout_: Sym, tile_: Sym> = ((), both<both<at1<self_::offset_range<self_, v::wrap<tile_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>>, check_inside_1, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>, v::require<v::less<at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>, check_inside_2, at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>);
     type check_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = self_::divided_size<self_, layout_, tiler_, NO>;
-    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = self_::divided_size<self_, layout_, tiler_, YES>;
+    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::divided_size<self_, layout_, tiler_, YES>>, both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, check_masked_divide_1, v::ZERO, v::ZERO>, at1<self_::divided_size<self_, layout_, tiler_, YES>>>);
     type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym> = branch<v::is_tuple<tiler_>, divided_size_2<layout_, masked_, self_, tiler_>, divided_size_11<layout_, masked_, self_, tiler_>>;
+    type check_no_gaps<self_: Algebra, tile_: Sym> = ((), both<both<at1<self_::rest_of<self_, tile_, self_::unit<self_>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>>, v::require<v::is<v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>, check_no_gaps_2, v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>>);
     type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<typenum::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, check_select_2, self_::rank<self_, layout_>, v::ZERO>>);
-    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, both<both<both<both<at1<self_::offset_range<self_, layout_>>, v::require<branch<v::both<v::is_static<at0<at0<self_::offset_range<self_, layout_>>>>, v::is_static<at1<at0<self_::offset_range<self_, layout_>>>>>, fragment_length_1<layout_, self_>, Just<NO>>, fragment_length_2, v::ZERO, v::ZERO>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, fragment_length_3, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>, fragment_length_4, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
+    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, both<both<both<both<both<v::require<self_::is_all_static<self_, layout_>, fragment_length_1, v::ZERO, v::ZERO>, at1<self_::view_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, fragment_length_2, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>, fragment_length_3, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
+    type is_all_static<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, is_all_static_3<part_, self_>, is_all_static_7<part_, self_>>;
     type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE>;
     type enter_coalesce<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym> = (v::wrap<at0<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>);

@@ -144,6 +144,8 @@ const fn ballast() {}
 /// What to do with a refusal.
 pub trait Policy {
     type Error;
+    /// The same, but with overflow checked in every build.
+    type Wary: Policy<Error = Self::Error>;
     fn run<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Result<Lowered<Planned>, Self::Error>;
 }
 
@@ -161,6 +163,7 @@ pub type Unchecked = Checking<B0>;
 
 impl<Overflow: Bit> Policy for Checking<Overflow> {
     type Error = Infallible;
+    type Wary = Careful;
 
     #[inline(always)]
     #[track_caller]
@@ -195,6 +198,7 @@ pub fn holds<Op: Operation, X: Repr>(operands: X) -> bool {
 
 impl Policy for Strict {
     type Error = Infallible;
+    type Wary = Careful;
 
     #[inline(always)]
     #[track_caller]
@@ -205,6 +209,7 @@ impl Policy for Strict {
 
 impl Policy for Try {
     type Error = Error;
+    type Wary = Try;
 
     #[inline]
     fn run<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Result<Lowered<Planned>, Error> {
@@ -289,6 +294,8 @@ const MAX_VALUES: usize = 512;
 
 #[inline(never)]
 fn by_engine<Op: Operation, Planned: Sym, X: Repr>(operands: X) -> Checked<Lowered<Planned>> {
+    // The engine and the types may read an invalid term differently.
+    X::PROBLEM.map_or(Ok(()), Err)?;
     let mut values = [0; MAX_VALUES];
     let count =
         evaluate(Op::ENTRY, &X::FORM, &|visit| X::parts(&operands, visit), &<Lowered<Planned>>::FORM, &mut values)?;

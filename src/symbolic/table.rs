@@ -5,1702 +5,1702 @@ use super::integers::{Named, Shift, Spell, Unnamed};
 use crate::term::{Int, Neg};
 use typenum::{UInt, consts::*};
 
-impl Named for Int<0> { type Nat = U0; type Even = Int<0>; type Odd = Int<1>; }
-impl Named for Int<1> { type Nat = U1; type Even = Int<2>; type Odd = Int<3>; }
-impl Named for Int<2> { type Nat = U2; type Even = Int<4>; type Odd = Int<5>; }
-impl Named for Int<3> { type Nat = U3; type Even = Int<6>; type Odd = Int<7>; }
-impl Named for Int<4> { type Nat = U4; type Even = Int<8>; type Odd = Int<9>; }
-impl Named for Int<5> { type Nat = U5; type Even = Int<10>; type Odd = Int<11>; }
-impl Named for Int<6> { type Nat = U6; type Even = Int<12>; type Odd = Int<13>; }
-impl Named for Int<7> { type Nat = U7; type Even = Int<14>; type Odd = Int<15>; }
-impl Named for Int<8> { type Nat = U8; type Even = Int<16>; type Odd = Int<17>; }
-impl Named for Int<9> { type Nat = U9; type Even = Int<18>; type Odd = Int<19>; }
-impl Named for Int<10> { type Nat = U10; type Even = Int<20>; type Odd = Int<21>; }
-impl Named for Int<11> { type Nat = U11; type Even = Int<22>; type Odd = Int<23>; }
-impl Named for Int<12> { type Nat = U12; type Even = Int<24>; type Odd = Int<25>; }
-impl Named for Int<13> { type Nat = U13; type Even = Int<26>; type Odd = Int<27>; }
-impl Named for Int<14> { type Nat = U14; type Even = Int<28>; type Odd = Int<29>; }
-impl Named for Int<15> { type Nat = U15; type Even = Int<30>; type Odd = Int<31>; }
-impl Named for Int<16> { type Nat = U16; type Even = Int<32>; type Odd = Int<33>; }
-impl Named for Int<17> { type Nat = U17; type Even = Int<34>; type Odd = Int<35>; }
-impl Named for Int<18> { type Nat = U18; type Even = Int<36>; type Odd = Int<37>; }
-impl Named for Int<19> { type Nat = U19; type Even = Int<38>; type Odd = Int<39>; }
-impl Named for Int<20> { type Nat = U20; type Even = Int<40>; type Odd = Int<41>; }
-impl Named for Int<21> { type Nat = U21; type Even = Int<42>; type Odd = Int<43>; }
-impl Named for Int<22> { type Nat = U22; type Even = Int<44>; type Odd = Int<45>; }
-impl Named for Int<23> { type Nat = U23; type Even = Int<46>; type Odd = Int<47>; }
-impl Named for Int<24> { type Nat = U24; type Even = Int<48>; type Odd = Int<49>; }
-impl Named for Int<25> { type Nat = U25; type Even = Int<50>; type Odd = Int<51>; }
-impl Named for Int<26> { type Nat = U26; type Even = Int<52>; type Odd = Int<53>; }
-impl Named for Int<27> { type Nat = U27; type Even = Int<54>; type Odd = Int<55>; }
-impl Named for Int<28> { type Nat = U28; type Even = Int<56>; type Odd = Int<57>; }
-impl Named for Int<29> { type Nat = U29; type Even = Int<58>; type Odd = Int<59>; }
-impl Named for Int<30> { type Nat = U30; type Even = Int<60>; type Odd = Int<61>; }
-impl Named for Int<31> { type Nat = U31; type Even = Int<62>; type Odd = Int<63>; }
-impl Named for Int<32> { type Nat = U32; type Even = Int<64>; type Odd = Int<65>; }
-impl Named for Int<33> { type Nat = U33; type Even = Int<66>; type Odd = Int<67>; }
-impl Named for Int<34> { type Nat = U34; type Even = Int<68>; type Odd = Int<69>; }
-impl Named for Int<35> { type Nat = U35; type Even = Int<70>; type Odd = Int<71>; }
-impl Named for Int<36> { type Nat = U36; type Even = Int<72>; type Odd = Int<73>; }
-impl Named for Int<37> { type Nat = U37; type Even = Int<74>; type Odd = Int<75>; }
-impl Named for Int<38> { type Nat = U38; type Even = Int<76>; type Odd = Int<77>; }
-impl Named for Int<39> { type Nat = U39; type Even = Int<78>; type Odd = Int<79>; }
-impl Named for Int<40> { type Nat = U40; type Even = Int<80>; type Odd = Int<81>; }
-impl Named for Int<41> { type Nat = U41; type Even = Int<82>; type Odd = Int<83>; }
-impl Named for Int<42> { type Nat = U42; type Even = Int<84>; type Odd = Int<85>; }
-impl Named for Int<43> { type Nat = U43; type Even = Int<86>; type Odd = Int<87>; }
-impl Named for Int<44> { type Nat = U44; type Even = Int<88>; type Odd = Int<89>; }
-impl Named for Int<45> { type Nat = U45; type Even = Int<90>; type Odd = Int<91>; }
-impl Named for Int<46> { type Nat = U46; type Even = Int<92>; type Odd = Int<93>; }
-impl Named for Int<47> { type Nat = U47; type Even = Int<94>; type Odd = Int<95>; }
-impl Named for Int<48> { type Nat = U48; type Even = Int<96>; type Odd = Int<97>; }
-impl Named for Int<49> { type Nat = U49; type Even = Int<98>; type Odd = Int<99>; }
-impl Named for Int<50> { type Nat = U50; type Even = Int<100>; type Odd = Int<101>; }
-impl Named for Int<51> { type Nat = U51; type Even = Int<102>; type Odd = Int<103>; }
-impl Named for Int<52> { type Nat = U52; type Even = Int<104>; type Odd = Int<105>; }
-impl Named for Int<53> { type Nat = U53; type Even = Int<106>; type Odd = Int<107>; }
-impl Named for Int<54> { type Nat = U54; type Even = Int<108>; type Odd = Int<109>; }
-impl Named for Int<55> { type Nat = U55; type Even = Int<110>; type Odd = Int<111>; }
-impl Named for Int<56> { type Nat = U56; type Even = Int<112>; type Odd = Int<113>; }
-impl Named for Int<57> { type Nat = U57; type Even = Int<114>; type Odd = Int<115>; }
-impl Named for Int<58> { type Nat = U58; type Even = Int<116>; type Odd = Int<117>; }
-impl Named for Int<59> { type Nat = U59; type Even = Int<118>; type Odd = Int<119>; }
-impl Named for Int<60> { type Nat = U60; type Even = Int<120>; type Odd = Int<121>; }
-impl Named for Int<61> { type Nat = U61; type Even = Int<122>; type Odd = Int<123>; }
-impl Named for Int<62> { type Nat = U62; type Even = Int<124>; type Odd = Int<125>; }
-impl Named for Int<63> { type Nat = U63; type Even = Int<126>; type Odd = Int<127>; }
-impl Named for Int<64> { type Nat = U64; type Even = Int<128>; type Odd = Int<129>; }
-impl Named for Int<65> { type Nat = U65; type Even = Int<130>; type Odd = Int<131>; }
-impl Named for Int<66> { type Nat = U66; type Even = Int<132>; type Odd = Int<133>; }
-impl Named for Int<67> { type Nat = U67; type Even = Int<134>; type Odd = Int<135>; }
-impl Named for Int<68> { type Nat = U68; type Even = Int<136>; type Odd = Int<137>; }
-impl Named for Int<69> { type Nat = U69; type Even = Int<138>; type Odd = Int<139>; }
-impl Named for Int<70> { type Nat = U70; type Even = Int<140>; type Odd = Int<141>; }
-impl Named for Int<71> { type Nat = U71; type Even = Int<142>; type Odd = Int<143>; }
-impl Named for Int<72> { type Nat = U72; type Even = Int<144>; type Odd = Int<145>; }
-impl Named for Int<73> { type Nat = U73; type Even = Int<146>; type Odd = Int<147>; }
-impl Named for Int<74> { type Nat = U74; type Even = Int<148>; type Odd = Int<149>; }
-impl Named for Int<75> { type Nat = U75; type Even = Int<150>; type Odd = Int<151>; }
-impl Named for Int<76> { type Nat = U76; type Even = Int<152>; type Odd = Int<153>; }
-impl Named for Int<77> { type Nat = U77; type Even = Int<154>; type Odd = Int<155>; }
-impl Named for Int<78> { type Nat = U78; type Even = Int<156>; type Odd = Int<157>; }
-impl Named for Int<79> { type Nat = U79; type Even = Int<158>; type Odd = Int<159>; }
-impl Named for Int<80> { type Nat = U80; type Even = Int<160>; type Odd = Int<161>; }
-impl Named for Int<81> { type Nat = U81; type Even = Int<162>; type Odd = Int<163>; }
-impl Named for Int<82> { type Nat = U82; type Even = Int<164>; type Odd = Int<165>; }
-impl Named for Int<83> { type Nat = U83; type Even = Int<166>; type Odd = Int<167>; }
-impl Named for Int<84> { type Nat = U84; type Even = Int<168>; type Odd = Int<169>; }
-impl Named for Int<85> { type Nat = U85; type Even = Int<170>; type Odd = Int<171>; }
-impl Named for Int<86> { type Nat = U86; type Even = Int<172>; type Odd = Int<173>; }
-impl Named for Int<87> { type Nat = U87; type Even = Int<174>; type Odd = Int<175>; }
-impl Named for Int<88> { type Nat = U88; type Even = Int<176>; type Odd = Int<177>; }
-impl Named for Int<89> { type Nat = U89; type Even = Int<178>; type Odd = Int<179>; }
-impl Named for Int<90> { type Nat = U90; type Even = Int<180>; type Odd = Int<181>; }
-impl Named for Int<91> { type Nat = U91; type Even = Int<182>; type Odd = Int<183>; }
-impl Named for Int<92> { type Nat = U92; type Even = Int<184>; type Odd = Int<185>; }
-impl Named for Int<93> { type Nat = U93; type Even = Int<186>; type Odd = Int<187>; }
-impl Named for Int<94> { type Nat = U94; type Even = Int<188>; type Odd = Int<189>; }
-impl Named for Int<95> { type Nat = U95; type Even = Int<190>; type Odd = Int<191>; }
-impl Named for Int<96> { type Nat = U96; type Even = Int<192>; type Odd = Int<193>; }
-impl Named for Int<97> { type Nat = U97; type Even = Int<194>; type Odd = Int<195>; }
-impl Named for Int<98> { type Nat = U98; type Even = Int<196>; type Odd = Int<197>; }
-impl Named for Int<99> { type Nat = U99; type Even = Int<198>; type Odd = Int<199>; }
-impl Named for Int<100> { type Nat = U100; type Even = Int<200>; type Odd = Int<201>; }
-impl Named for Int<101> { type Nat = U101; type Even = Int<202>; type Odd = Int<203>; }
-impl Named for Int<102> { type Nat = U102; type Even = Int<204>; type Odd = Int<205>; }
-impl Named for Int<103> { type Nat = U103; type Even = Int<206>; type Odd = Int<207>; }
-impl Named for Int<104> { type Nat = U104; type Even = Int<208>; type Odd = Int<209>; }
-impl Named for Int<105> { type Nat = U105; type Even = Int<210>; type Odd = Int<211>; }
-impl Named for Int<106> { type Nat = U106; type Even = Int<212>; type Odd = Int<213>; }
-impl Named for Int<107> { type Nat = U107; type Even = Int<214>; type Odd = Int<215>; }
-impl Named for Int<108> { type Nat = U108; type Even = Int<216>; type Odd = Int<217>; }
-impl Named for Int<109> { type Nat = U109; type Even = Int<218>; type Odd = Int<219>; }
-impl Named for Int<110> { type Nat = U110; type Even = Int<220>; type Odd = Int<221>; }
-impl Named for Int<111> { type Nat = U111; type Even = Int<222>; type Odd = Int<223>; }
-impl Named for Int<112> { type Nat = U112; type Even = Int<224>; type Odd = Int<225>; }
-impl Named for Int<113> { type Nat = U113; type Even = Int<226>; type Odd = Int<227>; }
-impl Named for Int<114> { type Nat = U114; type Even = Int<228>; type Odd = Int<229>; }
-impl Named for Int<115> { type Nat = U115; type Even = Int<230>; type Odd = Int<231>; }
-impl Named for Int<116> { type Nat = U116; type Even = Int<232>; type Odd = Int<233>; }
-impl Named for Int<117> { type Nat = U117; type Even = Int<234>; type Odd = Int<235>; }
-impl Named for Int<118> { type Nat = U118; type Even = Int<236>; type Odd = Int<237>; }
-impl Named for Int<119> { type Nat = U119; type Even = Int<238>; type Odd = Int<239>; }
-impl Named for Int<120> { type Nat = U120; type Even = Int<240>; type Odd = Int<241>; }
-impl Named for Int<121> { type Nat = U121; type Even = Int<242>; type Odd = Int<243>; }
-impl Named for Int<122> { type Nat = U122; type Even = Int<244>; type Odd = Int<245>; }
-impl Named for Int<123> { type Nat = U123; type Even = Int<246>; type Odd = Int<247>; }
-impl Named for Int<124> { type Nat = U124; type Even = Int<248>; type Odd = Int<249>; }
-impl Named for Int<125> { type Nat = U125; type Even = Int<250>; type Odd = Int<251>; }
-impl Named for Int<126> { type Nat = U126; type Even = Int<252>; type Odd = Int<253>; }
-impl Named for Int<127> { type Nat = U127; type Even = Int<254>; type Odd = Int<255>; }
-impl Named for Int<128> { type Nat = U128; type Even = Int<256>; type Odd = Int<257>; }
-impl Named for Int<129> { type Nat = U129; type Even = Int<258>; type Odd = Int<259>; }
-impl Named for Int<130> { type Nat = U130; type Even = Int<260>; type Odd = Int<261>; }
-impl Named for Int<131> { type Nat = U131; type Even = Int<262>; type Odd = Int<263>; }
-impl Named for Int<132> { type Nat = U132; type Even = Int<264>; type Odd = Int<265>; }
-impl Named for Int<133> { type Nat = U133; type Even = Int<266>; type Odd = Int<267>; }
-impl Named for Int<134> { type Nat = U134; type Even = Int<268>; type Odd = Int<269>; }
-impl Named for Int<135> { type Nat = U135; type Even = Int<270>; type Odd = Int<271>; }
-impl Named for Int<136> { type Nat = U136; type Even = Int<272>; type Odd = Int<273>; }
-impl Named for Int<137> { type Nat = U137; type Even = Int<274>; type Odd = Int<275>; }
-impl Named for Int<138> { type Nat = U138; type Even = Int<276>; type Odd = Int<277>; }
-impl Named for Int<139> { type Nat = U139; type Even = Int<278>; type Odd = Int<279>; }
-impl Named for Int<140> { type Nat = U140; type Even = Int<280>; type Odd = Int<281>; }
-impl Named for Int<141> { type Nat = U141; type Even = Int<282>; type Odd = Int<283>; }
-impl Named for Int<142> { type Nat = U142; type Even = Int<284>; type Odd = Int<285>; }
-impl Named for Int<143> { type Nat = U143; type Even = Int<286>; type Odd = Int<287>; }
-impl Named for Int<144> { type Nat = U144; type Even = Int<288>; type Odd = Int<289>; }
-impl Named for Int<145> { type Nat = U145; type Even = Int<290>; type Odd = Int<291>; }
-impl Named for Int<146> { type Nat = U146; type Even = Int<292>; type Odd = Int<293>; }
-impl Named for Int<147> { type Nat = U147; type Even = Int<294>; type Odd = Int<295>; }
-impl Named for Int<148> { type Nat = U148; type Even = Int<296>; type Odd = Int<297>; }
-impl Named for Int<149> { type Nat = U149; type Even = Int<298>; type Odd = Int<299>; }
-impl Named for Int<150> { type Nat = U150; type Even = Int<300>; type Odd = Int<301>; }
-impl Named for Int<151> { type Nat = U151; type Even = Int<302>; type Odd = Int<303>; }
-impl Named for Int<152> { type Nat = U152; type Even = Int<304>; type Odd = Int<305>; }
-impl Named for Int<153> { type Nat = U153; type Even = Int<306>; type Odd = Int<307>; }
-impl Named for Int<154> { type Nat = U154; type Even = Int<308>; type Odd = Int<309>; }
-impl Named for Int<155> { type Nat = U155; type Even = Int<310>; type Odd = Int<311>; }
-impl Named for Int<156> { type Nat = U156; type Even = Int<312>; type Odd = Int<313>; }
-impl Named for Int<157> { type Nat = U157; type Even = Int<314>; type Odd = Int<315>; }
-impl Named for Int<158> { type Nat = U158; type Even = Int<316>; type Odd = Int<317>; }
-impl Named for Int<159> { type Nat = U159; type Even = Int<318>; type Odd = Int<319>; }
-impl Named for Int<160> { type Nat = U160; type Even = Int<320>; type Odd = Int<321>; }
-impl Named for Int<161> { type Nat = U161; type Even = Int<322>; type Odd = Int<323>; }
-impl Named for Int<162> { type Nat = U162; type Even = Int<324>; type Odd = Int<325>; }
-impl Named for Int<163> { type Nat = U163; type Even = Int<326>; type Odd = Int<327>; }
-impl Named for Int<164> { type Nat = U164; type Even = Int<328>; type Odd = Int<329>; }
-impl Named for Int<165> { type Nat = U165; type Even = Int<330>; type Odd = Int<331>; }
-impl Named for Int<166> { type Nat = U166; type Even = Int<332>; type Odd = Int<333>; }
-impl Named for Int<167> { type Nat = U167; type Even = Int<334>; type Odd = Int<335>; }
-impl Named for Int<168> { type Nat = U168; type Even = Int<336>; type Odd = Int<337>; }
-impl Named for Int<169> { type Nat = U169; type Even = Int<338>; type Odd = Int<339>; }
-impl Named for Int<170> { type Nat = U170; type Even = Int<340>; type Odd = Int<341>; }
-impl Named for Int<171> { type Nat = U171; type Even = Int<342>; type Odd = Int<343>; }
-impl Named for Int<172> { type Nat = U172; type Even = Int<344>; type Odd = Int<345>; }
-impl Named for Int<173> { type Nat = U173; type Even = Int<346>; type Odd = Int<347>; }
-impl Named for Int<174> { type Nat = U174; type Even = Int<348>; type Odd = Int<349>; }
-impl Named for Int<175> { type Nat = U175; type Even = Int<350>; type Odd = Int<351>; }
-impl Named for Int<176> { type Nat = U176; type Even = Int<352>; type Odd = Int<353>; }
-impl Named for Int<177> { type Nat = U177; type Even = Int<354>; type Odd = Int<355>; }
-impl Named for Int<178> { type Nat = U178; type Even = Int<356>; type Odd = Int<357>; }
-impl Named for Int<179> { type Nat = U179; type Even = Int<358>; type Odd = Int<359>; }
-impl Named for Int<180> { type Nat = U180; type Even = Int<360>; type Odd = Int<361>; }
-impl Named for Int<181> { type Nat = U181; type Even = Int<362>; type Odd = Int<363>; }
-impl Named for Int<182> { type Nat = U182; type Even = Int<364>; type Odd = Int<365>; }
-impl Named for Int<183> { type Nat = U183; type Even = Int<366>; type Odd = Int<367>; }
-impl Named for Int<184> { type Nat = U184; type Even = Int<368>; type Odd = Int<369>; }
-impl Named for Int<185> { type Nat = U185; type Even = Int<370>; type Odd = Int<371>; }
-impl Named for Int<186> { type Nat = U186; type Even = Int<372>; type Odd = Int<373>; }
-impl Named for Int<187> { type Nat = U187; type Even = Int<374>; type Odd = Int<375>; }
-impl Named for Int<188> { type Nat = U188; type Even = Int<376>; type Odd = Int<377>; }
-impl Named for Int<189> { type Nat = U189; type Even = Int<378>; type Odd = Int<379>; }
-impl Named for Int<190> { type Nat = U190; type Even = Int<380>; type Odd = Int<381>; }
-impl Named for Int<191> { type Nat = U191; type Even = Int<382>; type Odd = Int<383>; }
-impl Named for Int<192> { type Nat = U192; type Even = Int<384>; type Odd = Int<385>; }
-impl Named for Int<193> { type Nat = U193; type Even = Int<386>; type Odd = Int<387>; }
-impl Named for Int<194> { type Nat = U194; type Even = Int<388>; type Odd = Int<389>; }
-impl Named for Int<195> { type Nat = U195; type Even = Int<390>; type Odd = Int<391>; }
-impl Named for Int<196> { type Nat = U196; type Even = Int<392>; type Odd = Int<393>; }
-impl Named for Int<197> { type Nat = U197; type Even = Int<394>; type Odd = Int<395>; }
-impl Named for Int<198> { type Nat = U198; type Even = Int<396>; type Odd = Int<397>; }
-impl Named for Int<199> { type Nat = U199; type Even = Int<398>; type Odd = Int<399>; }
-impl Named for Int<200> { type Nat = U200; type Even = Int<400>; type Odd = Int<401>; }
-impl Named for Int<201> { type Nat = U201; type Even = Int<402>; type Odd = Int<403>; }
-impl Named for Int<202> { type Nat = U202; type Even = Int<404>; type Odd = Int<405>; }
-impl Named for Int<203> { type Nat = U203; type Even = Int<406>; type Odd = Int<407>; }
-impl Named for Int<204> { type Nat = U204; type Even = Int<408>; type Odd = Int<409>; }
-impl Named for Int<205> { type Nat = U205; type Even = Int<410>; type Odd = Int<411>; }
-impl Named for Int<206> { type Nat = U206; type Even = Int<412>; type Odd = Int<413>; }
-impl Named for Int<207> { type Nat = U207; type Even = Int<414>; type Odd = Int<415>; }
-impl Named for Int<208> { type Nat = U208; type Even = Int<416>; type Odd = Int<417>; }
-impl Named for Int<209> { type Nat = U209; type Even = Int<418>; type Odd = Int<419>; }
-impl Named for Int<210> { type Nat = U210; type Even = Int<420>; type Odd = Int<421>; }
-impl Named for Int<211> { type Nat = U211; type Even = Int<422>; type Odd = Int<423>; }
-impl Named for Int<212> { type Nat = U212; type Even = Int<424>; type Odd = Int<425>; }
-impl Named for Int<213> { type Nat = U213; type Even = Int<426>; type Odd = Int<427>; }
-impl Named for Int<214> { type Nat = U214; type Even = Int<428>; type Odd = Int<429>; }
-impl Named for Int<215> { type Nat = U215; type Even = Int<430>; type Odd = Int<431>; }
-impl Named for Int<216> { type Nat = U216; type Even = Int<432>; type Odd = Int<433>; }
-impl Named for Int<217> { type Nat = U217; type Even = Int<434>; type Odd = Int<435>; }
-impl Named for Int<218> { type Nat = U218; type Even = Int<436>; type Odd = Int<437>; }
-impl Named for Int<219> { type Nat = U219; type Even = Int<438>; type Odd = Int<439>; }
-impl Named for Int<220> { type Nat = U220; type Even = Int<440>; type Odd = Int<441>; }
-impl Named for Int<221> { type Nat = U221; type Even = Int<442>; type Odd = Int<443>; }
-impl Named for Int<222> { type Nat = U222; type Even = Int<444>; type Odd = Int<445>; }
-impl Named for Int<223> { type Nat = U223; type Even = Int<446>; type Odd = Int<447>; }
-impl Named for Int<224> { type Nat = U224; type Even = Int<448>; type Odd = Int<449>; }
-impl Named for Int<225> { type Nat = U225; type Even = Int<450>; type Odd = Int<451>; }
-impl Named for Int<226> { type Nat = U226; type Even = Int<452>; type Odd = Int<453>; }
-impl Named for Int<227> { type Nat = U227; type Even = Int<454>; type Odd = Int<455>; }
-impl Named for Int<228> { type Nat = U228; type Even = Int<456>; type Odd = Int<457>; }
-impl Named for Int<229> { type Nat = U229; type Even = Int<458>; type Odd = Int<459>; }
-impl Named for Int<230> { type Nat = U230; type Even = Int<460>; type Odd = Int<461>; }
-impl Named for Int<231> { type Nat = U231; type Even = Int<462>; type Odd = Int<463>; }
-impl Named for Int<232> { type Nat = U232; type Even = Int<464>; type Odd = Int<465>; }
-impl Named for Int<233> { type Nat = U233; type Even = Int<466>; type Odd = Int<467>; }
-impl Named for Int<234> { type Nat = U234; type Even = Int<468>; type Odd = Int<469>; }
-impl Named for Int<235> { type Nat = U235; type Even = Int<470>; type Odd = Int<471>; }
-impl Named for Int<236> { type Nat = U236; type Even = Int<472>; type Odd = Int<473>; }
-impl Named for Int<237> { type Nat = U237; type Even = Int<474>; type Odd = Int<475>; }
-impl Named for Int<238> { type Nat = U238; type Even = Int<476>; type Odd = Int<477>; }
-impl Named for Int<239> { type Nat = U239; type Even = Int<478>; type Odd = Int<479>; }
-impl Named for Int<240> { type Nat = U240; type Even = Int<480>; type Odd = Int<481>; }
-impl Named for Int<241> { type Nat = U241; type Even = Int<482>; type Odd = Int<483>; }
-impl Named for Int<242> { type Nat = U242; type Even = Int<484>; type Odd = Int<485>; }
-impl Named for Int<243> { type Nat = U243; type Even = Int<486>; type Odd = Int<487>; }
-impl Named for Int<244> { type Nat = U244; type Even = Int<488>; type Odd = Int<489>; }
-impl Named for Int<245> { type Nat = U245; type Even = Int<490>; type Odd = Int<491>; }
-impl Named for Int<246> { type Nat = U246; type Even = Int<492>; type Odd = Int<493>; }
-impl Named for Int<247> { type Nat = U247; type Even = Int<494>; type Odd = Int<495>; }
-impl Named for Int<248> { type Nat = U248; type Even = Int<496>; type Odd = Int<497>; }
-impl Named for Int<249> { type Nat = U249; type Even = Int<498>; type Odd = Int<499>; }
-impl Named for Int<250> { type Nat = U250; type Even = Int<500>; type Odd = Int<501>; }
-impl Named for Int<251> { type Nat = U251; type Even = Int<502>; type Odd = Int<503>; }
-impl Named for Int<252> { type Nat = U252; type Even = Int<504>; type Odd = Int<505>; }
-impl Named for Int<253> { type Nat = U253; type Even = Int<506>; type Odd = Int<507>; }
-impl Named for Int<254> { type Nat = U254; type Even = Int<508>; type Odd = Int<509>; }
-impl Named for Int<255> { type Nat = U255; type Even = Int<510>; type Odd = Int<511>; }
-impl Named for Int<256> { type Nat = U256; type Even = Int<512>; type Odd = Int<513>; }
-impl Named for Int<257> { type Nat = U257; type Even = Int<514>; type Odd = Int<515>; }
-impl Named for Int<258> { type Nat = U258; type Even = Int<516>; type Odd = Int<517>; }
-impl Named for Int<259> { type Nat = U259; type Even = Int<518>; type Odd = Int<519>; }
-impl Named for Int<260> { type Nat = U260; type Even = Int<520>; type Odd = Int<521>; }
-impl Named for Int<261> { type Nat = U261; type Even = Int<522>; type Odd = Int<523>; }
-impl Named for Int<262> { type Nat = U262; type Even = Int<524>; type Odd = Int<525>; }
-impl Named for Int<263> { type Nat = U263; type Even = Int<526>; type Odd = Int<527>; }
-impl Named for Int<264> { type Nat = U264; type Even = Int<528>; type Odd = Int<529>; }
-impl Named for Int<265> { type Nat = U265; type Even = Int<530>; type Odd = Int<531>; }
-impl Named for Int<266> { type Nat = U266; type Even = Int<532>; type Odd = Int<533>; }
-impl Named for Int<267> { type Nat = U267; type Even = Int<534>; type Odd = Int<535>; }
-impl Named for Int<268> { type Nat = U268; type Even = Int<536>; type Odd = Int<537>; }
-impl Named for Int<269> { type Nat = U269; type Even = Int<538>; type Odd = Int<539>; }
-impl Named for Int<270> { type Nat = U270; type Even = Int<540>; type Odd = Int<541>; }
-impl Named for Int<271> { type Nat = U271; type Even = Int<542>; type Odd = Int<543>; }
-impl Named for Int<272> { type Nat = U272; type Even = Int<544>; type Odd = Int<545>; }
-impl Named for Int<273> { type Nat = U273; type Even = Int<546>; type Odd = Int<547>; }
-impl Named for Int<274> { type Nat = U274; type Even = Int<548>; type Odd = Int<549>; }
-impl Named for Int<275> { type Nat = U275; type Even = Int<550>; type Odd = Int<551>; }
-impl Named for Int<276> { type Nat = U276; type Even = Int<552>; type Odd = Int<553>; }
-impl Named for Int<277> { type Nat = U277; type Even = Int<554>; type Odd = Int<555>; }
-impl Named for Int<278> { type Nat = U278; type Even = Int<556>; type Odd = Int<557>; }
-impl Named for Int<279> { type Nat = U279; type Even = Int<558>; type Odd = Int<559>; }
-impl Named for Int<280> { type Nat = U280; type Even = Int<560>; type Odd = Int<561>; }
-impl Named for Int<281> { type Nat = U281; type Even = Int<562>; type Odd = Int<563>; }
-impl Named for Int<282> { type Nat = U282; type Even = Int<564>; type Odd = Int<565>; }
-impl Named for Int<283> { type Nat = U283; type Even = Int<566>; type Odd = Int<567>; }
-impl Named for Int<284> { type Nat = U284; type Even = Int<568>; type Odd = Int<569>; }
-impl Named for Int<285> { type Nat = U285; type Even = Int<570>; type Odd = Int<571>; }
-impl Named for Int<286> { type Nat = U286; type Even = Int<572>; type Odd = Int<573>; }
-impl Named for Int<287> { type Nat = U287; type Even = Int<574>; type Odd = Int<575>; }
-impl Named for Int<288> { type Nat = U288; type Even = Int<576>; type Odd = Int<577>; }
-impl Named for Int<289> { type Nat = U289; type Even = Int<578>; type Odd = Int<579>; }
-impl Named for Int<290> { type Nat = U290; type Even = Int<580>; type Odd = Int<581>; }
-impl Named for Int<291> { type Nat = U291; type Even = Int<582>; type Odd = Int<583>; }
-impl Named for Int<292> { type Nat = U292; type Even = Int<584>; type Odd = Int<585>; }
-impl Named for Int<293> { type Nat = U293; type Even = Int<586>; type Odd = Int<587>; }
-impl Named for Int<294> { type Nat = U294; type Even = Int<588>; type Odd = Int<589>; }
-impl Named for Int<295> { type Nat = U295; type Even = Int<590>; type Odd = Int<591>; }
-impl Named for Int<296> { type Nat = U296; type Even = Int<592>; type Odd = Int<593>; }
-impl Named for Int<297> { type Nat = U297; type Even = Int<594>; type Odd = Int<595>; }
-impl Named for Int<298> { type Nat = U298; type Even = Int<596>; type Odd = Int<597>; }
-impl Named for Int<299> { type Nat = U299; type Even = Int<598>; type Odd = Int<599>; }
-impl Named for Int<300> { type Nat = U300; type Even = Int<600>; type Odd = Int<601>; }
-impl Named for Int<301> { type Nat = U301; type Even = Int<602>; type Odd = Int<603>; }
-impl Named for Int<302> { type Nat = U302; type Even = Int<604>; type Odd = Int<605>; }
-impl Named for Int<303> { type Nat = U303; type Even = Int<606>; type Odd = Int<607>; }
-impl Named for Int<304> { type Nat = U304; type Even = Int<608>; type Odd = Int<609>; }
-impl Named for Int<305> { type Nat = U305; type Even = Int<610>; type Odd = Int<611>; }
-impl Named for Int<306> { type Nat = U306; type Even = Int<612>; type Odd = Int<613>; }
-impl Named for Int<307> { type Nat = U307; type Even = Int<614>; type Odd = Int<615>; }
-impl Named for Int<308> { type Nat = U308; type Even = Int<616>; type Odd = Int<617>; }
-impl Named for Int<309> { type Nat = U309; type Even = Int<618>; type Odd = Int<619>; }
-impl Named for Int<310> { type Nat = U310; type Even = Int<620>; type Odd = Int<621>; }
-impl Named for Int<311> { type Nat = U311; type Even = Int<622>; type Odd = Int<623>; }
-impl Named for Int<312> { type Nat = U312; type Even = Int<624>; type Odd = Int<625>; }
-impl Named for Int<313> { type Nat = U313; type Even = Int<626>; type Odd = Int<627>; }
-impl Named for Int<314> { type Nat = U314; type Even = Int<628>; type Odd = Int<629>; }
-impl Named for Int<315> { type Nat = U315; type Even = Int<630>; type Odd = Int<631>; }
-impl Named for Int<316> { type Nat = U316; type Even = Int<632>; type Odd = Int<633>; }
-impl Named for Int<317> { type Nat = U317; type Even = Int<634>; type Odd = Int<635>; }
-impl Named for Int<318> { type Nat = U318; type Even = Int<636>; type Odd = Int<637>; }
-impl Named for Int<319> { type Nat = U319; type Even = Int<638>; type Odd = Int<639>; }
-impl Named for Int<320> { type Nat = U320; type Even = Int<640>; type Odd = Int<641>; }
-impl Named for Int<321> { type Nat = U321; type Even = Int<642>; type Odd = Int<643>; }
-impl Named for Int<322> { type Nat = U322; type Even = Int<644>; type Odd = Int<645>; }
-impl Named for Int<323> { type Nat = U323; type Even = Int<646>; type Odd = Int<647>; }
-impl Named for Int<324> { type Nat = U324; type Even = Int<648>; type Odd = Int<649>; }
-impl Named for Int<325> { type Nat = U325; type Even = Int<650>; type Odd = Int<651>; }
-impl Named for Int<326> { type Nat = U326; type Even = Int<652>; type Odd = Int<653>; }
-impl Named for Int<327> { type Nat = U327; type Even = Int<654>; type Odd = Int<655>; }
-impl Named for Int<328> { type Nat = U328; type Even = Int<656>; type Odd = Int<657>; }
-impl Named for Int<329> { type Nat = U329; type Even = Int<658>; type Odd = Int<659>; }
-impl Named for Int<330> { type Nat = U330; type Even = Int<660>; type Odd = Int<661>; }
-impl Named for Int<331> { type Nat = U331; type Even = Int<662>; type Odd = Int<663>; }
-impl Named for Int<332> { type Nat = U332; type Even = Int<664>; type Odd = Int<665>; }
-impl Named for Int<333> { type Nat = U333; type Even = Int<666>; type Odd = Int<667>; }
-impl Named for Int<334> { type Nat = U334; type Even = Int<668>; type Odd = Int<669>; }
-impl Named for Int<335> { type Nat = U335; type Even = Int<670>; type Odd = Int<671>; }
-impl Named for Int<336> { type Nat = U336; type Even = Int<672>; type Odd = Int<673>; }
-impl Named for Int<337> { type Nat = U337; type Even = Int<674>; type Odd = Int<675>; }
-impl Named for Int<338> { type Nat = U338; type Even = Int<676>; type Odd = Int<677>; }
-impl Named for Int<339> { type Nat = U339; type Even = Int<678>; type Odd = Int<679>; }
-impl Named for Int<340> { type Nat = U340; type Even = Int<680>; type Odd = Int<681>; }
-impl Named for Int<341> { type Nat = U341; type Even = Int<682>; type Odd = Int<683>; }
-impl Named for Int<342> { type Nat = U342; type Even = Int<684>; type Odd = Int<685>; }
-impl Named for Int<343> { type Nat = U343; type Even = Int<686>; type Odd = Int<687>; }
-impl Named for Int<344> { type Nat = U344; type Even = Int<688>; type Odd = Int<689>; }
-impl Named for Int<345> { type Nat = U345; type Even = Int<690>; type Odd = Int<691>; }
-impl Named for Int<346> { type Nat = U346; type Even = Int<692>; type Odd = Int<693>; }
-impl Named for Int<347> { type Nat = U347; type Even = Int<694>; type Odd = Int<695>; }
-impl Named for Int<348> { type Nat = U348; type Even = Int<696>; type Odd = Int<697>; }
-impl Named for Int<349> { type Nat = U349; type Even = Int<698>; type Odd = Int<699>; }
-impl Named for Int<350> { type Nat = U350; type Even = Int<700>; type Odd = Int<701>; }
-impl Named for Int<351> { type Nat = U351; type Even = Int<702>; type Odd = Int<703>; }
-impl Named for Int<352> { type Nat = U352; type Even = Int<704>; type Odd = Int<705>; }
-impl Named for Int<353> { type Nat = U353; type Even = Int<706>; type Odd = Int<707>; }
-impl Named for Int<354> { type Nat = U354; type Even = Int<708>; type Odd = Int<709>; }
-impl Named for Int<355> { type Nat = U355; type Even = Int<710>; type Odd = Int<711>; }
-impl Named for Int<356> { type Nat = U356; type Even = Int<712>; type Odd = Int<713>; }
-impl Named for Int<357> { type Nat = U357; type Even = Int<714>; type Odd = Int<715>; }
-impl Named for Int<358> { type Nat = U358; type Even = Int<716>; type Odd = Int<717>; }
-impl Named for Int<359> { type Nat = U359; type Even = Int<718>; type Odd = Int<719>; }
-impl Named for Int<360> { type Nat = U360; type Even = Int<720>; type Odd = Int<721>; }
-impl Named for Int<361> { type Nat = U361; type Even = Int<722>; type Odd = Int<723>; }
-impl Named for Int<362> { type Nat = U362; type Even = Int<724>; type Odd = Int<725>; }
-impl Named for Int<363> { type Nat = U363; type Even = Int<726>; type Odd = Int<727>; }
-impl Named for Int<364> { type Nat = U364; type Even = Int<728>; type Odd = Int<729>; }
-impl Named for Int<365> { type Nat = U365; type Even = Int<730>; type Odd = Int<731>; }
-impl Named for Int<366> { type Nat = U366; type Even = Int<732>; type Odd = Int<733>; }
-impl Named for Int<367> { type Nat = U367; type Even = Int<734>; type Odd = Int<735>; }
-impl Named for Int<368> { type Nat = U368; type Even = Int<736>; type Odd = Int<737>; }
-impl Named for Int<369> { type Nat = U369; type Even = Int<738>; type Odd = Int<739>; }
-impl Named for Int<370> { type Nat = U370; type Even = Int<740>; type Odd = Int<741>; }
-impl Named for Int<371> { type Nat = U371; type Even = Int<742>; type Odd = Int<743>; }
-impl Named for Int<372> { type Nat = U372; type Even = Int<744>; type Odd = Int<745>; }
-impl Named for Int<373> { type Nat = U373; type Even = Int<746>; type Odd = Int<747>; }
-impl Named for Int<374> { type Nat = U374; type Even = Int<748>; type Odd = Int<749>; }
-impl Named for Int<375> { type Nat = U375; type Even = Int<750>; type Odd = Int<751>; }
-impl Named for Int<376> { type Nat = U376; type Even = Int<752>; type Odd = Int<753>; }
-impl Named for Int<377> { type Nat = U377; type Even = Int<754>; type Odd = Int<755>; }
-impl Named for Int<378> { type Nat = U378; type Even = Int<756>; type Odd = Int<757>; }
-impl Named for Int<379> { type Nat = U379; type Even = Int<758>; type Odd = Int<759>; }
-impl Named for Int<380> { type Nat = U380; type Even = Int<760>; type Odd = Int<761>; }
-impl Named for Int<381> { type Nat = U381; type Even = Int<762>; type Odd = Int<763>; }
-impl Named for Int<382> { type Nat = U382; type Even = Int<764>; type Odd = Int<765>; }
-impl Named for Int<383> { type Nat = U383; type Even = Int<766>; type Odd = Int<767>; }
-impl Named for Int<384> { type Nat = U384; type Even = Int<768>; type Odd = Int<769>; }
-impl Named for Int<385> { type Nat = U385; type Even = Int<770>; type Odd = Int<771>; }
-impl Named for Int<386> { type Nat = U386; type Even = Int<772>; type Odd = Int<773>; }
-impl Named for Int<387> { type Nat = U387; type Even = Int<774>; type Odd = Int<775>; }
-impl Named for Int<388> { type Nat = U388; type Even = Int<776>; type Odd = Int<777>; }
-impl Named for Int<389> { type Nat = U389; type Even = Int<778>; type Odd = Int<779>; }
-impl Named for Int<390> { type Nat = U390; type Even = Int<780>; type Odd = Int<781>; }
-impl Named for Int<391> { type Nat = U391; type Even = Int<782>; type Odd = Int<783>; }
-impl Named for Int<392> { type Nat = U392; type Even = Int<784>; type Odd = Int<785>; }
-impl Named for Int<393> { type Nat = U393; type Even = Int<786>; type Odd = Int<787>; }
-impl Named for Int<394> { type Nat = U394; type Even = Int<788>; type Odd = Int<789>; }
-impl Named for Int<395> { type Nat = U395; type Even = Int<790>; type Odd = Int<791>; }
-impl Named for Int<396> { type Nat = U396; type Even = Int<792>; type Odd = Int<793>; }
-impl Named for Int<397> { type Nat = U397; type Even = Int<794>; type Odd = Int<795>; }
-impl Named for Int<398> { type Nat = U398; type Even = Int<796>; type Odd = Int<797>; }
-impl Named for Int<399> { type Nat = U399; type Even = Int<798>; type Odd = Int<799>; }
-impl Named for Int<400> { type Nat = U400; type Even = Int<800>; type Odd = Int<801>; }
-impl Named for Int<401> { type Nat = U401; type Even = Int<802>; type Odd = Int<803>; }
-impl Named for Int<402> { type Nat = U402; type Even = Int<804>; type Odd = Int<805>; }
-impl Named for Int<403> { type Nat = U403; type Even = Int<806>; type Odd = Int<807>; }
-impl Named for Int<404> { type Nat = U404; type Even = Int<808>; type Odd = Int<809>; }
-impl Named for Int<405> { type Nat = U405; type Even = Int<810>; type Odd = Int<811>; }
-impl Named for Int<406> { type Nat = U406; type Even = Int<812>; type Odd = Int<813>; }
-impl Named for Int<407> { type Nat = U407; type Even = Int<814>; type Odd = Int<815>; }
-impl Named for Int<408> { type Nat = U408; type Even = Int<816>; type Odd = Int<817>; }
-impl Named for Int<409> { type Nat = U409; type Even = Int<818>; type Odd = Int<819>; }
-impl Named for Int<410> { type Nat = U410; type Even = Int<820>; type Odd = Int<821>; }
-impl Named for Int<411> { type Nat = U411; type Even = Int<822>; type Odd = Int<823>; }
-impl Named for Int<412> { type Nat = U412; type Even = Int<824>; type Odd = Int<825>; }
-impl Named for Int<413> { type Nat = U413; type Even = Int<826>; type Odd = Int<827>; }
-impl Named for Int<414> { type Nat = U414; type Even = Int<828>; type Odd = Int<829>; }
-impl Named for Int<415> { type Nat = U415; type Even = Int<830>; type Odd = Int<831>; }
-impl Named for Int<416> { type Nat = U416; type Even = Int<832>; type Odd = Int<833>; }
-impl Named for Int<417> { type Nat = U417; type Even = Int<834>; type Odd = Int<835>; }
-impl Named for Int<418> { type Nat = U418; type Even = Int<836>; type Odd = Int<837>; }
-impl Named for Int<419> { type Nat = U419; type Even = Int<838>; type Odd = Int<839>; }
-impl Named for Int<420> { type Nat = U420; type Even = Int<840>; type Odd = Int<841>; }
-impl Named for Int<421> { type Nat = U421; type Even = Int<842>; type Odd = Int<843>; }
-impl Named for Int<422> { type Nat = U422; type Even = Int<844>; type Odd = Int<845>; }
-impl Named for Int<423> { type Nat = U423; type Even = Int<846>; type Odd = Int<847>; }
-impl Named for Int<424> { type Nat = U424; type Even = Int<848>; type Odd = Int<849>; }
-impl Named for Int<425> { type Nat = U425; type Even = Int<850>; type Odd = Int<851>; }
-impl Named for Int<426> { type Nat = U426; type Even = Int<852>; type Odd = Int<853>; }
-impl Named for Int<427> { type Nat = U427; type Even = Int<854>; type Odd = Int<855>; }
-impl Named for Int<428> { type Nat = U428; type Even = Int<856>; type Odd = Int<857>; }
-impl Named for Int<429> { type Nat = U429; type Even = Int<858>; type Odd = Int<859>; }
-impl Named for Int<430> { type Nat = U430; type Even = Int<860>; type Odd = Int<861>; }
-impl Named for Int<431> { type Nat = U431; type Even = Int<862>; type Odd = Int<863>; }
-impl Named for Int<432> { type Nat = U432; type Even = Int<864>; type Odd = Int<865>; }
-impl Named for Int<433> { type Nat = U433; type Even = Int<866>; type Odd = Int<867>; }
-impl Named for Int<434> { type Nat = U434; type Even = Int<868>; type Odd = Int<869>; }
-impl Named for Int<435> { type Nat = U435; type Even = Int<870>; type Odd = Int<871>; }
-impl Named for Int<436> { type Nat = U436; type Even = Int<872>; type Odd = Int<873>; }
-impl Named for Int<437> { type Nat = U437; type Even = Int<874>; type Odd = Int<875>; }
-impl Named for Int<438> { type Nat = U438; type Even = Int<876>; type Odd = Int<877>; }
-impl Named for Int<439> { type Nat = U439; type Even = Int<878>; type Odd = Int<879>; }
-impl Named for Int<440> { type Nat = U440; type Even = Int<880>; type Odd = Int<881>; }
-impl Named for Int<441> { type Nat = U441; type Even = Int<882>; type Odd = Int<883>; }
-impl Named for Int<442> { type Nat = U442; type Even = Int<884>; type Odd = Int<885>; }
-impl Named for Int<443> { type Nat = U443; type Even = Int<886>; type Odd = Int<887>; }
-impl Named for Int<444> { type Nat = U444; type Even = Int<888>; type Odd = Int<889>; }
-impl Named for Int<445> { type Nat = U445; type Even = Int<890>; type Odd = Int<891>; }
-impl Named for Int<446> { type Nat = U446; type Even = Int<892>; type Odd = Int<893>; }
-impl Named for Int<447> { type Nat = U447; type Even = Int<894>; type Odd = Int<895>; }
-impl Named for Int<448> { type Nat = U448; type Even = Int<896>; type Odd = Int<897>; }
-impl Named for Int<449> { type Nat = U449; type Even = Int<898>; type Odd = Int<899>; }
-impl Named for Int<450> { type Nat = U450; type Even = Int<900>; type Odd = Int<901>; }
-impl Named for Int<451> { type Nat = U451; type Even = Int<902>; type Odd = Int<903>; }
-impl Named for Int<452> { type Nat = U452; type Even = Int<904>; type Odd = Int<905>; }
-impl Named for Int<453> { type Nat = U453; type Even = Int<906>; type Odd = Int<907>; }
-impl Named for Int<454> { type Nat = U454; type Even = Int<908>; type Odd = Int<909>; }
-impl Named for Int<455> { type Nat = U455; type Even = Int<910>; type Odd = Int<911>; }
-impl Named for Int<456> { type Nat = U456; type Even = Int<912>; type Odd = Int<913>; }
-impl Named for Int<457> { type Nat = U457; type Even = Int<914>; type Odd = Int<915>; }
-impl Named for Int<458> { type Nat = U458; type Even = Int<916>; type Odd = Int<917>; }
-impl Named for Int<459> { type Nat = U459; type Even = Int<918>; type Odd = Int<919>; }
-impl Named for Int<460> { type Nat = U460; type Even = Int<920>; type Odd = Int<921>; }
-impl Named for Int<461> { type Nat = U461; type Even = Int<922>; type Odd = Int<923>; }
-impl Named for Int<462> { type Nat = U462; type Even = Int<924>; type Odd = Int<925>; }
-impl Named for Int<463> { type Nat = U463; type Even = Int<926>; type Odd = Int<927>; }
-impl Named for Int<464> { type Nat = U464; type Even = Int<928>; type Odd = Int<929>; }
-impl Named for Int<465> { type Nat = U465; type Even = Int<930>; type Odd = Int<931>; }
-impl Named for Int<466> { type Nat = U466; type Even = Int<932>; type Odd = Int<933>; }
-impl Named for Int<467> { type Nat = U467; type Even = Int<934>; type Odd = Int<935>; }
-impl Named for Int<468> { type Nat = U468; type Even = Int<936>; type Odd = Int<937>; }
-impl Named for Int<469> { type Nat = U469; type Even = Int<938>; type Odd = Int<939>; }
-impl Named for Int<470> { type Nat = U470; type Even = Int<940>; type Odd = Int<941>; }
-impl Named for Int<471> { type Nat = U471; type Even = Int<942>; type Odd = Int<943>; }
-impl Named for Int<472> { type Nat = U472; type Even = Int<944>; type Odd = Int<945>; }
-impl Named for Int<473> { type Nat = U473; type Even = Int<946>; type Odd = Int<947>; }
-impl Named for Int<474> { type Nat = U474; type Even = Int<948>; type Odd = Int<949>; }
-impl Named for Int<475> { type Nat = U475; type Even = Int<950>; type Odd = Int<951>; }
-impl Named for Int<476> { type Nat = U476; type Even = Int<952>; type Odd = Int<953>; }
-impl Named for Int<477> { type Nat = U477; type Even = Int<954>; type Odd = Int<955>; }
-impl Named for Int<478> { type Nat = U478; type Even = Int<956>; type Odd = Int<957>; }
-impl Named for Int<479> { type Nat = U479; type Even = Int<958>; type Odd = Int<959>; }
-impl Named for Int<480> { type Nat = U480; type Even = Int<960>; type Odd = Int<961>; }
-impl Named for Int<481> { type Nat = U481; type Even = Int<962>; type Odd = Int<963>; }
-impl Named for Int<482> { type Nat = U482; type Even = Int<964>; type Odd = Int<965>; }
-impl Named for Int<483> { type Nat = U483; type Even = Int<966>; type Odd = Int<967>; }
-impl Named for Int<484> { type Nat = U484; type Even = Int<968>; type Odd = Int<969>; }
-impl Named for Int<485> { type Nat = U485; type Even = Int<970>; type Odd = Int<971>; }
-impl Named for Int<486> { type Nat = U486; type Even = Int<972>; type Odd = Int<973>; }
-impl Named for Int<487> { type Nat = U487; type Even = Int<974>; type Odd = Int<975>; }
-impl Named for Int<488> { type Nat = U488; type Even = Int<976>; type Odd = Int<977>; }
-impl Named for Int<489> { type Nat = U489; type Even = Int<978>; type Odd = Int<979>; }
-impl Named for Int<490> { type Nat = U490; type Even = Int<980>; type Odd = Int<981>; }
-impl Named for Int<491> { type Nat = U491; type Even = Int<982>; type Odd = Int<983>; }
-impl Named for Int<492> { type Nat = U492; type Even = Int<984>; type Odd = Int<985>; }
-impl Named for Int<493> { type Nat = U493; type Even = Int<986>; type Odd = Int<987>; }
-impl Named for Int<494> { type Nat = U494; type Even = Int<988>; type Odd = Int<989>; }
-impl Named for Int<495> { type Nat = U495; type Even = Int<990>; type Odd = Int<991>; }
-impl Named for Int<496> { type Nat = U496; type Even = Int<992>; type Odd = Int<993>; }
-impl Named for Int<497> { type Nat = U497; type Even = Int<994>; type Odd = Int<995>; }
-impl Named for Int<498> { type Nat = U498; type Even = Int<996>; type Odd = Int<997>; }
-impl Named for Int<499> { type Nat = U499; type Even = Int<998>; type Odd = Int<999>; }
-impl Named for Int<500> { type Nat = U500; type Even = Int<1000>; type Odd = Int<1001>; }
-impl Named for Int<501> { type Nat = U501; type Even = Int<1002>; type Odd = Int<1003>; }
-impl Named for Int<502> { type Nat = U502; type Even = Int<1004>; type Odd = Int<1005>; }
-impl Named for Int<503> { type Nat = U503; type Even = Int<1006>; type Odd = Int<1007>; }
-impl Named for Int<504> { type Nat = U504; type Even = Int<1008>; type Odd = Int<1009>; }
-impl Named for Int<505> { type Nat = U505; type Even = Int<1010>; type Odd = Int<1011>; }
-impl Named for Int<506> { type Nat = U506; type Even = Int<1012>; type Odd = Int<1013>; }
-impl Named for Int<507> { type Nat = U507; type Even = Int<1014>; type Odd = Int<1015>; }
-impl Named for Int<508> { type Nat = U508; type Even = Int<1016>; type Odd = Int<1017>; }
-impl Named for Int<509> { type Nat = U509; type Even = Int<1018>; type Odd = Int<1019>; }
-impl Named for Int<510> { type Nat = U510; type Even = Int<1020>; type Odd = Int<1021>; }
-impl Named for Int<511> { type Nat = U511; type Even = Int<1022>; type Odd = Int<1023>; }
-impl Named for Int<512> { type Nat = U512; type Even = Int<1024>; type Odd = Unnamed; }
-impl Named for Int<513> { type Nat = U513; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<514> { type Nat = U514; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<515> { type Nat = U515; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<516> { type Nat = U516; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<517> { type Nat = U517; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<518> { type Nat = U518; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<519> { type Nat = U519; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<520> { type Nat = U520; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<521> { type Nat = U521; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<522> { type Nat = U522; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<523> { type Nat = U523; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<524> { type Nat = U524; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<525> { type Nat = U525; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<526> { type Nat = U526; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<527> { type Nat = U527; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<528> { type Nat = U528; type Even = Int<1056>; type Odd = Unnamed; }
-impl Named for Int<529> { type Nat = U529; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<530> { type Nat = U530; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<531> { type Nat = U531; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<532> { type Nat = U532; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<533> { type Nat = U533; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<534> { type Nat = U534; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<535> { type Nat = U535; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<536> { type Nat = U536; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<537> { type Nat = U537; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<538> { type Nat = U538; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<539> { type Nat = U539; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<540> { type Nat = U540; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<541> { type Nat = U541; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<542> { type Nat = U542; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<543> { type Nat = U543; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<544> { type Nat = U544; type Even = Int<1088>; type Odd = Unnamed; }
-impl Named for Int<545> { type Nat = U545; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<546> { type Nat = U546; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<547> { type Nat = U547; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<548> { type Nat = U548; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<549> { type Nat = U549; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<550> { type Nat = U550; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<551> { type Nat = U551; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<552> { type Nat = U552; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<553> { type Nat = U553; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<554> { type Nat = U554; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<555> { type Nat = U555; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<556> { type Nat = U556; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<557> { type Nat = U557; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<558> { type Nat = U558; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<559> { type Nat = U559; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<560> { type Nat = U560; type Even = Int<1120>; type Odd = Unnamed; }
-impl Named for Int<561> { type Nat = U561; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<562> { type Nat = U562; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<563> { type Nat = U563; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<564> { type Nat = U564; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<565> { type Nat = U565; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<566> { type Nat = U566; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<567> { type Nat = U567; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<568> { type Nat = U568; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<569> { type Nat = U569; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<570> { type Nat = U570; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<571> { type Nat = U571; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<572> { type Nat = U572; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<573> { type Nat = U573; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<574> { type Nat = U574; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<575> { type Nat = U575; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<576> { type Nat = U576; type Even = Int<1152>; type Odd = Unnamed; }
-impl Named for Int<577> { type Nat = U577; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<578> { type Nat = U578; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<579> { type Nat = U579; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<580> { type Nat = U580; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<581> { type Nat = U581; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<582> { type Nat = U582; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<583> { type Nat = U583; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<584> { type Nat = U584; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<585> { type Nat = U585; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<586> { type Nat = U586; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<587> { type Nat = U587; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<588> { type Nat = U588; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<589> { type Nat = U589; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<590> { type Nat = U590; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<591> { type Nat = U591; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<592> { type Nat = U592; type Even = Int<1184>; type Odd = Unnamed; }
-impl Named for Int<593> { type Nat = U593; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<594> { type Nat = U594; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<595> { type Nat = U595; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<596> { type Nat = U596; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<597> { type Nat = U597; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<598> { type Nat = U598; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<599> { type Nat = U599; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<600> { type Nat = U600; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<601> { type Nat = U601; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<602> { type Nat = U602; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<603> { type Nat = U603; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<604> { type Nat = U604; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<605> { type Nat = U605; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<606> { type Nat = U606; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<607> { type Nat = U607; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<608> { type Nat = U608; type Even = Int<1216>; type Odd = Unnamed; }
-impl Named for Int<609> { type Nat = U609; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<610> { type Nat = U610; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<611> { type Nat = U611; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<612> { type Nat = U612; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<613> { type Nat = U613; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<614> { type Nat = U614; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<615> { type Nat = U615; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<616> { type Nat = U616; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<617> { type Nat = U617; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<618> { type Nat = U618; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<619> { type Nat = U619; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<620> { type Nat = U620; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<621> { type Nat = U621; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<622> { type Nat = U622; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<623> { type Nat = U623; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<624> { type Nat = U624; type Even = Int<1248>; type Odd = Unnamed; }
-impl Named for Int<625> { type Nat = U625; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<626> { type Nat = U626; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<627> { type Nat = U627; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<628> { type Nat = U628; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<629> { type Nat = U629; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<630> { type Nat = U630; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<631> { type Nat = U631; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<632> { type Nat = U632; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<633> { type Nat = U633; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<634> { type Nat = U634; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<635> { type Nat = U635; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<636> { type Nat = U636; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<637> { type Nat = U637; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<638> { type Nat = U638; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<639> { type Nat = U639; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<640> { type Nat = U640; type Even = Int<1280>; type Odd = Unnamed; }
-impl Named for Int<641> { type Nat = U641; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<642> { type Nat = U642; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<643> { type Nat = U643; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<644> { type Nat = U644; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<645> { type Nat = U645; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<646> { type Nat = U646; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<647> { type Nat = U647; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<648> { type Nat = U648; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<649> { type Nat = U649; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<650> { type Nat = U650; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<651> { type Nat = U651; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<652> { type Nat = U652; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<653> { type Nat = U653; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<654> { type Nat = U654; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<655> { type Nat = U655; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<656> { type Nat = U656; type Even = Int<1312>; type Odd = Unnamed; }
-impl Named for Int<657> { type Nat = U657; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<658> { type Nat = U658; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<659> { type Nat = U659; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<660> { type Nat = U660; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<661> { type Nat = U661; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<662> { type Nat = U662; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<663> { type Nat = U663; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<664> { type Nat = U664; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<665> { type Nat = U665; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<666> { type Nat = U666; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<667> { type Nat = U667; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<668> { type Nat = U668; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<669> { type Nat = U669; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<670> { type Nat = U670; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<671> { type Nat = U671; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<672> { type Nat = U672; type Even = Int<1344>; type Odd = Unnamed; }
-impl Named for Int<673> { type Nat = U673; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<674> { type Nat = U674; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<675> { type Nat = U675; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<676> { type Nat = U676; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<677> { type Nat = U677; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<678> { type Nat = U678; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<679> { type Nat = U679; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<680> { type Nat = U680; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<681> { type Nat = U681; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<682> { type Nat = U682; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<683> { type Nat = U683; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<684> { type Nat = U684; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<685> { type Nat = U685; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<686> { type Nat = U686; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<687> { type Nat = U687; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<688> { type Nat = U688; type Even = Int<1376>; type Odd = Unnamed; }
-impl Named for Int<689> { type Nat = U689; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<690> { type Nat = U690; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<691> { type Nat = U691; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<692> { type Nat = U692; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<693> { type Nat = U693; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<694> { type Nat = U694; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<695> { type Nat = U695; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<696> { type Nat = U696; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<697> { type Nat = U697; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<698> { type Nat = U698; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<699> { type Nat = U699; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<700> { type Nat = U700; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<701> { type Nat = U701; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<702> { type Nat = U702; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<703> { type Nat = U703; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<704> { type Nat = U704; type Even = Int<1408>; type Odd = Unnamed; }
-impl Named for Int<705> { type Nat = U705; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<706> { type Nat = U706; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<707> { type Nat = U707; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<708> { type Nat = U708; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<709> { type Nat = U709; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<710> { type Nat = U710; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<711> { type Nat = U711; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<712> { type Nat = U712; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<713> { type Nat = U713; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<714> { type Nat = U714; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<715> { type Nat = U715; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<716> { type Nat = U716; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<717> { type Nat = U717; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<718> { type Nat = U718; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<719> { type Nat = U719; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<720> { type Nat = U720; type Even = Int<1440>; type Odd = Unnamed; }
-impl Named for Int<721> { type Nat = U721; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<722> { type Nat = U722; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<723> { type Nat = U723; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<724> { type Nat = U724; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<725> { type Nat = U725; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<726> { type Nat = U726; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<727> { type Nat = U727; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<728> { type Nat = U728; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<729> { type Nat = U729; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<730> { type Nat = U730; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<731> { type Nat = U731; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<732> { type Nat = U732; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<733> { type Nat = U733; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<734> { type Nat = U734; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<735> { type Nat = U735; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<736> { type Nat = U736; type Even = Int<1472>; type Odd = Unnamed; }
-impl Named for Int<737> { type Nat = U737; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<738> { type Nat = U738; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<739> { type Nat = U739; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<740> { type Nat = U740; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<741> { type Nat = U741; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<742> { type Nat = U742; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<743> { type Nat = U743; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<744> { type Nat = U744; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<745> { type Nat = U745; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<746> { type Nat = U746; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<747> { type Nat = U747; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<748> { type Nat = U748; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<749> { type Nat = U749; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<750> { type Nat = U750; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<751> { type Nat = U751; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<752> { type Nat = U752; type Even = Int<1504>; type Odd = Unnamed; }
-impl Named for Int<753> { type Nat = U753; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<754> { type Nat = U754; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<755> { type Nat = U755; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<756> { type Nat = U756; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<757> { type Nat = U757; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<758> { type Nat = U758; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<759> { type Nat = U759; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<760> { type Nat = U760; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<761> { type Nat = U761; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<762> { type Nat = U762; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<763> { type Nat = U763; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<764> { type Nat = U764; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<765> { type Nat = U765; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<766> { type Nat = U766; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<767> { type Nat = U767; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<768> { type Nat = U768; type Even = Int<1536>; type Odd = Unnamed; }
-impl Named for Int<769> { type Nat = U769; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<770> { type Nat = U770; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<771> { type Nat = U771; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<772> { type Nat = U772; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<773> { type Nat = U773; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<774> { type Nat = U774; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<775> { type Nat = U775; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<776> { type Nat = U776; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<777> { type Nat = U777; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<778> { type Nat = U778; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<779> { type Nat = U779; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<780> { type Nat = U780; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<781> { type Nat = U781; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<782> { type Nat = U782; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<783> { type Nat = U783; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<784> { type Nat = U784; type Even = Int<1568>; type Odd = Unnamed; }
-impl Named for Int<785> { type Nat = U785; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<786> { type Nat = U786; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<787> { type Nat = U787; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<788> { type Nat = U788; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<789> { type Nat = U789; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<790> { type Nat = U790; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<791> { type Nat = U791; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<792> { type Nat = U792; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<793> { type Nat = U793; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<794> { type Nat = U794; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<795> { type Nat = U795; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<796> { type Nat = U796; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<797> { type Nat = U797; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<798> { type Nat = U798; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<799> { type Nat = U799; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<800> { type Nat = U800; type Even = Int<1600>; type Odd = Unnamed; }
-impl Named for Int<801> { type Nat = U801; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<802> { type Nat = U802; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<803> { type Nat = U803; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<804> { type Nat = U804; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<805> { type Nat = U805; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<806> { type Nat = U806; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<807> { type Nat = U807; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<808> { type Nat = U808; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<809> { type Nat = U809; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<810> { type Nat = U810; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<811> { type Nat = U811; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<812> { type Nat = U812; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<813> { type Nat = U813; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<814> { type Nat = U814; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<815> { type Nat = U815; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<816> { type Nat = U816; type Even = Int<1632>; type Odd = Unnamed; }
-impl Named for Int<817> { type Nat = U817; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<818> { type Nat = U818; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<819> { type Nat = U819; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<820> { type Nat = U820; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<821> { type Nat = U821; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<822> { type Nat = U822; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<823> { type Nat = U823; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<824> { type Nat = U824; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<825> { type Nat = U825; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<826> { type Nat = U826; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<827> { type Nat = U827; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<828> { type Nat = U828; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<829> { type Nat = U829; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<830> { type Nat = U830; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<831> { type Nat = U831; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<832> { type Nat = U832; type Even = Int<1664>; type Odd = Unnamed; }
-impl Named for Int<833> { type Nat = U833; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<834> { type Nat = U834; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<835> { type Nat = U835; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<836> { type Nat = U836; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<837> { type Nat = U837; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<838> { type Nat = U838; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<839> { type Nat = U839; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<840> { type Nat = U840; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<841> { type Nat = U841; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<842> { type Nat = U842; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<843> { type Nat = U843; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<844> { type Nat = U844; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<845> { type Nat = U845; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<846> { type Nat = U846; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<847> { type Nat = U847; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<848> { type Nat = U848; type Even = Int<1696>; type Odd = Unnamed; }
-impl Named for Int<849> { type Nat = U849; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<850> { type Nat = U850; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<851> { type Nat = U851; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<852> { type Nat = U852; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<853> { type Nat = U853; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<854> { type Nat = U854; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<855> { type Nat = U855; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<856> { type Nat = U856; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<857> { type Nat = U857; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<858> { type Nat = U858; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<859> { type Nat = U859; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<860> { type Nat = U860; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<861> { type Nat = U861; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<862> { type Nat = U862; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<863> { type Nat = U863; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<864> { type Nat = U864; type Even = Int<1728>; type Odd = Unnamed; }
-impl Named for Int<865> { type Nat = U865; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<866> { type Nat = U866; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<867> { type Nat = U867; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<868> { type Nat = U868; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<869> { type Nat = U869; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<870> { type Nat = U870; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<871> { type Nat = U871; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<872> { type Nat = U872; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<873> { type Nat = U873; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<874> { type Nat = U874; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<875> { type Nat = U875; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<876> { type Nat = U876; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<877> { type Nat = U877; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<878> { type Nat = U878; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<879> { type Nat = U879; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<880> { type Nat = U880; type Even = Int<1760>; type Odd = Unnamed; }
-impl Named for Int<881> { type Nat = U881; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<882> { type Nat = U882; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<883> { type Nat = U883; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<884> { type Nat = U884; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<885> { type Nat = U885; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<886> { type Nat = U886; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<887> { type Nat = U887; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<888> { type Nat = U888; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<889> { type Nat = U889; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<890> { type Nat = U890; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<891> { type Nat = U891; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<892> { type Nat = U892; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<893> { type Nat = U893; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<894> { type Nat = U894; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<895> { type Nat = U895; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<896> { type Nat = U896; type Even = Int<1792>; type Odd = Unnamed; }
-impl Named for Int<897> { type Nat = U897; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<898> { type Nat = U898; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<899> { type Nat = U899; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<900> { type Nat = U900; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<901> { type Nat = U901; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<902> { type Nat = U902; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<903> { type Nat = U903; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<904> { type Nat = U904; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<905> { type Nat = U905; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<906> { type Nat = U906; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<907> { type Nat = U907; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<908> { type Nat = U908; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<909> { type Nat = U909; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<910> { type Nat = U910; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<911> { type Nat = U911; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<912> { type Nat = U912; type Even = Int<1824>; type Odd = Unnamed; }
-impl Named for Int<913> { type Nat = U913; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<914> { type Nat = U914; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<915> { type Nat = U915; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<916> { type Nat = U916; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<917> { type Nat = U917; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<918> { type Nat = U918; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<919> { type Nat = U919; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<920> { type Nat = U920; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<921> { type Nat = U921; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<922> { type Nat = U922; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<923> { type Nat = U923; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<924> { type Nat = U924; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<925> { type Nat = U925; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<926> { type Nat = U926; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<927> { type Nat = U927; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<928> { type Nat = U928; type Even = Int<1856>; type Odd = Unnamed; }
-impl Named for Int<929> { type Nat = U929; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<930> { type Nat = U930; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<931> { type Nat = U931; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<932> { type Nat = U932; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<933> { type Nat = U933; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<934> { type Nat = U934; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<935> { type Nat = U935; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<936> { type Nat = U936; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<937> { type Nat = U937; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<938> { type Nat = U938; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<939> { type Nat = U939; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<940> { type Nat = U940; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<941> { type Nat = U941; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<942> { type Nat = U942; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<943> { type Nat = U943; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<944> { type Nat = U944; type Even = Int<1888>; type Odd = Unnamed; }
-impl Named for Int<945> { type Nat = U945; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<946> { type Nat = U946; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<947> { type Nat = U947; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<948> { type Nat = U948; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<949> { type Nat = U949; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<950> { type Nat = U950; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<951> { type Nat = U951; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<952> { type Nat = U952; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<953> { type Nat = U953; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<954> { type Nat = U954; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<955> { type Nat = U955; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<956> { type Nat = U956; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<957> { type Nat = U957; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<958> { type Nat = U958; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<959> { type Nat = U959; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<960> { type Nat = U960; type Even = Int<1920>; type Odd = Unnamed; }
-impl Named for Int<961> { type Nat = U961; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<962> { type Nat = U962; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<963> { type Nat = U963; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<964> { type Nat = U964; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<965> { type Nat = U965; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<966> { type Nat = U966; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<967> { type Nat = U967; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<968> { type Nat = U968; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<969> { type Nat = U969; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<970> { type Nat = U970; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<971> { type Nat = U971; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<972> { type Nat = U972; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<973> { type Nat = U973; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<974> { type Nat = U974; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<975> { type Nat = U975; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<976> { type Nat = U976; type Even = Int<1952>; type Odd = Unnamed; }
-impl Named for Int<977> { type Nat = U977; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<978> { type Nat = U978; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<979> { type Nat = U979; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<980> { type Nat = U980; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<981> { type Nat = U981; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<982> { type Nat = U982; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<983> { type Nat = U983; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<984> { type Nat = U984; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<985> { type Nat = U985; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<986> { type Nat = U986; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<987> { type Nat = U987; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<988> { type Nat = U988; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<989> { type Nat = U989; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<990> { type Nat = U990; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<991> { type Nat = U991; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<992> { type Nat = U992; type Even = Int<1984>; type Odd = Unnamed; }
-impl Named for Int<993> { type Nat = U993; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<994> { type Nat = U994; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<995> { type Nat = U995; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<996> { type Nat = U996; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<997> { type Nat = U997; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<998> { type Nat = U998; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<999> { type Nat = U999; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1000> { type Nat = U1000; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1001> { type Nat = U1001; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1002> { type Nat = U1002; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1003> { type Nat = U1003; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1004> { type Nat = U1004; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1005> { type Nat = U1005; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1006> { type Nat = U1006; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1007> { type Nat = U1007; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1008> { type Nat = U1008; type Even = Int<2016>; type Odd = Unnamed; }
-impl Named for Int<1009> { type Nat = U1009; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1010> { type Nat = U1010; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1011> { type Nat = U1011; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1012> { type Nat = U1012; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1013> { type Nat = U1013; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1014> { type Nat = U1014; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1015> { type Nat = U1015; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1016> { type Nat = U1016; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1017> { type Nat = U1017; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1018> { type Nat = U1018; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1019> { type Nat = U1019; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1020> { type Nat = U1020; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1021> { type Nat = U1021; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1022> { type Nat = U1022; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1023> { type Nat = U1023; type Even = Unnamed; type Odd = Unnamed; }
-impl Named for Int<1024> { type Nat = U1024; type Even = Int<2048>; type Odd = Unnamed; }
-type N1056 = UInt<U528, B0>; impl Named for Int<1056> { type Nat = N1056; type Even = Int<2112>; type Odd = Unnamed; }
-type N1088 = UInt<U544, B0>; impl Named for Int<1088> { type Nat = N1088; type Even = Int<2176>; type Odd = Unnamed; }
-type N1120 = UInt<U560, B0>; impl Named for Int<1120> { type Nat = N1120; type Even = Int<2240>; type Odd = Unnamed; }
-type N1152 = UInt<U576, B0>; impl Named for Int<1152> { type Nat = N1152; type Even = Int<2304>; type Odd = Unnamed; }
-type N1184 = UInt<U592, B0>; impl Named for Int<1184> { type Nat = N1184; type Even = Int<2368>; type Odd = Unnamed; }
-type N1216 = UInt<U608, B0>; impl Named for Int<1216> { type Nat = N1216; type Even = Int<2432>; type Odd = Unnamed; }
-type N1248 = UInt<U624, B0>; impl Named for Int<1248> { type Nat = N1248; type Even = Int<2496>; type Odd = Unnamed; }
-type N1280 = UInt<U640, B0>; impl Named for Int<1280> { type Nat = N1280; type Even = Int<2560>; type Odd = Unnamed; }
-type N1312 = UInt<U656, B0>; impl Named for Int<1312> { type Nat = N1312; type Even = Int<2624>; type Odd = Unnamed; }
-type N1344 = UInt<U672, B0>; impl Named for Int<1344> { type Nat = N1344; type Even = Int<2688>; type Odd = Unnamed; }
-type N1376 = UInt<U688, B0>; impl Named for Int<1376> { type Nat = N1376; type Even = Int<2752>; type Odd = Unnamed; }
-type N1408 = UInt<U704, B0>; impl Named for Int<1408> { type Nat = N1408; type Even = Int<2816>; type Odd = Unnamed; }
-type N1440 = UInt<U720, B0>; impl Named for Int<1440> { type Nat = N1440; type Even = Int<2880>; type Odd = Unnamed; }
-type N1472 = UInt<U736, B0>; impl Named for Int<1472> { type Nat = N1472; type Even = Int<2944>; type Odd = Unnamed; }
-type N1504 = UInt<U752, B0>; impl Named for Int<1504> { type Nat = N1504; type Even = Int<3008>; type Odd = Unnamed; }
-type N1536 = UInt<U768, B0>; impl Named for Int<1536> { type Nat = N1536; type Even = Int<3072>; type Odd = Unnamed; }
-type N1568 = UInt<U784, B0>; impl Named for Int<1568> { type Nat = N1568; type Even = Int<3136>; type Odd = Unnamed; }
-type N1600 = UInt<U800, B0>; impl Named for Int<1600> { type Nat = N1600; type Even = Int<3200>; type Odd = Unnamed; }
-type N1632 = UInt<U816, B0>; impl Named for Int<1632> { type Nat = N1632; type Even = Int<3264>; type Odd = Unnamed; }
-type N1664 = UInt<U832, B0>; impl Named for Int<1664> { type Nat = N1664; type Even = Int<3328>; type Odd = Unnamed; }
-type N1696 = UInt<U848, B0>; impl Named for Int<1696> { type Nat = N1696; type Even = Int<3392>; type Odd = Unnamed; }
-type N1728 = UInt<U864, B0>; impl Named for Int<1728> { type Nat = N1728; type Even = Int<3456>; type Odd = Unnamed; }
-type N1760 = UInt<U880, B0>; impl Named for Int<1760> { type Nat = N1760; type Even = Int<3520>; type Odd = Unnamed; }
-type N1792 = UInt<U896, B0>; impl Named for Int<1792> { type Nat = N1792; type Even = Int<3584>; type Odd = Unnamed; }
-type N1824 = UInt<U912, B0>; impl Named for Int<1824> { type Nat = N1824; type Even = Int<3648>; type Odd = Unnamed; }
-type N1856 = UInt<U928, B0>; impl Named for Int<1856> { type Nat = N1856; type Even = Int<3712>; type Odd = Unnamed; }
-type N1888 = UInt<U944, B0>; impl Named for Int<1888> { type Nat = N1888; type Even = Int<3776>; type Odd = Unnamed; }
-type N1920 = UInt<U960, B0>; impl Named for Int<1920> { type Nat = N1920; type Even = Int<3840>; type Odd = Unnamed; }
-type N1952 = UInt<U976, B0>; impl Named for Int<1952> { type Nat = N1952; type Even = Int<3904>; type Odd = Unnamed; }
-type N1984 = UInt<U992, B0>; impl Named for Int<1984> { type Nat = N1984; type Even = Int<3968>; type Odd = Unnamed; }
-type N2016 = UInt<U1008, B0>; impl Named for Int<2016> { type Nat = N2016; type Even = Int<4032>; type Odd = Unnamed; }
-type N2048 = UInt<U1024, B0>; impl Named for Int<2048> { type Nat = N2048; type Even = Int<4096>; type Odd = Unnamed; }
-type N2112 = UInt<N1056, B0>; impl Named for Int<2112> { type Nat = N2112; type Even = Int<4224>; type Odd = Unnamed; }
-type N2176 = UInt<N1088, B0>; impl Named for Int<2176> { type Nat = N2176; type Even = Int<4352>; type Odd = Unnamed; }
-type N2240 = UInt<N1120, B0>; impl Named for Int<2240> { type Nat = N2240; type Even = Int<4480>; type Odd = Unnamed; }
-type N2304 = UInt<N1152, B0>; impl Named for Int<2304> { type Nat = N2304; type Even = Int<4608>; type Odd = Unnamed; }
-type N2368 = UInt<N1184, B0>; impl Named for Int<2368> { type Nat = N2368; type Even = Int<4736>; type Odd = Unnamed; }
-type N2432 = UInt<N1216, B0>; impl Named for Int<2432> { type Nat = N2432; type Even = Int<4864>; type Odd = Unnamed; }
-type N2496 = UInt<N1248, B0>; impl Named for Int<2496> { type Nat = N2496; type Even = Int<4992>; type Odd = Unnamed; }
-type N2560 = UInt<N1280, B0>; impl Named for Int<2560> { type Nat = N2560; type Even = Int<5120>; type Odd = Unnamed; }
-type N2624 = UInt<N1312, B0>; impl Named for Int<2624> { type Nat = N2624; type Even = Int<5248>; type Odd = Unnamed; }
-type N2688 = UInt<N1344, B0>; impl Named for Int<2688> { type Nat = N2688; type Even = Int<5376>; type Odd = Unnamed; }
-type N2752 = UInt<N1376, B0>; impl Named for Int<2752> { type Nat = N2752; type Even = Int<5504>; type Odd = Unnamed; }
-type N2816 = UInt<N1408, B0>; impl Named for Int<2816> { type Nat = N2816; type Even = Int<5632>; type Odd = Unnamed; }
-type N2880 = UInt<N1440, B0>; impl Named for Int<2880> { type Nat = N2880; type Even = Int<5760>; type Odd = Unnamed; }
-type N2944 = UInt<N1472, B0>; impl Named for Int<2944> { type Nat = N2944; type Even = Int<5888>; type Odd = Unnamed; }
-type N3008 = UInt<N1504, B0>; impl Named for Int<3008> { type Nat = N3008; type Even = Int<6016>; type Odd = Unnamed; }
-type N3072 = UInt<N1536, B0>; impl Named for Int<3072> { type Nat = N3072; type Even = Int<6144>; type Odd = Unnamed; }
-type N3136 = UInt<N1568, B0>; impl Named for Int<3136> { type Nat = N3136; type Even = Int<6272>; type Odd = Unnamed; }
-type N3200 = UInt<N1600, B0>; impl Named for Int<3200> { type Nat = N3200; type Even = Int<6400>; type Odd = Unnamed; }
-type N3264 = UInt<N1632, B0>; impl Named for Int<3264> { type Nat = N3264; type Even = Int<6528>; type Odd = Unnamed; }
-type N3328 = UInt<N1664, B0>; impl Named for Int<3328> { type Nat = N3328; type Even = Int<6656>; type Odd = Unnamed; }
-type N3392 = UInt<N1696, B0>; impl Named for Int<3392> { type Nat = N3392; type Even = Int<6784>; type Odd = Unnamed; }
-type N3456 = UInt<N1728, B0>; impl Named for Int<3456> { type Nat = N3456; type Even = Int<6912>; type Odd = Unnamed; }
-type N3520 = UInt<N1760, B0>; impl Named for Int<3520> { type Nat = N3520; type Even = Int<7040>; type Odd = Unnamed; }
-type N3584 = UInt<N1792, B0>; impl Named for Int<3584> { type Nat = N3584; type Even = Int<7168>; type Odd = Unnamed; }
-type N3648 = UInt<N1824, B0>; impl Named for Int<3648> { type Nat = N3648; type Even = Int<7296>; type Odd = Unnamed; }
-type N3712 = UInt<N1856, B0>; impl Named for Int<3712> { type Nat = N3712; type Even = Int<7424>; type Odd = Unnamed; }
-type N3776 = UInt<N1888, B0>; impl Named for Int<3776> { type Nat = N3776; type Even = Int<7552>; type Odd = Unnamed; }
-type N3840 = UInt<N1920, B0>; impl Named for Int<3840> { type Nat = N3840; type Even = Int<7680>; type Odd = Unnamed; }
-type N3904 = UInt<N1952, B0>; impl Named for Int<3904> { type Nat = N3904; type Even = Int<7808>; type Odd = Unnamed; }
-type N3968 = UInt<N1984, B0>; impl Named for Int<3968> { type Nat = N3968; type Even = Int<7936>; type Odd = Unnamed; }
-type N4032 = UInt<N2016, B0>; impl Named for Int<4032> { type Nat = N4032; type Even = Int<8064>; type Odd = Unnamed; }
-type N4096 = UInt<N2048, B0>; impl Named for Int<4096> { type Nat = N4096; type Even = Int<8192>; type Odd = Unnamed; }
-type N4224 = UInt<N2112, B0>; impl Named for Int<4224> { type Nat = N4224; type Even = Int<8448>; type Odd = Unnamed; }
-type N4352 = UInt<N2176, B0>; impl Named for Int<4352> { type Nat = N4352; type Even = Int<8704>; type Odd = Unnamed; }
-type N4480 = UInt<N2240, B0>; impl Named for Int<4480> { type Nat = N4480; type Even = Int<8960>; type Odd = Unnamed; }
-type N4608 = UInt<N2304, B0>; impl Named for Int<4608> { type Nat = N4608; type Even = Int<9216>; type Odd = Unnamed; }
-type N4736 = UInt<N2368, B0>; impl Named for Int<4736> { type Nat = N4736; type Even = Int<9472>; type Odd = Unnamed; }
-type N4864 = UInt<N2432, B0>; impl Named for Int<4864> { type Nat = N4864; type Even = Int<9728>; type Odd = Unnamed; }
-type N4992 = UInt<N2496, B0>; impl Named for Int<4992> { type Nat = N4992; type Even = Int<9984>; type Odd = Unnamed; }
-type N5120 = UInt<N2560, B0>; impl Named for Int<5120> { type Nat = N5120; type Even = Int<10240>; type Odd = Unnamed; }
-type N5248 = UInt<N2624, B0>; impl Named for Int<5248> { type Nat = N5248; type Even = Int<10496>; type Odd = Unnamed; }
-type N5376 = UInt<N2688, B0>; impl Named for Int<5376> { type Nat = N5376; type Even = Int<10752>; type Odd = Unnamed; }
-type N5504 = UInt<N2752, B0>; impl Named for Int<5504> { type Nat = N5504; type Even = Int<11008>; type Odd = Unnamed; }
-type N5632 = UInt<N2816, B0>; impl Named for Int<5632> { type Nat = N5632; type Even = Int<11264>; type Odd = Unnamed; }
-type N5760 = UInt<N2880, B0>; impl Named for Int<5760> { type Nat = N5760; type Even = Int<11520>; type Odd = Unnamed; }
-type N5888 = UInt<N2944, B0>; impl Named for Int<5888> { type Nat = N5888; type Even = Int<11776>; type Odd = Unnamed; }
-type N6016 = UInt<N3008, B0>; impl Named for Int<6016> { type Nat = N6016; type Even = Int<12032>; type Odd = Unnamed; }
-type N6144 = UInt<N3072, B0>; impl Named for Int<6144> { type Nat = N6144; type Even = Int<12288>; type Odd = Unnamed; }
-type N6272 = UInt<N3136, B0>; impl Named for Int<6272> { type Nat = N6272; type Even = Int<12544>; type Odd = Unnamed; }
-type N6400 = UInt<N3200, B0>; impl Named for Int<6400> { type Nat = N6400; type Even = Int<12800>; type Odd = Unnamed; }
-type N6528 = UInt<N3264, B0>; impl Named for Int<6528> { type Nat = N6528; type Even = Int<13056>; type Odd = Unnamed; }
-type N6656 = UInt<N3328, B0>; impl Named for Int<6656> { type Nat = N6656; type Even = Int<13312>; type Odd = Unnamed; }
-type N6784 = UInt<N3392, B0>; impl Named for Int<6784> { type Nat = N6784; type Even = Int<13568>; type Odd = Unnamed; }
-type N6912 = UInt<N3456, B0>; impl Named for Int<6912> { type Nat = N6912; type Even = Int<13824>; type Odd = Unnamed; }
-type N7040 = UInt<N3520, B0>; impl Named for Int<7040> { type Nat = N7040; type Even = Int<14080>; type Odd = Unnamed; }
-type N7168 = UInt<N3584, B0>; impl Named for Int<7168> { type Nat = N7168; type Even = Int<14336>; type Odd = Unnamed; }
-type N7296 = UInt<N3648, B0>; impl Named for Int<7296> { type Nat = N7296; type Even = Int<14592>; type Odd = Unnamed; }
-type N7424 = UInt<N3712, B0>; impl Named for Int<7424> { type Nat = N7424; type Even = Int<14848>; type Odd = Unnamed; }
-type N7552 = UInt<N3776, B0>; impl Named for Int<7552> { type Nat = N7552; type Even = Int<15104>; type Odd = Unnamed; }
-type N7680 = UInt<N3840, B0>; impl Named for Int<7680> { type Nat = N7680; type Even = Int<15360>; type Odd = Unnamed; }
-type N7808 = UInt<N3904, B0>; impl Named for Int<7808> { type Nat = N7808; type Even = Int<15616>; type Odd = Unnamed; }
-type N7936 = UInt<N3968, B0>; impl Named for Int<7936> { type Nat = N7936; type Even = Int<15872>; type Odd = Unnamed; }
-type N8064 = UInt<N4032, B0>; impl Named for Int<8064> { type Nat = N8064; type Even = Int<16128>; type Odd = Unnamed; }
-type N8192 = UInt<N4096, B0>; impl Named for Int<8192> { type Nat = N8192; type Even = Int<16384>; type Odd = Unnamed; }
-type N8448 = UInt<N4224, B0>; impl Named for Int<8448> { type Nat = N8448; type Even = Int<16896>; type Odd = Unnamed; }
-type N8704 = UInt<N4352, B0>; impl Named for Int<8704> { type Nat = N8704; type Even = Int<17408>; type Odd = Unnamed; }
-type N8960 = UInt<N4480, B0>; impl Named for Int<8960> { type Nat = N8960; type Even = Int<17920>; type Odd = Unnamed; }
-type N9216 = UInt<N4608, B0>; impl Named for Int<9216> { type Nat = N9216; type Even = Int<18432>; type Odd = Unnamed; }
-type N9472 = UInt<N4736, B0>; impl Named for Int<9472> { type Nat = N9472; type Even = Int<18944>; type Odd = Unnamed; }
-type N9728 = UInt<N4864, B0>; impl Named for Int<9728> { type Nat = N9728; type Even = Int<19456>; type Odd = Unnamed; }
-type N9984 = UInt<N4992, B0>; impl Named for Int<9984> { type Nat = N9984; type Even = Int<19968>; type Odd = Unnamed; }
-type N10240 = UInt<N5120, B0>; impl Named for Int<10240> { type Nat = N10240; type Even = Int<20480>; type Odd = Unnamed; }
-type N10496 = UInt<N5248, B0>; impl Named for Int<10496> { type Nat = N10496; type Even = Int<20992>; type Odd = Unnamed; }
-type N10752 = UInt<N5376, B0>; impl Named for Int<10752> { type Nat = N10752; type Even = Int<21504>; type Odd = Unnamed; }
-type N11008 = UInt<N5504, B0>; impl Named for Int<11008> { type Nat = N11008; type Even = Int<22016>; type Odd = Unnamed; }
-type N11264 = UInt<N5632, B0>; impl Named for Int<11264> { type Nat = N11264; type Even = Int<22528>; type Odd = Unnamed; }
-type N11520 = UInt<N5760, B0>; impl Named for Int<11520> { type Nat = N11520; type Even = Int<23040>; type Odd = Unnamed; }
-type N11776 = UInt<N5888, B0>; impl Named for Int<11776> { type Nat = N11776; type Even = Int<23552>; type Odd = Unnamed; }
-type N12032 = UInt<N6016, B0>; impl Named for Int<12032> { type Nat = N12032; type Even = Int<24064>; type Odd = Unnamed; }
-type N12288 = UInt<N6144, B0>; impl Named for Int<12288> { type Nat = N12288; type Even = Int<24576>; type Odd = Unnamed; }
-type N12544 = UInt<N6272, B0>; impl Named for Int<12544> { type Nat = N12544; type Even = Int<25088>; type Odd = Unnamed; }
-type N12800 = UInt<N6400, B0>; impl Named for Int<12800> { type Nat = N12800; type Even = Int<25600>; type Odd = Unnamed; }
-type N13056 = UInt<N6528, B0>; impl Named for Int<13056> { type Nat = N13056; type Even = Int<26112>; type Odd = Unnamed; }
-type N13312 = UInt<N6656, B0>; impl Named for Int<13312> { type Nat = N13312; type Even = Int<26624>; type Odd = Unnamed; }
-type N13568 = UInt<N6784, B0>; impl Named for Int<13568> { type Nat = N13568; type Even = Int<27136>; type Odd = Unnamed; }
-type N13824 = UInt<N6912, B0>; impl Named for Int<13824> { type Nat = N13824; type Even = Int<27648>; type Odd = Unnamed; }
-type N14080 = UInt<N7040, B0>; impl Named for Int<14080> { type Nat = N14080; type Even = Int<28160>; type Odd = Unnamed; }
-type N14336 = UInt<N7168, B0>; impl Named for Int<14336> { type Nat = N14336; type Even = Int<28672>; type Odd = Unnamed; }
-type N14592 = UInt<N7296, B0>; impl Named for Int<14592> { type Nat = N14592; type Even = Int<29184>; type Odd = Unnamed; }
-type N14848 = UInt<N7424, B0>; impl Named for Int<14848> { type Nat = N14848; type Even = Int<29696>; type Odd = Unnamed; }
-type N15104 = UInt<N7552, B0>; impl Named for Int<15104> { type Nat = N15104; type Even = Int<30208>; type Odd = Unnamed; }
-type N15360 = UInt<N7680, B0>; impl Named for Int<15360> { type Nat = N15360; type Even = Int<30720>; type Odd = Unnamed; }
-type N15616 = UInt<N7808, B0>; impl Named for Int<15616> { type Nat = N15616; type Even = Int<31232>; type Odd = Unnamed; }
-type N15872 = UInt<N7936, B0>; impl Named for Int<15872> { type Nat = N15872; type Even = Int<31744>; type Odd = Unnamed; }
-type N16128 = UInt<N8064, B0>; impl Named for Int<16128> { type Nat = N16128; type Even = Int<32256>; type Odd = Unnamed; }
-type N16384 = UInt<N8192, B0>; impl Named for Int<16384> { type Nat = N16384; type Even = Int<32768>; type Odd = Unnamed; }
-type N16896 = UInt<N8448, B0>; impl Named for Int<16896> { type Nat = N16896; type Even = Int<33792>; type Odd = Unnamed; }
-type N17408 = UInt<N8704, B0>; impl Named for Int<17408> { type Nat = N17408; type Even = Int<34816>; type Odd = Unnamed; }
-type N17920 = UInt<N8960, B0>; impl Named for Int<17920> { type Nat = N17920; type Even = Int<35840>; type Odd = Unnamed; }
-type N18432 = UInt<N9216, B0>; impl Named for Int<18432> { type Nat = N18432; type Even = Int<36864>; type Odd = Unnamed; }
-type N18944 = UInt<N9472, B0>; impl Named for Int<18944> { type Nat = N18944; type Even = Int<37888>; type Odd = Unnamed; }
-type N19456 = UInt<N9728, B0>; impl Named for Int<19456> { type Nat = N19456; type Even = Int<38912>; type Odd = Unnamed; }
-type N19968 = UInt<N9984, B0>; impl Named for Int<19968> { type Nat = N19968; type Even = Int<39936>; type Odd = Unnamed; }
-type N20480 = UInt<N10240, B0>; impl Named for Int<20480> { type Nat = N20480; type Even = Int<40960>; type Odd = Unnamed; }
-type N20992 = UInt<N10496, B0>; impl Named for Int<20992> { type Nat = N20992; type Even = Int<41984>; type Odd = Unnamed; }
-type N21504 = UInt<N10752, B0>; impl Named for Int<21504> { type Nat = N21504; type Even = Int<43008>; type Odd = Unnamed; }
-type N22016 = UInt<N11008, B0>; impl Named for Int<22016> { type Nat = N22016; type Even = Int<44032>; type Odd = Unnamed; }
-type N22528 = UInt<N11264, B0>; impl Named for Int<22528> { type Nat = N22528; type Even = Int<45056>; type Odd = Unnamed; }
-type N23040 = UInt<N11520, B0>; impl Named for Int<23040> { type Nat = N23040; type Even = Int<46080>; type Odd = Unnamed; }
-type N23552 = UInt<N11776, B0>; impl Named for Int<23552> { type Nat = N23552; type Even = Int<47104>; type Odd = Unnamed; }
-type N24064 = UInt<N12032, B0>; impl Named for Int<24064> { type Nat = N24064; type Even = Int<48128>; type Odd = Unnamed; }
-type N24576 = UInt<N12288, B0>; impl Named for Int<24576> { type Nat = N24576; type Even = Int<49152>; type Odd = Unnamed; }
-type N25088 = UInt<N12544, B0>; impl Named for Int<25088> { type Nat = N25088; type Even = Int<50176>; type Odd = Unnamed; }
-type N25600 = UInt<N12800, B0>; impl Named for Int<25600> { type Nat = N25600; type Even = Int<51200>; type Odd = Unnamed; }
-type N26112 = UInt<N13056, B0>; impl Named for Int<26112> { type Nat = N26112; type Even = Int<52224>; type Odd = Unnamed; }
-type N26624 = UInt<N13312, B0>; impl Named for Int<26624> { type Nat = N26624; type Even = Int<53248>; type Odd = Unnamed; }
-type N27136 = UInt<N13568, B0>; impl Named for Int<27136> { type Nat = N27136; type Even = Int<54272>; type Odd = Unnamed; }
-type N27648 = UInt<N13824, B0>; impl Named for Int<27648> { type Nat = N27648; type Even = Int<55296>; type Odd = Unnamed; }
-type N28160 = UInt<N14080, B0>; impl Named for Int<28160> { type Nat = N28160; type Even = Int<56320>; type Odd = Unnamed; }
-type N28672 = UInt<N14336, B0>; impl Named for Int<28672> { type Nat = N28672; type Even = Int<57344>; type Odd = Unnamed; }
-type N29184 = UInt<N14592, B0>; impl Named for Int<29184> { type Nat = N29184; type Even = Int<58368>; type Odd = Unnamed; }
-type N29696 = UInt<N14848, B0>; impl Named for Int<29696> { type Nat = N29696; type Even = Int<59392>; type Odd = Unnamed; }
-type N30208 = UInt<N15104, B0>; impl Named for Int<30208> { type Nat = N30208; type Even = Int<60416>; type Odd = Unnamed; }
-type N30720 = UInt<N15360, B0>; impl Named for Int<30720> { type Nat = N30720; type Even = Int<61440>; type Odd = Unnamed; }
-type N31232 = UInt<N15616, B0>; impl Named for Int<31232> { type Nat = N31232; type Even = Int<62464>; type Odd = Unnamed; }
-type N31744 = UInt<N15872, B0>; impl Named for Int<31744> { type Nat = N31744; type Even = Int<63488>; type Odd = Unnamed; }
-type N32256 = UInt<N16128, B0>; impl Named for Int<32256> { type Nat = N32256; type Even = Int<64512>; type Odd = Unnamed; }
-type N32768 = UInt<N16384, B0>; impl Named for Int<32768> { type Nat = N32768; type Even = Int<65536>; type Odd = Unnamed; }
-type N33792 = UInt<N16896, B0>; impl Named for Int<33792> { type Nat = N33792; type Even = Int<67584>; type Odd = Unnamed; }
-type N34816 = UInt<N17408, B0>; impl Named for Int<34816> { type Nat = N34816; type Even = Int<69632>; type Odd = Unnamed; }
-type N35840 = UInt<N17920, B0>; impl Named for Int<35840> { type Nat = N35840; type Even = Int<71680>; type Odd = Unnamed; }
-type N36864 = UInt<N18432, B0>; impl Named for Int<36864> { type Nat = N36864; type Even = Int<73728>; type Odd = Unnamed; }
-type N37888 = UInt<N18944, B0>; impl Named for Int<37888> { type Nat = N37888; type Even = Int<75776>; type Odd = Unnamed; }
-type N38912 = UInt<N19456, B0>; impl Named for Int<38912> { type Nat = N38912; type Even = Int<77824>; type Odd = Unnamed; }
-type N39936 = UInt<N19968, B0>; impl Named for Int<39936> { type Nat = N39936; type Even = Int<79872>; type Odd = Unnamed; }
-type N40960 = UInt<N20480, B0>; impl Named for Int<40960> { type Nat = N40960; type Even = Int<81920>; type Odd = Unnamed; }
-type N41984 = UInt<N20992, B0>; impl Named for Int<41984> { type Nat = N41984; type Even = Int<83968>; type Odd = Unnamed; }
-type N43008 = UInt<N21504, B0>; impl Named for Int<43008> { type Nat = N43008; type Even = Int<86016>; type Odd = Unnamed; }
-type N44032 = UInt<N22016, B0>; impl Named for Int<44032> { type Nat = N44032; type Even = Int<88064>; type Odd = Unnamed; }
-type N45056 = UInt<N22528, B0>; impl Named for Int<45056> { type Nat = N45056; type Even = Int<90112>; type Odd = Unnamed; }
-type N46080 = UInt<N23040, B0>; impl Named for Int<46080> { type Nat = N46080; type Even = Int<92160>; type Odd = Unnamed; }
-type N47104 = UInt<N23552, B0>; impl Named for Int<47104> { type Nat = N47104; type Even = Int<94208>; type Odd = Unnamed; }
-type N48128 = UInt<N24064, B0>; impl Named for Int<48128> { type Nat = N48128; type Even = Int<96256>; type Odd = Unnamed; }
-type N49152 = UInt<N24576, B0>; impl Named for Int<49152> { type Nat = N49152; type Even = Int<98304>; type Odd = Unnamed; }
-type N50176 = UInt<N25088, B0>; impl Named for Int<50176> { type Nat = N50176; type Even = Int<100352>; type Odd = Unnamed; }
-type N51200 = UInt<N25600, B0>; impl Named for Int<51200> { type Nat = N51200; type Even = Int<102400>; type Odd = Unnamed; }
-type N52224 = UInt<N26112, B0>; impl Named for Int<52224> { type Nat = N52224; type Even = Int<104448>; type Odd = Unnamed; }
-type N53248 = UInt<N26624, B0>; impl Named for Int<53248> { type Nat = N53248; type Even = Int<106496>; type Odd = Unnamed; }
-type N54272 = UInt<N27136, B0>; impl Named for Int<54272> { type Nat = N54272; type Even = Int<108544>; type Odd = Unnamed; }
-type N55296 = UInt<N27648, B0>; impl Named for Int<55296> { type Nat = N55296; type Even = Int<110592>; type Odd = Unnamed; }
-type N56320 = UInt<N28160, B0>; impl Named for Int<56320> { type Nat = N56320; type Even = Int<112640>; type Odd = Unnamed; }
-type N57344 = UInt<N28672, B0>; impl Named for Int<57344> { type Nat = N57344; type Even = Int<114688>; type Odd = Unnamed; }
-type N58368 = UInt<N29184, B0>; impl Named for Int<58368> { type Nat = N58368; type Even = Int<116736>; type Odd = Unnamed; }
-type N59392 = UInt<N29696, B0>; impl Named for Int<59392> { type Nat = N59392; type Even = Int<118784>; type Odd = Unnamed; }
-type N60416 = UInt<N30208, B0>; impl Named for Int<60416> { type Nat = N60416; type Even = Int<120832>; type Odd = Unnamed; }
-type N61440 = UInt<N30720, B0>; impl Named for Int<61440> { type Nat = N61440; type Even = Int<122880>; type Odd = Unnamed; }
-type N62464 = UInt<N31232, B0>; impl Named for Int<62464> { type Nat = N62464; type Even = Int<124928>; type Odd = Unnamed; }
-type N63488 = UInt<N31744, B0>; impl Named for Int<63488> { type Nat = N63488; type Even = Int<126976>; type Odd = Unnamed; }
-type N64512 = UInt<N32256, B0>; impl Named for Int<64512> { type Nat = N64512; type Even = Int<129024>; type Odd = Unnamed; }
-type N65536 = UInt<N32768, B0>; impl Named for Int<65536> { type Nat = N65536; type Even = Int<131072>; type Odd = Unnamed; }
-type N67584 = UInt<N33792, B0>; impl Named for Int<67584> { type Nat = N67584; type Even = Int<135168>; type Odd = Unnamed; }
-type N69632 = UInt<N34816, B0>; impl Named for Int<69632> { type Nat = N69632; type Even = Int<139264>; type Odd = Unnamed; }
-type N71680 = UInt<N35840, B0>; impl Named for Int<71680> { type Nat = N71680; type Even = Int<143360>; type Odd = Unnamed; }
-type N73728 = UInt<N36864, B0>; impl Named for Int<73728> { type Nat = N73728; type Even = Int<147456>; type Odd = Unnamed; }
-type N75776 = UInt<N37888, B0>; impl Named for Int<75776> { type Nat = N75776; type Even = Int<151552>; type Odd = Unnamed; }
-type N77824 = UInt<N38912, B0>; impl Named for Int<77824> { type Nat = N77824; type Even = Int<155648>; type Odd = Unnamed; }
-type N79872 = UInt<N39936, B0>; impl Named for Int<79872> { type Nat = N79872; type Even = Int<159744>; type Odd = Unnamed; }
-type N81920 = UInt<N40960, B0>; impl Named for Int<81920> { type Nat = N81920; type Even = Int<163840>; type Odd = Unnamed; }
-type N83968 = UInt<N41984, B0>; impl Named for Int<83968> { type Nat = N83968; type Even = Int<167936>; type Odd = Unnamed; }
-type N86016 = UInt<N43008, B0>; impl Named for Int<86016> { type Nat = N86016; type Even = Int<172032>; type Odd = Unnamed; }
-type N88064 = UInt<N44032, B0>; impl Named for Int<88064> { type Nat = N88064; type Even = Int<176128>; type Odd = Unnamed; }
-type N90112 = UInt<N45056, B0>; impl Named for Int<90112> { type Nat = N90112; type Even = Int<180224>; type Odd = Unnamed; }
-type N92160 = UInt<N46080, B0>; impl Named for Int<92160> { type Nat = N92160; type Even = Int<184320>; type Odd = Unnamed; }
-type N94208 = UInt<N47104, B0>; impl Named for Int<94208> { type Nat = N94208; type Even = Int<188416>; type Odd = Unnamed; }
-type N96256 = UInt<N48128, B0>; impl Named for Int<96256> { type Nat = N96256; type Even = Int<192512>; type Odd = Unnamed; }
-type N98304 = UInt<N49152, B0>; impl Named for Int<98304> { type Nat = N98304; type Even = Int<196608>; type Odd = Unnamed; }
-type N100352 = UInt<N50176, B0>; impl Named for Int<100352> { type Nat = N100352; type Even = Int<200704>; type Odd = Unnamed; }
-type N102400 = UInt<N51200, B0>; impl Named for Int<102400> { type Nat = N102400; type Even = Int<204800>; type Odd = Unnamed; }
-type N104448 = UInt<N52224, B0>; impl Named for Int<104448> { type Nat = N104448; type Even = Int<208896>; type Odd = Unnamed; }
-type N106496 = UInt<N53248, B0>; impl Named for Int<106496> { type Nat = N106496; type Even = Int<212992>; type Odd = Unnamed; }
-type N108544 = UInt<N54272, B0>; impl Named for Int<108544> { type Nat = N108544; type Even = Int<217088>; type Odd = Unnamed; }
-type N110592 = UInt<N55296, B0>; impl Named for Int<110592> { type Nat = N110592; type Even = Int<221184>; type Odd = Unnamed; }
-type N112640 = UInt<N56320, B0>; impl Named for Int<112640> { type Nat = N112640; type Even = Int<225280>; type Odd = Unnamed; }
-type N114688 = UInt<N57344, B0>; impl Named for Int<114688> { type Nat = N114688; type Even = Int<229376>; type Odd = Unnamed; }
-type N116736 = UInt<N58368, B0>; impl Named for Int<116736> { type Nat = N116736; type Even = Int<233472>; type Odd = Unnamed; }
-type N118784 = UInt<N59392, B0>; impl Named for Int<118784> { type Nat = N118784; type Even = Int<237568>; type Odd = Unnamed; }
-type N120832 = UInt<N60416, B0>; impl Named for Int<120832> { type Nat = N120832; type Even = Int<241664>; type Odd = Unnamed; }
-type N122880 = UInt<N61440, B0>; impl Named for Int<122880> { type Nat = N122880; type Even = Int<245760>; type Odd = Unnamed; }
-type N124928 = UInt<N62464, B0>; impl Named for Int<124928> { type Nat = N124928; type Even = Int<249856>; type Odd = Unnamed; }
-type N126976 = UInt<N63488, B0>; impl Named for Int<126976> { type Nat = N126976; type Even = Int<253952>; type Odd = Unnamed; }
-type N129024 = UInt<N64512, B0>; impl Named for Int<129024> { type Nat = N129024; type Even = Int<258048>; type Odd = Unnamed; }
-type N131072 = UInt<N65536, B0>; impl Named for Int<131072> { type Nat = N131072; type Even = Int<262144>; type Odd = Unnamed; }
-type N135168 = UInt<N67584, B0>; impl Named for Int<135168> { type Nat = N135168; type Even = Int<270336>; type Odd = Unnamed; }
-type N139264 = UInt<N69632, B0>; impl Named for Int<139264> { type Nat = N139264; type Even = Int<278528>; type Odd = Unnamed; }
-type N143360 = UInt<N71680, B0>; impl Named for Int<143360> { type Nat = N143360; type Even = Int<286720>; type Odd = Unnamed; }
-type N147456 = UInt<N73728, B0>; impl Named for Int<147456> { type Nat = N147456; type Even = Int<294912>; type Odd = Unnamed; }
-type N151552 = UInt<N75776, B0>; impl Named for Int<151552> { type Nat = N151552; type Even = Int<303104>; type Odd = Unnamed; }
-type N155648 = UInt<N77824, B0>; impl Named for Int<155648> { type Nat = N155648; type Even = Int<311296>; type Odd = Unnamed; }
-type N159744 = UInt<N79872, B0>; impl Named for Int<159744> { type Nat = N159744; type Even = Int<319488>; type Odd = Unnamed; }
-type N163840 = UInt<N81920, B0>; impl Named for Int<163840> { type Nat = N163840; type Even = Int<327680>; type Odd = Unnamed; }
-type N167936 = UInt<N83968, B0>; impl Named for Int<167936> { type Nat = N167936; type Even = Int<335872>; type Odd = Unnamed; }
-type N172032 = UInt<N86016, B0>; impl Named for Int<172032> { type Nat = N172032; type Even = Int<344064>; type Odd = Unnamed; }
-type N176128 = UInt<N88064, B0>; impl Named for Int<176128> { type Nat = N176128; type Even = Int<352256>; type Odd = Unnamed; }
-type N180224 = UInt<N90112, B0>; impl Named for Int<180224> { type Nat = N180224; type Even = Int<360448>; type Odd = Unnamed; }
-type N184320 = UInt<N92160, B0>; impl Named for Int<184320> { type Nat = N184320; type Even = Int<368640>; type Odd = Unnamed; }
-type N188416 = UInt<N94208, B0>; impl Named for Int<188416> { type Nat = N188416; type Even = Int<376832>; type Odd = Unnamed; }
-type N192512 = UInt<N96256, B0>; impl Named for Int<192512> { type Nat = N192512; type Even = Int<385024>; type Odd = Unnamed; }
-type N196608 = UInt<N98304, B0>; impl Named for Int<196608> { type Nat = N196608; type Even = Int<393216>; type Odd = Unnamed; }
-type N200704 = UInt<N100352, B0>; impl Named for Int<200704> { type Nat = N200704; type Even = Int<401408>; type Odd = Unnamed; }
-type N204800 = UInt<N102400, B0>; impl Named for Int<204800> { type Nat = N204800; type Even = Int<409600>; type Odd = Unnamed; }
-type N208896 = UInt<N104448, B0>; impl Named for Int<208896> { type Nat = N208896; type Even = Int<417792>; type Odd = Unnamed; }
-type N212992 = UInt<N106496, B0>; impl Named for Int<212992> { type Nat = N212992; type Even = Int<425984>; type Odd = Unnamed; }
-type N217088 = UInt<N108544, B0>; impl Named for Int<217088> { type Nat = N217088; type Even = Int<434176>; type Odd = Unnamed; }
-type N221184 = UInt<N110592, B0>; impl Named for Int<221184> { type Nat = N221184; type Even = Int<442368>; type Odd = Unnamed; }
-type N225280 = UInt<N112640, B0>; impl Named for Int<225280> { type Nat = N225280; type Even = Int<450560>; type Odd = Unnamed; }
-type N229376 = UInt<N114688, B0>; impl Named for Int<229376> { type Nat = N229376; type Even = Int<458752>; type Odd = Unnamed; }
-type N233472 = UInt<N116736, B0>; impl Named for Int<233472> { type Nat = N233472; type Even = Int<466944>; type Odd = Unnamed; }
-type N237568 = UInt<N118784, B0>; impl Named for Int<237568> { type Nat = N237568; type Even = Int<475136>; type Odd = Unnamed; }
-type N241664 = UInt<N120832, B0>; impl Named for Int<241664> { type Nat = N241664; type Even = Int<483328>; type Odd = Unnamed; }
-type N245760 = UInt<N122880, B0>; impl Named for Int<245760> { type Nat = N245760; type Even = Int<491520>; type Odd = Unnamed; }
-type N249856 = UInt<N124928, B0>; impl Named for Int<249856> { type Nat = N249856; type Even = Int<499712>; type Odd = Unnamed; }
-type N253952 = UInt<N126976, B0>; impl Named for Int<253952> { type Nat = N253952; type Even = Int<507904>; type Odd = Unnamed; }
-type N258048 = UInt<N129024, B0>; impl Named for Int<258048> { type Nat = N258048; type Even = Int<516096>; type Odd = Unnamed; }
-type N262144 = UInt<N131072, B0>; impl Named for Int<262144> { type Nat = N262144; type Even = Int<524288>; type Odd = Unnamed; }
-type N270336 = UInt<N135168, B0>; impl Named for Int<270336> { type Nat = N270336; type Even = Int<540672>; type Odd = Unnamed; }
-type N278528 = UInt<N139264, B0>; impl Named for Int<278528> { type Nat = N278528; type Even = Int<557056>; type Odd = Unnamed; }
-type N286720 = UInt<N143360, B0>; impl Named for Int<286720> { type Nat = N286720; type Even = Int<573440>; type Odd = Unnamed; }
-type N294912 = UInt<N147456, B0>; impl Named for Int<294912> { type Nat = N294912; type Even = Int<589824>; type Odd = Unnamed; }
-type N303104 = UInt<N151552, B0>; impl Named for Int<303104> { type Nat = N303104; type Even = Int<606208>; type Odd = Unnamed; }
-type N311296 = UInt<N155648, B0>; impl Named for Int<311296> { type Nat = N311296; type Even = Int<622592>; type Odd = Unnamed; }
-type N319488 = UInt<N159744, B0>; impl Named for Int<319488> { type Nat = N319488; type Even = Int<638976>; type Odd = Unnamed; }
-type N327680 = UInt<N163840, B0>; impl Named for Int<327680> { type Nat = N327680; type Even = Int<655360>; type Odd = Unnamed; }
-type N335872 = UInt<N167936, B0>; impl Named for Int<335872> { type Nat = N335872; type Even = Int<671744>; type Odd = Unnamed; }
-type N344064 = UInt<N172032, B0>; impl Named for Int<344064> { type Nat = N344064; type Even = Int<688128>; type Odd = Unnamed; }
-type N352256 = UInt<N176128, B0>; impl Named for Int<352256> { type Nat = N352256; type Even = Int<704512>; type Odd = Unnamed; }
-type N360448 = UInt<N180224, B0>; impl Named for Int<360448> { type Nat = N360448; type Even = Int<720896>; type Odd = Unnamed; }
-type N368640 = UInt<N184320, B0>; impl Named for Int<368640> { type Nat = N368640; type Even = Int<737280>; type Odd = Unnamed; }
-type N376832 = UInt<N188416, B0>; impl Named for Int<376832> { type Nat = N376832; type Even = Int<753664>; type Odd = Unnamed; }
-type N385024 = UInt<N192512, B0>; impl Named for Int<385024> { type Nat = N385024; type Even = Int<770048>; type Odd = Unnamed; }
-type N393216 = UInt<N196608, B0>; impl Named for Int<393216> { type Nat = N393216; type Even = Int<786432>; type Odd = Unnamed; }
-type N401408 = UInt<N200704, B0>; impl Named for Int<401408> { type Nat = N401408; type Even = Int<802816>; type Odd = Unnamed; }
-type N409600 = UInt<N204800, B0>; impl Named for Int<409600> { type Nat = N409600; type Even = Int<819200>; type Odd = Unnamed; }
-type N417792 = UInt<N208896, B0>; impl Named for Int<417792> { type Nat = N417792; type Even = Int<835584>; type Odd = Unnamed; }
-type N425984 = UInt<N212992, B0>; impl Named for Int<425984> { type Nat = N425984; type Even = Int<851968>; type Odd = Unnamed; }
-type N434176 = UInt<N217088, B0>; impl Named for Int<434176> { type Nat = N434176; type Even = Int<868352>; type Odd = Unnamed; }
-type N442368 = UInt<N221184, B0>; impl Named for Int<442368> { type Nat = N442368; type Even = Int<884736>; type Odd = Unnamed; }
-type N450560 = UInt<N225280, B0>; impl Named for Int<450560> { type Nat = N450560; type Even = Int<901120>; type Odd = Unnamed; }
-type N458752 = UInt<N229376, B0>; impl Named for Int<458752> { type Nat = N458752; type Even = Int<917504>; type Odd = Unnamed; }
-type N466944 = UInt<N233472, B0>; impl Named for Int<466944> { type Nat = N466944; type Even = Int<933888>; type Odd = Unnamed; }
-type N475136 = UInt<N237568, B0>; impl Named for Int<475136> { type Nat = N475136; type Even = Int<950272>; type Odd = Unnamed; }
-type N483328 = UInt<N241664, B0>; impl Named for Int<483328> { type Nat = N483328; type Even = Int<966656>; type Odd = Unnamed; }
-type N491520 = UInt<N245760, B0>; impl Named for Int<491520> { type Nat = N491520; type Even = Int<983040>; type Odd = Unnamed; }
-type N499712 = UInt<N249856, B0>; impl Named for Int<499712> { type Nat = N499712; type Even = Int<999424>; type Odd = Unnamed; }
-type N507904 = UInt<N253952, B0>; impl Named for Int<507904> { type Nat = N507904; type Even = Int<1015808>; type Odd = Unnamed; }
-type N516096 = UInt<N258048, B0>; impl Named for Int<516096> { type Nat = N516096; type Even = Int<1032192>; type Odd = Unnamed; }
-type N524288 = UInt<N262144, B0>; impl Named for Int<524288> { type Nat = N524288; type Even = Int<1048576>; type Odd = Unnamed; }
-type N540672 = UInt<N270336, B0>; impl Named for Int<540672> { type Nat = N540672; type Even = Int<1081344>; type Odd = Unnamed; }
-type N557056 = UInt<N278528, B0>; impl Named for Int<557056> { type Nat = N557056; type Even = Int<1114112>; type Odd = Unnamed; }
-type N573440 = UInt<N286720, B0>; impl Named for Int<573440> { type Nat = N573440; type Even = Int<1146880>; type Odd = Unnamed; }
-type N589824 = UInt<N294912, B0>; impl Named for Int<589824> { type Nat = N589824; type Even = Int<1179648>; type Odd = Unnamed; }
-type N606208 = UInt<N303104, B0>; impl Named for Int<606208> { type Nat = N606208; type Even = Int<1212416>; type Odd = Unnamed; }
-type N622592 = UInt<N311296, B0>; impl Named for Int<622592> { type Nat = N622592; type Even = Int<1245184>; type Odd = Unnamed; }
-type N638976 = UInt<N319488, B0>; impl Named for Int<638976> { type Nat = N638976; type Even = Int<1277952>; type Odd = Unnamed; }
-type N655360 = UInt<N327680, B0>; impl Named for Int<655360> { type Nat = N655360; type Even = Int<1310720>; type Odd = Unnamed; }
-type N671744 = UInt<N335872, B0>; impl Named for Int<671744> { type Nat = N671744; type Even = Int<1343488>; type Odd = Unnamed; }
-type N688128 = UInt<N344064, B0>; impl Named for Int<688128> { type Nat = N688128; type Even = Int<1376256>; type Odd = Unnamed; }
-type N704512 = UInt<N352256, B0>; impl Named for Int<704512> { type Nat = N704512; type Even = Int<1409024>; type Odd = Unnamed; }
-type N720896 = UInt<N360448, B0>; impl Named for Int<720896> { type Nat = N720896; type Even = Int<1441792>; type Odd = Unnamed; }
-type N737280 = UInt<N368640, B0>; impl Named for Int<737280> { type Nat = N737280; type Even = Int<1474560>; type Odd = Unnamed; }
-type N753664 = UInt<N376832, B0>; impl Named for Int<753664> { type Nat = N753664; type Even = Int<1507328>; type Odd = Unnamed; }
-type N770048 = UInt<N385024, B0>; impl Named for Int<770048> { type Nat = N770048; type Even = Int<1540096>; type Odd = Unnamed; }
-type N786432 = UInt<N393216, B0>; impl Named for Int<786432> { type Nat = N786432; type Even = Int<1572864>; type Odd = Unnamed; }
-type N802816 = UInt<N401408, B0>; impl Named for Int<802816> { type Nat = N802816; type Even = Int<1605632>; type Odd = Unnamed; }
-type N819200 = UInt<N409600, B0>; impl Named for Int<819200> { type Nat = N819200; type Even = Int<1638400>; type Odd = Unnamed; }
-type N835584 = UInt<N417792, B0>; impl Named for Int<835584> { type Nat = N835584; type Even = Int<1671168>; type Odd = Unnamed; }
-type N851968 = UInt<N425984, B0>; impl Named for Int<851968> { type Nat = N851968; type Even = Int<1703936>; type Odd = Unnamed; }
-type N868352 = UInt<N434176, B0>; impl Named for Int<868352> { type Nat = N868352; type Even = Int<1736704>; type Odd = Unnamed; }
-type N884736 = UInt<N442368, B0>; impl Named for Int<884736> { type Nat = N884736; type Even = Int<1769472>; type Odd = Unnamed; }
-type N901120 = UInt<N450560, B0>; impl Named for Int<901120> { type Nat = N901120; type Even = Int<1802240>; type Odd = Unnamed; }
-type N917504 = UInt<N458752, B0>; impl Named for Int<917504> { type Nat = N917504; type Even = Int<1835008>; type Odd = Unnamed; }
-type N933888 = UInt<N466944, B0>; impl Named for Int<933888> { type Nat = N933888; type Even = Int<1867776>; type Odd = Unnamed; }
-type N950272 = UInt<N475136, B0>; impl Named for Int<950272> { type Nat = N950272; type Even = Int<1900544>; type Odd = Unnamed; }
-type N966656 = UInt<N483328, B0>; impl Named for Int<966656> { type Nat = N966656; type Even = Int<1933312>; type Odd = Unnamed; }
-type N983040 = UInt<N491520, B0>; impl Named for Int<983040> { type Nat = N983040; type Even = Int<1966080>; type Odd = Unnamed; }
-type N999424 = UInt<N499712, B0>; impl Named for Int<999424> { type Nat = N999424; type Even = Int<1998848>; type Odd = Unnamed; }
-type N1015808 = UInt<N507904, B0>; impl Named for Int<1015808> { type Nat = N1015808; type Even = Int<2031616>; type Odd = Unnamed; }
-type N1032192 = UInt<N516096, B0>; impl Named for Int<1032192> { type Nat = N1032192; type Even = Int<2064384>; type Odd = Unnamed; }
-type N1048576 = UInt<N524288, B0>; impl Named for Int<1048576> { type Nat = N1048576; type Even = Int<2097152>; type Odd = Unnamed; }
-type N1081344 = UInt<N540672, B0>; impl Named for Int<1081344> { type Nat = N1081344; type Even = Int<2162688>; type Odd = Unnamed; }
-type N1114112 = UInt<N557056, B0>; impl Named for Int<1114112> { type Nat = N1114112; type Even = Int<2228224>; type Odd = Unnamed; }
-type N1146880 = UInt<N573440, B0>; impl Named for Int<1146880> { type Nat = N1146880; type Even = Int<2293760>; type Odd = Unnamed; }
-type N1179648 = UInt<N589824, B0>; impl Named for Int<1179648> { type Nat = N1179648; type Even = Int<2359296>; type Odd = Unnamed; }
-type N1212416 = UInt<N606208, B0>; impl Named for Int<1212416> { type Nat = N1212416; type Even = Int<2424832>; type Odd = Unnamed; }
-type N1245184 = UInt<N622592, B0>; impl Named for Int<1245184> { type Nat = N1245184; type Even = Int<2490368>; type Odd = Unnamed; }
-type N1277952 = UInt<N638976, B0>; impl Named for Int<1277952> { type Nat = N1277952; type Even = Int<2555904>; type Odd = Unnamed; }
-type N1310720 = UInt<N655360, B0>; impl Named for Int<1310720> { type Nat = N1310720; type Even = Int<2621440>; type Odd = Unnamed; }
-type N1343488 = UInt<N671744, B0>; impl Named for Int<1343488> { type Nat = N1343488; type Even = Int<2686976>; type Odd = Unnamed; }
-type N1376256 = UInt<N688128, B0>; impl Named for Int<1376256> { type Nat = N1376256; type Even = Int<2752512>; type Odd = Unnamed; }
-type N1409024 = UInt<N704512, B0>; impl Named for Int<1409024> { type Nat = N1409024; type Even = Int<2818048>; type Odd = Unnamed; }
-type N1441792 = UInt<N720896, B0>; impl Named for Int<1441792> { type Nat = N1441792; type Even = Int<2883584>; type Odd = Unnamed; }
-type N1474560 = UInt<N737280, B0>; impl Named for Int<1474560> { type Nat = N1474560; type Even = Int<2949120>; type Odd = Unnamed; }
-type N1507328 = UInt<N753664, B0>; impl Named for Int<1507328> { type Nat = N1507328; type Even = Int<3014656>; type Odd = Unnamed; }
-type N1540096 = UInt<N770048, B0>; impl Named for Int<1540096> { type Nat = N1540096; type Even = Int<3080192>; type Odd = Unnamed; }
-type N1572864 = UInt<N786432, B0>; impl Named for Int<1572864> { type Nat = N1572864; type Even = Int<3145728>; type Odd = Unnamed; }
-type N1605632 = UInt<N802816, B0>; impl Named for Int<1605632> { type Nat = N1605632; type Even = Int<3211264>; type Odd = Unnamed; }
-type N1638400 = UInt<N819200, B0>; impl Named for Int<1638400> { type Nat = N1638400; type Even = Int<3276800>; type Odd = Unnamed; }
-type N1671168 = UInt<N835584, B0>; impl Named for Int<1671168> { type Nat = N1671168; type Even = Int<3342336>; type Odd = Unnamed; }
-type N1703936 = UInt<N851968, B0>; impl Named for Int<1703936> { type Nat = N1703936; type Even = Int<3407872>; type Odd = Unnamed; }
-type N1736704 = UInt<N868352, B0>; impl Named for Int<1736704> { type Nat = N1736704; type Even = Int<3473408>; type Odd = Unnamed; }
-type N1769472 = UInt<N884736, B0>; impl Named for Int<1769472> { type Nat = N1769472; type Even = Int<3538944>; type Odd = Unnamed; }
-type N1802240 = UInt<N901120, B0>; impl Named for Int<1802240> { type Nat = N1802240; type Even = Int<3604480>; type Odd = Unnamed; }
-type N1835008 = UInt<N917504, B0>; impl Named for Int<1835008> { type Nat = N1835008; type Even = Int<3670016>; type Odd = Unnamed; }
-type N1867776 = UInt<N933888, B0>; impl Named for Int<1867776> { type Nat = N1867776; type Even = Int<3735552>; type Odd = Unnamed; }
-type N1900544 = UInt<N950272, B0>; impl Named for Int<1900544> { type Nat = N1900544; type Even = Int<3801088>; type Odd = Unnamed; }
-type N1933312 = UInt<N966656, B0>; impl Named for Int<1933312> { type Nat = N1933312; type Even = Int<3866624>; type Odd = Unnamed; }
-type N1966080 = UInt<N983040, B0>; impl Named for Int<1966080> { type Nat = N1966080; type Even = Int<3932160>; type Odd = Unnamed; }
-type N1998848 = UInt<N999424, B0>; impl Named for Int<1998848> { type Nat = N1998848; type Even = Int<3997696>; type Odd = Unnamed; }
-type N2031616 = UInt<N1015808, B0>; impl Named for Int<2031616> { type Nat = N2031616; type Even = Int<4063232>; type Odd = Unnamed; }
-type N2064384 = UInt<N1032192, B0>; impl Named for Int<2064384> { type Nat = N2064384; type Even = Int<4128768>; type Odd = Unnamed; }
-type N2097152 = UInt<N1048576, B0>; impl Named for Int<2097152> { type Nat = N2097152; type Even = Int<4194304>; type Odd = Unnamed; }
-type N2162688 = UInt<N1081344, B0>; impl Named for Int<2162688> { type Nat = N2162688; type Even = Int<4325376>; type Odd = Unnamed; }
-type N2228224 = UInt<N1114112, B0>; impl Named for Int<2228224> { type Nat = N2228224; type Even = Int<4456448>; type Odd = Unnamed; }
-type N2293760 = UInt<N1146880, B0>; impl Named for Int<2293760> { type Nat = N2293760; type Even = Int<4587520>; type Odd = Unnamed; }
-type N2359296 = UInt<N1179648, B0>; impl Named for Int<2359296> { type Nat = N2359296; type Even = Int<4718592>; type Odd = Unnamed; }
-type N2424832 = UInt<N1212416, B0>; impl Named for Int<2424832> { type Nat = N2424832; type Even = Int<4849664>; type Odd = Unnamed; }
-type N2490368 = UInt<N1245184, B0>; impl Named for Int<2490368> { type Nat = N2490368; type Even = Int<4980736>; type Odd = Unnamed; }
-type N2555904 = UInt<N1277952, B0>; impl Named for Int<2555904> { type Nat = N2555904; type Even = Int<5111808>; type Odd = Unnamed; }
-type N2621440 = UInt<N1310720, B0>; impl Named for Int<2621440> { type Nat = N2621440; type Even = Int<5242880>; type Odd = Unnamed; }
-type N2686976 = UInt<N1343488, B0>; impl Named for Int<2686976> { type Nat = N2686976; type Even = Int<5373952>; type Odd = Unnamed; }
-type N2752512 = UInt<N1376256, B0>; impl Named for Int<2752512> { type Nat = N2752512; type Even = Int<5505024>; type Odd = Unnamed; }
-type N2818048 = UInt<N1409024, B0>; impl Named for Int<2818048> { type Nat = N2818048; type Even = Int<5636096>; type Odd = Unnamed; }
-type N2883584 = UInt<N1441792, B0>; impl Named for Int<2883584> { type Nat = N2883584; type Even = Int<5767168>; type Odd = Unnamed; }
-type N2949120 = UInt<N1474560, B0>; impl Named for Int<2949120> { type Nat = N2949120; type Even = Int<5898240>; type Odd = Unnamed; }
-type N3014656 = UInt<N1507328, B0>; impl Named for Int<3014656> { type Nat = N3014656; type Even = Int<6029312>; type Odd = Unnamed; }
-type N3080192 = UInt<N1540096, B0>; impl Named for Int<3080192> { type Nat = N3080192; type Even = Int<6160384>; type Odd = Unnamed; }
-type N3145728 = UInt<N1572864, B0>; impl Named for Int<3145728> { type Nat = N3145728; type Even = Int<6291456>; type Odd = Unnamed; }
-type N3211264 = UInt<N1605632, B0>; impl Named for Int<3211264> { type Nat = N3211264; type Even = Int<6422528>; type Odd = Unnamed; }
-type N3276800 = UInt<N1638400, B0>; impl Named for Int<3276800> { type Nat = N3276800; type Even = Int<6553600>; type Odd = Unnamed; }
-type N3342336 = UInt<N1671168, B0>; impl Named for Int<3342336> { type Nat = N3342336; type Even = Int<6684672>; type Odd = Unnamed; }
-type N3407872 = UInt<N1703936, B0>; impl Named for Int<3407872> { type Nat = N3407872; type Even = Int<6815744>; type Odd = Unnamed; }
-type N3473408 = UInt<N1736704, B0>; impl Named for Int<3473408> { type Nat = N3473408; type Even = Int<6946816>; type Odd = Unnamed; }
-type N3538944 = UInt<N1769472, B0>; impl Named for Int<3538944> { type Nat = N3538944; type Even = Int<7077888>; type Odd = Unnamed; }
-type N3604480 = UInt<N1802240, B0>; impl Named for Int<3604480> { type Nat = N3604480; type Even = Int<7208960>; type Odd = Unnamed; }
-type N3670016 = UInt<N1835008, B0>; impl Named for Int<3670016> { type Nat = N3670016; type Even = Int<7340032>; type Odd = Unnamed; }
-type N3735552 = UInt<N1867776, B0>; impl Named for Int<3735552> { type Nat = N3735552; type Even = Int<7471104>; type Odd = Unnamed; }
-type N3801088 = UInt<N1900544, B0>; impl Named for Int<3801088> { type Nat = N3801088; type Even = Int<7602176>; type Odd = Unnamed; }
-type N3866624 = UInt<N1933312, B0>; impl Named for Int<3866624> { type Nat = N3866624; type Even = Int<7733248>; type Odd = Unnamed; }
-type N3932160 = UInt<N1966080, B0>; impl Named for Int<3932160> { type Nat = N3932160; type Even = Int<7864320>; type Odd = Unnamed; }
-type N3997696 = UInt<N1998848, B0>; impl Named for Int<3997696> { type Nat = N3997696; type Even = Int<7995392>; type Odd = Unnamed; }
-type N4063232 = UInt<N2031616, B0>; impl Named for Int<4063232> { type Nat = N4063232; type Even = Int<8126464>; type Odd = Unnamed; }
-type N4128768 = UInt<N2064384, B0>; impl Named for Int<4128768> { type Nat = N4128768; type Even = Int<8257536>; type Odd = Unnamed; }
-type N4194304 = UInt<N2097152, B0>; impl Named for Int<4194304> { type Nat = N4194304; type Even = Int<8388608>; type Odd = Unnamed; }
-type N4325376 = UInt<N2162688, B0>; impl Named for Int<4325376> { type Nat = N4325376; type Even = Int<8650752>; type Odd = Unnamed; }
-type N4456448 = UInt<N2228224, B0>; impl Named for Int<4456448> { type Nat = N4456448; type Even = Int<8912896>; type Odd = Unnamed; }
-type N4587520 = UInt<N2293760, B0>; impl Named for Int<4587520> { type Nat = N4587520; type Even = Int<9175040>; type Odd = Unnamed; }
-type N4718592 = UInt<N2359296, B0>; impl Named for Int<4718592> { type Nat = N4718592; type Even = Int<9437184>; type Odd = Unnamed; }
-type N4849664 = UInt<N2424832, B0>; impl Named for Int<4849664> { type Nat = N4849664; type Even = Int<9699328>; type Odd = Unnamed; }
-type N4980736 = UInt<N2490368, B0>; impl Named for Int<4980736> { type Nat = N4980736; type Even = Int<9961472>; type Odd = Unnamed; }
-type N5111808 = UInt<N2555904, B0>; impl Named for Int<5111808> { type Nat = N5111808; type Even = Int<10223616>; type Odd = Unnamed; }
-type N5242880 = UInt<N2621440, B0>; impl Named for Int<5242880> { type Nat = N5242880; type Even = Int<10485760>; type Odd = Unnamed; }
-type N5373952 = UInt<N2686976, B0>; impl Named for Int<5373952> { type Nat = N5373952; type Even = Int<10747904>; type Odd = Unnamed; }
-type N5505024 = UInt<N2752512, B0>; impl Named for Int<5505024> { type Nat = N5505024; type Even = Int<11010048>; type Odd = Unnamed; }
-type N5636096 = UInt<N2818048, B0>; impl Named for Int<5636096> { type Nat = N5636096; type Even = Int<11272192>; type Odd = Unnamed; }
-type N5767168 = UInt<N2883584, B0>; impl Named for Int<5767168> { type Nat = N5767168; type Even = Int<11534336>; type Odd = Unnamed; }
-type N5898240 = UInt<N2949120, B0>; impl Named for Int<5898240> { type Nat = N5898240; type Even = Int<11796480>; type Odd = Unnamed; }
-type N6029312 = UInt<N3014656, B0>; impl Named for Int<6029312> { type Nat = N6029312; type Even = Int<12058624>; type Odd = Unnamed; }
-type N6160384 = UInt<N3080192, B0>; impl Named for Int<6160384> { type Nat = N6160384; type Even = Int<12320768>; type Odd = Unnamed; }
-type N6291456 = UInt<N3145728, B0>; impl Named for Int<6291456> { type Nat = N6291456; type Even = Int<12582912>; type Odd = Unnamed; }
-type N6422528 = UInt<N3211264, B0>; impl Named for Int<6422528> { type Nat = N6422528; type Even = Int<12845056>; type Odd = Unnamed; }
-type N6553600 = UInt<N3276800, B0>; impl Named for Int<6553600> { type Nat = N6553600; type Even = Int<13107200>; type Odd = Unnamed; }
-type N6684672 = UInt<N3342336, B0>; impl Named for Int<6684672> { type Nat = N6684672; type Even = Int<13369344>; type Odd = Unnamed; }
-type N6815744 = UInt<N3407872, B0>; impl Named for Int<6815744> { type Nat = N6815744; type Even = Int<13631488>; type Odd = Unnamed; }
-type N6946816 = UInt<N3473408, B0>; impl Named for Int<6946816> { type Nat = N6946816; type Even = Int<13893632>; type Odd = Unnamed; }
-type N7077888 = UInt<N3538944, B0>; impl Named for Int<7077888> { type Nat = N7077888; type Even = Int<14155776>; type Odd = Unnamed; }
-type N7208960 = UInt<N3604480, B0>; impl Named for Int<7208960> { type Nat = N7208960; type Even = Int<14417920>; type Odd = Unnamed; }
-type N7340032 = UInt<N3670016, B0>; impl Named for Int<7340032> { type Nat = N7340032; type Even = Int<14680064>; type Odd = Unnamed; }
-type N7471104 = UInt<N3735552, B0>; impl Named for Int<7471104> { type Nat = N7471104; type Even = Int<14942208>; type Odd = Unnamed; }
-type N7602176 = UInt<N3801088, B0>; impl Named for Int<7602176> { type Nat = N7602176; type Even = Int<15204352>; type Odd = Unnamed; }
-type N7733248 = UInt<N3866624, B0>; impl Named for Int<7733248> { type Nat = N7733248; type Even = Int<15466496>; type Odd = Unnamed; }
-type N7864320 = UInt<N3932160, B0>; impl Named for Int<7864320> { type Nat = N7864320; type Even = Int<15728640>; type Odd = Unnamed; }
-type N7995392 = UInt<N3997696, B0>; impl Named for Int<7995392> { type Nat = N7995392; type Even = Int<15990784>; type Odd = Unnamed; }
-type N8126464 = UInt<N4063232, B0>; impl Named for Int<8126464> { type Nat = N8126464; type Even = Int<16252928>; type Odd = Unnamed; }
-type N8257536 = UInt<N4128768, B0>; impl Named for Int<8257536> { type Nat = N8257536; type Even = Int<16515072>; type Odd = Unnamed; }
-type N8388608 = UInt<N4194304, B0>; impl Named for Int<8388608> { type Nat = N8388608; type Even = Int<16777216>; type Odd = Unnamed; }
-type N8650752 = UInt<N4325376, B0>; impl Named for Int<8650752> { type Nat = N8650752; type Even = Int<17301504>; type Odd = Unnamed; }
-type N8912896 = UInt<N4456448, B0>; impl Named for Int<8912896> { type Nat = N8912896; type Even = Int<17825792>; type Odd = Unnamed; }
-type N9175040 = UInt<N4587520, B0>; impl Named for Int<9175040> { type Nat = N9175040; type Even = Int<18350080>; type Odd = Unnamed; }
-type N9437184 = UInt<N4718592, B0>; impl Named for Int<9437184> { type Nat = N9437184; type Even = Int<18874368>; type Odd = Unnamed; }
-type N9699328 = UInt<N4849664, B0>; impl Named for Int<9699328> { type Nat = N9699328; type Even = Int<19398656>; type Odd = Unnamed; }
-type N9961472 = UInt<N4980736, B0>; impl Named for Int<9961472> { type Nat = N9961472; type Even = Int<19922944>; type Odd = Unnamed; }
-type N10223616 = UInt<N5111808, B0>; impl Named for Int<10223616> { type Nat = N10223616; type Even = Int<20447232>; type Odd = Unnamed; }
-type N10485760 = UInt<N5242880, B0>; impl Named for Int<10485760> { type Nat = N10485760; type Even = Int<20971520>; type Odd = Unnamed; }
-type N10747904 = UInt<N5373952, B0>; impl Named for Int<10747904> { type Nat = N10747904; type Even = Int<21495808>; type Odd = Unnamed; }
-type N11010048 = UInt<N5505024, B0>; impl Named for Int<11010048> { type Nat = N11010048; type Even = Int<22020096>; type Odd = Unnamed; }
-type N11272192 = UInt<N5636096, B0>; impl Named for Int<11272192> { type Nat = N11272192; type Even = Int<22544384>; type Odd = Unnamed; }
-type N11534336 = UInt<N5767168, B0>; impl Named for Int<11534336> { type Nat = N11534336; type Even = Int<23068672>; type Odd = Unnamed; }
-type N11796480 = UInt<N5898240, B0>; impl Named for Int<11796480> { type Nat = N11796480; type Even = Int<23592960>; type Odd = Unnamed; }
-type N12058624 = UInt<N6029312, B0>; impl Named for Int<12058624> { type Nat = N12058624; type Even = Int<24117248>; type Odd = Unnamed; }
-type N12320768 = UInt<N6160384, B0>; impl Named for Int<12320768> { type Nat = N12320768; type Even = Int<24641536>; type Odd = Unnamed; }
-type N12582912 = UInt<N6291456, B0>; impl Named for Int<12582912> { type Nat = N12582912; type Even = Int<25165824>; type Odd = Unnamed; }
-type N12845056 = UInt<N6422528, B0>; impl Named for Int<12845056> { type Nat = N12845056; type Even = Int<25690112>; type Odd = Unnamed; }
-type N13107200 = UInt<N6553600, B0>; impl Named for Int<13107200> { type Nat = N13107200; type Even = Int<26214400>; type Odd = Unnamed; }
-type N13369344 = UInt<N6684672, B0>; impl Named for Int<13369344> { type Nat = N13369344; type Even = Int<26738688>; type Odd = Unnamed; }
-type N13631488 = UInt<N6815744, B0>; impl Named for Int<13631488> { type Nat = N13631488; type Even = Int<27262976>; type Odd = Unnamed; }
-type N13893632 = UInt<N6946816, B0>; impl Named for Int<13893632> { type Nat = N13893632; type Even = Int<27787264>; type Odd = Unnamed; }
-type N14155776 = UInt<N7077888, B0>; impl Named for Int<14155776> { type Nat = N14155776; type Even = Int<28311552>; type Odd = Unnamed; }
-type N14417920 = UInt<N7208960, B0>; impl Named for Int<14417920> { type Nat = N14417920; type Even = Int<28835840>; type Odd = Unnamed; }
-type N14680064 = UInt<N7340032, B0>; impl Named for Int<14680064> { type Nat = N14680064; type Even = Int<29360128>; type Odd = Unnamed; }
-type N14942208 = UInt<N7471104, B0>; impl Named for Int<14942208> { type Nat = N14942208; type Even = Int<29884416>; type Odd = Unnamed; }
-type N15204352 = UInt<N7602176, B0>; impl Named for Int<15204352> { type Nat = N15204352; type Even = Int<30408704>; type Odd = Unnamed; }
-type N15466496 = UInt<N7733248, B0>; impl Named for Int<15466496> { type Nat = N15466496; type Even = Int<30932992>; type Odd = Unnamed; }
-type N15728640 = UInt<N7864320, B0>; impl Named for Int<15728640> { type Nat = N15728640; type Even = Int<31457280>; type Odd = Unnamed; }
-type N15990784 = UInt<N7995392, B0>; impl Named for Int<15990784> { type Nat = N15990784; type Even = Int<31981568>; type Odd = Unnamed; }
-type N16252928 = UInt<N8126464, B0>; impl Named for Int<16252928> { type Nat = N16252928; type Even = Int<32505856>; type Odd = Unnamed; }
-type N16515072 = UInt<N8257536, B0>; impl Named for Int<16515072> { type Nat = N16515072; type Even = Int<33030144>; type Odd = Unnamed; }
-type N16777216 = UInt<N8388608, B0>; impl Named for Int<16777216> { type Nat = N16777216; type Even = Int<33554432>; type Odd = Unnamed; }
-type N17301504 = UInt<N8650752, B0>; impl Named for Int<17301504> { type Nat = N17301504; type Even = Int<34603008>; type Odd = Unnamed; }
-type N17825792 = UInt<N8912896, B0>; impl Named for Int<17825792> { type Nat = N17825792; type Even = Int<35651584>; type Odd = Unnamed; }
-type N18350080 = UInt<N9175040, B0>; impl Named for Int<18350080> { type Nat = N18350080; type Even = Int<36700160>; type Odd = Unnamed; }
-type N18874368 = UInt<N9437184, B0>; impl Named for Int<18874368> { type Nat = N18874368; type Even = Int<37748736>; type Odd = Unnamed; }
-type N19398656 = UInt<N9699328, B0>; impl Named for Int<19398656> { type Nat = N19398656; type Even = Int<38797312>; type Odd = Unnamed; }
-type N19922944 = UInt<N9961472, B0>; impl Named for Int<19922944> { type Nat = N19922944; type Even = Int<39845888>; type Odd = Unnamed; }
-type N20447232 = UInt<N10223616, B0>; impl Named for Int<20447232> { type Nat = N20447232; type Even = Int<40894464>; type Odd = Unnamed; }
-type N20971520 = UInt<N10485760, B0>; impl Named for Int<20971520> { type Nat = N20971520; type Even = Int<41943040>; type Odd = Unnamed; }
-type N21495808 = UInt<N10747904, B0>; impl Named for Int<21495808> { type Nat = N21495808; type Even = Int<42991616>; type Odd = Unnamed; }
-type N22020096 = UInt<N11010048, B0>; impl Named for Int<22020096> { type Nat = N22020096; type Even = Int<44040192>; type Odd = Unnamed; }
-type N22544384 = UInt<N11272192, B0>; impl Named for Int<22544384> { type Nat = N22544384; type Even = Int<45088768>; type Odd = Unnamed; }
-type N23068672 = UInt<N11534336, B0>; impl Named for Int<23068672> { type Nat = N23068672; type Even = Int<46137344>; type Odd = Unnamed; }
-type N23592960 = UInt<N11796480, B0>; impl Named for Int<23592960> { type Nat = N23592960; type Even = Int<47185920>; type Odd = Unnamed; }
-type N24117248 = UInt<N12058624, B0>; impl Named for Int<24117248> { type Nat = N24117248; type Even = Int<48234496>; type Odd = Unnamed; }
-type N24641536 = UInt<N12320768, B0>; impl Named for Int<24641536> { type Nat = N24641536; type Even = Int<49283072>; type Odd = Unnamed; }
-type N25165824 = UInt<N12582912, B0>; impl Named for Int<25165824> { type Nat = N25165824; type Even = Int<50331648>; type Odd = Unnamed; }
-type N25690112 = UInt<N12845056, B0>; impl Named for Int<25690112> { type Nat = N25690112; type Even = Int<51380224>; type Odd = Unnamed; }
-type N26214400 = UInt<N13107200, B0>; impl Named for Int<26214400> { type Nat = N26214400; type Even = Int<52428800>; type Odd = Unnamed; }
-type N26738688 = UInt<N13369344, B0>; impl Named for Int<26738688> { type Nat = N26738688; type Even = Int<53477376>; type Odd = Unnamed; }
-type N27262976 = UInt<N13631488, B0>; impl Named for Int<27262976> { type Nat = N27262976; type Even = Int<54525952>; type Odd = Unnamed; }
-type N27787264 = UInt<N13893632, B0>; impl Named for Int<27787264> { type Nat = N27787264; type Even = Int<55574528>; type Odd = Unnamed; }
-type N28311552 = UInt<N14155776, B0>; impl Named for Int<28311552> { type Nat = N28311552; type Even = Int<56623104>; type Odd = Unnamed; }
-type N28835840 = UInt<N14417920, B0>; impl Named for Int<28835840> { type Nat = N28835840; type Even = Int<57671680>; type Odd = Unnamed; }
-type N29360128 = UInt<N14680064, B0>; impl Named for Int<29360128> { type Nat = N29360128; type Even = Int<58720256>; type Odd = Unnamed; }
-type N29884416 = UInt<N14942208, B0>; impl Named for Int<29884416> { type Nat = N29884416; type Even = Int<59768832>; type Odd = Unnamed; }
-type N30408704 = UInt<N15204352, B0>; impl Named for Int<30408704> { type Nat = N30408704; type Even = Int<60817408>; type Odd = Unnamed; }
-type N30932992 = UInt<N15466496, B0>; impl Named for Int<30932992> { type Nat = N30932992; type Even = Int<61865984>; type Odd = Unnamed; }
-type N31457280 = UInt<N15728640, B0>; impl Named for Int<31457280> { type Nat = N31457280; type Even = Int<62914560>; type Odd = Unnamed; }
-type N31981568 = UInt<N15990784, B0>; impl Named for Int<31981568> { type Nat = N31981568; type Even = Int<63963136>; type Odd = Unnamed; }
-type N32505856 = UInt<N16252928, B0>; impl Named for Int<32505856> { type Nat = N32505856; type Even = Int<65011712>; type Odd = Unnamed; }
-type N33030144 = UInt<N16515072, B0>; impl Named for Int<33030144> { type Nat = N33030144; type Even = Int<66060288>; type Odd = Unnamed; }
-type N33554432 = UInt<N16777216, B0>; impl Named for Int<33554432> { type Nat = N33554432; type Even = Int<67108864>; type Odd = Unnamed; }
-type N34603008 = UInt<N17301504, B0>; impl Named for Int<34603008> { type Nat = N34603008; type Even = Int<69206016>; type Odd = Unnamed; }
-type N35651584 = UInt<N17825792, B0>; impl Named for Int<35651584> { type Nat = N35651584; type Even = Int<71303168>; type Odd = Unnamed; }
-type N36700160 = UInt<N18350080, B0>; impl Named for Int<36700160> { type Nat = N36700160; type Even = Int<73400320>; type Odd = Unnamed; }
-type N37748736 = UInt<N18874368, B0>; impl Named for Int<37748736> { type Nat = N37748736; type Even = Int<75497472>; type Odd = Unnamed; }
-type N38797312 = UInt<N19398656, B0>; impl Named for Int<38797312> { type Nat = N38797312; type Even = Int<77594624>; type Odd = Unnamed; }
-type N39845888 = UInt<N19922944, B0>; impl Named for Int<39845888> { type Nat = N39845888; type Even = Int<79691776>; type Odd = Unnamed; }
-type N40894464 = UInt<N20447232, B0>; impl Named for Int<40894464> { type Nat = N40894464; type Even = Int<81788928>; type Odd = Unnamed; }
-type N41943040 = UInt<N20971520, B0>; impl Named for Int<41943040> { type Nat = N41943040; type Even = Int<83886080>; type Odd = Unnamed; }
-type N42991616 = UInt<N21495808, B0>; impl Named for Int<42991616> { type Nat = N42991616; type Even = Int<85983232>; type Odd = Unnamed; }
-type N44040192 = UInt<N22020096, B0>; impl Named for Int<44040192> { type Nat = N44040192; type Even = Int<88080384>; type Odd = Unnamed; }
-type N45088768 = UInt<N22544384, B0>; impl Named for Int<45088768> { type Nat = N45088768; type Even = Int<90177536>; type Odd = Unnamed; }
-type N46137344 = UInt<N23068672, B0>; impl Named for Int<46137344> { type Nat = N46137344; type Even = Int<92274688>; type Odd = Unnamed; }
-type N47185920 = UInt<N23592960, B0>; impl Named for Int<47185920> { type Nat = N47185920; type Even = Int<94371840>; type Odd = Unnamed; }
-type N48234496 = UInt<N24117248, B0>; impl Named for Int<48234496> { type Nat = N48234496; type Even = Int<96468992>; type Odd = Unnamed; }
-type N49283072 = UInt<N24641536, B0>; impl Named for Int<49283072> { type Nat = N49283072; type Even = Int<98566144>; type Odd = Unnamed; }
-type N50331648 = UInt<N25165824, B0>; impl Named for Int<50331648> { type Nat = N50331648; type Even = Int<100663296>; type Odd = Unnamed; }
-type N51380224 = UInt<N25690112, B0>; impl Named for Int<51380224> { type Nat = N51380224; type Even = Int<102760448>; type Odd = Unnamed; }
-type N52428800 = UInt<N26214400, B0>; impl Named for Int<52428800> { type Nat = N52428800; type Even = Int<104857600>; type Odd = Unnamed; }
-type N53477376 = UInt<N26738688, B0>; impl Named for Int<53477376> { type Nat = N53477376; type Even = Int<106954752>; type Odd = Unnamed; }
-type N54525952 = UInt<N27262976, B0>; impl Named for Int<54525952> { type Nat = N54525952; type Even = Int<109051904>; type Odd = Unnamed; }
-type N55574528 = UInt<N27787264, B0>; impl Named for Int<55574528> { type Nat = N55574528; type Even = Int<111149056>; type Odd = Unnamed; }
-type N56623104 = UInt<N28311552, B0>; impl Named for Int<56623104> { type Nat = N56623104; type Even = Int<113246208>; type Odd = Unnamed; }
-type N57671680 = UInt<N28835840, B0>; impl Named for Int<57671680> { type Nat = N57671680; type Even = Int<115343360>; type Odd = Unnamed; }
-type N58720256 = UInt<N29360128, B0>; impl Named for Int<58720256> { type Nat = N58720256; type Even = Int<117440512>; type Odd = Unnamed; }
-type N59768832 = UInt<N29884416, B0>; impl Named for Int<59768832> { type Nat = N59768832; type Even = Int<119537664>; type Odd = Unnamed; }
-type N60817408 = UInt<N30408704, B0>; impl Named for Int<60817408> { type Nat = N60817408; type Even = Int<121634816>; type Odd = Unnamed; }
-type N61865984 = UInt<N30932992, B0>; impl Named for Int<61865984> { type Nat = N61865984; type Even = Int<123731968>; type Odd = Unnamed; }
-type N62914560 = UInt<N31457280, B0>; impl Named for Int<62914560> { type Nat = N62914560; type Even = Int<125829120>; type Odd = Unnamed; }
-type N63963136 = UInt<N31981568, B0>; impl Named for Int<63963136> { type Nat = N63963136; type Even = Int<127926272>; type Odd = Unnamed; }
-type N65011712 = UInt<N32505856, B0>; impl Named for Int<65011712> { type Nat = N65011712; type Even = Int<130023424>; type Odd = Unnamed; }
-type N66060288 = UInt<N33030144, B0>; impl Named for Int<66060288> { type Nat = N66060288; type Even = Int<132120576>; type Odd = Unnamed; }
-type N67108864 = UInt<N33554432, B0>; impl Named for Int<67108864> { type Nat = N67108864; type Even = Int<134217728>; type Odd = Unnamed; }
-type N69206016 = UInt<N34603008, B0>; impl Named for Int<69206016> { type Nat = N69206016; type Even = Int<138412032>; type Odd = Unnamed; }
-type N71303168 = UInt<N35651584, B0>; impl Named for Int<71303168> { type Nat = N71303168; type Even = Int<142606336>; type Odd = Unnamed; }
-type N73400320 = UInt<N36700160, B0>; impl Named for Int<73400320> { type Nat = N73400320; type Even = Int<146800640>; type Odd = Unnamed; }
-type N75497472 = UInt<N37748736, B0>; impl Named for Int<75497472> { type Nat = N75497472; type Even = Int<150994944>; type Odd = Unnamed; }
-type N77594624 = UInt<N38797312, B0>; impl Named for Int<77594624> { type Nat = N77594624; type Even = Int<155189248>; type Odd = Unnamed; }
-type N79691776 = UInt<N39845888, B0>; impl Named for Int<79691776> { type Nat = N79691776; type Even = Int<159383552>; type Odd = Unnamed; }
-type N81788928 = UInt<N40894464, B0>; impl Named for Int<81788928> { type Nat = N81788928; type Even = Int<163577856>; type Odd = Unnamed; }
-type N83886080 = UInt<N41943040, B0>; impl Named for Int<83886080> { type Nat = N83886080; type Even = Int<167772160>; type Odd = Unnamed; }
-type N85983232 = UInt<N42991616, B0>; impl Named for Int<85983232> { type Nat = N85983232; type Even = Int<171966464>; type Odd = Unnamed; }
-type N88080384 = UInt<N44040192, B0>; impl Named for Int<88080384> { type Nat = N88080384; type Even = Int<176160768>; type Odd = Unnamed; }
-type N90177536 = UInt<N45088768, B0>; impl Named for Int<90177536> { type Nat = N90177536; type Even = Int<180355072>; type Odd = Unnamed; }
-type N92274688 = UInt<N46137344, B0>; impl Named for Int<92274688> { type Nat = N92274688; type Even = Int<184549376>; type Odd = Unnamed; }
-type N94371840 = UInt<N47185920, B0>; impl Named for Int<94371840> { type Nat = N94371840; type Even = Int<188743680>; type Odd = Unnamed; }
-type N96468992 = UInt<N48234496, B0>; impl Named for Int<96468992> { type Nat = N96468992; type Even = Int<192937984>; type Odd = Unnamed; }
-type N98566144 = UInt<N49283072, B0>; impl Named for Int<98566144> { type Nat = N98566144; type Even = Int<197132288>; type Odd = Unnamed; }
-type N100663296 = UInt<N50331648, B0>; impl Named for Int<100663296> { type Nat = N100663296; type Even = Int<201326592>; type Odd = Unnamed; }
-type N102760448 = UInt<N51380224, B0>; impl Named for Int<102760448> { type Nat = N102760448; type Even = Int<205520896>; type Odd = Unnamed; }
-type N104857600 = UInt<N52428800, B0>; impl Named for Int<104857600> { type Nat = N104857600; type Even = Int<209715200>; type Odd = Unnamed; }
-type N106954752 = UInt<N53477376, B0>; impl Named for Int<106954752> { type Nat = N106954752; type Even = Int<213909504>; type Odd = Unnamed; }
-type N109051904 = UInt<N54525952, B0>; impl Named for Int<109051904> { type Nat = N109051904; type Even = Int<218103808>; type Odd = Unnamed; }
-type N111149056 = UInt<N55574528, B0>; impl Named for Int<111149056> { type Nat = N111149056; type Even = Int<222298112>; type Odd = Unnamed; }
-type N113246208 = UInt<N56623104, B0>; impl Named for Int<113246208> { type Nat = N113246208; type Even = Int<226492416>; type Odd = Unnamed; }
-type N115343360 = UInt<N57671680, B0>; impl Named for Int<115343360> { type Nat = N115343360; type Even = Int<230686720>; type Odd = Unnamed; }
-type N117440512 = UInt<N58720256, B0>; impl Named for Int<117440512> { type Nat = N117440512; type Even = Int<234881024>; type Odd = Unnamed; }
-type N119537664 = UInt<N59768832, B0>; impl Named for Int<119537664> { type Nat = N119537664; type Even = Int<239075328>; type Odd = Unnamed; }
-type N121634816 = UInt<N60817408, B0>; impl Named for Int<121634816> { type Nat = N121634816; type Even = Int<243269632>; type Odd = Unnamed; }
-type N123731968 = UInt<N61865984, B0>; impl Named for Int<123731968> { type Nat = N123731968; type Even = Int<247463936>; type Odd = Unnamed; }
-type N125829120 = UInt<N62914560, B0>; impl Named for Int<125829120> { type Nat = N125829120; type Even = Int<251658240>; type Odd = Unnamed; }
-type N127926272 = UInt<N63963136, B0>; impl Named for Int<127926272> { type Nat = N127926272; type Even = Int<255852544>; type Odd = Unnamed; }
-type N130023424 = UInt<N65011712, B0>; impl Named for Int<130023424> { type Nat = N130023424; type Even = Int<260046848>; type Odd = Unnamed; }
-type N132120576 = UInt<N66060288, B0>; impl Named for Int<132120576> { type Nat = N132120576; type Even = Int<264241152>; type Odd = Unnamed; }
-type N134217728 = UInt<N67108864, B0>; impl Named for Int<134217728> { type Nat = N134217728; type Even = Int<268435456>; type Odd = Unnamed; }
-type N138412032 = UInt<N69206016, B0>; impl Named for Int<138412032> { type Nat = N138412032; type Even = Int<276824064>; type Odd = Unnamed; }
-type N142606336 = UInt<N71303168, B0>; impl Named for Int<142606336> { type Nat = N142606336; type Even = Int<285212672>; type Odd = Unnamed; }
-type N146800640 = UInt<N73400320, B0>; impl Named for Int<146800640> { type Nat = N146800640; type Even = Int<293601280>; type Odd = Unnamed; }
-type N150994944 = UInt<N75497472, B0>; impl Named for Int<150994944> { type Nat = N150994944; type Even = Int<301989888>; type Odd = Unnamed; }
-type N155189248 = UInt<N77594624, B0>; impl Named for Int<155189248> { type Nat = N155189248; type Even = Int<310378496>; type Odd = Unnamed; }
-type N159383552 = UInt<N79691776, B0>; impl Named for Int<159383552> { type Nat = N159383552; type Even = Int<318767104>; type Odd = Unnamed; }
-type N163577856 = UInt<N81788928, B0>; impl Named for Int<163577856> { type Nat = N163577856; type Even = Int<327155712>; type Odd = Unnamed; }
-type N167772160 = UInt<N83886080, B0>; impl Named for Int<167772160> { type Nat = N167772160; type Even = Int<335544320>; type Odd = Unnamed; }
-type N171966464 = UInt<N85983232, B0>; impl Named for Int<171966464> { type Nat = N171966464; type Even = Int<343932928>; type Odd = Unnamed; }
-type N176160768 = UInt<N88080384, B0>; impl Named for Int<176160768> { type Nat = N176160768; type Even = Int<352321536>; type Odd = Unnamed; }
-type N180355072 = UInt<N90177536, B0>; impl Named for Int<180355072> { type Nat = N180355072; type Even = Int<360710144>; type Odd = Unnamed; }
-type N184549376 = UInt<N92274688, B0>; impl Named for Int<184549376> { type Nat = N184549376; type Even = Int<369098752>; type Odd = Unnamed; }
-type N188743680 = UInt<N94371840, B0>; impl Named for Int<188743680> { type Nat = N188743680; type Even = Int<377487360>; type Odd = Unnamed; }
-type N192937984 = UInt<N96468992, B0>; impl Named for Int<192937984> { type Nat = N192937984; type Even = Int<385875968>; type Odd = Unnamed; }
-type N197132288 = UInt<N98566144, B0>; impl Named for Int<197132288> { type Nat = N197132288; type Even = Int<394264576>; type Odd = Unnamed; }
-type N201326592 = UInt<N100663296, B0>; impl Named for Int<201326592> { type Nat = N201326592; type Even = Int<402653184>; type Odd = Unnamed; }
-type N205520896 = UInt<N102760448, B0>; impl Named for Int<205520896> { type Nat = N205520896; type Even = Int<411041792>; type Odd = Unnamed; }
-type N209715200 = UInt<N104857600, B0>; impl Named for Int<209715200> { type Nat = N209715200; type Even = Int<419430400>; type Odd = Unnamed; }
-type N213909504 = UInt<N106954752, B0>; impl Named for Int<213909504> { type Nat = N213909504; type Even = Int<427819008>; type Odd = Unnamed; }
-type N218103808 = UInt<N109051904, B0>; impl Named for Int<218103808> { type Nat = N218103808; type Even = Int<436207616>; type Odd = Unnamed; }
-type N222298112 = UInt<N111149056, B0>; impl Named for Int<222298112> { type Nat = N222298112; type Even = Int<444596224>; type Odd = Unnamed; }
-type N226492416 = UInt<N113246208, B0>; impl Named for Int<226492416> { type Nat = N226492416; type Even = Int<452984832>; type Odd = Unnamed; }
-type N230686720 = UInt<N115343360, B0>; impl Named for Int<230686720> { type Nat = N230686720; type Even = Int<461373440>; type Odd = Unnamed; }
-type N234881024 = UInt<N117440512, B0>; impl Named for Int<234881024> { type Nat = N234881024; type Even = Int<469762048>; type Odd = Unnamed; }
-type N239075328 = UInt<N119537664, B0>; impl Named for Int<239075328> { type Nat = N239075328; type Even = Int<478150656>; type Odd = Unnamed; }
-type N243269632 = UInt<N121634816, B0>; impl Named for Int<243269632> { type Nat = N243269632; type Even = Int<486539264>; type Odd = Unnamed; }
-type N247463936 = UInt<N123731968, B0>; impl Named for Int<247463936> { type Nat = N247463936; type Even = Int<494927872>; type Odd = Unnamed; }
-type N251658240 = UInt<N125829120, B0>; impl Named for Int<251658240> { type Nat = N251658240; type Even = Int<503316480>; type Odd = Unnamed; }
-type N255852544 = UInt<N127926272, B0>; impl Named for Int<255852544> { type Nat = N255852544; type Even = Int<511705088>; type Odd = Unnamed; }
-type N260046848 = UInt<N130023424, B0>; impl Named for Int<260046848> { type Nat = N260046848; type Even = Int<520093696>; type Odd = Unnamed; }
-type N264241152 = UInt<N132120576, B0>; impl Named for Int<264241152> { type Nat = N264241152; type Even = Int<528482304>; type Odd = Unnamed; }
-type N268435456 = UInt<N134217728, B0>; impl Named for Int<268435456> { type Nat = N268435456; type Even = Int<536870912>; type Odd = Unnamed; }
-type N276824064 = UInt<N138412032, B0>; impl Named for Int<276824064> { type Nat = N276824064; type Even = Int<553648128>; type Odd = Unnamed; }
-type N285212672 = UInt<N142606336, B0>; impl Named for Int<285212672> { type Nat = N285212672; type Even = Int<570425344>; type Odd = Unnamed; }
-type N293601280 = UInt<N146800640, B0>; impl Named for Int<293601280> { type Nat = N293601280; type Even = Int<587202560>; type Odd = Unnamed; }
-type N301989888 = UInt<N150994944, B0>; impl Named for Int<301989888> { type Nat = N301989888; type Even = Int<603979776>; type Odd = Unnamed; }
-type N310378496 = UInt<N155189248, B0>; impl Named for Int<310378496> { type Nat = N310378496; type Even = Int<620756992>; type Odd = Unnamed; }
-type N318767104 = UInt<N159383552, B0>; impl Named for Int<318767104> { type Nat = N318767104; type Even = Int<637534208>; type Odd = Unnamed; }
-type N327155712 = UInt<N163577856, B0>; impl Named for Int<327155712> { type Nat = N327155712; type Even = Int<654311424>; type Odd = Unnamed; }
-type N335544320 = UInt<N167772160, B0>; impl Named for Int<335544320> { type Nat = N335544320; type Even = Int<671088640>; type Odd = Unnamed; }
-type N343932928 = UInt<N171966464, B0>; impl Named for Int<343932928> { type Nat = N343932928; type Even = Int<687865856>; type Odd = Unnamed; }
-type N352321536 = UInt<N176160768, B0>; impl Named for Int<352321536> { type Nat = N352321536; type Even = Int<704643072>; type Odd = Unnamed; }
-type N360710144 = UInt<N180355072, B0>; impl Named for Int<360710144> { type Nat = N360710144; type Even = Int<721420288>; type Odd = Unnamed; }
-type N369098752 = UInt<N184549376, B0>; impl Named for Int<369098752> { type Nat = N369098752; type Even = Int<738197504>; type Odd = Unnamed; }
-type N377487360 = UInt<N188743680, B0>; impl Named for Int<377487360> { type Nat = N377487360; type Even = Int<754974720>; type Odd = Unnamed; }
-type N385875968 = UInt<N192937984, B0>; impl Named for Int<385875968> { type Nat = N385875968; type Even = Int<771751936>; type Odd = Unnamed; }
-type N394264576 = UInt<N197132288, B0>; impl Named for Int<394264576> { type Nat = N394264576; type Even = Int<788529152>; type Odd = Unnamed; }
-type N402653184 = UInt<N201326592, B0>; impl Named for Int<402653184> { type Nat = N402653184; type Even = Int<805306368>; type Odd = Unnamed; }
-type N411041792 = UInt<N205520896, B0>; impl Named for Int<411041792> { type Nat = N411041792; type Even = Int<822083584>; type Odd = Unnamed; }
-type N419430400 = UInt<N209715200, B0>; impl Named for Int<419430400> { type Nat = N419430400; type Even = Int<838860800>; type Odd = Unnamed; }
-type N427819008 = UInt<N213909504, B0>; impl Named for Int<427819008> { type Nat = N427819008; type Even = Int<855638016>; type Odd = Unnamed; }
-type N436207616 = UInt<N218103808, B0>; impl Named for Int<436207616> { type Nat = N436207616; type Even = Int<872415232>; type Odd = Unnamed; }
-type N444596224 = UInt<N222298112, B0>; impl Named for Int<444596224> { type Nat = N444596224; type Even = Int<889192448>; type Odd = Unnamed; }
-type N452984832 = UInt<N226492416, B0>; impl Named for Int<452984832> { type Nat = N452984832; type Even = Int<905969664>; type Odd = Unnamed; }
-type N461373440 = UInt<N230686720, B0>; impl Named for Int<461373440> { type Nat = N461373440; type Even = Int<922746880>; type Odd = Unnamed; }
-type N469762048 = UInt<N234881024, B0>; impl Named for Int<469762048> { type Nat = N469762048; type Even = Int<939524096>; type Odd = Unnamed; }
-type N478150656 = UInt<N239075328, B0>; impl Named for Int<478150656> { type Nat = N478150656; type Even = Int<956301312>; type Odd = Unnamed; }
-type N486539264 = UInt<N243269632, B0>; impl Named for Int<486539264> { type Nat = N486539264; type Even = Int<973078528>; type Odd = Unnamed; }
-type N494927872 = UInt<N247463936, B0>; impl Named for Int<494927872> { type Nat = N494927872; type Even = Int<989855744>; type Odd = Unnamed; }
-type N503316480 = UInt<N251658240, B0>; impl Named for Int<503316480> { type Nat = N503316480; type Even = Int<1006632960>; type Odd = Unnamed; }
-type N511705088 = UInt<N255852544, B0>; impl Named for Int<511705088> { type Nat = N511705088; type Even = Int<1023410176>; type Odd = Unnamed; }
-type N520093696 = UInt<N260046848, B0>; impl Named for Int<520093696> { type Nat = N520093696; type Even = Int<1040187392>; type Odd = Unnamed; }
-type N528482304 = UInt<N264241152, B0>; impl Named for Int<528482304> { type Nat = N528482304; type Even = Int<1056964608>; type Odd = Unnamed; }
-type N536870912 = UInt<N268435456, B0>; impl Named for Int<536870912> { type Nat = N536870912; type Even = Int<1073741824>; type Odd = Unnamed; }
-type N553648128 = UInt<N276824064, B0>; impl Named for Int<553648128> { type Nat = N553648128; type Even = Int<1107296256>; type Odd = Unnamed; }
-type N570425344 = UInt<N285212672, B0>; impl Named for Int<570425344> { type Nat = N570425344; type Even = Int<1140850688>; type Odd = Unnamed; }
-type N587202560 = UInt<N293601280, B0>; impl Named for Int<587202560> { type Nat = N587202560; type Even = Int<1174405120>; type Odd = Unnamed; }
-type N603979776 = UInt<N301989888, B0>; impl Named for Int<603979776> { type Nat = N603979776; type Even = Int<1207959552>; type Odd = Unnamed; }
-type N620756992 = UInt<N310378496, B0>; impl Named for Int<620756992> { type Nat = N620756992; type Even = Int<1241513984>; type Odd = Unnamed; }
-type N637534208 = UInt<N318767104, B0>; impl Named for Int<637534208> { type Nat = N637534208; type Even = Int<1275068416>; type Odd = Unnamed; }
-type N654311424 = UInt<N327155712, B0>; impl Named for Int<654311424> { type Nat = N654311424; type Even = Int<1308622848>; type Odd = Unnamed; }
-type N671088640 = UInt<N335544320, B0>; impl Named for Int<671088640> { type Nat = N671088640; type Even = Int<1342177280>; type Odd = Unnamed; }
-type N687865856 = UInt<N343932928, B0>; impl Named for Int<687865856> { type Nat = N687865856; type Even = Int<1375731712>; type Odd = Unnamed; }
-type N704643072 = UInt<N352321536, B0>; impl Named for Int<704643072> { type Nat = N704643072; type Even = Int<1409286144>; type Odd = Unnamed; }
-type N721420288 = UInt<N360710144, B0>; impl Named for Int<721420288> { type Nat = N721420288; type Even = Int<1442840576>; type Odd = Unnamed; }
-type N738197504 = UInt<N369098752, B0>; impl Named for Int<738197504> { type Nat = N738197504; type Even = Int<1476395008>; type Odd = Unnamed; }
-type N754974720 = UInt<N377487360, B0>; impl Named for Int<754974720> { type Nat = N754974720; type Even = Int<1509949440>; type Odd = Unnamed; }
-type N771751936 = UInt<N385875968, B0>; impl Named for Int<771751936> { type Nat = N771751936; type Even = Int<1543503872>; type Odd = Unnamed; }
-type N788529152 = UInt<N394264576, B0>; impl Named for Int<788529152> { type Nat = N788529152; type Even = Int<1577058304>; type Odd = Unnamed; }
-type N805306368 = UInt<N402653184, B0>; impl Named for Int<805306368> { type Nat = N805306368; type Even = Int<1610612736>; type Odd = Unnamed; }
-type N822083584 = UInt<N411041792, B0>; impl Named for Int<822083584> { type Nat = N822083584; type Even = Int<1644167168>; type Odd = Unnamed; }
-type N838860800 = UInt<N419430400, B0>; impl Named for Int<838860800> { type Nat = N838860800; type Even = Int<1677721600>; type Odd = Unnamed; }
-type N855638016 = UInt<N427819008, B0>; impl Named for Int<855638016> { type Nat = N855638016; type Even = Int<1711276032>; type Odd = Unnamed; }
-type N872415232 = UInt<N436207616, B0>; impl Named for Int<872415232> { type Nat = N872415232; type Even = Int<1744830464>; type Odd = Unnamed; }
-type N889192448 = UInt<N444596224, B0>; impl Named for Int<889192448> { type Nat = N889192448; type Even = Int<1778384896>; type Odd = Unnamed; }
-type N905969664 = UInt<N452984832, B0>; impl Named for Int<905969664> { type Nat = N905969664; type Even = Int<1811939328>; type Odd = Unnamed; }
-type N922746880 = UInt<N461373440, B0>; impl Named for Int<922746880> { type Nat = N922746880; type Even = Int<1845493760>; type Odd = Unnamed; }
-type N939524096 = UInt<N469762048, B0>; impl Named for Int<939524096> { type Nat = N939524096; type Even = Int<1879048192>; type Odd = Unnamed; }
-type N956301312 = UInt<N478150656, B0>; impl Named for Int<956301312> { type Nat = N956301312; type Even = Int<1912602624>; type Odd = Unnamed; }
-type N973078528 = UInt<N486539264, B0>; impl Named for Int<973078528> { type Nat = N973078528; type Even = Int<1946157056>; type Odd = Unnamed; }
-type N989855744 = UInt<N494927872, B0>; impl Named for Int<989855744> { type Nat = N989855744; type Even = Int<1979711488>; type Odd = Unnamed; }
-type N1006632960 = UInt<N503316480, B0>; impl Named for Int<1006632960> { type Nat = N1006632960; type Even = Int<2013265920>; type Odd = Unnamed; }
-type N1023410176 = UInt<N511705088, B0>; impl Named for Int<1023410176> { type Nat = N1023410176; type Even = Int<2046820352>; type Odd = Unnamed; }
-type N1040187392 = UInt<N520093696, B0>; impl Named for Int<1040187392> { type Nat = N1040187392; type Even = Int<2080374784>; type Odd = Unnamed; }
-type N1056964608 = UInt<N528482304, B0>; impl Named for Int<1056964608> { type Nat = N1056964608; type Even = Int<2113929216>; type Odd = Unnamed; }
-type N1073741824 = UInt<N536870912, B0>; impl Named for Int<1073741824> { type Nat = N1073741824; type Even = Unnamed; type Odd = Unnamed; }
-type N1107296256 = UInt<N553648128, B0>; impl Named for Int<1107296256> { type Nat = N1107296256; type Even = Unnamed; type Odd = Unnamed; }
-type N1140850688 = UInt<N570425344, B0>; impl Named for Int<1140850688> { type Nat = N1140850688; type Even = Unnamed; type Odd = Unnamed; }
-type N1174405120 = UInt<N587202560, B0>; impl Named for Int<1174405120> { type Nat = N1174405120; type Even = Unnamed; type Odd = Unnamed; }
-type N1207959552 = UInt<N603979776, B0>; impl Named for Int<1207959552> { type Nat = N1207959552; type Even = Unnamed; type Odd = Unnamed; }
-type N1241513984 = UInt<N620756992, B0>; impl Named for Int<1241513984> { type Nat = N1241513984; type Even = Unnamed; type Odd = Unnamed; }
-type N1275068416 = UInt<N637534208, B0>; impl Named for Int<1275068416> { type Nat = N1275068416; type Even = Unnamed; type Odd = Unnamed; }
-type N1308622848 = UInt<N654311424, B0>; impl Named for Int<1308622848> { type Nat = N1308622848; type Even = Unnamed; type Odd = Unnamed; }
-type N1342177280 = UInt<N671088640, B0>; impl Named for Int<1342177280> { type Nat = N1342177280; type Even = Unnamed; type Odd = Unnamed; }
-type N1375731712 = UInt<N687865856, B0>; impl Named for Int<1375731712> { type Nat = N1375731712; type Even = Unnamed; type Odd = Unnamed; }
-type N1409286144 = UInt<N704643072, B0>; impl Named for Int<1409286144> { type Nat = N1409286144; type Even = Unnamed; type Odd = Unnamed; }
-type N1442840576 = UInt<N721420288, B0>; impl Named for Int<1442840576> { type Nat = N1442840576; type Even = Unnamed; type Odd = Unnamed; }
-type N1476395008 = UInt<N738197504, B0>; impl Named for Int<1476395008> { type Nat = N1476395008; type Even = Unnamed; type Odd = Unnamed; }
-type N1509949440 = UInt<N754974720, B0>; impl Named for Int<1509949440> { type Nat = N1509949440; type Even = Unnamed; type Odd = Unnamed; }
-type N1543503872 = UInt<N771751936, B0>; impl Named for Int<1543503872> { type Nat = N1543503872; type Even = Unnamed; type Odd = Unnamed; }
-type N1577058304 = UInt<N788529152, B0>; impl Named for Int<1577058304> { type Nat = N1577058304; type Even = Unnamed; type Odd = Unnamed; }
-type N1610612736 = UInt<N805306368, B0>; impl Named for Int<1610612736> { type Nat = N1610612736; type Even = Unnamed; type Odd = Unnamed; }
-type N1644167168 = UInt<N822083584, B0>; impl Named for Int<1644167168> { type Nat = N1644167168; type Even = Unnamed; type Odd = Unnamed; }
-type N1677721600 = UInt<N838860800, B0>; impl Named for Int<1677721600> { type Nat = N1677721600; type Even = Unnamed; type Odd = Unnamed; }
-type N1711276032 = UInt<N855638016, B0>; impl Named for Int<1711276032> { type Nat = N1711276032; type Even = Unnamed; type Odd = Unnamed; }
-type N1744830464 = UInt<N872415232, B0>; impl Named for Int<1744830464> { type Nat = N1744830464; type Even = Unnamed; type Odd = Unnamed; }
-type N1778384896 = UInt<N889192448, B0>; impl Named for Int<1778384896> { type Nat = N1778384896; type Even = Unnamed; type Odd = Unnamed; }
-type N1811939328 = UInt<N905969664, B0>; impl Named for Int<1811939328> { type Nat = N1811939328; type Even = Unnamed; type Odd = Unnamed; }
-type N1845493760 = UInt<N922746880, B0>; impl Named for Int<1845493760> { type Nat = N1845493760; type Even = Unnamed; type Odd = Unnamed; }
-type N1879048192 = UInt<N939524096, B0>; impl Named for Int<1879048192> { type Nat = N1879048192; type Even = Unnamed; type Odd = Unnamed; }
-type N1912602624 = UInt<N956301312, B0>; impl Named for Int<1912602624> { type Nat = N1912602624; type Even = Unnamed; type Odd = Unnamed; }
-type N1946157056 = UInt<N973078528, B0>; impl Named for Int<1946157056> { type Nat = N1946157056; type Even = Unnamed; type Odd = Unnamed; }
-type N1979711488 = UInt<N989855744, B0>; impl Named for Int<1979711488> { type Nat = N1979711488; type Even = Unnamed; type Odd = Unnamed; }
-type N2013265920 = UInt<N1006632960, B0>; impl Named for Int<2013265920> { type Nat = N2013265920; type Even = Unnamed; type Odd = Unnamed; }
-type N2046820352 = UInt<N1023410176, B0>; impl Named for Int<2046820352> { type Nat = N2046820352; type Even = Unnamed; type Odd = Unnamed; }
-type N2080374784 = UInt<N1040187392, B0>; impl Named for Int<2080374784> { type Nat = N2080374784; type Even = Unnamed; type Odd = Unnamed; }
-type N2113929216 = UInt<N1056964608, B0>; impl Named for Int<2113929216> { type Nat = N2113929216; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<0> { type Nat = U0; type Even = Int<0>; type Odd = Int<1>; }
+#[diagnostic::do_not_recommend] impl Named for Int<1> { type Nat = U1; type Even = Int<2>; type Odd = Int<3>; }
+#[diagnostic::do_not_recommend] impl Named for Int<2> { type Nat = U2; type Even = Int<4>; type Odd = Int<5>; }
+#[diagnostic::do_not_recommend] impl Named for Int<3> { type Nat = U3; type Even = Int<6>; type Odd = Int<7>; }
+#[diagnostic::do_not_recommend] impl Named for Int<4> { type Nat = U4; type Even = Int<8>; type Odd = Int<9>; }
+#[diagnostic::do_not_recommend] impl Named for Int<5> { type Nat = U5; type Even = Int<10>; type Odd = Int<11>; }
+#[diagnostic::do_not_recommend] impl Named for Int<6> { type Nat = U6; type Even = Int<12>; type Odd = Int<13>; }
+#[diagnostic::do_not_recommend] impl Named for Int<7> { type Nat = U7; type Even = Int<14>; type Odd = Int<15>; }
+#[diagnostic::do_not_recommend] impl Named for Int<8> { type Nat = U8; type Even = Int<16>; type Odd = Int<17>; }
+#[diagnostic::do_not_recommend] impl Named for Int<9> { type Nat = U9; type Even = Int<18>; type Odd = Int<19>; }
+#[diagnostic::do_not_recommend] impl Named for Int<10> { type Nat = U10; type Even = Int<20>; type Odd = Int<21>; }
+#[diagnostic::do_not_recommend] impl Named for Int<11> { type Nat = U11; type Even = Int<22>; type Odd = Int<23>; }
+#[diagnostic::do_not_recommend] impl Named for Int<12> { type Nat = U12; type Even = Int<24>; type Odd = Int<25>; }
+#[diagnostic::do_not_recommend] impl Named for Int<13> { type Nat = U13; type Even = Int<26>; type Odd = Int<27>; }
+#[diagnostic::do_not_recommend] impl Named for Int<14> { type Nat = U14; type Even = Int<28>; type Odd = Int<29>; }
+#[diagnostic::do_not_recommend] impl Named for Int<15> { type Nat = U15; type Even = Int<30>; type Odd = Int<31>; }
+#[diagnostic::do_not_recommend] impl Named for Int<16> { type Nat = U16; type Even = Int<32>; type Odd = Int<33>; }
+#[diagnostic::do_not_recommend] impl Named for Int<17> { type Nat = U17; type Even = Int<34>; type Odd = Int<35>; }
+#[diagnostic::do_not_recommend] impl Named for Int<18> { type Nat = U18; type Even = Int<36>; type Odd = Int<37>; }
+#[diagnostic::do_not_recommend] impl Named for Int<19> { type Nat = U19; type Even = Int<38>; type Odd = Int<39>; }
+#[diagnostic::do_not_recommend] impl Named for Int<20> { type Nat = U20; type Even = Int<40>; type Odd = Int<41>; }
+#[diagnostic::do_not_recommend] impl Named for Int<21> { type Nat = U21; type Even = Int<42>; type Odd = Int<43>; }
+#[diagnostic::do_not_recommend] impl Named for Int<22> { type Nat = U22; type Even = Int<44>; type Odd = Int<45>; }
+#[diagnostic::do_not_recommend] impl Named for Int<23> { type Nat = U23; type Even = Int<46>; type Odd = Int<47>; }
+#[diagnostic::do_not_recommend] impl Named for Int<24> { type Nat = U24; type Even = Int<48>; type Odd = Int<49>; }
+#[diagnostic::do_not_recommend] impl Named for Int<25> { type Nat = U25; type Even = Int<50>; type Odd = Int<51>; }
+#[diagnostic::do_not_recommend] impl Named for Int<26> { type Nat = U26; type Even = Int<52>; type Odd = Int<53>; }
+#[diagnostic::do_not_recommend] impl Named for Int<27> { type Nat = U27; type Even = Int<54>; type Odd = Int<55>; }
+#[diagnostic::do_not_recommend] impl Named for Int<28> { type Nat = U28; type Even = Int<56>; type Odd = Int<57>; }
+#[diagnostic::do_not_recommend] impl Named for Int<29> { type Nat = U29; type Even = Int<58>; type Odd = Int<59>; }
+#[diagnostic::do_not_recommend] impl Named for Int<30> { type Nat = U30; type Even = Int<60>; type Odd = Int<61>; }
+#[diagnostic::do_not_recommend] impl Named for Int<31> { type Nat = U31; type Even = Int<62>; type Odd = Int<63>; }
+#[diagnostic::do_not_recommend] impl Named for Int<32> { type Nat = U32; type Even = Int<64>; type Odd = Int<65>; }
+#[diagnostic::do_not_recommend] impl Named for Int<33> { type Nat = U33; type Even = Int<66>; type Odd = Int<67>; }
+#[diagnostic::do_not_recommend] impl Named for Int<34> { type Nat = U34; type Even = Int<68>; type Odd = Int<69>; }
+#[diagnostic::do_not_recommend] impl Named for Int<35> { type Nat = U35; type Even = Int<70>; type Odd = Int<71>; }
+#[diagnostic::do_not_recommend] impl Named for Int<36> { type Nat = U36; type Even = Int<72>; type Odd = Int<73>; }
+#[diagnostic::do_not_recommend] impl Named for Int<37> { type Nat = U37; type Even = Int<74>; type Odd = Int<75>; }
+#[diagnostic::do_not_recommend] impl Named for Int<38> { type Nat = U38; type Even = Int<76>; type Odd = Int<77>; }
+#[diagnostic::do_not_recommend] impl Named for Int<39> { type Nat = U39; type Even = Int<78>; type Odd = Int<79>; }
+#[diagnostic::do_not_recommend] impl Named for Int<40> { type Nat = U40; type Even = Int<80>; type Odd = Int<81>; }
+#[diagnostic::do_not_recommend] impl Named for Int<41> { type Nat = U41; type Even = Int<82>; type Odd = Int<83>; }
+#[diagnostic::do_not_recommend] impl Named for Int<42> { type Nat = U42; type Even = Int<84>; type Odd = Int<85>; }
+#[diagnostic::do_not_recommend] impl Named for Int<43> { type Nat = U43; type Even = Int<86>; type Odd = Int<87>; }
+#[diagnostic::do_not_recommend] impl Named for Int<44> { type Nat = U44; type Even = Int<88>; type Odd = Int<89>; }
+#[diagnostic::do_not_recommend] impl Named for Int<45> { type Nat = U45; type Even = Int<90>; type Odd = Int<91>; }
+#[diagnostic::do_not_recommend] impl Named for Int<46> { type Nat = U46; type Even = Int<92>; type Odd = Int<93>; }
+#[diagnostic::do_not_recommend] impl Named for Int<47> { type Nat = U47; type Even = Int<94>; type Odd = Int<95>; }
+#[diagnostic::do_not_recommend] impl Named for Int<48> { type Nat = U48; type Even = Int<96>; type Odd = Int<97>; }
+#[diagnostic::do_not_recommend] impl Named for Int<49> { type Nat = U49; type Even = Int<98>; type Odd = Int<99>; }
+#[diagnostic::do_not_recommend] impl Named for Int<50> { type Nat = U50; type Even = Int<100>; type Odd = Int<101>; }
+#[diagnostic::do_not_recommend] impl Named for Int<51> { type Nat = U51; type Even = Int<102>; type Odd = Int<103>; }
+#[diagnostic::do_not_recommend] impl Named for Int<52> { type Nat = U52; type Even = Int<104>; type Odd = Int<105>; }
+#[diagnostic::do_not_recommend] impl Named for Int<53> { type Nat = U53; type Even = Int<106>; type Odd = Int<107>; }
+#[diagnostic::do_not_recommend] impl Named for Int<54> { type Nat = U54; type Even = Int<108>; type Odd = Int<109>; }
+#[diagnostic::do_not_recommend] impl Named for Int<55> { type Nat = U55; type Even = Int<110>; type Odd = Int<111>; }
+#[diagnostic::do_not_recommend] impl Named for Int<56> { type Nat = U56; type Even = Int<112>; type Odd = Int<113>; }
+#[diagnostic::do_not_recommend] impl Named for Int<57> { type Nat = U57; type Even = Int<114>; type Odd = Int<115>; }
+#[diagnostic::do_not_recommend] impl Named for Int<58> { type Nat = U58; type Even = Int<116>; type Odd = Int<117>; }
+#[diagnostic::do_not_recommend] impl Named for Int<59> { type Nat = U59; type Even = Int<118>; type Odd = Int<119>; }
+#[diagnostic::do_not_recommend] impl Named for Int<60> { type Nat = U60; type Even = Int<120>; type Odd = Int<121>; }
+#[diagnostic::do_not_recommend] impl Named for Int<61> { type Nat = U61; type Even = Int<122>; type Odd = Int<123>; }
+#[diagnostic::do_not_recommend] impl Named for Int<62> { type Nat = U62; type Even = Int<124>; type Odd = Int<125>; }
+#[diagnostic::do_not_recommend] impl Named for Int<63> { type Nat = U63; type Even = Int<126>; type Odd = Int<127>; }
+#[diagnostic::do_not_recommend] impl Named for Int<64> { type Nat = U64; type Even = Int<128>; type Odd = Int<129>; }
+#[diagnostic::do_not_recommend] impl Named for Int<65> { type Nat = U65; type Even = Int<130>; type Odd = Int<131>; }
+#[diagnostic::do_not_recommend] impl Named for Int<66> { type Nat = U66; type Even = Int<132>; type Odd = Int<133>; }
+#[diagnostic::do_not_recommend] impl Named for Int<67> { type Nat = U67; type Even = Int<134>; type Odd = Int<135>; }
+#[diagnostic::do_not_recommend] impl Named for Int<68> { type Nat = U68; type Even = Int<136>; type Odd = Int<137>; }
+#[diagnostic::do_not_recommend] impl Named for Int<69> { type Nat = U69; type Even = Int<138>; type Odd = Int<139>; }
+#[diagnostic::do_not_recommend] impl Named for Int<70> { type Nat = U70; type Even = Int<140>; type Odd = Int<141>; }
+#[diagnostic::do_not_recommend] impl Named for Int<71> { type Nat = U71; type Even = Int<142>; type Odd = Int<143>; }
+#[diagnostic::do_not_recommend] impl Named for Int<72> { type Nat = U72; type Even = Int<144>; type Odd = Int<145>; }
+#[diagnostic::do_not_recommend] impl Named for Int<73> { type Nat = U73; type Even = Int<146>; type Odd = Int<147>; }
+#[diagnostic::do_not_recommend] impl Named for Int<74> { type Nat = U74; type Even = Int<148>; type Odd = Int<149>; }
+#[diagnostic::do_not_recommend] impl Named for Int<75> { type Nat = U75; type Even = Int<150>; type Odd = Int<151>; }
+#[diagnostic::do_not_recommend] impl Named for Int<76> { type Nat = U76; type Even = Int<152>; type Odd = Int<153>; }
+#[diagnostic::do_not_recommend] impl Named for Int<77> { type Nat = U77; type Even = Int<154>; type Odd = Int<155>; }
+#[diagnostic::do_not_recommend] impl Named for Int<78> { type Nat = U78; type Even = Int<156>; type Odd = Int<157>; }
+#[diagnostic::do_not_recommend] impl Named for Int<79> { type Nat = U79; type Even = Int<158>; type Odd = Int<159>; }
+#[diagnostic::do_not_recommend] impl Named for Int<80> { type Nat = U80; type Even = Int<160>; type Odd = Int<161>; }
+#[diagnostic::do_not_recommend] impl Named for Int<81> { type Nat = U81; type Even = Int<162>; type Odd = Int<163>; }
+#[diagnostic::do_not_recommend] impl Named for Int<82> { type Nat = U82; type Even = Int<164>; type Odd = Int<165>; }
+#[diagnostic::do_not_recommend] impl Named for Int<83> { type Nat = U83; type Even = Int<166>; type Odd = Int<167>; }
+#[diagnostic::do_not_recommend] impl Named for Int<84> { type Nat = U84; type Even = Int<168>; type Odd = Int<169>; }
+#[diagnostic::do_not_recommend] impl Named for Int<85> { type Nat = U85; type Even = Int<170>; type Odd = Int<171>; }
+#[diagnostic::do_not_recommend] impl Named for Int<86> { type Nat = U86; type Even = Int<172>; type Odd = Int<173>; }
+#[diagnostic::do_not_recommend] impl Named for Int<87> { type Nat = U87; type Even = Int<174>; type Odd = Int<175>; }
+#[diagnostic::do_not_recommend] impl Named for Int<88> { type Nat = U88; type Even = Int<176>; type Odd = Int<177>; }
+#[diagnostic::do_not_recommend] impl Named for Int<89> { type Nat = U89; type Even = Int<178>; type Odd = Int<179>; }
+#[diagnostic::do_not_recommend] impl Named for Int<90> { type Nat = U90; type Even = Int<180>; type Odd = Int<181>; }
+#[diagnostic::do_not_recommend] impl Named for Int<91> { type Nat = U91; type Even = Int<182>; type Odd = Int<183>; }
+#[diagnostic::do_not_recommend] impl Named for Int<92> { type Nat = U92; type Even = Int<184>; type Odd = Int<185>; }
+#[diagnostic::do_not_recommend] impl Named for Int<93> { type Nat = U93; type Even = Int<186>; type Odd = Int<187>; }
+#[diagnostic::do_not_recommend] impl Named for Int<94> { type Nat = U94; type Even = Int<188>; type Odd = Int<189>; }
+#[diagnostic::do_not_recommend] impl Named for Int<95> { type Nat = U95; type Even = Int<190>; type Odd = Int<191>; }
+#[diagnostic::do_not_recommend] impl Named for Int<96> { type Nat = U96; type Even = Int<192>; type Odd = Int<193>; }
+#[diagnostic::do_not_recommend] impl Named for Int<97> { type Nat = U97; type Even = Int<194>; type Odd = Int<195>; }
+#[diagnostic::do_not_recommend] impl Named for Int<98> { type Nat = U98; type Even = Int<196>; type Odd = Int<197>; }
+#[diagnostic::do_not_recommend] impl Named for Int<99> { type Nat = U99; type Even = Int<198>; type Odd = Int<199>; }
+#[diagnostic::do_not_recommend] impl Named for Int<100> { type Nat = U100; type Even = Int<200>; type Odd = Int<201>; }
+#[diagnostic::do_not_recommend] impl Named for Int<101> { type Nat = U101; type Even = Int<202>; type Odd = Int<203>; }
+#[diagnostic::do_not_recommend] impl Named for Int<102> { type Nat = U102; type Even = Int<204>; type Odd = Int<205>; }
+#[diagnostic::do_not_recommend] impl Named for Int<103> { type Nat = U103; type Even = Int<206>; type Odd = Int<207>; }
+#[diagnostic::do_not_recommend] impl Named for Int<104> { type Nat = U104; type Even = Int<208>; type Odd = Int<209>; }
+#[diagnostic::do_not_recommend] impl Named for Int<105> { type Nat = U105; type Even = Int<210>; type Odd = Int<211>; }
+#[diagnostic::do_not_recommend] impl Named for Int<106> { type Nat = U106; type Even = Int<212>; type Odd = Int<213>; }
+#[diagnostic::do_not_recommend] impl Named for Int<107> { type Nat = U107; type Even = Int<214>; type Odd = Int<215>; }
+#[diagnostic::do_not_recommend] impl Named for Int<108> { type Nat = U108; type Even = Int<216>; type Odd = Int<217>; }
+#[diagnostic::do_not_recommend] impl Named for Int<109> { type Nat = U109; type Even = Int<218>; type Odd = Int<219>; }
+#[diagnostic::do_not_recommend] impl Named for Int<110> { type Nat = U110; type Even = Int<220>; type Odd = Int<221>; }
+#[diagnostic::do_not_recommend] impl Named for Int<111> { type Nat = U111; type Even = Int<222>; type Odd = Int<223>; }
+#[diagnostic::do_not_recommend] impl Named for Int<112> { type Nat = U112; type Even = Int<224>; type Odd = Int<225>; }
+#[diagnostic::do_not_recommend] impl Named for Int<113> { type Nat = U113; type Even = Int<226>; type Odd = Int<227>; }
+#[diagnostic::do_not_recommend] impl Named for Int<114> { type Nat = U114; type Even = Int<228>; type Odd = Int<229>; }
+#[diagnostic::do_not_recommend] impl Named for Int<115> { type Nat = U115; type Even = Int<230>; type Odd = Int<231>; }
+#[diagnostic::do_not_recommend] impl Named for Int<116> { type Nat = U116; type Even = Int<232>; type Odd = Int<233>; }
+#[diagnostic::do_not_recommend] impl Named for Int<117> { type Nat = U117; type Even = Int<234>; type Odd = Int<235>; }
+#[diagnostic::do_not_recommend] impl Named for Int<118> { type Nat = U118; type Even = Int<236>; type Odd = Int<237>; }
+#[diagnostic::do_not_recommend] impl Named for Int<119> { type Nat = U119; type Even = Int<238>; type Odd = Int<239>; }
+#[diagnostic::do_not_recommend] impl Named for Int<120> { type Nat = U120; type Even = Int<240>; type Odd = Int<241>; }
+#[diagnostic::do_not_recommend] impl Named for Int<121> { type Nat = U121; type Even = Int<242>; type Odd = Int<243>; }
+#[diagnostic::do_not_recommend] impl Named for Int<122> { type Nat = U122; type Even = Int<244>; type Odd = Int<245>; }
+#[diagnostic::do_not_recommend] impl Named for Int<123> { type Nat = U123; type Even = Int<246>; type Odd = Int<247>; }
+#[diagnostic::do_not_recommend] impl Named for Int<124> { type Nat = U124; type Even = Int<248>; type Odd = Int<249>; }
+#[diagnostic::do_not_recommend] impl Named for Int<125> { type Nat = U125; type Even = Int<250>; type Odd = Int<251>; }
+#[diagnostic::do_not_recommend] impl Named for Int<126> { type Nat = U126; type Even = Int<252>; type Odd = Int<253>; }
+#[diagnostic::do_not_recommend] impl Named for Int<127> { type Nat = U127; type Even = Int<254>; type Odd = Int<255>; }
+#[diagnostic::do_not_recommend] impl Named for Int<128> { type Nat = U128; type Even = Int<256>; type Odd = Int<257>; }
+#[diagnostic::do_not_recommend] impl Named for Int<129> { type Nat = U129; type Even = Int<258>; type Odd = Int<259>; }
+#[diagnostic::do_not_recommend] impl Named for Int<130> { type Nat = U130; type Even = Int<260>; type Odd = Int<261>; }
+#[diagnostic::do_not_recommend] impl Named for Int<131> { type Nat = U131; type Even = Int<262>; type Odd = Int<263>; }
+#[diagnostic::do_not_recommend] impl Named for Int<132> { type Nat = U132; type Even = Int<264>; type Odd = Int<265>; }
+#[diagnostic::do_not_recommend] impl Named for Int<133> { type Nat = U133; type Even = Int<266>; type Odd = Int<267>; }
+#[diagnostic::do_not_recommend] impl Named for Int<134> { type Nat = U134; type Even = Int<268>; type Odd = Int<269>; }
+#[diagnostic::do_not_recommend] impl Named for Int<135> { type Nat = U135; type Even = Int<270>; type Odd = Int<271>; }
+#[diagnostic::do_not_recommend] impl Named for Int<136> { type Nat = U136; type Even = Int<272>; type Odd = Int<273>; }
+#[diagnostic::do_not_recommend] impl Named for Int<137> { type Nat = U137; type Even = Int<274>; type Odd = Int<275>; }
+#[diagnostic::do_not_recommend] impl Named for Int<138> { type Nat = U138; type Even = Int<276>; type Odd = Int<277>; }
+#[diagnostic::do_not_recommend] impl Named for Int<139> { type Nat = U139; type Even = Int<278>; type Odd = Int<279>; }
+#[diagnostic::do_not_recommend] impl Named for Int<140> { type Nat = U140; type Even = Int<280>; type Odd = Int<281>; }
+#[diagnostic::do_not_recommend] impl Named for Int<141> { type Nat = U141; type Even = Int<282>; type Odd = Int<283>; }
+#[diagnostic::do_not_recommend] impl Named for Int<142> { type Nat = U142; type Even = Int<284>; type Odd = Int<285>; }
+#[diagnostic::do_not_recommend] impl Named for Int<143> { type Nat = U143; type Even = Int<286>; type Odd = Int<287>; }
+#[diagnostic::do_not_recommend] impl Named for Int<144> { type Nat = U144; type Even = Int<288>; type Odd = Int<289>; }
+#[diagnostic::do_not_recommend] impl Named for Int<145> { type Nat = U145; type Even = Int<290>; type Odd = Int<291>; }
+#[diagnostic::do_not_recommend] impl Named for Int<146> { type Nat = U146; type Even = Int<292>; type Odd = Int<293>; }
+#[diagnostic::do_not_recommend] impl Named for Int<147> { type Nat = U147; type Even = Int<294>; type Odd = Int<295>; }
+#[diagnostic::do_not_recommend] impl Named for Int<148> { type Nat = U148; type Even = Int<296>; type Odd = Int<297>; }
+#[diagnostic::do_not_recommend] impl Named for Int<149> { type Nat = U149; type Even = Int<298>; type Odd = Int<299>; }
+#[diagnostic::do_not_recommend] impl Named for Int<150> { type Nat = U150; type Even = Int<300>; type Odd = Int<301>; }
+#[diagnostic::do_not_recommend] impl Named for Int<151> { type Nat = U151; type Even = Int<302>; type Odd = Int<303>; }
+#[diagnostic::do_not_recommend] impl Named for Int<152> { type Nat = U152; type Even = Int<304>; type Odd = Int<305>; }
+#[diagnostic::do_not_recommend] impl Named for Int<153> { type Nat = U153; type Even = Int<306>; type Odd = Int<307>; }
+#[diagnostic::do_not_recommend] impl Named for Int<154> { type Nat = U154; type Even = Int<308>; type Odd = Int<309>; }
+#[diagnostic::do_not_recommend] impl Named for Int<155> { type Nat = U155; type Even = Int<310>; type Odd = Int<311>; }
+#[diagnostic::do_not_recommend] impl Named for Int<156> { type Nat = U156; type Even = Int<312>; type Odd = Int<313>; }
+#[diagnostic::do_not_recommend] impl Named for Int<157> { type Nat = U157; type Even = Int<314>; type Odd = Int<315>; }
+#[diagnostic::do_not_recommend] impl Named for Int<158> { type Nat = U158; type Even = Int<316>; type Odd = Int<317>; }
+#[diagnostic::do_not_recommend] impl Named for Int<159> { type Nat = U159; type Even = Int<318>; type Odd = Int<319>; }
+#[diagnostic::do_not_recommend] impl Named for Int<160> { type Nat = U160; type Even = Int<320>; type Odd = Int<321>; }
+#[diagnostic::do_not_recommend] impl Named for Int<161> { type Nat = U161; type Even = Int<322>; type Odd = Int<323>; }
+#[diagnostic::do_not_recommend] impl Named for Int<162> { type Nat = U162; type Even = Int<324>; type Odd = Int<325>; }
+#[diagnostic::do_not_recommend] impl Named for Int<163> { type Nat = U163; type Even = Int<326>; type Odd = Int<327>; }
+#[diagnostic::do_not_recommend] impl Named for Int<164> { type Nat = U164; type Even = Int<328>; type Odd = Int<329>; }
+#[diagnostic::do_not_recommend] impl Named for Int<165> { type Nat = U165; type Even = Int<330>; type Odd = Int<331>; }
+#[diagnostic::do_not_recommend] impl Named for Int<166> { type Nat = U166; type Even = Int<332>; type Odd = Int<333>; }
+#[diagnostic::do_not_recommend] impl Named for Int<167> { type Nat = U167; type Even = Int<334>; type Odd = Int<335>; }
+#[diagnostic::do_not_recommend] impl Named for Int<168> { type Nat = U168; type Even = Int<336>; type Odd = Int<337>; }
+#[diagnostic::do_not_recommend] impl Named for Int<169> { type Nat = U169; type Even = Int<338>; type Odd = Int<339>; }
+#[diagnostic::do_not_recommend] impl Named for Int<170> { type Nat = U170; type Even = Int<340>; type Odd = Int<341>; }
+#[diagnostic::do_not_recommend] impl Named for Int<171> { type Nat = U171; type Even = Int<342>; type Odd = Int<343>; }
+#[diagnostic::do_not_recommend] impl Named for Int<172> { type Nat = U172; type Even = Int<344>; type Odd = Int<345>; }
+#[diagnostic::do_not_recommend] impl Named for Int<173> { type Nat = U173; type Even = Int<346>; type Odd = Int<347>; }
+#[diagnostic::do_not_recommend] impl Named for Int<174> { type Nat = U174; type Even = Int<348>; type Odd = Int<349>; }
+#[diagnostic::do_not_recommend] impl Named for Int<175> { type Nat = U175; type Even = Int<350>; type Odd = Int<351>; }
+#[diagnostic::do_not_recommend] impl Named for Int<176> { type Nat = U176; type Even = Int<352>; type Odd = Int<353>; }
+#[diagnostic::do_not_recommend] impl Named for Int<177> { type Nat = U177; type Even = Int<354>; type Odd = Int<355>; }
+#[diagnostic::do_not_recommend] impl Named for Int<178> { type Nat = U178; type Even = Int<356>; type Odd = Int<357>; }
+#[diagnostic::do_not_recommend] impl Named for Int<179> { type Nat = U179; type Even = Int<358>; type Odd = Int<359>; }
+#[diagnostic::do_not_recommend] impl Named for Int<180> { type Nat = U180; type Even = Int<360>; type Odd = Int<361>; }
+#[diagnostic::do_not_recommend] impl Named for Int<181> { type Nat = U181; type Even = Int<362>; type Odd = Int<363>; }
+#[diagnostic::do_not_recommend] impl Named for Int<182> { type Nat = U182; type Even = Int<364>; type Odd = Int<365>; }
+#[diagnostic::do_not_recommend] impl Named for Int<183> { type Nat = U183; type Even = Int<366>; type Odd = Int<367>; }
+#[diagnostic::do_not_recommend] impl Named for Int<184> { type Nat = U184; type Even = Int<368>; type Odd = Int<369>; }
+#[diagnostic::do_not_recommend] impl Named for Int<185> { type Nat = U185; type Even = Int<370>; type Odd = Int<371>; }
+#[diagnostic::do_not_recommend] impl Named for Int<186> { type Nat = U186; type Even = Int<372>; type Odd = Int<373>; }
+#[diagnostic::do_not_recommend] impl Named for Int<187> { type Nat = U187; type Even = Int<374>; type Odd = Int<375>; }
+#[diagnostic::do_not_recommend] impl Named for Int<188> { type Nat = U188; type Even = Int<376>; type Odd = Int<377>; }
+#[diagnostic::do_not_recommend] impl Named for Int<189> { type Nat = U189; type Even = Int<378>; type Odd = Int<379>; }
+#[diagnostic::do_not_recommend] impl Named for Int<190> { type Nat = U190; type Even = Int<380>; type Odd = Int<381>; }
+#[diagnostic::do_not_recommend] impl Named for Int<191> { type Nat = U191; type Even = Int<382>; type Odd = Int<383>; }
+#[diagnostic::do_not_recommend] impl Named for Int<192> { type Nat = U192; type Even = Int<384>; type Odd = Int<385>; }
+#[diagnostic::do_not_recommend] impl Named for Int<193> { type Nat = U193; type Even = Int<386>; type Odd = Int<387>; }
+#[diagnostic::do_not_recommend] impl Named for Int<194> { type Nat = U194; type Even = Int<388>; type Odd = Int<389>; }
+#[diagnostic::do_not_recommend] impl Named for Int<195> { type Nat = U195; type Even = Int<390>; type Odd = Int<391>; }
+#[diagnostic::do_not_recommend] impl Named for Int<196> { type Nat = U196; type Even = Int<392>; type Odd = Int<393>; }
+#[diagnostic::do_not_recommend] impl Named for Int<197> { type Nat = U197; type Even = Int<394>; type Odd = Int<395>; }
+#[diagnostic::do_not_recommend] impl Named for Int<198> { type Nat = U198; type Even = Int<396>; type Odd = Int<397>; }
+#[diagnostic::do_not_recommend] impl Named for Int<199> { type Nat = U199; type Even = Int<398>; type Odd = Int<399>; }
+#[diagnostic::do_not_recommend] impl Named for Int<200> { type Nat = U200; type Even = Int<400>; type Odd = Int<401>; }
+#[diagnostic::do_not_recommend] impl Named for Int<201> { type Nat = U201; type Even = Int<402>; type Odd = Int<403>; }
+#[diagnostic::do_not_recommend] impl Named for Int<202> { type Nat = U202; type Even = Int<404>; type Odd = Int<405>; }
+#[diagnostic::do_not_recommend] impl Named for Int<203> { type Nat = U203; type Even = Int<406>; type Odd = Int<407>; }
+#[diagnostic::do_not_recommend] impl Named for Int<204> { type Nat = U204; type Even = Int<408>; type Odd = Int<409>; }
+#[diagnostic::do_not_recommend] impl Named for Int<205> { type Nat = U205; type Even = Int<410>; type Odd = Int<411>; }
+#[diagnostic::do_not_recommend] impl Named for Int<206> { type Nat = U206; type Even = Int<412>; type Odd = Int<413>; }
+#[diagnostic::do_not_recommend] impl Named for Int<207> { type Nat = U207; type Even = Int<414>; type Odd = Int<415>; }
+#[diagnostic::do_not_recommend] impl Named for Int<208> { type Nat = U208; type Even = Int<416>; type Odd = Int<417>; }
+#[diagnostic::do_not_recommend] impl Named for Int<209> { type Nat = U209; type Even = Int<418>; type Odd = Int<419>; }
+#[diagnostic::do_not_recommend] impl Named for Int<210> { type Nat = U210; type Even = Int<420>; type Odd = Int<421>; }
+#[diagnostic::do_not_recommend] impl Named for Int<211> { type Nat = U211; type Even = Int<422>; type Odd = Int<423>; }
+#[diagnostic::do_not_recommend] impl Named for Int<212> { type Nat = U212; type Even = Int<424>; type Odd = Int<425>; }
+#[diagnostic::do_not_recommend] impl Named for Int<213> { type Nat = U213; type Even = Int<426>; type Odd = Int<427>; }
+#[diagnostic::do_not_recommend] impl Named for Int<214> { type Nat = U214; type Even = Int<428>; type Odd = Int<429>; }
+#[diagnostic::do_not_recommend] impl Named for Int<215> { type Nat = U215; type Even = Int<430>; type Odd = Int<431>; }
+#[diagnostic::do_not_recommend] impl Named for Int<216> { type Nat = U216; type Even = Int<432>; type Odd = Int<433>; }
+#[diagnostic::do_not_recommend] impl Named for Int<217> { type Nat = U217; type Even = Int<434>; type Odd = Int<435>; }
+#[diagnostic::do_not_recommend] impl Named for Int<218> { type Nat = U218; type Even = Int<436>; type Odd = Int<437>; }
+#[diagnostic::do_not_recommend] impl Named for Int<219> { type Nat = U219; type Even = Int<438>; type Odd = Int<439>; }
+#[diagnostic::do_not_recommend] impl Named for Int<220> { type Nat = U220; type Even = Int<440>; type Odd = Int<441>; }
+#[diagnostic::do_not_recommend] impl Named for Int<221> { type Nat = U221; type Even = Int<442>; type Odd = Int<443>; }
+#[diagnostic::do_not_recommend] impl Named for Int<222> { type Nat = U222; type Even = Int<444>; type Odd = Int<445>; }
+#[diagnostic::do_not_recommend] impl Named for Int<223> { type Nat = U223; type Even = Int<446>; type Odd = Int<447>; }
+#[diagnostic::do_not_recommend] impl Named for Int<224> { type Nat = U224; type Even = Int<448>; type Odd = Int<449>; }
+#[diagnostic::do_not_recommend] impl Named for Int<225> { type Nat = U225; type Even = Int<450>; type Odd = Int<451>; }
+#[diagnostic::do_not_recommend] impl Named for Int<226> { type Nat = U226; type Even = Int<452>; type Odd = Int<453>; }
+#[diagnostic::do_not_recommend] impl Named for Int<227> { type Nat = U227; type Even = Int<454>; type Odd = Int<455>; }
+#[diagnostic::do_not_recommend] impl Named for Int<228> { type Nat = U228; type Even = Int<456>; type Odd = Int<457>; }
+#[diagnostic::do_not_recommend] impl Named for Int<229> { type Nat = U229; type Even = Int<458>; type Odd = Int<459>; }
+#[diagnostic::do_not_recommend] impl Named for Int<230> { type Nat = U230; type Even = Int<460>; type Odd = Int<461>; }
+#[diagnostic::do_not_recommend] impl Named for Int<231> { type Nat = U231; type Even = Int<462>; type Odd = Int<463>; }
+#[diagnostic::do_not_recommend] impl Named for Int<232> { type Nat = U232; type Even = Int<464>; type Odd = Int<465>; }
+#[diagnostic::do_not_recommend] impl Named for Int<233> { type Nat = U233; type Even = Int<466>; type Odd = Int<467>; }
+#[diagnostic::do_not_recommend] impl Named for Int<234> { type Nat = U234; type Even = Int<468>; type Odd = Int<469>; }
+#[diagnostic::do_not_recommend] impl Named for Int<235> { type Nat = U235; type Even = Int<470>; type Odd = Int<471>; }
+#[diagnostic::do_not_recommend] impl Named for Int<236> { type Nat = U236; type Even = Int<472>; type Odd = Int<473>; }
+#[diagnostic::do_not_recommend] impl Named for Int<237> { type Nat = U237; type Even = Int<474>; type Odd = Int<475>; }
+#[diagnostic::do_not_recommend] impl Named for Int<238> { type Nat = U238; type Even = Int<476>; type Odd = Int<477>; }
+#[diagnostic::do_not_recommend] impl Named for Int<239> { type Nat = U239; type Even = Int<478>; type Odd = Int<479>; }
+#[diagnostic::do_not_recommend] impl Named for Int<240> { type Nat = U240; type Even = Int<480>; type Odd = Int<481>; }
+#[diagnostic::do_not_recommend] impl Named for Int<241> { type Nat = U241; type Even = Int<482>; type Odd = Int<483>; }
+#[diagnostic::do_not_recommend] impl Named for Int<242> { type Nat = U242; type Even = Int<484>; type Odd = Int<485>; }
+#[diagnostic::do_not_recommend] impl Named for Int<243> { type Nat = U243; type Even = Int<486>; type Odd = Int<487>; }
+#[diagnostic::do_not_recommend] impl Named for Int<244> { type Nat = U244; type Even = Int<488>; type Odd = Int<489>; }
+#[diagnostic::do_not_recommend] impl Named for Int<245> { type Nat = U245; type Even = Int<490>; type Odd = Int<491>; }
+#[diagnostic::do_not_recommend] impl Named for Int<246> { type Nat = U246; type Even = Int<492>; type Odd = Int<493>; }
+#[diagnostic::do_not_recommend] impl Named for Int<247> { type Nat = U247; type Even = Int<494>; type Odd = Int<495>; }
+#[diagnostic::do_not_recommend] impl Named for Int<248> { type Nat = U248; type Even = Int<496>; type Odd = Int<497>; }
+#[diagnostic::do_not_recommend] impl Named for Int<249> { type Nat = U249; type Even = Int<498>; type Odd = Int<499>; }
+#[diagnostic::do_not_recommend] impl Named for Int<250> { type Nat = U250; type Even = Int<500>; type Odd = Int<501>; }
+#[diagnostic::do_not_recommend] impl Named for Int<251> { type Nat = U251; type Even = Int<502>; type Odd = Int<503>; }
+#[diagnostic::do_not_recommend] impl Named for Int<252> { type Nat = U252; type Even = Int<504>; type Odd = Int<505>; }
+#[diagnostic::do_not_recommend] impl Named for Int<253> { type Nat = U253; type Even = Int<506>; type Odd = Int<507>; }
+#[diagnostic::do_not_recommend] impl Named for Int<254> { type Nat = U254; type Even = Int<508>; type Odd = Int<509>; }
+#[diagnostic::do_not_recommend] impl Named for Int<255> { type Nat = U255; type Even = Int<510>; type Odd = Int<511>; }
+#[diagnostic::do_not_recommend] impl Named for Int<256> { type Nat = U256; type Even = Int<512>; type Odd = Int<513>; }
+#[diagnostic::do_not_recommend] impl Named for Int<257> { type Nat = U257; type Even = Int<514>; type Odd = Int<515>; }
+#[diagnostic::do_not_recommend] impl Named for Int<258> { type Nat = U258; type Even = Int<516>; type Odd = Int<517>; }
+#[diagnostic::do_not_recommend] impl Named for Int<259> { type Nat = U259; type Even = Int<518>; type Odd = Int<519>; }
+#[diagnostic::do_not_recommend] impl Named for Int<260> { type Nat = U260; type Even = Int<520>; type Odd = Int<521>; }
+#[diagnostic::do_not_recommend] impl Named for Int<261> { type Nat = U261; type Even = Int<522>; type Odd = Int<523>; }
+#[diagnostic::do_not_recommend] impl Named for Int<262> { type Nat = U262; type Even = Int<524>; type Odd = Int<525>; }
+#[diagnostic::do_not_recommend] impl Named for Int<263> { type Nat = U263; type Even = Int<526>; type Odd = Int<527>; }
+#[diagnostic::do_not_recommend] impl Named for Int<264> { type Nat = U264; type Even = Int<528>; type Odd = Int<529>; }
+#[diagnostic::do_not_recommend] impl Named for Int<265> { type Nat = U265; type Even = Int<530>; type Odd = Int<531>; }
+#[diagnostic::do_not_recommend] impl Named for Int<266> { type Nat = U266; type Even = Int<532>; type Odd = Int<533>; }
+#[diagnostic::do_not_recommend] impl Named for Int<267> { type Nat = U267; type Even = Int<534>; type Odd = Int<535>; }
+#[diagnostic::do_not_recommend] impl Named for Int<268> { type Nat = U268; type Even = Int<536>; type Odd = Int<537>; }
+#[diagnostic::do_not_recommend] impl Named for Int<269> { type Nat = U269; type Even = Int<538>; type Odd = Int<539>; }
+#[diagnostic::do_not_recommend] impl Named for Int<270> { type Nat = U270; type Even = Int<540>; type Odd = Int<541>; }
+#[diagnostic::do_not_recommend] impl Named for Int<271> { type Nat = U271; type Even = Int<542>; type Odd = Int<543>; }
+#[diagnostic::do_not_recommend] impl Named for Int<272> { type Nat = U272; type Even = Int<544>; type Odd = Int<545>; }
+#[diagnostic::do_not_recommend] impl Named for Int<273> { type Nat = U273; type Even = Int<546>; type Odd = Int<547>; }
+#[diagnostic::do_not_recommend] impl Named for Int<274> { type Nat = U274; type Even = Int<548>; type Odd = Int<549>; }
+#[diagnostic::do_not_recommend] impl Named for Int<275> { type Nat = U275; type Even = Int<550>; type Odd = Int<551>; }
+#[diagnostic::do_not_recommend] impl Named for Int<276> { type Nat = U276; type Even = Int<552>; type Odd = Int<553>; }
+#[diagnostic::do_not_recommend] impl Named for Int<277> { type Nat = U277; type Even = Int<554>; type Odd = Int<555>; }
+#[diagnostic::do_not_recommend] impl Named for Int<278> { type Nat = U278; type Even = Int<556>; type Odd = Int<557>; }
+#[diagnostic::do_not_recommend] impl Named for Int<279> { type Nat = U279; type Even = Int<558>; type Odd = Int<559>; }
+#[diagnostic::do_not_recommend] impl Named for Int<280> { type Nat = U280; type Even = Int<560>; type Odd = Int<561>; }
+#[diagnostic::do_not_recommend] impl Named for Int<281> { type Nat = U281; type Even = Int<562>; type Odd = Int<563>; }
+#[diagnostic::do_not_recommend] impl Named for Int<282> { type Nat = U282; type Even = Int<564>; type Odd = Int<565>; }
+#[diagnostic::do_not_recommend] impl Named for Int<283> { type Nat = U283; type Even = Int<566>; type Odd = Int<567>; }
+#[diagnostic::do_not_recommend] impl Named for Int<284> { type Nat = U284; type Even = Int<568>; type Odd = Int<569>; }
+#[diagnostic::do_not_recommend] impl Named for Int<285> { type Nat = U285; type Even = Int<570>; type Odd = Int<571>; }
+#[diagnostic::do_not_recommend] impl Named for Int<286> { type Nat = U286; type Even = Int<572>; type Odd = Int<573>; }
+#[diagnostic::do_not_recommend] impl Named for Int<287> { type Nat = U287; type Even = Int<574>; type Odd = Int<575>; }
+#[diagnostic::do_not_recommend] impl Named for Int<288> { type Nat = U288; type Even = Int<576>; type Odd = Int<577>; }
+#[diagnostic::do_not_recommend] impl Named for Int<289> { type Nat = U289; type Even = Int<578>; type Odd = Int<579>; }
+#[diagnostic::do_not_recommend] impl Named for Int<290> { type Nat = U290; type Even = Int<580>; type Odd = Int<581>; }
+#[diagnostic::do_not_recommend] impl Named for Int<291> { type Nat = U291; type Even = Int<582>; type Odd = Int<583>; }
+#[diagnostic::do_not_recommend] impl Named for Int<292> { type Nat = U292; type Even = Int<584>; type Odd = Int<585>; }
+#[diagnostic::do_not_recommend] impl Named for Int<293> { type Nat = U293; type Even = Int<586>; type Odd = Int<587>; }
+#[diagnostic::do_not_recommend] impl Named for Int<294> { type Nat = U294; type Even = Int<588>; type Odd = Int<589>; }
+#[diagnostic::do_not_recommend] impl Named for Int<295> { type Nat = U295; type Even = Int<590>; type Odd = Int<591>; }
+#[diagnostic::do_not_recommend] impl Named for Int<296> { type Nat = U296; type Even = Int<592>; type Odd = Int<593>; }
+#[diagnostic::do_not_recommend] impl Named for Int<297> { type Nat = U297; type Even = Int<594>; type Odd = Int<595>; }
+#[diagnostic::do_not_recommend] impl Named for Int<298> { type Nat = U298; type Even = Int<596>; type Odd = Int<597>; }
+#[diagnostic::do_not_recommend] impl Named for Int<299> { type Nat = U299; type Even = Int<598>; type Odd = Int<599>; }
+#[diagnostic::do_not_recommend] impl Named for Int<300> { type Nat = U300; type Even = Int<600>; type Odd = Int<601>; }
+#[diagnostic::do_not_recommend] impl Named for Int<301> { type Nat = U301; type Even = Int<602>; type Odd = Int<603>; }
+#[diagnostic::do_not_recommend] impl Named for Int<302> { type Nat = U302; type Even = Int<604>; type Odd = Int<605>; }
+#[diagnostic::do_not_recommend] impl Named for Int<303> { type Nat = U303; type Even = Int<606>; type Odd = Int<607>; }
+#[diagnostic::do_not_recommend] impl Named for Int<304> { type Nat = U304; type Even = Int<608>; type Odd = Int<609>; }
+#[diagnostic::do_not_recommend] impl Named for Int<305> { type Nat = U305; type Even = Int<610>; type Odd = Int<611>; }
+#[diagnostic::do_not_recommend] impl Named for Int<306> { type Nat = U306; type Even = Int<612>; type Odd = Int<613>; }
+#[diagnostic::do_not_recommend] impl Named for Int<307> { type Nat = U307; type Even = Int<614>; type Odd = Int<615>; }
+#[diagnostic::do_not_recommend] impl Named for Int<308> { type Nat = U308; type Even = Int<616>; type Odd = Int<617>; }
+#[diagnostic::do_not_recommend] impl Named for Int<309> { type Nat = U309; type Even = Int<618>; type Odd = Int<619>; }
+#[diagnostic::do_not_recommend] impl Named for Int<310> { type Nat = U310; type Even = Int<620>; type Odd = Int<621>; }
+#[diagnostic::do_not_recommend] impl Named for Int<311> { type Nat = U311; type Even = Int<622>; type Odd = Int<623>; }
+#[diagnostic::do_not_recommend] impl Named for Int<312> { type Nat = U312; type Even = Int<624>; type Odd = Int<625>; }
+#[diagnostic::do_not_recommend] impl Named for Int<313> { type Nat = U313; type Even = Int<626>; type Odd = Int<627>; }
+#[diagnostic::do_not_recommend] impl Named for Int<314> { type Nat = U314; type Even = Int<628>; type Odd = Int<629>; }
+#[diagnostic::do_not_recommend] impl Named for Int<315> { type Nat = U315; type Even = Int<630>; type Odd = Int<631>; }
+#[diagnostic::do_not_recommend] impl Named for Int<316> { type Nat = U316; type Even = Int<632>; type Odd = Int<633>; }
+#[diagnostic::do_not_recommend] impl Named for Int<317> { type Nat = U317; type Even = Int<634>; type Odd = Int<635>; }
+#[diagnostic::do_not_recommend] impl Named for Int<318> { type Nat = U318; type Even = Int<636>; type Odd = Int<637>; }
+#[diagnostic::do_not_recommend] impl Named for Int<319> { type Nat = U319; type Even = Int<638>; type Odd = Int<639>; }
+#[diagnostic::do_not_recommend] impl Named for Int<320> { type Nat = U320; type Even = Int<640>; type Odd = Int<641>; }
+#[diagnostic::do_not_recommend] impl Named for Int<321> { type Nat = U321; type Even = Int<642>; type Odd = Int<643>; }
+#[diagnostic::do_not_recommend] impl Named for Int<322> { type Nat = U322; type Even = Int<644>; type Odd = Int<645>; }
+#[diagnostic::do_not_recommend] impl Named for Int<323> { type Nat = U323; type Even = Int<646>; type Odd = Int<647>; }
+#[diagnostic::do_not_recommend] impl Named for Int<324> { type Nat = U324; type Even = Int<648>; type Odd = Int<649>; }
+#[diagnostic::do_not_recommend] impl Named for Int<325> { type Nat = U325; type Even = Int<650>; type Odd = Int<651>; }
+#[diagnostic::do_not_recommend] impl Named for Int<326> { type Nat = U326; type Even = Int<652>; type Odd = Int<653>; }
+#[diagnostic::do_not_recommend] impl Named for Int<327> { type Nat = U327; type Even = Int<654>; type Odd = Int<655>; }
+#[diagnostic::do_not_recommend] impl Named for Int<328> { type Nat = U328; type Even = Int<656>; type Odd = Int<657>; }
+#[diagnostic::do_not_recommend] impl Named for Int<329> { type Nat = U329; type Even = Int<658>; type Odd = Int<659>; }
+#[diagnostic::do_not_recommend] impl Named for Int<330> { type Nat = U330; type Even = Int<660>; type Odd = Int<661>; }
+#[diagnostic::do_not_recommend] impl Named for Int<331> { type Nat = U331; type Even = Int<662>; type Odd = Int<663>; }
+#[diagnostic::do_not_recommend] impl Named for Int<332> { type Nat = U332; type Even = Int<664>; type Odd = Int<665>; }
+#[diagnostic::do_not_recommend] impl Named for Int<333> { type Nat = U333; type Even = Int<666>; type Odd = Int<667>; }
+#[diagnostic::do_not_recommend] impl Named for Int<334> { type Nat = U334; type Even = Int<668>; type Odd = Int<669>; }
+#[diagnostic::do_not_recommend] impl Named for Int<335> { type Nat = U335; type Even = Int<670>; type Odd = Int<671>; }
+#[diagnostic::do_not_recommend] impl Named for Int<336> { type Nat = U336; type Even = Int<672>; type Odd = Int<673>; }
+#[diagnostic::do_not_recommend] impl Named for Int<337> { type Nat = U337; type Even = Int<674>; type Odd = Int<675>; }
+#[diagnostic::do_not_recommend] impl Named for Int<338> { type Nat = U338; type Even = Int<676>; type Odd = Int<677>; }
+#[diagnostic::do_not_recommend] impl Named for Int<339> { type Nat = U339; type Even = Int<678>; type Odd = Int<679>; }
+#[diagnostic::do_not_recommend] impl Named for Int<340> { type Nat = U340; type Even = Int<680>; type Odd = Int<681>; }
+#[diagnostic::do_not_recommend] impl Named for Int<341> { type Nat = U341; type Even = Int<682>; type Odd = Int<683>; }
+#[diagnostic::do_not_recommend] impl Named for Int<342> { type Nat = U342; type Even = Int<684>; type Odd = Int<685>; }
+#[diagnostic::do_not_recommend] impl Named for Int<343> { type Nat = U343; type Even = Int<686>; type Odd = Int<687>; }
+#[diagnostic::do_not_recommend] impl Named for Int<344> { type Nat = U344; type Even = Int<688>; type Odd = Int<689>; }
+#[diagnostic::do_not_recommend] impl Named for Int<345> { type Nat = U345; type Even = Int<690>; type Odd = Int<691>; }
+#[diagnostic::do_not_recommend] impl Named for Int<346> { type Nat = U346; type Even = Int<692>; type Odd = Int<693>; }
+#[diagnostic::do_not_recommend] impl Named for Int<347> { type Nat = U347; type Even = Int<694>; type Odd = Int<695>; }
+#[diagnostic::do_not_recommend] impl Named for Int<348> { type Nat = U348; type Even = Int<696>; type Odd = Int<697>; }
+#[diagnostic::do_not_recommend] impl Named for Int<349> { type Nat = U349; type Even = Int<698>; type Odd = Int<699>; }
+#[diagnostic::do_not_recommend] impl Named for Int<350> { type Nat = U350; type Even = Int<700>; type Odd = Int<701>; }
+#[diagnostic::do_not_recommend] impl Named for Int<351> { type Nat = U351; type Even = Int<702>; type Odd = Int<703>; }
+#[diagnostic::do_not_recommend] impl Named for Int<352> { type Nat = U352; type Even = Int<704>; type Odd = Int<705>; }
+#[diagnostic::do_not_recommend] impl Named for Int<353> { type Nat = U353; type Even = Int<706>; type Odd = Int<707>; }
+#[diagnostic::do_not_recommend] impl Named for Int<354> { type Nat = U354; type Even = Int<708>; type Odd = Int<709>; }
+#[diagnostic::do_not_recommend] impl Named for Int<355> { type Nat = U355; type Even = Int<710>; type Odd = Int<711>; }
+#[diagnostic::do_not_recommend] impl Named for Int<356> { type Nat = U356; type Even = Int<712>; type Odd = Int<713>; }
+#[diagnostic::do_not_recommend] impl Named for Int<357> { type Nat = U357; type Even = Int<714>; type Odd = Int<715>; }
+#[diagnostic::do_not_recommend] impl Named for Int<358> { type Nat = U358; type Even = Int<716>; type Odd = Int<717>; }
+#[diagnostic::do_not_recommend] impl Named for Int<359> { type Nat = U359; type Even = Int<718>; type Odd = Int<719>; }
+#[diagnostic::do_not_recommend] impl Named for Int<360> { type Nat = U360; type Even = Int<720>; type Odd = Int<721>; }
+#[diagnostic::do_not_recommend] impl Named for Int<361> { type Nat = U361; type Even = Int<722>; type Odd = Int<723>; }
+#[diagnostic::do_not_recommend] impl Named for Int<362> { type Nat = U362; type Even = Int<724>; type Odd = Int<725>; }
+#[diagnostic::do_not_recommend] impl Named for Int<363> { type Nat = U363; type Even = Int<726>; type Odd = Int<727>; }
+#[diagnostic::do_not_recommend] impl Named for Int<364> { type Nat = U364; type Even = Int<728>; type Odd = Int<729>; }
+#[diagnostic::do_not_recommend] impl Named for Int<365> { type Nat = U365; type Even = Int<730>; type Odd = Int<731>; }
+#[diagnostic::do_not_recommend] impl Named for Int<366> { type Nat = U366; type Even = Int<732>; type Odd = Int<733>; }
+#[diagnostic::do_not_recommend] impl Named for Int<367> { type Nat = U367; type Even = Int<734>; type Odd = Int<735>; }
+#[diagnostic::do_not_recommend] impl Named for Int<368> { type Nat = U368; type Even = Int<736>; type Odd = Int<737>; }
+#[diagnostic::do_not_recommend] impl Named for Int<369> { type Nat = U369; type Even = Int<738>; type Odd = Int<739>; }
+#[diagnostic::do_not_recommend] impl Named for Int<370> { type Nat = U370; type Even = Int<740>; type Odd = Int<741>; }
+#[diagnostic::do_not_recommend] impl Named for Int<371> { type Nat = U371; type Even = Int<742>; type Odd = Int<743>; }
+#[diagnostic::do_not_recommend] impl Named for Int<372> { type Nat = U372; type Even = Int<744>; type Odd = Int<745>; }
+#[diagnostic::do_not_recommend] impl Named for Int<373> { type Nat = U373; type Even = Int<746>; type Odd = Int<747>; }
+#[diagnostic::do_not_recommend] impl Named for Int<374> { type Nat = U374; type Even = Int<748>; type Odd = Int<749>; }
+#[diagnostic::do_not_recommend] impl Named for Int<375> { type Nat = U375; type Even = Int<750>; type Odd = Int<751>; }
+#[diagnostic::do_not_recommend] impl Named for Int<376> { type Nat = U376; type Even = Int<752>; type Odd = Int<753>; }
+#[diagnostic::do_not_recommend] impl Named for Int<377> { type Nat = U377; type Even = Int<754>; type Odd = Int<755>; }
+#[diagnostic::do_not_recommend] impl Named for Int<378> { type Nat = U378; type Even = Int<756>; type Odd = Int<757>; }
+#[diagnostic::do_not_recommend] impl Named for Int<379> { type Nat = U379; type Even = Int<758>; type Odd = Int<759>; }
+#[diagnostic::do_not_recommend] impl Named for Int<380> { type Nat = U380; type Even = Int<760>; type Odd = Int<761>; }
+#[diagnostic::do_not_recommend] impl Named for Int<381> { type Nat = U381; type Even = Int<762>; type Odd = Int<763>; }
+#[diagnostic::do_not_recommend] impl Named for Int<382> { type Nat = U382; type Even = Int<764>; type Odd = Int<765>; }
+#[diagnostic::do_not_recommend] impl Named for Int<383> { type Nat = U383; type Even = Int<766>; type Odd = Int<767>; }
+#[diagnostic::do_not_recommend] impl Named for Int<384> { type Nat = U384; type Even = Int<768>; type Odd = Int<769>; }
+#[diagnostic::do_not_recommend] impl Named for Int<385> { type Nat = U385; type Even = Int<770>; type Odd = Int<771>; }
+#[diagnostic::do_not_recommend] impl Named for Int<386> { type Nat = U386; type Even = Int<772>; type Odd = Int<773>; }
+#[diagnostic::do_not_recommend] impl Named for Int<387> { type Nat = U387; type Even = Int<774>; type Odd = Int<775>; }
+#[diagnostic::do_not_recommend] impl Named for Int<388> { type Nat = U388; type Even = Int<776>; type Odd = Int<777>; }
+#[diagnostic::do_not_recommend] impl Named for Int<389> { type Nat = U389; type Even = Int<778>; type Odd = Int<779>; }
+#[diagnostic::do_not_recommend] impl Named for Int<390> { type Nat = U390; type Even = Int<780>; type Odd = Int<781>; }
+#[diagnostic::do_not_recommend] impl Named for Int<391> { type Nat = U391; type Even = Int<782>; type Odd = Int<783>; }
+#[diagnostic::do_not_recommend] impl Named for Int<392> { type Nat = U392; type Even = Int<784>; type Odd = Int<785>; }
+#[diagnostic::do_not_recommend] impl Named for Int<393> { type Nat = U393; type Even = Int<786>; type Odd = Int<787>; }
+#[diagnostic::do_not_recommend] impl Named for Int<394> { type Nat = U394; type Even = Int<788>; type Odd = Int<789>; }
+#[diagnostic::do_not_recommend] impl Named for Int<395> { type Nat = U395; type Even = Int<790>; type Odd = Int<791>; }
+#[diagnostic::do_not_recommend] impl Named for Int<396> { type Nat = U396; type Even = Int<792>; type Odd = Int<793>; }
+#[diagnostic::do_not_recommend] impl Named for Int<397> { type Nat = U397; type Even = Int<794>; type Odd = Int<795>; }
+#[diagnostic::do_not_recommend] impl Named for Int<398> { type Nat = U398; type Even = Int<796>; type Odd = Int<797>; }
+#[diagnostic::do_not_recommend] impl Named for Int<399> { type Nat = U399; type Even = Int<798>; type Odd = Int<799>; }
+#[diagnostic::do_not_recommend] impl Named for Int<400> { type Nat = U400; type Even = Int<800>; type Odd = Int<801>; }
+#[diagnostic::do_not_recommend] impl Named for Int<401> { type Nat = U401; type Even = Int<802>; type Odd = Int<803>; }
+#[diagnostic::do_not_recommend] impl Named for Int<402> { type Nat = U402; type Even = Int<804>; type Odd = Int<805>; }
+#[diagnostic::do_not_recommend] impl Named for Int<403> { type Nat = U403; type Even = Int<806>; type Odd = Int<807>; }
+#[diagnostic::do_not_recommend] impl Named for Int<404> { type Nat = U404; type Even = Int<808>; type Odd = Int<809>; }
+#[diagnostic::do_not_recommend] impl Named for Int<405> { type Nat = U405; type Even = Int<810>; type Odd = Int<811>; }
+#[diagnostic::do_not_recommend] impl Named for Int<406> { type Nat = U406; type Even = Int<812>; type Odd = Int<813>; }
+#[diagnostic::do_not_recommend] impl Named for Int<407> { type Nat = U407; type Even = Int<814>; type Odd = Int<815>; }
+#[diagnostic::do_not_recommend] impl Named for Int<408> { type Nat = U408; type Even = Int<816>; type Odd = Int<817>; }
+#[diagnostic::do_not_recommend] impl Named for Int<409> { type Nat = U409; type Even = Int<818>; type Odd = Int<819>; }
+#[diagnostic::do_not_recommend] impl Named for Int<410> { type Nat = U410; type Even = Int<820>; type Odd = Int<821>; }
+#[diagnostic::do_not_recommend] impl Named for Int<411> { type Nat = U411; type Even = Int<822>; type Odd = Int<823>; }
+#[diagnostic::do_not_recommend] impl Named for Int<412> { type Nat = U412; type Even = Int<824>; type Odd = Int<825>; }
+#[diagnostic::do_not_recommend] impl Named for Int<413> { type Nat = U413; type Even = Int<826>; type Odd = Int<827>; }
+#[diagnostic::do_not_recommend] impl Named for Int<414> { type Nat = U414; type Even = Int<828>; type Odd = Int<829>; }
+#[diagnostic::do_not_recommend] impl Named for Int<415> { type Nat = U415; type Even = Int<830>; type Odd = Int<831>; }
+#[diagnostic::do_not_recommend] impl Named for Int<416> { type Nat = U416; type Even = Int<832>; type Odd = Int<833>; }
+#[diagnostic::do_not_recommend] impl Named for Int<417> { type Nat = U417; type Even = Int<834>; type Odd = Int<835>; }
+#[diagnostic::do_not_recommend] impl Named for Int<418> { type Nat = U418; type Even = Int<836>; type Odd = Int<837>; }
+#[diagnostic::do_not_recommend] impl Named for Int<419> { type Nat = U419; type Even = Int<838>; type Odd = Int<839>; }
+#[diagnostic::do_not_recommend] impl Named for Int<420> { type Nat = U420; type Even = Int<840>; type Odd = Int<841>; }
+#[diagnostic::do_not_recommend] impl Named for Int<421> { type Nat = U421; type Even = Int<842>; type Odd = Int<843>; }
+#[diagnostic::do_not_recommend] impl Named for Int<422> { type Nat = U422; type Even = Int<844>; type Odd = Int<845>; }
+#[diagnostic::do_not_recommend] impl Named for Int<423> { type Nat = U423; type Even = Int<846>; type Odd = Int<847>; }
+#[diagnostic::do_not_recommend] impl Named for Int<424> { type Nat = U424; type Even = Int<848>; type Odd = Int<849>; }
+#[diagnostic::do_not_recommend] impl Named for Int<425> { type Nat = U425; type Even = Int<850>; type Odd = Int<851>; }
+#[diagnostic::do_not_recommend] impl Named for Int<426> { type Nat = U426; type Even = Int<852>; type Odd = Int<853>; }
+#[diagnostic::do_not_recommend] impl Named for Int<427> { type Nat = U427; type Even = Int<854>; type Odd = Int<855>; }
+#[diagnostic::do_not_recommend] impl Named for Int<428> { type Nat = U428; type Even = Int<856>; type Odd = Int<857>; }
+#[diagnostic::do_not_recommend] impl Named for Int<429> { type Nat = U429; type Even = Int<858>; type Odd = Int<859>; }
+#[diagnostic::do_not_recommend] impl Named for Int<430> { type Nat = U430; type Even = Int<860>; type Odd = Int<861>; }
+#[diagnostic::do_not_recommend] impl Named for Int<431> { type Nat = U431; type Even = Int<862>; type Odd = Int<863>; }
+#[diagnostic::do_not_recommend] impl Named for Int<432> { type Nat = U432; type Even = Int<864>; type Odd = Int<865>; }
+#[diagnostic::do_not_recommend] impl Named for Int<433> { type Nat = U433; type Even = Int<866>; type Odd = Int<867>; }
+#[diagnostic::do_not_recommend] impl Named for Int<434> { type Nat = U434; type Even = Int<868>; type Odd = Int<869>; }
+#[diagnostic::do_not_recommend] impl Named for Int<435> { type Nat = U435; type Even = Int<870>; type Odd = Int<871>; }
+#[diagnostic::do_not_recommend] impl Named for Int<436> { type Nat = U436; type Even = Int<872>; type Odd = Int<873>; }
+#[diagnostic::do_not_recommend] impl Named for Int<437> { type Nat = U437; type Even = Int<874>; type Odd = Int<875>; }
+#[diagnostic::do_not_recommend] impl Named for Int<438> { type Nat = U438; type Even = Int<876>; type Odd = Int<877>; }
+#[diagnostic::do_not_recommend] impl Named for Int<439> { type Nat = U439; type Even = Int<878>; type Odd = Int<879>; }
+#[diagnostic::do_not_recommend] impl Named for Int<440> { type Nat = U440; type Even = Int<880>; type Odd = Int<881>; }
+#[diagnostic::do_not_recommend] impl Named for Int<441> { type Nat = U441; type Even = Int<882>; type Odd = Int<883>; }
+#[diagnostic::do_not_recommend] impl Named for Int<442> { type Nat = U442; type Even = Int<884>; type Odd = Int<885>; }
+#[diagnostic::do_not_recommend] impl Named for Int<443> { type Nat = U443; type Even = Int<886>; type Odd = Int<887>; }
+#[diagnostic::do_not_recommend] impl Named for Int<444> { type Nat = U444; type Even = Int<888>; type Odd = Int<889>; }
+#[diagnostic::do_not_recommend] impl Named for Int<445> { type Nat = U445; type Even = Int<890>; type Odd = Int<891>; }
+#[diagnostic::do_not_recommend] impl Named for Int<446> { type Nat = U446; type Even = Int<892>; type Odd = Int<893>; }
+#[diagnostic::do_not_recommend] impl Named for Int<447> { type Nat = U447; type Even = Int<894>; type Odd = Int<895>; }
+#[diagnostic::do_not_recommend] impl Named for Int<448> { type Nat = U448; type Even = Int<896>; type Odd = Int<897>; }
+#[diagnostic::do_not_recommend] impl Named for Int<449> { type Nat = U449; type Even = Int<898>; type Odd = Int<899>; }
+#[diagnostic::do_not_recommend] impl Named for Int<450> { type Nat = U450; type Even = Int<900>; type Odd = Int<901>; }
+#[diagnostic::do_not_recommend] impl Named for Int<451> { type Nat = U451; type Even = Int<902>; type Odd = Int<903>; }
+#[diagnostic::do_not_recommend] impl Named for Int<452> { type Nat = U452; type Even = Int<904>; type Odd = Int<905>; }
+#[diagnostic::do_not_recommend] impl Named for Int<453> { type Nat = U453; type Even = Int<906>; type Odd = Int<907>; }
+#[diagnostic::do_not_recommend] impl Named for Int<454> { type Nat = U454; type Even = Int<908>; type Odd = Int<909>; }
+#[diagnostic::do_not_recommend] impl Named for Int<455> { type Nat = U455; type Even = Int<910>; type Odd = Int<911>; }
+#[diagnostic::do_not_recommend] impl Named for Int<456> { type Nat = U456; type Even = Int<912>; type Odd = Int<913>; }
+#[diagnostic::do_not_recommend] impl Named for Int<457> { type Nat = U457; type Even = Int<914>; type Odd = Int<915>; }
+#[diagnostic::do_not_recommend] impl Named for Int<458> { type Nat = U458; type Even = Int<916>; type Odd = Int<917>; }
+#[diagnostic::do_not_recommend] impl Named for Int<459> { type Nat = U459; type Even = Int<918>; type Odd = Int<919>; }
+#[diagnostic::do_not_recommend] impl Named for Int<460> { type Nat = U460; type Even = Int<920>; type Odd = Int<921>; }
+#[diagnostic::do_not_recommend] impl Named for Int<461> { type Nat = U461; type Even = Int<922>; type Odd = Int<923>; }
+#[diagnostic::do_not_recommend] impl Named for Int<462> { type Nat = U462; type Even = Int<924>; type Odd = Int<925>; }
+#[diagnostic::do_not_recommend] impl Named for Int<463> { type Nat = U463; type Even = Int<926>; type Odd = Int<927>; }
+#[diagnostic::do_not_recommend] impl Named for Int<464> { type Nat = U464; type Even = Int<928>; type Odd = Int<929>; }
+#[diagnostic::do_not_recommend] impl Named for Int<465> { type Nat = U465; type Even = Int<930>; type Odd = Int<931>; }
+#[diagnostic::do_not_recommend] impl Named for Int<466> { type Nat = U466; type Even = Int<932>; type Odd = Int<933>; }
+#[diagnostic::do_not_recommend] impl Named for Int<467> { type Nat = U467; type Even = Int<934>; type Odd = Int<935>; }
+#[diagnostic::do_not_recommend] impl Named for Int<468> { type Nat = U468; type Even = Int<936>; type Odd = Int<937>; }
+#[diagnostic::do_not_recommend] impl Named for Int<469> { type Nat = U469; type Even = Int<938>; type Odd = Int<939>; }
+#[diagnostic::do_not_recommend] impl Named for Int<470> { type Nat = U470; type Even = Int<940>; type Odd = Int<941>; }
+#[diagnostic::do_not_recommend] impl Named for Int<471> { type Nat = U471; type Even = Int<942>; type Odd = Int<943>; }
+#[diagnostic::do_not_recommend] impl Named for Int<472> { type Nat = U472; type Even = Int<944>; type Odd = Int<945>; }
+#[diagnostic::do_not_recommend] impl Named for Int<473> { type Nat = U473; type Even = Int<946>; type Odd = Int<947>; }
+#[diagnostic::do_not_recommend] impl Named for Int<474> { type Nat = U474; type Even = Int<948>; type Odd = Int<949>; }
+#[diagnostic::do_not_recommend] impl Named for Int<475> { type Nat = U475; type Even = Int<950>; type Odd = Int<951>; }
+#[diagnostic::do_not_recommend] impl Named for Int<476> { type Nat = U476; type Even = Int<952>; type Odd = Int<953>; }
+#[diagnostic::do_not_recommend] impl Named for Int<477> { type Nat = U477; type Even = Int<954>; type Odd = Int<955>; }
+#[diagnostic::do_not_recommend] impl Named for Int<478> { type Nat = U478; type Even = Int<956>; type Odd = Int<957>; }
+#[diagnostic::do_not_recommend] impl Named for Int<479> { type Nat = U479; type Even = Int<958>; type Odd = Int<959>; }
+#[diagnostic::do_not_recommend] impl Named for Int<480> { type Nat = U480; type Even = Int<960>; type Odd = Int<961>; }
+#[diagnostic::do_not_recommend] impl Named for Int<481> { type Nat = U481; type Even = Int<962>; type Odd = Int<963>; }
+#[diagnostic::do_not_recommend] impl Named for Int<482> { type Nat = U482; type Even = Int<964>; type Odd = Int<965>; }
+#[diagnostic::do_not_recommend] impl Named for Int<483> { type Nat = U483; type Even = Int<966>; type Odd = Int<967>; }
+#[diagnostic::do_not_recommend] impl Named for Int<484> { type Nat = U484; type Even = Int<968>; type Odd = Int<969>; }
+#[diagnostic::do_not_recommend] impl Named for Int<485> { type Nat = U485; type Even = Int<970>; type Odd = Int<971>; }
+#[diagnostic::do_not_recommend] impl Named for Int<486> { type Nat = U486; type Even = Int<972>; type Odd = Int<973>; }
+#[diagnostic::do_not_recommend] impl Named for Int<487> { type Nat = U487; type Even = Int<974>; type Odd = Int<975>; }
+#[diagnostic::do_not_recommend] impl Named for Int<488> { type Nat = U488; type Even = Int<976>; type Odd = Int<977>; }
+#[diagnostic::do_not_recommend] impl Named for Int<489> { type Nat = U489; type Even = Int<978>; type Odd = Int<979>; }
+#[diagnostic::do_not_recommend] impl Named for Int<490> { type Nat = U490; type Even = Int<980>; type Odd = Int<981>; }
+#[diagnostic::do_not_recommend] impl Named for Int<491> { type Nat = U491; type Even = Int<982>; type Odd = Int<983>; }
+#[diagnostic::do_not_recommend] impl Named for Int<492> { type Nat = U492; type Even = Int<984>; type Odd = Int<985>; }
+#[diagnostic::do_not_recommend] impl Named for Int<493> { type Nat = U493; type Even = Int<986>; type Odd = Int<987>; }
+#[diagnostic::do_not_recommend] impl Named for Int<494> { type Nat = U494; type Even = Int<988>; type Odd = Int<989>; }
+#[diagnostic::do_not_recommend] impl Named for Int<495> { type Nat = U495; type Even = Int<990>; type Odd = Int<991>; }
+#[diagnostic::do_not_recommend] impl Named for Int<496> { type Nat = U496; type Even = Int<992>; type Odd = Int<993>; }
+#[diagnostic::do_not_recommend] impl Named for Int<497> { type Nat = U497; type Even = Int<994>; type Odd = Int<995>; }
+#[diagnostic::do_not_recommend] impl Named for Int<498> { type Nat = U498; type Even = Int<996>; type Odd = Int<997>; }
+#[diagnostic::do_not_recommend] impl Named for Int<499> { type Nat = U499; type Even = Int<998>; type Odd = Int<999>; }
+#[diagnostic::do_not_recommend] impl Named for Int<500> { type Nat = U500; type Even = Int<1000>; type Odd = Int<1001>; }
+#[diagnostic::do_not_recommend] impl Named for Int<501> { type Nat = U501; type Even = Int<1002>; type Odd = Int<1003>; }
+#[diagnostic::do_not_recommend] impl Named for Int<502> { type Nat = U502; type Even = Int<1004>; type Odd = Int<1005>; }
+#[diagnostic::do_not_recommend] impl Named for Int<503> { type Nat = U503; type Even = Int<1006>; type Odd = Int<1007>; }
+#[diagnostic::do_not_recommend] impl Named for Int<504> { type Nat = U504; type Even = Int<1008>; type Odd = Int<1009>; }
+#[diagnostic::do_not_recommend] impl Named for Int<505> { type Nat = U505; type Even = Int<1010>; type Odd = Int<1011>; }
+#[diagnostic::do_not_recommend] impl Named for Int<506> { type Nat = U506; type Even = Int<1012>; type Odd = Int<1013>; }
+#[diagnostic::do_not_recommend] impl Named for Int<507> { type Nat = U507; type Even = Int<1014>; type Odd = Int<1015>; }
+#[diagnostic::do_not_recommend] impl Named for Int<508> { type Nat = U508; type Even = Int<1016>; type Odd = Int<1017>; }
+#[diagnostic::do_not_recommend] impl Named for Int<509> { type Nat = U509; type Even = Int<1018>; type Odd = Int<1019>; }
+#[diagnostic::do_not_recommend] impl Named for Int<510> { type Nat = U510; type Even = Int<1020>; type Odd = Int<1021>; }
+#[diagnostic::do_not_recommend] impl Named for Int<511> { type Nat = U511; type Even = Int<1022>; type Odd = Int<1023>; }
+#[diagnostic::do_not_recommend] impl Named for Int<512> { type Nat = U512; type Even = Int<1024>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<513> { type Nat = U513; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<514> { type Nat = U514; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<515> { type Nat = U515; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<516> { type Nat = U516; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<517> { type Nat = U517; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<518> { type Nat = U518; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<519> { type Nat = U519; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<520> { type Nat = U520; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<521> { type Nat = U521; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<522> { type Nat = U522; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<523> { type Nat = U523; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<524> { type Nat = U524; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<525> { type Nat = U525; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<526> { type Nat = U526; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<527> { type Nat = U527; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<528> { type Nat = U528; type Even = Int<1056>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<529> { type Nat = U529; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<530> { type Nat = U530; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<531> { type Nat = U531; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<532> { type Nat = U532; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<533> { type Nat = U533; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<534> { type Nat = U534; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<535> { type Nat = U535; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<536> { type Nat = U536; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<537> { type Nat = U537; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<538> { type Nat = U538; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<539> { type Nat = U539; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<540> { type Nat = U540; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<541> { type Nat = U541; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<542> { type Nat = U542; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<543> { type Nat = U543; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<544> { type Nat = U544; type Even = Int<1088>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<545> { type Nat = U545; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<546> { type Nat = U546; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<547> { type Nat = U547; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<548> { type Nat = U548; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<549> { type Nat = U549; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<550> { type Nat = U550; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<551> { type Nat = U551; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<552> { type Nat = U552; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<553> { type Nat = U553; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<554> { type Nat = U554; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<555> { type Nat = U555; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<556> { type Nat = U556; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<557> { type Nat = U557; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<558> { type Nat = U558; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<559> { type Nat = U559; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<560> { type Nat = U560; type Even = Int<1120>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<561> { type Nat = U561; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<562> { type Nat = U562; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<563> { type Nat = U563; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<564> { type Nat = U564; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<565> { type Nat = U565; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<566> { type Nat = U566; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<567> { type Nat = U567; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<568> { type Nat = U568; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<569> { type Nat = U569; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<570> { type Nat = U570; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<571> { type Nat = U571; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<572> { type Nat = U572; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<573> { type Nat = U573; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<574> { type Nat = U574; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<575> { type Nat = U575; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<576> { type Nat = U576; type Even = Int<1152>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<577> { type Nat = U577; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<578> { type Nat = U578; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<579> { type Nat = U579; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<580> { type Nat = U580; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<581> { type Nat = U581; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<582> { type Nat = U582; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<583> { type Nat = U583; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<584> { type Nat = U584; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<585> { type Nat = U585; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<586> { type Nat = U586; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<587> { type Nat = U587; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<588> { type Nat = U588; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<589> { type Nat = U589; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<590> { type Nat = U590; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<591> { type Nat = U591; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<592> { type Nat = U592; type Even = Int<1184>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<593> { type Nat = U593; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<594> { type Nat = U594; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<595> { type Nat = U595; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<596> { type Nat = U596; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<597> { type Nat = U597; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<598> { type Nat = U598; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<599> { type Nat = U599; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<600> { type Nat = U600; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<601> { type Nat = U601; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<602> { type Nat = U602; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<603> { type Nat = U603; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<604> { type Nat = U604; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<605> { type Nat = U605; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<606> { type Nat = U606; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<607> { type Nat = U607; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<608> { type Nat = U608; type Even = Int<1216>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<609> { type Nat = U609; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<610> { type Nat = U610; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<611> { type Nat = U611; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<612> { type Nat = U612; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<613> { type Nat = U613; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<614> { type Nat = U614; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<615> { type Nat = U615; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<616> { type Nat = U616; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<617> { type Nat = U617; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<618> { type Nat = U618; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<619> { type Nat = U619; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<620> { type Nat = U620; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<621> { type Nat = U621; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<622> { type Nat = U622; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<623> { type Nat = U623; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<624> { type Nat = U624; type Even = Int<1248>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<625> { type Nat = U625; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<626> { type Nat = U626; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<627> { type Nat = U627; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<628> { type Nat = U628; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<629> { type Nat = U629; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<630> { type Nat = U630; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<631> { type Nat = U631; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<632> { type Nat = U632; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<633> { type Nat = U633; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<634> { type Nat = U634; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<635> { type Nat = U635; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<636> { type Nat = U636; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<637> { type Nat = U637; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<638> { type Nat = U638; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<639> { type Nat = U639; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<640> { type Nat = U640; type Even = Int<1280>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<641> { type Nat = U641; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<642> { type Nat = U642; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<643> { type Nat = U643; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<644> { type Nat = U644; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<645> { type Nat = U645; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<646> { type Nat = U646; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<647> { type Nat = U647; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<648> { type Nat = U648; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<649> { type Nat = U649; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<650> { type Nat = U650; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<651> { type Nat = U651; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<652> { type Nat = U652; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<653> { type Nat = U653; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<654> { type Nat = U654; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<655> { type Nat = U655; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<656> { type Nat = U656; type Even = Int<1312>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<657> { type Nat = U657; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<658> { type Nat = U658; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<659> { type Nat = U659; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<660> { type Nat = U660; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<661> { type Nat = U661; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<662> { type Nat = U662; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<663> { type Nat = U663; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<664> { type Nat = U664; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<665> { type Nat = U665; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<666> { type Nat = U666; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<667> { type Nat = U667; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<668> { type Nat = U668; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<669> { type Nat = U669; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<670> { type Nat = U670; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<671> { type Nat = U671; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<672> { type Nat = U672; type Even = Int<1344>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<673> { type Nat = U673; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<674> { type Nat = U674; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<675> { type Nat = U675; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<676> { type Nat = U676; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<677> { type Nat = U677; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<678> { type Nat = U678; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<679> { type Nat = U679; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<680> { type Nat = U680; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<681> { type Nat = U681; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<682> { type Nat = U682; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<683> { type Nat = U683; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<684> { type Nat = U684; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<685> { type Nat = U685; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<686> { type Nat = U686; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<687> { type Nat = U687; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<688> { type Nat = U688; type Even = Int<1376>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<689> { type Nat = U689; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<690> { type Nat = U690; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<691> { type Nat = U691; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<692> { type Nat = U692; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<693> { type Nat = U693; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<694> { type Nat = U694; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<695> { type Nat = U695; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<696> { type Nat = U696; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<697> { type Nat = U697; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<698> { type Nat = U698; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<699> { type Nat = U699; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<700> { type Nat = U700; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<701> { type Nat = U701; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<702> { type Nat = U702; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<703> { type Nat = U703; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<704> { type Nat = U704; type Even = Int<1408>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<705> { type Nat = U705; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<706> { type Nat = U706; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<707> { type Nat = U707; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<708> { type Nat = U708; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<709> { type Nat = U709; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<710> { type Nat = U710; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<711> { type Nat = U711; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<712> { type Nat = U712; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<713> { type Nat = U713; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<714> { type Nat = U714; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<715> { type Nat = U715; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<716> { type Nat = U716; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<717> { type Nat = U717; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<718> { type Nat = U718; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<719> { type Nat = U719; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<720> { type Nat = U720; type Even = Int<1440>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<721> { type Nat = U721; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<722> { type Nat = U722; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<723> { type Nat = U723; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<724> { type Nat = U724; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<725> { type Nat = U725; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<726> { type Nat = U726; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<727> { type Nat = U727; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<728> { type Nat = U728; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<729> { type Nat = U729; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<730> { type Nat = U730; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<731> { type Nat = U731; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<732> { type Nat = U732; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<733> { type Nat = U733; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<734> { type Nat = U734; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<735> { type Nat = U735; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<736> { type Nat = U736; type Even = Int<1472>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<737> { type Nat = U737; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<738> { type Nat = U738; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<739> { type Nat = U739; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<740> { type Nat = U740; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<741> { type Nat = U741; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<742> { type Nat = U742; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<743> { type Nat = U743; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<744> { type Nat = U744; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<745> { type Nat = U745; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<746> { type Nat = U746; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<747> { type Nat = U747; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<748> { type Nat = U748; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<749> { type Nat = U749; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<750> { type Nat = U750; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<751> { type Nat = U751; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<752> { type Nat = U752; type Even = Int<1504>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<753> { type Nat = U753; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<754> { type Nat = U754; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<755> { type Nat = U755; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<756> { type Nat = U756; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<757> { type Nat = U757; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<758> { type Nat = U758; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<759> { type Nat = U759; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<760> { type Nat = U760; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<761> { type Nat = U761; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<762> { type Nat = U762; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<763> { type Nat = U763; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<764> { type Nat = U764; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<765> { type Nat = U765; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<766> { type Nat = U766; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<767> { type Nat = U767; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<768> { type Nat = U768; type Even = Int<1536>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<769> { type Nat = U769; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<770> { type Nat = U770; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<771> { type Nat = U771; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<772> { type Nat = U772; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<773> { type Nat = U773; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<774> { type Nat = U774; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<775> { type Nat = U775; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<776> { type Nat = U776; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<777> { type Nat = U777; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<778> { type Nat = U778; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<779> { type Nat = U779; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<780> { type Nat = U780; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<781> { type Nat = U781; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<782> { type Nat = U782; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<783> { type Nat = U783; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<784> { type Nat = U784; type Even = Int<1568>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<785> { type Nat = U785; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<786> { type Nat = U786; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<787> { type Nat = U787; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<788> { type Nat = U788; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<789> { type Nat = U789; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<790> { type Nat = U790; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<791> { type Nat = U791; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<792> { type Nat = U792; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<793> { type Nat = U793; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<794> { type Nat = U794; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<795> { type Nat = U795; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<796> { type Nat = U796; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<797> { type Nat = U797; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<798> { type Nat = U798; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<799> { type Nat = U799; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<800> { type Nat = U800; type Even = Int<1600>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<801> { type Nat = U801; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<802> { type Nat = U802; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<803> { type Nat = U803; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<804> { type Nat = U804; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<805> { type Nat = U805; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<806> { type Nat = U806; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<807> { type Nat = U807; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<808> { type Nat = U808; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<809> { type Nat = U809; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<810> { type Nat = U810; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<811> { type Nat = U811; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<812> { type Nat = U812; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<813> { type Nat = U813; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<814> { type Nat = U814; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<815> { type Nat = U815; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<816> { type Nat = U816; type Even = Int<1632>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<817> { type Nat = U817; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<818> { type Nat = U818; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<819> { type Nat = U819; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<820> { type Nat = U820; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<821> { type Nat = U821; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<822> { type Nat = U822; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<823> { type Nat = U823; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<824> { type Nat = U824; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<825> { type Nat = U825; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<826> { type Nat = U826; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<827> { type Nat = U827; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<828> { type Nat = U828; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<829> { type Nat = U829; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<830> { type Nat = U830; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<831> { type Nat = U831; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<832> { type Nat = U832; type Even = Int<1664>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<833> { type Nat = U833; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<834> { type Nat = U834; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<835> { type Nat = U835; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<836> { type Nat = U836; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<837> { type Nat = U837; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<838> { type Nat = U838; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<839> { type Nat = U839; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<840> { type Nat = U840; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<841> { type Nat = U841; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<842> { type Nat = U842; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<843> { type Nat = U843; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<844> { type Nat = U844; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<845> { type Nat = U845; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<846> { type Nat = U846; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<847> { type Nat = U847; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<848> { type Nat = U848; type Even = Int<1696>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<849> { type Nat = U849; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<850> { type Nat = U850; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<851> { type Nat = U851; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<852> { type Nat = U852; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<853> { type Nat = U853; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<854> { type Nat = U854; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<855> { type Nat = U855; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<856> { type Nat = U856; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<857> { type Nat = U857; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<858> { type Nat = U858; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<859> { type Nat = U859; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<860> { type Nat = U860; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<861> { type Nat = U861; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<862> { type Nat = U862; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<863> { type Nat = U863; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<864> { type Nat = U864; type Even = Int<1728>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<865> { type Nat = U865; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<866> { type Nat = U866; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<867> { type Nat = U867; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<868> { type Nat = U868; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<869> { type Nat = U869; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<870> { type Nat = U870; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<871> { type Nat = U871; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<872> { type Nat = U872; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<873> { type Nat = U873; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<874> { type Nat = U874; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<875> { type Nat = U875; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<876> { type Nat = U876; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<877> { type Nat = U877; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<878> { type Nat = U878; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<879> { type Nat = U879; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<880> { type Nat = U880; type Even = Int<1760>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<881> { type Nat = U881; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<882> { type Nat = U882; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<883> { type Nat = U883; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<884> { type Nat = U884; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<885> { type Nat = U885; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<886> { type Nat = U886; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<887> { type Nat = U887; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<888> { type Nat = U888; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<889> { type Nat = U889; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<890> { type Nat = U890; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<891> { type Nat = U891; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<892> { type Nat = U892; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<893> { type Nat = U893; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<894> { type Nat = U894; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<895> { type Nat = U895; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<896> { type Nat = U896; type Even = Int<1792>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<897> { type Nat = U897; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<898> { type Nat = U898; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<899> { type Nat = U899; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<900> { type Nat = U900; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<901> { type Nat = U901; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<902> { type Nat = U902; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<903> { type Nat = U903; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<904> { type Nat = U904; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<905> { type Nat = U905; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<906> { type Nat = U906; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<907> { type Nat = U907; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<908> { type Nat = U908; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<909> { type Nat = U909; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<910> { type Nat = U910; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<911> { type Nat = U911; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<912> { type Nat = U912; type Even = Int<1824>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<913> { type Nat = U913; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<914> { type Nat = U914; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<915> { type Nat = U915; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<916> { type Nat = U916; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<917> { type Nat = U917; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<918> { type Nat = U918; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<919> { type Nat = U919; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<920> { type Nat = U920; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<921> { type Nat = U921; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<922> { type Nat = U922; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<923> { type Nat = U923; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<924> { type Nat = U924; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<925> { type Nat = U925; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<926> { type Nat = U926; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<927> { type Nat = U927; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<928> { type Nat = U928; type Even = Int<1856>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<929> { type Nat = U929; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<930> { type Nat = U930; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<931> { type Nat = U931; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<932> { type Nat = U932; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<933> { type Nat = U933; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<934> { type Nat = U934; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<935> { type Nat = U935; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<936> { type Nat = U936; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<937> { type Nat = U937; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<938> { type Nat = U938; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<939> { type Nat = U939; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<940> { type Nat = U940; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<941> { type Nat = U941; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<942> { type Nat = U942; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<943> { type Nat = U943; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<944> { type Nat = U944; type Even = Int<1888>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<945> { type Nat = U945; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<946> { type Nat = U946; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<947> { type Nat = U947; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<948> { type Nat = U948; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<949> { type Nat = U949; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<950> { type Nat = U950; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<951> { type Nat = U951; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<952> { type Nat = U952; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<953> { type Nat = U953; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<954> { type Nat = U954; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<955> { type Nat = U955; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<956> { type Nat = U956; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<957> { type Nat = U957; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<958> { type Nat = U958; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<959> { type Nat = U959; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<960> { type Nat = U960; type Even = Int<1920>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<961> { type Nat = U961; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<962> { type Nat = U962; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<963> { type Nat = U963; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<964> { type Nat = U964; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<965> { type Nat = U965; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<966> { type Nat = U966; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<967> { type Nat = U967; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<968> { type Nat = U968; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<969> { type Nat = U969; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<970> { type Nat = U970; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<971> { type Nat = U971; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<972> { type Nat = U972; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<973> { type Nat = U973; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<974> { type Nat = U974; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<975> { type Nat = U975; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<976> { type Nat = U976; type Even = Int<1952>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<977> { type Nat = U977; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<978> { type Nat = U978; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<979> { type Nat = U979; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<980> { type Nat = U980; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<981> { type Nat = U981; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<982> { type Nat = U982; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<983> { type Nat = U983; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<984> { type Nat = U984; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<985> { type Nat = U985; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<986> { type Nat = U986; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<987> { type Nat = U987; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<988> { type Nat = U988; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<989> { type Nat = U989; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<990> { type Nat = U990; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<991> { type Nat = U991; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<992> { type Nat = U992; type Even = Int<1984>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<993> { type Nat = U993; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<994> { type Nat = U994; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<995> { type Nat = U995; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<996> { type Nat = U996; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<997> { type Nat = U997; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<998> { type Nat = U998; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<999> { type Nat = U999; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1000> { type Nat = U1000; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1001> { type Nat = U1001; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1002> { type Nat = U1002; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1003> { type Nat = U1003; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1004> { type Nat = U1004; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1005> { type Nat = U1005; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1006> { type Nat = U1006; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1007> { type Nat = U1007; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1008> { type Nat = U1008; type Even = Int<2016>; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1009> { type Nat = U1009; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1010> { type Nat = U1010; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1011> { type Nat = U1011; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1012> { type Nat = U1012; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1013> { type Nat = U1013; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1014> { type Nat = U1014; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1015> { type Nat = U1015; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1016> { type Nat = U1016; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1017> { type Nat = U1017; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1018> { type Nat = U1018; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1019> { type Nat = U1019; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1020> { type Nat = U1020; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1021> { type Nat = U1021; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1022> { type Nat = U1022; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1023> { type Nat = U1023; type Even = Unnamed; type Odd = Unnamed; }
+#[diagnostic::do_not_recommend] impl Named for Int<1024> { type Nat = U1024; type Even = Int<2048>; type Odd = Unnamed; }
+type N1056 = UInt<U528, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1056> { type Nat = N1056; type Even = Int<2112>; type Odd = Unnamed; }
+type N1088 = UInt<U544, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1088> { type Nat = N1088; type Even = Int<2176>; type Odd = Unnamed; }
+type N1120 = UInt<U560, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1120> { type Nat = N1120; type Even = Int<2240>; type Odd = Unnamed; }
+type N1152 = UInt<U576, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1152> { type Nat = N1152; type Even = Int<2304>; type Odd = Unnamed; }
+type N1184 = UInt<U592, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1184> { type Nat = N1184; type Even = Int<2368>; type Odd = Unnamed; }
+type N1216 = UInt<U608, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1216> { type Nat = N1216; type Even = Int<2432>; type Odd = Unnamed; }
+type N1248 = UInt<U624, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1248> { type Nat = N1248; type Even = Int<2496>; type Odd = Unnamed; }
+type N1280 = UInt<U640, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1280> { type Nat = N1280; type Even = Int<2560>; type Odd = Unnamed; }
+type N1312 = UInt<U656, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1312> { type Nat = N1312; type Even = Int<2624>; type Odd = Unnamed; }
+type N1344 = UInt<U672, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1344> { type Nat = N1344; type Even = Int<2688>; type Odd = Unnamed; }
+type N1376 = UInt<U688, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1376> { type Nat = N1376; type Even = Int<2752>; type Odd = Unnamed; }
+type N1408 = UInt<U704, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1408> { type Nat = N1408; type Even = Int<2816>; type Odd = Unnamed; }
+type N1440 = UInt<U720, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1440> { type Nat = N1440; type Even = Int<2880>; type Odd = Unnamed; }
+type N1472 = UInt<U736, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1472> { type Nat = N1472; type Even = Int<2944>; type Odd = Unnamed; }
+type N1504 = UInt<U752, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1504> { type Nat = N1504; type Even = Int<3008>; type Odd = Unnamed; }
+type N1536 = UInt<U768, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1536> { type Nat = N1536; type Even = Int<3072>; type Odd = Unnamed; }
+type N1568 = UInt<U784, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1568> { type Nat = N1568; type Even = Int<3136>; type Odd = Unnamed; }
+type N1600 = UInt<U800, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1600> { type Nat = N1600; type Even = Int<3200>; type Odd = Unnamed; }
+type N1632 = UInt<U816, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1632> { type Nat = N1632; type Even = Int<3264>; type Odd = Unnamed; }
+type N1664 = UInt<U832, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1664> { type Nat = N1664; type Even = Int<3328>; type Odd = Unnamed; }
+type N1696 = UInt<U848, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1696> { type Nat = N1696; type Even = Int<3392>; type Odd = Unnamed; }
+type N1728 = UInt<U864, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1728> { type Nat = N1728; type Even = Int<3456>; type Odd = Unnamed; }
+type N1760 = UInt<U880, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1760> { type Nat = N1760; type Even = Int<3520>; type Odd = Unnamed; }
+type N1792 = UInt<U896, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1792> { type Nat = N1792; type Even = Int<3584>; type Odd = Unnamed; }
+type N1824 = UInt<U912, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1824> { type Nat = N1824; type Even = Int<3648>; type Odd = Unnamed; }
+type N1856 = UInt<U928, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1856> { type Nat = N1856; type Even = Int<3712>; type Odd = Unnamed; }
+type N1888 = UInt<U944, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1888> { type Nat = N1888; type Even = Int<3776>; type Odd = Unnamed; }
+type N1920 = UInt<U960, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1920> { type Nat = N1920; type Even = Int<3840>; type Odd = Unnamed; }
+type N1952 = UInt<U976, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1952> { type Nat = N1952; type Even = Int<3904>; type Odd = Unnamed; }
+type N1984 = UInt<U992, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1984> { type Nat = N1984; type Even = Int<3968>; type Odd = Unnamed; }
+type N2016 = UInt<U1008, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2016> { type Nat = N2016; type Even = Int<4032>; type Odd = Unnamed; }
+type N2048 = UInt<U1024, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2048> { type Nat = N2048; type Even = Int<4096>; type Odd = Unnamed; }
+type N2112 = UInt<N1056, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2112> { type Nat = N2112; type Even = Int<4224>; type Odd = Unnamed; }
+type N2176 = UInt<N1088, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2176> { type Nat = N2176; type Even = Int<4352>; type Odd = Unnamed; }
+type N2240 = UInt<N1120, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2240> { type Nat = N2240; type Even = Int<4480>; type Odd = Unnamed; }
+type N2304 = UInt<N1152, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2304> { type Nat = N2304; type Even = Int<4608>; type Odd = Unnamed; }
+type N2368 = UInt<N1184, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2368> { type Nat = N2368; type Even = Int<4736>; type Odd = Unnamed; }
+type N2432 = UInt<N1216, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2432> { type Nat = N2432; type Even = Int<4864>; type Odd = Unnamed; }
+type N2496 = UInt<N1248, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2496> { type Nat = N2496; type Even = Int<4992>; type Odd = Unnamed; }
+type N2560 = UInt<N1280, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2560> { type Nat = N2560; type Even = Int<5120>; type Odd = Unnamed; }
+type N2624 = UInt<N1312, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2624> { type Nat = N2624; type Even = Int<5248>; type Odd = Unnamed; }
+type N2688 = UInt<N1344, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2688> { type Nat = N2688; type Even = Int<5376>; type Odd = Unnamed; }
+type N2752 = UInt<N1376, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2752> { type Nat = N2752; type Even = Int<5504>; type Odd = Unnamed; }
+type N2816 = UInt<N1408, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2816> { type Nat = N2816; type Even = Int<5632>; type Odd = Unnamed; }
+type N2880 = UInt<N1440, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2880> { type Nat = N2880; type Even = Int<5760>; type Odd = Unnamed; }
+type N2944 = UInt<N1472, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2944> { type Nat = N2944; type Even = Int<5888>; type Odd = Unnamed; }
+type N3008 = UInt<N1504, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3008> { type Nat = N3008; type Even = Int<6016>; type Odd = Unnamed; }
+type N3072 = UInt<N1536, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3072> { type Nat = N3072; type Even = Int<6144>; type Odd = Unnamed; }
+type N3136 = UInt<N1568, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3136> { type Nat = N3136; type Even = Int<6272>; type Odd = Unnamed; }
+type N3200 = UInt<N1600, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3200> { type Nat = N3200; type Even = Int<6400>; type Odd = Unnamed; }
+type N3264 = UInt<N1632, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3264> { type Nat = N3264; type Even = Int<6528>; type Odd = Unnamed; }
+type N3328 = UInt<N1664, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3328> { type Nat = N3328; type Even = Int<6656>; type Odd = Unnamed; }
+type N3392 = UInt<N1696, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3392> { type Nat = N3392; type Even = Int<6784>; type Odd = Unnamed; }
+type N3456 = UInt<N1728, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3456> { type Nat = N3456; type Even = Int<6912>; type Odd = Unnamed; }
+type N3520 = UInt<N1760, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3520> { type Nat = N3520; type Even = Int<7040>; type Odd = Unnamed; }
+type N3584 = UInt<N1792, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3584> { type Nat = N3584; type Even = Int<7168>; type Odd = Unnamed; }
+type N3648 = UInt<N1824, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3648> { type Nat = N3648; type Even = Int<7296>; type Odd = Unnamed; }
+type N3712 = UInt<N1856, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3712> { type Nat = N3712; type Even = Int<7424>; type Odd = Unnamed; }
+type N3776 = UInt<N1888, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3776> { type Nat = N3776; type Even = Int<7552>; type Odd = Unnamed; }
+type N3840 = UInt<N1920, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3840> { type Nat = N3840; type Even = Int<7680>; type Odd = Unnamed; }
+type N3904 = UInt<N1952, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3904> { type Nat = N3904; type Even = Int<7808>; type Odd = Unnamed; }
+type N3968 = UInt<N1984, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3968> { type Nat = N3968; type Even = Int<7936>; type Odd = Unnamed; }
+type N4032 = UInt<N2016, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4032> { type Nat = N4032; type Even = Int<8064>; type Odd = Unnamed; }
+type N4096 = UInt<N2048, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4096> { type Nat = N4096; type Even = Int<8192>; type Odd = Unnamed; }
+type N4224 = UInt<N2112, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4224> { type Nat = N4224; type Even = Int<8448>; type Odd = Unnamed; }
+type N4352 = UInt<N2176, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4352> { type Nat = N4352; type Even = Int<8704>; type Odd = Unnamed; }
+type N4480 = UInt<N2240, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4480> { type Nat = N4480; type Even = Int<8960>; type Odd = Unnamed; }
+type N4608 = UInt<N2304, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4608> { type Nat = N4608; type Even = Int<9216>; type Odd = Unnamed; }
+type N4736 = UInt<N2368, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4736> { type Nat = N4736; type Even = Int<9472>; type Odd = Unnamed; }
+type N4864 = UInt<N2432, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4864> { type Nat = N4864; type Even = Int<9728>; type Odd = Unnamed; }
+type N4992 = UInt<N2496, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4992> { type Nat = N4992; type Even = Int<9984>; type Odd = Unnamed; }
+type N5120 = UInt<N2560, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5120> { type Nat = N5120; type Even = Int<10240>; type Odd = Unnamed; }
+type N5248 = UInt<N2624, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5248> { type Nat = N5248; type Even = Int<10496>; type Odd = Unnamed; }
+type N5376 = UInt<N2688, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5376> { type Nat = N5376; type Even = Int<10752>; type Odd = Unnamed; }
+type N5504 = UInt<N2752, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5504> { type Nat = N5504; type Even = Int<11008>; type Odd = Unnamed; }
+type N5632 = UInt<N2816, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5632> { type Nat = N5632; type Even = Int<11264>; type Odd = Unnamed; }
+type N5760 = UInt<N2880, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5760> { type Nat = N5760; type Even = Int<11520>; type Odd = Unnamed; }
+type N5888 = UInt<N2944, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5888> { type Nat = N5888; type Even = Int<11776>; type Odd = Unnamed; }
+type N6016 = UInt<N3008, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6016> { type Nat = N6016; type Even = Int<12032>; type Odd = Unnamed; }
+type N6144 = UInt<N3072, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6144> { type Nat = N6144; type Even = Int<12288>; type Odd = Unnamed; }
+type N6272 = UInt<N3136, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6272> { type Nat = N6272; type Even = Int<12544>; type Odd = Unnamed; }
+type N6400 = UInt<N3200, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6400> { type Nat = N6400; type Even = Int<12800>; type Odd = Unnamed; }
+type N6528 = UInt<N3264, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6528> { type Nat = N6528; type Even = Int<13056>; type Odd = Unnamed; }
+type N6656 = UInt<N3328, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6656> { type Nat = N6656; type Even = Int<13312>; type Odd = Unnamed; }
+type N6784 = UInt<N3392, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6784> { type Nat = N6784; type Even = Int<13568>; type Odd = Unnamed; }
+type N6912 = UInt<N3456, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6912> { type Nat = N6912; type Even = Int<13824>; type Odd = Unnamed; }
+type N7040 = UInt<N3520, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7040> { type Nat = N7040; type Even = Int<14080>; type Odd = Unnamed; }
+type N7168 = UInt<N3584, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7168> { type Nat = N7168; type Even = Int<14336>; type Odd = Unnamed; }
+type N7296 = UInt<N3648, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7296> { type Nat = N7296; type Even = Int<14592>; type Odd = Unnamed; }
+type N7424 = UInt<N3712, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7424> { type Nat = N7424; type Even = Int<14848>; type Odd = Unnamed; }
+type N7552 = UInt<N3776, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7552> { type Nat = N7552; type Even = Int<15104>; type Odd = Unnamed; }
+type N7680 = UInt<N3840, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7680> { type Nat = N7680; type Even = Int<15360>; type Odd = Unnamed; }
+type N7808 = UInt<N3904, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7808> { type Nat = N7808; type Even = Int<15616>; type Odd = Unnamed; }
+type N7936 = UInt<N3968, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7936> { type Nat = N7936; type Even = Int<15872>; type Odd = Unnamed; }
+type N8064 = UInt<N4032, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8064> { type Nat = N8064; type Even = Int<16128>; type Odd = Unnamed; }
+type N8192 = UInt<N4096, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8192> { type Nat = N8192; type Even = Int<16384>; type Odd = Unnamed; }
+type N8448 = UInt<N4224, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8448> { type Nat = N8448; type Even = Int<16896>; type Odd = Unnamed; }
+type N8704 = UInt<N4352, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8704> { type Nat = N8704; type Even = Int<17408>; type Odd = Unnamed; }
+type N8960 = UInt<N4480, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8960> { type Nat = N8960; type Even = Int<17920>; type Odd = Unnamed; }
+type N9216 = UInt<N4608, B0>; #[diagnostic::do_not_recommend] impl Named for Int<9216> { type Nat = N9216; type Even = Int<18432>; type Odd = Unnamed; }
+type N9472 = UInt<N4736, B0>; #[diagnostic::do_not_recommend] impl Named for Int<9472> { type Nat = N9472; type Even = Int<18944>; type Odd = Unnamed; }
+type N9728 = UInt<N4864, B0>; #[diagnostic::do_not_recommend] impl Named for Int<9728> { type Nat = N9728; type Even = Int<19456>; type Odd = Unnamed; }
+type N9984 = UInt<N4992, B0>; #[diagnostic::do_not_recommend] impl Named for Int<9984> { type Nat = N9984; type Even = Int<19968>; type Odd = Unnamed; }
+type N10240 = UInt<N5120, B0>; #[diagnostic::do_not_recommend] impl Named for Int<10240> { type Nat = N10240; type Even = Int<20480>; type Odd = Unnamed; }
+type N10496 = UInt<N5248, B0>; #[diagnostic::do_not_recommend] impl Named for Int<10496> { type Nat = N10496; type Even = Int<20992>; type Odd = Unnamed; }
+type N10752 = UInt<N5376, B0>; #[diagnostic::do_not_recommend] impl Named for Int<10752> { type Nat = N10752; type Even = Int<21504>; type Odd = Unnamed; }
+type N11008 = UInt<N5504, B0>; #[diagnostic::do_not_recommend] impl Named for Int<11008> { type Nat = N11008; type Even = Int<22016>; type Odd = Unnamed; }
+type N11264 = UInt<N5632, B0>; #[diagnostic::do_not_recommend] impl Named for Int<11264> { type Nat = N11264; type Even = Int<22528>; type Odd = Unnamed; }
+type N11520 = UInt<N5760, B0>; #[diagnostic::do_not_recommend] impl Named for Int<11520> { type Nat = N11520; type Even = Int<23040>; type Odd = Unnamed; }
+type N11776 = UInt<N5888, B0>; #[diagnostic::do_not_recommend] impl Named for Int<11776> { type Nat = N11776; type Even = Int<23552>; type Odd = Unnamed; }
+type N12032 = UInt<N6016, B0>; #[diagnostic::do_not_recommend] impl Named for Int<12032> { type Nat = N12032; type Even = Int<24064>; type Odd = Unnamed; }
+type N12288 = UInt<N6144, B0>; #[diagnostic::do_not_recommend] impl Named for Int<12288> { type Nat = N12288; type Even = Int<24576>; type Odd = Unnamed; }
+type N12544 = UInt<N6272, B0>; #[diagnostic::do_not_recommend] impl Named for Int<12544> { type Nat = N12544; type Even = Int<25088>; type Odd = Unnamed; }
+type N12800 = UInt<N6400, B0>; #[diagnostic::do_not_recommend] impl Named for Int<12800> { type Nat = N12800; type Even = Int<25600>; type Odd = Unnamed; }
+type N13056 = UInt<N6528, B0>; #[diagnostic::do_not_recommend] impl Named for Int<13056> { type Nat = N13056; type Even = Int<26112>; type Odd = Unnamed; }
+type N13312 = UInt<N6656, B0>; #[diagnostic::do_not_recommend] impl Named for Int<13312> { type Nat = N13312; type Even = Int<26624>; type Odd = Unnamed; }
+type N13568 = UInt<N6784, B0>; #[diagnostic::do_not_recommend] impl Named for Int<13568> { type Nat = N13568; type Even = Int<27136>; type Odd = Unnamed; }
+type N13824 = UInt<N6912, B0>; #[diagnostic::do_not_recommend] impl Named for Int<13824> { type Nat = N13824; type Even = Int<27648>; type Odd = Unnamed; }
+type N14080 = UInt<N7040, B0>; #[diagnostic::do_not_recommend] impl Named for Int<14080> { type Nat = N14080; type Even = Int<28160>; type Odd = Unnamed; }
+type N14336 = UInt<N7168, B0>; #[diagnostic::do_not_recommend] impl Named for Int<14336> { type Nat = N14336; type Even = Int<28672>; type Odd = Unnamed; }
+type N14592 = UInt<N7296, B0>; #[diagnostic::do_not_recommend] impl Named for Int<14592> { type Nat = N14592; type Even = Int<29184>; type Odd = Unnamed; }
+type N14848 = UInt<N7424, B0>; #[diagnostic::do_not_recommend] impl Named for Int<14848> { type Nat = N14848; type Even = Int<29696>; type Odd = Unnamed; }
+type N15104 = UInt<N7552, B0>; #[diagnostic::do_not_recommend] impl Named for Int<15104> { type Nat = N15104; type Even = Int<30208>; type Odd = Unnamed; }
+type N15360 = UInt<N7680, B0>; #[diagnostic::do_not_recommend] impl Named for Int<15360> { type Nat = N15360; type Even = Int<30720>; type Odd = Unnamed; }
+type N15616 = UInt<N7808, B0>; #[diagnostic::do_not_recommend] impl Named for Int<15616> { type Nat = N15616; type Even = Int<31232>; type Odd = Unnamed; }
+type N15872 = UInt<N7936, B0>; #[diagnostic::do_not_recommend] impl Named for Int<15872> { type Nat = N15872; type Even = Int<31744>; type Odd = Unnamed; }
+type N16128 = UInt<N8064, B0>; #[diagnostic::do_not_recommend] impl Named for Int<16128> { type Nat = N16128; type Even = Int<32256>; type Odd = Unnamed; }
+type N16384 = UInt<N8192, B0>; #[diagnostic::do_not_recommend] impl Named for Int<16384> { type Nat = N16384; type Even = Int<32768>; type Odd = Unnamed; }
+type N16896 = UInt<N8448, B0>; #[diagnostic::do_not_recommend] impl Named for Int<16896> { type Nat = N16896; type Even = Int<33792>; type Odd = Unnamed; }
+type N17408 = UInt<N8704, B0>; #[diagnostic::do_not_recommend] impl Named for Int<17408> { type Nat = N17408; type Even = Int<34816>; type Odd = Unnamed; }
+type N17920 = UInt<N8960, B0>; #[diagnostic::do_not_recommend] impl Named for Int<17920> { type Nat = N17920; type Even = Int<35840>; type Odd = Unnamed; }
+type N18432 = UInt<N9216, B0>; #[diagnostic::do_not_recommend] impl Named for Int<18432> { type Nat = N18432; type Even = Int<36864>; type Odd = Unnamed; }
+type N18944 = UInt<N9472, B0>; #[diagnostic::do_not_recommend] impl Named for Int<18944> { type Nat = N18944; type Even = Int<37888>; type Odd = Unnamed; }
+type N19456 = UInt<N9728, B0>; #[diagnostic::do_not_recommend] impl Named for Int<19456> { type Nat = N19456; type Even = Int<38912>; type Odd = Unnamed; }
+type N19968 = UInt<N9984, B0>; #[diagnostic::do_not_recommend] impl Named for Int<19968> { type Nat = N19968; type Even = Int<39936>; type Odd = Unnamed; }
+type N20480 = UInt<N10240, B0>; #[diagnostic::do_not_recommend] impl Named for Int<20480> { type Nat = N20480; type Even = Int<40960>; type Odd = Unnamed; }
+type N20992 = UInt<N10496, B0>; #[diagnostic::do_not_recommend] impl Named for Int<20992> { type Nat = N20992; type Even = Int<41984>; type Odd = Unnamed; }
+type N21504 = UInt<N10752, B0>; #[diagnostic::do_not_recommend] impl Named for Int<21504> { type Nat = N21504; type Even = Int<43008>; type Odd = Unnamed; }
+type N22016 = UInt<N11008, B0>; #[diagnostic::do_not_recommend] impl Named for Int<22016> { type Nat = N22016; type Even = Int<44032>; type Odd = Unnamed; }
+type N22528 = UInt<N11264, B0>; #[diagnostic::do_not_recommend] impl Named for Int<22528> { type Nat = N22528; type Even = Int<45056>; type Odd = Unnamed; }
+type N23040 = UInt<N11520, B0>; #[diagnostic::do_not_recommend] impl Named for Int<23040> { type Nat = N23040; type Even = Int<46080>; type Odd = Unnamed; }
+type N23552 = UInt<N11776, B0>; #[diagnostic::do_not_recommend] impl Named for Int<23552> { type Nat = N23552; type Even = Int<47104>; type Odd = Unnamed; }
+type N24064 = UInt<N12032, B0>; #[diagnostic::do_not_recommend] impl Named for Int<24064> { type Nat = N24064; type Even = Int<48128>; type Odd = Unnamed; }
+type N24576 = UInt<N12288, B0>; #[diagnostic::do_not_recommend] impl Named for Int<24576> { type Nat = N24576; type Even = Int<49152>; type Odd = Unnamed; }
+type N25088 = UInt<N12544, B0>; #[diagnostic::do_not_recommend] impl Named for Int<25088> { type Nat = N25088; type Even = Int<50176>; type Odd = Unnamed; }
+type N25600 = UInt<N12800, B0>; #[diagnostic::do_not_recommend] impl Named for Int<25600> { type Nat = N25600; type Even = Int<51200>; type Odd = Unnamed; }
+type N26112 = UInt<N13056, B0>; #[diagnostic::do_not_recommend] impl Named for Int<26112> { type Nat = N26112; type Even = Int<52224>; type Odd = Unnamed; }
+type N26624 = UInt<N13312, B0>; #[diagnostic::do_not_recommend] impl Named for Int<26624> { type Nat = N26624; type Even = Int<53248>; type Odd = Unnamed; }
+type N27136 = UInt<N13568, B0>; #[diagnostic::do_not_recommend] impl Named for Int<27136> { type Nat = N27136; type Even = Int<54272>; type Odd = Unnamed; }
+type N27648 = UInt<N13824, B0>; #[diagnostic::do_not_recommend] impl Named for Int<27648> { type Nat = N27648; type Even = Int<55296>; type Odd = Unnamed; }
+type N28160 = UInt<N14080, B0>; #[diagnostic::do_not_recommend] impl Named for Int<28160> { type Nat = N28160; type Even = Int<56320>; type Odd = Unnamed; }
+type N28672 = UInt<N14336, B0>; #[diagnostic::do_not_recommend] impl Named for Int<28672> { type Nat = N28672; type Even = Int<57344>; type Odd = Unnamed; }
+type N29184 = UInt<N14592, B0>; #[diagnostic::do_not_recommend] impl Named for Int<29184> { type Nat = N29184; type Even = Int<58368>; type Odd = Unnamed; }
+type N29696 = UInt<N14848, B0>; #[diagnostic::do_not_recommend] impl Named for Int<29696> { type Nat = N29696; type Even = Int<59392>; type Odd = Unnamed; }
+type N30208 = UInt<N15104, B0>; #[diagnostic::do_not_recommend] impl Named for Int<30208> { type Nat = N30208; type Even = Int<60416>; type Odd = Unnamed; }
+type N30720 = UInt<N15360, B0>; #[diagnostic::do_not_recommend] impl Named for Int<30720> { type Nat = N30720; type Even = Int<61440>; type Odd = Unnamed; }
+type N31232 = UInt<N15616, B0>; #[diagnostic::do_not_recommend] impl Named for Int<31232> { type Nat = N31232; type Even = Int<62464>; type Odd = Unnamed; }
+type N31744 = UInt<N15872, B0>; #[diagnostic::do_not_recommend] impl Named for Int<31744> { type Nat = N31744; type Even = Int<63488>; type Odd = Unnamed; }
+type N32256 = UInt<N16128, B0>; #[diagnostic::do_not_recommend] impl Named for Int<32256> { type Nat = N32256; type Even = Int<64512>; type Odd = Unnamed; }
+type N32768 = UInt<N16384, B0>; #[diagnostic::do_not_recommend] impl Named for Int<32768> { type Nat = N32768; type Even = Int<65536>; type Odd = Unnamed; }
+type N33792 = UInt<N16896, B0>; #[diagnostic::do_not_recommend] impl Named for Int<33792> { type Nat = N33792; type Even = Int<67584>; type Odd = Unnamed; }
+type N34816 = UInt<N17408, B0>; #[diagnostic::do_not_recommend] impl Named for Int<34816> { type Nat = N34816; type Even = Int<69632>; type Odd = Unnamed; }
+type N35840 = UInt<N17920, B0>; #[diagnostic::do_not_recommend] impl Named for Int<35840> { type Nat = N35840; type Even = Int<71680>; type Odd = Unnamed; }
+type N36864 = UInt<N18432, B0>; #[diagnostic::do_not_recommend] impl Named for Int<36864> { type Nat = N36864; type Even = Int<73728>; type Odd = Unnamed; }
+type N37888 = UInt<N18944, B0>; #[diagnostic::do_not_recommend] impl Named for Int<37888> { type Nat = N37888; type Even = Int<75776>; type Odd = Unnamed; }
+type N38912 = UInt<N19456, B0>; #[diagnostic::do_not_recommend] impl Named for Int<38912> { type Nat = N38912; type Even = Int<77824>; type Odd = Unnamed; }
+type N39936 = UInt<N19968, B0>; #[diagnostic::do_not_recommend] impl Named for Int<39936> { type Nat = N39936; type Even = Int<79872>; type Odd = Unnamed; }
+type N40960 = UInt<N20480, B0>; #[diagnostic::do_not_recommend] impl Named for Int<40960> { type Nat = N40960; type Even = Int<81920>; type Odd = Unnamed; }
+type N41984 = UInt<N20992, B0>; #[diagnostic::do_not_recommend] impl Named for Int<41984> { type Nat = N41984; type Even = Int<83968>; type Odd = Unnamed; }
+type N43008 = UInt<N21504, B0>; #[diagnostic::do_not_recommend] impl Named for Int<43008> { type Nat = N43008; type Even = Int<86016>; type Odd = Unnamed; }
+type N44032 = UInt<N22016, B0>; #[diagnostic::do_not_recommend] impl Named for Int<44032> { type Nat = N44032; type Even = Int<88064>; type Odd = Unnamed; }
+type N45056 = UInt<N22528, B0>; #[diagnostic::do_not_recommend] impl Named for Int<45056> { type Nat = N45056; type Even = Int<90112>; type Odd = Unnamed; }
+type N46080 = UInt<N23040, B0>; #[diagnostic::do_not_recommend] impl Named for Int<46080> { type Nat = N46080; type Even = Int<92160>; type Odd = Unnamed; }
+type N47104 = UInt<N23552, B0>; #[diagnostic::do_not_recommend] impl Named for Int<47104> { type Nat = N47104; type Even = Int<94208>; type Odd = Unnamed; }
+type N48128 = UInt<N24064, B0>; #[diagnostic::do_not_recommend] impl Named for Int<48128> { type Nat = N48128; type Even = Int<96256>; type Odd = Unnamed; }
+type N49152 = UInt<N24576, B0>; #[diagnostic::do_not_recommend] impl Named for Int<49152> { type Nat = N49152; type Even = Int<98304>; type Odd = Unnamed; }
+type N50176 = UInt<N25088, B0>; #[diagnostic::do_not_recommend] impl Named for Int<50176> { type Nat = N50176; type Even = Int<100352>; type Odd = Unnamed; }
+type N51200 = UInt<N25600, B0>; #[diagnostic::do_not_recommend] impl Named for Int<51200> { type Nat = N51200; type Even = Int<102400>; type Odd = Unnamed; }
+type N52224 = UInt<N26112, B0>; #[diagnostic::do_not_recommend] impl Named for Int<52224> { type Nat = N52224; type Even = Int<104448>; type Odd = Unnamed; }
+type N53248 = UInt<N26624, B0>; #[diagnostic::do_not_recommend] impl Named for Int<53248> { type Nat = N53248; type Even = Int<106496>; type Odd = Unnamed; }
+type N54272 = UInt<N27136, B0>; #[diagnostic::do_not_recommend] impl Named for Int<54272> { type Nat = N54272; type Even = Int<108544>; type Odd = Unnamed; }
+type N55296 = UInt<N27648, B0>; #[diagnostic::do_not_recommend] impl Named for Int<55296> { type Nat = N55296; type Even = Int<110592>; type Odd = Unnamed; }
+type N56320 = UInt<N28160, B0>; #[diagnostic::do_not_recommend] impl Named for Int<56320> { type Nat = N56320; type Even = Int<112640>; type Odd = Unnamed; }
+type N57344 = UInt<N28672, B0>; #[diagnostic::do_not_recommend] impl Named for Int<57344> { type Nat = N57344; type Even = Int<114688>; type Odd = Unnamed; }
+type N58368 = UInt<N29184, B0>; #[diagnostic::do_not_recommend] impl Named for Int<58368> { type Nat = N58368; type Even = Int<116736>; type Odd = Unnamed; }
+type N59392 = UInt<N29696, B0>; #[diagnostic::do_not_recommend] impl Named for Int<59392> { type Nat = N59392; type Even = Int<118784>; type Odd = Unnamed; }
+type N60416 = UInt<N30208, B0>; #[diagnostic::do_not_recommend] impl Named for Int<60416> { type Nat = N60416; type Even = Int<120832>; type Odd = Unnamed; }
+type N61440 = UInt<N30720, B0>; #[diagnostic::do_not_recommend] impl Named for Int<61440> { type Nat = N61440; type Even = Int<122880>; type Odd = Unnamed; }
+type N62464 = UInt<N31232, B0>; #[diagnostic::do_not_recommend] impl Named for Int<62464> { type Nat = N62464; type Even = Int<124928>; type Odd = Unnamed; }
+type N63488 = UInt<N31744, B0>; #[diagnostic::do_not_recommend] impl Named for Int<63488> { type Nat = N63488; type Even = Int<126976>; type Odd = Unnamed; }
+type N64512 = UInt<N32256, B0>; #[diagnostic::do_not_recommend] impl Named for Int<64512> { type Nat = N64512; type Even = Int<129024>; type Odd = Unnamed; }
+type N65536 = UInt<N32768, B0>; #[diagnostic::do_not_recommend] impl Named for Int<65536> { type Nat = N65536; type Even = Int<131072>; type Odd = Unnamed; }
+type N67584 = UInt<N33792, B0>; #[diagnostic::do_not_recommend] impl Named for Int<67584> { type Nat = N67584; type Even = Int<135168>; type Odd = Unnamed; }
+type N69632 = UInt<N34816, B0>; #[diagnostic::do_not_recommend] impl Named for Int<69632> { type Nat = N69632; type Even = Int<139264>; type Odd = Unnamed; }
+type N71680 = UInt<N35840, B0>; #[diagnostic::do_not_recommend] impl Named for Int<71680> { type Nat = N71680; type Even = Int<143360>; type Odd = Unnamed; }
+type N73728 = UInt<N36864, B0>; #[diagnostic::do_not_recommend] impl Named for Int<73728> { type Nat = N73728; type Even = Int<147456>; type Odd = Unnamed; }
+type N75776 = UInt<N37888, B0>; #[diagnostic::do_not_recommend] impl Named for Int<75776> { type Nat = N75776; type Even = Int<151552>; type Odd = Unnamed; }
+type N77824 = UInt<N38912, B0>; #[diagnostic::do_not_recommend] impl Named for Int<77824> { type Nat = N77824; type Even = Int<155648>; type Odd = Unnamed; }
+type N79872 = UInt<N39936, B0>; #[diagnostic::do_not_recommend] impl Named for Int<79872> { type Nat = N79872; type Even = Int<159744>; type Odd = Unnamed; }
+type N81920 = UInt<N40960, B0>; #[diagnostic::do_not_recommend] impl Named for Int<81920> { type Nat = N81920; type Even = Int<163840>; type Odd = Unnamed; }
+type N83968 = UInt<N41984, B0>; #[diagnostic::do_not_recommend] impl Named for Int<83968> { type Nat = N83968; type Even = Int<167936>; type Odd = Unnamed; }
+type N86016 = UInt<N43008, B0>; #[diagnostic::do_not_recommend] impl Named for Int<86016> { type Nat = N86016; type Even = Int<172032>; type Odd = Unnamed; }
+type N88064 = UInt<N44032, B0>; #[diagnostic::do_not_recommend] impl Named for Int<88064> { type Nat = N88064; type Even = Int<176128>; type Odd = Unnamed; }
+type N90112 = UInt<N45056, B0>; #[diagnostic::do_not_recommend] impl Named for Int<90112> { type Nat = N90112; type Even = Int<180224>; type Odd = Unnamed; }
+type N92160 = UInt<N46080, B0>; #[diagnostic::do_not_recommend] impl Named for Int<92160> { type Nat = N92160; type Even = Int<184320>; type Odd = Unnamed; }
+type N94208 = UInt<N47104, B0>; #[diagnostic::do_not_recommend] impl Named for Int<94208> { type Nat = N94208; type Even = Int<188416>; type Odd = Unnamed; }
+type N96256 = UInt<N48128, B0>; #[diagnostic::do_not_recommend] impl Named for Int<96256> { type Nat = N96256; type Even = Int<192512>; type Odd = Unnamed; }
+type N98304 = UInt<N49152, B0>; #[diagnostic::do_not_recommend] impl Named for Int<98304> { type Nat = N98304; type Even = Int<196608>; type Odd = Unnamed; }
+type N100352 = UInt<N50176, B0>; #[diagnostic::do_not_recommend] impl Named for Int<100352> { type Nat = N100352; type Even = Int<200704>; type Odd = Unnamed; }
+type N102400 = UInt<N51200, B0>; #[diagnostic::do_not_recommend] impl Named for Int<102400> { type Nat = N102400; type Even = Int<204800>; type Odd = Unnamed; }
+type N104448 = UInt<N52224, B0>; #[diagnostic::do_not_recommend] impl Named for Int<104448> { type Nat = N104448; type Even = Int<208896>; type Odd = Unnamed; }
+type N106496 = UInt<N53248, B0>; #[diagnostic::do_not_recommend] impl Named for Int<106496> { type Nat = N106496; type Even = Int<212992>; type Odd = Unnamed; }
+type N108544 = UInt<N54272, B0>; #[diagnostic::do_not_recommend] impl Named for Int<108544> { type Nat = N108544; type Even = Int<217088>; type Odd = Unnamed; }
+type N110592 = UInt<N55296, B0>; #[diagnostic::do_not_recommend] impl Named for Int<110592> { type Nat = N110592; type Even = Int<221184>; type Odd = Unnamed; }
+type N112640 = UInt<N56320, B0>; #[diagnostic::do_not_recommend] impl Named for Int<112640> { type Nat = N112640; type Even = Int<225280>; type Odd = Unnamed; }
+type N114688 = UInt<N57344, B0>; #[diagnostic::do_not_recommend] impl Named for Int<114688> { type Nat = N114688; type Even = Int<229376>; type Odd = Unnamed; }
+type N116736 = UInt<N58368, B0>; #[diagnostic::do_not_recommend] impl Named for Int<116736> { type Nat = N116736; type Even = Int<233472>; type Odd = Unnamed; }
+type N118784 = UInt<N59392, B0>; #[diagnostic::do_not_recommend] impl Named for Int<118784> { type Nat = N118784; type Even = Int<237568>; type Odd = Unnamed; }
+type N120832 = UInt<N60416, B0>; #[diagnostic::do_not_recommend] impl Named for Int<120832> { type Nat = N120832; type Even = Int<241664>; type Odd = Unnamed; }
+type N122880 = UInt<N61440, B0>; #[diagnostic::do_not_recommend] impl Named for Int<122880> { type Nat = N122880; type Even = Int<245760>; type Odd = Unnamed; }
+type N124928 = UInt<N62464, B0>; #[diagnostic::do_not_recommend] impl Named for Int<124928> { type Nat = N124928; type Even = Int<249856>; type Odd = Unnamed; }
+type N126976 = UInt<N63488, B0>; #[diagnostic::do_not_recommend] impl Named for Int<126976> { type Nat = N126976; type Even = Int<253952>; type Odd = Unnamed; }
+type N129024 = UInt<N64512, B0>; #[diagnostic::do_not_recommend] impl Named for Int<129024> { type Nat = N129024; type Even = Int<258048>; type Odd = Unnamed; }
+type N131072 = UInt<N65536, B0>; #[diagnostic::do_not_recommend] impl Named for Int<131072> { type Nat = N131072; type Even = Int<262144>; type Odd = Unnamed; }
+type N135168 = UInt<N67584, B0>; #[diagnostic::do_not_recommend] impl Named for Int<135168> { type Nat = N135168; type Even = Int<270336>; type Odd = Unnamed; }
+type N139264 = UInt<N69632, B0>; #[diagnostic::do_not_recommend] impl Named for Int<139264> { type Nat = N139264; type Even = Int<278528>; type Odd = Unnamed; }
+type N143360 = UInt<N71680, B0>; #[diagnostic::do_not_recommend] impl Named for Int<143360> { type Nat = N143360; type Even = Int<286720>; type Odd = Unnamed; }
+type N147456 = UInt<N73728, B0>; #[diagnostic::do_not_recommend] impl Named for Int<147456> { type Nat = N147456; type Even = Int<294912>; type Odd = Unnamed; }
+type N151552 = UInt<N75776, B0>; #[diagnostic::do_not_recommend] impl Named for Int<151552> { type Nat = N151552; type Even = Int<303104>; type Odd = Unnamed; }
+type N155648 = UInt<N77824, B0>; #[diagnostic::do_not_recommend] impl Named for Int<155648> { type Nat = N155648; type Even = Int<311296>; type Odd = Unnamed; }
+type N159744 = UInt<N79872, B0>; #[diagnostic::do_not_recommend] impl Named for Int<159744> { type Nat = N159744; type Even = Int<319488>; type Odd = Unnamed; }
+type N163840 = UInt<N81920, B0>; #[diagnostic::do_not_recommend] impl Named for Int<163840> { type Nat = N163840; type Even = Int<327680>; type Odd = Unnamed; }
+type N167936 = UInt<N83968, B0>; #[diagnostic::do_not_recommend] impl Named for Int<167936> { type Nat = N167936; type Even = Int<335872>; type Odd = Unnamed; }
+type N172032 = UInt<N86016, B0>; #[diagnostic::do_not_recommend] impl Named for Int<172032> { type Nat = N172032; type Even = Int<344064>; type Odd = Unnamed; }
+type N176128 = UInt<N88064, B0>; #[diagnostic::do_not_recommend] impl Named for Int<176128> { type Nat = N176128; type Even = Int<352256>; type Odd = Unnamed; }
+type N180224 = UInt<N90112, B0>; #[diagnostic::do_not_recommend] impl Named for Int<180224> { type Nat = N180224; type Even = Int<360448>; type Odd = Unnamed; }
+type N184320 = UInt<N92160, B0>; #[diagnostic::do_not_recommend] impl Named for Int<184320> { type Nat = N184320; type Even = Int<368640>; type Odd = Unnamed; }
+type N188416 = UInt<N94208, B0>; #[diagnostic::do_not_recommend] impl Named for Int<188416> { type Nat = N188416; type Even = Int<376832>; type Odd = Unnamed; }
+type N192512 = UInt<N96256, B0>; #[diagnostic::do_not_recommend] impl Named for Int<192512> { type Nat = N192512; type Even = Int<385024>; type Odd = Unnamed; }
+type N196608 = UInt<N98304, B0>; #[diagnostic::do_not_recommend] impl Named for Int<196608> { type Nat = N196608; type Even = Int<393216>; type Odd = Unnamed; }
+type N200704 = UInt<N100352, B0>; #[diagnostic::do_not_recommend] impl Named for Int<200704> { type Nat = N200704; type Even = Int<401408>; type Odd = Unnamed; }
+type N204800 = UInt<N102400, B0>; #[diagnostic::do_not_recommend] impl Named for Int<204800> { type Nat = N204800; type Even = Int<409600>; type Odd = Unnamed; }
+type N208896 = UInt<N104448, B0>; #[diagnostic::do_not_recommend] impl Named for Int<208896> { type Nat = N208896; type Even = Int<417792>; type Odd = Unnamed; }
+type N212992 = UInt<N106496, B0>; #[diagnostic::do_not_recommend] impl Named for Int<212992> { type Nat = N212992; type Even = Int<425984>; type Odd = Unnamed; }
+type N217088 = UInt<N108544, B0>; #[diagnostic::do_not_recommend] impl Named for Int<217088> { type Nat = N217088; type Even = Int<434176>; type Odd = Unnamed; }
+type N221184 = UInt<N110592, B0>; #[diagnostic::do_not_recommend] impl Named for Int<221184> { type Nat = N221184; type Even = Int<442368>; type Odd = Unnamed; }
+type N225280 = UInt<N112640, B0>; #[diagnostic::do_not_recommend] impl Named for Int<225280> { type Nat = N225280; type Even = Int<450560>; type Odd = Unnamed; }
+type N229376 = UInt<N114688, B0>; #[diagnostic::do_not_recommend] impl Named for Int<229376> { type Nat = N229376; type Even = Int<458752>; type Odd = Unnamed; }
+type N233472 = UInt<N116736, B0>; #[diagnostic::do_not_recommend] impl Named for Int<233472> { type Nat = N233472; type Even = Int<466944>; type Odd = Unnamed; }
+type N237568 = UInt<N118784, B0>; #[diagnostic::do_not_recommend] impl Named for Int<237568> { type Nat = N237568; type Even = Int<475136>; type Odd = Unnamed; }
+type N241664 = UInt<N120832, B0>; #[diagnostic::do_not_recommend] impl Named for Int<241664> { type Nat = N241664; type Even = Int<483328>; type Odd = Unnamed; }
+type N245760 = UInt<N122880, B0>; #[diagnostic::do_not_recommend] impl Named for Int<245760> { type Nat = N245760; type Even = Int<491520>; type Odd = Unnamed; }
+type N249856 = UInt<N124928, B0>; #[diagnostic::do_not_recommend] impl Named for Int<249856> { type Nat = N249856; type Even = Int<499712>; type Odd = Unnamed; }
+type N253952 = UInt<N126976, B0>; #[diagnostic::do_not_recommend] impl Named for Int<253952> { type Nat = N253952; type Even = Int<507904>; type Odd = Unnamed; }
+type N258048 = UInt<N129024, B0>; #[diagnostic::do_not_recommend] impl Named for Int<258048> { type Nat = N258048; type Even = Int<516096>; type Odd = Unnamed; }
+type N262144 = UInt<N131072, B0>; #[diagnostic::do_not_recommend] impl Named for Int<262144> { type Nat = N262144; type Even = Int<524288>; type Odd = Unnamed; }
+type N270336 = UInt<N135168, B0>; #[diagnostic::do_not_recommend] impl Named for Int<270336> { type Nat = N270336; type Even = Int<540672>; type Odd = Unnamed; }
+type N278528 = UInt<N139264, B0>; #[diagnostic::do_not_recommend] impl Named for Int<278528> { type Nat = N278528; type Even = Int<557056>; type Odd = Unnamed; }
+type N286720 = UInt<N143360, B0>; #[diagnostic::do_not_recommend] impl Named for Int<286720> { type Nat = N286720; type Even = Int<573440>; type Odd = Unnamed; }
+type N294912 = UInt<N147456, B0>; #[diagnostic::do_not_recommend] impl Named for Int<294912> { type Nat = N294912; type Even = Int<589824>; type Odd = Unnamed; }
+type N303104 = UInt<N151552, B0>; #[diagnostic::do_not_recommend] impl Named for Int<303104> { type Nat = N303104; type Even = Int<606208>; type Odd = Unnamed; }
+type N311296 = UInt<N155648, B0>; #[diagnostic::do_not_recommend] impl Named for Int<311296> { type Nat = N311296; type Even = Int<622592>; type Odd = Unnamed; }
+type N319488 = UInt<N159744, B0>; #[diagnostic::do_not_recommend] impl Named for Int<319488> { type Nat = N319488; type Even = Int<638976>; type Odd = Unnamed; }
+type N327680 = UInt<N163840, B0>; #[diagnostic::do_not_recommend] impl Named for Int<327680> { type Nat = N327680; type Even = Int<655360>; type Odd = Unnamed; }
+type N335872 = UInt<N167936, B0>; #[diagnostic::do_not_recommend] impl Named for Int<335872> { type Nat = N335872; type Even = Int<671744>; type Odd = Unnamed; }
+type N344064 = UInt<N172032, B0>; #[diagnostic::do_not_recommend] impl Named for Int<344064> { type Nat = N344064; type Even = Int<688128>; type Odd = Unnamed; }
+type N352256 = UInt<N176128, B0>; #[diagnostic::do_not_recommend] impl Named for Int<352256> { type Nat = N352256; type Even = Int<704512>; type Odd = Unnamed; }
+type N360448 = UInt<N180224, B0>; #[diagnostic::do_not_recommend] impl Named for Int<360448> { type Nat = N360448; type Even = Int<720896>; type Odd = Unnamed; }
+type N368640 = UInt<N184320, B0>; #[diagnostic::do_not_recommend] impl Named for Int<368640> { type Nat = N368640; type Even = Int<737280>; type Odd = Unnamed; }
+type N376832 = UInt<N188416, B0>; #[diagnostic::do_not_recommend] impl Named for Int<376832> { type Nat = N376832; type Even = Int<753664>; type Odd = Unnamed; }
+type N385024 = UInt<N192512, B0>; #[diagnostic::do_not_recommend] impl Named for Int<385024> { type Nat = N385024; type Even = Int<770048>; type Odd = Unnamed; }
+type N393216 = UInt<N196608, B0>; #[diagnostic::do_not_recommend] impl Named for Int<393216> { type Nat = N393216; type Even = Int<786432>; type Odd = Unnamed; }
+type N401408 = UInt<N200704, B0>; #[diagnostic::do_not_recommend] impl Named for Int<401408> { type Nat = N401408; type Even = Int<802816>; type Odd = Unnamed; }
+type N409600 = UInt<N204800, B0>; #[diagnostic::do_not_recommend] impl Named for Int<409600> { type Nat = N409600; type Even = Int<819200>; type Odd = Unnamed; }
+type N417792 = UInt<N208896, B0>; #[diagnostic::do_not_recommend] impl Named for Int<417792> { type Nat = N417792; type Even = Int<835584>; type Odd = Unnamed; }
+type N425984 = UInt<N212992, B0>; #[diagnostic::do_not_recommend] impl Named for Int<425984> { type Nat = N425984; type Even = Int<851968>; type Odd = Unnamed; }
+type N434176 = UInt<N217088, B0>; #[diagnostic::do_not_recommend] impl Named for Int<434176> { type Nat = N434176; type Even = Int<868352>; type Odd = Unnamed; }
+type N442368 = UInt<N221184, B0>; #[diagnostic::do_not_recommend] impl Named for Int<442368> { type Nat = N442368; type Even = Int<884736>; type Odd = Unnamed; }
+type N450560 = UInt<N225280, B0>; #[diagnostic::do_not_recommend] impl Named for Int<450560> { type Nat = N450560; type Even = Int<901120>; type Odd = Unnamed; }
+type N458752 = UInt<N229376, B0>; #[diagnostic::do_not_recommend] impl Named for Int<458752> { type Nat = N458752; type Even = Int<917504>; type Odd = Unnamed; }
+type N466944 = UInt<N233472, B0>; #[diagnostic::do_not_recommend] impl Named for Int<466944> { type Nat = N466944; type Even = Int<933888>; type Odd = Unnamed; }
+type N475136 = UInt<N237568, B0>; #[diagnostic::do_not_recommend] impl Named for Int<475136> { type Nat = N475136; type Even = Int<950272>; type Odd = Unnamed; }
+type N483328 = UInt<N241664, B0>; #[diagnostic::do_not_recommend] impl Named for Int<483328> { type Nat = N483328; type Even = Int<966656>; type Odd = Unnamed; }
+type N491520 = UInt<N245760, B0>; #[diagnostic::do_not_recommend] impl Named for Int<491520> { type Nat = N491520; type Even = Int<983040>; type Odd = Unnamed; }
+type N499712 = UInt<N249856, B0>; #[diagnostic::do_not_recommend] impl Named for Int<499712> { type Nat = N499712; type Even = Int<999424>; type Odd = Unnamed; }
+type N507904 = UInt<N253952, B0>; #[diagnostic::do_not_recommend] impl Named for Int<507904> { type Nat = N507904; type Even = Int<1015808>; type Odd = Unnamed; }
+type N516096 = UInt<N258048, B0>; #[diagnostic::do_not_recommend] impl Named for Int<516096> { type Nat = N516096; type Even = Int<1032192>; type Odd = Unnamed; }
+type N524288 = UInt<N262144, B0>; #[diagnostic::do_not_recommend] impl Named for Int<524288> { type Nat = N524288; type Even = Int<1048576>; type Odd = Unnamed; }
+type N540672 = UInt<N270336, B0>; #[diagnostic::do_not_recommend] impl Named for Int<540672> { type Nat = N540672; type Even = Int<1081344>; type Odd = Unnamed; }
+type N557056 = UInt<N278528, B0>; #[diagnostic::do_not_recommend] impl Named for Int<557056> { type Nat = N557056; type Even = Int<1114112>; type Odd = Unnamed; }
+type N573440 = UInt<N286720, B0>; #[diagnostic::do_not_recommend] impl Named for Int<573440> { type Nat = N573440; type Even = Int<1146880>; type Odd = Unnamed; }
+type N589824 = UInt<N294912, B0>; #[diagnostic::do_not_recommend] impl Named for Int<589824> { type Nat = N589824; type Even = Int<1179648>; type Odd = Unnamed; }
+type N606208 = UInt<N303104, B0>; #[diagnostic::do_not_recommend] impl Named for Int<606208> { type Nat = N606208; type Even = Int<1212416>; type Odd = Unnamed; }
+type N622592 = UInt<N311296, B0>; #[diagnostic::do_not_recommend] impl Named for Int<622592> { type Nat = N622592; type Even = Int<1245184>; type Odd = Unnamed; }
+type N638976 = UInt<N319488, B0>; #[diagnostic::do_not_recommend] impl Named for Int<638976> { type Nat = N638976; type Even = Int<1277952>; type Odd = Unnamed; }
+type N655360 = UInt<N327680, B0>; #[diagnostic::do_not_recommend] impl Named for Int<655360> { type Nat = N655360; type Even = Int<1310720>; type Odd = Unnamed; }
+type N671744 = UInt<N335872, B0>; #[diagnostic::do_not_recommend] impl Named for Int<671744> { type Nat = N671744; type Even = Int<1343488>; type Odd = Unnamed; }
+type N688128 = UInt<N344064, B0>; #[diagnostic::do_not_recommend] impl Named for Int<688128> { type Nat = N688128; type Even = Int<1376256>; type Odd = Unnamed; }
+type N704512 = UInt<N352256, B0>; #[diagnostic::do_not_recommend] impl Named for Int<704512> { type Nat = N704512; type Even = Int<1409024>; type Odd = Unnamed; }
+type N720896 = UInt<N360448, B0>; #[diagnostic::do_not_recommend] impl Named for Int<720896> { type Nat = N720896; type Even = Int<1441792>; type Odd = Unnamed; }
+type N737280 = UInt<N368640, B0>; #[diagnostic::do_not_recommend] impl Named for Int<737280> { type Nat = N737280; type Even = Int<1474560>; type Odd = Unnamed; }
+type N753664 = UInt<N376832, B0>; #[diagnostic::do_not_recommend] impl Named for Int<753664> { type Nat = N753664; type Even = Int<1507328>; type Odd = Unnamed; }
+type N770048 = UInt<N385024, B0>; #[diagnostic::do_not_recommend] impl Named for Int<770048> { type Nat = N770048; type Even = Int<1540096>; type Odd = Unnamed; }
+type N786432 = UInt<N393216, B0>; #[diagnostic::do_not_recommend] impl Named for Int<786432> { type Nat = N786432; type Even = Int<1572864>; type Odd = Unnamed; }
+type N802816 = UInt<N401408, B0>; #[diagnostic::do_not_recommend] impl Named for Int<802816> { type Nat = N802816; type Even = Int<1605632>; type Odd = Unnamed; }
+type N819200 = UInt<N409600, B0>; #[diagnostic::do_not_recommend] impl Named for Int<819200> { type Nat = N819200; type Even = Int<1638400>; type Odd = Unnamed; }
+type N835584 = UInt<N417792, B0>; #[diagnostic::do_not_recommend] impl Named for Int<835584> { type Nat = N835584; type Even = Int<1671168>; type Odd = Unnamed; }
+type N851968 = UInt<N425984, B0>; #[diagnostic::do_not_recommend] impl Named for Int<851968> { type Nat = N851968; type Even = Int<1703936>; type Odd = Unnamed; }
+type N868352 = UInt<N434176, B0>; #[diagnostic::do_not_recommend] impl Named for Int<868352> { type Nat = N868352; type Even = Int<1736704>; type Odd = Unnamed; }
+type N884736 = UInt<N442368, B0>; #[diagnostic::do_not_recommend] impl Named for Int<884736> { type Nat = N884736; type Even = Int<1769472>; type Odd = Unnamed; }
+type N901120 = UInt<N450560, B0>; #[diagnostic::do_not_recommend] impl Named for Int<901120> { type Nat = N901120; type Even = Int<1802240>; type Odd = Unnamed; }
+type N917504 = UInt<N458752, B0>; #[diagnostic::do_not_recommend] impl Named for Int<917504> { type Nat = N917504; type Even = Int<1835008>; type Odd = Unnamed; }
+type N933888 = UInt<N466944, B0>; #[diagnostic::do_not_recommend] impl Named for Int<933888> { type Nat = N933888; type Even = Int<1867776>; type Odd = Unnamed; }
+type N950272 = UInt<N475136, B0>; #[diagnostic::do_not_recommend] impl Named for Int<950272> { type Nat = N950272; type Even = Int<1900544>; type Odd = Unnamed; }
+type N966656 = UInt<N483328, B0>; #[diagnostic::do_not_recommend] impl Named for Int<966656> { type Nat = N966656; type Even = Int<1933312>; type Odd = Unnamed; }
+type N983040 = UInt<N491520, B0>; #[diagnostic::do_not_recommend] impl Named for Int<983040> { type Nat = N983040; type Even = Int<1966080>; type Odd = Unnamed; }
+type N999424 = UInt<N499712, B0>; #[diagnostic::do_not_recommend] impl Named for Int<999424> { type Nat = N999424; type Even = Int<1998848>; type Odd = Unnamed; }
+type N1015808 = UInt<N507904, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1015808> { type Nat = N1015808; type Even = Int<2031616>; type Odd = Unnamed; }
+type N1032192 = UInt<N516096, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1032192> { type Nat = N1032192; type Even = Int<2064384>; type Odd = Unnamed; }
+type N1048576 = UInt<N524288, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1048576> { type Nat = N1048576; type Even = Int<2097152>; type Odd = Unnamed; }
+type N1081344 = UInt<N540672, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1081344> { type Nat = N1081344; type Even = Int<2162688>; type Odd = Unnamed; }
+type N1114112 = UInt<N557056, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1114112> { type Nat = N1114112; type Even = Int<2228224>; type Odd = Unnamed; }
+type N1146880 = UInt<N573440, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1146880> { type Nat = N1146880; type Even = Int<2293760>; type Odd = Unnamed; }
+type N1179648 = UInt<N589824, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1179648> { type Nat = N1179648; type Even = Int<2359296>; type Odd = Unnamed; }
+type N1212416 = UInt<N606208, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1212416> { type Nat = N1212416; type Even = Int<2424832>; type Odd = Unnamed; }
+type N1245184 = UInt<N622592, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1245184> { type Nat = N1245184; type Even = Int<2490368>; type Odd = Unnamed; }
+type N1277952 = UInt<N638976, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1277952> { type Nat = N1277952; type Even = Int<2555904>; type Odd = Unnamed; }
+type N1310720 = UInt<N655360, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1310720> { type Nat = N1310720; type Even = Int<2621440>; type Odd = Unnamed; }
+type N1343488 = UInt<N671744, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1343488> { type Nat = N1343488; type Even = Int<2686976>; type Odd = Unnamed; }
+type N1376256 = UInt<N688128, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1376256> { type Nat = N1376256; type Even = Int<2752512>; type Odd = Unnamed; }
+type N1409024 = UInt<N704512, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1409024> { type Nat = N1409024; type Even = Int<2818048>; type Odd = Unnamed; }
+type N1441792 = UInt<N720896, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1441792> { type Nat = N1441792; type Even = Int<2883584>; type Odd = Unnamed; }
+type N1474560 = UInt<N737280, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1474560> { type Nat = N1474560; type Even = Int<2949120>; type Odd = Unnamed; }
+type N1507328 = UInt<N753664, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1507328> { type Nat = N1507328; type Even = Int<3014656>; type Odd = Unnamed; }
+type N1540096 = UInt<N770048, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1540096> { type Nat = N1540096; type Even = Int<3080192>; type Odd = Unnamed; }
+type N1572864 = UInt<N786432, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1572864> { type Nat = N1572864; type Even = Int<3145728>; type Odd = Unnamed; }
+type N1605632 = UInt<N802816, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1605632> { type Nat = N1605632; type Even = Int<3211264>; type Odd = Unnamed; }
+type N1638400 = UInt<N819200, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1638400> { type Nat = N1638400; type Even = Int<3276800>; type Odd = Unnamed; }
+type N1671168 = UInt<N835584, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1671168> { type Nat = N1671168; type Even = Int<3342336>; type Odd = Unnamed; }
+type N1703936 = UInt<N851968, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1703936> { type Nat = N1703936; type Even = Int<3407872>; type Odd = Unnamed; }
+type N1736704 = UInt<N868352, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1736704> { type Nat = N1736704; type Even = Int<3473408>; type Odd = Unnamed; }
+type N1769472 = UInt<N884736, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1769472> { type Nat = N1769472; type Even = Int<3538944>; type Odd = Unnamed; }
+type N1802240 = UInt<N901120, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1802240> { type Nat = N1802240; type Even = Int<3604480>; type Odd = Unnamed; }
+type N1835008 = UInt<N917504, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1835008> { type Nat = N1835008; type Even = Int<3670016>; type Odd = Unnamed; }
+type N1867776 = UInt<N933888, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1867776> { type Nat = N1867776; type Even = Int<3735552>; type Odd = Unnamed; }
+type N1900544 = UInt<N950272, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1900544> { type Nat = N1900544; type Even = Int<3801088>; type Odd = Unnamed; }
+type N1933312 = UInt<N966656, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1933312> { type Nat = N1933312; type Even = Int<3866624>; type Odd = Unnamed; }
+type N1966080 = UInt<N983040, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1966080> { type Nat = N1966080; type Even = Int<3932160>; type Odd = Unnamed; }
+type N1998848 = UInt<N999424, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1998848> { type Nat = N1998848; type Even = Int<3997696>; type Odd = Unnamed; }
+type N2031616 = UInt<N1015808, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2031616> { type Nat = N2031616; type Even = Int<4063232>; type Odd = Unnamed; }
+type N2064384 = UInt<N1032192, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2064384> { type Nat = N2064384; type Even = Int<4128768>; type Odd = Unnamed; }
+type N2097152 = UInt<N1048576, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2097152> { type Nat = N2097152; type Even = Int<4194304>; type Odd = Unnamed; }
+type N2162688 = UInt<N1081344, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2162688> { type Nat = N2162688; type Even = Int<4325376>; type Odd = Unnamed; }
+type N2228224 = UInt<N1114112, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2228224> { type Nat = N2228224; type Even = Int<4456448>; type Odd = Unnamed; }
+type N2293760 = UInt<N1146880, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2293760> { type Nat = N2293760; type Even = Int<4587520>; type Odd = Unnamed; }
+type N2359296 = UInt<N1179648, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2359296> { type Nat = N2359296; type Even = Int<4718592>; type Odd = Unnamed; }
+type N2424832 = UInt<N1212416, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2424832> { type Nat = N2424832; type Even = Int<4849664>; type Odd = Unnamed; }
+type N2490368 = UInt<N1245184, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2490368> { type Nat = N2490368; type Even = Int<4980736>; type Odd = Unnamed; }
+type N2555904 = UInt<N1277952, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2555904> { type Nat = N2555904; type Even = Int<5111808>; type Odd = Unnamed; }
+type N2621440 = UInt<N1310720, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2621440> { type Nat = N2621440; type Even = Int<5242880>; type Odd = Unnamed; }
+type N2686976 = UInt<N1343488, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2686976> { type Nat = N2686976; type Even = Int<5373952>; type Odd = Unnamed; }
+type N2752512 = UInt<N1376256, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2752512> { type Nat = N2752512; type Even = Int<5505024>; type Odd = Unnamed; }
+type N2818048 = UInt<N1409024, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2818048> { type Nat = N2818048; type Even = Int<5636096>; type Odd = Unnamed; }
+type N2883584 = UInt<N1441792, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2883584> { type Nat = N2883584; type Even = Int<5767168>; type Odd = Unnamed; }
+type N2949120 = UInt<N1474560, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2949120> { type Nat = N2949120; type Even = Int<5898240>; type Odd = Unnamed; }
+type N3014656 = UInt<N1507328, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3014656> { type Nat = N3014656; type Even = Int<6029312>; type Odd = Unnamed; }
+type N3080192 = UInt<N1540096, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3080192> { type Nat = N3080192; type Even = Int<6160384>; type Odd = Unnamed; }
+type N3145728 = UInt<N1572864, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3145728> { type Nat = N3145728; type Even = Int<6291456>; type Odd = Unnamed; }
+type N3211264 = UInt<N1605632, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3211264> { type Nat = N3211264; type Even = Int<6422528>; type Odd = Unnamed; }
+type N3276800 = UInt<N1638400, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3276800> { type Nat = N3276800; type Even = Int<6553600>; type Odd = Unnamed; }
+type N3342336 = UInt<N1671168, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3342336> { type Nat = N3342336; type Even = Int<6684672>; type Odd = Unnamed; }
+type N3407872 = UInt<N1703936, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3407872> { type Nat = N3407872; type Even = Int<6815744>; type Odd = Unnamed; }
+type N3473408 = UInt<N1736704, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3473408> { type Nat = N3473408; type Even = Int<6946816>; type Odd = Unnamed; }
+type N3538944 = UInt<N1769472, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3538944> { type Nat = N3538944; type Even = Int<7077888>; type Odd = Unnamed; }
+type N3604480 = UInt<N1802240, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3604480> { type Nat = N3604480; type Even = Int<7208960>; type Odd = Unnamed; }
+type N3670016 = UInt<N1835008, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3670016> { type Nat = N3670016; type Even = Int<7340032>; type Odd = Unnamed; }
+type N3735552 = UInt<N1867776, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3735552> { type Nat = N3735552; type Even = Int<7471104>; type Odd = Unnamed; }
+type N3801088 = UInt<N1900544, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3801088> { type Nat = N3801088; type Even = Int<7602176>; type Odd = Unnamed; }
+type N3866624 = UInt<N1933312, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3866624> { type Nat = N3866624; type Even = Int<7733248>; type Odd = Unnamed; }
+type N3932160 = UInt<N1966080, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3932160> { type Nat = N3932160; type Even = Int<7864320>; type Odd = Unnamed; }
+type N3997696 = UInt<N1998848, B0>; #[diagnostic::do_not_recommend] impl Named for Int<3997696> { type Nat = N3997696; type Even = Int<7995392>; type Odd = Unnamed; }
+type N4063232 = UInt<N2031616, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4063232> { type Nat = N4063232; type Even = Int<8126464>; type Odd = Unnamed; }
+type N4128768 = UInt<N2064384, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4128768> { type Nat = N4128768; type Even = Int<8257536>; type Odd = Unnamed; }
+type N4194304 = UInt<N2097152, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4194304> { type Nat = N4194304; type Even = Int<8388608>; type Odd = Unnamed; }
+type N4325376 = UInt<N2162688, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4325376> { type Nat = N4325376; type Even = Int<8650752>; type Odd = Unnamed; }
+type N4456448 = UInt<N2228224, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4456448> { type Nat = N4456448; type Even = Int<8912896>; type Odd = Unnamed; }
+type N4587520 = UInt<N2293760, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4587520> { type Nat = N4587520; type Even = Int<9175040>; type Odd = Unnamed; }
+type N4718592 = UInt<N2359296, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4718592> { type Nat = N4718592; type Even = Int<9437184>; type Odd = Unnamed; }
+type N4849664 = UInt<N2424832, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4849664> { type Nat = N4849664; type Even = Int<9699328>; type Odd = Unnamed; }
+type N4980736 = UInt<N2490368, B0>; #[diagnostic::do_not_recommend] impl Named for Int<4980736> { type Nat = N4980736; type Even = Int<9961472>; type Odd = Unnamed; }
+type N5111808 = UInt<N2555904, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5111808> { type Nat = N5111808; type Even = Int<10223616>; type Odd = Unnamed; }
+type N5242880 = UInt<N2621440, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5242880> { type Nat = N5242880; type Even = Int<10485760>; type Odd = Unnamed; }
+type N5373952 = UInt<N2686976, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5373952> { type Nat = N5373952; type Even = Int<10747904>; type Odd = Unnamed; }
+type N5505024 = UInt<N2752512, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5505024> { type Nat = N5505024; type Even = Int<11010048>; type Odd = Unnamed; }
+type N5636096 = UInt<N2818048, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5636096> { type Nat = N5636096; type Even = Int<11272192>; type Odd = Unnamed; }
+type N5767168 = UInt<N2883584, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5767168> { type Nat = N5767168; type Even = Int<11534336>; type Odd = Unnamed; }
+type N5898240 = UInt<N2949120, B0>; #[diagnostic::do_not_recommend] impl Named for Int<5898240> { type Nat = N5898240; type Even = Int<11796480>; type Odd = Unnamed; }
+type N6029312 = UInt<N3014656, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6029312> { type Nat = N6029312; type Even = Int<12058624>; type Odd = Unnamed; }
+type N6160384 = UInt<N3080192, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6160384> { type Nat = N6160384; type Even = Int<12320768>; type Odd = Unnamed; }
+type N6291456 = UInt<N3145728, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6291456> { type Nat = N6291456; type Even = Int<12582912>; type Odd = Unnamed; }
+type N6422528 = UInt<N3211264, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6422528> { type Nat = N6422528; type Even = Int<12845056>; type Odd = Unnamed; }
+type N6553600 = UInt<N3276800, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6553600> { type Nat = N6553600; type Even = Int<13107200>; type Odd = Unnamed; }
+type N6684672 = UInt<N3342336, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6684672> { type Nat = N6684672; type Even = Int<13369344>; type Odd = Unnamed; }
+type N6815744 = UInt<N3407872, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6815744> { type Nat = N6815744; type Even = Int<13631488>; type Odd = Unnamed; }
+type N6946816 = UInt<N3473408, B0>; #[diagnostic::do_not_recommend] impl Named for Int<6946816> { type Nat = N6946816; type Even = Int<13893632>; type Odd = Unnamed; }
+type N7077888 = UInt<N3538944, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7077888> { type Nat = N7077888; type Even = Int<14155776>; type Odd = Unnamed; }
+type N7208960 = UInt<N3604480, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7208960> { type Nat = N7208960; type Even = Int<14417920>; type Odd = Unnamed; }
+type N7340032 = UInt<N3670016, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7340032> { type Nat = N7340032; type Even = Int<14680064>; type Odd = Unnamed; }
+type N7471104 = UInt<N3735552, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7471104> { type Nat = N7471104; type Even = Int<14942208>; type Odd = Unnamed; }
+type N7602176 = UInt<N3801088, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7602176> { type Nat = N7602176; type Even = Int<15204352>; type Odd = Unnamed; }
+type N7733248 = UInt<N3866624, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7733248> { type Nat = N7733248; type Even = Int<15466496>; type Odd = Unnamed; }
+type N7864320 = UInt<N3932160, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7864320> { type Nat = N7864320; type Even = Int<15728640>; type Odd = Unnamed; }
+type N7995392 = UInt<N3997696, B0>; #[diagnostic::do_not_recommend] impl Named for Int<7995392> { type Nat = N7995392; type Even = Int<15990784>; type Odd = Unnamed; }
+type N8126464 = UInt<N4063232, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8126464> { type Nat = N8126464; type Even = Int<16252928>; type Odd = Unnamed; }
+type N8257536 = UInt<N4128768, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8257536> { type Nat = N8257536; type Even = Int<16515072>; type Odd = Unnamed; }
+type N8388608 = UInt<N4194304, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8388608> { type Nat = N8388608; type Even = Int<16777216>; type Odd = Unnamed; }
+type N8650752 = UInt<N4325376, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8650752> { type Nat = N8650752; type Even = Int<17301504>; type Odd = Unnamed; }
+type N8912896 = UInt<N4456448, B0>; #[diagnostic::do_not_recommend] impl Named for Int<8912896> { type Nat = N8912896; type Even = Int<17825792>; type Odd = Unnamed; }
+type N9175040 = UInt<N4587520, B0>; #[diagnostic::do_not_recommend] impl Named for Int<9175040> { type Nat = N9175040; type Even = Int<18350080>; type Odd = Unnamed; }
+type N9437184 = UInt<N4718592, B0>; #[diagnostic::do_not_recommend] impl Named for Int<9437184> { type Nat = N9437184; type Even = Int<18874368>; type Odd = Unnamed; }
+type N9699328 = UInt<N4849664, B0>; #[diagnostic::do_not_recommend] impl Named for Int<9699328> { type Nat = N9699328; type Even = Int<19398656>; type Odd = Unnamed; }
+type N9961472 = UInt<N4980736, B0>; #[diagnostic::do_not_recommend] impl Named for Int<9961472> { type Nat = N9961472; type Even = Int<19922944>; type Odd = Unnamed; }
+type N10223616 = UInt<N5111808, B0>; #[diagnostic::do_not_recommend] impl Named for Int<10223616> { type Nat = N10223616; type Even = Int<20447232>; type Odd = Unnamed; }
+type N10485760 = UInt<N5242880, B0>; #[diagnostic::do_not_recommend] impl Named for Int<10485760> { type Nat = N10485760; type Even = Int<20971520>; type Odd = Unnamed; }
+type N10747904 = UInt<N5373952, B0>; #[diagnostic::do_not_recommend] impl Named for Int<10747904> { type Nat = N10747904; type Even = Int<21495808>; type Odd = Unnamed; }
+type N11010048 = UInt<N5505024, B0>; #[diagnostic::do_not_recommend] impl Named for Int<11010048> { type Nat = N11010048; type Even = Int<22020096>; type Odd = Unnamed; }
+type N11272192 = UInt<N5636096, B0>; #[diagnostic::do_not_recommend] impl Named for Int<11272192> { type Nat = N11272192; type Even = Int<22544384>; type Odd = Unnamed; }
+type N11534336 = UInt<N5767168, B0>; #[diagnostic::do_not_recommend] impl Named for Int<11534336> { type Nat = N11534336; type Even = Int<23068672>; type Odd = Unnamed; }
+type N11796480 = UInt<N5898240, B0>; #[diagnostic::do_not_recommend] impl Named for Int<11796480> { type Nat = N11796480; type Even = Int<23592960>; type Odd = Unnamed; }
+type N12058624 = UInt<N6029312, B0>; #[diagnostic::do_not_recommend] impl Named for Int<12058624> { type Nat = N12058624; type Even = Int<24117248>; type Odd = Unnamed; }
+type N12320768 = UInt<N6160384, B0>; #[diagnostic::do_not_recommend] impl Named for Int<12320768> { type Nat = N12320768; type Even = Int<24641536>; type Odd = Unnamed; }
+type N12582912 = UInt<N6291456, B0>; #[diagnostic::do_not_recommend] impl Named for Int<12582912> { type Nat = N12582912; type Even = Int<25165824>; type Odd = Unnamed; }
+type N12845056 = UInt<N6422528, B0>; #[diagnostic::do_not_recommend] impl Named for Int<12845056> { type Nat = N12845056; type Even = Int<25690112>; type Odd = Unnamed; }
+type N13107200 = UInt<N6553600, B0>; #[diagnostic::do_not_recommend] impl Named for Int<13107200> { type Nat = N13107200; type Even = Int<26214400>; type Odd = Unnamed; }
+type N13369344 = UInt<N6684672, B0>; #[diagnostic::do_not_recommend] impl Named for Int<13369344> { type Nat = N13369344; type Even = Int<26738688>; type Odd = Unnamed; }
+type N13631488 = UInt<N6815744, B0>; #[diagnostic::do_not_recommend] impl Named for Int<13631488> { type Nat = N13631488; type Even = Int<27262976>; type Odd = Unnamed; }
+type N13893632 = UInt<N6946816, B0>; #[diagnostic::do_not_recommend] impl Named for Int<13893632> { type Nat = N13893632; type Even = Int<27787264>; type Odd = Unnamed; }
+type N14155776 = UInt<N7077888, B0>; #[diagnostic::do_not_recommend] impl Named for Int<14155776> { type Nat = N14155776; type Even = Int<28311552>; type Odd = Unnamed; }
+type N14417920 = UInt<N7208960, B0>; #[diagnostic::do_not_recommend] impl Named for Int<14417920> { type Nat = N14417920; type Even = Int<28835840>; type Odd = Unnamed; }
+type N14680064 = UInt<N7340032, B0>; #[diagnostic::do_not_recommend] impl Named for Int<14680064> { type Nat = N14680064; type Even = Int<29360128>; type Odd = Unnamed; }
+type N14942208 = UInt<N7471104, B0>; #[diagnostic::do_not_recommend] impl Named for Int<14942208> { type Nat = N14942208; type Even = Int<29884416>; type Odd = Unnamed; }
+type N15204352 = UInt<N7602176, B0>; #[diagnostic::do_not_recommend] impl Named for Int<15204352> { type Nat = N15204352; type Even = Int<30408704>; type Odd = Unnamed; }
+type N15466496 = UInt<N7733248, B0>; #[diagnostic::do_not_recommend] impl Named for Int<15466496> { type Nat = N15466496; type Even = Int<30932992>; type Odd = Unnamed; }
+type N15728640 = UInt<N7864320, B0>; #[diagnostic::do_not_recommend] impl Named for Int<15728640> { type Nat = N15728640; type Even = Int<31457280>; type Odd = Unnamed; }
+type N15990784 = UInt<N7995392, B0>; #[diagnostic::do_not_recommend] impl Named for Int<15990784> { type Nat = N15990784; type Even = Int<31981568>; type Odd = Unnamed; }
+type N16252928 = UInt<N8126464, B0>; #[diagnostic::do_not_recommend] impl Named for Int<16252928> { type Nat = N16252928; type Even = Int<32505856>; type Odd = Unnamed; }
+type N16515072 = UInt<N8257536, B0>; #[diagnostic::do_not_recommend] impl Named for Int<16515072> { type Nat = N16515072; type Even = Int<33030144>; type Odd = Unnamed; }
+type N16777216 = UInt<N8388608, B0>; #[diagnostic::do_not_recommend] impl Named for Int<16777216> { type Nat = N16777216; type Even = Int<33554432>; type Odd = Unnamed; }
+type N17301504 = UInt<N8650752, B0>; #[diagnostic::do_not_recommend] impl Named for Int<17301504> { type Nat = N17301504; type Even = Int<34603008>; type Odd = Unnamed; }
+type N17825792 = UInt<N8912896, B0>; #[diagnostic::do_not_recommend] impl Named for Int<17825792> { type Nat = N17825792; type Even = Int<35651584>; type Odd = Unnamed; }
+type N18350080 = UInt<N9175040, B0>; #[diagnostic::do_not_recommend] impl Named for Int<18350080> { type Nat = N18350080; type Even = Int<36700160>; type Odd = Unnamed; }
+type N18874368 = UInt<N9437184, B0>; #[diagnostic::do_not_recommend] impl Named for Int<18874368> { type Nat = N18874368; type Even = Int<37748736>; type Odd = Unnamed; }
+type N19398656 = UInt<N9699328, B0>; #[diagnostic::do_not_recommend] impl Named for Int<19398656> { type Nat = N19398656; type Even = Int<38797312>; type Odd = Unnamed; }
+type N19922944 = UInt<N9961472, B0>; #[diagnostic::do_not_recommend] impl Named for Int<19922944> { type Nat = N19922944; type Even = Int<39845888>; type Odd = Unnamed; }
+type N20447232 = UInt<N10223616, B0>; #[diagnostic::do_not_recommend] impl Named for Int<20447232> { type Nat = N20447232; type Even = Int<40894464>; type Odd = Unnamed; }
+type N20971520 = UInt<N10485760, B0>; #[diagnostic::do_not_recommend] impl Named for Int<20971520> { type Nat = N20971520; type Even = Int<41943040>; type Odd = Unnamed; }
+type N21495808 = UInt<N10747904, B0>; #[diagnostic::do_not_recommend] impl Named for Int<21495808> { type Nat = N21495808; type Even = Int<42991616>; type Odd = Unnamed; }
+type N22020096 = UInt<N11010048, B0>; #[diagnostic::do_not_recommend] impl Named for Int<22020096> { type Nat = N22020096; type Even = Int<44040192>; type Odd = Unnamed; }
+type N22544384 = UInt<N11272192, B0>; #[diagnostic::do_not_recommend] impl Named for Int<22544384> { type Nat = N22544384; type Even = Int<45088768>; type Odd = Unnamed; }
+type N23068672 = UInt<N11534336, B0>; #[diagnostic::do_not_recommend] impl Named for Int<23068672> { type Nat = N23068672; type Even = Int<46137344>; type Odd = Unnamed; }
+type N23592960 = UInt<N11796480, B0>; #[diagnostic::do_not_recommend] impl Named for Int<23592960> { type Nat = N23592960; type Even = Int<47185920>; type Odd = Unnamed; }
+type N24117248 = UInt<N12058624, B0>; #[diagnostic::do_not_recommend] impl Named for Int<24117248> { type Nat = N24117248; type Even = Int<48234496>; type Odd = Unnamed; }
+type N24641536 = UInt<N12320768, B0>; #[diagnostic::do_not_recommend] impl Named for Int<24641536> { type Nat = N24641536; type Even = Int<49283072>; type Odd = Unnamed; }
+type N25165824 = UInt<N12582912, B0>; #[diagnostic::do_not_recommend] impl Named for Int<25165824> { type Nat = N25165824; type Even = Int<50331648>; type Odd = Unnamed; }
+type N25690112 = UInt<N12845056, B0>; #[diagnostic::do_not_recommend] impl Named for Int<25690112> { type Nat = N25690112; type Even = Int<51380224>; type Odd = Unnamed; }
+type N26214400 = UInt<N13107200, B0>; #[diagnostic::do_not_recommend] impl Named for Int<26214400> { type Nat = N26214400; type Even = Int<52428800>; type Odd = Unnamed; }
+type N26738688 = UInt<N13369344, B0>; #[diagnostic::do_not_recommend] impl Named for Int<26738688> { type Nat = N26738688; type Even = Int<53477376>; type Odd = Unnamed; }
+type N27262976 = UInt<N13631488, B0>; #[diagnostic::do_not_recommend] impl Named for Int<27262976> { type Nat = N27262976; type Even = Int<54525952>; type Odd = Unnamed; }
+type N27787264 = UInt<N13893632, B0>; #[diagnostic::do_not_recommend] impl Named for Int<27787264> { type Nat = N27787264; type Even = Int<55574528>; type Odd = Unnamed; }
+type N28311552 = UInt<N14155776, B0>; #[diagnostic::do_not_recommend] impl Named for Int<28311552> { type Nat = N28311552; type Even = Int<56623104>; type Odd = Unnamed; }
+type N28835840 = UInt<N14417920, B0>; #[diagnostic::do_not_recommend] impl Named for Int<28835840> { type Nat = N28835840; type Even = Int<57671680>; type Odd = Unnamed; }
+type N29360128 = UInt<N14680064, B0>; #[diagnostic::do_not_recommend] impl Named for Int<29360128> { type Nat = N29360128; type Even = Int<58720256>; type Odd = Unnamed; }
+type N29884416 = UInt<N14942208, B0>; #[diagnostic::do_not_recommend] impl Named for Int<29884416> { type Nat = N29884416; type Even = Int<59768832>; type Odd = Unnamed; }
+type N30408704 = UInt<N15204352, B0>; #[diagnostic::do_not_recommend] impl Named for Int<30408704> { type Nat = N30408704; type Even = Int<60817408>; type Odd = Unnamed; }
+type N30932992 = UInt<N15466496, B0>; #[diagnostic::do_not_recommend] impl Named for Int<30932992> { type Nat = N30932992; type Even = Int<61865984>; type Odd = Unnamed; }
+type N31457280 = UInt<N15728640, B0>; #[diagnostic::do_not_recommend] impl Named for Int<31457280> { type Nat = N31457280; type Even = Int<62914560>; type Odd = Unnamed; }
+type N31981568 = UInt<N15990784, B0>; #[diagnostic::do_not_recommend] impl Named for Int<31981568> { type Nat = N31981568; type Even = Int<63963136>; type Odd = Unnamed; }
+type N32505856 = UInt<N16252928, B0>; #[diagnostic::do_not_recommend] impl Named for Int<32505856> { type Nat = N32505856; type Even = Int<65011712>; type Odd = Unnamed; }
+type N33030144 = UInt<N16515072, B0>; #[diagnostic::do_not_recommend] impl Named for Int<33030144> { type Nat = N33030144; type Even = Int<66060288>; type Odd = Unnamed; }
+type N33554432 = UInt<N16777216, B0>; #[diagnostic::do_not_recommend] impl Named for Int<33554432> { type Nat = N33554432; type Even = Int<67108864>; type Odd = Unnamed; }
+type N34603008 = UInt<N17301504, B0>; #[diagnostic::do_not_recommend] impl Named for Int<34603008> { type Nat = N34603008; type Even = Int<69206016>; type Odd = Unnamed; }
+type N35651584 = UInt<N17825792, B0>; #[diagnostic::do_not_recommend] impl Named for Int<35651584> { type Nat = N35651584; type Even = Int<71303168>; type Odd = Unnamed; }
+type N36700160 = UInt<N18350080, B0>; #[diagnostic::do_not_recommend] impl Named for Int<36700160> { type Nat = N36700160; type Even = Int<73400320>; type Odd = Unnamed; }
+type N37748736 = UInt<N18874368, B0>; #[diagnostic::do_not_recommend] impl Named for Int<37748736> { type Nat = N37748736; type Even = Int<75497472>; type Odd = Unnamed; }
+type N38797312 = UInt<N19398656, B0>; #[diagnostic::do_not_recommend] impl Named for Int<38797312> { type Nat = N38797312; type Even = Int<77594624>; type Odd = Unnamed; }
+type N39845888 = UInt<N19922944, B0>; #[diagnostic::do_not_recommend] impl Named for Int<39845888> { type Nat = N39845888; type Even = Int<79691776>; type Odd = Unnamed; }
+type N40894464 = UInt<N20447232, B0>; #[diagnostic::do_not_recommend] impl Named for Int<40894464> { type Nat = N40894464; type Even = Int<81788928>; type Odd = Unnamed; }
+type N41943040 = UInt<N20971520, B0>; #[diagnostic::do_not_recommend] impl Named for Int<41943040> { type Nat = N41943040; type Even = Int<83886080>; type Odd = Unnamed; }
+type N42991616 = UInt<N21495808, B0>; #[diagnostic::do_not_recommend] impl Named for Int<42991616> { type Nat = N42991616; type Even = Int<85983232>; type Odd = Unnamed; }
+type N44040192 = UInt<N22020096, B0>; #[diagnostic::do_not_recommend] impl Named for Int<44040192> { type Nat = N44040192; type Even = Int<88080384>; type Odd = Unnamed; }
+type N45088768 = UInt<N22544384, B0>; #[diagnostic::do_not_recommend] impl Named for Int<45088768> { type Nat = N45088768; type Even = Int<90177536>; type Odd = Unnamed; }
+type N46137344 = UInt<N23068672, B0>; #[diagnostic::do_not_recommend] impl Named for Int<46137344> { type Nat = N46137344; type Even = Int<92274688>; type Odd = Unnamed; }
+type N47185920 = UInt<N23592960, B0>; #[diagnostic::do_not_recommend] impl Named for Int<47185920> { type Nat = N47185920; type Even = Int<94371840>; type Odd = Unnamed; }
+type N48234496 = UInt<N24117248, B0>; #[diagnostic::do_not_recommend] impl Named for Int<48234496> { type Nat = N48234496; type Even = Int<96468992>; type Odd = Unnamed; }
+type N49283072 = UInt<N24641536, B0>; #[diagnostic::do_not_recommend] impl Named for Int<49283072> { type Nat = N49283072; type Even = Int<98566144>; type Odd = Unnamed; }
+type N50331648 = UInt<N25165824, B0>; #[diagnostic::do_not_recommend] impl Named for Int<50331648> { type Nat = N50331648; type Even = Int<100663296>; type Odd = Unnamed; }
+type N51380224 = UInt<N25690112, B0>; #[diagnostic::do_not_recommend] impl Named for Int<51380224> { type Nat = N51380224; type Even = Int<102760448>; type Odd = Unnamed; }
+type N52428800 = UInt<N26214400, B0>; #[diagnostic::do_not_recommend] impl Named for Int<52428800> { type Nat = N52428800; type Even = Int<104857600>; type Odd = Unnamed; }
+type N53477376 = UInt<N26738688, B0>; #[diagnostic::do_not_recommend] impl Named for Int<53477376> { type Nat = N53477376; type Even = Int<106954752>; type Odd = Unnamed; }
+type N54525952 = UInt<N27262976, B0>; #[diagnostic::do_not_recommend] impl Named for Int<54525952> { type Nat = N54525952; type Even = Int<109051904>; type Odd = Unnamed; }
+type N55574528 = UInt<N27787264, B0>; #[diagnostic::do_not_recommend] impl Named for Int<55574528> { type Nat = N55574528; type Even = Int<111149056>; type Odd = Unnamed; }
+type N56623104 = UInt<N28311552, B0>; #[diagnostic::do_not_recommend] impl Named for Int<56623104> { type Nat = N56623104; type Even = Int<113246208>; type Odd = Unnamed; }
+type N57671680 = UInt<N28835840, B0>; #[diagnostic::do_not_recommend] impl Named for Int<57671680> { type Nat = N57671680; type Even = Int<115343360>; type Odd = Unnamed; }
+type N58720256 = UInt<N29360128, B0>; #[diagnostic::do_not_recommend] impl Named for Int<58720256> { type Nat = N58720256; type Even = Int<117440512>; type Odd = Unnamed; }
+type N59768832 = UInt<N29884416, B0>; #[diagnostic::do_not_recommend] impl Named for Int<59768832> { type Nat = N59768832; type Even = Int<119537664>; type Odd = Unnamed; }
+type N60817408 = UInt<N30408704, B0>; #[diagnostic::do_not_recommend] impl Named for Int<60817408> { type Nat = N60817408; type Even = Int<121634816>; type Odd = Unnamed; }
+type N61865984 = UInt<N30932992, B0>; #[diagnostic::do_not_recommend] impl Named for Int<61865984> { type Nat = N61865984; type Even = Int<123731968>; type Odd = Unnamed; }
+type N62914560 = UInt<N31457280, B0>; #[diagnostic::do_not_recommend] impl Named for Int<62914560> { type Nat = N62914560; type Even = Int<125829120>; type Odd = Unnamed; }
+type N63963136 = UInt<N31981568, B0>; #[diagnostic::do_not_recommend] impl Named for Int<63963136> { type Nat = N63963136; type Even = Int<127926272>; type Odd = Unnamed; }
+type N65011712 = UInt<N32505856, B0>; #[diagnostic::do_not_recommend] impl Named for Int<65011712> { type Nat = N65011712; type Even = Int<130023424>; type Odd = Unnamed; }
+type N66060288 = UInt<N33030144, B0>; #[diagnostic::do_not_recommend] impl Named for Int<66060288> { type Nat = N66060288; type Even = Int<132120576>; type Odd = Unnamed; }
+type N67108864 = UInt<N33554432, B0>; #[diagnostic::do_not_recommend] impl Named for Int<67108864> { type Nat = N67108864; type Even = Int<134217728>; type Odd = Unnamed; }
+type N69206016 = UInt<N34603008, B0>; #[diagnostic::do_not_recommend] impl Named for Int<69206016> { type Nat = N69206016; type Even = Int<138412032>; type Odd = Unnamed; }
+type N71303168 = UInt<N35651584, B0>; #[diagnostic::do_not_recommend] impl Named for Int<71303168> { type Nat = N71303168; type Even = Int<142606336>; type Odd = Unnamed; }
+type N73400320 = UInt<N36700160, B0>; #[diagnostic::do_not_recommend] impl Named for Int<73400320> { type Nat = N73400320; type Even = Int<146800640>; type Odd = Unnamed; }
+type N75497472 = UInt<N37748736, B0>; #[diagnostic::do_not_recommend] impl Named for Int<75497472> { type Nat = N75497472; type Even = Int<150994944>; type Odd = Unnamed; }
+type N77594624 = UInt<N38797312, B0>; #[diagnostic::do_not_recommend] impl Named for Int<77594624> { type Nat = N77594624; type Even = Int<155189248>; type Odd = Unnamed; }
+type N79691776 = UInt<N39845888, B0>; #[diagnostic::do_not_recommend] impl Named for Int<79691776> { type Nat = N79691776; type Even = Int<159383552>; type Odd = Unnamed; }
+type N81788928 = UInt<N40894464, B0>; #[diagnostic::do_not_recommend] impl Named for Int<81788928> { type Nat = N81788928; type Even = Int<163577856>; type Odd = Unnamed; }
+type N83886080 = UInt<N41943040, B0>; #[diagnostic::do_not_recommend] impl Named for Int<83886080> { type Nat = N83886080; type Even = Int<167772160>; type Odd = Unnamed; }
+type N85983232 = UInt<N42991616, B0>; #[diagnostic::do_not_recommend] impl Named for Int<85983232> { type Nat = N85983232; type Even = Int<171966464>; type Odd = Unnamed; }
+type N88080384 = UInt<N44040192, B0>; #[diagnostic::do_not_recommend] impl Named for Int<88080384> { type Nat = N88080384; type Even = Int<176160768>; type Odd = Unnamed; }
+type N90177536 = UInt<N45088768, B0>; #[diagnostic::do_not_recommend] impl Named for Int<90177536> { type Nat = N90177536; type Even = Int<180355072>; type Odd = Unnamed; }
+type N92274688 = UInt<N46137344, B0>; #[diagnostic::do_not_recommend] impl Named for Int<92274688> { type Nat = N92274688; type Even = Int<184549376>; type Odd = Unnamed; }
+type N94371840 = UInt<N47185920, B0>; #[diagnostic::do_not_recommend] impl Named for Int<94371840> { type Nat = N94371840; type Even = Int<188743680>; type Odd = Unnamed; }
+type N96468992 = UInt<N48234496, B0>; #[diagnostic::do_not_recommend] impl Named for Int<96468992> { type Nat = N96468992; type Even = Int<192937984>; type Odd = Unnamed; }
+type N98566144 = UInt<N49283072, B0>; #[diagnostic::do_not_recommend] impl Named for Int<98566144> { type Nat = N98566144; type Even = Int<197132288>; type Odd = Unnamed; }
+type N100663296 = UInt<N50331648, B0>; #[diagnostic::do_not_recommend] impl Named for Int<100663296> { type Nat = N100663296; type Even = Int<201326592>; type Odd = Unnamed; }
+type N102760448 = UInt<N51380224, B0>; #[diagnostic::do_not_recommend] impl Named for Int<102760448> { type Nat = N102760448; type Even = Int<205520896>; type Odd = Unnamed; }
+type N104857600 = UInt<N52428800, B0>; #[diagnostic::do_not_recommend] impl Named for Int<104857600> { type Nat = N104857600; type Even = Int<209715200>; type Odd = Unnamed; }
+type N106954752 = UInt<N53477376, B0>; #[diagnostic::do_not_recommend] impl Named for Int<106954752> { type Nat = N106954752; type Even = Int<213909504>; type Odd = Unnamed; }
+type N109051904 = UInt<N54525952, B0>; #[diagnostic::do_not_recommend] impl Named for Int<109051904> { type Nat = N109051904; type Even = Int<218103808>; type Odd = Unnamed; }
+type N111149056 = UInt<N55574528, B0>; #[diagnostic::do_not_recommend] impl Named for Int<111149056> { type Nat = N111149056; type Even = Int<222298112>; type Odd = Unnamed; }
+type N113246208 = UInt<N56623104, B0>; #[diagnostic::do_not_recommend] impl Named for Int<113246208> { type Nat = N113246208; type Even = Int<226492416>; type Odd = Unnamed; }
+type N115343360 = UInt<N57671680, B0>; #[diagnostic::do_not_recommend] impl Named for Int<115343360> { type Nat = N115343360; type Even = Int<230686720>; type Odd = Unnamed; }
+type N117440512 = UInt<N58720256, B0>; #[diagnostic::do_not_recommend] impl Named for Int<117440512> { type Nat = N117440512; type Even = Int<234881024>; type Odd = Unnamed; }
+type N119537664 = UInt<N59768832, B0>; #[diagnostic::do_not_recommend] impl Named for Int<119537664> { type Nat = N119537664; type Even = Int<239075328>; type Odd = Unnamed; }
+type N121634816 = UInt<N60817408, B0>; #[diagnostic::do_not_recommend] impl Named for Int<121634816> { type Nat = N121634816; type Even = Int<243269632>; type Odd = Unnamed; }
+type N123731968 = UInt<N61865984, B0>; #[diagnostic::do_not_recommend] impl Named for Int<123731968> { type Nat = N123731968; type Even = Int<247463936>; type Odd = Unnamed; }
+type N125829120 = UInt<N62914560, B0>; #[diagnostic::do_not_recommend] impl Named for Int<125829120> { type Nat = N125829120; type Even = Int<251658240>; type Odd = Unnamed; }
+type N127926272 = UInt<N63963136, B0>; #[diagnostic::do_not_recommend] impl Named for Int<127926272> { type Nat = N127926272; type Even = Int<255852544>; type Odd = Unnamed; }
+type N130023424 = UInt<N65011712, B0>; #[diagnostic::do_not_recommend] impl Named for Int<130023424> { type Nat = N130023424; type Even = Int<260046848>; type Odd = Unnamed; }
+type N132120576 = UInt<N66060288, B0>; #[diagnostic::do_not_recommend] impl Named for Int<132120576> { type Nat = N132120576; type Even = Int<264241152>; type Odd = Unnamed; }
+type N134217728 = UInt<N67108864, B0>; #[diagnostic::do_not_recommend] impl Named for Int<134217728> { type Nat = N134217728; type Even = Int<268435456>; type Odd = Unnamed; }
+type N138412032 = UInt<N69206016, B0>; #[diagnostic::do_not_recommend] impl Named for Int<138412032> { type Nat = N138412032; type Even = Int<276824064>; type Odd = Unnamed; }
+type N142606336 = UInt<N71303168, B0>; #[diagnostic::do_not_recommend] impl Named for Int<142606336> { type Nat = N142606336; type Even = Int<285212672>; type Odd = Unnamed; }
+type N146800640 = UInt<N73400320, B0>; #[diagnostic::do_not_recommend] impl Named for Int<146800640> { type Nat = N146800640; type Even = Int<293601280>; type Odd = Unnamed; }
+type N150994944 = UInt<N75497472, B0>; #[diagnostic::do_not_recommend] impl Named for Int<150994944> { type Nat = N150994944; type Even = Int<301989888>; type Odd = Unnamed; }
+type N155189248 = UInt<N77594624, B0>; #[diagnostic::do_not_recommend] impl Named for Int<155189248> { type Nat = N155189248; type Even = Int<310378496>; type Odd = Unnamed; }
+type N159383552 = UInt<N79691776, B0>; #[diagnostic::do_not_recommend] impl Named for Int<159383552> { type Nat = N159383552; type Even = Int<318767104>; type Odd = Unnamed; }
+type N163577856 = UInt<N81788928, B0>; #[diagnostic::do_not_recommend] impl Named for Int<163577856> { type Nat = N163577856; type Even = Int<327155712>; type Odd = Unnamed; }
+type N167772160 = UInt<N83886080, B0>; #[diagnostic::do_not_recommend] impl Named for Int<167772160> { type Nat = N167772160; type Even = Int<335544320>; type Odd = Unnamed; }
+type N171966464 = UInt<N85983232, B0>; #[diagnostic::do_not_recommend] impl Named for Int<171966464> { type Nat = N171966464; type Even = Int<343932928>; type Odd = Unnamed; }
+type N176160768 = UInt<N88080384, B0>; #[diagnostic::do_not_recommend] impl Named for Int<176160768> { type Nat = N176160768; type Even = Int<352321536>; type Odd = Unnamed; }
+type N180355072 = UInt<N90177536, B0>; #[diagnostic::do_not_recommend] impl Named for Int<180355072> { type Nat = N180355072; type Even = Int<360710144>; type Odd = Unnamed; }
+type N184549376 = UInt<N92274688, B0>; #[diagnostic::do_not_recommend] impl Named for Int<184549376> { type Nat = N184549376; type Even = Int<369098752>; type Odd = Unnamed; }
+type N188743680 = UInt<N94371840, B0>; #[diagnostic::do_not_recommend] impl Named for Int<188743680> { type Nat = N188743680; type Even = Int<377487360>; type Odd = Unnamed; }
+type N192937984 = UInt<N96468992, B0>; #[diagnostic::do_not_recommend] impl Named for Int<192937984> { type Nat = N192937984; type Even = Int<385875968>; type Odd = Unnamed; }
+type N197132288 = UInt<N98566144, B0>; #[diagnostic::do_not_recommend] impl Named for Int<197132288> { type Nat = N197132288; type Even = Int<394264576>; type Odd = Unnamed; }
+type N201326592 = UInt<N100663296, B0>; #[diagnostic::do_not_recommend] impl Named for Int<201326592> { type Nat = N201326592; type Even = Int<402653184>; type Odd = Unnamed; }
+type N205520896 = UInt<N102760448, B0>; #[diagnostic::do_not_recommend] impl Named for Int<205520896> { type Nat = N205520896; type Even = Int<411041792>; type Odd = Unnamed; }
+type N209715200 = UInt<N104857600, B0>; #[diagnostic::do_not_recommend] impl Named for Int<209715200> { type Nat = N209715200; type Even = Int<419430400>; type Odd = Unnamed; }
+type N213909504 = UInt<N106954752, B0>; #[diagnostic::do_not_recommend] impl Named for Int<213909504> { type Nat = N213909504; type Even = Int<427819008>; type Odd = Unnamed; }
+type N218103808 = UInt<N109051904, B0>; #[diagnostic::do_not_recommend] impl Named for Int<218103808> { type Nat = N218103808; type Even = Int<436207616>; type Odd = Unnamed; }
+type N222298112 = UInt<N111149056, B0>; #[diagnostic::do_not_recommend] impl Named for Int<222298112> { type Nat = N222298112; type Even = Int<444596224>; type Odd = Unnamed; }
+type N226492416 = UInt<N113246208, B0>; #[diagnostic::do_not_recommend] impl Named for Int<226492416> { type Nat = N226492416; type Even = Int<452984832>; type Odd = Unnamed; }
+type N230686720 = UInt<N115343360, B0>; #[diagnostic::do_not_recommend] impl Named for Int<230686720> { type Nat = N230686720; type Even = Int<461373440>; type Odd = Unnamed; }
+type N234881024 = UInt<N117440512, B0>; #[diagnostic::do_not_recommend] impl Named for Int<234881024> { type Nat = N234881024; type Even = Int<469762048>; type Odd = Unnamed; }
+type N239075328 = UInt<N119537664, B0>; #[diagnostic::do_not_recommend] impl Named for Int<239075328> { type Nat = N239075328; type Even = Int<478150656>; type Odd = Unnamed; }
+type N243269632 = UInt<N121634816, B0>; #[diagnostic::do_not_recommend] impl Named for Int<243269632> { type Nat = N243269632; type Even = Int<486539264>; type Odd = Unnamed; }
+type N247463936 = UInt<N123731968, B0>; #[diagnostic::do_not_recommend] impl Named for Int<247463936> { type Nat = N247463936; type Even = Int<494927872>; type Odd = Unnamed; }
+type N251658240 = UInt<N125829120, B0>; #[diagnostic::do_not_recommend] impl Named for Int<251658240> { type Nat = N251658240; type Even = Int<503316480>; type Odd = Unnamed; }
+type N255852544 = UInt<N127926272, B0>; #[diagnostic::do_not_recommend] impl Named for Int<255852544> { type Nat = N255852544; type Even = Int<511705088>; type Odd = Unnamed; }
+type N260046848 = UInt<N130023424, B0>; #[diagnostic::do_not_recommend] impl Named for Int<260046848> { type Nat = N260046848; type Even = Int<520093696>; type Odd = Unnamed; }
+type N264241152 = UInt<N132120576, B0>; #[diagnostic::do_not_recommend] impl Named for Int<264241152> { type Nat = N264241152; type Even = Int<528482304>; type Odd = Unnamed; }
+type N268435456 = UInt<N134217728, B0>; #[diagnostic::do_not_recommend] impl Named for Int<268435456> { type Nat = N268435456; type Even = Int<536870912>; type Odd = Unnamed; }
+type N276824064 = UInt<N138412032, B0>; #[diagnostic::do_not_recommend] impl Named for Int<276824064> { type Nat = N276824064; type Even = Int<553648128>; type Odd = Unnamed; }
+type N285212672 = UInt<N142606336, B0>; #[diagnostic::do_not_recommend] impl Named for Int<285212672> { type Nat = N285212672; type Even = Int<570425344>; type Odd = Unnamed; }
+type N293601280 = UInt<N146800640, B0>; #[diagnostic::do_not_recommend] impl Named for Int<293601280> { type Nat = N293601280; type Even = Int<587202560>; type Odd = Unnamed; }
+type N301989888 = UInt<N150994944, B0>; #[diagnostic::do_not_recommend] impl Named for Int<301989888> { type Nat = N301989888; type Even = Int<603979776>; type Odd = Unnamed; }
+type N310378496 = UInt<N155189248, B0>; #[diagnostic::do_not_recommend] impl Named for Int<310378496> { type Nat = N310378496; type Even = Int<620756992>; type Odd = Unnamed; }
+type N318767104 = UInt<N159383552, B0>; #[diagnostic::do_not_recommend] impl Named for Int<318767104> { type Nat = N318767104; type Even = Int<637534208>; type Odd = Unnamed; }
+type N327155712 = UInt<N163577856, B0>; #[diagnostic::do_not_recommend] impl Named for Int<327155712> { type Nat = N327155712; type Even = Int<654311424>; type Odd = Unnamed; }
+type N335544320 = UInt<N167772160, B0>; #[diagnostic::do_not_recommend] impl Named for Int<335544320> { type Nat = N335544320; type Even = Int<671088640>; type Odd = Unnamed; }
+type N343932928 = UInt<N171966464, B0>; #[diagnostic::do_not_recommend] impl Named for Int<343932928> { type Nat = N343932928; type Even = Int<687865856>; type Odd = Unnamed; }
+type N352321536 = UInt<N176160768, B0>; #[diagnostic::do_not_recommend] impl Named for Int<352321536> { type Nat = N352321536; type Even = Int<704643072>; type Odd = Unnamed; }
+type N360710144 = UInt<N180355072, B0>; #[diagnostic::do_not_recommend] impl Named for Int<360710144> { type Nat = N360710144; type Even = Int<721420288>; type Odd = Unnamed; }
+type N369098752 = UInt<N184549376, B0>; #[diagnostic::do_not_recommend] impl Named for Int<369098752> { type Nat = N369098752; type Even = Int<738197504>; type Odd = Unnamed; }
+type N377487360 = UInt<N188743680, B0>; #[diagnostic::do_not_recommend] impl Named for Int<377487360> { type Nat = N377487360; type Even = Int<754974720>; type Odd = Unnamed; }
+type N385875968 = UInt<N192937984, B0>; #[diagnostic::do_not_recommend] impl Named for Int<385875968> { type Nat = N385875968; type Even = Int<771751936>; type Odd = Unnamed; }
+type N394264576 = UInt<N197132288, B0>; #[diagnostic::do_not_recommend] impl Named for Int<394264576> { type Nat = N394264576; type Even = Int<788529152>; type Odd = Unnamed; }
+type N402653184 = UInt<N201326592, B0>; #[diagnostic::do_not_recommend] impl Named for Int<402653184> { type Nat = N402653184; type Even = Int<805306368>; type Odd = Unnamed; }
+type N411041792 = UInt<N205520896, B0>; #[diagnostic::do_not_recommend] impl Named for Int<411041792> { type Nat = N411041792; type Even = Int<822083584>; type Odd = Unnamed; }
+type N419430400 = UInt<N209715200, B0>; #[diagnostic::do_not_recommend] impl Named for Int<419430400> { type Nat = N419430400; type Even = Int<838860800>; type Odd = Unnamed; }
+type N427819008 = UInt<N213909504, B0>; #[diagnostic::do_not_recommend] impl Named for Int<427819008> { type Nat = N427819008; type Even = Int<855638016>; type Odd = Unnamed; }
+type N436207616 = UInt<N218103808, B0>; #[diagnostic::do_not_recommend] impl Named for Int<436207616> { type Nat = N436207616; type Even = Int<872415232>; type Odd = Unnamed; }
+type N444596224 = UInt<N222298112, B0>; #[diagnostic::do_not_recommend] impl Named for Int<444596224> { type Nat = N444596224; type Even = Int<889192448>; type Odd = Unnamed; }
+type N452984832 = UInt<N226492416, B0>; #[diagnostic::do_not_recommend] impl Named for Int<452984832> { type Nat = N452984832; type Even = Int<905969664>; type Odd = Unnamed; }
+type N461373440 = UInt<N230686720, B0>; #[diagnostic::do_not_recommend] impl Named for Int<461373440> { type Nat = N461373440; type Even = Int<922746880>; type Odd = Unnamed; }
+type N469762048 = UInt<N234881024, B0>; #[diagnostic::do_not_recommend] impl Named for Int<469762048> { type Nat = N469762048; type Even = Int<939524096>; type Odd = Unnamed; }
+type N478150656 = UInt<N239075328, B0>; #[diagnostic::do_not_recommend] impl Named for Int<478150656> { type Nat = N478150656; type Even = Int<956301312>; type Odd = Unnamed; }
+type N486539264 = UInt<N243269632, B0>; #[diagnostic::do_not_recommend] impl Named for Int<486539264> { type Nat = N486539264; type Even = Int<973078528>; type Odd = Unnamed; }
+type N494927872 = UInt<N247463936, B0>; #[diagnostic::do_not_recommend] impl Named for Int<494927872> { type Nat = N494927872; type Even = Int<989855744>; type Odd = Unnamed; }
+type N503316480 = UInt<N251658240, B0>; #[diagnostic::do_not_recommend] impl Named for Int<503316480> { type Nat = N503316480; type Even = Int<1006632960>; type Odd = Unnamed; }
+type N511705088 = UInt<N255852544, B0>; #[diagnostic::do_not_recommend] impl Named for Int<511705088> { type Nat = N511705088; type Even = Int<1023410176>; type Odd = Unnamed; }
+type N520093696 = UInt<N260046848, B0>; #[diagnostic::do_not_recommend] impl Named for Int<520093696> { type Nat = N520093696; type Even = Int<1040187392>; type Odd = Unnamed; }
+type N528482304 = UInt<N264241152, B0>; #[diagnostic::do_not_recommend] impl Named for Int<528482304> { type Nat = N528482304; type Even = Int<1056964608>; type Odd = Unnamed; }
+type N536870912 = UInt<N268435456, B0>; #[diagnostic::do_not_recommend] impl Named for Int<536870912> { type Nat = N536870912; type Even = Int<1073741824>; type Odd = Unnamed; }
+type N553648128 = UInt<N276824064, B0>; #[diagnostic::do_not_recommend] impl Named for Int<553648128> { type Nat = N553648128; type Even = Int<1107296256>; type Odd = Unnamed; }
+type N570425344 = UInt<N285212672, B0>; #[diagnostic::do_not_recommend] impl Named for Int<570425344> { type Nat = N570425344; type Even = Int<1140850688>; type Odd = Unnamed; }
+type N587202560 = UInt<N293601280, B0>; #[diagnostic::do_not_recommend] impl Named for Int<587202560> { type Nat = N587202560; type Even = Int<1174405120>; type Odd = Unnamed; }
+type N603979776 = UInt<N301989888, B0>; #[diagnostic::do_not_recommend] impl Named for Int<603979776> { type Nat = N603979776; type Even = Int<1207959552>; type Odd = Unnamed; }
+type N620756992 = UInt<N310378496, B0>; #[diagnostic::do_not_recommend] impl Named for Int<620756992> { type Nat = N620756992; type Even = Int<1241513984>; type Odd = Unnamed; }
+type N637534208 = UInt<N318767104, B0>; #[diagnostic::do_not_recommend] impl Named for Int<637534208> { type Nat = N637534208; type Even = Int<1275068416>; type Odd = Unnamed; }
+type N654311424 = UInt<N327155712, B0>; #[diagnostic::do_not_recommend] impl Named for Int<654311424> { type Nat = N654311424; type Even = Int<1308622848>; type Odd = Unnamed; }
+type N671088640 = UInt<N335544320, B0>; #[diagnostic::do_not_recommend] impl Named for Int<671088640> { type Nat = N671088640; type Even = Int<1342177280>; type Odd = Unnamed; }
+type N687865856 = UInt<N343932928, B0>; #[diagnostic::do_not_recommend] impl Named for Int<687865856> { type Nat = N687865856; type Even = Int<1375731712>; type Odd = Unnamed; }
+type N704643072 = UInt<N352321536, B0>; #[diagnostic::do_not_recommend] impl Named for Int<704643072> { type Nat = N704643072; type Even = Int<1409286144>; type Odd = Unnamed; }
+type N721420288 = UInt<N360710144, B0>; #[diagnostic::do_not_recommend] impl Named for Int<721420288> { type Nat = N721420288; type Even = Int<1442840576>; type Odd = Unnamed; }
+type N738197504 = UInt<N369098752, B0>; #[diagnostic::do_not_recommend] impl Named for Int<738197504> { type Nat = N738197504; type Even = Int<1476395008>; type Odd = Unnamed; }
+type N754974720 = UInt<N377487360, B0>; #[diagnostic::do_not_recommend] impl Named for Int<754974720> { type Nat = N754974720; type Even = Int<1509949440>; type Odd = Unnamed; }
+type N771751936 = UInt<N385875968, B0>; #[diagnostic::do_not_recommend] impl Named for Int<771751936> { type Nat = N771751936; type Even = Int<1543503872>; type Odd = Unnamed; }
+type N788529152 = UInt<N394264576, B0>; #[diagnostic::do_not_recommend] impl Named for Int<788529152> { type Nat = N788529152; type Even = Int<1577058304>; type Odd = Unnamed; }
+type N805306368 = UInt<N402653184, B0>; #[diagnostic::do_not_recommend] impl Named for Int<805306368> { type Nat = N805306368; type Even = Int<1610612736>; type Odd = Unnamed; }
+type N822083584 = UInt<N411041792, B0>; #[diagnostic::do_not_recommend] impl Named for Int<822083584> { type Nat = N822083584; type Even = Int<1644167168>; type Odd = Unnamed; }
+type N838860800 = UInt<N419430400, B0>; #[diagnostic::do_not_recommend] impl Named for Int<838860800> { type Nat = N838860800; type Even = Int<1677721600>; type Odd = Unnamed; }
+type N855638016 = UInt<N427819008, B0>; #[diagnostic::do_not_recommend] impl Named for Int<855638016> { type Nat = N855638016; type Even = Int<1711276032>; type Odd = Unnamed; }
+type N872415232 = UInt<N436207616, B0>; #[diagnostic::do_not_recommend] impl Named for Int<872415232> { type Nat = N872415232; type Even = Int<1744830464>; type Odd = Unnamed; }
+type N889192448 = UInt<N444596224, B0>; #[diagnostic::do_not_recommend] impl Named for Int<889192448> { type Nat = N889192448; type Even = Int<1778384896>; type Odd = Unnamed; }
+type N905969664 = UInt<N452984832, B0>; #[diagnostic::do_not_recommend] impl Named for Int<905969664> { type Nat = N905969664; type Even = Int<1811939328>; type Odd = Unnamed; }
+type N922746880 = UInt<N461373440, B0>; #[diagnostic::do_not_recommend] impl Named for Int<922746880> { type Nat = N922746880; type Even = Int<1845493760>; type Odd = Unnamed; }
+type N939524096 = UInt<N469762048, B0>; #[diagnostic::do_not_recommend] impl Named for Int<939524096> { type Nat = N939524096; type Even = Int<1879048192>; type Odd = Unnamed; }
+type N956301312 = UInt<N478150656, B0>; #[diagnostic::do_not_recommend] impl Named for Int<956301312> { type Nat = N956301312; type Even = Int<1912602624>; type Odd = Unnamed; }
+type N973078528 = UInt<N486539264, B0>; #[diagnostic::do_not_recommend] impl Named for Int<973078528> { type Nat = N973078528; type Even = Int<1946157056>; type Odd = Unnamed; }
+type N989855744 = UInt<N494927872, B0>; #[diagnostic::do_not_recommend] impl Named for Int<989855744> { type Nat = N989855744; type Even = Int<1979711488>; type Odd = Unnamed; }
+type N1006632960 = UInt<N503316480, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1006632960> { type Nat = N1006632960; type Even = Int<2013265920>; type Odd = Unnamed; }
+type N1023410176 = UInt<N511705088, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1023410176> { type Nat = N1023410176; type Even = Int<2046820352>; type Odd = Unnamed; }
+type N1040187392 = UInt<N520093696, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1040187392> { type Nat = N1040187392; type Even = Int<2080374784>; type Odd = Unnamed; }
+type N1056964608 = UInt<N528482304, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1056964608> { type Nat = N1056964608; type Even = Int<2113929216>; type Odd = Unnamed; }
+type N1073741824 = UInt<N536870912, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1073741824> { type Nat = N1073741824; type Even = Unnamed; type Odd = Unnamed; }
+type N1107296256 = UInt<N553648128, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1107296256> { type Nat = N1107296256; type Even = Unnamed; type Odd = Unnamed; }
+type N1140850688 = UInt<N570425344, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1140850688> { type Nat = N1140850688; type Even = Unnamed; type Odd = Unnamed; }
+type N1174405120 = UInt<N587202560, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1174405120> { type Nat = N1174405120; type Even = Unnamed; type Odd = Unnamed; }
+type N1207959552 = UInt<N603979776, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1207959552> { type Nat = N1207959552; type Even = Unnamed; type Odd = Unnamed; }
+type N1241513984 = UInt<N620756992, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1241513984> { type Nat = N1241513984; type Even = Unnamed; type Odd = Unnamed; }
+type N1275068416 = UInt<N637534208, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1275068416> { type Nat = N1275068416; type Even = Unnamed; type Odd = Unnamed; }
+type N1308622848 = UInt<N654311424, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1308622848> { type Nat = N1308622848; type Even = Unnamed; type Odd = Unnamed; }
+type N1342177280 = UInt<N671088640, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1342177280> { type Nat = N1342177280; type Even = Unnamed; type Odd = Unnamed; }
+type N1375731712 = UInt<N687865856, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1375731712> { type Nat = N1375731712; type Even = Unnamed; type Odd = Unnamed; }
+type N1409286144 = UInt<N704643072, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1409286144> { type Nat = N1409286144; type Even = Unnamed; type Odd = Unnamed; }
+type N1442840576 = UInt<N721420288, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1442840576> { type Nat = N1442840576; type Even = Unnamed; type Odd = Unnamed; }
+type N1476395008 = UInt<N738197504, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1476395008> { type Nat = N1476395008; type Even = Unnamed; type Odd = Unnamed; }
+type N1509949440 = UInt<N754974720, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1509949440> { type Nat = N1509949440; type Even = Unnamed; type Odd = Unnamed; }
+type N1543503872 = UInt<N771751936, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1543503872> { type Nat = N1543503872; type Even = Unnamed; type Odd = Unnamed; }
+type N1577058304 = UInt<N788529152, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1577058304> { type Nat = N1577058304; type Even = Unnamed; type Odd = Unnamed; }
+type N1610612736 = UInt<N805306368, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1610612736> { type Nat = N1610612736; type Even = Unnamed; type Odd = Unnamed; }
+type N1644167168 = UInt<N822083584, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1644167168> { type Nat = N1644167168; type Even = Unnamed; type Odd = Unnamed; }
+type N1677721600 = UInt<N838860800, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1677721600> { type Nat = N1677721600; type Even = Unnamed; type Odd = Unnamed; }
+type N1711276032 = UInt<N855638016, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1711276032> { type Nat = N1711276032; type Even = Unnamed; type Odd = Unnamed; }
+type N1744830464 = UInt<N872415232, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1744830464> { type Nat = N1744830464; type Even = Unnamed; type Odd = Unnamed; }
+type N1778384896 = UInt<N889192448, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1778384896> { type Nat = N1778384896; type Even = Unnamed; type Odd = Unnamed; }
+type N1811939328 = UInt<N905969664, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1811939328> { type Nat = N1811939328; type Even = Unnamed; type Odd = Unnamed; }
+type N1845493760 = UInt<N922746880, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1845493760> { type Nat = N1845493760; type Even = Unnamed; type Odd = Unnamed; }
+type N1879048192 = UInt<N939524096, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1879048192> { type Nat = N1879048192; type Even = Unnamed; type Odd = Unnamed; }
+type N1912602624 = UInt<N956301312, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1912602624> { type Nat = N1912602624; type Even = Unnamed; type Odd = Unnamed; }
+type N1946157056 = UInt<N973078528, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1946157056> { type Nat = N1946157056; type Even = Unnamed; type Odd = Unnamed; }
+type N1979711488 = UInt<N989855744, B0>; #[diagnostic::do_not_recommend] impl Named for Int<1979711488> { type Nat = N1979711488; type Even = Unnamed; type Odd = Unnamed; }
+type N2013265920 = UInt<N1006632960, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2013265920> { type Nat = N2013265920; type Even = Unnamed; type Odd = Unnamed; }
+type N2046820352 = UInt<N1023410176, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2046820352> { type Nat = N2046820352; type Even = Unnamed; type Odd = Unnamed; }
+type N2080374784 = UInt<N1040187392, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2080374784> { type Nat = N2080374784; type Even = Unnamed; type Odd = Unnamed; }
+type N2113929216 = UInt<N1056964608, B0>; #[diagnostic::do_not_recommend] impl Named for Int<2113929216> { type Nat = N2113929216; type Even = Unnamed; type Odd = Unnamed; }
 
 impl Spell for Shift<-40> { type Name = Neg<Int<40>>; }
 impl Spell for Shift<-39> { type Name = Neg<Int<39>>; }

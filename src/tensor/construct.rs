@@ -15,12 +15,14 @@ use crate::symbolic::{
 use crate::term::{ComposedLayout, Int};
 use core::marker::PhantomData;
 
-type Range<L> = Output<op::ViewRange, (L, ())>;
+/// It includes `L`, since generic code can reach the supertraits' functions and make an invalid layout with them.
+type Range<L> = (L, Output<op::ViewRange, (L, ())>);
 type OneToOne<L> = Output<op::CheckOneToOne, (L, ())>;
 
 /// Proves that every offset of `layout`, counted from `origin`, lies in `0..len`.
 #[inline]
 fn check_bounds<L: AnyLayout>(layout: L, origin: usize, len: usize) -> Result<(), Error> {
+    Verdict::<op::ViewRange, _, Range<L>>::check((layout, ()))?;
     let size = layout.try_size()?;
     let range = apply::<Try, op::ViewRange, _>((layout, ()))?;
     let mut range = (Repr::number(Repr::first(range)), Repr::number(Repr::first(Repr::tail(range))));
@@ -123,7 +125,7 @@ macro_rules! from_raw {
             #[doc = concat!("- `origin` plus each offset of `layout` is aligned and valid for ", $access, " of a `T`;")]
             /// - an element is initialised before it is read, and no access races with a write;
             /// - no extent is negative, and sizes and offsets fit the layout's integer type, also once extents are
-            ///   rounded up to whole tiles. Only debug builds check this.
+            ///   rounded up to whole static tiles. Only debug builds check this.
             #[inline(always)]
             pub unsafe fn from_raw(origin: $Pointer, layout: L) -> Self {
                 if Verdict::<op::ViewRange, (L, ()), Range<L>>::REFUSED {
@@ -149,7 +151,7 @@ impl<T: Copy, L: AnyLayout> Fragment<T, L> {
     /// ```
     #[inline(always)]
     pub fn new(layout: L, value: T) -> Self {
-        if Verdict::<op::FragmentLength, (L, ()), Output<op::FragmentLength, (L, ())>>::REFUSED {
+        if Verdict::<op::FragmentLength, (L, ()), (L, Output<op::FragmentLength, (L, ())>)>::REFUSED {
             keep_out_of_line();
         }
         Self::filled(layout, value)

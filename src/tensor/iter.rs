@@ -180,3 +180,34 @@ impl<'a, S: Lending + StorageMut, L: AnyLayout, M: Mask> IntoIterator for &'a mu
         self.iter_mut()
     }
 }
+
+/// A line for each index of the first mode, with the other modes across. A masked element is a dot. The width and the
+/// precision of the format go to each element.
+///
+/// ```
+/// # use cute_algebra::prelude::*;
+/// let corner = View::new(&[1, 2, 3, 4, 5, 16], Layout::row_major((2, 3))).local_tile(shape!(2, 2), (0, 1));
+/// assert_eq!(format!("{corner:2}"), " 3  .\n16  .");
+/// ```
+impl<S: Lending<Element: fmt::Display>, L: AnyLayout, M: Mask> fmt::Display for Tensor<S, L, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (size, width) = (self.size(), f.width().unwrap_or(0));
+        let rows = self.layout.try_mode::<0>().map_or(1, AnyLayout::size);
+        for row in 0..rows.min(size) {
+            for index in (row..size).step_by(rows) {
+                f.write_str(if index == 0 {
+                    ""
+                } else if index == row {
+                    "\n"
+                } else {
+                    " "
+                })?;
+                match self.get(index) {
+                    Some(element) => element.fmt(f)?,
+                    None => write!(f, "{:>width$}", ".")?,
+                }
+            }
+        }
+        Ok(())
+    }
+}

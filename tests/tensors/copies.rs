@@ -91,7 +91,7 @@ fn masks_and_predicates_leave_elements_alone() {
 }
 
 #[test]
-#[should_panic = "rank-mismatch: copy(4:1, 5:1): the source has 4 elements and the target 5"]
+#[should_panic = "size-mismatch: copy(4:1, 5:1): the source has 4 elements and the target 5"]
 fn sizes_must_agree() {
     copy(&View::new(&[0; 4], Layout::column_major(4)), &mut Fragment::new(layout!(5), 0));
 }

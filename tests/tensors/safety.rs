@@ -148,3 +148,69 @@ fn a_fragment_takes_the_room_of_its_elements() {
     static_assertions::assert_not_impl_any!(ViewMut<'static, f32, layout_type!(4)>: Clone);
     static_assertions::assert_not_impl_any!(View<'static, std::cell::Cell<f32>, layout_type!(4)>: Send, Sync);
 }
+
+#[test]
+fn a_mode_without_leaves_is_masked_like_any_other() {
+    let mut data = counting(6);
+    let element = ViewMut::new(&mut data, Layout::row_major((2, 3))).slice((1, 2));
+    let shares = [0, 1, 2, 3].map(|thread| element.view().local_partition(layout!(4), thread).iter().count());
+    assert_eq!(shares, [1, 0, 0, 0]);
+    assert!(element.local_tile(int!(4), 0).into_iter().eq([&mut 5]));
+}
+
+#[test]
+fn a_view_takes_one_kind_of_stride() {
+    let mut data = counting(8);
+    assert_eq!(kind(ViewMut::try_new(&mut data, layout!(4 : 0@0))), Some(RankMismatch));
+    assert_eq!(kind(ViewMut::try_new(&mut data, layout!(({ 3 }, 1) : (0, 0@0)))), Some(RankMismatch));
+    assert_eq!(kind(View::try_new(&data, layout!((2, 2) : (^1, 2)))), Some(RankMismatch));
+    assert!(View::new(&data, layout!((2, 2) : (^3, 0))).iter().eq(&[0, 3, 0, 3]));
+}
+
+#[test]
+fn xor_strides_are_not_tiled() {
+    let data = counting(8);
+    let view = View::new(&data, layout!(8 : ^1));
+    assert_eq!(kind(view.try_masked_divide(int!(3))), Some(NotRepresentable));
+    assert_eq!(kind(view.try_tiles(int!(4))), Some(NotRepresentable));
+}
+
+#[test]
+fn a_swizzle_with_dynamic_fields_makes_no_view() {
+    let recast = layout!(2).then(Swizzle::<1, 0, 3>::new()).downcast(4);
+    assert_eq!(kind(ViewMut::try_new(&mut counting(64), recast)), Some(NotStatic));
+}
+
+#[test]
+fn tiles_that_would_leave_gaps_are_refused() {
+    let data = counting(12);
+    let view = View::new(&data, layout!(12));
+    assert_eq!(kind(view.try_tiles(layout!((2, 2) : (1, 3)))), Some(StrideDivisibility));
+    assert_eq!(kind(view.try_tiles(Layout::new((2, 2), (1, 3)))), Some(StrideDivisibility));
+    assert_eq!(view.tiles(layout!((2, 2) : (1, 4))).flatten().count(), 12);
+}
+
+#[test]
+fn an_invalid_layout_makes_no_view() {
+    use cute_algebra::{Neg, Vector, Wide};
+
+    fn forged<T: Term>(values: &[i64]) -> T {
+        T::build(&mut values.iter().copied()).unwrap()
+    }
+    let mut data = counting(300);
+    let overlapping = forged::<ComposedLayout<Swizzle<1, 0, 0>, Int<0>, layout_type!(4 : 1)>>(&[]);
+    assert_eq!(kind(ViewMut::try_new(&mut data, overlapping)), Some(NonInjective));
+    assert_eq!(kind(ViewMut::try_new(&mut data, forged::<Layout<i32, Vector<i32>>>(&[300, 1]))), Some(RankMismatch));
+    let no_number = forged::<Layout<Wide<Int<1>, Neg<Vector<Int<999>>>>, Int<1>>>(&[]);
+    assert_eq!(kind(ViewMut::try_new(&mut data, no_number)), Some(Overflow));
+}
+
+/// It could only fail without debug assertions, as in the run under AddressSanitizer.
+#[test]
+#[should_panic = "overflow: with_shape("]
+#[allow(unsafe_code)]
+fn a_raw_view_checks_dynamic_operands_for_overflow() {
+    let data = counting(16);
+    // SAFETY: the layout has the 16 offsets of `data`.
+    let _ = unsafe { RawView::from_raw(data.as_ptr(), layout!(16)) }.with_shape((65536, 65536));
+}
