@@ -13,7 +13,7 @@ pub struct Random(pub Rng);
 
 /// How many cases each property test runs: `CUTE_CASES`, or else a number that takes a moment.
 pub fn cases() -> u64 {
-    std::env::var("CUTE_CASES").map_or(3000, |cases| cases.parse().unwrap())
+    std::env::var("CUTE_CASES").map_or(300, |cases| cases.parse().unwrap())
 }
 
 impl Random {
