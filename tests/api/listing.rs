@@ -34,5 +34,5 @@ fn promised(item: &str) -> Option<String> {
 
 #[test]
 fn the_listing_is_current() {
-    expect_test::expect_file!["../listing.txt"].assert_eq(&public_items());
+    expect_test::expect_file!["listing.txt"].assert_eq(&public_items());
 }
