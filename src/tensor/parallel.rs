@@ -2,7 +2,7 @@
 
 use super::tiles::Item;
 use super::{Handle, Mask, Tiles};
-use crate::layout::AnyLayout;
+use crate::layout::{AnyLayout, Tiler};
 use rayon::iter::plumbing::{Consumer, Producer, ProducerCallback, UnindexedConsumer, bridge};
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
@@ -18,25 +18,25 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterato
 /// assert_eq!(data, [0, 0, 0, 0, 1, 1, 1, 1, 2, 2]);
 /// ```
 #[must_use]
-pub struct ParTiles<S, L, M>(Tiles<S, L, M>);
+pub struct ParTiles<S, L: AnyLayout, M: Mask, T: Tiler>(Tiles<S, L, M, T>);
 
-impl<S, L: AnyLayout, M: Mask> core::fmt::Debug for ParTiles<S, L, M> {
+impl<S, L: AnyLayout, M: Mask, T: Tiler> core::fmt::Debug for ParTiles<S, L, M, T> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_tuple("ParTiles").field(&self.0).finish()
     }
 }
 
-impl<S: Handle + Send, L: AnyLayout, M: Mask> IntoParallelIterator for Tiles<S, L, M> {
-    type Iter = ParTiles<S, L, M>;
-    type Item = Item<S, L, M>;
+impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> IntoParallelIterator for Tiles<S, L, M, T> {
+    type Iter = ParTiles<S, L, M, T>;
+    type Item = Item<S, L, M, T>;
 
     fn into_par_iter(self) -> Self::Iter {
         ParTiles(self)
     }
 }
 
-impl<S: Handle + Send, L: AnyLayout, M: Mask> ParallelIterator for ParTiles<S, L, M> {
-    type Item = Item<S, L, M>;
+impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> ParallelIterator for ParTiles<S, L, M, T> {
+    type Item = Item<S, L, M, T>;
 
     fn drive_unindexed<C: UnindexedConsumer<Self::Item>>(self, consumer: C) -> C::Result {
         bridge(self, consumer)
@@ -47,7 +47,7 @@ impl<S: Handle + Send, L: AnyLayout, M: Mask> ParallelIterator for ParTiles<S, L
     }
 }
 
-impl<S: Handle + Send, L: AnyLayout, M: Mask> IndexedParallelIterator for ParTiles<S, L, M> {
+impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> IndexedParallelIterator for ParTiles<S, L, M, T> {
     fn len(&self) -> usize {
         self.0.len()
     }
@@ -61,11 +61,11 @@ impl<S: Handle + Send, L: AnyLayout, M: Mask> IndexedParallelIterator for ParTil
     }
 }
 
-struct Splitting<S, L, M>(Tiles<S, L, M>);
+struct Splitting<S, L: AnyLayout, M: Mask, T: Tiler>(Tiles<S, L, M, T>);
 
-impl<S: Handle + Send, L: AnyLayout, M: Mask> Producer for Splitting<S, L, M> {
-    type Item = Item<S, L, M>;
-    type IntoIter = Tiles<S, L, M>;
+impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> Producer for Splitting<S, L, M, T> {
+    type Item = Item<S, L, M, T>;
+    type IntoIter = Tiles<S, L, M, T>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.0

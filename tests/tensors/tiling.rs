@@ -52,6 +52,25 @@ fn tiles_of_tiles() {
     visits_once(|matrix, _| matrix.tiles(shape!(4, 6)).for_each(|tile| count_tiles(tile, int!(8))));
 }
 
+/// It would not finish type checking if each level spelled out its types.
+#[test]
+fn five_levels_in_one_generic_function() {
+    fn descend(
+        whole: ViewMut<i32, impl AnyLayout>,
+        (a, b, c): (impl Tiler, impl Tiler, impl Tiler),
+        pair: impl AnyLayout,
+    ) {
+        for mut tile in whole.tiles(a).flat_map(|tile| tile.tiles(b)).flat_map(|tile| tile.tiles(c)) {
+            for (outer, inner) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                count(tile.view_mut().local_partition(pair, outer).local_partition(pair, inner));
+            }
+        }
+    }
+    let mut counts = [0; 45];
+    descend(ViewMut::new(&mut counts, layout!(45)), (int!(32), int!(16), int!(8)), layout!(2));
+    assert_eq!(counts, [1; 45]);
+}
+
 #[test]
 fn slices_of_tiles() {
     visits_once(|matrix, _| {
