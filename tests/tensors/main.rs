@@ -1,8 +1,6 @@
 //! Tensors against plain loops. CI also runs these under AddressSanitizer.
 
 mod copies;
-#[cfg(any(feature = "ndarray", feature = "rayon", feature = "serde"))]
-mod features;
 mod safety;
 mod tiling;
 

@@ -26,11 +26,11 @@ fn parallel_tiles_cover_the_tensor() {
     use cute_algebra::prelude::*;
     use rayon::prelude::*;
 
-    let (source, mut target, shape) = (super::counting(41 * 55), vec![0; 41 * 55], (41, 55));
+    let (source, mut target, shape) = (Vec::from_iter(0..41 * 55), vec![0; 41 * 55], (41, 55));
     let from = View::new(&source, Layout::row_major(shape)).tiles(shape!(4, 8));
     let to = ViewMut::new(&mut target, Layout::row_major(shape)).tiles(shape!(4, 8));
     to.into_par_iter().zip(from).with_max_len(1).for_each(|(mut to, from)| to.combine(&from, |old, new| old + new));
-    assert_eq!(*source, target);
+    assert_eq!(source, target);
 }
 
 #[cfg(feature = "serde")]
