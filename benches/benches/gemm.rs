@@ -9,8 +9,9 @@ use std::hint::black_box;
 
 /// `C += A * B`, all three column-major.
 fn ours(side: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
+    // With AVX-512 there are 32 registers, but for Intel's processors the compiler uses only 256 bits of each.
     #[cfg(target_feature = "avx512f")]
-    let registers = shape!(64, 6);
+    let registers = shape!(32, 6);
     #[cfg(not(target_feature = "avx512f"))]
     let registers = shape!(16, 6);
     let tiling = kernel::Tiling { registers, depth: int!(256), rows: 512 };

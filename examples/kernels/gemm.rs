@@ -16,16 +16,25 @@ pub struct Tiling<M, N, K> {
     pub rows: usize,
 }
 
+/// `len` elements that start at a cache line, so that no vector load straddles two.
+fn aligned(buffer: &mut Vec<f32>, len: usize) -> &mut [f32] {
+    const LINE: usize = 64;
+    buffer.resize(len + LINE / size_of::<f32>(), 0.0);
+    let skipped = buffer.as_ptr().align_offset(LINE);
+    &mut buffer[skipped..][..len]
+}
+
 /// Stores `block` as one `(width, depth)` panel after another, with zeros past its edges.
-fn pack(block: View<f32, impl AnyLayout, impl Mask>, panels: &mut Vec<f32>, panel: impl AnyLayout) {
+fn pack<'a>(block: View<f32, impl AnyLayout, impl Mask>, buffer: &'a mut Vec<f32>, panel: impl AnyLayout) -> &'a [f32] {
     let tiles = block.tiles(panel.shape());
-    panels.resize(tiles.len() * panel.size(), 0.0);
+    let panels = aligned(buffer, tiles.len() * panel.size());
     for (tile, room) in tiles.zip(panels.chunks_exact_mut(panel.size())) {
         if !tile.is_full() {
             room.fill(0.0);
         }
         copy(&tile, &mut ViewMut::new(room, panel));
     }
+    panels
 }
 
 /// Adds the product of two panels to a tile of C.
@@ -63,11 +72,11 @@ pub fn gemm<M: StaticInt, N: StaticInt, K: StaticInt>(
 ) {
     let Tiling { registers: (m, n), depth, rows } = tiling;
     let (a_panel, b_panel) = (layout!((m, depth)), layout!((n, depth)));
-    let (mut a_panels, mut b_panels) = (Vec::new(), Vec::new());
+    let (mut a_buffer, mut b_buffer) = (Vec::new(), Vec::new());
     for (a, b) in a.tiles((.., depth)).zip(b.tiles((.., depth))) {
-        pack(b, &mut b_panels, b_panel);
+        let b_panels = pack(b, &mut b_buffer, b_panel);
         for (a, c) in a.tiles((rows, ..)).zip(c.view_mut().tiles((rows, ..))) {
-            pack(a, &mut a_panels, a_panel);
+            let a_panels = pack(a, &mut a_buffer, a_panel);
             let b_panels = b_panels.chunks_exact(b_panel.size());
             let pairs = b_panels.flat_map(|b| a_panels.chunks_exact(a_panel.size()).map(move |a| (a, b)));
             c.tiles((m, n)).zip(pairs).for_each(|(c, (a, b))| multiply(tiling, a, b, c));
