@@ -71,7 +71,7 @@ unsafe fn block(Plane { along, across, .. }: Plane, from: *const f32, to: *mut f
     for row in 0..LINE as isize {
         _mm_prefetch::<_MM_HINT_T1>(from.wrapping_offset(row * along.from).wrapping_add(2 * LINE).cast());
         if !streams {
-            _mm_prefetch::<_MM_HINT_T1>(to.wrapping_offset((row + LINE as isize) * across.to).cast());
+            _mm_prefetch::<_MM_HINT_T1>(to.wrapping_offset(row * across.to).wrapping_add(LINE).cast());
         }
     }
     for column in [0, 4, 8, 12] {
