@@ -1,7 +1,7 @@
 //! The one error type.
 
 use crate::fault::{ErrorKind, Fault};
-use crate::form::{Form, Part, Parts, Text};
+use crate::form::{Form, Text};
 use core::fmt;
 
 /// Why an operation refused.
@@ -52,14 +52,17 @@ impl Error {
         }
     }
 
-    pub(crate) fn typed(fault: Fault, call: &'static Call, parts: Parts<'_, '_>) -> Error {
+    #[cold]
+    pub(crate) fn typed(fault: Fault, call: &'static Call, dynamic_values: &[i64]) -> Error {
         let mut values = Packed { bytes: [0; _], len: 0 };
-        parts(&mut |part| {
-            if let Part::Value(value) = part {
-                values.push(value);
-            }
-        });
+        dynamic_values.iter().for_each(|&value| values.push(value));
         Error(Details::Typed { fault, call, values })
+    }
+
+    #[cold]
+    #[track_caller]
+    pub(crate) fn raise(fault: Fault, call: &'static Call, dynamic_values: &[i64]) -> ! {
+        panic!("{}", Error::typed(fault, call, dynamic_values))
     }
 
     #[cfg(feature = "alloc")]

@@ -91,3 +91,49 @@ fn an_empty_layout_is_ordinary_and_never_divides_by_zero() {
     assert_eq!(empty.zipped_divide(shape!(4, 4)).shape(), (shape!(4, 4), (0, 2)));
     assert_eq!(empty.logical_divide(int!(4)).mode::<1>().size(), 0);
 }
+
+#[test]
+fn a_tensor_names_the_call_and_the_operands_that_were_written() {
+    let data = [0; 35];
+    let matrix = View::new(&data, Layout::row_major((5, 7)));
+    let corner = matrix.local_tile(shape!(4, 4), (1, 1));
+    let messages = [
+        (panic_of(|| matrix.tiles((2, 0))), "empty: tiles((5,7):(7,1), (2,0)): "),
+        (panic_of(|| corner.tiles((2, 0))), "empty: tiles((4,4):(7,1), (2,0)): "),
+        (panic_of(|| corner.local_tile((2, 2), (2, 0))), "index-out-of-range: local_tile((4,4):(7,1), (2,2), (2,0)): "),
+        (
+            panic_of(|| corner.local_partition(layout!(4), 4)),
+            "index-out-of-range: local_partition((4,4):(7,1), 4:1, 4): ",
+        ),
+        (panic_of(|| corner.with_shape((3, 2))), "not-representable: with_shape((4,4):(7,1), (3,2)): "),
+        (panic_of(|| corner.slice((4, ..))), "index-out-of-range: slice((4,4):(7,1), (4,_)): "),
+        (panic_of(|| corner.read((1, 0))), "index-out-of-range: read((4,4):(7,1), (1,0)): "),
+        (panic_of(|| View::new(&data, Layout::new(36, 1))), "index-out-of-range: View::new(36:1): "),
+        (
+            panic_of(|| Fragment::new(layout!(3), 0).combine(&matrix, |a, _| a)),
+            "size-mismatch: combine((5,7):(7,1), 3:1): ",
+        ),
+    ];
+    for (message, start) in messages {
+        assert!(message.starts_with(start), "{message}");
+    }
+    assert_eq!(corner.try_tiles((2, 0)).unwrap_err().to_string(), panic_of(|| corner.tiles((2, 0))));
+}
+
+/// Messages are written by a `const fn` from a term's type, and everything else is printed from a tree.
+#[test]
+fn both_printers_write_the_same_notation() {
+    fn agree(term: impl Term) {
+        let message = Layout::try_new((1, 1, 1), (term, 1));
+        let printed = cute_algebra::DynTerm::new(term).unwrap().to_string();
+        assert!(message.unwrap_err().to_string().contains(&format!("({printed},1))")), "{printed}");
+    }
+    let (n, swizzle) = (-12, Swizzle::<2, 1, -3>::new());
+    agree(((), (int!(1_000_003),), (n, .., int!(-4))));
+    agree(layout!((4, (2, {3})) : (n, (0, -1))));
+    agree(layout!((4, 2, 3, 2) : (1@0, n@1@2, 1@0 + 2@1, 0@1)));
+    agree(layout!((4, 2, 2) : (^9, ^{3}, ^0)));
+    agree(layout!(8).then(swizzle).then(layout!((2, 4))));
+    agree(ComposedLayout::new(layout!(8).then(swizzle), n, layout!(2)));
+    agree(ComposedLayout::new(layout!((4, 4)), (n, int!(0), 2), layout!(2 : 1@0)));
+}

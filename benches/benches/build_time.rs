@@ -1,6 +1,6 @@
-//! CPU seconds to build the same cases with this crate and with C++ CuTe, and to build the crate itself.
+//! CPU seconds to build the same programs with this crate, with its first release, and with C++ CuTe.
 //!
-//! It needs `g++`, and the tools that `gpu/install-tools` installs.
+//! It needs `git`, `g++`, and the tools that `gpu/install-tools` installs. The argument `kernels` or `layouts` runs one half.
 
 use cute_algebra::DynLayout;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use std::{fs, process::Command};
 
 const CASES: usize = 100;
 const ROUNDS: usize = 3;
+const FIRST_RELEASE: &str = "3d99b68";
 const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// The user and system time of a command and all that it starts.
@@ -83,21 +84,55 @@ fn least(measure: impl Fn() -> f64) -> f64 {
     (0..ROUNDS).map(|_| measure()).fold(f64::INFINITY, f64::min)
 }
 
+fn depend_on(library: &str) {
+    let manifest = format!(
+        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\nexclude = [\"released\"]\n\
+         [profile.dev]\nincremental = false\n[dependencies]\ncute-algebra.path = {library:?}\n"
+    );
+    fs::write(scratch().join("Cargo.toml"), manifest).unwrap();
+}
+
 fn main() {
+    fs::create_dir_all(scratch().join("src/kernels")).unwrap();
+    let left_out = |half: &str| std::env::args().any(|argument| argument == half);
+    if !left_out("layouts") {
+        against_the_first_release();
+    }
+    if !left_out("kernels") {
+        against_cpp();
+    }
+}
+
+fn against_the_first_release() {
+    let unpack = format!("mkdir -p released && git -C {LIBRARY:?} archive {FIRST_RELEASE} | tar xm -C released");
+    cpu_seconds(Command::new("sh").args(["-c", &unpack]));
+    fs::write(scratch().join("src/kernels/gemm.rs"), include_str!("../../examples/kernels/gemm.rs")).unwrap();
+    let programs = [include_str!("../../examples/gemm.rs"), include_str!("../../examples/many_tiles.rs")];
+    for profile in ["dev", "release"] {
+        // The two take turns, so that a slow minute of the machine hits both.
+        let mut best = [[f64::INFINITY; 2]; 3];
+        for _ in 0..ROUNDS {
+            for (side, library) in [LIBRARY, "released"].into_iter().enumerate() {
+                depend_on(library);
+                fs::remove_dir_all(scratch().join("target")).ok();
+                for (times, program) in best.iter_mut().zip(["fn main() {}"].into_iter().chain(programs)) {
+                    times[side] = times[side].min(build(program, profile));
+                }
+            }
+        }
+        for (name, [ours, theirs]) in ["the crate from cold", "gemm", "many_tiles"].into_iter().zip(best) {
+            println!("{name}, {profile}: {ours:.1} s, {FIRST_RELEASE} {theirs:.1} s, ratio {:.2}", ours / theirs);
+        }
+    }
+}
+
+fn against_cpp() {
     let tools = Command::new(format!("{LIBRARY}/gpu/install-tools")).output().unwrap();
     assert!(tools.status.success(), "{}", String::from_utf8_lossy(&tools.stderr));
     let tools = String::from_utf8(tools.stdout).unwrap();
-    fs::create_dir_all(scratch().join("src")).unwrap();
-    let manifest = format!(
-        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[profile.dev]\nincremental = false\n[dependencies]\ncute-algebra.path = {LIBRARY:?}\n"
-    );
-    fs::write(scratch().join("Cargo.toml"), manifest).unwrap();
+    depend_on(LIBRARY);
     for profile in ["dev", "release"] {
-        let cold = || {
-            fs::remove_dir_all(scratch().join("target").join(profile.replace("dev", "debug"))).ok();
-            build("fn main() {}", profile)
-        };
-        println!("cold build of a dependent, {profile}: {:.1} s", least(cold));
+        build("fn main() {}", profile);
     }
 
     let pairs = compositions();

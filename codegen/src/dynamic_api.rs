@@ -17,7 +17,7 @@ use super::call::{{apply, cannot_refuse}};
 use super::{{DynLayout, DynTerm, Operand}};
 use crate::error::Error;
 #[cfg(feature = \"__calculator\")]
-use crate::symbolic::{{Entry, Operation}};
+use crate::{{engine::Entry, symbolic::Operation}};
 use crate::symbolic::operations as op;
 
 impl DynLayout {{{layouts}}}

@@ -81,23 +81,18 @@ struct Caller<'o> {
     signature: String,
     bounds: String,
     alias: String,
-    /// The operands as the user gave them, and as the operation takes them.
+    /// The operands as the user gave them.
     given_type: String,
-    taken: String,
-    plan: String,
-    /// Turns `result` into the value of the alias.
-    finish: String,
+    given: String,
+    /// Computes the value of the alias, with the care `CARE`, and notes any `trouble`.
+    call: String,
 }
 
 impl Caller<'_> {
     fn new<'o>(operation: &'o Operation, indent: &'static str) -> Caller<'o> {
         let (all, marker, method) = (operands(operation), operation.type_name(), operation.is_method());
         let others = &all[usize::from(!method)..];
-        let (first_type, first) = match operation.parameters[0].1 {
-            Role::Inner => ("Self", "Self::plain(self)"),
-            _ if method => ("Self", "self"),
-            _ => (all[0].ty.as_str(), all[0].value.as_str()),
-        };
+        let (first_type, first) = if method { ("Self", "self") } else { (all[0].ty.as_str(), all[0].value.as_str()) };
         let separated = |first: &str, rest: String| {
             [first, &rest].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
         };
@@ -110,16 +105,16 @@ impl Caller<'_> {
             .map(|operand| format!(" {}: StaticInt,", operand.ty))
             .collect();
         let arguments = tuple(others, |operand| &operand.ty);
-        let taken_type = if operation.parameters[0].1 == Role::Inner { "Plain<Self>" } else { first_type };
-        let (plan, finish) = match remaking(operation, "Self", &arguments) {
-            Some(remaking) => {
-                let source = if operation.result == Role::Inner { "self" } else { first };
-                (format!("<{remaking} as Remaking>::Plan"), format!("<{remaking}>::finish({source}, result)"))
-            }
-            None => {
-                let finish = if operation.result == Role::Layout { "layout_of(result)" } else { "result" };
-                (format!("Plan<op::{marker}, ({taken_type}, {arguments})>"), finish.to_owned())
-            }
+        let values = tuple(others, |operand| &operand.value);
+        let (taken_type, taken) = match (operation.parameters[0].1, operation.result) {
+            (Role::Inner, result) if result != Role::Inner => ("Plain<Self>", "Self::plain(self)"),
+            _ => (first_type, first),
+        };
+        let call = match remaking(operation, "Self", &arguments) {
+            Some(remaking) => format!("<{remaking}>::remake::<CARE, op::{marker}, _>({taken}, {values}, &mut trouble)"),
+            None => format!(
+                "evaluate::<CARE, op::{marker}, Plan<op::{marker}, ({taken_type}, {arguments})>, _, _>(({taken}, {values}), &mut trouble)"
+            ),
         };
         Caller {
             operation,
@@ -131,15 +126,14 @@ impl Caller<'_> {
                 separated(if method { "Self" } else { "" }, join(&all, |operand| Some(&operand.generic)))
             ),
             given_type: format!("({first_type}, {arguments})"),
-            taken: format!("({first}, {})", tuple(others, |operand| &operand.value)),
-            plan,
-            finish,
+            given: format!("({first}, {values})"),
+            call,
         }
     }
 
     /// A function that panics or fails the build. `convert` goes around the typed result.
     fn strict(&self, docs: &str, name: &str, result: &str, convert: &dyn Fn(&str) -> String) -> String {
-        let Caller { indent, signature, bounds, alias, given_type, taken, plan, .. } = self;
+        let Caller { indent, signature, bounds, alias, given_type, given, call, .. } = self;
         let (marker, visibility) = (self.operation.type_name(), if self.operation.is_method() { "" } else { "pub " });
         let is_layout = matches!(self.operation.result, Role::Layout) && !self.operation.is_method();
         let must_use = if is_layout { String::new() } else { format!("{indent}#[must_use]\n") };
@@ -149,16 +143,19 @@ impl Caller<'_> {
 {indent}#[track_caller]
 {must_use}{indent}{visibility}fn {name}{signature} -> {result}{bounds} {{
 {indent}    if Verdict::<op::{marker}, {given_type}, {alias}>::REFUSED {{ keep_out_of_line() }}
-{indent}    let result = run::<op::{marker}, {plan}, _>({taken});
+{indent}    let mut trouble = None;
+{indent}    let result: {alias} = {};
+{indent}    settle!(trouble, op::{marker}, {given});
 {indent}    {}
 {indent}}}
 ",
-            convert(&self.finish)
+            call.replace("CARE", "Usual"),
+            convert("result")
         )
     }
 
     fn fallible(&self, result: &str, convert: &dyn Fn(&str) -> String) -> String {
-        let Caller { indent, signature, bounds, taken, plan, operation, .. } = self;
+        let Caller { indent, signature, bounds, alias, given, call, operation, .. } = self;
         let (name, marker) = (&operation.name, operation.type_name());
         let (visibility, owner) =
             (if operation.is_method() { "" } else { "pub " }, if indent.is_empty() { "" } else { "Self::" });
@@ -167,10 +164,15 @@ impl Caller<'_> {
 {indent}/// [`{name}`]({owner}{name}), but a refusal or an overflow is an error, never a panic or a compile error.
 {indent}#[inline]
 {indent}{visibility}fn try_{name}{signature} -> Result<{result}, Error>{bounds} {{
-{indent}    Try::run::<op::{marker}, {plan}, _>({taken}).map(|result| {})
+{indent}    bail!(<{alias}>::PROBLEM, op::{marker}, {given});
+{indent}    let mut trouble = None;
+{indent}    let result: {alias} = {};
+{indent}    bail!(trouble, op::{marker}, {given});
+{indent}    Ok({})
 {indent}}}
 ",
-            convert(&self.finish)
+            call.replace("CARE", "Careful"),
+            convert("result")
         )
     }
 
@@ -213,11 +215,10 @@ pub fn functions(operations: &[&Operation]) -> String {
     };
     format!(
         "//! The constructors of layouts, and the functions on shapes.
-#![allow(clippy::let_and_return, clippy::map_identity, clippy::redundant_closure)]
 
 use super::aliases::*;
 use super::{{Coord, Shape, Term, Tiler}};
-use crate::symbolic::{{Plan, Policy, Repr, Try, Verdict, keep_out_of_line, layout_of, operations as op, run}};
+use crate::symbolic::{{Careful, Plan, Repr, Usual, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle}};
 use crate::{{error::Error, term::Layout}};
 
 /// Constructors that work out the strides. Call them as `Layout::row_major(shape)`.

@@ -1,14 +1,14 @@
 //! The operations of plain and composed layouts. Those that are not in `src/algebra/` come from
 //! `codegen/templates/any_layout.rs`.
-#![allow(clippy::let_and_return, clippy::map_identity, clippy::type_complexity)]
+#![allow(clippy::type_complexity)]
 
 use super::aliases::*;
 use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, Term, Tiler, ValueAt};
 use super::walk::{Coords, Offsets, Walk};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{LayoutRepr, OnInner, OnWhole, Plan, Policy, Remaking, Repr, Strict, Try, Valuation, ValuationOf};
-use crate::symbolic::{Verdict, keep_out_of_line, on_inner, operations as op, run};
+use crate::symbolic::{Care, Careful, LayoutRepr, OnInner, OnWhole, Plan, Remaking, Repr, Spill, Trouble, Usual, Valuation};
+use crate::symbolic::{ValuationOf, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
 use crate::term::{ComposedLayout, Int};
 
 /// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
@@ -59,7 +59,9 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn at<C: Coord>(self, coord: C) -> isize {
         if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::REFUSED { keep_out_of_line() }
-        let Ok(value) = <ValuationOf<Self, op::ValueAt, C>>::value::<Strict>(self, coord);
+        let mut trouble = None;
+        let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Usual>(self, coord, &mut trouble);
+        settle!(trouble, op::ValueAt, (self, (coord,)));
         Repr::number(value) as isize
     }
 
@@ -82,14 +84,20 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn value_at<C: Coord>(self, coord: C) -> ValueAt<Self, C> {
         if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>>::REFUSED { keep_out_of_line() }
-        let Ok(value) = <ValuationOf<Self, op::ValueAt, C>>::value::<Strict>(self, coord);
+        let mut trouble = None;
+        let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Usual>(self, coord, &mut trouble);
+        settle!(trouble, op::ValueAt, (self, (coord,)));
         value
     }
 
     /// [`value_at`](Self::value_at), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_value_at<C: Coord>(self, coord: C) -> Result<ValueAt<Self, C>, Error> {
-        <ValuationOf<Self, op::ValueAt, C>>::value::<Try>(self, coord)
+        bail!(<ValueAt<Self, C>>::PROBLEM, op::ValueAt, (self, (coord,)));
+        let mut trouble = None;
+        let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Careful>(self, coord, &mut trouble);
+        bail!(trouble, op::ValueAt, (self, (coord,)));
+        Ok(value)
     }
 
     /// The offset at each 1-D index, in order.
@@ -131,15 +139,20 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn slice<C: Coord>(self, coord: C) -> Slice<Self, C> {
         if Verdict::<op::KeptModes, (Self, (C,)), Slice<Self, C>>::REFUSED { keep_out_of_line() }
-        let Ok(moved) = Self::absorb::<Strict, C>(self, coord);
-        let Ok(slice) = on_inner::<Strict, op::KeptModes, _, _>(moved, (coord,));
+        let mut trouble = None;
+        let slice = sliced::<Usual, _, _>(self, coord, &mut trouble);
+        settle!(trouble, op::KeptModes, (self, (coord,)));
         slice
     }
 
     /// [`slice`](Self::slice), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_slice<C: Coord>(self, coord: C) -> Result<Slice<Self, C>, Error> {
-        on_inner::<Try, op::KeptModes, _, _>(Self::absorb::<Try, C>(self, coord)?, (coord,))
+        bail!(<Slice<Self, C>>::PROBLEM, op::KeptModes, (self, (coord,)));
+        let mut trouble = None;
+        let slice = sliced::<Careful, _, _>(self, coord, &mut trouble);
+        bail!(trouble, op::KeptModes, (self, (coord,)));
+        Ok(slice)
     }
 
     /// The [`slice`](Self::slice), and the offset at which it starts. A composed layout takes the offset in, and gives 0.
@@ -155,8 +168,10 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn slice_and_offset<C: Coord>(self, coord: C) -> (Slice<Self, C>, isize) {
-        if Verdict::<op::SliceOffset, (Self, (C,)), Self::Spill<C>, true>::REFUSED { keep_out_of_line() }
-        let Ok(offset) = Self::spill::<Strict, C>(self, coord);
+        if Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::REFUSED { keep_out_of_line() }
+        let mut trouble = None;
+        let offset = <Self::Spilling<C>>::value::<Usual>(self, coord, &mut trouble);
+        settle!(trouble, op::SliceOffset, (self, (coord,)));
         (self.slice(coord), Repr::number(offset) as isize)
     }
 
@@ -179,17 +194,25 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn domain_offset<C: Coord>(self, coord: C) -> (DomainOffset<Self, C>, isize) {
-        if Verdict::<op::SliceOffset, (Self, (C,)), Self::Spill<C>, true>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::REFUSED { keep_out_of_line() }
         if Verdict::<op::SliceOffset, (Self, (C,)), DomainOffset<Self, C>>::REFUSED { keep_out_of_line() }
-        let (Ok(moved), Ok(offset)) = (Self::absorb::<Strict, C>(self, coord), Self::spill::<Strict, C>(self, coord));
+        let mut trouble = None;
+        let moved = Self::absorb::<Usual, C>(self, coord, &mut trouble);
+        let offset = <Self::Spilling<C>>::value::<Usual>(self, coord, &mut trouble);
+        settle!(trouble, op::SliceOffset, (self, (coord,)));
         (moved, Repr::number(offset) as isize)
     }
 
     /// [`domain_offset`](Self::domain_offset), but a refusal or an overflow is an error.
     #[inline]
     fn try_domain_offset<C: Coord>(self, coord: C) -> Result<(DomainOffset<Self, C>, isize), Error> {
-        Verdict::<op::SliceOffset, (Self, (C,)), Self::Spill<C>, true>::check((self, (coord,)))?;
-        Ok((Self::absorb::<Try, C>(self, coord)?, Repr::number(Self::spill::<Try, C>(self, coord)?) as isize))
+        Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::check((self, (coord,)))?;
+        bail!(<DomainOffset<Self, C>>::PROBLEM, op::SliceOffset, (self, (coord,)));
+        let mut trouble = None;
+        let moved = Self::absorb::<Careful, C>(self, coord, &mut trouble);
+        let offset = <Self::Spilling<C>>::value::<Careful>(self, coord, &mut trouble);
+        bail!(trouble, op::SliceOffset, (self, (coord,)));
+        Ok((moved, Repr::number(offset) as isize))
     }
 
     /// Applies `operation` to the nested mode at a static `path`, and leaves the other modes alone.
@@ -207,8 +230,12 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn map_mode<P: Term, B: AnyLayout>(self, path: P, operation: impl FnOnce(Get<Plain<Self>, P>) -> B) -> MapMode<Self, P, B> {
         if Verdict::<op::Get, (Self, (P,)), Get<Plain<Self>, P>>::REFUSED { keep_out_of_line() }
         if Verdict::<op::Replace, (Self, (P, B)), MapMode<Self, P, B>>::REFUSED { keep_out_of_line() }
-        let Ok(mode) = on_inner::<Strict, op::Get, _, _>(Self::plain(self), (path,));
-        let Ok(replaced) = on_inner::<Strict, op::Replace, _, _>(self, (path, operation(mode)));
+        let mut trouble = None;
+        let mode = <OnInner<Plain<Self>, op::Get, (P,)>>::remake::<Usual, op::Get, _>(Self::plain(self), (path,), &mut trouble);
+        settle!(trouble, op::Get, (self, (path,)));
+        let mode = operation(mode);
+        let replaced = <OnInner<Self, op::Replace, (P, B)>>::remake::<Usual, op::Replace, _>(self, (path, mode), &mut trouble);
+        settle!(trouble, op::Replace, (self, (path, mode)));
         replaced
     }
 
@@ -274,3 +301,9 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
 
 #[diagnostic::do_not_recommend]
 impl<L: LayoutRepr> AnyLayout for L {}
+
+#[inline(always)]
+fn sliced<P: Care, L: LayoutRepr, C: Repr>(layout: L, coord: C, trouble: &mut Trouble) -> Slice<L, C> {
+    let moved = L::absorb::<P, C>(layout, coord, trouble);
+    <OnInner<DomainOffset<L, C>, op::KeptModes, (C,)>>::remake::<P, op::KeptModes, _>(moved, (coord,), trouble)
+}

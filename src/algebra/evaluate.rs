@@ -32,7 +32,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     }
 
     fn without_xor(self, value: Tree<'a>) -> Tree<'a> {
-        if value.is_xor() { value.mask().into() } else { value }
+        if value.is_xor() { value.xor_bits().into() } else { value }
     }
 
     pub(super) fn check_coord(self, layout: Layout<'a>, coord: Coord<'a>, slicing: bool) -> Checked<()> {

@@ -150,7 +150,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let (mut least, mut greatest, mut masks) = (ZERO, ZERO, ZERO);
         for leaf in self.leaves(plain) {
             if leaf.stride.is_xor() {
-                masks = masks.max((leaf.extent.max(1) - 1).carryless_mul(leaf.stride.mask()));
+                masks = masks.max((leaf.extent.max(1) - 1).carryless_mul(leaf.stride.xor_bits()));
             } else if !self.is_zero(leaf.stride).known() {
                 let stride = self.as_offset(leaf.stride)?;
                 least = least + (leaf.extent - 1) * stride.min(0);

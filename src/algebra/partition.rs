@@ -20,6 +20,12 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.list_of([coord, self.keep_each(self.modes(divided).last())]).into()
     }
 
+    /// How many tiles a zipped divide has. Where a tile is empty, so is the tensor.
+    #[doc(alias = "tiles")]
+    pub(crate) fn tile_count(self, divided: Layout<'a>) -> Count {
+        self.is_empty(divided).select(0, self.size_of(self.modes(divided).last()))
+    }
+
     fn keep_each(self, layout: Layout<'a>) -> Tree<'a> {
         if layout.is_tuple() { self.modes(layout).map(|_| KEEP).into() } else { KEEP }
     }

@@ -7,7 +7,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if stride.is_tuple() {
             self.items(stride).map(|component| self.scale(component, factor)).into()
         } else if stride.is_xor() {
-            stride.mask().carryless_mul(factor).xor_stride()
+            stride.xor_bits().carryless_mul(factor).xor_stride()
         } else {
             (stride.num() * factor).into()
         }
@@ -20,7 +20,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             return Ok((a.num() + b.num()).into());
         }
         if a.is_xor() && b.is_xor() {
-            return Ok(a.mask().xor(b.mask()).xor_stride());
+            return Ok(a.xor_bits().xor(b.xor_bits()).xor_stride());
         }
         if a.is_tuple() && b.is_tuple() {
             let mut sum = self.list();
@@ -53,7 +53,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             }
             all
         } else if stride.is_xor() {
-            stride.mask().is(0)
+            stride.xor_bits().is(0)
         } else {
             stride.num().is(0)
         }
@@ -63,7 +63,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if a.is_num() && b.is_num() {
             a.num().is(b.num())
         } else if a.is_xor() && b.is_xor() {
-            a.mask().is(b.mask())
+            a.xor_bits().is(b.xor_bits())
         } else if a.is_tuple() && b.is_tuple() {
             let mut all = YES;
             for (x, y) in self.longer(a, b).zip(self.shorter(a, b)) {

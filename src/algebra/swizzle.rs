@@ -64,7 +64,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             require(self.is_power_of_two(old.extent), NotRepresentable, text, old.extent, ZERO)?;
             let alike = old.stride.is_xor() || self.is_zero(old.stride).known();
             require(alike.into(), RankMismatch, "strides of different kinds cannot be added", ZERO, ZERO)?;
-            masks.push((leaf(old.extent, old.stride.mask()), position));
+            masks.push((leaf(old.extent, old.stride.xor_bits()), position));
         }
         let (mut chain, mut reach) = (self.list(), ONE);
         for (mode, position) in self.by_stride(masks) {
@@ -92,7 +92,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             let bits = low % part.extent;
             let text = "the multiples of the XOR mask {} leave a mode of extent {}";
             require((bits * (extent / 2)).less(part.extent), NotRepresentable, text, bits, part.extent)?;
-            index = index.xor(part.stride.mask().carryless_mul(bits));
+            index = index.xor(part.stride.xor_bits().carryless_mul(bits));
             low = low / part.extent;
         }
         Ok(index)

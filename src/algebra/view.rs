@@ -5,13 +5,13 @@
 use super::words::*;
 
 impl<'a, Lazy: Copy> Engine<'a, Lazy> {
-    /// The least and the greatest offset of a view, and their distance. A user's function is checked at each access
-    /// instead.
+    /// The least and the greatest offset of a view, and its size. A user's function is checked at each access instead.
     #[doc(alias = "view")]
     pub(crate) fn view_range(self, layout: Whole<'a>) -> Checked<Tree<'a>> {
         self.check_viewable(layout)?;
+        let size = Tree::from(self.size_of(self.as_shape(layout)?));
         if self.has_function(layout) {
-            return Ok(self.list_of([Tree::from(ZERO), Tree::from(ZERO - 1)]).into());
+            return Ok(self.list_of([Tree::from(ZERO), Tree::from(ZERO - 1), size]).into());
         }
         let (least, greatest) = self.offset_range(layout)?;
         // A view moves its origin, so the distance between any two offsets must fit too.
@@ -20,7 +20,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if layout.is_composed() {
             self.check_narrow(layout)?;
         }
-        Ok(self.list_of([Tree::from(least), Tree::from(greatest), Tree::from(span)]).into())
+        Ok(self.list_of([Tree::from(least), Tree::from(greatest), size, Tree::from(span)]).into())
     }
 
     /// The proofs below hold for strides that are all integers or all XOR masks, and for static swizzles.
@@ -117,10 +117,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let mut used = ZERO;
         for this in leaves {
             let count = (this.extent.max(1) - 1).bit_length();
-            let bits = (count.two_to() - 1) * (this.stride.mask().bit_length().two_to() / 2);
+            let bits = (count.two_to() - 1) * (this.stride.xor_bits().bit_length().two_to() / 2);
             let apart = this.extent.is(1) | (ZERO.less(bits) & used.and(bits).is(0));
             let text = "the XOR mask {} has no leading bit of its own, so elements may be shared";
-            require(apart | empty, NonInjective, text, this.stride.mask(), ZERO)?;
+            require(apart | empty, NonInjective, text, this.stride.xor_bits(), ZERO)?;
             used = used.xor(bits);
         }
         Ok(())
@@ -300,7 +300,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         }
         let mut all = true;
         for leaf in self.leaves(if part.is_layout() { part.layout() } else { self.unit() }) {
-            all = all && leaf.extent.is_static() && leaf.stride.num().is_static() && leaf.stride.mask().is_static();
+            all = all && leaf.extent.is_static() && leaf.stride.num().is_static() && leaf.stride.xor_bits().is_static();
         }
         all
     }

@@ -108,9 +108,9 @@ pub fn with_memory<R>(operands: &[&dyn AsTree], work: Work<'_, R>) -> Checked<R>
 fn describe(operands: &[&dyn AsTree]) -> String {
     let mut text = String::new();
     for operand in operands {
-        let unchecked = Unchecked(*operand);
+        let written = AsWritten(*operand);
         let printed =
-            with_memory(&[&unchecked], &|_, [tree, ..]| Ok(alloc::format!("{}", Notation(tree, Marks::Hidden))));
+            with_memory(&[&written], &|_, [tree, ..]| Ok(alloc::format!("{}", Notation(tree, Marks::Hidden))));
         let printed = printed.unwrap_or_else(|_| "...".into());
         let (gap, end) =
             (if text.is_empty() { "" } else { ", " }, if printed.len() > LONGEST_OPERAND { "..." } else { "" });
@@ -120,9 +120,9 @@ fn describe(operands: &[&dyn AsTree]) -> String {
 }
 
 /// An operand that is shown even though it is invalid.
-struct Unchecked<'o>(&'o dyn AsTree);
+struct AsWritten<'o>(&'o dyn AsTree);
 
-impl AsTree for Unchecked<'_> {
+impl AsTree for AsWritten<'_> {
     #[inline]
     fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
         self.0.as_tree(engine)

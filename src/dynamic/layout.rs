@@ -2,7 +2,7 @@
 
 use super::call::{FromTree, build, cannot_refuse, compute};
 use super::term::{show, to_typed};
-use super::tokens::{Shared, Tokens};
+use super::tokens::{OwnFunction, Tokens};
 use super::{DynTerm, Operand};
 use crate::engine::{Checked, Engine, Layout as Node, Num, Tree, ZERO, leaf};
 use crate::error::Error;
@@ -63,7 +63,7 @@ impl DynLayout {
 
     /// This layout, followed by a function of your own, such as a gather. It prints as `fn`, which does not parse.
     pub fn then_fn(&self, outer: impl Fn(i64) -> i64 + Send + Sync + 'static) -> Result<DynLayout, Error> {
-        self.then(DynTerm(Tokens::function(Shared(Arc::new(outer)))))
+        self.then(DynTerm(Tokens::function(OwnFunction(Arc::new(outer)))))
     }
 
     /// The same layout as the type `L`. It refuses unless the nesting and the static integers of `L` are these, and its

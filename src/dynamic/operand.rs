@@ -1,10 +1,9 @@
 //! What the methods of run-time layouts take.
 
-use super::tokens::Shared;
+use super::tokens::OwnFunction;
 use super::{DynLayout, DynTerm};
 use crate::engine::{Checked, Engine, Num, Tree};
-use crate::form::Part;
-use crate::symbolic::Repr;
+use crate::symbolic::{Repr, values_of};
 use alloc::vec::Vec;
 
 /// An operand of a [`DynLayout`] method. It is sealed.
@@ -32,7 +31,7 @@ pub trait AsTree {
 
     /// The owner of the function at this address, if it is inside.
     #[inline]
-    fn find_function(&self, _address: *const ()) -> Option<Shared> {
+    fn find_function(&self, _address: *const ()) -> Option<OwnFunction> {
         None
     }
 }
@@ -41,7 +40,7 @@ pub trait AsTree {
 impl<T: Repr> AsTree for T {
     #[inline]
     fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
-        T::FORM.tree(engine, Num::from, &|visit: &mut dyn FnMut(Part<'a>)| T::parts(self, visit))
+        T::FORM.tree(engine, Num::from, &mut &values_of(*self)[..])
     }
 }
 
@@ -59,7 +58,7 @@ macro_rules! stored {
             }
 
             #[inline]
-            fn find_function(&self, address: *const ()) -> Option<Shared> {
+            fn find_function(&self, address: *const ()) -> Option<OwnFunction> {
                 self.0.find(address)
             }
         }
@@ -79,7 +78,7 @@ macro_rules! sequences {
             }
 
             #[inline]
-            fn find_function(&self, address: *const ()) -> Option<Shared> {
+            fn find_function(&self, address: *const ()) -> Option<OwnFunction> {
                 self.iter().find_map(|item| item.find_function(address))
             }
         }

@@ -14,7 +14,7 @@ const MAX_TOKENS: usize = 16 * MAX_LEAVES as usize;
 
 /// A user's own outer function. Two are equal if they are the same allocation.
 #[derive(Clone)]
-pub struct Shared(pub Arc<dyn Fn(i64) -> i64 + Send + Sync>);
+pub struct OwnFunction(pub Arc<dyn Fn(i64) -> i64 + Send + Sync>);
 
 /// A node of a tree, in prefix order. Strides have no trailing zeros, so equal terms have equal tokens.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,13 +39,13 @@ enum Token {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Tokens {
     tokens: Vec<Token>,
-    functions: Vec<Shared>,
+    functions: Vec<OwnFunction>,
 }
 
 impl Tokens {
     /// `find` gives the owner of a function in `tree`.
     #[inline]
-    pub fn of(tree: Tree<'_>, find: &dyn Fn(*const ()) -> Option<Shared>) -> Checked<Tokens> {
+    pub fn of(tree: Tree<'_>, find: &dyn Fn(*const ()) -> Option<OwnFunction>) -> Checked<Tokens> {
         let stored = Tokens { tokens: Vec::with_capacity(16), functions: Vec::new() };
         let mut writer = Writer { stored, find, leaves: 0 };
         writer.tree(tree, 0)?;
@@ -56,7 +56,7 @@ impl Tokens {
     }
 
     #[inline]
-    pub fn function(function: Shared) -> Tokens {
+    pub fn function(function: OwnFunction) -> Tokens {
         Tokens { tokens: [Token::Function].into(), functions: [function].into() }
     }
 
@@ -71,7 +71,7 @@ impl Tokens {
     }
 
     #[inline]
-    pub fn find(&self, address: *const ()) -> Option<Shared> {
+    pub fn find(&self, address: *const ()) -> Option<OwnFunction> {
         self.functions.iter().find(|function| function.address() == address).cloned()
     }
 
@@ -88,7 +88,7 @@ impl Tokens {
 
 struct Writer<'f> {
     stored: Tokens,
-    find: &'f dyn Fn(*const ()) -> Option<Shared>,
+    find: &'f dyn Fn(*const ()) -> Option<OwnFunction>,
     leaves: i64,
 }
 
@@ -204,7 +204,7 @@ impl Writer<'_> {
 struct Reader<'a> {
     engine: Engine<'a>,
     tokens: core::slice::Iter<'a, Token>,
-    functions: core::slice::Iter<'a, Shared>,
+    functions: core::slice::Iter<'a, OwnFunction>,
 }
 
 impl<'a> Reader<'a> {
@@ -245,23 +245,23 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Shared {
+impl OwnFunction {
     #[inline]
     fn address(&self) -> *const () {
         Arc::as_ptr(&self.0).cast()
     }
 }
 
-impl PartialEq for Shared {
+impl PartialEq for OwnFunction {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.address() == other.address()
     }
 }
 
-impl Eq for Shared {}
+impl Eq for OwnFunction {}
 
-impl Hash for Shared {
+impl Hash for OwnFunction {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.address().hash(state);
     }

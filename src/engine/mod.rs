@@ -12,13 +12,16 @@ mod tree;
 pub use arena::{Arena, List};
 pub use num::{Cond, NO, Num, ONE, YES, ZERO};
 pub use print::{Marks, Notation, StrideNotation};
-pub use tree::{Function, KEEP, Layout, Leaf, Tree, leaf};
+pub use tree::{KEEP, Layout, Leaf, Tree, leaf};
 
 use crate::fault::{ErrorKind, Fault};
 use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// The result of a step that can refuse.
 pub type Checked<T> = Result<T, Fault>;
+
+/// An operation on up to three trees.
+pub type Entry = for<'a> fn(Engine<'a>, [Tree<'a>; 3]) -> Checked<Tree<'a>>;
 
 /// Refuses unless `condition` holds. `a` and `b` fill the `{}` of `text`.
 #[inline]

@@ -104,7 +104,7 @@ impl Printer<'_, '_> {
             let mut components = components.into_iter().enumerate();
             return components.try_for_each(|(index, item)| self.terms(item, Some(&Path(index, path)), started));
         }
-        if stride.num() == ZERO && stride.mask() == ZERO {
+        if stride.num() == ZERO && stride.xor_bits() == ZERO {
             return Ok(());
         }
         self.out.write_str(if core::mem::replace(started, true) { "+" } else { "" })?;

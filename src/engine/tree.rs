@@ -86,7 +86,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The bits of an XOR stride.
-    pub fn mask(self) -> Num {
+    pub fn xor_bits(self) -> Num {
         if let Tree::Xor(mask) = self { mask } else { ZERO }
     }
 

@@ -9,7 +9,7 @@ pub use limits::MAX_STATIC;
 pub use text::Text;
 #[cfg(feature = "alloc")]
 pub use tree::zip;
-pub use tree::{Part, Parts};
+pub use tree::{by_engine, with_tree};
 
 use crate::fault::Fault;
 
@@ -51,6 +51,18 @@ impl Form {
 
     pub const fn children(&self) -> &'static [Form] {
         if let Form::Node(_, children) = self { children } else { &[] }
+    }
+
+    /// The first `N` items of a tuple, where they are static.
+    pub const fn static_items<const N: usize>(&self) -> [Option<i64>; N] {
+        let (mut items, mut index) = ([None; N], 0);
+        while index < N && index < self.children().len() {
+            if let Form::Static(value) = self.children()[index] {
+                items[index] = Some(value);
+            }
+            index += 1;
+        }
+        items
     }
 
     /// Whether any stride is an XOR mask or a vector.

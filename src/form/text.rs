@@ -123,18 +123,22 @@ impl<'v> Text<'v> {
             Form::Refused(_) => self.put("refused"),
             Form::Node(Kind::Tuple, items) => self.put("(").list(items, ",").put(")"),
             Form::Node(Kind::Layout, parts) => self.list(parts, ":"),
+            Form::Node(Kind::Xor, [Form::Static(0)]) => self.put("0"),
             Form::Node(Kind::Xor, mask) => self.put("^").list(mask, ""),
             Form::Node(Kind::Swizzle, fields) => self.put("Sw<").list(fields, ",").put(">"),
-            Form::Node(Kind::Composed, [outer @ Form::Node(Kind::Composed, _), rest @ ..]) => {
-                self.put("[").form(outer).put("] o ").list(rest, " o ")
+            Form::Node(Kind::Composed, parts) => {
+                let (open, close) = if let Form::Node(Kind::Composed, _) = parts[0] { ("[", "]") } else { ("", "") };
+                self.put(open).form(&parts[0]).put(close).put(" o ").stride(&parts[1]).put(" o ").form(&parts[2])
             }
-            Form::Node(Kind::Composed, parts) => self.list(parts, " o "),
-            Form::Node(Kind::Vector, components) => {
-                let start = self.len;
-                self.terms(&components[0], None, start);
-                self.put(if self.len == start { "0" } else { "" })
-            }
+            Form::Node(Kind::Vector, components) => self.stride(&components[0]),
         }
+    }
+
+    /// A tuple as a sum of bases.
+    const fn stride(&mut self, components: &Form) -> &mut Self {
+        let start = self.len;
+        self.terms(components, None, start);
+        self.put(if self.len == start { "0" } else { "" })
     }
 
     const fn list(&mut self, mut items: &[Form], separator: &str) -> &mut Self {

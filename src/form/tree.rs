@@ -1,39 +1,46 @@
 //! Between a typed term, taken apart, and the engine's tree.
 
 use super::{Form, Kind};
-use crate::engine::{Engine, Function, Layout, List, Num, Tree, leaf};
+use crate::engine::{Arena, Checked, Engine, Entry, Layout, Num, Tree, leaf, scratch};
+use crate::fault::Fault;
 
-/// A piece of a term that its type does not fix.
-#[derive(Clone, Copy)]
-pub enum Part<'a> {
-    Value(i64),
-    Function(Function<'a>),
+/// Shows the term with this type and these dynamic values to `inspect`.
+pub fn with_tree<R>(form: &Form, mut values: &[i64], inspect: impl for<'a> FnOnce(Engine<'a>, Tree<'a>) -> R) -> R {
+    let mut memory = scratch();
+    let arena = Arena::new(&mut memory);
+    let engine = Engine::new(&arena);
+    inspect(engine, form.tree(engine, Num::dynamic, &mut values))
 }
 
-/// Hands over the parts of a term, left to right.
-pub type Parts<'p, 'a> = &'p dyn Fn(&mut dyn FnMut(Part<'a>));
+/// Runs an operation on typed operands, and writes the dynamic values of its `result`.
+#[inline]
+pub fn by_engine(entry: Entry, operands: &Form, inputs: &[i64], result: &Form, outputs: &mut [i64]) -> Checked<()> {
+    // The engine and the types may read an invalid term differently.
+    operands.problem().map_or(Ok(()), Err)?;
+    with_tree(operands, inputs, |engine, pair| {
+        pair.check_extents()?;
+        let pair = engine.items(pair);
+        let (first, others) = (pair.first(), engine.items(pair.last()));
+        let tree = engine.conclude(entry(engine, [first, others.item(0), others.item(1)]))?;
+        let mut slots = outputs.iter_mut();
+        let matches = result.extract(tree, &mut |value| slots.next().into_iter().for_each(|slot| *slot = value));
+        // The engine and the types part ways only where a static value on the way needs more than 64 bits.
+        if matches { Ok(()) } else { Err(Fault::OVERFLOW) }
+    })
+}
 
 impl Form {
-    /// The term that has this type and these parts. `number` says whether a dynamic value counts as known.
-    pub fn tree<'a>(&self, engine: Engine<'a>, number: fn(i64) -> Num, parts: Parts<'_, 'a>) -> Tree<'a> {
-        let mut list = engine.list();
-        parts(&mut |part| {
-            list.push(match part {
-                Part::Value(value) => number(value).into(),
-                Part::Function(function) => Tree::Function(function),
-            });
-        });
-        self.fill(engine, &mut list)
-    }
-
-    fn fill<'a>(&self, engine: Engine<'a>, parts: &mut List<'a, Tree<'a>>) -> Tree<'a> {
+    /// The term that has this type and takes its dynamic integers from `values`. `number` says whether they count as
+    /// known. A user's function is never called through a tree, so any other stands in for it.
+    pub fn tree<'a>(&self, engine: Engine<'a>, number: fn(i64) -> Num, values: &mut &[i64]) -> Tree<'a> {
         match *self {
             Form::Static(value) => Num::from(value).into(),
             Form::Keep | Form::Refused(_) => Tree::Keep,
-            Form::Dynamic | Form::Function => core::mem::replace(parts, parts.tail()).first(),
+            Form::Dynamic => number(values.split_off_first().copied().unwrap_or_default()).into(),
+            Form::Function => Tree::Function(&|offset| offset),
             Form::Node(kind, children) => {
                 let mut items = engine.list_for(children.len());
-                children.iter().for_each(|child| items.push(child.fill(engine, parts)));
+                children.iter().for_each(|child| items.push(child.tree(engine, number, values)));
                 match kind {
                     Kind::Tuple => items.into(),
                     Kind::Layout => engine.wrap(zip(items.first(), items.last())),
@@ -91,7 +98,7 @@ impl Form {
         match *self {
             Form::Node(Kind::Vector, [components]) => components.extract_stride(stride, found),
             Form::Node(Kind::Xor, [mask]) => {
-                (stride.is_xor() || stride.is_zero()) && mask.extract(stride.mask().into(), found)
+                (stride.is_xor() || stride.is_zero()) && mask.extract(stride.xor_bits().into(), found)
             }
             Form::Node(Kind::Tuple, forms) => {
                 let items = if let Tree::Tuple(items) = stride { items.as_slice() } else { &[] };

@@ -1,9 +1,8 @@
 //! Making composed layouts and swizzles.
 
 use super::{Accepted, AnyLayout, Coord, OuterFunction, Term, ValueAt};
-use crate::symbolic::{
-    Repr, Shift, Spell, Strict, Title, Valuation, ValuationOf, Verdict, keep_out_of_line, operations as op,
-};
+use crate::symbolic::{Repr, Shift, Spell, Usual, Valuation, ValuationOf, Verdict};
+use crate::symbolic::{keep_out_of_line, operations as op, settle, titles};
 use crate::term::{BitSwizzle, ComposedLayout, Int};
 
 /// XORs the `B` bits that start at bit `M + S` into the `B` bits that start at bit `M`. A negative `S` swaps the roles
@@ -20,11 +19,7 @@ use crate::term::{BitSwizzle, ComposedLayout, Int};
 pub type Swizzle<const B: usize, const M: usize, const S: isize> =
     BitSwizzle<Int<B>, Int<M>, <Shift<S> as Spell>::Name>;
 
-struct NewSwizzle;
-
-impl Title for NewSwizzle {
-    const NAME: &'static str = "Swizzle::new";
-}
+titles!(NewSwizzle "Swizzle::new" NewComposed "ComposedLayout::new");
 
 impl<B: Term, M: Term, S: Term> BitSwizzle<B, M, S> {
     /// The swizzle.
@@ -45,7 +40,9 @@ impl<B: Term, M: Term, S: Term> BitSwizzle<B, M, S> {
         if Verdict::<op::Swizzled, (Self, (C,)), ValueAt<Self, C>>::REFUSED {
             keep_out_of_line();
         }
-        let Ok(value) = <ValuationOf<Self, op::ValueAt, C> as Valuation<Self, C>>::value::<Strict>(self, offset);
+        let mut trouble = None;
+        let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Usual>(self, offset, &mut trouble);
+        settle!(trouble, op::Swizzled, (self, (offset,)));
         Repr::number(value) as isize
     }
 }
@@ -54,12 +51,6 @@ impl<B: Term, M: Term, S: Term> Default for BitSwizzle<B, M, S> {
     fn default() -> Self {
         Self::new()
     }
-}
-
-struct NewComposed;
-
-impl Title for NewComposed {
-    const NAME: &'static str = "ComposedLayout::new";
 }
 
 impl<F: OuterFunction, O: Term, I: AnyLayout> ComposedLayout<F, O, I> {

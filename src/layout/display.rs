@@ -2,19 +2,24 @@
 
 use super::{AnyLayout, OuterFunction, StaticInt, Term};
 use crate::engine::{Marks, Notation, StrideNotation};
-use crate::form::{Form, Kind};
-use crate::symbolic::{Repr, with_tree};
+use crate::form::{Form, Kind, with_tree};
+use crate::symbolic::{Repr, values_of};
 use crate::term::{BitSwizzle, ComposedLayout, Int, Layout, Neg, Wide};
 use core::fmt::{self, Debug, Display, Formatter};
 
 /// Any term, in CuTe's notation.
 pub struct Notated<T>(pub T);
 
-fn show<T: Repr>(term: &T, f: &mut Formatter<'_>) -> fmt::Result {
-    with_tree(term, &mut |_, tree| match T::FORM {
+#[inline]
+fn show(form: &Form, values: &[i64], f: &mut Formatter<'_>) -> fmt::Result {
+    with_tree(form, values, |_, tree| match form {
         Form::Node(Kind::Vector, _) => Display::fmt(&StrideNotation(tree, Marks::Shown), f),
         _ => Display::fmt(&Notation(tree, Marks::Shown), f),
     })
+}
+
+const fn form_of<T: Repr>(_: &T) -> Form {
+    T::FORM
 }
 
 macro_rules! notation {
@@ -23,7 +28,7 @@ macro_rules! notation {
         impl<$($generics)*> Display for $Type {
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
                 let $this = self;
-                show($term, f)
+                show(&form_of($term), &values_of(*$term), f)
             }
         }
 
@@ -57,8 +62,9 @@ impl<const N: usize> Debug for Int<N> {
     }
 }
 
-fn equal<A: Repr, B: Repr>(a: A, b: B) -> bool {
-    with_tree(&(a, b), &mut |engine, pair| {
+#[inline]
+fn are_equal(pair: &Form, values: &[i64]) -> bool {
+    with_tree(pair, values, |engine, pair| {
         let pair = engine.items(pair);
         engine.equal(pair.first(), pair.last()).decide() == Some(true)
     })
@@ -69,7 +75,7 @@ macro_rules! equality {
         /// The same nesting and the same numbers, whether they are static or dynamic.
         impl<$($generics)*, $Other: $Bound> PartialEq<$Other> for $Type {
             fn eq(&self, other: &$Other) -> bool {
-                equal(*self, *other)
+                are_equal(&<(Self, $Other)>::FORM, &values_of((*self, *other)))
             }
         }
     )*};

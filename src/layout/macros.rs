@@ -4,7 +4,7 @@
 //! `type`.
 
 pub use crate::symbolic::{Digits, Spell, Sum};
-use crate::symbolic::{Plan, operations::Add};
+use crate::symbolic::{Usual, operations::Add, settle};
 use crate::{Term, form::MAX_STATIC, symbolic};
 
 /// Makes a [`Layout`](crate::Layout) from CuTe's notation. Without strides it is column-major.
@@ -240,5 +240,8 @@ pub fn sum<A: Term, B: Term>(a: A, b: B) -> Sum<A, B> {
     if symbolic::Verdict::<Add, (A, (B,)), Sum<A, B>>::REFUSED {
         symbolic::keep_out_of_line();
     }
-    symbolic::run::<Add, Plan<Add, (A, (B,))>, _>((a, (b,)))
+    let mut trouble = None;
+    let sum = symbolic::apply::<Usual, Add, _>((a, (b,)), &mut trouble);
+    settle!(trouble, Add, (a, (b,)));
+    sum
 }

@@ -2,14 +2,16 @@
 
 use super::{Accepted, Shape, Term};
 use crate::error::Error;
-use crate::symbolic::{Title, Verdict, keep_out_of_line, with_tree};
+use crate::fault::Fault;
+use crate::form::{Form, with_tree};
+use crate::symbolic::{Repr, Verdict, bail, keep_out_of_line, titles, values_of};
 use crate::term::Layout;
 
-/// The constructor, in messages.
-struct New;
+titles!(New "Layout::new");
 
-impl Title for New {
-    const NAME: &'static str = "Layout::new";
+#[inline]
+fn negative_extent(layout: &Form, values: &[i64]) -> Option<Fault> {
+    with_tree(layout, values, |_, tree| tree.check_extents().err())
 }
 
 impl<S: Shape, D: Term> Layout<S, D> {
@@ -31,8 +33,7 @@ impl<S: Shape, D: Term> Layout<S, D> {
     pub fn try_new(shape: S, stride: D) -> Result<Self, Error> {
         let (layout, operands) = (Layout { shape, stride }, (shape, (stride,)));
         Verdict::<New, _, Self>::check(operands)?;
-        with_tree(&layout, &mut |_, tree| tree.check_extents())
-            .map_err(|fault| Verdict::<New, _, Self>::error(fault, operands))?;
+        bail!(negative_extent(&Self::FORM, &values_of(layout)), New, operands);
         Ok(layout)
     }
 

@@ -3,7 +3,7 @@
 use super::{display::Notated, walk::visit_leaves};
 use crate::fault::{ErrorKind, Fault};
 use crate::form::{Form, Text};
-use crate::symbolic::{FunctionRepr, LayoutRepr, Repr, StaticRepr, keep_out_of_line};
+use crate::symbolic::{FunctionRepr, LayoutRepr, Repr, StaticRepr, keep_out_of_line, stop};
 use crate::term::{ComposedLayout, Layout};
 use core::fmt::{Debug, Display};
 
@@ -32,7 +32,7 @@ pub trait Term: Repr {
     /// ```
     const STATIC: Self = match (Self::UNIT, Self::PROBLEM) {
         (Some(value), None) => value,
-        _ => panic!("{}", why_not_static(&Self::FORM, &<(Self, ())>::FORM).as_str()),
+        _ => stop(&why_not_static(&Self::FORM, &<(Self, ())>::FORM)),
     };
 
     /// Displays the term in CuTe's notation, which Rust's tuples do not.
@@ -79,7 +79,7 @@ impl<T: Repr, const N: usize> Integers<T, N> {
         _ if T::FORM.refusal().is_some() => true,
         _ => {
             let fault = Fault::new(ErrorKind::RankMismatch, "this is no tuple of {} integers", N as i64, 0);
-            panic!("{}", Text::refusal(&fault, "to_array", &<(T, ())>::FORM, &[]).as_str())
+            stop(&Text::refusal(&fault, "to_array", &<(T, ())>::FORM, &[]))
         }
     };
 }

@@ -1,32 +1,30 @@
 //! Conditions as symbols, and the checks that `require` makes of them.
+//!
+//! `require(n % 4 == 0, ..)` is `B1` if `n` is a static 8, `Failed` if it is a static 6, and a `Guard` if it is dynamic.
 
 use super::arithmetic::Greater;
-use super::number::{Residual, Unknown, Weighed};
+use super::number::{Unknown, Weighed, made_of, value};
 use super::sym::{GUARDED, prelude::*};
 use crate::fault::{ErrorKind, Fault};
 use crate::term::Int;
 
 /// The members of a static condition, which lowers to `Int<$value>`.
 macro_rules! decided {
-    ($value:literal) => {
-        const VALUE: i64 = $value;
+    ($value:literal, $Code:ty) => {
+        type Code = $Code;
+        type Outputs = ();
         type Tag = LeafTag;
         type Widest<W: Width> = W;
-        type Lower<Wide: Bit> = Int<$value>;
+        type Lower<Is64: Bit> = Int<$value>;
         no_number!();
         no_list!();
         operand!();
-
-        #[inline(always)]
-        fn lower<Wide: Bit, Checked: Bit, R: Repr>(_: R, _: &mut Trouble) -> Int<$value> {
-            Int
-        }
     };
 }
 
 impl Sym for B0 {
     no_condition!();
-    decided!(0);
+    decided!(0, Constant<U0>);
 }
 
 impl Sym for B1 {
@@ -36,7 +34,7 @@ impl Sym for B1 {
     type And<R: Sym> = R;
     type Or<R: Sym> = B1;
     type Not = B0;
-    decided!(1);
+    decided!(1, Constant<U1>);
 }
 
 /// The constant arguments of one `require` or `expect`.
@@ -47,33 +45,44 @@ pub trait Rule {
     const ALWAYS: bool;
 }
 
-/// A check that fails at compile time. As a false condition it swallows dynamic checks, earlier ones too.
-pub struct Failed<Law, A, B>(Law, A, B);
+/// The rule whose kind and text have this hash. It shows in compile errors, which so change only when the text does.
+pub type Law<const HASH: usize> = [(); HASH];
 
-impl<Law: Rule, A: Sym, B: Sym> Sym for Failed<Law, A, B> {
-    const FAULT: Option<Fault> = Some(Fault::new(Law::KIND, Law::TEXT, A::VALUE, B::VALUE));
+/// A check that fails at compile time. As a false condition it swallows dynamic checks, earlier ones too.
+pub struct Failed<R, A, B>(R, A, B);
+
+impl<Broke: Rule, A: Sym, B: Sym> Sym for Failed<Broke, A, B> {
     no_condition!();
-    decided!(0);
+    decided!(0, Self);
+}
+
+impl<R: Rule, A: Sym, B: Sym> Residual for Failed<R, A, B> {
+    const NEEDS: u8 = 0;
+    type Widest<W: Width> = W;
+    type Violation = (R, <A::Lower<B0> as Repr>::Brief, <B::Lower<B0> as Repr>::Brief);
+
+    fn value<Is64: Bit, C: Care>(_: &[i64], _: &mut Trouble) -> i64 {
+        0
+    }
 }
 
 /// A check that is left for run time.
-pub struct Guard<Law, C, A, B>(Law, C, A, B);
+pub struct Guard<R, If, A, B>(R, If, A, B);
 
-impl<Law: Rule, C: Sym, A: Sym, B: Sym> Eval for Guard<Law, C, A, B> {
-    type Out = Unknown<Self, C::Weight>;
+impl<R: Rule, If: Sym, A: Sym, B: Sym> Eval for Guard<R, If, A, B> {
+    type Out = Unknown<Self, If::Weight>;
 }
 
-impl<Law: Rule, C: Sym, A: Sym, B: Sym> Residual for Guard<Law, C, A, B> {
-    const NEEDS: u8 = C::NEEDS | A::NEEDS | B::NEEDS | if Law::ALWAYS { GUARDED } else { 0 };
-    type Widest<W: Width> = W;
+impl<R: Rule, If: Sym, A: Sym, B: Sym> Residual for Guard<R, If, A, B> {
+    made_of!(If A B; if R::ALWAYS { GUARDED } else { 0 });
 
     #[inline(always)]
-    fn value<Wide: Bit, Checked: Bit, R: Repr>(root: R, trouble: &mut Trouble) -> i64 {
-        if !(Law::ALWAYS || Checked::BOOL) || C::value::<Wide, Checked, R>(root, trouble) != 0 {
+    fn value<Is64: Bit, C: Care>(inputs: &[i64], trouble: &mut Trouble) -> i64 {
+        if !(R::ALWAYS || C::BOOL) || value!(If, inputs, trouble) != 0 {
             return 1;
         }
-        let (a, b) = (A::value::<Wide, Checked, R>(root, trouble), B::value::<Wide, Checked, R>(root, trouble));
-        note(trouble, Fault::new(Law::KIND, Law::TEXT, a, b));
+        let (a, b) = (value!(A, inputs, trouble), value!(B, inputs, trouble));
+        note(trouble, Fault::new(R::KIND, R::TEXT, a, b));
         0
     }
 }
@@ -88,13 +97,11 @@ macro_rules! connective {
         }
 
         impl<A: Sym, B: Sym> Residual for $Name<A, B> {
-            const NEEDS: u8 = A::NEEDS | B::NEEDS;
-            type Widest<W: Width> = W;
+            made_of!(A B);
 
             #[inline(always)]
-            fn value<Wide: Bit, Checked: Bit, R: Repr>(root: R, trouble: &mut Trouble) -> i64 {
-                (A::value::<Wide, Checked, R>(root, trouble) != 0 $operator B::value::<Wide, Checked, R>(root, trouble) != 0)
-                    as i64
+            fn value<Is64: Bit, C: Care>(inputs: &[i64], trouble: &mut Trouble) -> i64 {
+                (value!(A, inputs, trouble) != 0 $operator value!(B, inputs, trouble) != 0) as i64
             }
         }
     };
@@ -109,23 +116,18 @@ connective!(
     Either, ||
 );
 
-/// `if C { A } else { B }` at run time.
-pub struct Select<C, A, B>(C, A, B);
+/// `if If { A } else { B }` at run time.
+pub struct Select<If, A, B>(If, A, B);
 
-impl<C: Sym, A: Sym, B: Sym> Eval for Select<C, A, B> {
-    type Out = Weighed<Self, <C::Weight as Nat>::Add<<A::Weight as Nat>::Add<B::Weight>>>;
+impl<If: Sym, A: Sym, B: Sym> Eval for Select<If, A, B> {
+    type Out = Weighed<Self, <If::Weight as Nat>::Add<<A::Weight as Nat>::Add<B::Weight>>>;
 }
 
-impl<C: Sym, A: Sym, B: Sym> Residual for Select<C, A, B> {
-    const NEEDS: u8 = C::NEEDS | A::NEEDS | B::NEEDS;
-    type Widest<W: Width> = W;
+impl<If: Sym, A: Sym, B: Sym> Residual for Select<If, A, B> {
+    made_of!(If A B);
 
     #[inline(always)]
-    fn value<Wide: Bit, Checked: Bit, R: Repr>(root: R, trouble: &mut Trouble) -> i64 {
-        if C::value::<Wide, Checked, R>(root, trouble) != 0 {
-            A::value::<Wide, Checked, R>(root, trouble)
-        } else {
-            B::value::<Wide, Checked, R>(root, trouble)
-        }
+    fn value<Is64: Bit, C: Care>(inputs: &[i64], trouble: &mut Trouble) -> i64 {
+        if value!(If, inputs, trouble) != 0 { value!(A, inputs, trouble) } else { value!(B, inputs, trouble) }
     }
 }

@@ -27,7 +27,7 @@ pub struct Inline<T: Copy, N: Nat>(MaybeUninit<N::Array<T>>);
 const UNROLLED: usize = 256;
 
 impl<T: Copy, N: Nat> Inline<T, N> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn filled(value: T) -> Self {
         let mut array = Self(MaybeUninit::uninit());
         let start = array.0.as_mut_ptr().cast::<T>();
@@ -42,6 +42,13 @@ impl<T: Copy, N: Nat> Inline<T, N> {
     }
 }
 
+impl<N: Nat> Inline<i64, N> {
+    #[inline(always)]
+    pub fn zeros() -> Self {
+        Inline(MaybeUninit::zeroed())
+    }
+}
+
 impl<T: Copy, N: Nat> Inline<MaybeUninit<T>, N> {
     #[inline(always)]
     pub fn uninit() -> Self {
@@ -52,7 +59,7 @@ impl<T: Copy, N: Nat> Inline<MaybeUninit<T>, N> {
 impl<T: Copy, N: Nat> Deref for Inline<T, N> {
     type Target = [T];
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref(&self) -> &[T] {
         // SAFETY: the invariant.
         unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), N::USIZE) }
@@ -60,7 +67,7 @@ impl<T: Copy, N: Nat> Deref for Inline<T, N> {
 }
 
 impl<T: Copy, N: Nat> DerefMut for Inline<T, N> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: the invariant.
         unsafe { core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), N::USIZE) }

@@ -2,7 +2,7 @@
 //! The algebra as types.
 #![allow(non_camel_case_types, dead_code, clippy::all)]
 
-use super::condition::Rule;
+use super::condition::{Law, Rule};
 use super::sym::prelude::*;
 use super::vocabulary::{self as v, NO, YES, at0, at1, at2, at3, at4, both, branch, call};
 use crate::fault::ErrorKind;
@@ -98,14 +98,12 @@ pub struct row_major_2<>();
 impl<> Step for row_major_2<> { type Out<State_: Sym, Item_: Sym> = Item_; }
 pub struct reversed_1<>();
 impl<> Step for reversed_1<> { type Out<State_: Sym, Item_: Sym> = (v::init<at0<State_>>, v::push<at1<State_>, v::last<at0<State_>>>); }
-pub struct zip_strides_1;
-impl Rule for zip_strides_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the order is not nested like the shape"; const ALWAYS: bool = true; }
-pub struct zip_strides_2<checks_, self_, shape_, strides_>(checks_, self_, shape_, strides_);
-impl<checks_: Sym, self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_2<checks_, self_, shape_, strides_> { type Out = (v::new_leaf<v::extent<shape_>, at0<self_::as_num<self_, strides_>>>, both<checks_, at1<self_::as_num<self_, strides_>>>); }
-pub struct zip_strides_3<self_>(self_);
-impl<self_: Algebra> Step for zip_strides_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct zip_strides_4<checks_, self_, shape_, strides_>(checks_, self_, shape_, strides_);
-impl<checks_: Sym, self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_4<checks_, self_, shape_, strides_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_3<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_3<self_>>>); }
+pub struct zip_strides_1<checks_, self_, shape_, strides_>(checks_, self_, shape_, strides_);
+impl<checks_: Sym, self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_1<checks_, self_, shape_, strides_> { type Out = (v::new_leaf<v::extent<shape_>, at0<self_::as_num<self_, strides_>>>, both<checks_, at1<self_::as_num<self_, strides_>>>); }
+pub struct zip_strides_2<self_>(self_);
+impl<self_: Algebra> Step for zip_strides_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct zip_strides_3<checks_, self_, shape_, strides_>(checks_, self_, shape_, strides_);
+impl<checks_: Sym, self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_3<checks_, self_, shape_, strides_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_2<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_2<self_>>>); }
 pub struct compact_by_stride_1<other_, stride_>(other_, stride_);
 impl<other_: Sym, stride_: Sym> Eval for compact_by_stride_1<other_, stride_> { type Out = v::mul<stride_, v::extent<other_>>; }
 pub struct compact_by_stride_2<self_, this_>(self_, this_);
@@ -138,12 +136,8 @@ pub struct pin_units_1<self_>(self_);
 impl<self_: Algebra> Eval for pin_units_1<self_> { type Out = self_::unit<self_>; }
 pub struct pin_units_2<self_>(self_);
 impl<self_: Algebra> Step for pin_units_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is<v::extent<Item_>, Known<typenum::U1>>, pin_units_1<self_>, Just<Item_>>; }
-pub struct tiled_2d_1;
-impl Rule for tiled_2d_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the shape and the unit have {} and {} extents, and need 2 each"; const ALWAYS: bool = true; }
-pub struct tiled_2d_2;
-impl Rule for tiled_2d_2 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the unit's {}"; const ALWAYS: bool = true; }
-pub struct tiled_2d_3<>();
-impl<> Step for tiled_2d_3<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<v::rem<v::extent<at0<Item_>>, v::extent<at1<Item_>>>, Known<typenum::U0>>, tiled_2d_2, v::extent<at0<Item_>>, v::extent<at1<Item_>>>>; }
+pub struct tiled_2d_1<>();
+impl<> Step for tiled_2d_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<v::rem<v::extent<at0<Item_>>, v::extent<at1<Item_>>>, Known<typenum::U0>>, Law<61969>, v::extent<at0<Item_>>, v::extent<at1<Item_>>>>; }
 pub struct identity_1<self_>(self_);
 impl<self_: Algebra> Step for identity_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::identity<self_, Item_>; }
 pub struct identity_2<self_, shape_>(self_, shape_);
@@ -172,10 +166,8 @@ pub struct complement_inputs_2<self_>(self_);
 impl<self_: Algebra> Step for complement_inputs_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::leading_term<self_, v::stride<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, at0<at0<self_::leading_term<self_, v::stride<Item_>>>>>>); }
 pub struct complement_inputs_3<checks_, leaves_, profile_, self_>(checks_, leaves_, profile_, self_);
 impl<checks_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> Eval for complement_inputs_3<checks_, leaves_, profile_, self_> { type Out = ((at1<v::fold<leaves_, (checks_, v::list), complement_inputs_2<self_>>>, profile_), at0<v::fold<leaves_, (checks_, v::list), complement_inputs_2<self_>>>); }
-pub struct check_not_empty_1;
-impl Rule for check_not_empty_1 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
-pub struct check_not_empty_2<>();
-impl<> Step for check_not_empty_2<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::less<v::ZERO, v::extent<Item_>>, check_not_empty_1, v::extent<Item_>, v::ZERO>>; }
+pub struct check_not_empty_1<>();
+impl<> Step for check_not_empty_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::less<v::ZERO, v::extent<Item_>>, Law<12279>, v::extent<Item_>, v::ZERO>>; }
 pub struct open_axes_1<end_, leaves_, self_>(end_, leaves_, self_);
 impl<end_: Sym, leaves_: Sym, self_: Algebra> Eval for open_axes_1<end_, leaves_, self_> { type Out = (self_::flat<self_, v::push<at0<at0<self_::gaps<self_, leaves_, end_>>>, v::new_leaf<v::ONE, at1<at0<self_::gaps<self_, leaves_, end_>>>>>>, at1<self_::gaps<self_, leaves_, end_>>); }
 pub struct open_axes_2<self_>(self_);
@@ -218,18 +210,14 @@ pub struct gaps_4<extent_, reach_, spurious_, stride_>(extent_, reach_, spurious
 impl<extent_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> Eval for gaps_4<extent_, reach_, spurious_, stride_> { type Out = v::both<v::is<extent_, Known<typenum::U1>>, v::either<spurious_, v::not<v::is<stride_, reach_>>>>; }
 pub struct gaps_5<later_>(later_);
 impl<later_: Sym> Eval for gaps_5<later_> { type Out = v::num<v::stride<at0<v::first<later_>>>>; }
-pub struct gaps_6;
-impl Rule for gaps_6 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a dynamic extent of 1 leaves no gap, but its static stride {} has fixed one"; const ALWAYS: bool = true; }
-pub struct gaps_7<checks_, end_, later_, reach_, spurious_, stride_>(checks_, end_, later_, reach_, spurious_, stride_);
-impl<checks_: Sym, end_: Sym, later_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> Eval for gaps_7<checks_, end_, later_, reach_, spurious_, stride_> { type Out = both<checks_, v::require<v::either<v::not<spurious_>, v::both<v::is<v::rem<v::abs<stride_>, reach_>, Known<typenum::U0>>, v::is<v::rem<v::abs<branch<v::is_empty<later_>, Just<end_>, gaps_5<later_>>>, v::abs<stride_>>, Known<typenum::U0>>>>, gaps_6, stride_, v::ZERO>>; }
-pub struct gaps_8<gap_, gaps_, reach_>(gap_, gaps_, reach_);
-impl<gap_: Sym, gaps_: Sym, reach_: Sym> Eval for gaps_8<gap_, gaps_, reach_> { type Out = v::push<gaps_, v::new_leaf<gap_, reach_>>; }
-pub struct gaps_9<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_>(checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_);
-impl<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, self_: Algebra, spurious_: Sym, stride_: Sym> Eval for gaps_9<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_> { type Out = (branch<v::not<v::known<v::not<branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>>>>, gaps_7<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>, end_, later_, reach_, branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>, stride_>, Just<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>>>, branch<v::not<v::known<v::is<v::div<v::abs<stride_>, reach_>, Known<typenum::U1>>>>, gaps_8<v::div<v::abs<stride_>, reach_>, gaps_, reach_>, Just<gaps_>>, later_, v::mul<extent_, v::abs<stride_>>, branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>); }
-pub struct gaps_10<end_, ordered_statically_, self_>(end_, ordered_statically_, self_);
-impl<end_: Sym, ordered_statically_: Sym, self_: Algebra> Step for gaps_10<end_, ordered_statically_, self_> { type Out<State_: Sym, Item_: Sym> = call<gaps_9<at0<State_>, end_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, Known<typenum::U1>, v::extent<at0<Item_>>>, at1<State_>, v::tail<at2<State_>>, ordered_statically_, at3<State_>, self_, at4<State_>, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, at3<State_>, v::num<v::stride<at0<Item_>>>>>>; }
-pub struct check_clears_1;
-impl Rule for check_clears_1 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} is below the {} that the smaller strides reach"; const ALWAYS: bool = true; }
+pub struct gaps_6<checks_, end_, later_, reach_, spurious_, stride_>(checks_, end_, later_, reach_, spurious_, stride_);
+impl<checks_: Sym, end_: Sym, later_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> Eval for gaps_6<checks_, end_, later_, reach_, spurious_, stride_> { type Out = both<checks_, v::require<v::either<v::not<spurious_>, v::both<v::is<v::rem<v::abs<stride_>, reach_>, Known<typenum::U0>>, v::is<v::rem<v::abs<branch<v::is_empty<later_>, Just<end_>, gaps_5<later_>>>, v::abs<stride_>>, Known<typenum::U0>>>>, Law<35144>, stride_, v::ZERO>>; }
+pub struct gaps_7<gap_, gaps_, reach_>(gap_, gaps_, reach_);
+impl<gap_: Sym, gaps_: Sym, reach_: Sym> Eval for gaps_7<gap_, gaps_, reach_> { type Out = v::push<gaps_, v::new_leaf<gap_, reach_>>; }
+pub struct gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_>(checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_);
+impl<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, self_: Algebra, spurious_: Sym, stride_: Sym> Eval for gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_> { type Out = (branch<v::not<v::known<v::not<branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>>>>, gaps_6<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>, end_, later_, reach_, branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>, stride_>, Just<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>>>, branch<v::not<v::known<v::is<v::div<v::abs<stride_>, reach_>, Known<typenum::U1>>>>, gaps_7<v::div<v::abs<stride_>, reach_>, gaps_, reach_>, Just<gaps_>>, later_, v::mul<extent_, v::abs<stride_>>, branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>); }
+pub struct gaps_9<end_, ordered_statically_, self_>(end_, ordered_statically_, self_);
+impl<end_: Sym, ordered_statically_: Sym, self_: Algebra> Step for gaps_9<end_, ordered_statically_, self_> { type Out<State_: Sym, Item_: Sym> = call<gaps_8<at0<State_>, end_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, Known<typenum::U1>, v::extent<at0<Item_>>>, at1<State_>, v::tail<at2<State_>>, ordered_statically_, at3<State_>, self_, at4<State_>, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, at3<State_>, v::num<v::stride<at0<Item_>>>>>>; }
 pub struct composition_1<layout_>(layout_);
 impl<layout_: Sym> Eval for composition_1<layout_> { type Out = (layout_, YES); }
 pub struct composition_2<layout_, self_, tiler_>(layout_, self_, tiler_);
@@ -284,14 +272,10 @@ pub struct sign_1<a_, self_>(a_, self_);
 impl<a_: Sym, self_: Algebra> Eval for sign_1<a_, self_> { type Out = self_::has_xor<self_, a_>; }
 pub struct sign_2<skip_>(skip_);
 impl<skip_: Sym> Eval for sign_2<skip_> { type Out = v::select<v::less<skip_, Known<typenum::U0>>, v::sub<v::ZERO, Known<typenum::U1>>, Known<typenum::U1>>; }
-pub struct take_from_1;
-impl Rule for take_from_1 { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a step of {} neither divides the extent {} nor is a multiple of it"; const ALWAYS: bool = true; }
-pub struct take_from_2<backwards_, divides_, extent_, left_, room_, step_, steps_over_>(backwards_, divides_, extent_, left_, room_, step_, steps_over_);
-impl<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_2<backwards_, divides_, extent_, left_, room_, step_, steps_over_> { type Out = v::require<v::either<v::either<v::either<steps_over_, divides_>, v::both<v::not<backwards_>, v::at_most<left_, room_>>>, v::at_most<left_, Known<typenum::U1>>>, take_from_1, step_, extent_>; }
-pub struct take_from_3;
-impl Rule for take_from_3 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} elements are left to take, which is no multiple of the {} in the next mode"; const ALWAYS: bool = true; }
-pub struct take_from_4<backwards_, extent_, left_, step_, steps_over_>(backwards_, extent_, left_, step_, steps_over_);
-impl<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_4<backwards_, extent_, left_, step_, steps_over_> { type Out = (v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>, both<branch<v::not<v::known<v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>>>, take_from_2<backwards_, v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>, extent_, left_, v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, step_, steps_over_>, Just<YES>>, v::require<v::is<v::rem<left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>, Known<typenum::U0>>, take_from_3, left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>>); }
+pub struct take_from_1<backwards_, divides_, extent_, left_, room_, step_, steps_over_>(backwards_, divides_, extent_, left_, room_, step_, steps_over_);
+impl<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_1<backwards_, divides_, extent_, left_, room_, step_, steps_over_> { type Out = v::require<v::either<v::either<v::either<steps_over_, divides_>, v::both<v::not<backwards_>, v::at_most<left_, room_>>>, v::at_most<left_, Known<typenum::U1>>>, Law<64532>, step_, extent_>; }
+pub struct take_from_2<backwards_, extent_, left_, step_, steps_over_>(backwards_, extent_, left_, step_, steps_over_);
+impl<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_2<backwards_, extent_, left_, step_, steps_over_> { type Out = (v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>, both<branch<v::not<v::known<v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>>>, take_from_1<backwards_, v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>, extent_, left_, v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, step_, steps_over_>, Just<YES>>, v::require<v::is<v::rem<left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>, Known<typenum::U0>>, Law<61561>, left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>>); }
 pub struct compose_vector_1<self_, stride_>(self_, stride_);
 impl<self_: Algebra, stride_: Sym> Eval for compose_vector_1<self_, stride_> { type Out = v::known<self_::is_zero<self_, stride_>>; }
 pub struct compose_vector_2<a_, count_, self_, stride_>(a_, count_, self_, stride_);
@@ -320,46 +304,36 @@ pub struct check_sum_by_axis_4<self_>(self_);
 impl<self_: Algebra> Step for check_sum_by_axis_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_sum_by_axis<self_, at0<Item_>, v::map<at1<State_>, check_sum_by_axis_2<self_>>, at1<Item_>>>>, v::map<at1<State_>, check_sum_by_axis_3<self_>>); }
 pub struct check_sum_by_axis_5<a_, profile_, self_, steps_>(a_, profile_, self_, steps_);
 impl<a_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_by_axis_5<a_, profile_, self_, steps_> { type Out = ((), at0<v::fold<v::zip<v::modes<a_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, a_, profile_>>, steps_), check_sum_by_axis_4<self_>>>); }
-pub struct check_sum_1;
-impl Rule for check_sum_1 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "an empty layout has no elements to select"; const ALWAYS: bool = true; }
-pub struct check_sum_2<checks_, mode_, self_, steps_>(checks_, mode_, self_, steps_);
-impl<checks_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_2<checks_, mode_, self_, steps_> { type Out = both<checks_, v::require<v::either<v::less<v::ZERO, v::extent<mode_>>, self_::is_empty<self_, steps_>>, check_sum_1, v::ZERO, v::ZERO>>; }
-pub struct check_sum_3<self_, steps_>(self_, steps_);
-impl<self_: Algebra, steps_: Sym> Step for check_sum_3<self_, steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::ZERO, v::extent<Item_>>>>, check_sum_2<State_, Item_, self_, steps_>, Just<State_>>; }
-pub struct check_sum_4<checks_, merged_, self_, steps_>(checks_, merged_, self_, steps_);
-impl<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_4<checks_, merged_, self_, steps_> { type Out = both<checks_, at1<self_::check_bits<self_, merged_, steps_>>>; }
-pub struct check_sum_5<checks_>(checks_);
-impl<checks_: Sym> Eval for check_sum_5<checks_> { type Out = ((), checks_); }
-pub struct check_sum_6<checks_, merged_, self_, steps_>(checks_, merged_, self_, steps_);
-impl<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_6<checks_, merged_, self_, steps_> { type Out = (at0<self_::check_carries<self_, merged_, steps_>>, both<checks_, at1<self_::check_carries<self_, merged_, steps_>>>); }
+pub struct check_sum_1<checks_, mode_, self_, steps_>(checks_, mode_, self_, steps_);
+impl<checks_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_1<checks_, mode_, self_, steps_> { type Out = both<checks_, v::require<v::either<v::less<v::ZERO, v::extent<mode_>>, self_::is_empty<self_, steps_>>, Law<54148>, v::ZERO, v::ZERO>>; }
+pub struct check_sum_2<self_, steps_>(self_, steps_);
+impl<self_: Algebra, steps_: Sym> Step for check_sum_2<self_, steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::ZERO, v::extent<Item_>>>>, check_sum_1<State_, Item_, self_, steps_>, Just<State_>>; }
+pub struct check_sum_3<checks_, merged_, self_, steps_>(checks_, merged_, self_, steps_);
+impl<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_3<checks_, merged_, self_, steps_> { type Out = both<checks_, at1<self_::check_bits<self_, merged_, steps_>>>; }
+pub struct check_sum_4<checks_>(checks_);
+impl<checks_: Sym> Eval for check_sum_4<checks_> { type Out = ((), checks_); }
+pub struct check_sum_5<checks_, merged_, self_, steps_>(checks_, merged_, self_, steps_);
+impl<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_5<checks_, merged_, self_, steps_> { type Out = (at0<self_::check_carries<self_, merged_, steps_>>, both<checks_, at1<self_::check_carries<self_, merged_, steps_>>>); }
 pub struct check_carries_1<self_>(self_);
 impl<self_: Algebra> Step for check_carries_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::last_offset<self_, Item_>; }
 pub struct check_carries_2<boundary_>(boundary_);
 impl<boundary_: Sym> Step for check_carries_2<boundary_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::rem<Item_, boundary_>>; }
-pub struct check_carries_3;
-impl Rule for check_carries_3 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the modes on the right add up to {}, which carries past {} on the left"; const ALWAYS: bool = true; }
-pub struct check_carries_4<boundary_, checks_, reach_, self_, steps_>(boundary_, checks_, reach_, self_, steps_);
-impl<boundary_: Sym, checks_: Sym, reach_: Sym, self_: Algebra, steps_: Sym> Eval for check_carries_4<boundary_, checks_, reach_, self_, steps_> { type Out = (boundary_, both<checks_, v::require<v::either<v::less<reach_, boundary_>, self_::is_empty<self_, steps_>>, check_carries_3, reach_, boundary_>>); }
-pub struct check_carries_5<boundary_, checks_>(boundary_, checks_);
-impl<boundary_: Sym, checks_: Sym> Eval for check_carries_5<boundary_, checks_> { type Out = (boundary_, checks_); }
-pub struct check_carries_6<ends_, self_, steps_>(ends_, self_, steps_);
-impl<ends_: Sym, self_: Algebra, steps_: Sym> Step for check_carries_6<ends_, self_, steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, v::mul<at0<State_>, v::extent<Item_>>>>>, check_carries_4<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>, v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, self_, steps_>, check_carries_5<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>>>; }
-pub struct check_bits_1;
-impl Rule for check_bits_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides cannot be walked backwards, as the stride {} does"; const ALWAYS: bool = true; }
-pub struct check_bits_2<>();
-impl<> Step for check_bits_2<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::at_most<v::ZERO, v::num<v::stride<Item_>>>, check_bits_1, v::num<v::stride<Item_>>, v::ZERO>>; }
-pub struct check_bits_3<mode_, whole_>(mode_, whole_);
-impl<mode_: Sym, whole_: Sym> Eval for check_bits_3<mode_, whole_> { type Out = v::rem<whole_, v::extent<mode_>>; }
-pub struct check_bits_4;
-impl Rule for check_bits_4 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "multiples of {} carry, which XOR strides cannot follow"; const ALWAYS: bool = true; }
-pub struct check_bits_5;
-impl Rule for check_bits_5 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "two modes on the right share bits of {} and {}, which XOR strides cannot add"; const ALWAYS: bool = true; }
-pub struct check_bits_6<checks_, end_, self_, skip_, used_>(checks_, end_, self_, skip_, used_);
-impl<checks_: Sym, end_: Sym, self_: Algebra, skip_: Sym, used_: Sym> Eval for check_bits_6<checks_, end_, self_, skip_, used_> { type Out = (both<both<checks_, v::require<v::either<v::either<v::is<end_, Known<typenum::U0>>, v::is<end_, skip_>>, self_::is_power_of_two<self_, skip_>>, check_bits_4, skip_, v::ZERO>>, v::require<v::is<v::and<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>, Known<typenum::U0>>, check_bits_5, used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>>, v::xor<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>); }
-pub struct check_bits_7<below_, later_, mode_, self_>(below_, later_, mode_, self_);
-impl<below_: Sym, later_: Sym, mode_: Sym, self_: Algebra> Step for check_bits_7<below_, later_, mode_, self_> { type Out<State_: Sym, Item_: Sym> = call<check_bits_6<at0<State_>, branch<v::is_empty<later_>, Just<v::div<self_::last_offset<self_, Item_>, below_>>, check_bits_3<mode_, v::div<self_::last_offset<self_, Item_>, below_>>>, self_, v::max<v::div<v::abs<v::num<v::stride<Item_>>>, below_>, Known<typenum::U1>>, at1<State_>>>; }
-pub struct check_bits_8<self_, steps_>(self_, steps_);
-impl<self_: Algebra, steps_: Sym> Step for check_bits_8<self_, steps_> { type Out<State_: Sym, Item_: Sym> = (v::mul<at0<State_>, v::extent<Item_>>, at0<v::fold<steps_, (at1<State_>, v::ZERO), check_bits_7<at0<State_>, v::tail<at2<State_>>, Item_, self_>>>, v::tail<at2<State_>>); }
+pub struct check_carries_3<boundary_, checks_, reach_, self_, steps_>(boundary_, checks_, reach_, self_, steps_);
+impl<boundary_: Sym, checks_: Sym, reach_: Sym, self_: Algebra, steps_: Sym> Eval for check_carries_3<boundary_, checks_, reach_, self_, steps_> { type Out = (boundary_, both<checks_, v::require<v::either<v::less<reach_, boundary_>, self_::is_empty<self_, steps_>>, Law<51328>, reach_, boundary_>>); }
+pub struct check_carries_4<boundary_, checks_>(boundary_, checks_);
+impl<boundary_: Sym, checks_: Sym> Eval for check_carries_4<boundary_, checks_> { type Out = (boundary_, checks_); }
+pub struct check_carries_5<ends_, self_, steps_>(ends_, self_, steps_);
+impl<ends_: Sym, self_: Algebra, steps_: Sym> Step for check_carries_5<ends_, self_, steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, v::mul<at0<State_>, v::extent<Item_>>>>>, check_carries_3<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>, v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, self_, steps_>, check_carries_4<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>>>; }
+pub struct check_bits_1<>();
+impl<> Step for check_bits_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::at_most<v::ZERO, v::num<v::stride<Item_>>>, Law<35928>, v::num<v::stride<Item_>>, v::ZERO>>; }
+pub struct check_bits_2<mode_, whole_>(mode_, whole_);
+impl<mode_: Sym, whole_: Sym> Eval for check_bits_2<mode_, whole_> { type Out = v::rem<whole_, v::extent<mode_>>; }
+pub struct check_bits_3<checks_, end_, self_, skip_, used_>(checks_, end_, self_, skip_, used_);
+impl<checks_: Sym, end_: Sym, self_: Algebra, skip_: Sym, used_: Sym> Eval for check_bits_3<checks_, end_, self_, skip_, used_> { type Out = (both<both<checks_, v::require<v::either<v::either<v::is<end_, Known<typenum::U0>>, v::is<end_, skip_>>, self_::is_power_of_two<self_, skip_>>, Law<4984>, skip_, v::ZERO>>, v::require<v::is<v::and<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>, Known<typenum::U0>>, Law<50693>, used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>>, v::xor<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>); }
+pub struct check_bits_4<below_, later_, mode_, self_>(below_, later_, mode_, self_);
+impl<below_: Sym, later_: Sym, mode_: Sym, self_: Algebra> Step for check_bits_4<below_, later_, mode_, self_> { type Out<State_: Sym, Item_: Sym> = call<check_bits_3<at0<State_>, branch<v::is_empty<later_>, Just<v::div<self_::last_offset<self_, Item_>, below_>>, check_bits_2<mode_, v::div<self_::last_offset<self_, Item_>, below_>>>, self_, v::max<v::div<v::abs<v::num<v::stride<Item_>>>, below_>, Known<typenum::U1>>, at1<State_>>>; }
+pub struct check_bits_5<self_, steps_>(self_, steps_);
+impl<self_: Algebra, steps_: Sym> Step for check_bits_5<self_, steps_> { type Out<State_: Sym, Item_: Sym> = (v::mul<at0<State_>, v::extent<Item_>>, at0<v::fold<steps_, (at1<State_>, v::ZERO), check_bits_4<at0<State_>, v::tail<at2<State_>>, Item_, self_>>>, v::tail<at2<State_>>); }
 pub struct logical_divide_1<layout_>(layout_);
 impl<layout_: Sym> Eval for logical_divide_1<layout_> { type Out = (layout_, YES); }
 pub struct logical_divide_2<layout_, self_, tiler_>(layout_, self_, tiler_);
@@ -390,56 +364,42 @@ pub struct without_idle_stride_1<>();
 impl<> Eval for without_idle_stride_1<> { type Out = v::new_leaf<v::ONE, v::ZERO>; }
 pub struct divide_leaf_1<self_, size_, whole_>(self_, size_, whole_);
 impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_1<self_, size_, whole_> { type Out = self_::divide<self_, whole_, v::new_leaf<size_, v::ONE>>; }
-pub struct divide_leaf_2;
-impl Rule for divide_leaf_2 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
-pub struct divide_leaf_3<self_, size_, whole_>(self_, size_, whole_);
-impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_3<self_, size_, whole_> { type Out = (v::list_of<(v::new_leaf<size_, v::stride<whole_>>, self_::without_idle_stride<self_, v::new_leaf<v::ceil_div<v::extent<whole_>, size_>, self_::scale<self_, v::stride<whole_>, size_>>>)>, v::require<v::less<v::ZERO, size_>, divide_leaf_2, size_, v::ZERO>); }
+pub struct divide_leaf_2<self_, size_, whole_>(self_, size_, whole_);
+impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_2<self_, size_, whole_> { type Out = (v::list_of<(v::new_leaf<size_, v::stride<whole_>>, self_::without_idle_stride<self_, v::new_leaf<v::ceil_div<v::extent<whole_>, size_>, self_::scale<self_, v::stride<whole_>, size_>>>)>, v::require<v::less<v::ZERO, size_>, Law<12279>, size_, v::ZERO>); }
 pub struct tile_unzip_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for tile_unzip_1<layout_, self_> { type Out = (self_::pair<self_, layout_, self_::unit<self_>>, YES); }
-pub struct tile_unzip_2;
-impl Rule for tile_unzip_2 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a mode of rank {} is no pair of tile and rest"; const ALWAYS: bool = true; }
-pub struct tile_unzip_3<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for tile_unzip_3<layout_, self_> { type Out = (layout_, v::require<v::is<self_::rank<self_, layout_>, Known<typenum::U2>>, tile_unzip_2, self_::rank<self_, layout_>, v::ZERO>); }
-pub struct tile_unzip_4<checks_, mode_, parts_, rests_, tiles_>(checks_, mode_, parts_, rests_, tiles_);
-impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, tiles_: Sym> Eval for tile_unzip_4<checks_, mode_, parts_, rests_, tiles_> { type Out = (checks_, parts_, v::push<rests_, mode_>, tiles_); }
-pub struct tile_unzip_5<checks_, mode_, parts_, rests_, self_, tiles_>(checks_, mode_, parts_, rests_, self_, tiles_);
-impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, self_: Algebra, tiles_: Sym> Eval for tile_unzip_5<checks_, mode_, parts_, rests_, self_, tiles_> { type Out = (both<checks_, at1<self_::tile_unzip<self_, mode_, v::first<parts_>>>>, v::tail<parts_>, v::push<rests_, v::last<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>, v::push<tiles_, v::first<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>); }
-pub struct tile_unzip_6<self_>(self_);
-impl<self_: Algebra> Step for tile_unzip_6<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is_empty<at1<State_>>, tile_unzip_4<at0<State_>, Item_, at1<State_>, at2<State_>, at3<State_>>, tile_unzip_5<at0<State_>, Item_, at1<State_>, at2<State_>, self_, at3<State_>>>; }
+pub struct tile_unzip_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for tile_unzip_2<layout_, self_> { type Out = (layout_, v::require<v::is<self_::rank<self_, layout_>, Known<typenum::U2>>, Law<63431>, self_::rank<self_, layout_>, v::ZERO>); }
+pub struct tile_unzip_3<checks_, mode_, parts_, rests_, tiles_>(checks_, mode_, parts_, rests_, tiles_);
+impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, tiles_: Sym> Eval for tile_unzip_3<checks_, mode_, parts_, rests_, tiles_> { type Out = (checks_, parts_, v::push<rests_, mode_>, tiles_); }
+pub struct tile_unzip_4<checks_, mode_, parts_, rests_, self_, tiles_>(checks_, mode_, parts_, rests_, self_, tiles_);
+impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, self_: Algebra, tiles_: Sym> Eval for tile_unzip_4<checks_, mode_, parts_, rests_, self_, tiles_> { type Out = (both<checks_, at1<self_::tile_unzip<self_, mode_, v::first<parts_>>>>, v::tail<parts_>, v::push<rests_, v::last<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>, v::push<tiles_, v::first<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>); }
+pub struct tile_unzip_5<self_>(self_);
+impl<self_: Algebra> Step for tile_unzip_5<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is_empty<at1<State_>>, tile_unzip_3<at0<State_>, Item_, at1<State_>, at2<State_>, at3<State_>>, tile_unzip_4<at0<State_>, Item_, at1<State_>, at2<State_>, self_, at3<State_>>>; }
+pub struct tile_unzip_6<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_unzip_6<layout_, self_, tiler_> { type Out = (self_::pair<self_, at3<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_5<self_>>>, at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_5<self_>>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_5<self_>>>); }
 pub struct tile_unzip_7<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_unzip_7<layout_, self_, tiler_> { type Out = (self_::pair<self_, at3<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<self_>>>, at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<self_>>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_6<self_>>>); }
-pub struct tile_unzip_8<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_unzip_8<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, tile_unzip_3<layout_, self_>, tile_unzip_7<layout_, self_, tiler_>>; }
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_unzip_7<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, tile_unzip_2<layout_, self_>, tile_unzip_6<layout_, self_, tiler_>>; }
 pub struct unpack_1<layout_, modes_>(layout_, modes_);
 impl<layout_: Sym, modes_: Sym> Eval for unpack_1<layout_, modes_> { type Out = v::push<modes_, layout_>; }
 pub struct unpack_2<layout_, modes_, self_>(layout_, modes_, self_);
 impl<layout_: Sym, modes_: Sym, self_: Algebra> Eval for unpack_2<layout_, modes_, self_> { type Out = self_::joined<self_, modes_, v::modes<layout_>>; }
-pub struct as_offset_1;
-impl Rule for as_offset_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "this layout gives coordinates, not offsets: use `value_at`"; const ALWAYS: bool = true; }
 pub struct without_xor_1<value_>(value_);
-impl<value_: Sym> Eval for without_xor_1<value_> { type Out = v::mask<value_>; }
-pub struct check_coord_1;
-impl Rule for check_coord_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "`..` is no single element: use `slice`"; const ALWAYS: bool = true; }
-pub struct check_coord_2<slicing_>(slicing_);
-impl<slicing_: Sym> Eval for check_coord_2<slicing_> { type Out = ((), v::require<slicing_, check_coord_1, v::ZERO, v::ZERO>); }
-pub struct check_coord_3;
-impl Rule for check_coord_3 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate holds only integers and `..`"; const ALWAYS: bool = true; }
-pub struct check_coord_4<checks_>(checks_);
-impl<checks_: Sym> Eval for check_coord_4<checks_> { type Out = ((), checks_); }
-pub struct check_coord_5;
-impl Rule for check_coord_5 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the index {} is negative, so it cannot be split over several leaves"; const ALWAYS: bool = false; }
-pub struct check_coord_6<checks_, coord_>(checks_, coord_);
-impl<checks_: Sym, coord_: Sym> Eval for check_coord_6<checks_, coord_> { type Out = ((), both<checks_, v::require<v::at_most<v::ZERO, v::num<coord_>>, check_coord_5, v::num<coord_>, v::ZERO>>); }
-pub struct check_coord_7<coord_, layout_>(coord_, layout_);
-impl<coord_: Sym, layout_: Sym> Eval for check_coord_7<coord_, layout_> { type Out = branch<v::at_most<v::len<v::leaves<layout_>>, Known<typenum::U1>>, check_coord_4<v::require<v::is_num<coord_>, check_coord_3, v::ZERO, v::ZERO>>, check_coord_6<v::require<v::is_num<coord_>, check_coord_3, v::ZERO, v::ZERO>, coord_>>; }
-pub struct check_coord_8<coord_, layout_, slicing_>(coord_, layout_, slicing_);
-impl<coord_: Sym, layout_: Sym, slicing_: Sym> Eval for check_coord_8<coord_, layout_, slicing_> { type Out = branch<v::is_keep<coord_>, check_coord_2<slicing_>, check_coord_7<coord_, layout_>>; }
-pub struct check_coord_9;
-impl Rule for check_coord_9 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate of rank {} was given for {} modes"; const ALWAYS: bool = true; }
-pub struct check_coord_10<self_, slicing_>(self_, slicing_);
-impl<self_: Algebra, slicing_: Sym> Step for check_coord_10<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>, slicing_>>>; }
-pub struct check_coord_11<coord_, layout_, self_, slicing_>(coord_, layout_, self_, slicing_);
-impl<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> Eval for check_coord_11<coord_, layout_, self_, slicing_> { type Out = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_9, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_10<self_, slicing_>>); }
+impl<value_: Sym> Eval for without_xor_1<value_> { type Out = v::xor_bits<value_>; }
+pub struct check_coord_1<slicing_>(slicing_);
+impl<slicing_: Sym> Eval for check_coord_1<slicing_> { type Out = ((), v::require<slicing_, Law<50625>, v::ZERO, v::ZERO>); }
+pub struct check_coord_2<checks_>(checks_);
+impl<checks_: Sym> Eval for check_coord_2<checks_> { type Out = ((), checks_); }
+pub struct check_coord_3<checks_, coord_>(checks_, coord_);
+impl<checks_: Sym, coord_: Sym> Eval for check_coord_3<checks_, coord_> { type Out = ((), both<checks_, v::require<v::at_most<v::ZERO, v::num<coord_>>, Law<29521>, v::num<coord_>, v::ZERO>>); }
+pub struct check_coord_4<coord_, layout_>(coord_, layout_);
+impl<coord_: Sym, layout_: Sym> Eval for check_coord_4<coord_, layout_> { type Out = branch<v::at_most<v::len<v::leaves<layout_>>, Known<typenum::U1>>, check_coord_2<v::require<v::is_num<coord_>, Law<50536>, v::ZERO, v::ZERO>>, check_coord_3<v::require<v::is_num<coord_>, Law<50536>, v::ZERO, v::ZERO>, coord_>>; }
+pub struct check_coord_5<coord_, layout_, slicing_>(coord_, layout_, slicing_);
+impl<coord_: Sym, layout_: Sym, slicing_: Sym> Eval for check_coord_5<coord_, layout_, slicing_> { type Out = branch<v::is_keep<coord_>, check_coord_1<slicing_>, check_coord_4<coord_, layout_>>; }
+pub struct check_coord_6<self_, slicing_>(self_, slicing_);
+impl<self_: Algebra, slicing_: Sym> Step for check_coord_6<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>, slicing_>>>; }
+pub struct check_coord_7<coord_, layout_, self_, slicing_>(coord_, layout_, self_, slicing_);
+impl<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> Eval for check_coord_7<coord_, layout_, self_, slicing_> { type Out = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, Law<19470>, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_6<self_, slicing_>>); }
 pub struct value_1<coord_, layout_, self_>(coord_, layout_, self_);
 impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_1<coord_, layout_, self_> { type Out = (self_::scale<self_, v::stride<layout_>, v::num<coord_>>, YES); }
 pub struct value_2<coord_, layout_, self_>(coord_, layout_, self_);
@@ -456,8 +416,6 @@ pub struct add_term_1<self_, sum_, term_>(self_, sum_, term_);
 impl<self_: Algebra, sum_: Sym, term_: Sym> Eval for add_term_1<self_, sum_, term_> { type Out = self_::add<self_, sum_, term_>; }
 pub struct add_term_2<self_, sum_, term_>(self_, sum_, term_);
 impl<self_: Algebra, sum_: Sym, term_: Sym> Eval for add_term_2<self_, sum_, term_> { type Out = self_::add<self_, term_, sum_>; }
-pub struct slice_offset_1;
-impl Rule for slice_offset_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset cannot be added to XOR strides: use the swizzle"; const ALWAYS: bool = true; }
 pub struct gather_1<kept_, self_>(kept_, self_);
 impl<kept_: Sym, self_: Algebra> Step for gather_1<kept_, self_> { type Out<State_: Sym, Item_: Sym> = self_::gather<self_, State_, at0<Item_>, at1<Item_>, kept_>; }
 pub struct gather_2<coord_, found_, kept_, layout_, self_>(coord_, found_, kept_, layout_, self_);
@@ -474,12 +432,10 @@ pub struct right_inverse_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for right_inverse_1<layout_, self_> { type Out = self_::composed_right_inverse<self_, layout_>; }
 pub struct right_inverse_2<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for right_inverse_2<layout_, self_> { type Out = (v::wrap<at0<self_::plain_right_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>, both<at1<self_::as_invertible<self_, layout_>>, at1<self_::plain_right_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>); }
-pub struct as_invertible_1;
-impl Rule for as_invertible_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a user's function has no known inverse"; const ALWAYS: bool = true; }
-pub struct as_invertible_2<layout_>(layout_);
-impl<layout_: Sym> Eval for as_invertible_2<layout_> { type Out = v::layout<layout_>; }
-pub struct as_invertible_3<self_>(self_);
-impl<self_: Algebra> Eval for as_invertible_3<self_> { type Out = self_::unit<self_>; }
+pub struct as_invertible_1<layout_>(layout_);
+impl<layout_: Sym> Eval for as_invertible_1<layout_> { type Out = v::layout<layout_>; }
+pub struct as_invertible_2<self_>(self_);
+impl<self_: Algebra> Eval for as_invertible_2<self_> { type Out = self_::unit<self_>; }
 pub struct plain_right_inverse_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for plain_right_inverse_1<layout_, self_> { type Out = self_::xor_right_inverse<self_, v::leaves<layout_>>; }
 pub struct plain_right_inverse_2<self_>(self_);
@@ -518,12 +474,10 @@ pub struct plain_left_inverse_2<checks_, terms_>(checks_, terms_);
 impl<checks_: Sym, terms_: Sym> Eval for plain_left_inverse_2<checks_, terms_> { type Out = (checks_, terms_); }
 pub struct plain_left_inverse_3<self_>(self_);
 impl<self_: Algebra> Step for plain_left_inverse_3<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>>>, plain_left_inverse_1<both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, at0<Item_>, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>>, plain_left_inverse_2<both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>>>; }
-pub struct pad_chain_1;
-impl Rule for pad_chain_1 { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the stride {} is no multiple of the smaller stride {}"; const ALWAYS: bool = true; }
-pub struct pad_chain_2<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_>(below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_);
-impl<below_: Sym, chain_: Sym, checks_: Sym, extent_: Sym, idle_: Sym, mode_: Sym, next_position_: Sym, position_: Sym, self_: Algebra, stride_: Sym> Eval for pad_chain_2<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_> { type Out = (v::abs<stride_>, v::push<chain_, v::new_leaf<v::div<v::abs<stride_>, below_>, position_>>, both<both<checks_, v::require<v::is<v::rem<v::abs<stride_>, below_>, Known<typenum::U0>>, pad_chain_1, stride_, below_>>, at1<self_::check_clears<self_, stride_, v::select<idle_, below_, v::mul<below_, extent_>>>>>, v::select<idle_, extent_, v::extent<mode_>>, v::select<idle_, position_, next_position_>); }
-pub struct pad_chain_3<self_>(self_);
-impl<self_: Algebra> Step for pad_chain_3<self_> { type Out<State_: Sym, Item_: Sym> = call<pad_chain_2<at0<State_>, at1<State_>, at2<State_>, at3<State_>, self_::is_idle<self_, at0<Item_>>, at0<Item_>, at1<Item_>, at4<State_>, self_, v::select<self_::is_idle<self_, at0<Item_>>, at0<State_>, v::num<v::stride<at0<Item_>>>>>>; }
+pub struct pad_chain_1<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_>(below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_);
+impl<below_: Sym, chain_: Sym, checks_: Sym, extent_: Sym, idle_: Sym, mode_: Sym, next_position_: Sym, position_: Sym, self_: Algebra, stride_: Sym> Eval for pad_chain_1<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_> { type Out = (v::abs<stride_>, v::push<chain_, v::new_leaf<v::div<v::abs<stride_>, below_>, position_>>, both<both<checks_, v::require<v::is<v::rem<v::abs<stride_>, below_>, Known<typenum::U0>>, Law<21653>, stride_, below_>>, at1<self_::check_clears<self_, stride_, v::select<idle_, below_, v::mul<below_, extent_>>>>>, v::select<idle_, extent_, v::extent<mode_>>, v::select<idle_, position_, next_position_>); }
+pub struct pad_chain_2<self_>(self_);
+impl<self_: Algebra> Step for pad_chain_2<self_> { type Out<State_: Sym, Item_: Sym> = call<pad_chain_1<at0<State_>, at1<State_>, at2<State_>, at3<State_>, self_::is_idle<self_, at0<Item_>>, at0<Item_>, at1<Item_>, at4<State_>, self_, v::select<self_::is_idle<self_, at0<Item_>>, at0<State_>, v::num<v::stride<at0<Item_>>>>>>; }
 pub struct nullspace_1<found_, mode_, position_, still_>(found_, mode_, position_, still_);
 impl<found_: Sym, mode_: Sym, position_: Sym, still_: Sym> Eval for nullspace_1<found_, mode_, position_, still_> { type Out = v::push<found_, v::new_leaf<v::select<still_, v::extent<mode_>, Known<typenum::U1>>, position_>>; }
 pub struct nullspace_2<self_>(self_);
@@ -534,14 +488,8 @@ pub struct max_common_layout_2<checks_, other_, run_, self_>(checks_, other_, ru
 impl<checks_: Sym, other_: Sym, run_: Sym, self_: Algebra> Eval for max_common_layout_2<checks_, other_, run_, self_> { type Out = (at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, other_>>, v::new_leaf<run_, v::ONE>>>, both<both<checks_, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, other_>>, v::new_leaf<run_, v::ONE>>>>); }
 pub struct max_common_vector_1<other_, self_>(other_, self_);
 impl<other_: Sym, self_: Algebra> Eval for max_common_vector_1<other_, self_> { type Out = self_::are_integers<self_, v::leaves<other_>>; }
-pub struct max_common_vector_2;
-impl Rule for max_common_vector_2 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides can be contiguous"; const ALWAYS: bool = true; }
-pub struct max_common_vector_3<>();
-impl<> Step for max_common_vector_3<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<typenum::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
-pub struct index_of_1;
-impl Rule for index_of_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "no coordinate has this value"; const ALWAYS: bool = true; }
-pub struct index_of_2;
-impl Rule for index_of_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "no coordinate has this value"; const ALWAYS: bool = true; }
+pub struct max_common_vector_2<>();
+impl<> Step for max_common_vector_2<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<typenum::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
 pub struct flat_coord_of_1<index_, layout_, self_>(index_, layout_, self_);
 impl<index_: Sym, layout_: Sym, self_: Algebra> Eval for flat_coord_of_1<index_, layout_, self_> { type Out = self_::split_index<self_, v::num<index_>, layout_>; }
 pub struct as_guide_1<>();
@@ -608,12 +556,10 @@ pub struct coshape_5<checks_, leaves_, plain_, self_>(checks_, leaves_, plain_, 
 impl<checks_: Sym, leaves_: Sym, plain_: Sym, self_: Algebra> Eval for coshape_5<checks_, leaves_, plain_, self_> { type Out = (self_::span<self_, leaves_, at0<self_::coprofile<self_, leaves_>>, self_::is_empty<self_, plain_>>, both<checks_, at1<self_::coprofile<self_, leaves_>>>); }
 pub struct coshape_6<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for coshape_6<layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_measurable<self_, layout_>>>>, coshape_4<at1<self_::as_measurable<self_, layout_>>, layout_, self_>, coshape_5<at1<self_::as_measurable<self_, layout_>>, v::leaves<at0<self_::as_measurable<self_, layout_>>>, at0<self_::as_measurable<self_, layout_>>, self_>>; }
-pub struct as_measurable_1;
-impl Rule for as_measurable_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "nothing is known of the values of a user's function"; const ALWAYS: bool = true; }
-pub struct as_measurable_2<layout_>(layout_);
-impl<layout_: Sym> Eval for as_measurable_2<layout_> { type Out = v::layout<layout_>; }
-pub struct as_measurable_3<self_>(self_);
-impl<self_: Algebra> Eval for as_measurable_3<self_> { type Out = self_::unit<self_>; }
+pub struct as_measurable_1<layout_>(layout_);
+impl<layout_: Sym> Eval for as_measurable_1<layout_> { type Out = v::layout<layout_>; }
+pub struct as_measurable_2<self_>(self_);
+impl<self_: Algebra> Eval for as_measurable_2<self_> { type Out = self_::unit<self_>; }
 pub struct span_1<self_>(self_);
 impl<self_: Algebra> Step for span_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
 pub struct span_2<self_>(self_);
@@ -629,7 +575,7 @@ impl<empty_: Sym, leaves_: Sym> Eval for span_6<empty_, leaves_> { type Out = v:
 pub struct offset_range_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for offset_range_1<layout_, self_> { type Out = self_::composed_range<self_, layout_>; }
 pub struct offset_range_2<checks_, greatest_, leaf_, least_, masks_>(checks_, greatest_, leaf_, least_, masks_);
-impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym> Eval for offset_range_2<checks_, greatest_, leaf_, least_, masks_> { type Out = (checks_, greatest_, least_, v::max<masks_, v::carryless_mul<v::sub<v::max<v::extent<leaf_>, Known<typenum::U1>>, Known<typenum::U1>>, v::mask<v::stride<leaf_>>>>); }
+impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym> Eval for offset_range_2<checks_, greatest_, leaf_, least_, masks_> { type Out = (checks_, greatest_, least_, v::max<masks_, v::carryless_mul<v::sub<v::max<v::extent<leaf_>, Known<typenum::U1>>, Known<typenum::U1>>, v::xor_bits<v::stride<leaf_>>>>); }
 pub struct offset_range_3<checks_, greatest_, leaf_, least_, masks_, self_>(checks_, greatest_, leaf_, least_, masks_, self_);
 impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> Eval for offset_range_3<checks_, greatest_, leaf_, least_, masks_, self_> { type Out = (both<checks_, at1<self_::as_offset<self_, v::stride<leaf_>>>>, v::add<greatest_, v::mul<v::sub<v::extent<leaf_>, Known<typenum::U1>>, v::max<at0<self_::as_offset<self_, v::stride<leaf_>>>, Known<typenum::U0>>>>, v::add<least_, v::mul<v::sub<v::extent<leaf_>, Known<typenum::U1>>, v::min<at0<self_::as_offset<self_, v::stride<leaf_>>>, Known<typenum::U0>>>>, masks_); }
 pub struct offset_range_4<checks_, greatest_, least_, masks_>(checks_, greatest_, least_, masks_);
@@ -642,50 +588,34 @@ pub struct offset_range_7<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for offset_range_7<layout_, self_> { type Out = ((self_::unless<self_, self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, at2<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>>, v::select<self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, v::sub<v::ZERO, Known<typenum::U1>>, v::add<at1<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>, v::sub<v::two_to<v::bit_length<at3<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>>>, Known<typenum::U1>>>>), at0<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>); }
 pub struct unless_1<condition_, number_>(condition_, number_);
 impl<condition_: Sym, number_: Sym> Eval for unless_1<condition_, number_> { type Out = v::select<condition_, Known<typenum::U0>, number_>; }
-pub struct composed_range_1;
-impl Rule for composed_range_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the outer function is asked for {}, which lies outside its domain"; const ALWAYS: bool = true; }
-pub struct composed_range_2<checks_, greatest_, least_, outer_, self_>(checks_, greatest_, least_, outer_, self_);
-impl<checks_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_2<checks_, greatest_, least_, outer_, self_> { type Out = ((v::mul<v::div<v::max<least_, Known<typenum::U0>>, self_::swizzle_block<self_, outer_>>, self_::swizzle_block<self_, outer_>>, v::sub<v::mul<v::add<v::div<v::max<greatest_, Known<typenum::U0>>, self_::swizzle_block<self_, outer_>>, Known<typenum::U1>>, self_::swizzle_block<self_, outer_>>, Known<typenum::U1>>), checks_); }
-pub struct composed_range_3;
-impl Rule for composed_range_3 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the outer function is asked for {}, which lies outside its domain"; const ALWAYS: bool = true; }
-pub struct composed_range_4<checks_, empty_, greatest_, outer_, self_>(checks_, empty_, greatest_, outer_, self_);
-impl<checks_: Sym, empty_: Sym, greatest_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_4<checks_, empty_, greatest_, outer_, self_> { type Out = (at0<self_::offset_range<self_, outer_>>, both<both<both<checks_, at1<self_::offset_range<self_, outer_>>>, at1<self_::as_shape<self_, outer_>>>, v::require<v::either<empty_, v::less<greatest_, self_::size_of<self_, at0<self_::as_shape<self_, outer_>>>>>, composed_range_3, greatest_, v::ZERO>>); }
-pub struct composed_range_5<checks_, empty_, greatest_, least_, outer_, self_>(checks_, empty_, greatest_, least_, outer_, self_);
-impl<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_5<checks_, empty_, greatest_, least_, outer_, self_> { type Out = ((self_::unless<self_, empty_, at0<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>, v::select<empty_, v::sub<v::ZERO, Known<typenum::U1>>, at1<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>), at1<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_4<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, composed_range_1, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>); }
+pub struct composed_range_1<checks_, greatest_, least_, outer_, self_>(checks_, greatest_, least_, outer_, self_);
+impl<checks_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_1<checks_, greatest_, least_, outer_, self_> { type Out = ((v::mul<v::div<v::max<least_, Known<typenum::U0>>, self_::swizzle_block<self_, outer_>>, self_::swizzle_block<self_, outer_>>, v::sub<v::mul<v::add<v::div<v::max<greatest_, Known<typenum::U0>>, self_::swizzle_block<self_, outer_>>, Known<typenum::U1>>, self_::swizzle_block<self_, outer_>>, Known<typenum::U1>>), checks_); }
+pub struct composed_range_2<checks_, empty_, greatest_, outer_, self_>(checks_, empty_, greatest_, outer_, self_);
+impl<checks_: Sym, empty_: Sym, greatest_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_2<checks_, empty_, greatest_, outer_, self_> { type Out = (at0<self_::offset_range<self_, outer_>>, both<both<both<checks_, at1<self_::offset_range<self_, outer_>>>, at1<self_::as_shape<self_, outer_>>>, v::require<v::either<empty_, v::less<greatest_, self_::size_of<self_, at0<self_::as_shape<self_, outer_>>>>>, Law<17941>, greatest_, v::ZERO>>); }
+pub struct composed_range_3<checks_, empty_, greatest_, least_, outer_, self_>(checks_, empty_, greatest_, least_, outer_, self_);
+impl<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_3<checks_, empty_, greatest_, least_, outer_, self_> { type Out = ((self_::unless<self_, empty_, at0<at0<branch<v::is_swizzle<outer_>, composed_range_1<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>, v::select<empty_, v::sub<v::ZERO, Known<typenum::U1>>, at1<at0<branch<v::is_swizzle<outer_>, composed_range_1<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>), at1<branch<v::is_swizzle<outer_>, composed_range_1<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>); }
 pub struct get_1<self_>(self_);
 impl<self_: Algebra> Eval for get_1<self_> { type Out = self_::unit<self_>; }
 pub struct get_2<found_>(found_);
 impl<found_: Sym> Eval for get_2<found_> { type Out = v::first<found_>; }
 pub struct get_3<self_>(self_);
 impl<self_: Algebra> Step for get_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, at1<State_>, Item_>>>, branch<v::is_empty<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, self_::rank<self_, at1<State_>>>>, get_1<self_>, get_2<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, self_::rank<self_, at1<State_>>>>>); }
-pub struct place_of_1;
-impl Rule for place_of_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no mode {} in a layout of rank {}"; const ALWAYS: bool = true; }
-pub struct place_of_2<checks_, index_, place_, rank_>(checks_, index_, place_, rank_);
-impl<checks_: Sym, index_: Sym, place_: Sym, rank_: Sym> Eval for place_of_2<checks_, index_, place_, rank_> { type Out = (place_, both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, rank_>>, place_of_1, index_, rank_>>); }
+pub struct place_of_1<checks_, index_, place_, rank_>(checks_, index_, place_, rank_);
+impl<checks_: Sym, index_: Sym, place_: Sym, rank_: Sym> Eval for place_of_1<checks_, index_, place_, rank_> { type Out = (place_, both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, rank_>>, Law<44466>, index_, rank_>>); }
 pub struct between_1<chosen_, mode_>(chosen_, mode_);
 impl<chosen_: Sym, mode_: Sym> Eval for between_1<chosen_, mode_> { type Out = v::push<chosen_, mode_>; }
 pub struct between_2<begin_, end_>(begin_, end_);
 impl<begin_: Sym, end_: Sym> Step for between_2<begin_, end_> { type Out<State_: Sym, Item_: Sym> = (branch<v::both<v::at_most<begin_, at1<State_>>, v::less<at1<State_>, end_>>, between_1<at0<State_>, Item_>, Just<at0<State_>>>, v::add<at1<State_>, Known<typenum::U1>>); }
 pub struct joined_1<>();
 impl<> Step for joined_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
-pub struct take_1;
-impl Rule for take_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "{}..{} is no range of modes"; const ALWAYS: bool = true; }
-pub struct take_2;
-impl Rule for take_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a range ends at {} in a layout of rank {}"; const ALWAYS: bool = true; }
 pub struct select_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Step for select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::get<self_, layout_, Item_>>>, v::push<at1<State_>, at0<self_::get<self_, layout_, Item_>>>); }
 pub struct flatten_1<layout_>(layout_);
 impl<layout_: Sym> Eval for flatten_1<layout_> { type Out = v::leaves<layout_>; }
-pub struct unflatten_1;
-impl Rule for unflatten_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the profile has {} leaves for {} modes"; const ALWAYS: bool = true; }
 pub struct append_to_rank_1<layout_, padding_, self_>(layout_, padding_, self_);
 impl<layout_: Sym, padding_: Sym, self_: Algebra> Eval for append_to_rank_1<layout_, padding_, self_> { type Out = self_::joined<self_, v::modes<layout_>, padding_>; }
 pub struct prepend_to_rank_1<layout_, padding_, self_>(layout_, padding_, self_);
 impl<layout_: Sym, padding_: Sym, self_: Algebra> Eval for prepend_to_rank_1<layout_, padding_, self_> { type Out = self_::joined<self_, padding_, v::modes<layout_>>; }
-pub struct padding_1;
-impl Rule for padding_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout of rank {} cannot be padded to rank {}"; const ALWAYS: bool = true; }
-pub struct padding_2;
-impl Rule for padding_2 { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "padding to rank {} is past the limit of 64"; const ALWAYS: bool = true; }
 pub struct replace_1<mode_>(mode_);
 impl<mode_: Sym> Eval for replace_1<mode_> { type Out = (mode_, YES); }
 pub struct replace_2<layout_, mode_, self_, steps_>(layout_, mode_, self_, steps_);
@@ -706,20 +636,16 @@ pub struct zip_7<>();
 impl<> Step for zip_7<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::map<at1<State_>, zip_5<>>>, v::map<at1<State_>, zip_6<>>); }
 pub struct zip_8<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for zip_8<layout_, self_> { type Out = (at0<v::fold<v::modes<v::first<v::modes<layout_>>>, (v::list, v::modes<layout_>), zip_7<>>>, v::fold<v::modes<layout_>, YES, zip_3<v::first<v::modes<layout_>>, self_>>); }
-pub struct check_same_rank_1;
-impl Rule for check_same_rank_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the ranks {} and {} differ"; const ALWAYS: bool = true; }
 pub struct tile_slice_1<>();
 impl<> Step for tile_slice_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
 pub struct keep_each_1<>();
 impl<> Step for keep_each_1<> { type Out<State_: Sym, Item_: Sym> = v::KEEP; }
 pub struct keep_each_2<layout_>(layout_);
 impl<layout_: Sym> Eval for keep_each_2<layout_> { type Out = v::map<v::modes<layout_>, keep_each_1<>>; }
-pub struct project_1;
-impl Rule for project_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a projection of {} items was given for {}"; const ALWAYS: bool = true; }
-pub struct project_2<item_, kept_>(item_, kept_);
-impl<item_: Sym, kept_: Sym> Eval for project_2<item_, kept_> { type Out = v::push<kept_, item_>; }
-pub struct project_3<>();
-impl<> Step for project_3<> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::is_keep<at1<Item_>>>, project_2<at0<Item_>, State_>, Just<State_>>; }
+pub struct project_1<item_, kept_>(item_, kept_);
+impl<item_: Sym, kept_: Sym> Eval for project_1<item_, kept_> { type Out = v::push<kept_, item_>; }
+pub struct project_2<>();
+impl<> Step for project_2<> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::is_keep<at1<Item_>>>, project_1<at0<Item_>, State_>, Just<State_>>; }
 pub struct mode_sizes_1<self_>(self_);
 impl<self_: Algebra> Step for mode_sizes_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::size_of<self_, Item_>; }
 pub struct mode_sizes_2<layout_, self_>(layout_, self_);
@@ -732,8 +658,6 @@ pub struct thread_coord_2<indices_>(indices_);
 impl<indices_: Sym> Eval for thread_coord_2<indices_> { type Out = v::first<indices_>; }
 pub struct index_in_mode_1<thread_>(thread_);
 impl<thread_: Sym> Step for index_in_mode_1<thread_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::rem<v::div<thread_, v::abs<v::num<v::stride<at0<Item_>>>>>, v::extent<at0<Item_>>>, at1<Item_>>>; }
-pub struct check_numbering_1;
-impl Rule for check_numbering_1 { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "a layout of {} threads or values must number them from 0 without gaps, but it ends at {}"; const ALWAYS: bool = true; }
 pub struct thread_value_tile_1<self_>(self_);
 impl<self_: Algebra> Step for thread_value_tile_1<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, v::mul<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
 pub struct thread_value_tile_2<sizes_>(sizes_);
@@ -750,66 +674,44 @@ pub struct logical_product_5<layout_, self_, tiler_>(layout_, self_, tiler_);
 impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_5<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_product_2<layout_, self_, tiler_>, logical_product_4<layout_, self_, tiler_>>; }
 pub struct tile_to_shape_1<>();
 impl<> Step for tile_to_shape_1<> { type Out<State_: Sym, Item_: Sym> = v::ZERO; }
-pub struct tile_to_shape_ordered_1;
-impl Rule for tile_to_shape_ordered_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a block of rank {} does not fit a shape of rank {}"; const ALWAYS: bool = true; }
-pub struct tile_to_shape_ordered_2;
-impl Rule for tile_to_shape_ordered_2 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the block's {}"; const ALWAYS: bool = true; }
-pub struct tile_to_shape_ordered_3<self_>(self_);
-impl<self_: Algebra> Step for tile_to_shape_ordered_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, Known<typenum::U0>>, tile_to_shape_ordered_2, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::div<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::ZERO>>); }
-pub struct recast_by_1;
-impl Rule for recast_by_1 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "the element sizes {} and {} must be positive"; const ALWAYS: bool = true; }
-pub struct recast_by_2<checks_, layout_, new_size_, old_size_, self_>(checks_, layout_, new_size_, old_size_, self_);
-impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_by_2<checks_, layout_, new_size_, old_size_, self_> { type Out = (at0<self_::recast_composed<self_, layout_, new_size_, old_size_>>, both<checks_, at1<self_::recast_composed<self_, layout_, new_size_, old_size_>>>); }
-pub struct recast_by_3<>();
-impl<> Step for recast_by_3<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>; }
-pub struct recast_by_4<anchored_, new_size_, old_size_, self_>(anchored_, new_size_, old_size_, self_);
-impl<anchored_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_by_4<anchored_, new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = self_::recast_leaf<self_, Item_, new_size_, old_size_, anchored_>; }
-pub struct recast_by_5<checks_, layout_, new_size_, old_size_, self_>(checks_, layout_, new_size_, old_size_, self_);
-impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_by_5<checks_, layout_, new_size_, old_size_, self_> { type Out = (v::wrap<at0<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_4<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_3<>>, new_size_, old_size_, self_>>>>, both<both<checks_, at1<self_::as_layout<self_, layout_>>>, at1<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_4<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_3<>>, new_size_, old_size_, self_>>>>); }
+pub struct tile_to_shape_ordered_1<self_>(self_);
+impl<self_: Algebra> Step for tile_to_shape_ordered_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, Known<typenum::U0>>, Law<5272>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::div<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::ZERO>>); }
+pub struct recast_by_1<checks_, layout_, new_size_, old_size_, self_>(checks_, layout_, new_size_, old_size_, self_);
+impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_by_1<checks_, layout_, new_size_, old_size_, self_> { type Out = (at0<self_::recast_composed<self_, layout_, new_size_, old_size_>>, both<checks_, at1<self_::recast_composed<self_, layout_, new_size_, old_size_>>>); }
+pub struct recast_by_2<>();
+impl<> Step for recast_by_2<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>; }
+pub struct recast_by_3<anchored_, new_size_, old_size_, self_>(anchored_, new_size_, old_size_, self_);
+impl<anchored_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_by_3<anchored_, new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = self_::recast_leaf<self_, Item_, new_size_, old_size_, anchored_>; }
+pub struct recast_by_4<checks_, layout_, new_size_, old_size_, self_>(checks_, layout_, new_size_, old_size_, self_);
+impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_by_4<checks_, layout_, new_size_, old_size_, self_> { type Out = (v::wrap<at0<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_3<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_2<>>, new_size_, old_size_, self_>>>>, both<both<checks_, at1<self_::as_layout<self_, layout_>>>, at1<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_3<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_2<>>, new_size_, old_size_, self_>>>>); }
 pub struct recast_leaf_1<old_>(old_);
 impl<old_: Sym> Eval for recast_leaf_1<old_> { type Out = (old_, YES); }
-pub struct recast_leaf_2;
-impl Rule for recast_leaf_2 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides count elements"; const ALWAYS: bool = true; }
-pub struct recast_leaf_3;
-impl Rule for recast_leaf_3 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "a step of {} falls between elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_);
-impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, stride_, v::div<bytes_, new_size_>>>, both<checks_, v::require<v::both<whole_, v::either<v::not<unit_>, v::is<new_size_, old_size_>>>, recast_leaf_3, bytes_, new_size_>>); }
-pub struct recast_leaf_5;
-impl Rule for recast_leaf_5 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "a step of {} falls between elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_leaf_6<bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_);
-impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_6<bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::select<v::either<unit_, v::not<whole_>>, v::ceil_div<v::mul<v::extent<old_>, bytes_>, new_size_>, v::extent<old_>>, self_::with_sign_of<self_, stride_, v::select<v::either<unit_, v::not<whole_>>, Known<typenum::U1>, v::div<bytes_, new_size_>>>>, both<checks_, v::require<v::either<v::either<unit_, whole_>, v::is<v::rem<new_size_, bytes_>, Known<typenum::U0>>>, recast_leaf_5, bytes_, new_size_>>); }
-pub struct recast_leaf_7<anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_>(anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_);
-impl<anchored_: Sym, bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym> Eval for recast_leaf_7<anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_> { type Out = branch<v::both<v::both<anchored_, v::is_static<v::extent<old_>>>, v::not<v::is_static<stride_>>>, recast_leaf_4<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>, recast_leaf_6<bytes_, checks_, new_size_, old_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>>; }
-pub struct recast_leaf_8<anchored_, new_size_, old_, old_size_, self_>(anchored_, new_size_, old_, old_size_, self_);
-impl<anchored_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_leaf_8<anchored_, new_size_, old_, old_size_, self_> { type Out = call<recast_leaf_7<anchored_, v::mul<v::abs<v::num<v::stride<old_>>>, old_size_>, v::require<v::is_num<v::stride<old_>>, recast_leaf_2, v::ZERO, v::ZERO>, new_size_, old_, old_size_, self_, v::num<v::stride<old_>>, v::is<v::abs<v::num<v::stride<old_>>>, Known<typenum::U1>>>>; }
-pub struct recast_composed_1;
-impl Rule for recast_composed_1 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the offset of {} falls between elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_composed_2;
-impl Rule for recast_composed_2 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the swizzle moves groups of size {}, which are no power of two of elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_composed_3<checks_, new_size_, old_size_, outer_, self_>(checks_, new_size_, old_size_, outer_, self_);
-impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> Eval for recast_composed_3<checks_, new_size_, old_size_, outer_, self_> { type Out = (v::swizzle<at0<outer_>, v::sub<v::max<v::bit_length<v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>, Known<typenum::U1>>, Known<typenum::U1>>, at2<outer_>>, both<checks_, v::require<v::both<v::is<v::rem<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>, Known<typenum::U0>>, self_::is_power_of_two<self_, v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>>, recast_composed_2, v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>); }
-pub struct recast_composed_4<checks_, new_size_, old_size_, outer_, self_>(checks_, new_size_, old_size_, outer_, self_);
-impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> Eval for recast_composed_4<checks_, new_size_, old_size_, outer_, self_> { type Out = (at0<self_::recast_outer<self_, outer_, new_size_, old_size_>>, both<checks_, at1<self_::recast_outer<self_, outer_, new_size_, old_size_>>>); }
-pub struct recast_outer_1;
-impl Rule for recast_outer_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "this outer function cannot be recast"; const ALWAYS: bool = true; }
-pub struct recast_outer_2<outer_>(outer_);
-impl<outer_: Sym> Eval for recast_outer_2<outer_> { type Out = v::layout<outer_>; }
-pub struct recast_outer_3<self_>(self_);
-impl<self_: Algebra> Eval for recast_outer_3<self_> { type Out = self_::unit<self_>; }
-pub struct recast_outer_4;
-impl Rule for recast_outer_4 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the outer layout does not keep {} bytes together as elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_outer_5;
-impl Rule for recast_outer_5 { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the outer layout does not keep {} bytes together as elements of size {}"; const ALWAYS: bool = true; }
-pub struct recast_outer_6<new_size_, old_size_, self_>(new_size_, old_size_, self_);
-impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_outer_6<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::as_offset<self_, v::stride<Item_>>>>, v::require<v::both<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, v::is_num<v::stride<Item_>>>, recast_outer_5, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, new_size_>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>>>>); }
-pub struct recast_outer_7<checks_, leaves_, new_size_, old_size_, run_, self_>(checks_, leaves_, new_size_, old_size_, run_, self_);
-impl<checks_: Sym, leaves_: Sym, new_size_: Sym, old_size_: Sym, run_: Sym, self_: Algebra> Eval for recast_outer_7<checks_, leaves_, new_size_, old_size_, run_, self_> { type Out = (v::wrap<self_::flat<self_, at1<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, recast_outer_4, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_6<new_size_, old_size_, self_>>>>>, at0<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, recast_outer_4, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_6<new_size_, old_size_, self_>>>); }
+pub struct recast_leaf_2<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_);
+impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_2<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, stride_, v::div<bytes_, new_size_>>>, both<checks_, v::require<v::both<whole_, v::either<v::not<unit_>, v::is<new_size_, old_size_>>>, Law<20040>, bytes_, new_size_>>); }
+pub struct recast_leaf_3<bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_);
+impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_3<bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::select<v::either<unit_, v::not<whole_>>, v::ceil_div<v::mul<v::extent<old_>, bytes_>, new_size_>, v::extent<old_>>, self_::with_sign_of<self_, stride_, v::select<v::either<unit_, v::not<whole_>>, Known<typenum::U1>, v::div<bytes_, new_size_>>>>, both<checks_, v::require<v::either<v::either<unit_, whole_>, v::is<v::rem<new_size_, bytes_>, Known<typenum::U0>>>, Law<20040>, bytes_, new_size_>>); }
+pub struct recast_leaf_4<anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_>(anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_);
+impl<anchored_: Sym, bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym> Eval for recast_leaf_4<anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_> { type Out = branch<v::both<v::both<anchored_, v::is_static<v::extent<old_>>>, v::not<v::is_static<stride_>>>, recast_leaf_2<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>, recast_leaf_3<bytes_, checks_, new_size_, old_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>>; }
+pub struct recast_leaf_5<anchored_, new_size_, old_, old_size_, self_>(anchored_, new_size_, old_, old_size_, self_);
+impl<anchored_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_leaf_5<anchored_, new_size_, old_, old_size_, self_> { type Out = call<recast_leaf_4<anchored_, v::mul<v::abs<v::num<v::stride<old_>>>, old_size_>, v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, new_size_, old_, old_size_, self_, v::num<v::stride<old_>>, v::is<v::abs<v::num<v::stride<old_>>>, Known<typenum::U1>>>>; }
+pub struct recast_composed_1<checks_, new_size_, old_size_, outer_, self_>(checks_, new_size_, old_size_, outer_, self_);
+impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> Eval for recast_composed_1<checks_, new_size_, old_size_, outer_, self_> { type Out = (v::swizzle<at0<outer_>, v::sub<v::max<v::bit_length<v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>, Known<typenum::U1>>, Known<typenum::U1>>, at2<outer_>>, both<checks_, v::require<v::both<v::is<v::rem<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>, Known<typenum::U0>>, self_::is_power_of_two<self_, v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>>, Law<56230>, v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>); }
+pub struct recast_composed_2<checks_, new_size_, old_size_, outer_, self_>(checks_, new_size_, old_size_, outer_, self_);
+impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> Eval for recast_composed_2<checks_, new_size_, old_size_, outer_, self_> { type Out = (at0<self_::recast_outer<self_, outer_, new_size_, old_size_>>, both<checks_, at1<self_::recast_outer<self_, outer_, new_size_, old_size_>>>); }
+pub struct recast_outer_1<outer_>(outer_);
+impl<outer_: Sym> Eval for recast_outer_1<outer_> { type Out = v::layout<outer_>; }
+pub struct recast_outer_2<self_>(self_);
+impl<self_: Algebra> Eval for recast_outer_2<self_> { type Out = self_::unit<self_>; }
+pub struct recast_outer_3<new_size_, old_size_, self_>(new_size_, old_size_, self_);
+impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_outer_3<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::as_offset<self_, v::stride<Item_>>>>, v::require<v::both<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, v::is_num<v::stride<Item_>>>, Law<12259>, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, new_size_>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>>>>); }
+pub struct recast_outer_4<checks_, leaves_, new_size_, old_size_, run_, self_>(checks_, leaves_, new_size_, old_size_, run_, self_);
+impl<checks_: Sym, leaves_: Sym, new_size_: Sym, old_size_: Sym, run_: Sym, self_: Algebra> Eval for recast_outer_4<checks_, leaves_, new_size_, old_size_, run_, self_> { type Out = (v::wrap<self_::flat<self_, at1<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, Law<12259>, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_3<new_size_, old_size_, self_>>>>>, at0<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, Law<12259>, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_3<new_size_, old_size_, self_>>>); }
 pub struct scale_1<factor_, self_>(factor_, self_);
 impl<factor_: Sym, self_: Algebra> Step for scale_1<factor_, self_> { type Out<State_: Sym, Item_: Sym> = self_::scale<self_, Item_, factor_>; }
 pub struct scale_2<factor_, self_, stride_>(factor_, self_, stride_);
 impl<factor_: Sym, self_: Algebra, stride_: Sym> Eval for scale_2<factor_, self_, stride_> { type Out = v::map<v::items<stride_>, scale_1<factor_, self_>>; }
 pub struct scale_3<factor_, stride_>(factor_, stride_);
-impl<factor_: Sym, stride_: Sym> Eval for scale_3<factor_, stride_> { type Out = v::xor_stride<v::carryless_mul<v::mask<stride_>, factor_>>; }
+impl<factor_: Sym, stride_: Sym> Eval for scale_3<factor_, stride_> { type Out = v::xor_stride<v::carryless_mul<v::xor_bits<stride_>, factor_>>; }
 pub struct scale_4<factor_, stride_>(factor_, stride_);
 impl<factor_: Sym, stride_: Sym> Eval for scale_4<factor_, stride_> { type Out = v::mul<v::num<stride_>, factor_>; }
 pub struct scale_5<factor_, stride_>(factor_, stride_);
@@ -817,7 +719,7 @@ impl<factor_: Sym, stride_: Sym> Eval for scale_5<factor_, stride_> { type Out =
 pub struct add_1<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for add_1<a_, b_> { type Out = (v::add<v::num<a_>, v::num<b_>>, YES); }
 pub struct add_2<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_2<a_, b_> { type Out = (v::xor_stride<v::xor<v::mask<a_>, v::mask<b_>>>, YES); }
+impl<a_: Sym, b_: Sym> Eval for add_2<a_, b_> { type Out = (v::xor_stride<v::xor<v::xor_bits<a_>, v::xor_bits<b_>>>, YES); }
 pub struct add_3<self_>(self_);
 impl<self_: Algebra> Step for add_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::add<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::add<self_, at0<Item_>, at1<Item_>>>>); }
 pub struct add_4<a_, b_, self_>(a_, b_, self_);
@@ -826,16 +728,14 @@ pub struct add_5<b_, self_>(b_, self_);
 impl<b_: Sym, self_: Algebra> Eval for add_5<b_, self_> { type Out = v::known<self_::is_zero<self_, b_>>; }
 pub struct add_6<a_>(a_);
 impl<a_: Sym> Eval for add_6<a_> { type Out = (a_, YES); }
-pub struct add_7;
-impl Rule for add_7 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "strides of different kinds cannot be added"; const ALWAYS: bool = true; }
+pub struct add_7<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_7<a_, b_, self_> { type Out = (b_, v::require<v::known<self_::is_zero<self_, a_>>, Law<11496>, v::ZERO, v::ZERO>); }
 pub struct add_8<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_8<a_, b_, self_> { type Out = (b_, v::require<v::known<self_::is_zero<self_, a_>>, add_7, v::ZERO, v::ZERO>); }
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_8<a_, b_, self_> { type Out = branch<branch<v::not<v::is_tuple<b_>>, add_5<b_, self_>, Just<NO>>, add_6<a_>, add_7<a_, b_, self_>>; }
 pub struct add_9<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_9<a_, b_, self_> { type Out = branch<branch<v::not<v::is_tuple<b_>>, add_5<b_, self_>, Just<NO>>, add_6<a_>, add_8<a_, b_, self_>>; }
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_9<a_, b_, self_> { type Out = branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, add_4<a_, b_, self_>, add_8<a_, b_, self_>>; }
 pub struct add_10<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_10<a_, b_, self_> { type Out = branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, add_4<a_, b_, self_>, add_9<a_, b_, self_>>; }
-pub struct add_11<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_11<a_, b_, self_> { type Out = branch<v::both<v::is_xor<a_>, v::is_xor<b_>>, add_2<a_, b_>, add_10<a_, b_, self_>>; }
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_10<a_, b_, self_> { type Out = branch<v::both<v::is_xor<a_>, v::is_xor<b_>>, add_2<a_, b_>, add_9<a_, b_, self_>>; }
 pub struct longer_1<b_>(b_);
 impl<b_: Sym> Eval for longer_1<b_> { type Out = v::items<b_>; }
 pub struct longer_2<a_>(a_);
@@ -849,7 +749,7 @@ impl<self_: Algebra> Step for is_zero_1<self_> { type Out<State_: Sym, Item_: Sy
 pub struct is_zero_2<self_, stride_>(self_, stride_);
 impl<self_: Algebra, stride_: Sym> Eval for is_zero_2<self_, stride_> { type Out = v::fold<v::items<stride_>, v::YES, is_zero_1<self_>>; }
 pub struct is_zero_3<stride_>(stride_);
-impl<stride_: Sym> Eval for is_zero_3<stride_> { type Out = v::is<v::mask<stride_>, Known<typenum::U0>>; }
+impl<stride_: Sym> Eval for is_zero_3<stride_> { type Out = v::is<v::xor_bits<stride_>, Known<typenum::U0>>; }
 pub struct is_zero_4<stride_>(stride_);
 impl<stride_: Sym> Eval for is_zero_4<stride_> { type Out = v::is<v::num<stride_>, Known<typenum::U0>>; }
 pub struct is_zero_5<stride_>(stride_);
@@ -857,7 +757,7 @@ impl<stride_: Sym> Eval for is_zero_5<stride_> { type Out = branch<v::is_xor<str
 pub struct same_stride_1<a_, b_>(a_, b_);
 impl<a_: Sym, b_: Sym> Eval for same_stride_1<a_, b_> { type Out = v::is<v::num<a_>, v::num<b_>>; }
 pub struct same_stride_2<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for same_stride_2<a_, b_> { type Out = v::is<v::mask<a_>, v::mask<b_>>; }
+impl<a_: Sym, b_: Sym> Eval for same_stride_2<a_, b_> { type Out = v::is<v::xor_bits<a_>, v::xor_bits<b_>>; }
 pub struct same_stride_3<self_>(self_);
 impl<self_: Algebra> Step for same_stride_3<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::same_stride<self_, at0<Item_>, at1<Item_>>>; }
 pub struct same_stride_4<a_, b_, self_>(a_, b_, self_);
@@ -876,22 +776,18 @@ pub struct coprofile_1<self_>(self_);
 impl<self_: Algebra> Step for coprofile_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::support<self_, v::stride<Item_>>>>, at1<self_::add<self_, at1<State_>, at0<self_::support<self_, v::stride<Item_>>>>>>, at0<self_::add<self_, at1<State_>, at0<self_::support<self_, v::stride<Item_>>>>>); }
 pub struct coprofile_2<leaves_, self_>(leaves_, self_);
 impl<leaves_: Sym, self_: Algebra> Eval for coprofile_2<leaves_, self_> { type Out = (at1<v::fold<leaves_, (YES, v::ZERO), coprofile_1<self_>>>, at0<v::fold<leaves_, (YES, v::ZERO), coprofile_1<self_>>>); }
-pub struct support_1;
-impl Rule for support_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides have no meaning here"; const ALWAYS: bool = true; }
-pub struct support_2<stride_>(stride_);
-impl<stride_: Sym> Eval for support_2<stride_> { type Out = (v::ONE, v::require<v::not<v::is_xor<stride_>>, support_1, v::ZERO, v::ZERO>); }
-pub struct support_3<all_, checks_>(all_, checks_);
-impl<all_: Sym, checks_: Sym> Eval for support_3<all_, checks_> { type Out = (all_, checks_, all_); }
-pub struct support_4<all_, checks_, trimmed_>(all_, checks_, trimmed_);
-impl<all_: Sym, checks_: Sym, trimmed_: Sym> Eval for support_4<all_, checks_, trimmed_> { type Out = (all_, checks_, trimmed_); }
-pub struct support_5<self_>(self_);
-impl<self_: Algebra> Step for support_5<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, Item_>>>, support_3<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>>, support_4<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>, at2<State_>>>; }
+pub struct support_1<stride_>(stride_);
+impl<stride_: Sym> Eval for support_1<stride_> { type Out = (v::ONE, v::require<v::not<v::is_xor<stride_>>, Law<41410>, v::ZERO, v::ZERO>); }
+pub struct support_2<all_, checks_>(all_, checks_);
+impl<all_: Sym, checks_: Sym> Eval for support_2<all_, checks_> { type Out = (all_, checks_, all_); }
+pub struct support_3<all_, checks_, trimmed_>(all_, checks_, trimmed_);
+impl<all_: Sym, checks_: Sym, trimmed_: Sym> Eval for support_3<all_, checks_, trimmed_> { type Out = (all_, checks_, trimmed_); }
+pub struct support_4<self_>(self_);
+impl<self_: Algebra> Step for support_4<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, Item_>>>, support_2<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>>, support_3<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>, at2<State_>>>; }
+pub struct support_5<self_, stride_>(self_, stride_);
+impl<self_: Algebra, stride_: Sym> Eval for support_5<self_, stride_> { type Out = (at2<v::fold<v::items<stride_>, (v::list, YES, v::list), support_4<self_>>>, at1<v::fold<v::items<stride_>, (v::list, YES, v::list), support_4<self_>>>); }
 pub struct support_6<self_, stride_>(self_, stride_);
-impl<self_: Algebra, stride_: Sym> Eval for support_6<self_, stride_> { type Out = (at2<v::fold<v::items<stride_>, (v::list, YES, v::list), support_5<self_>>>, at1<v::fold<v::items<stride_>, (v::list, YES, v::list), support_5<self_>>>); }
-pub struct support_7<self_, stride_>(self_, stride_);
-impl<self_: Algebra, stride_: Sym> Eval for support_7<self_, stride_> { type Out = branch<v::not<v::is_tuple<stride_>>, support_2<stride_>, support_6<self_, stride_>>; }
-pub struct leading_term_1;
-impl Rule for leading_term_1 { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the first term of a sum of bases is 0 at run time"; const ALWAYS: bool = true; }
+impl<self_: Algebra, stride_: Sym> Eval for support_6<self_, stride_> { type Out = branch<v::not<v::is_tuple<stride_>>, support_1<stride_>, support_5<self_, stride_>>; }
 pub struct split_terms_1<stride_>(stride_);
 impl<stride_: Sym> Eval for split_terms_1<stride_> { type Out = (stride_, v::ZERO); }
 pub struct split_terms_2<component_>(component_);
@@ -912,12 +808,10 @@ pub struct along_axes_2<self_>(self_);
 impl<self_: Algebra> Step for along_axes_2<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::map_leaves<Item_, along_axes_1<self_, at1<State_>>>>, v::push<at1<State_>, v::ZERO>); }
 pub struct basis_after_1<components_, stride_>(components_, stride_);
 impl<components_: Sym, stride_: Sym> Eval for basis_after_1<components_, stride_> { type Out = v::push<components_, stride_>; }
-pub struct swizzled_1;
-impl Rule for swizzled_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the offset {} is negative, so it has no swizzle"; const ALWAYS: bool = false; }
+pub struct swizzled_1<field_, source_, target_>(field_, source_, target_);
+impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_1<field_, source_, target_> { type Out = v::mul<field_, v::div<target_, source_>>; }
 pub struct swizzled_2<field_, source_, target_>(field_, source_, target_);
-impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_2<field_, source_, target_> { type Out = v::mul<field_, v::div<target_, source_>>; }
-pub struct swizzled_3<field_, source_, target_>(field_, source_, target_);
-impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_3<field_, source_, target_> { type Out = v::div<field_, v::div<source_, target_>>; }
+impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_2<field_, source_, target_> { type Out = v::div<field_, v::div<source_, target_>>; }
 pub struct xor_strides_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for xor_strides_1<layout_, self_> { type Out = (v::list_of<(v::new_leaf<at0<self_::swizzle_fields<self_, layout_>>, v::xor_stride<v::ONE>>, v::new_leaf<v::two_to<at0<layout_>>, v::xor_stride<v::xor<at0<self_::swizzle_fields<self_, layout_>>, at1<self_::swizzle_fields<self_, layout_>>>>>, v::new_leaf<v::ONE, v::xor_stride<v::mul<at0<self_::swizzle_fields<self_, layout_>>, v::two_to<at0<layout_>>>>>)>, YES); }
 pub struct xor_strides_2<checks_, plain_>(checks_, plain_);
@@ -926,44 +820,30 @@ pub struct xor_strides_3<checks_, identity_, plain_, self_>(checks_, identity_, 
 impl<checks_: Sym, identity_: Sym, plain_: Sym, self_: Algebra> Eval for xor_strides_3<checks_, identity_, plain_, self_> { type Out = (at0<self_::compose<self_, identity_, plain_>>, both<checks_, at1<self_::compose<self_, identity_, plain_>>>); }
 pub struct xor_strides_4<identity_, layout_, self_>(identity_, layout_, self_);
 impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_4<identity_, layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, xor_strides_2<at1<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, layout_>>>, xor_strides_3<at1<self_::as_layout<self_, layout_>>, identity_, at0<self_::as_layout<self_, layout_>>, self_>>; }
-pub struct xor_strides_5;
-impl Rule for xor_strides_5 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset of {} cannot be written with XOR strides"; const ALWAYS: bool = true; }
-pub struct xor_strides_6<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for xor_strides_6<layout_, self_> { type Out = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, xor_strides_5, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::offset_range<self_, layout_>>>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>); }
-pub struct xor_strides_7<identity_, layout_, self_>(identity_, layout_, self_);
-impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_7<identity_, layout_, self_> { type Out = branch<v::not<v::is_composed<layout_>>, xor_strides_4<identity_, layout_, self_>, xor_strides_6<layout_, self_>>; }
-pub struct xor_right_inverse_1;
-impl Rule for xor_right_inverse_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the extent {} is no power of two, so its coordinates are not whole bits"; const ALWAYS: bool = true; }
-pub struct xor_right_inverse_2<old_, self_>(old_, self_);
-impl<old_: Sym, self_: Algebra> Eval for xor_right_inverse_2<old_, self_> { type Out = v::known<self_::is_zero<self_, v::stride<old_>>>; }
-pub struct xor_right_inverse_3;
-impl Rule for xor_right_inverse_3 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "strides of different kinds cannot be added"; const ALWAYS: bool = true; }
-pub struct xor_right_inverse_4<self_>(self_);
-impl<self_: Algebra> Step for xor_right_inverse_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<self_::is_power_of_two<self_, v::extent<at0<Item_>>>, xor_right_inverse_1, v::extent<at0<Item_>>, v::ZERO>>, v::require<branch<v::is_xor<v::stride<at0<Item_>>>, Just<YES>, xor_right_inverse_2<at0<Item_>, self_>>, xor_right_inverse_3, v::ZERO, v::ZERO>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, v::mask<v::stride<at0<Item_>>>>, at1<Item_>)>); }
-pub struct xor_right_inverse_5;
-impl Rule for xor_right_inverse_5 { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the dynamic XOR stride {} does not continue a chain of {}"; const ALWAYS: bool = true; }
-pub struct xor_right_inverse_6<checks_, kept_, mode_, reach_, self_>(checks_, kept_, mode_, reach_, self_);
-impl<checks_: Sym, kept_: Sym, mode_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_6<checks_, kept_, mode_, reach_, self_> { type Out = both<checks_, v::require<v::either<v::is<kept_, v::extent<mode_>>, self_::is_idle<self_, mode_>>, xor_right_inverse_5, v::num<v::stride<mode_>>, reach_>>; }
-pub struct xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_, self_>(chain_, checks_, kept_, low_, position_, reach_, self_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_7<chain_, checks_, kept_, low_, position_, reach_, self_> { type Out = (v::push<chain_, v::new_leaf<kept_, v::xor_stride<v::xor<position_, at0<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>>>>, both<checks_, at1<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>, v::mul<reach_, kept_>); }
-pub struct xor_right_inverse_8<chain_, checks_, reach_>(chain_, checks_, reach_);
-impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for xor_right_inverse_8<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
-pub struct xor_right_inverse_9<chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_>(chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, masks_: Sym, mode_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_9<chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_> { type Out = branch<v::not<v::known<v::is<kept_, Known<typenum::U1>>>>, xor_right_inverse_7<chain_, branch<v::not<self_::are_static<self_, masks_>>, xor_right_inverse_6<checks_, kept_, mode_, reach_, self_>, Just<checks_>>, kept_, low_, position_, reach_, self_>, xor_right_inverse_8<chain_, branch<v::not<self_::are_static<self_, masks_>>, xor_right_inverse_6<checks_, kept_, mode_, reach_, self_>, Just<checks_>>, reach_>>; }
-pub struct xor_right_inverse_10<masks_, self_>(masks_, self_);
-impl<masks_: Sym, self_: Algebra> Step for xor_right_inverse_10<masks_, self_> { type Out<State_: Sym, Item_: Sym> = call<xor_right_inverse_9<at0<State_>, at1<State_>, v::select<v::both<v::less<v::mul<v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::div<v::extent<at0<Item_>>, Known<typenum::U2>>>, at2<State_>>, v::not<self_::is_idle<self_, at0<Item_>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, masks_, at0<Item_>, at1<Item_>, at2<State_>, self_>>; }
-pub struct undo_low_bits_1;
-impl Rule for undo_low_bits_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the multiples of the XOR mask {} leave a mode of extent {}"; const ALWAYS: bool = true; }
-pub struct undo_low_bits_2<extent_>(extent_);
-impl<extent_: Sym> Step for undo_low_bits_2<extent_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::less<v::mul<v::rem<at2<State_>, v::extent<Item_>>, v::div<extent_, Known<typenum::U2>>>, v::extent<Item_>>, undo_low_bits_1, v::rem<at2<State_>, v::extent<Item_>>, v::extent<Item_>>>, v::xor<at1<State_>, v::carryless_mul<v::mask<v::stride<Item_>>, v::rem<at2<State_>, v::extent<Item_>>>>, v::div<at2<State_>, v::extent<Item_>>); }
-pub struct composed_right_inverse_1;
-impl Rule for composed_right_inverse_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the inverse would not start at 0"; const ALWAYS: bool = true; }
+pub struct xor_strides_5<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for xor_strides_5<layout_, self_> { type Out = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<11648>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::offset_range<self_, layout_>>>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>); }
+pub struct xor_strides_6<identity_, layout_, self_>(identity_, layout_, self_);
+impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_6<identity_, layout_, self_> { type Out = branch<v::not<v::is_composed<layout_>>, xor_strides_4<identity_, layout_, self_>, xor_strides_5<layout_, self_>>; }
+pub struct xor_right_inverse_1<old_, self_>(old_, self_);
+impl<old_: Sym, self_: Algebra> Eval for xor_right_inverse_1<old_, self_> { type Out = v::known<self_::is_zero<self_, v::stride<old_>>>; }
+pub struct xor_right_inverse_2<self_>(self_);
+impl<self_: Algebra> Step for xor_right_inverse_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<self_::is_power_of_two<self_, v::extent<at0<Item_>>>, Law<14323>, v::extent<at0<Item_>>, v::ZERO>>, v::require<branch<v::is_xor<v::stride<at0<Item_>>>, Just<YES>, xor_right_inverse_1<at0<Item_>, self_>>, Law<11496>, v::ZERO, v::ZERO>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, v::xor_bits<v::stride<at0<Item_>>>>, at1<Item_>)>); }
+pub struct xor_right_inverse_3<checks_, kept_, mode_, reach_, self_>(checks_, kept_, mode_, reach_, self_);
+impl<checks_: Sym, kept_: Sym, mode_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_3<checks_, kept_, mode_, reach_, self_> { type Out = both<checks_, v::require<v::either<v::is<kept_, v::extent<mode_>>, self_::is_idle<self_, mode_>>, Law<49678>, v::num<v::stride<mode_>>, reach_>>; }
+pub struct xor_right_inverse_4<chain_, checks_, kept_, low_, position_, reach_, self_>(chain_, checks_, kept_, low_, position_, reach_, self_);
+impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_4<chain_, checks_, kept_, low_, position_, reach_, self_> { type Out = (v::push<chain_, v::new_leaf<kept_, v::xor_stride<v::xor<position_, at0<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>>>>, both<checks_, at1<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>, v::mul<reach_, kept_>); }
+pub struct xor_right_inverse_5<chain_, checks_, reach_>(chain_, checks_, reach_);
+impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for xor_right_inverse_5<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
+pub struct xor_right_inverse_6<chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_>(chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_);
+impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, masks_: Sym, mode_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_6<chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_> { type Out = branch<v::not<v::known<v::is<kept_, Known<typenum::U1>>>>, xor_right_inverse_4<chain_, branch<v::not<self_::are_static<self_, masks_>>, xor_right_inverse_3<checks_, kept_, mode_, reach_, self_>, Just<checks_>>, kept_, low_, position_, reach_, self_>, xor_right_inverse_5<chain_, branch<v::not<self_::are_static<self_, masks_>>, xor_right_inverse_3<checks_, kept_, mode_, reach_, self_>, Just<checks_>>, reach_>>; }
+pub struct xor_right_inverse_7<masks_, self_>(masks_, self_);
+impl<masks_: Sym, self_: Algebra> Step for xor_right_inverse_7<masks_, self_> { type Out<State_: Sym, Item_: Sym> = call<xor_right_inverse_6<at0<State_>, at1<State_>, v::select<v::both<v::less<v::mul<v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::div<v::extent<at0<Item_>>, Known<typenum::U2>>>, at2<State_>>, v::not<self_::is_idle<self_, at0<Item_>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, masks_, at0<Item_>, at1<Item_>, at2<State_>, self_>>; }
+pub struct undo_low_bits_1<extent_>(extent_);
+impl<extent_: Sym> Step for undo_low_bits_1<extent_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::less<v::mul<v::rem<at2<State_>, v::extent<Item_>>, v::div<extent_, Known<typenum::U2>>>, v::extent<Item_>>, Law<6169>, v::rem<at2<State_>, v::extent<Item_>>, v::extent<Item_>>>, v::xor<at1<State_>, v::carryless_mul<v::xor_bits<v::stride<Item_>>, v::rem<at2<State_>, v::extent<Item_>>>>, v::div<at2<State_>, v::extent<Item_>>); }
+pub struct composed_right_inverse_1<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
+impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_1<checks_, outer_, reach_, self_> { type Out = (self_::swizzle_on<self_, outer_, v::max<v::mul<v::div<reach_, self_::swizzle_block<self_, outer_>>, self_::swizzle_block<self_, outer_>>, v::min<reach_, at0<self_::swizzle_fields<self_, outer_>>>>>, checks_); }
 pub struct composed_right_inverse_2<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
-impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_2<checks_, outer_, reach_, self_> { type Out = (self_::swizzle_on<self_, outer_, v::max<v::mul<v::div<reach_, self_::swizzle_block<self_, outer_>>, self_::swizzle_block<self_, outer_>>, v::min<reach_, at0<self_::swizzle_fields<self_, outer_>>>>>, checks_); }
-pub struct composed_right_inverse_3;
-impl Rule for composed_right_inverse_3 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the inner layout reaches {} elements in a row, and the outer one needs {}"; const ALWAYS: bool = true; }
-pub struct composed_right_inverse_4<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
-impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_4<checks_, outer_, reach_, self_> { type Out = (at0<self_::right_inverse<self_, outer_>>, both<both<both<checks_, at1<self_::right_inverse<self_, outer_>>>, at1<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>, v::require<v::at_most<at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>, reach_>, composed_right_inverse_3, reach_, at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>>); }
+impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_2<checks_, outer_, reach_, self_> { type Out = (at0<self_::right_inverse<self_, outer_>>, both<both<both<checks_, at1<self_::right_inverse<self_, outer_>>>, at1<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>, v::require<v::at_most<at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>, reach_>, Law<50828>, reach_, at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>>); }
 pub struct composed_left_inverse_1<layout_, outer_, self_>(layout_, outer_, self_);
 impl<layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_left_inverse_1<layout_, outer_, self_> { type Out = (self_::swizzle_on<self_, outer_, at0<self_::cosize<self_, layout_>>>, at1<self_::cosize<self_, layout_>>); }
 pub struct composed_left_inverse_2<layout_, outer_, self_>(layout_, outer_, self_);
@@ -974,20 +854,16 @@ pub struct check_moves_2<outer_>(outer_);
 impl<outer_: Sym> Eval for check_moves_2<outer_> { type Out = v::layout<outer_>; }
 pub struct check_moves_3<self_>(self_);
 impl<self_: Algebra> Eval for check_moves_3<self_> { type Out = self_::unit<self_>; }
-pub struct check_moves_4;
-impl Rule for check_moves_4 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the outer layout has a stride of 0 for an extent of {}"; const ALWAYS: bool = true; }
-pub struct check_moves_5<self_>(self_);
-impl<self_: Algebra> Step for check_moves_5<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::not<self_::is_zero<self_, v::stride<Item_>>>>, check_moves_4, v::extent<Item_>, v::ZERO>>; }
-pub struct check_moves_6<outer_, self_>(outer_, self_);
-impl<outer_: Sym, self_: Algebra> Eval for check_moves_6<outer_, self_> { type Out = ((), v::fold<v::leaves<branch<v::is_layout<outer_>, check_moves_2<outer_>, check_moves_3<self_>>>, YES, check_moves_5<self_>>); }
+pub struct check_moves_4<self_>(self_);
+impl<self_: Algebra> Step for check_moves_4<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::not<self_::is_zero<self_, v::stride<Item_>>>>, Law<34761>, v::extent<Item_>, v::ZERO>>; }
+pub struct check_moves_5<outer_, self_>(outer_, self_);
+impl<outer_: Sym, self_: Algebra> Eval for check_moves_5<outer_, self_> { type Out = ((), v::fold<v::leaves<branch<v::is_layout<outer_>, check_moves_2<outer_>, check_moves_3<self_>>>, YES, check_moves_4<self_>>); }
 pub struct add_to_each_1<number_, self_>(number_, self_);
 impl<number_: Sym, self_: Algebra> Step for add_to_each_1<number_, self_> { type Out<State_: Sym, Item_: Sym> = self_::add_to_each<self_, Item_, number_>; }
 pub struct add_to_each_2<coord_, number_, self_>(coord_, number_, self_);
 impl<coord_: Sym, number_: Sym, self_: Algebra> Eval for add_to_each_2<coord_, number_, self_> { type Out = v::map<v::items<coord_>, add_to_each_1<number_, self_>>; }
 pub struct add_to_each_3<coord_, number_>(coord_, number_);
 impl<coord_: Sym, number_: Sym> Eval for add_to_each_3<coord_, number_> { type Out = v::add<v::num<coord_>, number_>; }
-pub struct check_same_size_1;
-impl Rule for check_same_size_1 { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the source has {} elements and the target {}"; const ALWAYS: bool = true; }
 pub struct find_run_1<length_, outer_, self_>(length_, outer_, self_);
 impl<length_: Sym, outer_: Sym, self_: Algebra> Eval for find_run_1<length_, outer_, self_> { type Out = v::min<self_::lowest_bit<self_, length_>, v::two_to<at1<outer_>>>; }
 pub struct find_run_2<layout_, self_>(layout_, self_);
@@ -1006,14 +882,8 @@ pub struct moves_by_vectors_2<step_, width_>(step_, width_);
 impl<step_: Sym, width_: Sym> Step for moves_by_vectors_2<step_, width_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::either<v::is<v::and<branch<v::is_static<v::num<v::stride<at0<Item_>>>>, moves_by_vectors_1<v::num<v::stride<at0<Item_>>>>, Just<v::num<v::stride<at0<Item_>>>>>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, v::is<v::extent<at0<Item_>>, Known<typenum::U1>>>, v::both<v::is<at1<Item_>, step_>, v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>>>; }
 pub struct as_layout_1<operand_>(operand_);
 impl<operand_: Sym> Eval for as_layout_1<operand_> { type Out = (v::layout<operand_>, YES); }
-pub struct as_layout_2;
-impl Rule for as_layout_2 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a composed layout has no strides to work with"; const ALWAYS: bool = true; }
-pub struct as_layout_3;
-impl Rule for as_layout_3 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout was expected"; const ALWAYS: bool = true; }
-pub struct as_layout_4<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_layout_4<operand_, self_> { type Out = (self_::unit<self_>, both<v::require<v::not<v::is_composed<operand_>>, as_layout_2, v::ZERO, v::ZERO>, v::require<v::NO, as_layout_3, v::ZERO, v::ZERO>>); }
-pub struct as_num_1;
-impl Rule for as_num_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "an integer was expected"; const ALWAYS: bool = true; }
+pub struct as_layout_2<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_layout_2<operand_, self_> { type Out = (self_::unit<self_>, both<v::require<v::not<v::is_composed<operand_>>, Law<44818>, v::ZERO, v::ZERO>, v::require<v::NO, Law<1307>, v::ZERO, v::ZERO>>); }
 pub struct as_shape_1<self_>(self_);
 impl<self_: Algebra> Step for as_shape_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::as_shape<self_, Item_>>>, v::push<at1<State_>, at0<self_::as_shape<self_, Item_>>>); }
 pub struct as_shape_2<operand_, self_>(operand_, self_);
@@ -1030,10 +900,6 @@ pub struct as_shape_7<operand_, self_>(operand_, self_);
 impl<operand_: Sym, self_: Algebra> Eval for as_shape_7<operand_, self_> { type Out = branch<v::is_composed<operand_>, as_shape_5<operand_, self_>, as_shape_6<operand_, self_>>; }
 pub struct as_shape_8<operand_, self_>(operand_, self_);
 impl<operand_: Sym, self_: Algebra> Eval for as_shape_8<operand_, self_> { type Out = branch<v::is_layout<operand_>, as_shape_4<operand_>, as_shape_7<operand_, self_>>; }
-pub struct as_extent_1;
-impl Rule for as_extent_1 { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = false; }
-pub struct as_static_1;
-impl Rule for as_static_1 { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`"; const ALWAYS: bool = true; }
 pub struct congruent_1<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_1<a_, b_, self_> { type Out = self_::congruent<self_, self_::innermost_shape<self_, a_>, b_>; }
 pub struct congruent_2<a_, b_, self_>(a_, b_, self_);
@@ -1084,20 +950,16 @@ pub struct ceil_div_2<self_, shape_, tiler_>(self_, shape_, tiler_);
 impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_2<self_, shape_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>); }
 pub struct ceil_div_3<shape_>(shape_);
 impl<shape_: Sym> Eval for ceil_div_3<shape_> { type Out = (v::shape<shape_>, YES); }
-pub struct ceil_div_4;
-impl Rule for ceil_div_4 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "a tile of {} elements covers nothing"; const ALWAYS: bool = true; }
+pub struct ceil_div_4<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_4<self_, shape_, tiler_> { type Out = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, v::num<tiler_>>>>, v::require<v::less<v::ZERO, v::num<tiler_>>, Law<18970>, v::num<tiler_>, v::ZERO>); }
 pub struct ceil_div_5<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_5<self_, shape_, tiler_> { type Out = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, v::num<tiler_>>>>, v::require<v::less<v::ZERO, v::num<tiler_>>, ceil_div_4, v::num<tiler_>, v::ZERO>); }
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_5<self_, shape_, tiler_> { type Out = (v::shape<at0<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>, both<at1<self_::as_layout<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>); }
 pub struct ceil_div_6<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_6<self_, shape_, tiler_> { type Out = (v::shape<at0<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>, both<at1<self_::as_layout<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>); }
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_6<self_, shape_, tiler_> { type Out = branch<v::is_num<tiler_>, ceil_div_4<self_, shape_, tiler_>, ceil_div_5<self_, shape_, tiler_>>; }
 pub struct ceil_div_7<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_7<self_, shape_, tiler_> { type Out = branch<v::is_num<tiler_>, ceil_div_5<self_, shape_, tiler_>, ceil_div_6<self_, shape_, tiler_>>; }
-pub struct ceil_div_8<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_8<self_, shape_, tiler_> { type Out = branch<v::is_keep<tiler_>, ceil_div_3<shape_>, ceil_div_7<self_, shape_, tiler_>>; }
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_7<self_, shape_, tiler_> { type Out = branch<v::is_keep<tiler_>, ceil_div_3<shape_>, ceil_div_6<self_, shape_, tiler_>>; }
 pub struct take_from_leaves_1<>();
 impl<> Step for take_from_leaves_1<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::new_leaf<v::ceil_div<v::extent<Item_>, at1<State_>>, v::ZERO>>, v::ceil_div<at1<State_>, v::extent<Item_>>); }
-pub struct check_tiler_rank_1;
-impl Rule for check_tiler_rank_1 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "{} items were given for {} modes"; const ALWAYS: bool = true; }
 pub struct equal_1<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_1<a_, b_, self_> { type Out = v::both<v::both<self_::equal<self_, v::outer<a_>, v::outer<b_>>, self_::same_stride<self_, v::offset<a_>, v::offset<b_>>>, self_::equal<self_, v::inner<a_>, v::inner<b_>>>; }
 pub struct equal_2<a_, b_>(a_, b_);
@@ -1112,34 +974,28 @@ pub struct equal_6<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_6<a_, b_, self_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_, self_>, Just<NO>>, equal_5<a_, b_, self_>, Just<v::NO>>; }
 pub struct equal_7<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_7<a_, b_, self_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_6<a_, b_, self_>>; }
-pub struct view_range_1<checks_>(checks_);
-impl<checks_: Sym> Eval for view_range_1<checks_> { type Out = (v::list_of<(v::ZERO, v::sub<v::ZERO, Known<typenum::U1>>)>, checks_); }
-pub struct view_range_2;
-impl Rule for view_range_2 { const KIND: ErrorKind = ErrorKind::Overflow; const TEXT: &'static str = "the offsets span {} elements"; const ALWAYS: bool = false; }
-pub struct view_range_3<checks_, layout_, self_>(checks_, layout_, self_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for view_range_3<checks_, layout_, self_> { type Out = both<checks_, at1<self_::check_narrow<self_, layout_>>>; }
-pub struct view_range_4<checks_, layout_, self_>(checks_, layout_, self_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for view_range_4<checks_, layout_, self_> { type Out = (v::list_of<(at0<at0<self_::offset_range<self_, layout_>>>, at1<at0<self_::offset_range<self_, layout_>>>, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>)>, branch<v::is_composed<layout_>, view_range_3<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, view_range_2, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>, layout_, self_>, Just<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, view_range_2, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>>>); }
+pub struct view_range_1<checks_, size_>(checks_, size_);
+impl<checks_: Sym, size_: Sym> Eval for view_range_1<checks_, size_> { type Out = (v::list_of<(v::ZERO, v::sub<v::ZERO, Known<typenum::U1>>, size_)>, checks_); }
+pub struct view_range_2<checks_, layout_, self_>(checks_, layout_, self_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for view_range_2<checks_, layout_, self_> { type Out = both<checks_, at1<self_::check_narrow<self_, layout_>>>; }
+pub struct view_range_3<checks_, layout_, self_, size_>(checks_, layout_, self_, size_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra, size_: Sym> Eval for view_range_3<checks_, layout_, self_, size_> { type Out = (v::list_of<(at0<at0<self_::offset_range<self_, layout_>>>, at1<at0<self_::offset_range<self_, layout_>>>, size_, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>)>, branch<v::is_composed<layout_>, view_range_2<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, Law<41436>, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>, layout_, self_>, Just<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, Law<41436>, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>>>); }
 pub struct check_viewable_1<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for check_viewable_1<part_, self_> { type Out = (at0<self_::check_viewable<self_, v::inner<part_>>>, both<at1<self_::check_viewable<self_, v::outer<part_>>>, at1<self_::check_viewable<self_, v::inner<part_>>>>); }
-pub struct check_viewable_2;
-impl Rule for check_viewable_2 { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a view needs a static swizzle"; const ALWAYS: bool = true; }
+pub struct check_viewable_2<part_>(part_);
+impl<part_: Sym> Eval for check_viewable_2<part_> { type Out = ((), v::require<v::both<v::both<v::is_static<at0<part_>>, v::is_static<at1<part_>>>, v::is_static<at2<part_>>>, Law<12579>, v::ZERO, v::ZERO>); }
 pub struct check_viewable_3<part_>(part_);
-impl<part_: Sym> Eval for check_viewable_3<part_> { type Out = ((), v::require<v::both<v::both<v::is_static<at0<part_>>, v::is_static<at1<part_>>>, v::is_static<at2<part_>>>, check_viewable_2, v::ZERO, v::ZERO>); }
-pub struct check_viewable_4<part_>(part_);
-impl<part_: Sym> Eval for check_viewable_4<part_> { type Out = v::layout<part_>; }
-pub struct check_viewable_5<self_>(self_);
-impl<self_: Algebra> Eval for check_viewable_5<self_> { type Out = self_::unit<self_>; }
-pub struct check_viewable_6<>();
-impl<> Step for check_viewable_6<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::is_xor<v::stride<Item_>>, v::both<v::is_num<v::stride<Item_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>>>>>; }
-pub struct check_viewable_7<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for check_viewable_7<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
-pub struct check_viewable_8;
-impl Rule for check_viewable_8 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the strides of a view are all integers or all XOR masks"; const ALWAYS: bool = true; }
-pub struct check_viewable_9<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_viewable_9<part_, self_> { type Out = ((), v::require<branch<v::fold<v::leaves<branch<v::is_layout<part_>, check_viewable_4<part_>, check_viewable_5<self_>>>, YES, check_viewable_6<>>, Just<YES>, check_viewable_7<v::leaves<branch<v::is_layout<part_>, check_viewable_4<part_>, check_viewable_5<self_>>>, self_>>, check_viewable_8, v::ZERO, v::ZERO>); }
-pub struct check_viewable_10<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_viewable_10<part_, self_> { type Out = branch<v::is_swizzle<part_>, check_viewable_3<part_>, check_viewable_9<part_, self_>>; }
+impl<part_: Sym> Eval for check_viewable_3<part_> { type Out = v::layout<part_>; }
+pub struct check_viewable_4<self_>(self_);
+impl<self_: Algebra> Eval for check_viewable_4<self_> { type Out = self_::unit<self_>; }
+pub struct check_viewable_5<>();
+impl<> Step for check_viewable_5<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::is_xor<v::stride<Item_>>, v::both<v::is_num<v::stride<Item_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>>>>>; }
+pub struct check_viewable_6<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for check_viewable_6<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
+pub struct check_viewable_7<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_viewable_7<part_, self_> { type Out = ((), v::require<branch<v::fold<v::leaves<branch<v::is_layout<part_>, check_viewable_3<part_>, check_viewable_4<self_>>>, YES, check_viewable_5<>>, Just<YES>, check_viewable_6<v::leaves<branch<v::is_layout<part_>, check_viewable_3<part_>, check_viewable_4<self_>>>, self_>>, Law<42620>, v::ZERO, v::ZERO>); }
+pub struct check_viewable_8<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_viewable_8<part_, self_> { type Out = branch<v::is_swizzle<part_>, check_viewable_2<part_>, check_viewable_7<part_, self_>>; }
 pub struct has_function_1<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for has_function_1<part_, self_> { type Out = self_::has_function<self_, v::inner<part_>>; }
 pub struct has_function_2<part_, self_>(part_, self_);
@@ -1150,50 +1006,40 @@ pub struct check_narrow_1<checks_, part_, reach_, self_>(checks_, part_, reach_,
 impl<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> Eval for check_narrow_1<checks_, part_, reach_, self_> { type Out = (both<both<both<checks_, at1<self_::check_narrow<self_, v::outer<part_>>>>, at1<self_::check_narrow<self_, v::inner<part_>>>>, at1<self_::max_offset<self_, v::inner<part_>>>>, v::max<reach_, v::add<at0<self_::max_offset<self_, v::inner<part_>>>, v::num<v::offset<part_>>>>); }
 pub struct check_narrow_2<checks_, reach_>(checks_, reach_);
 impl<checks_: Sym, reach_: Sym> Eval for check_narrow_2<checks_, reach_> { type Out = (checks_, reach_); }
-pub struct check_narrow_3;
-impl Rule for check_narrow_3 { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "a view of a composed layout reaches {}, past the limit of 2^31 - 1"; const ALWAYS: bool = true; }
-pub struct check_narrow_4<checks_, part_, reach_, self_>(checks_, part_, reach_, self_);
-impl<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> Eval for check_narrow_4<checks_, part_, reach_, self_> { type Out = ((), both<at0<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>, v::require<v::less<v::bit_length<v::abs<at1<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>>>, Known<typenum::U32>>, check_narrow_3, at1<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>, v::ZERO>>); }
-pub struct check_narrow_5<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_narrow_5<part_, self_> { type Out = call<check_narrow_4<both<at1<self_::offset_range<self_, part_>>, at1<self_::as_shape<self_, part_>>>, part_, v::max<v::sub<at1<at0<self_::offset_range<self_, part_>>>, at0<at0<self_::offset_range<self_, part_>>>>, self_::size_of<self_, at0<self_::as_shape<self_, part_>>>>, self_>>; }
+pub struct check_narrow_3<checks_, part_, reach_, self_>(checks_, part_, reach_, self_);
+impl<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> Eval for check_narrow_3<checks_, part_, reach_, self_> { type Out = ((), both<at0<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>, v::require<v::less<v::bit_length<v::abs<at1<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>>>, Known<typenum::U32>>, Law<6332>, at1<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>, v::ZERO>>); }
+pub struct check_narrow_4<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_narrow_4<part_, self_> { type Out = call<check_narrow_3<both<at1<self_::offset_range<self_, part_>>, at1<self_::as_shape<self_, part_>>>, part_, v::max<v::sub<at1<at0<self_::offset_range<self_, part_>>>, at0<at0<self_::offset_range<self_, part_>>>>, self_::size_of<self_, at0<self_::as_shape<self_, part_>>>>, self_>>; }
 pub struct check_one_to_one_1<self_>(self_);
 impl<self_: Algebra> Step for check_one_to_one_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_one_to_one<self_, Item_>>>; }
 pub struct check_one_to_one_2<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_2<part_, self_> { type Out = v::fold<v::items<part_>, YES, check_one_to_one_1<self_>>; }
-pub struct check_one_to_one_3;
-impl Rule for check_one_to_one_3 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "a user's function may give the same offset twice"; const ALWAYS: bool = true; }
-pub struct check_one_to_one_4<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_4<part_, self_> { type Out = both<both<v::require<v::not<self_::has_function<self_, part_>>, check_one_to_one_3, v::ZERO, v::ZERO>, at1<self_::check_one_to_one<self_, v::outer<part_>>>>, at1<self_::check_one_to_one<self_, v::inner<part_>>>>; }
+pub struct check_one_to_one_3<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_3<part_, self_> { type Out = both<both<v::require<v::not<self_::has_function<self_, part_>>, Law<31860>, v::ZERO, v::ZERO>, at1<self_::check_one_to_one<self_, v::outer<part_>>>>, at1<self_::check_one_to_one<self_, v::inner<part_>>>>; }
+pub struct check_one_to_one_4<empty_, leaves_, self_>(empty_, leaves_, self_);
+impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_4<empty_, leaves_, self_> { type Out = at1<self_::check_leading_bits<self_, leaves_, empty_>>; }
 pub struct check_one_to_one_5<empty_, leaves_, self_>(empty_, leaves_, self_);
-impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_5<empty_, leaves_, self_> { type Out = at1<self_::check_leading_bits<self_, leaves_, empty_>>; }
+impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_5<empty_, leaves_, self_> { type Out = at1<self_::check_nesting<self_, leaves_, empty_>>; }
 pub struct check_one_to_one_6<empty_, leaves_, self_>(empty_, leaves_, self_);
-impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_6<empty_, leaves_, self_> { type Out = at1<self_::check_nesting<self_, leaves_, empty_>>; }
-pub struct check_one_to_one_7<empty_, leaves_, self_>(empty_, leaves_, self_);
-impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_7<empty_, leaves_, self_> { type Out = branch<self_::are_integers<self_, leaves_>, check_one_to_one_6<empty_, leaves_, self_>, Just<YES>>; }
+impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_6<empty_, leaves_, self_> { type Out = branch<self_::are_integers<self_, leaves_>, check_one_to_one_5<empty_, leaves_, self_>, Just<YES>>; }
+pub struct check_one_to_one_7<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_7<part_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<v::layout<part_>>>, check_one_to_one_4<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>, check_one_to_one_6<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>>; }
 pub struct check_one_to_one_8<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_8<part_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<v::layout<part_>>>, check_one_to_one_5<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>, check_one_to_one_7<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>>; }
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_8<part_, self_> { type Out = branch<v::is_layout<part_>, check_one_to_one_7<part_, self_>, Just<YES>>; }
 pub struct check_one_to_one_9<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_9<part_, self_> { type Out = branch<v::is_layout<part_>, check_one_to_one_8<part_, self_>, Just<YES>>; }
-pub struct check_one_to_one_10<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_10<part_, self_> { type Out = branch<v::is_composed<part_>, check_one_to_one_4<part_, self_>, check_one_to_one_9<part_, self_>>; }
-pub struct check_nesting_1;
-impl Rule for check_nesting_1 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} does not step over the {} that smaller strides reach, so elements may be shared"; const ALWAYS: bool = true; }
-pub struct check_nesting_2<empty_, self_>(empty_, self_);
-impl<empty_: Sym, self_: Algebra> Step for check_nesting_2<empty_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::either<v::either<v::less<v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>, v::abs<v::num<v::stride<Item_>>>>, v::is<v::extent<Item_>, Known<typenum::U1>>>, empty_>, check_nesting_1, v::abs<v::num<v::stride<Item_>>>, v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>>>, v::push<at1<State_>, Item_>, v::tail<at2<State_>>); }
+impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_9<part_, self_> { type Out = branch<v::is_composed<part_>, check_one_to_one_3<part_, self_>, check_one_to_one_8<part_, self_>>; }
+pub struct check_nesting_1<empty_, self_>(empty_, self_);
+impl<empty_: Sym, self_: Algebra> Step for check_nesting_1<empty_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::either<v::either<v::less<v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>, v::abs<v::num<v::stride<Item_>>>>, v::is<v::extent<Item_>, Known<typenum::U1>>>, empty_>, Law<64754>, v::abs<v::num<v::stride<Item_>>>, v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>>>, v::push<at1<State_>, Item_>, v::tail<at2<State_>>); }
 pub struct reach_within_1<step_>(step_);
 impl<step_: Sym> Step for reach_within_1<step_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::select<v::at_most<v::abs<v::num<v::stride<Item_>>>, step_>, v::mul<v::sub<v::extent<Item_>, Known<typenum::U1>>, v::abs<v::num<v::stride<Item_>>>>, Known<typenum::U0>>>; }
-pub struct check_leading_bits_1;
-impl Rule for check_leading_bits_1 { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the XOR mask {} has no leading bit of its own, so elements may be shared"; const ALWAYS: bool = true; }
-pub struct check_leading_bits_2<bits_, checks_, empty_, this_, used_>(bits_, checks_, empty_, this_, used_);
-impl<bits_: Sym, checks_: Sym, empty_: Sym, this_: Sym, used_: Sym> Eval for check_leading_bits_2<bits_, checks_, empty_, this_, used_> { type Out = (both<checks_, v::require<v::either<v::either<v::is<v::extent<this_>, Known<typenum::U1>>, v::both<v::less<v::ZERO, bits_>, v::is<v::and<used_, bits_>, Known<typenum::U0>>>>, empty_>, check_leading_bits_1, v::mask<v::stride<this_>>, v::ZERO>>, v::xor<used_, bits_>); }
-pub struct check_leading_bits_3<empty_>(empty_);
-impl<empty_: Sym> Step for check_leading_bits_3<empty_> { type Out<State_: Sym, Item_: Sym> = call<check_leading_bits_2<v::mul<v::sub<v::two_to<v::bit_length<v::sub<v::max<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U1>>>>, Known<typenum::U1>>, v::div<v::two_to<v::bit_length<v::mask<v::stride<Item_>>>>, Known<typenum::U2>>>, at0<State_>, empty_, Item_, at1<State_>>>; }
+pub struct check_leading_bits_1<bits_, checks_, empty_, this_, used_>(bits_, checks_, empty_, this_, used_);
+impl<bits_: Sym, checks_: Sym, empty_: Sym, this_: Sym, used_: Sym> Eval for check_leading_bits_1<bits_, checks_, empty_, this_, used_> { type Out = (both<checks_, v::require<v::either<v::either<v::is<v::extent<this_>, Known<typenum::U1>>, v::both<v::less<v::ZERO, bits_>, v::is<v::and<used_, bits_>, Known<typenum::U0>>>>, empty_>, Law<47184>, v::xor_bits<v::stride<this_>>, v::ZERO>>, v::xor<used_, bits_>); }
+pub struct check_leading_bits_2<empty_>(empty_);
+impl<empty_: Sym> Step for check_leading_bits_2<empty_> { type Out<State_: Sym, Item_: Sym> = call<check_leading_bits_1<v::mul<v::sub<v::two_to<v::bit_length<v::sub<v::max<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U1>>>>, Known<typenum::U1>>, v::div<v::two_to<v::bit_length<v::xor_bits<v::stride<Item_>>>>, Known<typenum::U2>>>, at0<State_>, empty_, Item_, at1<State_>>>; }
 pub struct contains_1<>();
 impl<> Step for contains_1<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::at_most<v::ZERO, at0<Item_>>>, v::less<at0<Item_>, at1<Item_>>>; }
-pub struct check_indices_1;
-impl Rule for check_indices_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no index {} in a mode of size {}"; const ALWAYS: bool = true; }
-pub struct check_indices_2<>();
-impl<> Step for check_indices_2<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::both<v::at_most<v::ZERO, at0<Item_>>, v::less<at0<Item_>, at1<Item_>>>, check_indices_1, at0<Item_>, at1<Item_>>>; }
+pub struct check_indices_1<>();
+impl<> Step for check_indices_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::both<v::at_most<v::ZERO, at0<Item_>>, v::less<at0<Item_>, at1<Item_>>>, Law<62700>, at0<Item_>, at1<Item_>>>; }
 pub struct indices_1<self_>(self_);
 impl<self_: Algebra> Step for indices_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::indices<self_, State_, at0<Item_>, at1<Item_>>; }
 pub struct indices_2<coord_, found_, layout_, self_>(coord_, found_, layout_, self_);
@@ -1214,52 +1060,28 @@ pub struct check_composition_5<layout_, self_, tiler_>(layout_, self_, tiler_);
 impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_5<layout_, self_, tiler_> { type Out = (at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_4<self_>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_4<self_>>>); }
 pub struct check_composition_6<layout_, self_, tiler_>(layout_, self_, tiler_);
 impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, check_composition_2<layout_, self_, tiler_>, check_composition_5<layout_, self_, tiler_>>; }
-pub struct check_with_shape_1;
-impl Rule for check_with_shape_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the shape has {} elements, and the view {}"; const ALWAYS: bool = true; }
-pub struct as_view_tile_1;
-impl Rule for as_view_tile_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view is tiled by integer strides: use a tuple of tilers"; const ALWAYS: bool = true; }
-pub struct check_inside_1;
-impl Rule for check_inside_1 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
-pub struct check_inside_2;
-impl Rule for check_inside_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
-pub struct check_masked_divide_1;
-impl Rule for check_masked_divide_1 { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view with XOR strides cannot be tiled: use the swizzle"; const ALWAYS: bool = true; }
 pub struct divided_size_1<masked_, self_>(masked_, self_);
 impl<masked_: Sym, self_: Algebra> Step for divided_size_1<masked_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>, v::mul<at1<State_>, at0<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>); }
 pub struct divided_size_2<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
 impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_2<layout_, masked_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>); }
 pub struct divided_size_3<size_>(size_);
 impl<size_: Sym> Eval for divided_size_3<size_> { type Out = (size_, YES); }
-pub struct divided_size_4;
-impl Rule for divided_size_4 { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
-pub struct divided_size_5;
-impl Rule for divided_size_5 { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the tile's {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
-pub struct divided_size_6<checks_, size_, step_>(checks_, size_, step_);
-impl<checks_: Sym, size_: Sym, step_: Sym> Eval for divided_size_6<checks_, size_, step_> { type Out = both<checks_, v::require<v::is<v::rem<size_, step_>, Known<typenum::U0>>, divided_size_5, size_, step_>>; }
-pub struct divided_size_7<masked_, size_, tiler_>(masked_, size_, tiler_);
-impl<masked_: Sym, size_: Sym, tiler_: Sym> Eval for divided_size_7<masked_, size_, tiler_> { type Out = (v::mul<v::ceil_div<size_, v::num<tiler_>>, v::num<tiler_>>, branch<v::not<masked_>, divided_size_6<v::require<v::less<v::ZERO, v::num<tiler_>>, divided_size_4, v::num<tiler_>, v::ZERO>, size_, v::num<tiler_>>, Just<v::require<v::less<v::ZERO, v::num<tiler_>>, divided_size_4, v::num<tiler_>, v::ZERO>>>); }
-pub struct divided_size_8<checks_, cover_, layout_, self_>(checks_, cover_, layout_, self_);
-impl<checks_: Sym, cover_: Sym, layout_: Sym, self_: Algebra> Eval for divided_size_8<checks_, cover_, layout_, self_> { type Out = both<checks_, at1<self_::check_inside<self_, layout_, cover_>>>; }
+pub struct divided_size_4<checks_, size_, step_>(checks_, size_, step_);
+impl<checks_: Sym, size_: Sym, step_: Sym> Eval for divided_size_4<checks_, size_, step_> { type Out = both<checks_, v::require<v::is<v::rem<size_, step_>, Known<typenum::U0>>, Law<63845>, size_, step_>>; }
+pub struct divided_size_5<masked_, size_, tiler_>(masked_, size_, tiler_);
+impl<masked_: Sym, size_: Sym, tiler_: Sym> Eval for divided_size_5<masked_, size_, tiler_> { type Out = (v::mul<v::ceil_div<size_, v::num<tiler_>>, v::num<tiler_>>, branch<v::not<masked_>, divided_size_4<v::require<v::less<v::ZERO, v::num<tiler_>>, Law<12279>, v::num<tiler_>, v::ZERO>, size_, v::num<tiler_>>, Just<v::require<v::less<v::ZERO, v::num<tiler_>>, Law<12279>, v::num<tiler_>, v::ZERO>>>); }
+pub struct divided_size_6<checks_, cover_, layout_, self_>(checks_, cover_, layout_, self_);
+impl<checks_: Sym, cover_: Sym, layout_: Sym, self_: Algebra> Eval for divided_size_6<checks_, cover_, layout_, self_> { type Out = both<checks_, at1<self_::check_inside<self_, layout_, cover_>>>; }
+pub struct divided_size_7<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
+impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_7<layout_, masked_, self_, tiler_> { type Out = (v::max<self_::size_of<self_, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>, Known<typenum::U1>>>, both<branch<v::not<masked_>, divided_size_6<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, layout_, self_>, Just<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>>); }
+pub struct divided_size_8<layout_, masked_, self_, size_, tiler_>(layout_, masked_, self_, size_, tiler_);
+impl<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> Eval for divided_size_8<layout_, masked_, self_, size_, tiler_> { type Out = branch<v::is_num<tiler_>, divided_size_5<masked_, size_, tiler_>, divided_size_7<layout_, masked_, self_, tiler_>>; }
 pub struct divided_size_9<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
-impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_9<layout_, masked_, self_, tiler_> { type Out = (v::max<self_::size_of<self_, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>, Known<typenum::U1>>>, both<branch<v::not<masked_>, divided_size_8<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, layout_, self_>, Just<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>>); }
-pub struct divided_size_10<layout_, masked_, self_, size_, tiler_>(layout_, masked_, self_, size_, tiler_);
-impl<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> Eval for divided_size_10<layout_, masked_, self_, size_, tiler_> { type Out = branch<v::is_num<tiler_>, divided_size_7<masked_, size_, tiler_>, divided_size_9<layout_, masked_, self_, tiler_>>; }
-pub struct divided_size_11<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
-impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_11<layout_, masked_, self_, tiler_> { type Out = branch<v::is_keep<tiler_>, divided_size_3<self_::size_of<self_, layout_>>, divided_size_10<layout_, masked_, self_, self_::size_of<self_, layout_>, tiler_>>; }
+impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_9<layout_, masked_, self_, tiler_> { type Out = branch<v::is_keep<tiler_>, divided_size_3<self_::size_of<self_, layout_>>, divided_size_8<layout_, masked_, self_, self_::size_of<self_, layout_>, tiler_>>; }
 pub struct check_no_gaps_1<>();
 impl<> Step for check_no_gaps_1<> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::select<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>, Known<typenum::U1>, v::extent<Item_>>>; }
-pub struct check_no_gaps_2;
-impl Rule for check_no_gaps_2 { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "copies of this tile reach only {} of {} elements"; const ALWAYS: bool = true; }
 pub struct check_select_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Step for check_select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, layout_, Item_>>>, v::xor<at1<State_>, v::two_to<v::min<v::max<at0<self_::place_of<self_, layout_, Item_>>, Known<typenum::U0>>, self_::rank<self_, layout_>>>>); }
-pub struct check_select_2;
-impl Rule for check_select_2 { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a view selects each of its {} modes once"; const ALWAYS: bool = true; }
-pub struct fragment_length_1;
-impl Rule for fragment_length_1 { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a fragment needs a static layout: write literals in `shape!(..)`, or `const NAME`"; const ALWAYS: bool = true; }
-pub struct fragment_length_2;
-impl Rule for fragment_length_2 { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a fragment has no offset {}"; const ALWAYS: bool = true; }
-pub struct fragment_length_3;
-impl Rule for fragment_length_3 { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "{} elements are past the limit of {} for a fragment"; const ALWAYS: bool = true; }
 pub struct is_all_static_1<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for is_all_static_1<part_, self_> { type Out = self_::is_all_static<self_, v::outer<part_>>; }
 pub struct is_all_static_2<part_, self_>(part_, self_);
@@ -1271,9 +1093,90 @@ impl<part_: Sym> Eval for is_all_static_4<part_> { type Out = v::layout<part_>; 
 pub struct is_all_static_5<self_>(self_);
 impl<self_: Algebra> Eval for is_all_static_5<self_> { type Out = self_::unit<self_>; }
 pub struct is_all_static_6<>();
-impl<> Step for is_all_static_6<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<v::both<State_, v::is_static<v::extent<Item_>>>, v::is_static<v::num<v::stride<Item_>>>>, v::is_static<v::mask<v::stride<Item_>>>>; }
+impl<> Step for is_all_static_6<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<v::both<State_, v::is_static<v::extent<Item_>>>, v::is_static<v::num<v::stride<Item_>>>>, v::is_static<v::xor_bits<v::stride<Item_>>>>; }
 pub struct is_all_static_7<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for is_all_static_7<part_, self_> { type Out = v::fold<v::leaves<branch<v::is_layout<part_>, is_all_static_4<part_>, is_all_static_5<self_>>>, YES, is_all_static_6<>>; }
+impl Rule for Law<167> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "this layout gives coordinates, not offsets: use `value_at`"; const ALWAYS: bool = true; }
+impl Rule for Law<1307> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout was expected"; const ALWAYS: bool = true; }
+impl Rule for Law<1812> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the shape and the unit have {} and {} extents, and need 2 each"; const ALWAYS: bool = true; }
+impl Rule for Law<4984> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "multiples of {} carry, which XOR strides cannot follow"; const ALWAYS: bool = true; }
+impl Rule for Law<5164> { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = false; }
+impl Rule for Law<5272> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the block's {}"; const ALWAYS: bool = true; }
+impl Rule for Law<6169> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the multiples of the XOR mask {} leave a mode of extent {}"; const ALWAYS: bool = true; }
+impl Rule for Law<6332> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "a view of a composed layout reaches {}, past the limit of 2^31 - 1"; const ALWAYS: bool = true; }
+impl Rule for Law<6588> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the offset {} is negative, so it has no swizzle"; const ALWAYS: bool = false; }
+impl Rule for Law<6877> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a user's function has no known inverse"; const ALWAYS: bool = true; }
+impl Rule for Law<9579> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "a layout of {} threads or values must number them from 0 without gaps, but it ends at {}"; const ALWAYS: bool = true; }
+impl Rule for Law<10430> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the source has {} elements and the target {}"; const ALWAYS: bool = true; }
+impl Rule for Law<11496> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "strides of different kinds cannot be added"; const ALWAYS: bool = true; }
+impl Rule for Law<11648> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset of {} cannot be written with XOR strides"; const ALWAYS: bool = true; }
+impl Rule for Law<12259> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the outer layout does not keep {} bytes together as elements of size {}"; const ALWAYS: bool = true; }
+impl Rule for Law<12279> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
+impl Rule for Law<12579> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a view needs a static swizzle"; const ALWAYS: bool = true; }
+impl Rule for Law<13182> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the ranks {} and {} differ"; const ALWAYS: bool = true; }
+impl Rule for Law<14323> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the extent {} is no power of two, so its coordinates are not whole bits"; const ALWAYS: bool = true; }
+impl Rule for Law<14867> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a fragment has no offset {}"; const ALWAYS: bool = true; }
+impl Rule for Law<17386> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "no coordinate has this value"; const ALWAYS: bool = true; }
+impl Rule for Law<17941> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the outer function is asked for {}, which lies outside its domain"; const ALWAYS: bool = true; }
+impl Rule for Law<18178> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view with XOR strides cannot be tiled: use the swizzle"; const ALWAYS: bool = true; }
+impl Rule for Law<18970> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "a tile of {} elements covers nothing"; const ALWAYS: bool = true; }
+impl Rule for Law<19470> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate of rank {} was given for {} modes"; const ALWAYS: bool = true; }
+impl Rule for Law<20040> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "a step of {} falls between elements of size {}"; const ALWAYS: bool = true; }
+impl Rule for Law<21653> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the stride {} is no multiple of the smaller stride {}"; const ALWAYS: bool = true; }
+impl Rule for Law<22936> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout of rank {} cannot be padded to rank {}"; const ALWAYS: bool = true; }
+impl Rule for Law<26116> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "the element sizes {} and {} must be positive"; const ALWAYS: bool = true; }
+impl Rule for Law<28974> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} is below the {} that the smaller strides reach"; const ALWAYS: bool = true; }
+impl Rule for Law<29521> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the index {} is negative, so it cannot be split over several leaves"; const ALWAYS: bool = false; }
+impl Rule for Law<30859> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the inverse would not start at 0"; const ALWAYS: bool = true; }
+impl Rule for Law<31078> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
+impl Rule for Law<31860> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "a user's function may give the same offset twice"; const ALWAYS: bool = true; }
+impl Rule for Law<32703> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a projection of {} items was given for {}"; const ALWAYS: bool = true; }
+impl Rule for Law<34761> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the outer layout has a stride of 0 for an extent of {}"; const ALWAYS: bool = true; }
+impl Rule for Law<35144> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a dynamic extent of 1 leaves no gap, but its static stride {} has fixed one"; const ALWAYS: bool = true; }
+impl Rule for Law<35928> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides cannot be walked backwards, as the stride {} does"; const ALWAYS: bool = true; }
+impl Rule for Law<36937> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the profile has {} leaves for {} modes"; const ALWAYS: bool = true; }
+impl Rule for Law<39025> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`"; const ALWAYS: bool = true; }
+impl Rule for Law<39380> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the first term of a sum of bases is 0 at run time"; const ALWAYS: bool = true; }
+impl Rule for Law<41410> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides have no meaning here"; const ALWAYS: bool = true; }
+impl Rule for Law<41436> { const KIND: ErrorKind = ErrorKind::Overflow; const TEXT: &'static str = "the offsets span {} elements"; const ALWAYS: bool = false; }
+impl Rule for Law<42564> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the offset of {} falls between elements of size {}"; const ALWAYS: bool = true; }
+impl Rule for Law<42620> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the strides of a view are all integers or all XOR masks"; const ALWAYS: bool = true; }
+impl Rule for Law<43675> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "copies of this tile reach only {} of {} elements"; const ALWAYS: bool = true; }
+impl Rule for Law<44466> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no mode {} in a layout of rank {}"; const ALWAYS: bool = true; }
+impl Rule for Law<44818> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a composed layout has no strides to work with"; const ALWAYS: bool = true; }
+impl Rule for Law<47184> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the XOR mask {} has no leading bit of its own, so elements may be shared"; const ALWAYS: bool = true; }
+impl Rule for Law<47766> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view is tiled by integer strides: use a tuple of tilers"; const ALWAYS: bool = true; }
+impl Rule for Law<48336> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "an integer was expected"; const ALWAYS: bool = true; }
+impl Rule for Law<48589> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a range ends at {} in a layout of rank {}"; const ALWAYS: bool = true; }
+impl Rule for Law<48694> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "{}..{} is no range of modes"; const ALWAYS: bool = true; }
+impl Rule for Law<49678> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the dynamic XOR stride {} does not continue a chain of {}"; const ALWAYS: bool = true; }
+impl Rule for Law<50536> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate holds only integers and `..`"; const ALWAYS: bool = true; }
+impl Rule for Law<50625> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "`..` is no single element: use `slice`"; const ALWAYS: bool = true; }
+impl Rule for Law<50693> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "two modes on the right share bits of {} and {}, which XOR strides cannot add"; const ALWAYS: bool = true; }
+impl Rule for Law<50828> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the inner layout reaches {} elements in a row, and the outer one needs {}"; const ALWAYS: bool = true; }
+impl Rule for Law<50951> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the order is not nested like the shape"; const ALWAYS: bool = true; }
+impl Rule for Law<51178> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides count elements"; const ALWAYS: bool = true; }
+impl Rule for Law<51328> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the modes on the right add up to {}, which carries past {} on the left"; const ALWAYS: bool = true; }
+impl Rule for Law<52597> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a view selects each of its {} modes once"; const ALWAYS: bool = true; }
+impl Rule for Law<52996> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a fragment needs a static layout: write literals in `shape!(..)`, or `const NAME`"; const ALWAYS: bool = true; }
+impl Rule for Law<53040> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset cannot be added to XOR strides: use the swizzle"; const ALWAYS: bool = true; }
+impl Rule for Law<54148> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "an empty layout has no elements to select"; const ALWAYS: bool = true; }
+impl Rule for Law<56230> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the swizzle moves groups of size {}, which are no power of two of elements of size {}"; const ALWAYS: bool = true; }
+impl Rule for Law<57779> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "{} items were given for {} modes"; const ALWAYS: bool = true; }
+impl Rule for Law<57924> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a block of rank {} does not fit a shape of rank {}"; const ALWAYS: bool = true; }
+impl Rule for Law<57985> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "nothing is known of the values of a user's function"; const ALWAYS: bool = true; }
+impl Rule for Law<59306> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "this outer function cannot be recast"; const ALWAYS: bool = true; }
+impl Rule for Law<61561> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} elements are left to take, which is no multiple of the {} in the next mode"; const ALWAYS: bool = true; }
+impl Rule for Law<61918> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides can be contiguous"; const ALWAYS: bool = true; }
+impl Rule for Law<61969> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the unit's {}"; const ALWAYS: bool = true; }
+impl Rule for Law<62700> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no index {} in a mode of size {}"; const ALWAYS: bool = true; }
+impl Rule for Law<62844> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the shape has {} elements, and the view {}"; const ALWAYS: bool = true; }
+impl Rule for Law<63431> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a mode of rank {} is no pair of tile and rest"; const ALWAYS: bool = true; }
+impl Rule for Law<63845> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the tile's {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
+impl Rule for Law<64152> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "padding to rank {} is past the limit of 64"; const ALWAYS: bool = true; }
+impl Rule for Law<64396> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "{} elements are past the limit of {} for a fragment"; const ALWAYS: bool = true; }
+impl Rule for Law<64532> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a step of {} neither divides the extent {} nor is a multiple of it"; const ALWAYS: bool = true; }
+impl Rule for Law<64754> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} does not step over the {} that smaller strides reach, so elements may be shared"; const ALWAYS: bool = true; }
 
 pub trait Algebra {
     type placed<self_: Algebra, leaves_: Sym>: Sym;
@@ -1426,6 +1329,7 @@ pub trait Algebra {
     type check_same_rank<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type tile_slice<self_: Algebra, divided_: Sym, coord_: Sym>: Sym;
     type share_slice<self_: Algebra, divided_: Sym, coord_: Sym>: Sym;
+    type tile_count<self_: Algebra, divided_: Sym>: Sym;
     type keep_each<self_: Algebra, layout_: Sym>: Sym;
     type project<self_: Algebra, tuple_: Sym, projection_: Sym>: Sym;
     type mode_sizes<self_: Algebra, layout_: Sym>: Sym;
@@ -1597,6 +1501,7 @@ pub trait Algebra {
     type enter_zip_with<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
     type enter_tile_slice<self_: Algebra, divided_: Sym, coord_: Sym>: Sym;
     type enter_share_slice<self_: Algebra, divided_: Sym, coord_: Sym>: Sym;
+    type enter_tile_count<self_: Algebra, divided_: Sym>: Sym;
     type enter_project<self_: Algebra, tuple_: Sym, projection_: Sym>: Sym;
     type enter_mode_sizes<self_: Algebra, layout_: Sym>: Sym;
     type enter_thread_coord<self_: Algebra, threads_: Sym, thread_: Sym>: Sym;
@@ -1671,7 +1576,7 @@ impl Algebra for Lifted {
     type row_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::reversed<self_, v::map<self_::placed<self_, self_::reversed<self_, v::leaves<shape_>>>, row_major_1<>>>, row_major_2<>>>, YES);
     type reversed<self_: Algebra, leaves_: Sym> = at1<v::fold<leaves_, (leaves_, v::list), reversed_1<>>>;
     type ordered<self_: Algebra, shape_: Sym, order_: Sym> = (self_::compact_by_stride<self_, at0<self_::zip_strides<self_, shape_, order_>>, v::ONE>, at1<self_::zip_strides<self_, shape_, order_>>);
-    type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym> = branch<v::not<v::is_tuple<shape_>>, zip_strides_2<v::require<self_::congruent<self_, v::shape<shape_>, strides_>, zip_strides_1, v::ZERO, v::ZERO>, self_, shape_, strides_>, zip_strides_4<v::require<self_::congruent<self_, v::shape<shape_>, strides_>, zip_strides_1, v::ZERO, v::ZERO>, self_, shape_, strides_>>;
+    type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym> = branch<v::not<v::is_tuple<shape_>>, zip_strides_1<v::require<self_::congruent<self_, v::shape<shape_>, strides_>, Law<50951>, v::ZERO, v::ZERO>, self_, shape_, strides_>, zip_strides_3<v::require<self_::congruent<self_, v::shape<shape_>, strides_>, Law<50951>, v::ZERO, v::ZERO>, self_, shape_, strides_>>;
     type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym> = self_::refill<self_, layout_, at2<v::fold<v::leaves<layout_>, (v::list, v::leaves<layout_>, v::list), compact_by_stride_5<base_, self_>>>>;
     type precedes<self_: Algebra, a_: Sym, b_: Sym> = branch<self_::has_static_stride<self_, a_>, precedes_1<a_, b_, self_>, Just<NO>>;
     type has_static_stride<self_: Algebra, leaf_: Sym> = v::both<v::is_num<v::stride<leaf_>>, v::is_static<v::num<v::stride<leaf_>>>>;
@@ -1680,7 +1585,7 @@ impl Algebra for Lifted {
     type restore_zeros<self_: Algebra, original_: Sym, compact_: Sym> = self_::refill<self_, original_, v::fold<v::zip<v::leaves<original_>, v::leaves<compact_>>, v::list, restore_zeros_2<self_>>>;
     type fragment_like<self_: Algebra, layout_: Sym> = branch<v::is_empty<v::tail<v::modes<layout_>>>, fragment_like_1<layout_, self_>, fragment_like_4<v::first<v::modes<layout_>>, v::tail<v::modes<layout_>>, self_>>;
     type pin_units<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, pin_units_2<self_>>;
-    type tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym> = (self_::pair<self_, v::list_of<(v::new_leaf<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::new_leaf<v::div<v::extent<v::first<v::leaves<shape_>>>, v::extent<v::first<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<shape_>>>>>)>, v::list_of<(v::new_leaf<v::extent<v::last<v::leaves<unit_>>>, v::ONE>, v::new_leaf<v::div<v::extent<v::last<v::leaves<shape_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>>)>>, v::fold<v::zip<v::leaves<shape_>, v::leaves<unit_>>, both<v::require<v::both<v::is<v::len<v::leaves<shape_>>, Known<typenum::U2>>, v::is<v::len<v::leaves<unit_>>, Known<typenum::U2>>>, tiled_2d_1, v::len<v::leaves<shape_>>, v::len<v::leaves<unit_>>>, at1<self_::check_not_empty<self_, unit_>>>, tiled_2d_3<>>);
+    type tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym> = (self_::pair<self_, v::list_of<(v::new_leaf<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::new_leaf<v::div<v::extent<v::first<v::leaves<shape_>>>, v::extent<v::first<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<shape_>>>>>)>, v::list_of<(v::new_leaf<v::extent<v::last<v::leaves<unit_>>>, v::ONE>, v::new_leaf<v::div<v::extent<v::last<v::leaves<shape_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>>)>>, v::fold<v::zip<v::leaves<shape_>, v::leaves<unit_>>, both<v::require<v::both<v::is<v::len<v::leaves<shape_>>, Known<typenum::U2>>, v::is<v::len<v::leaves<unit_>>, Known<typenum::U2>>>, Law<1812>, v::len<v::leaves<shape_>>, v::len<v::leaves<unit_>>>, at1<self_::check_not_empty<self_, unit_>>>, tiled_2d_1<>>);
     type identity<self_: Algebra, shape_: Sym> = branch<v::is_tuple<shape_>, identity_2<self_, shape_>, identity_3<shape_>>;
     type from_tiler<self_: Algebra, tiler_: Sym> = branch<v::is_keep<tiler_>, from_tiler_1<>, from_tiler_5<self_, tiler_>>;
     type concat<self_: Algebra, layouts_: Sym> = (at1<v::fold<v::items<layouts_>, (YES, v::list), concat_3<self_>>>, at0<v::fold<v::items<layouts_>, (YES, v::list), concat_3<self_>>>);
@@ -1689,11 +1594,11 @@ impl Algebra for Lifted {
     type rest_of<self_: Algebra, tile_: Sym, whole_: Sym> = (at0<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, tile_>>>, at1<at0<self_::complement_inputs<self_, tile_>>>, whole_, YES>>, both<at1<self_::complement_inputs<self_, tile_>>, at1<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, tile_>>>, at1<at0<self_::complement_inputs<self_, tile_>>>, whole_, YES>>>);
     type open_complement<self_: Algebra, layout_: Sym, end_: Sym> = (at0<self_::open_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, end_>>, both<at1<self_::complement_inputs<self_, layout_>>, at1<self_::open_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, end_>>>);
     type complement_inputs<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<at0<self_::coprofile<self_, v::leaves<layout_>>>>>, complement_inputs_1<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>>, complement_inputs_3<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>, self_>>;
-    type check_not_empty<self_: Algebra, layout_: Sym> = ((), v::fold<v::leaves<layout_>, YES, check_not_empty_2<>>);
+    type check_not_empty<self_: Algebra, layout_: Sym> = ((), v::fold<v::leaves<layout_>, YES, check_not_empty_1<>>);
     type open_axes<self_: Algebra, leaves_: Sym, profile_: Sym, end_: Sym> = branch<v::not<v::is_tuple<profile_>>, open_axes_1<end_, leaves_, self_>, open_axes_5<end_, leaves_, profile_, self_>>;
     type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym> = branch<v::not<v::is_tuple<profile_>>, fill_axes_5<by_size_, leaves_, self_, target_>, fill_axes_11<by_size_, leaves_, profile_, self_, target_>>;
-    type gaps<self_: Algebra, leaves_: Sym, end_: Sym> = ((at1<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_10<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>, at3<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_10<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>), at0<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_10<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>);
-    type check_clears<self_: Algebra, stride_: Sym, reach_: Sym> = ((), v::require<v::at_most<reach_, stride_>, check_clears_1, stride_, reach_>);
+    type gaps<self_: Algebra, leaves_: Sym, end_: Sym> = ((at1<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>, at3<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>), at0<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>);
+    type check_clears<self_: Algebra, stride_: Sym, reach_: Sym> = ((), v::require<v::at_most<reach_, stride_>, Law<28974>, stride_, reach_>);
     type composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, composition_1<layout_>, composition_5<layout_, self_, tiler_>>;
     type with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>>);
     type identity_composition<self_: Algebra, tiler_: Sym> = (at0<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<self_, tiler_>>>, at1<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<self_, tiler_>>>);
@@ -1701,51 +1606,51 @@ impl Algebra for Lifted {
     type compose<self_: Algebra, a_: Sym, b_: Sym> = branch<branch<v::both<v::not<v::is_tuple<a_>>, v::is_num<v::stride<a_>>>, compose_1<b_, self_>, Just<NO>>, compose_3<a_, b_>, compose_8<a_, b_, self_>>;
     type compose_leaf<self_: Algebra, a_: Sym, count_: Sym, skip_: Sym> = branch<v::is<skip_, Known<typenum::U0>>, compose_leaf_1<count_>, compose_leaf_9<a_, count_, self_, skip_>>;
     type sign<self_: Algebra, a_: Sym, skip_: Sym> = branch<branch<v::known<v::at_most<v::ZERO, skip_>>, Just<YES>, sign_1<a_, self_>>, Just<v::ONE>, sign_2<skip_>>;
-    type take_from<self_: Algebra, extent_: Sym, left_: Sym, step_: Sym, backwards_: Sym> = branch<v::is<v::rem<step_, extent_>, Known<typenum::U0>>, Just<(v::ONE, YES)>, take_from_4<backwards_, extent_, left_, step_, v::is<v::rem<step_, extent_>, Known<typenum::U0>>>>;
+    type take_from<self_: Algebra, extent_: Sym, left_: Sym, step_: Sym, backwards_: Sym> = branch<v::is<v::rem<step_, extent_>, Known<typenum::U0>>, Just<(v::ONE, YES)>, take_from_2<backwards_, extent_, left_, step_, v::is<v::rem<step_, extent_>, Known<typenum::U0>>>>;
     type compose_vector<self_: Algebra, a_: Sym, count_: Sym, stride_: Sym> = branch<branch<v::not<v::is_tuple<stride_>>, Just<YES>, compose_vector_1<self_, stride_>>, compose_vector_2<a_, count_, self_, stride_>, compose_vector_8<a_, count_, self_, stride_>>;
     type add_layouts<self_: Algebra, a_: Sym, b_: Sym> = (self_::simplest<self_, at1<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (at1<self_::with_shape<self_, a_, b_>>, v::list), add_layouts_1<b_, self_>>>>, at0<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (at1<self_::with_shape<self_, a_, b_>>, v::list), add_layouts_1<b_, self_>>>);
     type check_sum_by_axis<self_: Algebra, a_: Sym, steps_: Sym, profile_: Sym> = branch<v::not<v::is_tuple<profile_>>, check_sum_by_axis_1<a_, self_, steps_>, check_sum_by_axis_5<a_, profile_, self_, steps_>>;
-    type check_sum<self_: Algebra, a_: Sym, merged_: Sym, steps_: Sym> = branch<v::either<v::is_empty<v::tail<steps_>>, v::is_empty<v::tail<merged_>>>, check_sum_5<branch<self_::has_xor<self_, merged_>, check_sum_4<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<self_, steps_>>>>>, check_sum_6<branch<self_::has_xor<self_, merged_>, check_sum_4<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_3<self_, steps_>>>>, merged_, self_, steps_>>;
-    type check_carries<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<v::init<merged_>, (v::ONE, YES), check_carries_6<v::map<steps_, check_carries_1<self_>>, self_, steps_>>>);
+    type check_sum<self_: Algebra, a_: Sym, merged_: Sym, steps_: Sym> = branch<v::either<v::is_empty<v::tail<steps_>>, v::is_empty<v::tail<merged_>>>, check_sum_4<branch<self_::has_xor<self_, merged_>, check_sum_3<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>>>>, check_sum_5<branch<self_::has_xor<self_, merged_>, check_sum_3<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>>>, merged_, self_, steps_>>;
+    type check_carries<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<v::init<merged_>, (v::ONE, YES), check_carries_5<v::map<steps_, check_carries_1<self_>>, self_, steps_>>>);
     type last_offset<self_: Algebra, step_: Sym> = v::mul<v::abs<v::sub<v::extent<step_>, Known<typenum::U1>>>, v::abs<v::num<v::stride<step_>>>>;
-    type check_bits<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<merged_, (v::ONE, v::fold<steps_, YES, check_bits_2<>>, merged_), check_bits_8<self_, steps_>>>);
+    type check_bits<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<merged_, (v::ONE, v::fold<steps_, YES, check_bits_1<>>, merged_), check_bits_5<self_, steps_>>>);
     type logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_divide_1<layout_>, logical_divide_7<layout_, self_, tiler_>>;
     type divide<self_: Algebra, layout_: Sym, tile_: Sym> = (self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>>, v::map_leaves<v::last<v::modes<at0<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>>, divide_2<self_>>>, both<at1<self_::rest_of<self_, tile_, layout_>>, at1<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>);
     type split_off_static<self_: Algebra, rest_: Sym, layout_: Sym> = call<split_off_static_4<at0<v::fold<v::init<self_::merge_for_selecting<self_, layout_>>, (v::ONE, YES), split_off_static_2<>>>, layout_, rest_, self_>>;
     type without_idle_stride<self_: Algebra, count_: Sym> = branch<v::both<v::known<v::is<v::extent<count_>, Known<typenum::U1>>>, v::not<v::is_static<v::num<v::stride<count_>>>>>, without_idle_stride_1<>, Just<count_>>;
-    type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym> = branch<v::is_xor<v::stride<whole_>>, divide_leaf_1<self_, size_, whole_>, divide_leaf_3<self_, size_, whole_>>;
+    type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym> = branch<v::is_xor<v::stride<whole_>>, divide_leaf_1<self_, size_, whole_>, divide_leaf_2<self_, size_, whole_>>;
     type zipped_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::tile_unzip<self_, at0<self_::logical_divide<self_, layout_, tiler_>>, tiler_>>, both<at1<self_::logical_divide<self_, layout_, tiler_>>, at1<self_::tile_unzip<self_, at0<self_::logical_divide<self_, layout_, tiler_>>, tiler_>>>);
     type tiled_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_rest<self_, at0<self_::zipped_divide<self_, layout_, tiler_>>>, at1<self_::zipped_divide<self_, layout_, tiler_>>);
     type flat_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_both<self_, at0<self_::zipped_divide<self_, layout_, tiler_>>>, at1<self_::zipped_divide<self_, layout_, tiler_>>);
-    type tile_unzip<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, tile_unzip_1<layout_, self_>, tile_unzip_8<layout_, self_, tiler_>>;
+    type tile_unzip<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, tile_unzip_1<layout_, self_>, tile_unzip_7<layout_, self_, tiler_>>;
     type unpack_rest<self_: Algebra, pair_: Sym> = self_::unpack<self_, v::list_of<(v::first<v::modes<pair_>>,)>, v::last<v::modes<pair_>>>;
     type unpack_both<self_: Algebra, pair_: Sym> = self_::unpack<self_, self_::unpack<self_, v::list, v::first<v::modes<pair_>>>, v::last<v::modes<pair_>>>;
     type unpack<self_: Algebra, modes_: Sym, layout_: Sym> = branch<v::is<self_::rank<self_, layout_>, Known<typenum::U1>>, unpack_1<layout_, modes_>, unpack_2<layout_, modes_, self_>>;
     type value_at<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::outer_value<self_, layout_, coord_>>>);
     type outer_value<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::without_xor<self_, at0<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>>, at1<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>);
     type returned<self_: Algebra, argument_: Sym, result_: Sym> = (result_, at1<self_::as_offset<self_, argument_>>);
-    type as_offset<self_: Algebra, value_: Sym> = (v::num<value_>, v::require<v::not<v::is_tuple<value_>>, as_offset_1, v::ZERO, v::ZERO>);
+    type as_offset<self_: Algebra, value_: Sym> = (v::num<value_>, v::require<v::not<v::is_tuple<value_>>, Law<167>, v::ZERO, v::ZERO>);
     type without_xor<self_: Algebra, value_: Sym> = branch<v::is_xor<value_>, without_xor_1<value_>, Just<value_>>;
-    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym> = branch<v::not<v::is_tuple<coord_>>, check_coord_8<coord_, layout_, slicing_>, check_coord_11<coord_, layout_, self_, slicing_>>;
+    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym> = branch<v::not<v::is_tuple<coord_>>, check_coord_5<coord_, layout_, slicing_>, check_coord_7<coord_, layout_, self_, slicing_>>;
     type value<self_: Algebra, layout_: Sym, coord_: Sym> = branch<v::not<v::is_tuple<coord_>>, value_3<coord_, layout_, self_>, value_5<coord_, layout_, self_>>;
     type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym> = (at0<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>, both<at0<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, at1<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>>);
     type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym> = branch<v::is_static<v::num<stride_>>, add_term_1<self_, sum_, term_>, add_term_2<self_, sum_, term_>>;
     type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, YES>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
-    type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, slice_offset_1, v::ZERO, v::ZERO>, at1<self_::check_coord<self_, layout_, coord_, YES>>>, at1<self_::outer_value<self_, layout_, coord_>>>);
+    type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<53040>, v::ZERO, v::ZERO>, at1<self_::check_coord<self_, layout_, coord_, YES>>>, at1<self_::outer_value<self_, layout_, coord_>>>);
     type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_2<coord_, found_, kept_, layout_, self_>, gather_6<coord_, found_, kept_, layout_>>;
     type right_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, right_inverse_1<layout_, self_>, right_inverse_2<layout_, self_>>;
-    type as_invertible<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>, both<v::require<v::is_layout<layout_>, as_invertible_1, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, branch<v::is_layout<layout_>, as_invertible_2<layout_>, as_invertible_3<self_>>>>>);
+    type as_invertible<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_invertible_1<layout_>, as_invertible_2<self_>>, both<v::require<v::is_layout<layout_>, Law<6877>, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, branch<v::is_layout<layout_>, as_invertible_1<layout_>, as_invertible_2<self_>>>>>);
     type plain_right_inverse<self_: Algebra, layout_: Sym> = branch<self_::has_xor<self_, v::leaves<layout_>>, plain_right_inverse_1<layout_, self_>, plain_right_inverse_3<layout_, self_>>;
     type invert_axes<self_: Algebra, placed_: Sym, profile_: Sym, right_: Sym> = branch<v::not<v::is_tuple<profile_>>, invert_axes_3<placed_, right_, self_>, invert_axes_7<placed_, profile_, right_, self_>>;
     type follow_chain<self_: Algebra, placed_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_4<self_::are_static<self_, placed_>, self_>>>>, at1<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_4<self_::are_static<self_, placed_>, self_>>>);
     type left_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, left_inverse_1<layout_, self_>, left_inverse_2<layout_, self_>>;
     type plain_left_inverse<self_: Algebra, layout_: Sym> = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>, both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>>);
-    type pad_chain<self_: Algebra, placed_: Sym> = (self_::flat<self_, self_::merge_open<self_, v::push<at1<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>, v::new_leaf<at3<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>, at4<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>>>>>, at2<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_3<self_>>>);
+    type pad_chain<self_: Algebra, placed_: Sym> = (self_::flat<self_, self_::merge_open<self_, v::push<at1<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>, v::new_leaf<at3<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>, at4<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>>>>>, at2<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>);
     type nullspace<self_: Algebra, layout_: Sym> = (self_::flat<self_, v::fold<self_::placed<self_, v::leaves<layout_>>, v::list, nullspace_2<self_>>>, YES);
     type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = branch<v::is<at0<self_::max_common_vector<self_, layout_, other_>>, Known<typenum::U1>>, max_common_layout_1<at1<self_::max_common_vector<self_, layout_, other_>>, self_>, max_common_layout_2<at1<self_::max_common_vector<self_, layout_, other_>>, other_, at0<self_::max_common_vector<self_, layout_, other_>>, self_>>;
-    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = (at1<v::fold<v::leaves<at0<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, (both<both<both<v::require<branch<self_::are_integers<self_, v::leaves<layout_>>, max_common_vector_1<other_, self_>, Just<NO>>, max_common_vector_2, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, other_>>>, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, v::ONE, v::YES), max_common_vector_3<>>>, at0<v::fold<v::leaves<at0<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, (both<both<both<v::require<branch<self_::are_integers<self_, v::leaves<layout_>>, max_common_vector_1<other_, self_>, Just<NO>>, max_common_vector_2, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, other_>>>, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, v::ONE, v::YES), max_common_vector_3<>>>);
-    type index_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>, both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, v::require<v::at_most<v::ZERO, v::num<offset_>>, index_of_1, v::ZERO, v::ZERO>>, at1<self_::plain_left_inverse<self_, layout_>>>, at1<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, at1<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>>, v::require<v::both<v::less<v::num<at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, self_::size_of<self_, layout_>>, self_::same_stride<self_, at0<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>, offset_>>, index_of_2, v::ZERO, v::ZERO>>);
+    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = (at1<v::fold<v::leaves<at0<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, (both<both<both<v::require<branch<self_::are_integers<self_, v::leaves<layout_>>, max_common_vector_1<other_, self_>, Just<NO>>, Law<61918>, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, other_>>>, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, v::ONE, v::YES), max_common_vector_2<>>>, at0<v::fold<v::leaves<at0<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, (both<both<both<v::require<branch<self_::are_integers<self_, v::leaves<layout_>>, max_common_vector_1<other_, self_>, Just<NO>>, Law<61918>, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, other_>>>, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, v::ONE, v::YES), max_common_vector_2<>>>);
+    type index_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>, both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, v::require<v::at_most<v::ZERO, v::num<offset_>>, Law<17386>, v::ZERO, v::ZERO>>, at1<self_::plain_left_inverse<self_, layout_>>>, at1<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, at1<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>>, v::require<v::both<v::less<v::num<at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, self_::size_of<self_, layout_>>, self_::same_stride<self_, at0<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>, offset_>>, Law<17386>, v::ZERO, v::ZERO>>);
     type coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (self_::natural_coord<self_, at0<self_::index_of<self_, layout_, offset_>>, layout_>, at1<self_::index_of<self_, layout_, offset_>>);
     type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (branch<v::is_tuple<layout_>, flat_coord_of_1<at0<self_::index_of<self_, layout_, offset_>>, layout_, self_>, Just<at0<self_::index_of<self_, layout_, offset_>>>>, at1<self_::index_of<self_, layout_, offset_>>);
     type divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = self_::zipped_divide<self_, branch<v::is_empty<at1<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>, Just<guide_>, Just<at0<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>>, tiler_>;
@@ -1765,41 +1670,42 @@ impl Algebra for Lifted {
     type depth<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<layout_>>, Just<v::ZERO>, depth_2<layout_, self_>>;
     type cosize<self_: Algebra, layout_: Sym> = (self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::coshape<self_, layout_>>>>>, both<at1<self_::coshape<self_, layout_>>, at1<self_::as_shape<self_, at0<self_::coshape<self_, layout_>>>>>);
     type coshape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, coshape_3<layout_, self_>, coshape_6<layout_, self_>>;
-    type as_measurable<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_measurable_2<layout_>, as_measurable_3<self_>>, v::require<v::is_layout<layout_>, as_measurable_1, v::ZERO, v::ZERO>);
+    type as_measurable<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_measurable_1<layout_>, as_measurable_2<self_>>, v::require<v::is_layout<layout_>, Law<57985>, v::ZERO, v::ZERO>);
     type span<self_: Algebra, leaves_: Sym, profile_: Sym, empty_: Sym> = branch<v::is_tuple<profile_>, span_4<empty_, leaves_, profile_, self_>, span_6<empty_, leaves_>>;
     type min_offset<self_: Algebra, layout_: Sym> = (at0<at0<self_::offset_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>);
     type max_offset<self_: Algebra, layout_: Sym> = (at1<at0<self_::offset_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>);
     type offset_range<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, offset_range_1<layout_, self_>, offset_range_7<layout_, self_>>;
     type unless<self_: Algebra, condition_: Sym, number_: Sym> = branch<v::is<number_, Known<typenum::U0>>, Just<v::ZERO>, unless_1<condition_, number_>>;
-    type composed_range<self_: Algebra, layout_: Sym> = call<composed_range_5<both<at1<self_::as_offset<self_, v::offset<layout_>>>, at1<self_::offset_range<self_, v::inner<layout_>>>>, v::less<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<at0<self_::offset_range<self_, v::inner<layout_>>>>>, v::add<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::add<at0<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::outer<layout_>, self_>>;
+    type composed_range<self_: Algebra, layout_: Sym> = call<composed_range_3<both<at1<self_::as_offset<self_, v::offset<layout_>>>, at1<self_::offset_range<self_, v::inner<layout_>>>>, v::less<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<at0<self_::offset_range<self_, v::inner<layout_>>>>>, v::add<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::add<at0<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::outer<layout_>, self_>>;
     type mode<self_: Algebra, layout_: Sym, index_: Sym> = self_::get<self_, layout_, index_>;
     type get<self_: Algebra, layout_: Sym, path_: Sym> = (at1<v::fold<v::items<path_>, (YES, layout_), get_3<self_>>>, at0<v::fold<v::items<path_>, (YES, layout_), get_3<self_>>>);
-    type place_of<self_: Algebra, layout_: Sym, index_: Sym> = call<place_of_2<at1<self_::as_static<self_, index_>>, at0<self_::as_static<self_, index_>>, v::select<v::less<at0<self_::as_static<self_, index_>>, Known<typenum::U0>>, v::add<at0<self_::as_static<self_, index_>>, self_::rank<self_, layout_>>, at0<self_::as_static<self_, index_>>>, self_::rank<self_, layout_>>>;
+    type place_of<self_: Algebra, layout_: Sym, index_: Sym> = call<place_of_1<at1<self_::as_static<self_, index_>>, at0<self_::as_static<self_, index_>>, v::select<v::less<at0<self_::as_static<self_, index_>>, Known<typenum::U0>>, v::add<at0<self_::as_static<self_, index_>>, self_::rank<self_, layout_>>, at0<self_::as_static<self_, index_>>>, self_::rank<self_, layout_>>>;
     type between<self_: Algebra, modes_: Sym, begin_: Sym, end_: Sym> = at0<v::fold<modes_, (v::list, v::ZERO), between_2<begin_, end_>>>;
     type joined<self_: Algebra, front_: Sym, back_: Sym> = v::fold<back_, front_, joined_1<>>;
     type splice<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym, mode_: Sym> = self_::joined<self_, v::push<self_::between<self_, v::modes<layout_>, v::ZERO, begin_>, mode_>, self_::between<self_, v::modes<layout_>, end_, self_::rank<self_, layout_>>>;
-    type take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::between<self_, v::modes<layout_>, at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>, both<both<both<at1<self_::as_static<self_, begin_>>, at1<self_::as_static<self_, end_>>>, v::require<v::both<v::at_most<v::ZERO, at0<self_::as_static<self_, begin_>>>, v::at_most<at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>>, take_1, at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>>, v::require<v::at_most<at0<self_::as_static<self_, end_>>, self_::rank<self_, layout_>>, take_2, at0<self_::as_static<self_, end_>>, self_::rank<self_, layout_>>>);
+    type take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::between<self_, v::modes<layout_>, at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>, both<both<both<at1<self_::as_static<self_, begin_>>, at1<self_::as_static<self_, end_>>>, v::require<v::both<v::at_most<v::ZERO, at0<self_::as_static<self_, begin_>>>, v::at_most<at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>>, Law<48694>, at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>>, v::require<v::at_most<at0<self_::as_static<self_, end_>>, self_::rank<self_, layout_>>, Law<48589>, at0<self_::as_static<self_, end_>>, self_::rank<self_, layout_>>>);
     type select<self_: Algebra, layout_: Sym, indices_: Sym> = (at1<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_, self_>>>, at0<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_, self_>>>);
     type group<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::splice<self_, layout_, begin_, end_, at0<self_::take<self_, layout_, begin_, end_>>>, at1<self_::take<self_, layout_, begin_, end_>>);
     type flatten<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, flatten_1<layout_>, Just<layout_>>;
-    type unflatten<self_: Algebra, layout_: Sym, profile_: Sym> = (self_::refill<self_, profile_, v::modes<layout_>>, v::require<v::is<v::len<v::leaves<profile_>>, self_::rank<self_, layout_>>, unflatten_1, v::len<v::leaves<profile_>>, self_::rank<self_, layout_>>);
+    type unflatten<self_: Algebra, layout_: Sym, profile_: Sym> = (self_::refill<self_, profile_, v::modes<layout_>>, v::require<v::is<v::len<v::leaves<profile_>>, self_::rank<self_, layout_>>, Law<36937>, v::len<v::leaves<profile_>>, self_::rank<self_, layout_>>);
     type append<self_: Algebra, layout_: Sym, mode_: Sym> = (self_::joined<self_, v::modes<layout_>, v::list_of<(mode_,)>>, YES);
     type prepend<self_: Algebra, layout_: Sym, mode_: Sym> = (self_::joined<self_, v::list_of<(mode_,)>, v::modes<layout_>>, YES);
     type append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (branch<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>, Just<layout_>, append_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>>, at1<self_::padding<self_, layout_, rank_, mode_>>);
     type prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (branch<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>, Just<layout_>, prepend_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>>, at1<self_::padding<self_, layout_, rank_, mode_>>);
-    type padding<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (v::repeat<mode_, v::sub<v::min<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, self_::rank<self_, layout_>>>, both<both<at1<self_::as_static<self_, rank_>>, v::require<v::at_most<self_::rank<self_, layout_>, at0<self_::as_static<self_, rank_>>>, padding_1, self_::rank<self_, layout_>, at0<self_::as_static<self_, rank_>>>>, v::require<v::at_most<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, padding_2, at0<self_::as_static<self_, rank_>>, v::ZERO>>);
+    type padding<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (v::repeat<mode_, v::sub<v::min<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, self_::rank<self_, layout_>>>, both<both<at1<self_::as_static<self_, rank_>>, v::require<v::at_most<self_::rank<self_, layout_>, at0<self_::as_static<self_, rank_>>>, Law<22936>, self_::rank<self_, layout_>, at0<self_::as_static<self_, rank_>>>>, v::require<v::at_most<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, Law<64152>, at0<self_::as_static<self_, rank_>>, v::ZERO>>);
     type replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym> = branch<v::is_empty<v::items<path_>>, replace_1<mode_>, replace_2<layout_, mode_, self_, v::items<path_>>>;
     type zip<self_: Algebra, layout_: Sym> = branch<branch<v::not<v::is_tuple<layout_>>, Just<YES>, zip_1<layout_>>, zip_2<layout_>, zip_8<layout_, self_>>;
     type zip_with<self_: Algebra, layout_: Sym, other_: Sym> = self_::zip<self_, self_::pair<self_, layout_, other_>>;
-    type check_same_rank<self_: Algebra, a_: Sym, b_: Sym> = ((), v::require<v::is<self_::rank<self_, a_>, self_::rank<self_, b_>>, check_same_rank_1, self_::rank<self_, a_>, self_::rank<self_, b_>>);
+    type check_same_rank<self_: Algebra, a_: Sym, b_: Sym> = ((), v::require<v::is<self_::rank<self_, a_>, self_::rank<self_, b_>>, Law<13182>, self_::rank<self_, a_>, self_::rank<self_, b_>>);
     type tile_slice<self_: Algebra, divided_: Sym, coord_: Sym> = v::list_of<(self_::keep_each<self_, v::first<v::modes<divided_>>>, branch<v::is_tuple<coord_>, Just<v::fold<v::repeat<v::KEEP, v::sub<self_::rank<self_, v::last<v::modes<divided_>>>, v::len<v::items<coord_>>>>, v::items<coord_>, tile_slice_1<>>>, Just<coord_>>)>;
     type share_slice<self_: Algebra, divided_: Sym, coord_: Sym> = v::list_of<(coord_, self_::keep_each<self_, v::last<v::modes<divided_>>>)>;
+    type tile_count<self_: Algebra, divided_: Sym> = v::select<self_::is_empty<self_, divided_>, Known<typenum::U0>, self_::size_of<self_, v::last<v::modes<divided_>>>>;
     type keep_each<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, keep_each_2<layout_>, Just<v::KEEP>>;
-    type project<self_: Algebra, tuple_: Sym, projection_: Sym> = (v::fold<v::zip<v::items<tuple_>, v::items<projection_>>, v::list, project_3<>>, v::require<v::is<v::len<v::items<projection_>>, v::len<v::items<tuple_>>>, project_1, v::len<v::items<projection_>>, v::len<v::items<tuple_>>>);
+    type project<self_: Algebra, tuple_: Sym, projection_: Sym> = (v::fold<v::zip<v::items<tuple_>, v::items<projection_>>, v::list, project_2<>>, v::require<v::is<v::len<v::items<projection_>>, v::len<v::items<tuple_>>>, Law<32703>, v::len<v::items<projection_>>, v::len<v::items<tuple_>>>);
     type mode_sizes<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, mode_sizes_2<layout_, self_>, mode_sizes_3<layout_>>;
     type thread_coord<self_: Algebra, threads_: Sym, thread_: Sym> = (branch<v::is_tuple<threads_>, Just<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>, thread_coord_2<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>>, both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_indices<self_, v::list_of<((thread_, self_::size_of<self_, threads_>),)>>>>);
     type index_in_mode<self_: Algebra, mode_: Sym, thread_: Sym> = v::fold<self_::placed<self_, v::leaves<mode_>>, v::ZERO, index_in_mode_1<thread_>>;
-    type check_numbering<self_: Algebra, layout_: Sym> = ((), both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::check_one_to_one<self_, v::wrap<layout_>>>>, at1<self_::as_view_tile<self_, v::wrap<layout_>>>>, at1<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, v::require<v::both<v::is<v::add<at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>, Known<typenum::U1>>, self_::size_of<self_, layout_>>, v::is<at0<self_::min_offset<self_, v::wrap<layout_>>>, Known<typenum::U0>>>, check_numbering_1, self_::size_of<self_, layout_>, at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>>);
+    type check_numbering<self_: Algebra, layout_: Sym> = ((), both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::check_one_to_one<self_, v::wrap<layout_>>>>, at1<self_::as_view_tile<self_, v::wrap<layout_>>>>, at1<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, v::require<v::both<v::is<v::add<at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>, Known<typenum::U1>>, self_::size_of<self_, layout_>>, v::is<at0<self_::min_offset<self_, v::wrap<layout_>>>, Known<typenum::U0>>>, Law<9579>, self_::size_of<self_, layout_>, at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>>);
     type thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym> = (at0<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, threads_>, v::ZERO>, v::new_leaf<self_::size_of<self_, values_>, v::ZERO>)>>>, both<both<both<both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_numbering<self_, values_>>>, at1<self_::raked_product<self_, threads_, values_>>>, at1<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>>, at1<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, threads_>, v::ZERO>, v::new_leaf<self_::size_of<self_, values_>, v::ZERO>)>>>>);
     type thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = branch<v::is_tuple<threads_>, Just<v::fold<v::zip<v::modes<threads_>, v::modes<values_>>, v::list, thread_value_tile_1<self_>>>, thread_value_tile_2<v::fold<v::zip<v::modes<threads_>, v::modes<values_>>, v::list, thread_value_tile_1<self_>>>>;
     type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_product_1<layout_>, logical_product_5<layout_, self_, tiler_>>;
@@ -1811,16 +1717,16 @@ impl Algebra for Lifted {
     type raked_product<self_: Algebra, layout_: Sym, pattern_: Sym> = (at0<self_::zip_with<self_, at0<self_::copies_by_mode<self_, layout_, pattern_>>, layout_>>, both<at1<self_::copies_by_mode<self_, layout_, pattern_>>, at1<self_::zip_with<self_, at0<self_::copies_by_mode<self_, layout_, pattern_>>, layout_>>>);
     type copies_by_mode<self_: Algebra, block_: Sym, pattern_: Sym> = (at0<self_::copies<self_, block_, v::modes<pattern_>>>, both<at1<self_::check_same_rank<self_, block_, pattern_>>, at1<self_::copies<self_, block_, v::modes<pattern_>>>>);
     type tile_to_shape<self_: Algebra, layout_: Sym, shape_: Sym> = self_::tile_to_shape_ordered<self_, layout_, shape_, v::map<v::modes<shape_>, tile_to_shape_1<>>>;
-    type tile_to_shape_ordered<self_: Algebra, layout_: Sym, shape_: Sym, order_: Sym> = (at0<self_::blocked_product<self_, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>, self_::pin_units<self_, at0<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, tile_to_shape_ordered_1, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_3<self_>>>, v::items<order_>>>>>>, both<both<at0<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, tile_to_shape_ordered_1, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_3<self_>>>, at1<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, tile_to_shape_ordered_1, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_3<self_>>>, v::items<order_>>>>, at1<self_::blocked_product<self_, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>, self_::pin_units<self_, at0<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, tile_to_shape_ordered_1, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_3<self_>>>, v::items<order_>>>>>>>);
+    type tile_to_shape_ordered<self_: Algebra, layout_: Sym, shape_: Sym, order_: Sym> = (at0<self_::blocked_product<self_, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>, self_::pin_units<self_, at0<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<57924>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_1<self_>>>, v::items<order_>>>>>>, both<both<at0<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<57924>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_1<self_>>>, at1<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<57924>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_1<self_>>>, v::items<order_>>>>, at1<self_::blocked_product<self_, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>, self_::pin_units<self_, at0<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<57924>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_1<self_>>>, v::items<order_>>>>>>>);
     type upcast<self_: Algebra, layout_: Sym, factor_: Sym> = self_::recast_by<self_, layout_, factor_, v::ONE>;
     type downcast<self_: Algebra, layout_: Sym, factor_: Sym> = self_::recast_by<self_, layout_, v::ONE, factor_>;
-    type recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = branch<v::is_composed<layout_>, recast_by_2<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, recast_by_1, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>, recast_by_5<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, recast_by_1, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>>;
-    type recast_leaf<self_: Algebra, old_: Sym, new_size_: Sym, old_size_: Sym, anchored_: Sym> = branch<self_::is_zero<self_, v::stride<old_>>, recast_leaf_1<old_>, recast_leaf_8<anchored_, new_size_, old_, old_size_, self_>>;
+    type recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = branch<v::is_composed<layout_>, recast_by_1<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, Law<26116>, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>, recast_by_4<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, Law<26116>, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>>;
+    type recast_leaf<self_: Algebra, old_: Sym, new_size_: Sym, old_size_: Sym, anchored_: Sym> = branch<self_::is_zero<self_, v::stride<old_>>, recast_leaf_1<old_>, recast_leaf_5<anchored_, new_size_, old_, old_size_, self_>>;
     type with_sign_of<self_: Algebra, signed_: Sym, magnitude_: Sym> = v::select<v::less<signed_, Known<typenum::U0>>, v::sub<v::ZERO, magnitude_>, magnitude_>;
-    type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (v::composed<at0<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_3<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, recast_composed_1, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_4<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, recast_composed_1, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>>, at0<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_3<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, recast_composed_1, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_4<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, recast_composed_1, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, at1<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>);
-    type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym> = call<recast_outer_7<v::require<v::is_layout<outer_>, recast_outer_1, v::ZERO, v::ZERO>, self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_2<outer_>, recast_outer_3<self_>>>>, new_size_, old_size_, v::mul<v::extent<v::first<self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_2<outer_>, recast_outer_3<self_>>>>>>, old_size_>, self_>>;
+    type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (v::composed<at0<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_1<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_2<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>>, at0<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_1<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_2<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, at1<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>);
+    type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym> = call<recast_outer_4<v::require<v::is_layout<outer_>, Law<59306>, v::ZERO, v::ZERO>, self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_1<outer_>, recast_outer_2<self_>>>>, new_size_, old_size_, v::mul<v::extent<v::first<self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_1<outer_>, recast_outer_2<self_>>>>>>, old_size_>, self_>>;
     type scale<self_: Algebra, stride_: Sym, factor_: Sym> = branch<v::is_tuple<stride_>, scale_2<factor_, self_, stride_>, scale_5<factor_, stride_>>;
-    type add<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, add_1<a_, b_>, add_11<a_, b_, self_>>;
+    type add<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, add_1<a_, b_>, add_10<a_, b_, self_>>;
     type longer<self_: Algebra, a_: Sym, b_: Sym> = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, longer_1<b_>, longer_2<a_>>;
     type shorter<self_: Algebra, a_: Sym, b_: Sym> = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, shorter_1<a_>, shorter_2<b_>>;
     type is_zero<self_: Algebra, stride_: Sym> = branch<v::is_tuple<stride_>, is_zero_2<self_, stride_>, is_zero_5<stride_>>;
@@ -1828,8 +1734,8 @@ impl Algebra for Lifted {
     type are_integers<self_: Algebra, leaves_: Sym> = v::fold<leaves_, YES, are_integers_1<>>;
     type has_xor<self_: Algebra, leaves_: Sym> = v::fold<leaves_, NO, has_xor_1<>>;
     type coprofile<self_: Algebra, leaves_: Sym> = branch<self_::are_integers<self_, leaves_>, Just<(v::ZERO, YES)>, coprofile_2<leaves_, self_>>;
-    type support<self_: Algebra, stride_: Sym> = branch<self_::is_zero<self_, stride_>, Just<(v::ZERO, YES)>, support_7<self_, stride_>>;
-    type leading_term<self_: Algebra, stride_: Sym> = ((at0<self_::split_terms<self_, stride_>>, at1<self_::split_terms<self_, stride_>>), v::require<v::either<self_::is_zero<self_, at1<self_::split_terms<self_, stride_>>>, v::not<self_::is_zero<self_, at0<self_::split_terms<self_, stride_>>>>>, leading_term_1, v::ZERO, v::ZERO>);
+    type support<self_: Algebra, stride_: Sym> = branch<self_::is_zero<self_, stride_>, Just<(v::ZERO, YES)>, support_6<self_, stride_>>;
+    type leading_term<self_: Algebra, stride_: Sym> = ((at0<self_::split_terms<self_, stride_>>, at1<self_::split_terms<self_, stride_>>), v::require<v::either<self_::is_zero<self_, at1<self_::split_terms<self_, stride_>>>, v::not<self_::is_zero<self_, at0<self_::split_terms<self_, stride_>>>>>, Law<39380>, v::ZERO, v::ZERO>);
     type split_terms<self_: Algebra, stride_: Sym> = branch<v::not<v::is_tuple<stride_>>, split_terms_1<stride_>, split_terms_5<self_, stride_>>;
     type on_first_axis<self_: Algebra, whole_: Sym> = branch<v::is_empty<v::items<v::stride<whole_>>>, on_first_axis_1<whole_>, on_first_axis_2<v::items<v::stride<whole_>>, whole_>>;
     type on_later_axes<self_: Algebra, whole_: Sym> = v::new_leaf<v::extent<whole_>, v::tail<v::items<v::stride<whole_>>>>;
@@ -1838,28 +1744,28 @@ impl Algebra for Lifted {
     type is_power_of_two<self_: Algebra, number_: Sym> = v::both<v::less<v::ZERO, number_>, v::is<v::and<v::max<number_, Known<typenum::U1>>, v::sub<v::max<number_, Known<typenum::U1>>, Known<typenum::U1>>>, Known<typenum::U0>>>;
     type swizzle_fields<self_: Algebra, swizzle_: Sym> = (v::two_to<v::add<at1<swizzle_>, v::max<at2<swizzle_>, Known<typenum::U0>>>>, v::two_to<v::sub<at1<swizzle_>, v::min<at2<swizzle_>, Known<typenum::U0>>>>);
     type swizzle_block<self_: Algebra, swizzle_: Sym> = v::mul<at1<self_::swizzle_fields<self_, swizzle_>>, v::two_to<at0<swizzle_>>>;
-    type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (v::xor<at0<self_::as_offset<self_, offset_>>, branch<v::less<at2<swizzle_>, Known<typenum::U0>>, swizzled_2<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>, swizzled_3<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>>>, both<at1<self_::as_offset<self_, offset_>>, v::require<v::at_most<v::ZERO, at0<self_::as_offset<self_, offset_>>>, swizzled_1, at0<self_::as_offset<self_, offset_>>, v::ZERO>>);
-    type xor_strides<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<layout_>, xor_strides_1<layout_, self_>, xor_strides_7<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_, self_>>;
-    type xor_right_inverse<self_: Algebra, leaves_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, v::ONE), xor_right_inverse_10<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, self_>>>>, at1<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, v::ONE), xor_right_inverse_10<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_4<self_>>>, self_>>>);
-    type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym> = (at1<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_2<extent_>>>, at0<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_2<extent_>>>);
-    type composed_right_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::right_inverse<self_, v::inner<layout_>>>, v::ZERO, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_4<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>>, at1<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_4<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, composed_right_inverse_1, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>);
+    type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (v::xor<at0<self_::as_offset<self_, offset_>>, branch<v::less<at2<swizzle_>, Known<typenum::U0>>, swizzled_1<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>, swizzled_2<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>>>, both<at1<self_::as_offset<self_, offset_>>, v::require<v::at_most<v::ZERO, at0<self_::as_offset<self_, offset_>>>, Law<6588>, at0<self_::as_offset<self_, offset_>>, v::ZERO>>);
+    type xor_strides<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<layout_>, xor_strides_1<layout_, self_>, xor_strides_6<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_, self_>>;
+    type xor_right_inverse<self_: Algebra, leaves_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, v::ONE), xor_right_inverse_7<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, self_>>>>, at1<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, v::ONE), xor_right_inverse_7<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, self_>>>);
+    type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym> = (at1<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_1<extent_>>>, at0<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_1<extent_>>>);
+    type composed_right_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::right_inverse<self_, v::inner<layout_>>>, v::ZERO, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_1<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>>, at1<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_1<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>);
     type composed_left_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::left_inverse<self_, v::inner<layout_>>>, self_::scale<self_, v::offset<layout_>, v::sub<v::ZERO, Known<typenum::U1>>>, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>, at1<self_::left_inverse<self_, v::inner<layout_>>>>);
-    type check_moves<self_: Algebra, outer_: Sym> = branch<v::is_composed<outer_>, check_moves_1<outer_, self_>, check_moves_6<outer_, self_>>;
+    type check_moves<self_: Algebra, outer_: Sym> = branch<v::is_composed<outer_>, check_moves_1<outer_, self_>, check_moves_5<outer_, self_>>;
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym> = v::composed<swizzle_, v::ZERO, v::wrap<v::new_leaf<size_, v::ONE>>>;
     type leaf_count<self_: Algebra, layout_: Sym> = v::len<v::leaves<layout_>>;
     type unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::at_most<self_::size_of<self_, a_>, Known<typenum::U256>>, v::is<self_::size_of<self_, a_>, self_::size_of<self_, b_>>>, Just<self_::size_of<self_, a_>>, Just<v::ZERO>>;
     type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = self_::add_to_each<self_, self_::natural_coord<self_, index_, layout_>, v::xor<v::num<index_>, v::num<index_>>>;
     type add_to_each<self_: Algebra, coord_: Sym, number_: Sym> = branch<v::is_tuple<coord_>, add_to_each_2<coord_, number_, self_>, add_to_each_3<coord_, number_>>;
-    type check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (v::YES, v::require<v::is<self_::size_of<self_, source_>, self_::size_of<self_, target_>>, check_same_size_1, self_::size_of<self_, source_>, self_::size_of<self_, target_>>);
+    type check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (v::YES, v::require<v::is<self_::size_of<self_, source_>, self_::size_of<self_, target_>>, Law<10430>, self_::size_of<self_, source_>, self_::size_of<self_, target_>>);
     type contiguous_leaf<self_: Algebra, layout_: Sym> = v::list_of<(at0<self_::find_run<self_, layout_>>, at1<self_::find_run<self_, layout_>>)>;
     type find_run<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, find_run_2<layout_, self_>, find_run_6<layout_, self_>>;
     type lowest_bit<self_: Algebra, number_: Sym> = v::add<v::div<v::xor<number_, v::sub<number_, Known<typenum::U1>>>, Known<typenum::U2>>, Known<typenum::U1>>;
     type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, v::YES, moves_by_vectors_2<step_, width_>>;
-    type as_layout<self_: Algebra, operand_: Sym> = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_4<operand_, self_>>;
-    type as_num<self_: Algebra, operand_: Sym> = (v::num<operand_>, v::require<v::is_num<operand_>, as_num_1, v::ZERO, v::ZERO>);
+    type as_layout<self_: Algebra, operand_: Sym> = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_2<operand_, self_>>;
+    type as_num<self_: Algebra, operand_: Sym> = (v::num<operand_>, v::require<v::is_num<operand_>, Law<48336>, v::ZERO, v::ZERO>);
     type as_shape<self_: Algebra, operand_: Sym> = branch<v::is_tuple<operand_>, as_shape_2<operand_, self_>, as_shape_8<operand_, self_>>;
-    type as_extent<self_: Algebra, operand_: Sym> = (at0<self_::as_num<self_, operand_>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::at_most<v::ZERO, at0<self_::as_num<self_, operand_>>>, as_extent_1, at0<self_::as_num<self_, operand_>>, v::ZERO>>);
-    type as_static<self_: Algebra, operand_: Sym> = (branch<v::is_static<at0<self_::as_num<self_, operand_>>>, Just<at0<self_::as_num<self_, operand_>>>, Just<v::ZERO>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::is_static<at0<self_::as_num<self_, operand_>>>, as_static_1, v::ZERO, v::ZERO>>);
+    type as_extent<self_: Algebra, operand_: Sym> = (at0<self_::as_num<self_, operand_>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::at_most<v::ZERO, at0<self_::as_num<self_, operand_>>>, Law<5164>, at0<self_::as_num<self_, operand_>>, v::ZERO>>);
+    type as_static<self_: Algebra, operand_: Sym> = (branch<v::is_static<at0<self_::as_num<self_, operand_>>>, Just<at0<self_::as_num<self_, operand_>>>, Just<v::ZERO>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::is_static<at0<self_::as_num<self_, operand_>>>, Law<39025>, v::ZERO, v::ZERO>>);
     type unit<self_: Algebra> = v::new_leaf<v::ONE, v::ZERO>;
     type pair<self_: Algebra, first_: Sym, second_: Sym> = v::list_of<(first_, second_)>;
     type congruent<self_: Algebra, a_: Sym, b_: Sym> = branch<v::either<v::is_layout<a_>, v::is_composed<a_>>, congruent_1<a_, b_, self_>, congruent_7<a_, b_, self_>>;
@@ -1869,33 +1775,33 @@ impl Algebra for Lifted {
     type natural_coord<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::not<v::is_tuple<shape_>>, natural_coord_2<coord_, self_, shape_>, natural_coord_6<coord_, self_, shape_>>;
     type split_index<self_: Algebra, index_: Sym, shape_: Sym> = branch<v::is_empty<v::modes<shape_>>, Just<v::list>, split_index_2<index_, self_, shape_>>;
     type crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::value_at<self_, at0<self_::column_major<self_, shape_>>, coord_>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::value_at<self_, at0<self_::column_major<self_, shape_>>, coord_>>>);
-    type ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = branch<v::is_tuple<tiler_>, ceil_div_2<self_, shape_, tiler_>, ceil_div_8<self_, shape_, tiler_>>;
+    type ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = branch<v::is_tuple<tiler_>, ceil_div_2<self_, shape_, tiler_>, ceil_div_7<self_, shape_, tiler_>>;
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym> = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>;
-    type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, check_tiler_rank_1, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
+    type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, Law<57779>, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
     type equal<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_, self_>, equal_7<a_, b_, self_>>;
-    type view_range<self_: Algebra, layout_: Sym> = branch<self_::has_function<self_, layout_>, view_range_1<at1<self_::check_viewable<self_, layout_>>>, view_range_4<at1<self_::check_viewable<self_, layout_>>, layout_, self_>>;
-    type check_viewable<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, check_viewable_1<part_, self_>, check_viewable_10<part_, self_>>;
+    type view_range<self_: Algebra, layout_: Sym> = branch<self_::has_function<self_, layout_>, view_range_1<both<at1<self_::check_viewable<self_, layout_>>, at1<self_::as_shape<self_, layout_>>>, self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>, view_range_3<both<at1<self_::check_viewable<self_, layout_>>, at1<self_::as_shape<self_, layout_>>>, layout_, self_, self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>>;
+    type check_viewable<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, check_viewable_1<part_, self_>, check_viewable_8<part_, self_>>;
     type has_function<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, has_function_2<part_, self_>, has_function_3<part_>>;
-    type check_narrow<self_: Algebra, part_: Sym> = branch<v::is_swizzle<part_>, Just<((), YES)>, check_narrow_5<part_, self_>>;
-    type check_one_to_one<self_: Algebra, part_: Sym> = (v::YES, branch<v::is_tuple<part_>, check_one_to_one_2<part_, self_>, check_one_to_one_10<part_, self_>>);
-    type check_nesting<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::list, leaves_), check_nesting_2<empty_, self_>>>);
+    type check_narrow<self_: Algebra, part_: Sym> = branch<v::is_swizzle<part_>, Just<((), YES)>, check_narrow_4<part_, self_>>;
+    type check_one_to_one<self_: Algebra, part_: Sym> = (v::YES, branch<v::is_tuple<part_>, check_one_to_one_2<part_, self_>, check_one_to_one_9<part_, self_>>);
+    type check_nesting<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::list, leaves_), check_nesting_1<empty_, self_>>>);
     type reach_within<self_: Algebra, leaves_: Sym, step_: Sym> = v::fold<leaves_, v::ZERO, reach_within_1<step_>>;
-    type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::ZERO), check_leading_bits_3<empty_>>>);
+    type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::ZERO), check_leading_bits_2<empty_>>>);
     type contains<self_: Algebra, layout_: Sym, coord_: Sym> = (v::fold<self_::indices<self_, v::list, layout_, coord_>, v::YES, contains_1<>>, at1<self_::check_coord<self_, layout_, coord_, NO>>);
     type check_index<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
     type check_slice<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>, both<at1<self_::check_coord<self_, layout_, coord_, YES>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
-    type check_indices<self_: Algebra, indices_: Sym> = (v::YES, v::fold<indices_, YES, check_indices_2<>>);
+    type check_indices<self_: Algebra, indices_: Sym> = (v::YES, v::fold<indices_, YES, check_indices_1<>>);
     type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym> = branch<v::is_tuple<coord_>, indices_2<coord_, found_, layout_, self_>, indices_4<coord_, found_, layout_, self_>>;
     type check_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, check_composition_1<layout_, self_>, check_composition_6<layout_, self_, tiler_>>;
-    type check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::require<v::at_most<self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>, check_with_shape_1, self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>);
-    type as_view_tile<self_: Algebra, tiler_: Sym> = (at0<self_::as_tile<self_, tiler_>>, both<at1<self_::as_tile<self_, tiler_>>, v::require<self_::are_integers<self_, v::leaves<at0<self_::as_tile<self_, tiler_>>>>, as_view_tile_1, v::ZERO, v::ZERO>>);
-    type check_inside<self_: Algebra, layout_: Sym, tile_: Sym> = ((), both<both<at1<self_::offset_range<self_, v::wrap<tile_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>>, check_inside_1, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>, v::require<v::less<at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>, check_inside_2, at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>);
+    type check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::require<v::at_most<self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>, Law<62844>, self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>);
+    type as_view_tile<self_: Algebra, tiler_: Sym> = (at0<self_::as_tile<self_, tiler_>>, both<at1<self_::as_tile<self_, tiler_>>, v::require<self_::are_integers<self_, v::leaves<at0<self_::as_tile<self_, tiler_>>>>, Law<47766>, v::ZERO, v::ZERO>>);
+    type check_inside<self_: Algebra, layout_: Sym, tile_: Sym> = ((), both<both<at1<self_::offset_range<self_, v::wrap<tile_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>>, Law<31078>, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>, v::require<v::less<at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>, Law<31078>, at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>);
     type check_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = self_::divided_size<self_, layout_, tiler_, NO>;
-    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::divided_size<self_, layout_, tiler_, YES>>, both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, check_masked_divide_1, v::ZERO, v::ZERO>, at1<self_::divided_size<self_, layout_, tiler_, YES>>>);
-    type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym> = branch<v::is_tuple<tiler_>, divided_size_2<layout_, masked_, self_, tiler_>, divided_size_11<layout_, masked_, self_, tiler_>>;
-    type check_no_gaps<self_: Algebra, tile_: Sym> = ((), both<both<at1<self_::rest_of<self_, tile_, self_::unit<self_>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>>, v::require<v::is<v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>, check_no_gaps_2, v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>>);
-    type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<typenum::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, check_select_2, self_::rank<self_, layout_>, v::ZERO>>);
-    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, both<both<both<both<both<v::require<self_::is_all_static<self_, layout_>, fragment_length_1, v::ZERO, v::ZERO>, at1<self_::view_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, fragment_length_2, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>, fragment_length_3, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
+    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::divided_size<self_, layout_, tiler_, YES>>, both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<18178>, v::ZERO, v::ZERO>, at1<self_::divided_size<self_, layout_, tiler_, YES>>>);
+    type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym> = branch<v::is_tuple<tiler_>, divided_size_2<layout_, masked_, self_, tiler_>, divided_size_9<layout_, masked_, self_, tiler_>>;
+    type check_no_gaps<self_: Algebra, tile_: Sym> = ((), both<both<at1<self_::rest_of<self_, tile_, self_::unit<self_>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>>, v::require<v::is<v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>, Law<43675>, v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>>);
+    type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<typenum::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, Law<52597>, self_::rank<self_, layout_>, v::ZERO>>);
+    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, both<both<both<both<both<v::require<self_::is_all_static<self_, layout_>, Law<52996>, v::ZERO, v::ZERO>, at1<self_::view_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, Law<14867>, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>, Law<64396>, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
     type is_all_static<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, is_all_static_3<part_, self_>, is_all_static_7<part_, self_>>;
     type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE>;
     type enter_coalesce<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>);
@@ -1965,6 +1871,7 @@ impl Algebra for Lifted {
     type enter_zip_with<self_: Algebra, layout_: Sym, other_: Sym> = (v::wrap<at0<self_::zip_with<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::zip_with<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>);
     type enter_tile_slice<self_: Algebra, divided_: Sym, coord_: Sym> = (self_::tile_slice<self_, at0<self_::as_layout<self_, divided_>>, coord_>, at1<self_::as_layout<self_, divided_>>);
     type enter_share_slice<self_: Algebra, divided_: Sym, coord_: Sym> = (self_::share_slice<self_, at0<self_::as_layout<self_, divided_>>, coord_>, at1<self_::as_layout<self_, divided_>>);
+    type enter_tile_count<self_: Algebra, divided_: Sym> = (self_::tile_count<self_, at0<self_::as_layout<self_, divided_>>>, at1<self_::as_layout<self_, divided_>>);
     type enter_project<self_: Algebra, tuple_: Sym, projection_: Sym> = (at0<self_::project<self_, tuple_, projection_>>, at1<self_::project<self_, tuple_, projection_>>);
     type enter_mode_sizes<self_: Algebra, layout_: Sym> = (self_::mode_sizes<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
     type enter_thread_coord<self_: Algebra, threads_: Sym, thread_: Sym> = (at0<self_::thread_coord<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_num<self_, thread_>>>>, both<both<at1<self_::as_layout<self_, threads_>>, at1<self_::as_num<self_, thread_>>>, at1<self_::thread_coord<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_num<self_, thread_>>>>>);

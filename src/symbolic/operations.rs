@@ -2,11 +2,11 @@
 //! The operations, each with its run-time and its type-level face.
 #![allow(clippy::needless_question_mark)]
 
-use super::run::{Entry, Operation, Title};
+use super::plan::{Operation, Title};
 use super::width::{WidestOfAll, WidestOfFirst};
 use super::vocabulary::{at0, at1};
 use super::{lifted::Algebra, sym::Sym};
-use crate::engine::{Checked, Engine, Tree};
+use crate::engine::{Checked, Engine, Entry, Tree};
 
 impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     fn enter_coalesce(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
@@ -275,6 +275,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     fn enter_share_slice(self, divided: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.share_slice(self.as_layout(divided)?, coord))
+    }
+
+    fn enter_tile_count(self, divided: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tile_count(self.as_layout(divided)?).into())
     }
 
     fn enter_project(self, tuple: Tree<'a>, projection: Tree<'a>) -> Checked<Tree<'a>> {
@@ -1247,6 +1251,18 @@ impl Title for ShareSlice {
 impl Operation for ShareSlice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_share_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_share_slice<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct TileCount;
+
+impl Title for TileCount {
+    const NAME: &'static str = "tiles";
+}
+
+impl Operation for TileCount {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_tile_count(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_count<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 

@@ -1,7 +1,12 @@
 //! Symbols: what the lifted algebra computes on. They exist only as types.
+//!
+//! Every symbol has every member, so no use needs a bound. `a + b` is `A::Binary<Plus, B>`, `list.first()` is `L::At0`,
+//! and `if c { x } else { y }` is `C::If<X, Y>`, which evaluates only the branch that it takes.
 
 use super::arithmetic::Operator;
+use super::evaluate::Program;
 use super::nat::{Bit, Nat};
+use super::number::Residual;
 use super::record::Tag;
 use super::repr::Repr;
 use super::width::Width;
@@ -27,7 +32,7 @@ pub trait Step {
 /// The first thing that went wrong at run time.
 pub type Trouble = Option<Fault>;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn note(trouble: &mut Trouble, fault: Fault) {
     if trouble.is_none() {
         *trouble = Some(fault);
@@ -45,7 +50,6 @@ pub trait Sym {
     type Tag: Tag;
 
     // As a number.
-    const VALUE: i64 = Fault::UNKNOWN;
     /// The number itself, and 0 for anything else.
     type Num: Sym;
     type IsStatic: Sym;
@@ -58,7 +62,6 @@ pub trait Sym {
     type AfterUnknown<Op: Operator, L: Sym>: Sym;
 
     // As a condition: true, false or dynamic. The checks of an operation are one condition.
-    const FAULT: Option<Fault> = None;
     type Holds: Bit;
     type If<Then: Eval, Else: Eval>: Sym;
     type Case<Yes: Eval, No: Eval, Maybe: Eval>: Sym;
@@ -79,7 +82,6 @@ pub trait Sym {
     type IsEmpty: Sym;
     type Items: Sym;
     type Push<X: Sym>: Sym;
-    type Cons<X: Sym>: Sym;
     type Zip<R: Sym>: Sym;
     type Map<F: Step>: Sym;
     type Fold<F: Step, State: Sym>: Sym;
@@ -88,22 +90,18 @@ pub trait Sym {
     /// The layout of this shape and these strides.
     type WithStrides<D: Sym>: Sym;
 
-    // As an operand. Both members wait until `Self` is known, so while any part of the operands is a generic parameter,
-    // the result stays one small projection. A refusal swallows both.
-    type Prepend<List: Sym>: Sym;
+    // As an operand. `Call` waits until `Self` is known, so while any part of the operands is a generic parameter, the
+    // result stays one small projection. A refusal swallows it.
     type Call<F: Step>: Sym;
     type Widest<W: Width>: Width;
 
-    // As a result. `Wide` asks for 64 bits, and `Checked` for the checks of a debug build.
-    /// [`DROPPED`] and [`GUARDED`].
-    const NEEDS: u8 = 0;
-    type Lower<Wide: Bit>: Repr;
-    fn lower<Wide: Bit, Checked: Bit, R: Repr>(root: R, trouble: &mut Trouble) -> Self::Lower<Wide>;
-
-    #[inline(always)]
-    fn value<Wide: Bit, Checked: Bit, R: Repr>(_root: R, _trouble: &mut Trouble) -> i64 {
-        Self::VALUE
-    }
+    // As a result.
+    /// The term, whose dynamic integers have 64 bits or 32.
+    type Lower<Is64: Bit>: Repr;
+    /// What computes this number or condition.
+    type Code: Residual;
+    /// What computes the term's dynamic integers, from left to right.
+    type Outputs: Program;
 }
 
 macro_rules! no_number {
@@ -138,9 +136,6 @@ macro_rules! no_list {
         no_list!(Known<U0>, Known<U0>, Known<U0>);
     };
     ($A:ty, $B:ty, $C:ty) => {
-        no_list!($A, $B, $C, cons: ());
-    };
-    ($A:ty, $B:ty, $C:ty, cons: $Cons:ty) => {
         type IsTuple = B0;
         type At0 = $A;
         type At1 = $B;
@@ -154,7 +149,6 @@ macro_rules! no_list {
         type IsEmpty = B1;
         type Items = (Self,);
         type Push<X: Sym> = ();
-        type Cons<X: Sym> = $Cons;
         type Zip<R: Sym> = ();
         type Map<F: Step> = ();
         type Fold<F: Step, State: Sym> = State;
@@ -166,7 +160,6 @@ macro_rules! no_list {
 
 macro_rules! operand {
     () => {
-        type Prepend<List: Sym> = List::Cons<Self>;
         type Call<Fun: Step> = Fun::Out<(), Self>;
     };
 }
@@ -176,8 +169,9 @@ pub(super) mod prelude {
     pub use super::{Eval, Just, Step, Sym, Trouble, note};
     pub(crate) use super::{no_condition, no_list, no_number, operand};
     pub use crate::symbolic::arithmetic::Operator;
+    pub use crate::symbolic::evaluate::{Care, Program};
     pub use crate::symbolic::nat::{B0, B1, Bit, Nat, U0, U1};
-    pub use crate::symbolic::number::Known;
+    pub use crate::symbolic::number::{Constant, Known, Residual};
     pub use crate::symbolic::record::{LeafTag, Record};
     pub use crate::symbolic::repr::Repr;
     pub use crate::symbolic::width::Width;

@@ -9,108 +9,120 @@ use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::walk::Walk;
 use crate::layout::{AnyLayout, Plain, Shape, aliases::Identity};
-use crate::symbolic::{
-    Inline, Output, Repr, Strict, Try, Verdict, apply, keep_out_of_line, layout_of, operations as op,
-};
+use crate::symbolic::{Aliasing, Careful, Inline, MayAlias, OneToOne, Output, Plan, Trouble, Usual, Verdict};
+use crate::symbolic::{apply, bail, evaluate, keep_out_of_line, numbers_of, operations as op, settle, titles};
 use crate::term::{ComposedLayout, Int};
-use core::marker::PhantomData;
 
 /// It includes `L`, since generic code can reach the supertraits' functions and make an invalid layout with them.
-type Range<L> = (L, Output<op::ViewRange, (L, ())>);
-type OneToOne<L> = Output<op::CheckOneToOne, (L, ())>;
+type Proof<L, A> = (L, Output<op::ViewRange, (L, ())>, Output<op::CheckOneToOne, (<A as Aliasing>::IfUnique<L>, ())>);
 
-/// Proves that every offset of `layout`, counted from `origin`, lies in `0..len`.
+/// Proves that every offset of `layout`, counted from `origin`, lies in `0..len`, and is its own unless they may alias.
 #[inline]
-fn check_bounds<L: AnyLayout>(layout: L, origin: usize, len: usize) -> Result<(), Error> {
-    Verdict::<op::ViewRange, _, Range<L>>::check((layout, ()))?;
-    let size = layout.try_size()?;
-    let range = apply::<Try, op::ViewRange, _>((layout, ()))?;
-    let mut range = (Repr::number(Repr::first(range)), Repr::number(Repr::first(Repr::tail(range))));
-    let from_start = |offset: i64| offset.saturating_add_unsigned(origin as u64);
-    let is_outside = |offset: i64| u64::try_from(from_start(offset)).map_or(true, |index| index >= len as u64);
-    // The range of a swizzled layout is only a bound, so the offsets themselves have the last word.
-    if const { !L::FORM.is_strided() && !L::FORM.has_function() }
-        && size <= len
-        && [range.0, range.1].map(is_outside) != [false; 2]
-    {
-        let widen = |(least, greatest): (i64, i64), place: &Walk<L>| {
-            (least.min(place.offset() as i64), greatest.max(place.offset() as i64))
-        };
-        range = Walk::new(layout).fold((i64::MAX, i64::MIN), widen);
-    }
+fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -> Trouble {
+    let mut trouble = None;
+    let [least, greatest, size] = numbers_of(apply::<Careful, op::ViewRange, _>((layout, ()), &mut trouble));
     let has_offsets = size > 0 && const { !L::FORM.has_function() };
-    let outside = [range.0, range.1].into_iter().find(|&offset| has_offsets && is_outside(offset));
-    let Some(offset) = outside.or((origin > len).then_some(0)) else { return Ok(()) };
-    let text = "the layout reaches element {} of a slice of {}";
-    let fault = Fault::new(ErrorKind::IndexOutOfRange, text, from_start(offset), len as i64);
-    Err(Verdict::<op::ViewRange, _, ()>::error(fault, (layout, ())))
+    if trouble.is_none() {
+        trouble = outside(has_offsets.then_some((least, greatest)), origin, len);
+        // The range of a swizzled layout is only a bound, so the offsets themselves have the last word.
+        let exact = const { if L::FORM.is_strided() { None } else { Some(exact_range as fn(L) -> (i64, i64)) } };
+        if let Some(exact) = exact
+            && trouble.is_some() & has_offsets & (size as u64 <= len as u64)
+        {
+            trouble = outside(Some(exact(layout)), origin, len);
+        }
+    }
+    apply::<Careful, op::CheckOneToOne, _>((A::if_unique(layout), ()), &mut trouble);
+    trouble
 }
 
-#[inline(always)]
-#[track_caller]
-fn or_panic<T>(result: Result<T, Error>) -> T {
-    match result {
-        Ok(value) => value,
-        Err(error) => panic!("{error}"),
+fn exact_range<L: AnyLayout>(layout: L) -> (i64, i64) {
+    let (mut walk, mut range) = (Walk::new(layout), (i64::MAX, i64::MIN));
+    while walk.index < walk.size {
+        let offset = walk.offset() as i64;
+        range = (range.0.min(offset), range.1.max(offset));
+        walk.advance();
     }
+    range
+}
+
+/// Why a `range` of offsets from `origin` does not lie in `0..len`.
+#[inline]
+fn outside(range: Option<(i64, i64)>, origin: usize, len: usize) -> Trouble {
+    let from_start = |offset: i64| offset.saturating_add_unsigned(origin as u64);
+    let is_outside = |offset: i64| u64::try_from(from_start(offset)).map_or(true, |index| index >= len as u64);
+    let offset = match range {
+        Some((least, _)) if is_outside(least) => least,
+        Some((_, greatest)) if is_outside(greatest) => greatest,
+        _ if origin > len => 0,
+        _ => return None,
+    };
+    let text = "the layout reaches element {} of a slice of {}";
+    Some(Fault::new(ErrorKind::IndexOutOfRange, text, from_start(offset), len as i64))
+}
+
+titles! {
+    NewView "View::new"
+    NewViewMut "ViewMut::new"
+    ViewWithOrigin "View::with_origin"
+    ViewMutWithOrigin "ViewMut::with_origin"
+    FromRaw "from_raw"
+    NewIdentity "identity"
 }
 
 macro_rules! constructors {
-    ($View:ident($Slice:ty) $Proof:ty) => {
+    ($Slice:ty, $Aliasing:ty, $New:ty, $WithOrigin:ty, |$data:ident, $origin:ident| $storage:expr) => {
         /// The elements of `data` at the offsets of `layout`.
         ///
         /// It refuses unless every offset is inside `data`, and every number fits the layout's integer type. A mutable
         /// view also needs strides that show the layout to be one-to-one: each must step over all smaller ones.
         #[inline]
         #[track_caller]
-        pub fn new(data: $Slice, layout: L) -> Self {
-            if Verdict::<op::ViewRange, (L, ()), $Proof>::REFUSED {
+        pub fn new($data: $Slice, layout: L) -> Self {
+            if Verdict::<$New, (L, ()), Proof<L, $Aliasing>>::REFUSED {
                 keep_out_of_line();
             }
-            or_panic(Self::try_with_origin(data, 0, layout))
+            let $origin = 0;
+            settle!(check_view::<$Aliasing, L>(layout, $origin, $data.len()), $New, (layout, ()));
+            Tensor { storage: $storage, layout, mask: Full }
         }
 
         /// [`new`](Self::new), but a refusal is an error, never a panic or a compile error.
         #[inline]
-        pub fn try_new(data: $Slice, layout: L) -> Result<Self, Error> {
-            Self::try_with_origin(data, 0, layout)
+        pub fn try_new($data: $Slice, layout: L) -> Result<Self, Error> {
+            Verdict::<$New, _, Proof<L, $Aliasing>>::check((layout, ()))?;
+            let $origin = 0;
+            bail!(check_view::<$Aliasing, L>(layout, $origin, $data.len()), $New, (layout, ()));
+            Ok(Tensor { storage: $storage, layout, mask: Full })
         }
 
         /// [`new`](Self::new) with offset 0 at `data[origin]`, which leaves room for negative strides.
         #[inline]
         #[track_caller]
-        pub fn with_origin(data: $Slice, origin: usize, layout: L) -> Self {
-            if Verdict::<op::ViewRange, (L, ()), $Proof>::REFUSED {
+        pub fn with_origin($data: $Slice, $origin: usize, layout: L) -> Self {
+            if Verdict::<$WithOrigin, (usize, (L,)), Proof<L, $Aliasing>>::REFUSED {
                 keep_out_of_line();
             }
-            or_panic(Self::try_with_origin(data, origin, layout))
+            settle!(check_view::<$Aliasing, L>(layout, $origin, $data.len()), $WithOrigin, ($origin, (layout,)));
+            Tensor { storage: $storage, layout, mask: Full }
+        }
+
+        /// [`with_origin`](Self::with_origin), but a refusal is an error, never a panic or a compile error.
+        #[inline]
+        pub fn try_with_origin($data: $Slice, $origin: usize, layout: L) -> Result<Self, Error> {
+            Verdict::<$WithOrigin, _, Proof<L, $Aliasing>>::check(($origin, (layout,)))?;
+            bail!(check_view::<$Aliasing, L>(layout, $origin, $data.len()), $WithOrigin, ($origin, (layout,)));
+            Ok(Tensor { storage: $storage, layout, mask: Full })
         }
     };
 }
 
 impl<'a, T, L: AnyLayout> View<'a, T, L> {
-    constructors!(View(&'a [T]) Range<L>);
-
-    /// [`with_origin`](Self::with_origin), but a refusal is an error, never a panic or a compile error.
-    #[inline]
-    pub fn try_with_origin(data: &'a [T], origin: usize, layout: L) -> Result<Self, Error> {
-        check_bounds(layout, origin, data.len())?;
-        let storage =
-            Shared { origin: data.as_ptr().wrapping_add(origin), len: data.len() - origin, life: PhantomData };
-        Ok(Tensor { storage, layout, mask: Full })
-    }
+    constructors!(&'a [T], MayAlias, NewView, ViewWithOrigin, |data, origin| Shared::of(data, origin));
 }
 
 impl<'a, T, L: AnyLayout> ViewMut<'a, T, L> {
-    constructors!(ViewMut(&'a mut [T]) (Range<L>, OneToOne<L>));
-
-    /// [`with_origin`](Self::with_origin), but a refusal is an error, never a panic or a compile error.
-    #[inline]
-    pub fn try_with_origin(data: &'a mut [T], origin: usize, layout: L) -> Result<Self, Error> {
-        check_bounds(layout, origin, data.len())?;
-        apply::<Try, op::CheckOneToOne, _>((layout, ()))?;
-        Ok(Tensor { storage: Unique(data.as_mut_ptr().wrapping_add(origin), PhantomData), layout, mask: Full })
-    }
+    constructors!(&'a mut [T], OneToOne, NewViewMut, ViewMutWithOrigin, |data, origin| Unique::of(data, origin));
 }
 
 macro_rules! from_raw {
@@ -128,7 +140,7 @@ macro_rules! from_raw {
             ///   rounded up to whole static tiles. Only debug builds check this.
             #[inline(always)]
             pub unsafe fn from_raw(origin: $Pointer, layout: L) -> Self {
-                if Verdict::<op::ViewRange, (L, ()), Range<L>>::REFUSED {
+                if Verdict::<FromRaw, (L, ()), Proof<L, MayAlias>>::REFUSED {
                     keep_out_of_line();
                 }
                 Tensor { storage: $Storage(origin), layout, mask: Full }
@@ -160,7 +172,7 @@ impl<T: Copy, L: AnyLayout> Fragment<T, L> {
     #[inline(always)]
     fn filled(layout: L, value: T) -> Self {
         // A refusal has no values, so this does not return for a layout that was given no room.
-        let Ok(_) = apply::<Strict, op::FragmentLength, _>((layout, ()));
+        apply::<Usual, op::FragmentLength, _>((layout, ()), &mut None);
         Tensor { storage: Owned(Inline::filled(value)), layout, mask: Full }
     }
 
@@ -189,8 +201,11 @@ impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         if Verdict::<op::CompactLike, (L, ()), Output<op::FragmentLength, (Compact<L>, ())>>::REFUSED {
             keep_out_of_line();
         }
-        let Ok(layout) = apply::<Strict, op::CompactLike, _>((L::plain(self.layout), ()));
-        Fragment::filled(layout_of(layout), value)
+        let operands = (L::plain(self.layout), ());
+        Fragment::filled(
+            evaluate::<Usual, op::CompactLike, Plan<op::CompactLike, (Plain<L>, ())>, _, _>(operands, &mut None),
+            value,
+        )
     }
 }
 
@@ -206,11 +221,13 @@ impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
 #[inline(always)]
 #[track_caller]
 pub fn identity<S: Shape>(shape: S) -> IdentityTensor<S> {
-    if Verdict::<op::Identity, (S, ()), Identity<S>>::REFUSED {
+    if Verdict::<NewIdentity, (S, ()), Identity<S>>::REFUSED {
         keep_out_of_line();
     }
-    let Ok(layout) = apply::<Strict, op::Identity, _>((shape, ()));
+    let mut trouble = None;
+    let layout = evaluate::<Usual, op::Identity, Plan<op::Identity, (S, ())>, _, _>((shape, ()), &mut trouble);
+    settle!(trouble, NewIdentity, (shape, ()));
     // As a composed layout, it takes in the coordinate at which a slice starts.
-    let layout = ComposedLayout { outer: layout_of(layout), offset: Int, inner: layout_of(layout) };
+    let layout = ComposedLayout { outer: layout, offset: Int, inner: layout };
     Tensor { storage: NoData, layout, mask: Full }
 }

@@ -10,13 +10,14 @@ use core::marker::PhantomData;
 
 macro_rules! from_arrays {
     ($($rank:literal: $($axis:literal)*;)*) => {$(
-        from_arrays!(@one $rank [$($axis)*] ArrayView View |array| Shared::unbounded(array.as_ptr()));
-        from_arrays!(@one $rank [$($axis)*] ArrayViewMut ViewMut |array| Unique({ array }.as_mut_ptr(), PhantomData));
+        from_arrays!(@one $rank [$($axis)*] ArrayView Shared |array| Shared::unbounded(array.as_ptr()));
+        from_arrays!(@one $rank [$($axis)*] ArrayViewMut Unique |array| Unique({ array }.as_mut_ptr(), PhantomData));
     )*};
-    (@one $rank:literal [$($axis:literal)*] $Array:ident $View:ident |$array:ident| $storage:expr) => {
+    (@one $rank:literal [$($axis:literal)*] $Array:ident $Storage:ident |$array:ident| $storage:expr) => {
+        // Through the alias `View`, rustdoc would not list it.
         /// Mode `i` is axis `i`. It needs the feature `ndarray`.
         impl<'a, T> From<$Array<'a, T, Dim<[usize; $rank]>>>
-            for $View<'a, T, Layout<($(from_arrays!(@i64 $axis),)*), ($(from_arrays!(@i64 $axis),)*)>>
+            for Tensor<$Storage<'a, T>, Layout<($(from_arrays!(@i64 $axis),)*), ($(from_arrays!(@i64 $axis),)*)>>
         {
             fn from($array: $Array<'a, T, Dim<[usize; $rank]>>) -> Self {
                 // `ndarray` keeps the same invariant as a tensor: its sizes and offsets fit `isize`, and are elements.

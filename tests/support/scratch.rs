@@ -1,11 +1,12 @@
 //! Builds and runs generated programs against the library, as a dependent crate would.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::{fs, str};
 
 pub struct Scratch(PathBuf);
 
+#[allow(dead_code, reason = "each test uses a part")]
 impl Scratch {
     /// A crate with one binary for each of `programs`. All scratch crates share one build of the library.
     pub fn new(name: &str, programs: &[String]) -> Scratch {
@@ -28,14 +29,19 @@ impl Scratch {
 
     /// What cargo printed. It must succeed.
     pub fn cargo(&self, arguments: &[&str]) -> String {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .current_dir(&self.0)
-            .env("CARGO_TARGET_DIR", self.0.with_file_name("target"))
-            .arg("--quiet")
-            .args(arguments);
-        let output = cargo.output().unwrap();
+        let output = self.run(arguments);
         assert!(output.status.success(), "{:.6000}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The errors of a cargo command.
+    pub fn errors(&self, arguments: &[&str]) -> String {
+        String::from_utf8(self.run(arguments).stderr).unwrap()
+    }
+
+    fn run(&self, arguments: &[&str]) -> Output {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(&self.0).env("CARGO_TARGET_DIR", self.0.with_file_name("target"));
+        cargo.arg("--quiet").args(arguments).output().unwrap()
     }
 }

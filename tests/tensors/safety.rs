@@ -12,7 +12,7 @@ fn kind<T>(result: Result<T, Error>) -> Option<ErrorKind> {
 fn a_negative_stride_needs_an_origin() {
     let data = counting(4);
     let error = View::try_new(&data, layout!(4 : -1)).unwrap_err();
-    assert_eq!(error.to_string(), "index-out-of-range: view(4:-1): the layout reaches element -3 of a slice of 4");
+    assert_eq!(error.to_string(), "index-out-of-range: View::new(4:-1): the layout reaches element -3 of a slice of 4");
     assert_eq!(kind(View::try_with_origin(&data, 2, layout!(4 : -1))), Some(IndexOutOfRange));
     assert_eq!(kind(View::try_with_origin(&data, 4, layout!(4 : -1))), Some(IndexOutOfRange));
     assert_eq!(kind(View::try_with_origin(&data, usize::MAX, layout!(0))), Some(IndexOutOfRange));

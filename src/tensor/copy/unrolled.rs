@@ -5,14 +5,14 @@ use super::ON_GPU;
 use crate::form::Form;
 use crate::layout::AnyLayout;
 use crate::layout::walk::{Unrolled, offset_at};
-use crate::symbolic::{Inline, Output, Repr, holds, operations as op, unroll};
+use crate::symbolic::{Inline, Output, Repr, number_of, operations as op, unroll};
 use core::{marker::PhantomData, mem::MaybeUninit};
 
 const VECTOR: usize = 16;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-struct Vector([MaybeUninit<u32>; 4]);
+struct Chunk([MaybeUninit<u32>; 4]);
 
 /// How elements of type `T` in the layout `L` group into vectors.
 struct Vectors<T, L>(PhantomData<(T, L)>);
@@ -42,7 +42,8 @@ impl<T, L: AnyLayout> Vectors<T, L> {
         // A swizzle moves whole vectors only if it is given their first elements.
         let first = offset_at(layout, 0) as usize;
         let starts_aligned = origin.addr().is_multiple_of(VECTOR) & first.is_multiple_of(Self::WIDTH);
-        starts_aligned & holds::<op::MovesByVectors, _>((L::plain(layout), (Self::STEP as i32, Self::WIDTH as i32)))
+        starts_aligned
+            & (number_of::<op::MovesByVectors, _>((L::plain(layout), (Self::STEP as i32, Self::WIDTH as i32))) != 0)
     }
 
     #[inline(always)]
@@ -52,7 +53,7 @@ impl<T, L: AnyLayout> Vectors<T, L> {
 }
 
 /// Calls `visit` with each number below `width`, which is at most 16, with no loop.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn each_lane(width: usize, mut visit: impl FnMut(usize)) {
     unroll::<typenum::U16>(
         #[inline(always)]
@@ -69,7 +70,7 @@ fn each_lane(width: usize, mut visit: impl FnMut(usize)) {
 /// # Safety
 ///
 /// Both layouts have the size `Unrolled<L, K>`, and each of their offsets is an element.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 #[track_caller]
 pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
     from: Origin<*const T>,
@@ -91,7 +92,7 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
                 if const { Vectors::<T, L>::WIDTH == 1 } {
                     staged.add(index).write(address().read());
                 } else if Vectors::<T, L>::starts_at(index) {
-                    let vector = address().cast::<Vector>().read();
+                    let vector = address().cast::<Chunk>().read();
                     let lanes = (&raw const vector).cast::<T>();
                     each_lane(
                         Vectors::<T, L>::WIDTH,
@@ -111,14 +112,14 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
                 if const { Vectors::<T, K>::WIDTH == 1 } {
                     address.write(staged.add(index).read());
                 } else if Vectors::<T, K>::starts_at(index) {
-                    let mut vector = Vector([MaybeUninit::uninit(); 4]);
+                    let mut vector = Chunk([MaybeUninit::uninit(); 4]);
                     let lanes = (&raw mut vector).cast::<T>();
                     each_lane(
                         Vectors::<T, K>::WIDTH,
                         #[inline(always)]
                         |lane| lanes.add(lane).write(staged.add(index + lane * Vectors::<T, K>::STEP).read()),
                     );
-                    address.cast::<Vector>().write(vector);
+                    address.cast::<Chunk>().write(vector);
                 }
             }
         },

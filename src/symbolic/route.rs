@@ -1,0 +1,85 @@
+//! The way from one tensor's layout and mask to another's, planned once.
+//!
+//! The compiler remembers the answer to a projection only where the code itself names it. Inside another projection it
+//! works it out again. So a derivation has one costly projection, its *route*, which holds the plans of all its operations.
+//! The result's types and the code are both read off the route.
+
+use super::{evaluate::Care, functions::LayoutRepr, mask::MaskRepr, repr::Repr, sym::Trouble};
+use core::ops::RangeFull;
+
+/// A way to derive a tensor. It exists only as a type.
+pub trait Derivation {
+    type Operands: Copy;
+    type Route<L: LayoutRepr, M: MaskRepr>: Route<Operands = Self::Operands, Source = L, SourceMask = M>;
+}
+
+/// A derivation, planned for one layout and mask.
+pub trait Route {
+    type Operands: Copy;
+    type Source: LayoutRepr;
+    type SourceMask: MaskRepr;
+    type Layout: LayoutRepr;
+    type Mask: MaskRepr;
+    /// Every result on the way, in which a `Verdict` looks for a refusal.
+    type Proof<A: Aliasing>: Repr;
+
+    /// How far the origin moves, and the new layout and mask. They mean nothing after `trouble`.
+    fn take<C: Care, A: Aliasing>(
+        operands: Self::Operands,
+        layout: Self::Source,
+        mask: Self::SourceMask,
+        trouble: &mut Trouble,
+    ) -> (isize, Self::Layout, Self::Mask);
+}
+
+/// Two routes, one after the other.
+pub trait Chain {
+    type Layout: LayoutRepr;
+    type Mask: MaskRepr;
+    type First: Route;
+    type Second: Route<
+            Source = <Self::First as Route>::Layout,
+            SourceMask = <Self::First as Route>::Mask,
+            Layout = Self::Layout,
+            Mask = Self::Mask,
+        >;
+}
+
+impl<A: Route, B: Route<Source = A::Layout, SourceMask = A::Mask>> Chain for (A, B) {
+    type Layout = B::Layout;
+    type Mask = B::Mask;
+    type First = A;
+    type Second = B;
+}
+
+pub type RouteOf<By, L, M> = <By as Derivation>::Route<L, M>;
+pub type ChainOf<A, B, L, M> =
+    (RouteOf<A, L, M>, RouteOf<B, <RouteOf<A, L, M> as Route>::Layout, <RouteOf<A, L, M> as Route>::Mask>);
+
+/// Whether two coordinates of a tensor may share an element.
+pub trait Aliasing {
+    /// `T` if they may not.
+    type IfUnique<T: Repr>: Repr;
+    fn if_unique<T: Repr>(term: T) -> Self::IfUnique<T>;
+}
+
+pub struct MayAlias;
+pub struct OneToOne;
+
+impl Aliasing for MayAlias {
+    type IfUnique<T: Repr> = RangeFull;
+
+    #[inline(always)]
+    fn if_unique<T: Repr>(_: T) -> RangeFull {
+        ..
+    }
+}
+
+impl Aliasing for OneToOne {
+    type IfUnique<T: Repr> = T;
+
+    #[inline(always)]
+    fn if_unique<T: Repr>(term: T) -> T {
+        term
+    }
+}

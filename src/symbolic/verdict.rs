@@ -1,0 +1,108 @@
+//! How a refusal reaches the user: as a compile error, a panic or an [`Error`].
+//!
+//! Each public function names one [`Verdict`], with its own title and the operands that the user wrote. So all three say
+//! `tiles((5,7):(7,1), (2,0))`, whichever step inside found the fault.
+
+use super::brief::{Brief, Broken};
+use super::evaluate::values_of;
+use super::plan::Title;
+use super::sym::prelude::*;
+use crate::error::{Call, Error};
+use crate::fault::Fault;
+use crate::form::Text;
+use core::marker::PhantomData;
+
+/// What the types alone say of the call `Name(X)`. `Out` holds its result, and any on the way that could be refused.
+/// With `OFFSET`, the result must be a number.
+pub struct Verdict<Name, X, Out = (), const OFFSET: bool = false>(PhantomData<(Name, X, Out)>);
+
+impl<Name: Title, X: Repr, Out: Repr, const OFFSET: bool> Verdict<Name, X, Out, OFFSET> {
+    const CALL: &Call = &Call { operation: Name::NAME, operands: X::FORM };
+
+    const FAULT: Option<Fault> = match Out::PROBLEM {
+        None if OFFSET && Out::IS_TUPLE => Some(Fault::NO_OFFSET),
+        problem => problem,
+    };
+
+    /// Fails the build on a static fault. An operand that is itself refused has no values, so that call is dead code,
+    /// as after a `try_` that always fails; it only makes this true.
+    pub const REFUSED: bool = Self::FAULT.is_some() && refuse::<Name, X, Out>();
+
+    /// The static fault as an error.
+    #[inline(always)]
+    pub fn check(operands: X) -> Result<(), Error> {
+        if let Some(fault) = Self::FAULT { Err(error::<Name, X>(fault, operands)) } else { Ok(()) }
+    }
+}
+
+const fn refuse<Name: Title, X: Repr, Out: Repr>() -> bool {
+    X::FORM.refusal().is_some() || complain::<Name, X::Brief, Out::Culprit<(Out::Brief,)>>()
+}
+
+/// The compiler evaluates the constants of a function only once it is called.
+const fn complain<Name: Title, X: Brief, Violation: Broken>() -> bool {
+    Stop::<Name, X, Violation>::NOW
+}
+
+/// The compiler prints the full name of the constant that fails, so this one has brief parameters.
+struct Stop<Name, X, Violation>(Name, X, Violation);
+
+impl<Name: Title, X: Brief, Violation: Broken> Stop<Name, X, Violation> {
+    const MESSAGE: Text<'static> = Text::refusal(&Violation::FAULT, Name::NAME, &X::FORM, &[]);
+    const NOW: bool = stop(&Self::MESSAGE);
+}
+
+/// As it tracks its caller, the error does not quote `core`, and is the same with and without `rust-src`.
+#[track_caller]
+pub const fn stop(message: &Text<'_>) -> ! {
+    panic!("{}", message.as_str())
+}
+
+/// Stands in the refused branch of every public method. The compiler points at the user's line only if the method was
+/// not inlined before its constants were evaluated, and these calls make it too heavy for that.
+#[inline(always)]
+pub const fn keep_out_of_line() {
+    ballast();
+    ballast();
+    ballast();
+}
+
+#[inline(never)]
+const fn ballast() {}
+
+/// Panics at the caller's line if there was trouble in the call `$Name$operands`.
+macro_rules! settle {
+    ($trouble:expr, $Name:ty, $operands:expr) => {
+        if let Some(fault) = $trouble {
+            $crate::symbolic::fail::<$Name, _>(fault, $operands)
+        }
+    };
+}
+
+/// Returns the error if there was trouble.
+macro_rules! bail {
+    ($trouble:expr, $Name:ty, $operands:expr) => {
+        if let Some(fault) = $trouble {
+            return Err($crate::symbolic::error::<$Name, _>(fault, $operands));
+        }
+    };
+}
+
+pub(crate) use {bail, settle};
+
+/// The operands are stored here, in the failing branch. A call that took them whole would have them spilled in a loop.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn error<Name: Title, X: Repr>(fault: Fault, operands: X) -> Error {
+    Error::typed(fault, Verdict::<Name, X>::CALL, &values_of(operands))
+}
+
+/// Panics with the message of a refusal.
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[track_caller]
+pub fn fail<Name: Title, X: Repr>(fault: Fault, operands: X) -> ! {
+    // On a GPU a message would cost every thread a stack frame.
+    if cfg!(any(target_arch = "nvptx64", target_arch = "amdgpu")) {
+        panic!("a layout operation refused its operands")
+    }
+    Error::raise(fault, Verdict::<Name, X>::CALL, &values_of(operands))
+}
