@@ -73,7 +73,8 @@ fn gist(error: &str) -> &str {
 fn each_case_fails_with_our_message_at_its_line() {
     let cases = Case::all();
     let sources: Vec<_> = cases.iter().map(|case| case.source.clone()).collect();
-    let output = Scratch::new("refused", &sources).errors(&["build", "--keep-going", "--color=never"]);
+    // One job, as the lines of two compilers would interleave.
+    let output = Scratch::new("refused", &sources).errors(&["build", "--keep-going", "--jobs=1", "--color=never"]);
     for (index, case) in cases.iter().enumerate() {
         for (line, expected) in case.failures() {
             let error = error_at(&output, &format!("refused-{index}.rs:{line}:"));
