@@ -60,6 +60,12 @@ impl ErrorKind {
             Self::Syntax => "syntax",
         }
     }
+
+    /// Whether the same function in fewer leaves might not be refused for it.
+    #[inline]
+    pub(crate) const fn is_about_leaves(self) -> bool {
+        matches!(self, Self::StrideDivisibility | Self::ShapeDivisibility | Self::NotRepresentable)
+    }
 }
 
 impl fmt::Display for ErrorKind {
@@ -75,6 +81,8 @@ pub struct Fault {
     /// A sentence with up to two `{}`.
     pub text: &'static str,
     pub numbers: [i64; 2],
+    /// Whether leaves that continue each other had to stay apart, because of their types.
+    pub unmerged: bool,
 }
 
 impl Fault {
@@ -100,7 +108,7 @@ impl Fault {
     }
 
     pub const fn new(kind: ErrorKind, text: &'static str, a: i64, b: i64) -> Fault {
-        Fault { kind, text, numbers: [a, b] }
+        Fault { kind, text, numbers: [a, b], unmerged: false }
     }
 
     pub const fn negative_extent(extent: i64) -> Fault {

@@ -17,6 +17,7 @@
 //! |---|---|
 //! | make a layout | [`layout!`], [`Layout`], [`ComposedLayout`], [`Swizzle`] |
 //! | find an operation and its law | [`AnyLayout`] |
+//! | compute with shapes and static integers | [`tuple`](mod@tuple), [`integer`] |
 //! | read and write memory | [`tensor`] |
 //! | name a type | [`layout_type!`], [`result`] |
 //! | work with a rank that is known only at run time, or with text | `DynLayout`, `tsl` |
@@ -63,6 +64,7 @@ pub use fault::ErrorKind;
 pub use layout::walk::{Coords, Offsets};
 pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, StaticInt, Swizzle, Term, Tiler};
 pub use layout::{ceil_div, compatible, congruent, crd2idx, identity_composition, idx2crd};
+pub use layout::{integer, tuple};
 pub use layout::{try_ceil_div, try_compatible, try_crd2idx, try_identity_composition, try_idx2crd};
 pub use term::{BitSwizzle, ComposedLayout, FromFn, Int, Layout, Neg, Refused, Vector, Wide, Xor};
 #[cfg(feature = "alloc")]
@@ -71,7 +73,9 @@ pub use {dynamic::DynLayout, dynamic::DynTerm, dynamic::Operand, picture::Pictur
 /// The type of each operation's result, for struct fields, `const` items and `assert_type_eq_all!`.
 pub mod result {
     pub use crate::layout::aliases::*;
-    pub use crate::layout::{DomainOffset, MapMode, NaturalCoord, Plain, Recast, ShapeOf, Slice, ValueAt};
+    pub use crate::layout::{
+        DomainOffset, MapMode, NaturalCoord, Plain, Recast, ShapeOf, Slice, SwizzleComposition, ValueAt,
+    };
 }
 
 /// All that a kernel needs.
@@ -93,7 +97,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::layout::macros::*;
     #[cfg(feature = "__calculator")]
-    pub use crate::{calculator::*, dynamic::marked::*, notation::MAX_TEXT};
+    pub use crate::{calculator::*, dynamic::MAX_TEXT, dynamic::marked::*};
 }
 
 /// Runs the code in the manual.

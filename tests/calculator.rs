@@ -116,7 +116,7 @@ fn page(path: &str) -> String {
 
 #[test]
 fn the_transcripts_in_the_docs_are_current() {
-    let pages = page("README.md") + &page("docs/notation.md");
+    let pages = page("README.md") + &page("docs/notation.md") + &page("docs/coming-from-cute.md");
     let transcripts: Vec<_> = pages.split("$ cute-algebra ").skip(1).collect();
     assert!(transcripts.len() > 5);
     for transcript in transcripts {

@@ -46,17 +46,13 @@ fn method(operation: &Operation) -> String {
         operands.push(operand);
     }
     let result = match operation.result {
-        Role::Layout | Role::Inner | Role::Whole => "DynLayout",
+        Role::Layout | Role::Inner | Role::Whole | Role::Composed => "DynLayout",
         Role::Count => "usize",
         Role::Offset => "isize",
         Role::Cond => "bool",
         _ => "DynTerm",
     };
-    let twin = match operation.result {
-        _ if operation.is_method() => format!("AnyLayout::{name}"),
-        Role::Layout => format!("Layout::{name}"),
-        _ => name.clone(),
-    };
+    let twin = operation.typed_path();
     let call = format!("apply::<op::{marker}, _>(&[{}])", operands.join(", "));
     // Even where the algebra never refuses, a term from outside can be past a limit.
     let (attribute, result, call) = match operation.can_refuse() || !operation.is_method() {

@@ -11,6 +11,8 @@ pub enum Role {
     Inner,
     Whole,
     Shape,
+    Domain,
+    Composed,
     Tiler,
     Coord,
     Tree,
@@ -26,6 +28,8 @@ pub struct Operation {
     /// The name in messages.
     pub title: String,
     pub public: bool,
+    /// Whether its typed face is in the module `tuple`.
+    pub on_tuples: bool,
     pub docs: Vec<String>,
     pub parameters: Vec<(String, Role)>,
     pub result: Role,
@@ -55,6 +59,8 @@ fn role(ty: &Type) -> syn::Result<Role> {
         Some("Inner") => Role::Inner,
         Some("Whole") => Role::Whole,
         Some("Shape") => Role::Shape,
+        Some("Domain") => Role::Domain,
+        Some("Composed") => Role::Composed,
         Some("Tiler") => Role::Tiler,
         Some("Coord") => Role::Coord,
         Some("Tree") => Role::Tree,
@@ -73,7 +79,7 @@ fn string(expr: &Expr) -> Option<String> {
 
 impl Operation {
     /// `None` for a helper.
-    pub fn of(function: &ImplItemFn) -> syn::Result<Option<Operation>> {
+    pub fn of(file: &str, function: &ImplItemFn) -> syn::Result<Option<Operation>> {
         let (mut docs, mut alias) = (Vec::new(), None);
         for attribute in function.attrs.iter().filter(|attribute| attribute.path().is_ident("doc")) {
             match &attribute.meta {
@@ -101,12 +107,33 @@ impl Operation {
         }
         let name = signature.ident.to_string();
         let title = alias.unwrap_or_else(|| name.clone());
-        Ok(Some(Operation { name, title, public, docs, parameters, result: role(result)?, checked }))
+        let on_tuples = file.ends_with("/tuple.rs");
+        Ok(Some(Operation { name, title, public, on_tuples, docs, parameters, result: role(result)?, checked }))
     }
 
-    /// The name of the type alias and of the marker type.
+    /// The name of the marker type.
     pub fn type_name(&self) -> String {
         self.name.to_upper_camel_case()
+    }
+
+    /// The name of the typed function, within its module.
+    pub fn typed_name(&self) -> &str {
+        self.name.strip_prefix("tuple_").unwrap_or(&self.name)
+    }
+
+    /// The path of the typed function from the root of the crate.
+    pub fn typed_path(&self) -> String {
+        let owner = match self.result {
+            _ if self.is_method() => "AnyLayout::",
+            _ if self.on_tuples => "tuple::",
+            Role::Layout => "Layout::",
+            _ => "",
+        };
+        format!("{owner}{}", self.typed_name())
+    }
+
+    pub fn alias_name(&self) -> String {
+        self.typed_name().to_upper_camel_case()
     }
 
     /// Whether it is a method of layouts.
@@ -127,8 +154,9 @@ impl Operation {
 
     /// The whole documentation, as comment lines, with examples that run.
     pub fn documentation(&self, indent: &str) -> String {
+        let imports = if self.on_tuples { "{prelude::*, tuple}" } else { "prelude::*" };
         let line = |line: &String| match line.as_str() {
-            " ```example" => format!("{indent}/// ```\n{indent}/// # use cute_algebra::prelude::*;\n"),
+            " ```example" => format!("{indent}/// ```\n{indent}/// # use cute_algebra::{imports};\n"),
             _ => format!("{indent}///{line}\n"),
         };
         self.docs.iter().map(line).collect()

@@ -7,6 +7,8 @@ use heck::ToShoutySnakeCase;
 
 const TRAIT: &str = include_str!("../templates/any_layout.rs");
 const MARKER: &str = "    // The operations of the algebra go here.\n";
+/// Their `try_` twins take an unsuffixed literal before a `?`. See `symbolic/literal.rs`.
+const FROM_AN_OFFSET: [&str; 3] = ["index_of", "coord_of", "flat_coord_of"];
 
 /// One operand, as the typed API spells it.
 struct Operand {
@@ -40,10 +42,10 @@ fn operands(operation: &Operation) -> Vec<Operand> {
                 found.push(Operand { bounded: bare.clone(), bare, generic, parameter: None, ty, value });
                 continue;
             }
-            Role::Layout => (["B", "C"], "AnyLayout"),
+            Role::Layout | Role::Whole => (["B", "C"], "AnyLayout"),
             Role::Tiler => (["T", "U"], "Tiler"),
             Role::Coord => (["C", "D"], "Coord"),
-            Role::Shape => (["S", "T"], "Shape"),
+            Role::Shape | Role::Domain => (["S", "T"], "Shape"),
             Role::Num => (["N", "M"], "Term"),
             _ => (["X", "Y"], "Term"),
         };
@@ -122,7 +124,8 @@ impl Caller<'_> {
             signature: format!("{generics}({parameters})"),
             bounds: if constants.is_empty() { constants } else { format!(" where{}", constants.trim_end_matches(',')) },
             alias: format!(
-                "{marker}<{}>",
+                "{}<{}>",
+                operation.alias_name(),
                 separated(if method { "Self" } else { "" }, join(&all, |operand| Some(&operand.generic)))
             ),
             given_type: format!("({first_type}, {arguments})"),
@@ -156,7 +159,12 @@ impl Caller<'_> {
 
     fn fallible(&self, result: &str, convert: &dyn Fn(&str) -> String) -> String {
         let Caller { indent, signature, bounds, alias, given, call, operation, .. } = self;
-        let (name, marker) = (&operation.name, operation.type_name());
+        let (name, marker) = (operation.typed_name(), operation.type_name());
+        let signature = if FROM_AN_OFFSET.contains(&name) {
+            signature.replace(": Coord", ": Coord + Settled")
+        } else {
+            signature.clone()
+        };
         let (visibility, owner) =
             (if operation.is_method() { "" } else { "pub " }, if indent.is_empty() { "" } else { "Self::" });
         format!(
@@ -178,7 +186,7 @@ impl Caller<'_> {
 
     fn all(&self) -> String {
         let Caller { operation, indent, alias, .. } = self;
-        let name = &operation.name;
+        let name = operation.typed_name();
         let plain = match operation.result {
             Role::Count => Some(("usize", "as usize")),
             Role::Offset => Some(("isize", "as isize")),
@@ -229,6 +237,20 @@ impl Layout<(), ()> {{{}}}
     )
 }
 
+pub fn tuple_module(operations: &[&Operation]) -> String {
+    let preamble = "//! CuTe's operations on nested tuples: shapes, strides, coordinates and tilers.
+//!
+//! Static integers stay static, and an integer counts as a tuple of one item. They refuse as the operations of
+//! [`AnyLayout`](crate::AnyLayout) do. `DynTerm` has each of them at run time.
+
+use super::{Coord, Shape, Term};
+use crate::error::Error;
+use crate::symbolic::{Careful, Output, Plan, Repr, Usual, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
+";
+    let written = |operation: &&Operation| Caller::new(operation, "").all() + &alias(operation);
+    preamble.to_owned() + &operations.iter().map(written).collect::<String>()
+}
+
 fn alias(operation: &Operation) -> String {
     let (all, marker, name) = (operands(operation), operation.type_name(), &operation.name);
     let method = operation.is_method();
@@ -242,13 +264,12 @@ fn alias(operation: &Operation) -> String {
     let body = match remaking(operation, "L", &arguments) {
         Some(remaking) => format!("<{remaking} as Remaking>::Layout"),
         None if operation.result == Role::Layout => format!("LayoutOf<{output}>"),
+        None if operation.result == Role::Composed => format!("ComposedOf<{output}>"),
         None => output,
     };
     let link = match operation.result {
         Role::Count | Role::Offset => format!("AnyLayout::typed_{name}"),
-        _ if method => format!("AnyLayout::{name}"),
-        Role::Layout => format!("Layout::{name}"),
-        _ => name.clone(),
+        _ => operation.typed_path(),
     };
     let parameters = method.then(|| "L".to_owned()).into_iter().chain(all.iter().map(|operand| operand.bare.clone()));
     let parameters = parameters.collect::<Vec<_>>().join(", ");
@@ -258,14 +279,14 @@ fn alias(operation: &Operation) -> String {
         ),
         _ => format!("The result of [`{link}`](crate::{link})."),
     };
-    format!("\n/// {docs}\npub type {marker}<{parameters}> = {body};\n")
+    format!("\n/// {docs}\npub type {}<{parameters}> = {body};\n", operation.alias_name())
 }
 
 pub fn aliases(operations: &[&Operation]) -> String {
     let preamble = "//! The type of each operation's result.
 
 use super::Plain;
-use crate::symbolic::{LayoutOf, OnInner, OnWhole, Output, Remaking, operations as op};
+use crate::symbolic::{ComposedOf, LayoutOf, OnInner, OnWhole, Output, Remaking, operations as op};
 use crate::term::Int;
 ";
     operations.iter().fold(preamble.to_owned(), |text, operation| text + &alias(operation))

@@ -7,7 +7,7 @@ use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, 
 use super::walk::{Coords, Offsets, Walk};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{Care, Careful, LayoutRepr, OnInner, OnWhole, Plan, Remaking, Repr, Spill, Trouble, Usual, Valuation};
+use crate::symbolic::{Care, Careful, LayoutRepr, OnInner, OnWhole, Plan, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
 use crate::symbolic::{ValuationOf, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
 use crate::term::{ComposedLayout, Int};
 

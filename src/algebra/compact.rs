@@ -37,7 +37,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         reversed
     }
 
-    /// The compact layout whose strides grow with `order`, a tuple nested like `shape`.
+    /// The compact layout whose strides grow with `order`, a tuple nested like `shape`, or less deeply.
     ///
     /// Law: each stride is the product of the extents that come earlier in the order. Ties go left to right, and, as
     /// in CuTe, a dynamic item of `order` counts as larger than any static one, whatever its value.
@@ -50,11 +50,12 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     }
 
     fn zip_strides(self, shape: Shape<'a>, strides: Tree<'a>) -> Checked<Layout<'a>> {
-        let alike = self.congruent(shape.shape(), strides);
-        require(alike, RankMismatch, "the order is not nested like the shape", ZERO, ZERO)?;
-        if !shape.is_tuple() {
-            return Ok(leaf(shape.leaf().extent, self.as_num(strides)?).into());
+        if !strides.is_tuple() {
+            let place = self.as_num(strides)?;
+            return Ok(shape.map_leaves(|old| leaf(old.extent, place).into()));
         }
+        let alike = self.rank(shape).is(self.items(strides).len()) & shape.is_tuple().into();
+        require(alike, RankMismatch, "the order is not nested like the shape", ZERO, ZERO)?;
         let mut modes = self.list();
         for (mode, part) in self.modes(shape).zip(self.items(strides)) {
             modes.push(self.zip_strides(mode, part)?);

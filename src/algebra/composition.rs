@@ -7,7 +7,8 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// works mode by mode and drops the modes past its end.
     ///
     /// Law: `result.at(c) == self.at(tiler.at(c))` at every coordinate `c` of `tiler`, and the result is compatible with
-    /// `tiler`. Past either end, `self` continues along its last leaf.
+    /// `tiler`. Past either end, `self` continues along its last leaf. A swizzle as `tiler` gives the
+    /// [`xor_strides`](Self::xor_strides) of [`after_swizzle`](Self::after_swizzle).
     ///
     /// It refuses a step that does not divide an extent (`stride-divisibility`), a count that does not fill one
     /// (`shape-divisibility`), and modes whose sum carries from one leaf of `self` to the next (`not-representable`).
@@ -20,12 +21,17 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if tiler.is_keep() {
             return Ok(layout);
         }
+        if tiler.is_swizzle() {
+            return self.xor_strides(self.after_swizzle(self.wrap(layout), tiler)?);
+        }
         if !tiler.is_tuple() {
             return self.compose(layout, self.as_tile(tiler)?);
         }
         self.check_tiler_rank(layout, tiler)?;
         let mut modes = self.list();
         for (part, mode) in self.items(tiler).zip(self.modes(layout)) {
+            let text = "a swizzle composes with a whole layout, not with one mode";
+            require((!part.is_swizzle()).into(), RankMismatch, text, ZERO, ZERO)?;
             modes.push(self.composition(mode, part)?);
         }
         Ok(modes.into())
@@ -116,7 +122,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let room = step.is(0).select(1, extent.max(1).ceil_div(step));
         let divides = !backwards & (extent % step).is(0);
         if !divides.known() {
-            let allowed = steps_over | divides | (!backwards & left.at_most(room)) | left.at_most(1);
+            let text = "a step of -{} goes back into a leaf of extent {}, and only the last leaf continues below 0";
+            require(!backwards | steps_over | left.at_most(1), StrideDivisibility, text, step, extent)?;
+            let allowed = steps_over | divides | left.at_most(room);
             let text = "a step of {} neither divides the extent {} nor is a multiple of it";
             require(allowed, StrideDivisibility, text, step, extent)?;
         }
@@ -145,8 +153,12 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     /// The pointwise sum of two flat layouts of one size, on a shape that refines both.
     fn add_layouts(self, a: Layout<'a>, b: Layout<'a>) -> Checked<Layout<'a>> {
-        let mut sum = self.list();
-        for (part, position) in self.placed(self.leaves(self.with_shape(a, b)?)) {
+        let (mut sum, fine) = (self.list(), self.with_shape(a, b)?);
+        if self.has_xor(self.leaves(b)) {
+            // XOR strides follow a finer shape only if it splits them between bits.
+            self.with_shape(b, fine)?;
+        }
+        for (part, position) in self.placed(self.leaves(fine)) {
             sum.push(leaf(part.extent, self.add(part.stride, self.value(b, position.into())?)?));
         }
         Ok(self.simplest(sum))

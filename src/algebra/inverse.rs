@@ -138,50 +138,34 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.flat(found))
     }
 
-    /// Where the offsets 0, 1, 2 and so on are, for as long as this layout and `other` agree on it.
-    ///
-    /// Law: `self.at(result.at(i)) == i` and `other.at(result.at(i)) == i` for every `i < result.size()`.
-    ///
-    /// ```example
-    /// assert_eq!(layout!((3, 3) : (6, 1)).max_common_layout(layout!((3, 3) : (3, 1))), layout!(3 : 3));
-    /// ```
-    pub fn max_common_layout(self, layout: Layout<'a>, other: Layout<'a>) -> Checked<Layout<'a>> {
-        let run = self.max_common_vector(layout, other)?;
-        if run.is(1).known() {
-            return Ok(self.unit());
-        }
-        self.compose(self.plain_right_inverse(other)?, leaf(run, ONE).into())
-    }
-
-    /// How many elements from offset 0 on are contiguous, and in the same order, in this layout and `other`.
-    ///
-    /// Law: it is the size of [`max_common_layout`](Self::max_common_layout).
-    ///
-    /// ```example
-    /// assert_eq!(layout!((8, 2) : (1, 16)).max_common_vector(layout!((8, 2))), 8);
-    /// ```
-    pub fn max_common_vector(self, layout: Layout<'a>, other: Layout<'a>) -> Checked<Count> {
-        let offsets = self.are_integers(self.leaves(layout)) && self.are_integers(self.leaves(other));
-        require(offsets.into(), NotRepresentable, "only integer strides can be contiguous", ZERO, ZERO)?;
-        self.check_not_empty(other)?;
-        let (mut run, mut unbroken) = (ONE, YES);
-        for mode in self.leaves(self.compose(layout, self.plain_right_inverse(other)?)?) {
-            unbroken = unbroken & (mode.extent.is(1) | mode.stride.num().is(run));
-            run = run * unbroken.select(mode.extent, 1);
-        }
-        Ok(run)
-    }
-
     /// The 1-D index at which the layout has the value `offset`.
     ///
     /// Law: `self.at(result) == offset`. It refuses an offset that the layout never reaches (`index-out-of-range`), and
-    /// a layout without a [`left_inverse`](Self::left_inverse).
+    /// a layout that has no [`left_inverse`](Self::left_inverse) once its integer strides are made positive.
     ///
     /// ```example
     /// assert_eq!(layout!((12, 8) : (8, 1)).index_of(11), 37);
     /// ```
     pub fn index_of(self, layout: Layout<'a>, offset: Coord<'a>) -> Checked<Tree<'a>> {
         self.check_not_empty(layout)?;
+        let mut rising = true;
+        for leaf in self.leaves(layout) {
+            rising = rising && ZERO.at_most(leaf.stride.num()).known();
+        }
+        if rising || offset.is_tuple() || !self.are_integers(self.leaves(layout)) {
+            return self.index_by_inverse(layout, offset);
+        }
+        let mirrored = layout.map_leaves(|old| leaf(old.extent, old.stride.num().abs()).into());
+        let shifted = self.as_num(offset)? - self.min_offset(self.wrap(layout))?;
+        let (found, mut index) = (self.index_by_inverse(mirrored, shifted.into())?.num(), ZERO);
+        for (part, position) in self.placed(self.leaves(layout)) {
+            let digit = found / position % part.extent;
+            index = index + part.stride.num().less(0).select(part.extent - 1 - digit, digit) * position;
+        }
+        Ok(index.into())
+    }
+
+    fn index_by_inverse(self, layout: Layout<'a>, offset: Coord<'a>) -> Checked<Tree<'a>> {
         let text = "no coordinate has this value";
         require(ZERO.at_most(offset.num()), IndexOutOfRange, text, ZERO, ZERO)?;
         let index = self.value(self.plain_left_inverse(layout)?, offset)?;

@@ -78,15 +78,15 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The shape of the codomain: an integer for offsets, a tuple for coordinate strides.
     ///
     /// Law: with strides taken by magnitude, it is one more than the greatest value on each axis, and 0 for an empty
-    /// layout. XOR strides round it up to a power of two, and a swizzle to the smallest block that it maps to itself.
+    /// layout. XOR strides round it up to a power of two, and a swizzle that moves any offset to the smallest block that
+    /// it maps to itself. An outer layout counts in full, and past its end as far as the inner one reaches.
     ///
     /// ```example
     /// assert_eq!(Layout::identity((4, 8)).coshape(), (4, 8));
     /// ```
     pub fn coshape(self, layout: Whole<'a>) -> Checked<Tree<'a>> {
         if layout.is_composed() {
-            let outer = layout.outer();
-            return if outer.is_swizzle() { Ok((self.max_offset(layout)? + 1).into()) } else { self.coshape(outer) };
+            return self.composed_coshape(layout);
         }
         let plain = self.as_measurable(layout)?;
         let leaves = self.leaves(plain);
@@ -94,6 +94,48 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             return Ok((self.max_offset(layout)? + 1).into());
         }
         Ok(self.span(leaves, self.coprofile(leaves)?, self.is_empty(plain)))
+    }
+
+    fn composed_coshape(self, layout: Whole<'a>) -> Checked<Tree<'a>> {
+        let (outer, inner) = (layout.outer(), layout.inner());
+        if outer.is_swizzle() {
+            return Ok((self.max_offset(layout)? + 1).into());
+        }
+        if self.has_function(inner) {
+            return self.coshape(outer);
+        }
+        let strided = inner.is_layout() && self.are_integers(self.leaves(inner.layout()));
+        let reach =
+            if strided { self.max_offset(inner)?.into() } else { self.add_to_each(self.coshape(inner)?, ZERO - 1) };
+        self.coshape(self.stretched(outer, self.add(layout.offset(), reach)?)?)
+    }
+
+    /// The outer function with a domain that holds every argument up to `bound`.
+    fn stretched(self, outer: Whole<'a>, bound: Tree<'a>) -> Checked<Whole<'a>> {
+        if outer.is_composed() {
+            return Ok(self.composed(outer.outer(), outer.offset(), self.stretched(outer.inner(), bound)?));
+        }
+        Ok(self.wrap(self.stretched_plain(self.as_measurable(outer)?, bound)?))
+    }
+
+    fn stretched_plain(self, layout: Layout<'a>, bound: Tree<'a>) -> Checked<Layout<'a>> {
+        if bound.is_tuple() {
+            self.check_tiler_rank(layout, bound)?;
+            let mut modes = self.list();
+            for (mode, part) in self.modes(layout).zip(self.items(bound)) {
+                modes.push(self.stretched_plain(mode, part)?);
+            }
+            return Ok(modes.into());
+        }
+        if bound.is_keep() || self.leaves(layout).is_empty() {
+            return Ok(layout);
+        }
+        let (mut leaves, last) = (self.leaves(layout).init(), self.leaves(layout).last());
+        let (below, wanted) = (self.size_of(leaves.into()), (bound.num() + 1).max(0));
+        let text = "the outer function is asked for {}, which lies outside its domain";
+        require(ZERO.less(below) | wanted.is(0), IndexOutOfRange, text, wanted - 1, ZERO)?;
+        leaves.push(leaf(last.extent.max(wanted.ceil_div(below)), last.stride));
+        Ok(self.refill(layout, leaves.map(|leaf| leaf.into())))
     }
 
     fn as_measurable(self, layout: Whole<'a>) -> Checked<Layout<'a>> {
@@ -173,7 +215,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let text = "the outer function is asked for {}, which lies outside its domain";
         require(empty | ZERO.at_most(least), IndexOutOfRange, text, least, ZERO)?;
         let (least, greatest) = if outer.is_swizzle() {
-            let block = self.swizzle_block(outer);
+            // Offsets below the field that is read stay as they are.
+            let block =
+                if greatest.less(self.swizzle_fields(outer).0).known() { ONE } else { self.swizzle_block(outer) };
             (least.max(0) / block * block, (greatest.max(0) / block + 1) * block - 1)
         } else {
             let range = self.offset_range(outer)?;

@@ -8,16 +8,18 @@
 //!
 //! A `pub fn` is a public operation: its documentation and its signature become the typed method, the `try_` twin, the
 //! type alias and the run-time method. A `pub(crate) fn` with a `doc(alias)` is an operation for the crate's own use,
-//! and the alias is its name in messages.
+//! and the alias is its name in messages. The operations of `tuple.rs` make up a public module of their own.
 #![allow(clippy::collapsible_else_if, clippy::wrong_self_convention)]
 
 mod arrange;
 mod coalesce;
+mod common;
 mod compact;
 mod complement;
 mod composition;
 mod divide;
 mod evaluate;
+mod integer;
 mod inverse;
 mod mask;
 mod measure;
@@ -25,6 +27,7 @@ mod modes;
 mod partition;
 mod product;
 mod recast;
+mod shape;
 mod stride;
 mod swizzle;
 mod traversal;
@@ -45,6 +48,10 @@ pub mod words {
     pub type Whole<'a> = Tree<'a>;
     /// A tuple of extents. It arrives checked, as a layout whose strides are 0.
     pub type Shape<'a> = Layout<'a>;
+    /// A shape, or a layout whose strides count. It arrives unchecked.
+    pub type Domain<'a> = Tree<'a>;
+    /// As a result, a layout that is composed even where the operand is plain.
+    pub type Composed<'a> = Tree<'a>;
     pub type Tiler<'a> = Tree<'a>;
     /// A coordinate, which does not widen a 32-bit layout.
     pub type Coord<'a> = Tree<'a>;

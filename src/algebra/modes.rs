@@ -23,7 +23,8 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// ```
     pub fn get(self, mut layout: Inner<'a>, path: Tree<'a>) -> Checked<Inner<'a>> {
         for step in self.items(path) {
-            let found = self.between(self.modes(layout), self.place_of(layout, step)?, self.rank(layout));
+            let place = self.place_of(layout, step)?;
+            let found = self.between(self.modes(layout), place, place + 1);
             layout = if found.is_empty() { self.unit() } else { found.first() };
         }
         Ok(layout)
@@ -173,10 +174,14 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     }
 
     fn padding(self, layout: Layout<'a>, rank: Num, mode: Layout<'a>) -> Checked<List<'a, Layout<'a>>> {
-        let (own, rank) = (self.rank(layout), self.as_static(rank.into())?);
-        require(own.at_most(rank), RankMismatch, "a layout of rank {} cannot be padded to rank {}", own, rank)?;
+        Ok(self.repeat(mode, self.missing_rank(self.rank(layout), rank)?))
+    }
+
+    pub(super) fn missing_rank(self, own: Num, rank: Num) -> Checked<Num> {
+        let rank = self.as_static(rank.into())?;
+        require(own.at_most(rank), RankMismatch, "a rank of {} cannot be padded to {}", own, rank)?;
         require(rank.at_most(64), Limit, "padding to rank {} is past the limit of 64", rank, ZERO)?;
-        Ok(self.repeat(mode, rank.min(64) - own))
+        Ok(rank.min(64) - own)
     }
 
     /// Puts `mode` in the place of the nested mode at a static `path`.

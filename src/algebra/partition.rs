@@ -86,17 +86,23 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     pub(crate) fn thread_value_layout(self, threads: Layout<'a>, values: Layout<'a>) -> Checked<Layout<'a>> {
         self.check_numbering(threads)?;
         self.check_numbering(values)?;
+        let (threads, values) = (self.padded_like(threads, values)?, self.padded_like(values, threads)?);
         let shape = self.list_of([leaf(self.size_of(threads), ZERO), leaf(self.size_of(values), ZERO)]);
         self.with_shape(self.plain_right_inverse(self.raked_product(threads, values)?)?, shape.into())
     }
 
+    fn padded_like(self, layout: Layout<'a>, other: Layout<'a>) -> Checked<Layout<'a>> {
+        self.append_to_rank(layout, self.rank(layout).max(self.rank(other)), self.unit())
+    }
+
     /// The shape of that tile.
     #[doc(alias = "ThreadValue::new")]
-    pub(crate) fn thread_value_tile(self, threads: Layout<'a>, values: Layout<'a>) -> Tree<'a> {
+    pub(crate) fn thread_value_tile(self, threads: Layout<'a>, values: Layout<'a>) -> Checked<Tree<'a>> {
+        let (threads, values) = (self.padded_like(threads, values)?, self.padded_like(values, threads)?);
         let mut sizes: List<'a, Tree<'a>> = self.list();
         for (across, each) in self.modes(threads).zip(self.modes(values)) {
             sizes.push((self.size_of(across) * self.size_of(each)).into());
         }
-        if threads.is_tuple() { sizes.into() } else { sizes.first() }
+        Ok(if threads.is_tuple() { sizes.into() } else { sizes.first() })
     }
 }

@@ -23,11 +23,30 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         for (mode, part) in self.modes(layout).zip(self.items(tiler)) {
             modes.push(self.logical_product(mode, part)?);
         }
+        self.check_one_kind(self.leaves(modes.into()))?;
         Ok(modes.into())
     }
 
     fn copies(self, block: Layout<'a>, pattern: Layout<'a>) -> Checked<Layout<'a>> {
-        self.compose(self.open_complement(block, ZERO)?, pattern)
+        let (wanted, own) = (self.coprofile(self.leaves(pattern))?, self.coprofile(self.leaves(block))?);
+        // An index into several axes runs on only along the last, so the others must end where they should.
+        let gaps = self.open_complement(block, if own.is_tuple() { ONE } else { ZERO })?;
+        self.compose(self.as_axes(gaps, own, wanted), pattern)
+    }
+
+    /// Puts brackets around the gaps on each axis, so that no coordinate of the pattern takes one leaf for an axis.
+    fn as_axes(self, gaps: Layout<'a>, own: Tree<'a>, wanted: Tree<'a>) -> Layout<'a> {
+        if !wanted.is_tuple() {
+            return gaps;
+        }
+        let (modes, mut parts) =
+            (if own.is_tuple() { self.modes(gaps) } else { self.list_of([gaps]) }, self.items(wanted));
+        let mut axes = self.list();
+        for (mode, axis) in modes.zip(self.items(own)) {
+            axes.push(if parts.is_empty() { mode } else { self.as_axes(mode, axis, parts.first()) });
+            parts = parts.tail();
+        }
+        axes.into()
     }
 
     /// Repeats, as `((block modes), (copy modes))`.

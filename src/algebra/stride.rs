@@ -91,6 +91,24 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         any
     }
 
+    pub(super) fn are_masks(self, leaves: List<'a, Leaf<'a>>) -> bool {
+        let mut all = true;
+        for leaf in leaves {
+            all = all && (leaf.stride.is_xor() || (leaf.stride.is_num() && leaf.stride.num().is(0).known()));
+        }
+        all
+    }
+
+    /// Refuses strides that cannot be added up.
+    pub(super) fn check_one_kind(self, leaves: List<'a, Leaf<'a>>) -> Checked<()> {
+        if self.has_xor(leaves) {
+            let text = "strides of different kinds cannot be added";
+            return require(self.are_masks(leaves).into(), RankMismatch, text, ZERO, ZERO);
+        }
+        self.coprofile(leaves)?;
+        Ok(())
+    }
+
     /// The nesting of the values that these leaves add up to: a tuple for coordinates, else a number.
     pub(super) fn coprofile(self, leaves: List<'a, Leaf<'a>>) -> Checked<Tree<'a>> {
         if self.are_integers(leaves) {

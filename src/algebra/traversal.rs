@@ -22,7 +22,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.add_to_each(self.natural_coord(index, layout), zero)
     }
 
-    fn add_to_each(self, coord: Tree<'a>, number: Num) -> Tree<'a> {
+    pub(super) fn add_to_each(self, coord: Tree<'a>, number: Num) -> Tree<'a> {
         if coord.is_tuple() {
             self.items(coord).map(|item| self.add_to_each(item, number)).into()
         } else {
@@ -61,7 +61,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         (step, length)
     }
 
-    fn lowest_bit(self, number: Num) -> Num {
+    pub(super) fn lowest_bit(self, number: Num) -> Num {
         number.xor(number - 1) / 2 + 1
     }
 

@@ -1,220 +1,298 @@
-//! Shapes and coordinates.
+//! The operations of the public module `tuple`, whose names there lack the prefix.
 
 use super::words::*;
 
 impl<'a, Lazy: Copy> Engine<'a, Lazy> {
-    /// Checks that an operand is a plain layout.
-    pub(crate) fn as_layout(self, operand: Tree<'a>) -> Checked<Layout<'a>> {
-        if operand.is_layout() {
-            return Ok(operand.layout());
+    /// The items of a tuple. An integer or `..` is its own only item.
+    fn tuple_items(self, tuple: Tree<'a>) -> Checked<List<'a, Tree<'a>>> {
+        let is_function = tuple.is_swizzle() || tuple.is_layout() || tuple.is_composed();
+        require((!is_function).into(), RankMismatch, "a tuple was expected", ZERO, ZERO)?;
+        Ok(self.items(tuple))
+    }
+
+    /// The nested item at a static `path`: an integer, or a tuple of them, outermost first. -1 is the last item.
+    ///
+    /// Law: of a layout's shape, it is the shape of the layout's `get`.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::get((3, (4, 5)), shape!(1, 0)), 4);
+    /// ```
+    pub fn tuple_get(self, mut tuple: Tree<'a>, path: Tree<'a>) -> Checked<Tree<'a>> {
+        for step in self.items(path) {
+            let (items, index) = (self.tuple_items(tuple)?, self.as_static(step)?);
+            let place = index.less(0).select(index + items.len(), index);
+            let text = "there is no item {} in a tuple of {}";
+            require(ZERO.at_most(place) & place.less(items.len()), IndexOutOfRange, text, index, items.len())?;
+            tuple = self.item_at(items, place);
         }
-        let plain = !operand.is_composed();
-        require(plain.into(), NotRepresentable, "a composed layout has no strides to work with", ZERO, ZERO)?;
-        require(NO, RankMismatch, "a layout was expected", ZERO, ZERO)?;
-        Ok(self.unit())
+        Ok(tuple)
     }
 
-    /// Checks that an operand is an integer.
-    pub(crate) fn as_num(self, operand: Tree<'a>) -> Checked<Num> {
-        require(operand.is_num().into(), RankMismatch, "an integer was expected", ZERO, ZERO)?;
-        Ok(operand.num())
+    fn item_at(self, items: List<'a, Tree<'a>>, wanted: Num) -> Tree<'a> {
+        let (mut found, mut place) = (KEEP, ZERO);
+        for item in items {
+            found = if place.is(wanted).known() { item } else { found };
+            place = place + 1;
+        }
+        found
     }
 
-    /// Checks that an operand is a shape, and gives it strides of 0. A layout stands for its shape.
-    pub(crate) fn as_shape(self, operand: Tree<'a>) -> Checked<Shape<'a>> {
-        if operand.is_tuple() {
-            let mut modes = self.list();
-            for item in self.items(operand) {
-                modes.push(self.as_shape(item)?);
+    /// The items that a tuple of static `indices` names, in that order.
+    ///
+    /// Law: item `i` of the result is `get` of index `i`.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::select((4, 8, 2), shape!(2, 0)), (2, 4));
+    /// ```
+    pub fn tuple_select(self, tuple: Tree<'a>, indices: Tree<'a>) -> Checked<Tree<'a>> {
+        let mut items = self.list();
+        for index in self.items(indices) {
+            items.push(self.tuple_get(tuple, index)?);
+        }
+        Ok(items.into())
+    }
+
+    /// Removes the inner brackets.
+    ///
+    /// Law: the leaves are the same, and the depth is at most 1.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::flatten((3, (4, 5))), (3, 4, 5));
+    /// ```
+    pub fn tuple_flatten(self, tuple: Tree<'a>) -> Checked<Tree<'a>> {
+        self.tuple_items(tuple)?;
+        Ok(if tuple.is_tuple() { self.with_leaves_of(self.list(), tuple).into() } else { tuple })
+    }
+
+    fn with_leaves_of(self, mut found: List<'a, Tree<'a>>, tuple: Tree<'a>) -> List<'a, Tree<'a>> {
+        if tuple.is_tuple() {
+            for item in self.items(tuple) {
+                found = self.with_leaves_of(found, item);
             }
-            Ok(modes.into())
-        } else if operand.is_layout() {
-            Ok(operand.layout().map_leaves(|old| leaf(old.extent, ZERO).into()))
-        } else if operand.is_composed() {
-            self.as_shape(operand.inner())
         } else {
-            Ok(leaf(self.as_extent(operand)?, ZERO).into())
+            found.push(tuple);
         }
+        found
     }
 
-    pub(super) fn as_extent(self, operand: Tree<'a>) -> Checked<Num> {
-        let extent = self.as_num(operand)?;
-        expect(ZERO.at_most(extent), NegativeExtent, "the extent {} is negative", extent, ZERO)?;
-        Ok(extent)
-    }
-
-    /// Checks a number that decides the structure of the result.
-    pub(super) fn as_static(self, operand: Tree<'a>) -> Checked<Num> {
-        let number = self.as_num(operand)?;
-        let text = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`";
-        require(number.is_static().into(), NotStatic, text, ZERO, ZERO)?;
-        Ok(if number.is_static() { number } else { ZERO })
-    }
-
-    /// The layout `1:0`.
-    pub(super) fn unit(self) -> Layout<'a> {
-        leaf(ONE, ZERO).into()
-    }
-
-    pub(super) fn pair(self, first: Layout<'a>, second: Layout<'a>) -> Layout<'a> {
-        self.list_of([first, second]).into()
-    }
-
-    /// Whether two tuples are nested alike. A layout stands for its shape.
+    /// The items that stand under a `..` of `coord`, in one tuple.
+    ///
+    /// Law: of a layout's shape, it is the shape of the layout's slice.
     ///
     /// ```example
-    /// assert!(congruent(shape!(4, (2, 3)), (1, (4, 8))));
-    /// assert!(!congruent(shape!(4, (2, 3)), (1, 4)));
+    /// assert_eq!(tuple::slice((2, 3, 4), (.., 1, ..)), (2, 4));
     /// ```
-    pub fn congruent(self, a: Tree<'a>, b: Tree<'a>) -> Cond {
-        if a.is_layout() || a.is_composed() {
-            return self.congruent(self.innermost_shape(a), b);
-        }
-        if b.is_layout() || b.is_composed() {
-            return self.congruent(a, self.innermost_shape(b));
-        }
-        if !(a.is_tuple() && b.is_tuple()) {
-            return (!a.is_tuple() && !b.is_tuple()).into();
-        }
-        let mut all = self.items(a).len().is(self.items(b).len());
-        for (x, y) in self.items(a).zip(self.items(b)) {
-            all = all & self.congruent(x, y);
-        }
-        all
+    pub fn tuple_slice(self, tuple: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.gather_items(self.list(), tuple, coord, true)?.into())
     }
 
-    fn innermost_shape(self, layout: Whole<'a>) -> Tree<'a> {
-        if layout.is_composed() { self.innermost_shape(layout.inner()) } else { layout.layout().shape() }
-    }
-
-    /// Whether the sizes are equal and every coordinate of `coarse` is one of `fine`. A layout stands for its shape.
+    /// The items that stand under an integer of `coord`, in one tuple.
+    ///
+    /// Law: it is the slice by the coordinate in which integers and `..` have changed places.
     ///
     /// ```example
-    /// assert!(compatible(shape!(4, 6), shape!((2, 2), 6)));
-    /// assert!(!compatible(shape!((2, 2), 6), shape!(4, 6)));
+    /// assert_eq!(tuple::dice((2, 3, 4), (.., 1, ..)), (3,));
     /// ```
-    pub fn compatible(self, coarse: Shape<'a>, fine: Shape<'a>) -> Cond {
-        if !coarse.is_tuple() {
-            return coarse.leaf().extent.is(self.size_of(fine));
+    pub fn tuple_dice(self, tuple: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.gather_items(self.list(), tuple, coord, false)?.into())
+    }
+
+    fn gather_items(
+        self,
+        mut found: List<'a, Tree<'a>>,
+        tuple: Tree<'a>,
+        coord: Tree<'a>,
+        kept: bool,
+    ) -> Checked<List<'a, Tree<'a>>> {
+        if coord.is_tuple() {
+            let (given, items) = (self.items(coord).len(), self.tuple_items(tuple)?);
+            let text = "a coordinate of rank {} was given for {} modes";
+            require(given.is(items.len()), RankMismatch, text, given, items.len())?;
+            for (item, part) in items.zip(self.items(coord)) {
+                found = self.gather_items(found, item, part, kept)?;
+            }
+            return Ok(found);
         }
-        if !fine.is_tuple() || !self.rank(coarse).is(self.rank(fine)).known() {
-            return NO;
+        let text = "a coordinate holds only integers and `..`";
+        require((coord.is_num() || coord.is_keep()).into(), RankMismatch, text, ZERO, ZERO)?;
+        if if kept { coord.is_keep() } else { !coord.is_keep() } {
+            found.push(tuple);
         }
+        Ok(found)
+    }
+
+    /// Adds `item` after the last item.
+    ///
+    /// Law: the rank grows by 1, and the last item is `item`.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::append((4, 8), 1), (4, 8, 1));
+    /// ```
+    pub fn tuple_append(self, tuple: Tree<'a>, item: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.chained(self.tuple_items(tuple)?, self.list_of([item])))
+    }
+
+    /// Adds `item` before the first item.
+    ///
+    /// Law: the rank grows by 1, and item 0 is `item`.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::prepend((4, 8), 1), (1, 4, 8));
+    /// ```
+    pub fn tuple_prepend(self, tuple: Tree<'a>, item: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.chained(self.list_of([item]), self.tuple_items(tuple)?))
+    }
+
+    /// Appends copies of `item` until the tuple has the static `rank`.
+    ///
+    /// Law: it is `append`, repeated until the rank is reached.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::append_to_rank(5, int!(3), 1), (5, 1, 1));
+    /// ```
+    pub fn tuple_append_to_rank(self, tuple: Tree<'a>, rank: Num, item: Tree<'a>) -> Checked<Tree<'a>> {
+        let padding = self.repeat(item, self.missing_rank(self.tuple_items(tuple)?.len(), rank)?);
+        Ok(if padding.is_empty() { tuple } else { self.chained(self.items(tuple), padding) })
+    }
+
+    /// Prepends copies of `item` until the tuple has the static `rank`.
+    ///
+    /// Law: it is `prepend`, repeated until the rank is reached.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::prepend_to_rank(5, int!(3), 1), (1, 1, 5));
+    /// ```
+    pub fn tuple_prepend_to_rank(self, tuple: Tree<'a>, rank: Num, item: Tree<'a>) -> Checked<Tree<'a>> {
+        let padding = self.repeat(item, self.missing_rank(self.tuple_items(tuple)?.len(), rank)?);
+        Ok(if padding.is_empty() { tuple } else { self.chained(padding, self.items(tuple)) })
+    }
+
+    fn chained(self, mut front: List<'a, Tree<'a>>, back: List<'a, Tree<'a>>) -> Tree<'a> {
+        for item in back {
+            front.push(item);
+        }
+        front.into()
+    }
+
+    /// Divides the extents by `divisor`: item by item if both are tuples, and otherwise from the left.
+    ///
+    /// Law: each extent divides what is left of the divisor, and becomes 1, or is a multiple of it. Anything else is
+    /// refused (`shape-divisibility`).
+    ///
+    /// ```example
+    /// assert_eq!(tuple::shape_div((4, 5, 6), 40), (1, 1, 3));
+    /// ```
+    pub fn shape_div(self, shape: Shape<'a>, divisor: Shape<'a>) -> Checked<Tree<'a>> {
+        if shape.is_tuple() && divisor.is_tuple() {
+            self.check_same_rank(shape, divisor)?;
+            let mut items = self.list();
+            for (mode, part) in self.modes(shape).zip(self.modes(divisor)) {
+                items.push(self.shape_div(mode, part)?);
+            }
+            return Ok(items.into());
+        }
+        let mut left = self.size_of(divisor);
+        self.check_division(ZERO, left)?;
+        for part in self.leaves(shape) {
+            let divides = (part.extent % left).is(0) | (left % part.extent).is(0);
+            require(divides, ShapeDivisibility, "neither of {} and {} divides the other", part.extent, left)?;
+            left = left.ceil_div(part.extent);
+        }
+        Ok(self.refill(shape, self.take_from_leaves(shape, self.size_of(divisor))).shape())
+    }
+
+    /// The size of each top-level mode, as a tuple.
+    ///
+    /// Law: item `i` is the product of the leaves of item `i`.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::product_each((2, (3, 4))), (2, 12));
+    /// ```
+    pub fn product_each(self, shape: Shape<'a>) -> Tree<'a> {
+        self.modes(shape).map(|mode| Tree::from(self.size_of(mode))).into()
+    }
+
+    /// The sum, item by item. The shorter tuple is padded with zeros, and a static 0 stands for a tuple of them.
+    ///
+    /// Law: it is the sum of vectors.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::add((1, 2), (4, 5, 6)), (5, 7, 6));
+    /// ```
+    pub fn tuple_add(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        self.check_integers(a)?;
+        self.check_integers(b)?;
+        self.add(a, b)
+    }
+
+    /// The difference, item by item, padded as for the sum.
+    ///
+    /// Law: adding `b` to the result gives `a`.
+    ///
+    /// ```example
+    /// assert_eq!(tuple::sub((5, 8), (1, 2)), (4, 6));
+    /// ```
+    pub fn tuple_sub(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        self.check_integers(b)?;
+        self.tuple_add(a, self.scale(b, ZERO - 1))
+    }
+
+    fn check_integers(self, tuple: Tree<'a>) -> Checked<()> {
+        for item in self.with_leaves_of(self.list(), tuple) {
+            self.as_num(item)?;
+        }
+        Ok(())
+    }
+
+    fn check_congruent(self, a: Tree<'a>, b: Tree<'a>) -> Checked<()> {
+        self.check_integers(a)?;
+        self.check_integers(b)?;
+        require(self.congruent(a, b), RankMismatch, "the tuples are not nested alike", ZERO, ZERO)
+    }
+
+    /// Whether each integer of `a` is less than the one at the same place of `b`.
+    ///
+    /// Law: a natural coordinate that is not negative lies in a shape if it is `elem_less` than it.
+    ///
+    /// ```example
+    /// assert!(tuple::elem_less((3, 4), (5, 6)) && !tuple::elem_less((3, 6), (5, 6)));
+    /// ```
+    pub fn elem_less(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Cond> {
+        self.check_congruent(a, b)?;
         let mut all = YES;
-        for (x, y) in self.modes(coarse).zip(self.modes(fine)) {
-            all = all & self.compatible(x, y);
+        for (x, y) in self.with_leaves_of(self.list(), a).zip(self.with_leaves_of(self.list(), b)) {
+            all = all & x.num().less(y.num());
         }
-        all
+        Ok(all)
     }
 
-    /// The natural coordinate, nested like `shape`, of a 1-D or partly nested one.
+    /// The natural coordinate after `coord`. The leftmost leaf counts fastest, and the last one never wraps.
     ///
-    /// Law: `crd2idx(idx2crd(i, shape), shape) == i`. The last leaf takes whatever lies past the end.
-    ///
-    /// ```example
-    /// assert_eq!(idx2crd(17, shape!(3, (2, 4))), (2, (1, 2)));
-    /// ```
-    pub fn idx2crd(self, coord: Coord<'a>, shape: Shape<'a>) -> Checked<Tree<'a>> {
-        self.check_coord(shape, coord, true)?;
-        Ok(self.natural_coord(coord, shape))
-    }
-
-    pub(super) fn natural_coord(self, coord: Coord<'a>, shape: Shape<'a>) -> Tree<'a> {
-        if !shape.is_tuple() {
-            return if coord.is_tuple() { self.natural_coord(self.items(coord).first(), shape) } else { coord };
-        }
-        let parts = if coord.is_tuple() { self.items(coord) } else { self.split_index(coord.num(), shape) };
-        let mut natural = self.list();
-        for (mode, part) in self.modes(shape).zip(parts) {
-            natural.push(self.natural_coord(part, mode));
-        }
-        natural.into()
-    }
-
-    /// One index for each top-level mode.
-    pub(super) fn split_index(self, mut index: Num, shape: Shape<'a>) -> List<'a, Tree<'a>> {
-        let mut parts = self.list();
-        if self.modes(shape).is_empty() {
-            return parts;
-        }
-        for mode in self.modes(shape).init() {
-            let size = self.size_of(mode);
-            parts.push((index % size).into());
-            index = index / size;
-        }
-        parts.push(index.into());
-        parts
-    }
-
-    /// The 1-D index of a coordinate: the leftmost leaf counts fastest.
-    ///
-    /// Law: it is the value of the column-major layout of `shape` at `coord`.
+    /// Law: it takes `idx2crd(i, shape)` to `idx2crd(i + 1, shape)`.
     ///
     /// ```example
-    /// assert_eq!(crd2idx((2, (1, 2)), shape!(3, (2, 4))), 17);
+    /// assert_eq!(tuple::increment((3, 2), (4, 8)), (0, 3));
     /// ```
-    pub fn crd2idx(self, coord: Coord<'a>, shape: Shape<'a>) -> Checked<Tree<'a>> {
-        self.value_at(self.column_major(shape)?, coord)
+    pub fn increment(self, coord: Coord<'a>, shape: Shape<'a>) -> Checked<Tree<'a>> {
+        self.check_congruent(coord, shape.shape())?;
+        let (mut digits, mut carry, mut later) = (self.list(), YES, self.leaves(shape));
+        for (part, digit) in self.leaves(shape).zip(self.with_leaves_of(self.list(), coord)) {
+            later = later.tail();
+            let next = digit.num() + carry.select(1, 0);
+            carry = carry & (digit.num() + 1).is(part.extent) & (!later.is_empty()).into();
+            digits.push(leaf(carry.select(0, next), ZERO).into());
+        }
+        Ok(self.refill(shape, digits).shape())
     }
 
-    /// How many tiles cover `shape`: the shape of the rest mode of a divide, without asking whether it composes.
+    /// Whether two terms have the same nesting and the same numbers, be those static or dynamic.
     ///
-    /// Law: a tuple tiler works mode by mode; an integer takes from the leaves left to right, each rounded up; a layout
-    /// gives the shape of its complement under the size of `shape`.
+    /// Law: equal terms print alike, but for the underscores.
     ///
     /// ```example
-    /// assert_eq!(ceil_div((1000, 700), shape!(128, 64)), (8, 11));
+    /// assert!(tuple::equal(shape!(3, 4), (3, 4)) && !tuple::equal((3, 4), (3, (4,))));
     /// ```
-    pub fn ceil_div(self, shape: Shape<'a>, tiler: Tiler<'a>) -> Checked<Tree<'a>> {
-        if tiler.is_tuple() {
-            self.check_tiler_rank(shape, tiler)?;
-            let mut counts = self.list();
-            for (mode, part) in self.modes(shape).zip(self.items(tiler)) {
-                counts.push(self.ceil_div(mode, part)?);
-            }
-            Ok(counts.into())
-        } else if tiler.is_keep() {
-            Ok(shape.shape())
-        } else if tiler.is_num() {
-            require(ZERO.less(tiler.num()), Empty, "a tile of {} elements covers nothing", tiler.num(), ZERO)?;
-            Ok(self.refill(shape, self.take_from_leaves(shape, tiler.num())).shape())
-        } else {
-            Ok(self.rest_of(self.as_layout(tiler)?, shape)?.shape())
-        }
-    }
-
-    /// What is left of each extent after `taken` elements are divided out from the left, rounding up.
-    pub(super) fn take_from_leaves(self, shape: Shape<'a>, mut taken: Num) -> List<'a, Layout<'a>> {
-        let mut left = self.list();
-        for old in self.leaves(shape) {
-            left.push(leaf(old.extent.ceil_div(taken), ZERO).into());
-            taken = taken.ceil_div(old.extent);
-        }
-        left
-    }
-
-    pub(super) fn check_tiler_rank(self, layout: Layout<'a>, tiler: Tiler<'a>) -> Checked<()> {
-        let (given, rank) = (self.items(tiler).len(), self.rank(layout));
-        require(given.at_most(rank), RankMismatch, "{} items were given for {} modes", given, rank)
-    }
-
-    /// Whether two terms have the same nesting and the same numbers.
-    pub(crate) fn equal(self, a: Tree<'a>, b: Tree<'a>) -> Cond {
-        if a.is_composed() && b.is_composed() {
-            self.equal(a.outer(), b.outer())
-                & self.same_stride(a.offset(), b.offset())
-                & self.equal(a.inner(), b.inner())
-        } else if a.is_swizzle() && b.is_swizzle() {
-            let (x, y) = (a.fields(), b.fields());
-            x.0.is(y.0) & x.1.is(y.1) & x.2.is(y.2)
-        } else if a.is_layout() && b.is_layout() && self.congruent(a, b).known() {
-            let mut all = YES;
-            for (x, y) in self.leaves(a.layout()).zip(self.leaves(b.layout())) {
-                all = all & x.extent.is(y.extent) & self.same_stride(x.stride, y.stride);
-            }
-            all
-        } else {
-            NO
-        }
+    pub fn tuple_equal(self, a: Tree<'a>, b: Tree<'a>) -> Cond {
+        self.equal(a, b)
     }
 }

@@ -35,15 +35,11 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             return require(fixed.into(), NotStatic, "a view needs a static swizzle", ZERO, ZERO);
         }
         let leaves = self.leaves(if part.is_layout() { part.layout() } else { self.unit() });
-        let mut masks = true;
-        for leaf in leaves {
-            masks = masks && (leaf.stride.is_xor() || (leaf.stride.is_num() && leaf.stride.num().is(0).known()));
-        }
         let text = "the strides of a view are all integers or all XOR masks";
-        require((masks || self.are_integers(leaves)).into(), RankMismatch, text, ZERO, ZERO)
+        require((self.are_masks(leaves) || self.are_integers(leaves)).into(), RankMismatch, text, ZERO, ZERO)
     }
 
-    fn has_function(self, part: Tree<'a>) -> bool {
+    pub(super) fn has_function(self, part: Tree<'a>) -> bool {
         if part.is_composed() {
             return self.has_function(part.outer()) || self.has_function(part.inner());
         }
@@ -143,10 +139,12 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.check_indices(self.indices(self.list(), layout, coord))
     }
 
+    /// It gives the size of the slice, which must fit even where that of a grid of ragged tiles does not.
     #[doc(alias = "slice")]
-    pub(crate) fn check_slice(self, layout: Layout<'a>, coord: Tree<'a>) -> Checked<Cond> {
-        self.check_coord(layout, coord, true)?;
-        self.check_indices(self.indices(self.list(), layout, coord))
+    pub(crate) fn check_slice(self, layout: Layout<'a>, coord: Tree<'a>) -> Checked<Count> {
+        let kept = self.kept_modes(layout, coord)?;
+        self.check_indices(self.indices(self.list(), layout, coord))?;
+        Ok(self.size_of(kept))
     }
 
     pub(super) fn check_indices(self, indices: List<'a, (Num, Num)>) -> Checked<Cond> {
@@ -217,11 +215,47 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.divided_size(layout, tiler, false)
     }
 
+    /// The sizes that must fit: that of all the tiles together if `whole` is 1, else only those of one tile, of the grid
+    /// and of each rounded-up mode.
     #[doc(alias = "masked_divide")]
-    pub(crate) fn check_masked_divide(self, layout: Layout<'a>, tiler: Tiler<'a>) -> Checked<Count> {
+    pub(crate) fn check_masked_divide(self, layout: Layout<'a>, tiler: Tiler<'a>, whole: Num) -> Checked<Tree<'a>> {
         let adds = !self.has_xor(self.leaves(layout));
         require(adds.into(), NotRepresentable, "a view with XOR strides cannot be tiled: use the swizzle", ZERO, ZERO)?;
-        self.divided_size(layout, tiler, true)
+        if whole.is(1).known() {
+            return Ok(self.divided_size(layout, tiler, true)?.into());
+        }
+        let (tile, grid, reach) = self.tile_and_grid(layout, tiler)?;
+        Ok(self.list_of([Tree::from(tile), Tree::from(grid), Tree::from(reach)]).into())
+    }
+
+    /// The sizes of a tile and of the grid, and the greatest `divided_size` of a mode.
+    fn tile_and_grid(self, layout: Layout<'a>, tiler: Tiler<'a>) -> Checked<(Num, Num, Num)> {
+        if tiler.is_keep() {
+            return Ok((self.size_of(layout), ONE, ONE));
+        }
+        if tiler.is_num() {
+            return Ok((
+                tiler.num(),
+                self.size_of(layout).ceil_div(tiler.num()),
+                self.divided_size(layout, tiler, true)?,
+            ));
+        }
+        if !tiler.is_tuple() {
+            let (reach, tile) = (self.divided_size(layout, tiler, true)?, self.as_view_tile(tiler)?);
+            return Ok((self.size_of(tile), self.size_of(self.rest_of(tile, layout)?), reach));
+        }
+        self.check_tiler_rank(layout, tiler)?;
+        let (mut sizes, mut parts) = ((ONE, ONE, ONE), self.items(tiler));
+        for mode in self.modes(layout) {
+            let own = if parts.is_empty() {
+                (ONE, self.size_of(mode), ONE)
+            } else {
+                self.tile_and_grid(mode, parts.first())?
+            };
+            sizes = (sizes.0 * own.0, sizes.1 * own.1, if sizes.2.is(1).known() { own.2 } else { sizes.2.max(own.2) });
+            parts = parts.tail();
+        }
+        Ok(sizes)
     }
 
     /// At least the size of the divided layout, and more than any index that it asks of a mode.

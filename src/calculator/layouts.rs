@@ -4,18 +4,19 @@ use super::{Answer, wrong_arguments};
 use crate::analysis;
 use crate::dynamic::call::{build, compute};
 use crate::dynamic::{AsTree, DynLayout, DynTerm, OPERATIONS};
-use crate::engine::{Marks, StrideNotation};
+use crate::engine::{Marks, Notation};
 use crate::error::Error;
-use crate::fault::Fault;
+use crate::fault::{ErrorKind, Fault};
 use crate::notation::layout_or_shape;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
 /// CuTe's name and number of arguments, and the operation that they mean.
-const ALIASES: [(&str, usize, &str); 19] = [
+const ALIASES: [(&str, usize, &str); 20] = [
     ("append", 3, "append_to_rank"),
     ("coalesce", 2, "coalesce_by"),
     ("complement", 2, "complement_to"),
+    ("equal", 2, "tuple_equal"),
     ("filter", 2, "filter_by"),
     ("get_1d_coord", 2, "index_of"),
     ("get_flat_coord", 2, "flat_coord_of"),
@@ -35,14 +36,18 @@ const ALIASES: [(&str, usize, &str); 19] = [
 ];
 
 /// The functions that are not one operation of the algebra.
-const OTHERS: [&str; 12] = [
+const OTHERS: [&str; 16] = [
     "at",
     "bank_conflicts",
     "contiguous_run",
     "domain_offset",
     "is_bijective",
     "is_injective",
+    "layout_a",
+    "layout_b",
+    "make_composed_layout",
     "make_layout",
+    "offset",
     "same_function",
     "shape",
     "slice",
@@ -94,27 +99,66 @@ fn arrange(name: &str, mut arguments: Vec<DynTerm>) -> Result<Vec<DynTerm>, Erro
     Ok(arguments)
 }
 
+/// The call on a tuple that CuTe's name means if no argument is a layout. The tuple follows the template integers or
+/// the coordinate.
+fn on_tuple(name: &str, arguments: &[DynTerm]) -> Option<Result<DynTerm, Error>> {
+    Some(match (name, arguments) {
+        _ if arguments.iter().any(|argument| argument.as_layout().is_some()) => return None,
+        ("get", [path @ .., tuple]) => DynTerm::tuple_get(tuple, path),
+        ("select", [indices @ .., tuple]) => DynTerm::tuple_select(tuple, indices),
+        ("flatten", [tuple]) => DynTerm::tuple_flatten(tuple),
+        ("slice", [coord, tuple]) => DynTerm::tuple_slice(tuple, coord),
+        ("dice", [coord, tuple]) => DynTerm::tuple_dice(tuple, coord),
+        ("append", [tuple, item]) => DynTerm::tuple_append(tuple, item),
+        ("prepend", [tuple, item]) => DynTerm::tuple_prepend(tuple, item),
+        ("append", [rank, tuple, item]) => DynTerm::tuple_append_to_rank(tuple, rank, item),
+        ("prepend", [rank, tuple, item]) => DynTerm::tuple_prepend_to_rank(tuple, rank, item),
+        _ => return None,
+    })
+}
+
 pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Answer, Error> {
+    if let Some(result) = on_tuple(name, &arguments) {
+        return result.map(Answer::Term);
+    }
     let given = arguments.len();
     let arguments = arrange(name, arguments)?;
     let layout = |term: &DynTerm| {
         term.as_layout().ok_or_else(|| Error::in_context(Fault::NO_LAYOUT, format_args!("{name}({term:.200})")))
     };
     let pair = |(layout, offset): (DynLayout, isize)| DynTerm::new([layout.into(), DynTerm::from(offset as i64)]);
+    let parts = |term: &DynTerm| {
+        let reason = Fault::new(ErrorKind::RankMismatch, "a composed layout was expected", 0, 0);
+        layout(term)?.parts().ok_or_else(|| Error::in_context(reason, format_args!("{name}({term:.200})")))
+    };
     let term = match (name, &arguments[..]) {
         ("at", [of, coord]) => return value(of, coord),
+        ("crd2idx", [coord, of]) if of.as_layout().is_some() => return value(of, coord),
+        ("crd2idx", [coord, shape, stride]) => return value(&DynLayout::new(shape, stride)?.into(), coord),
+        ("idx2crd", [offset, shape, stride]) => DynLayout::new(shape, stride)?.coord_of(offset)?,
+        ("layout_a", [of]) => parts(of)?.0,
+        ("offset", [of]) => parts(of)?.1,
+        ("layout_b", [of]) => parts(of)?.2.into(),
+        ("elem_less", [a, b]) => return DynTerm::elem_less(a, b).map(Answer::text),
+        ("equal" | "tuple_equal", [a, b]) => return DynTerm::tuple_equal(a, b).map(Answer::text),
         ("slice", [of, coord]) => layout(of)?.slice(coord)?.into(),
         ("slice_and_offset", [of, coord]) => pair(layout(of)?.slice_and_offset(coord)?)?,
         ("domain_offset", [of, coord]) => pair(layout(of)?.domain_offset(coord)?)?,
-        ("shape", [of]) => layout(of)?.shape(),
+        ("shape", [of]) => build(name, &[of], |engine, [of, ..]| Ok(engine.as_shape(of)?.shape()))?,
         ("stride", [of]) => layout(of)?.stride()?,
         ("make_layout", modes) if modes.iter().all(|mode| mode.as_layout().is_some()) => {
             DynLayout::concat(modes)?.into()
         }
         ("make_layout", [shape]) => DynLayout::column_major(shape)?.into(),
         ("make_layout", [shape, stride]) => DynLayout::new(shape, stride)?.into(),
-        ("composition", [outer, offset, inner]) => DynLayout::composed(outer, offset, inner)?.into(),
+        ("composition" | "make_composed_layout", [outer, offset, inner]) => {
+            DynLayout::composed(outer, offset, inner)?.into()
+        }
         ("composition", [identity, tiler]) if *identity == DynTerm::new(..)? => DynTerm::identity_composition(tiler)?,
+        ("composition", [outer, inner]) if is_swizzle(inner)? => match is_swizzle(outer)? {
+            true => DynTerm::swizzle_composition(outer, inner)?,
+            false => layout(outer)?.after_swizzle(inner)?.into(),
+        },
         ("composition", [outer, inner]) if stays_composed(outer, inner)? => layout(inner)?.then(outer)?.into(),
         ("congruent", [a, b]) => return DynTerm::congruent(a, b).map(Answer::text),
         ("compatible", [a, b]) => return DynTerm::compatible(a, b).map(Answer::text),
@@ -126,6 +170,10 @@ pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Answer, Error> {
         _ => operation(name, &arguments).ok_or_else(|| wrong_arguments(name, given))??,
     };
     Ok(Answer::Term(term))
+}
+
+fn is_swizzle(term: &DynTerm) -> Result<bool, Error> {
+    compute("composition", &[term], &|_, [term, ..]| Ok(term.is_swizzle()))
 }
 
 /// Whether a composition has a swizzle on the left or a composed layout on the right.
@@ -145,6 +193,6 @@ fn value(of: &DynTerm, coord: &DynTerm) -> Result<Answer, Error> {
     let value: DynTerm = build("at", &[of, coord], |engine, [of, coord, _]| {
         if of.is_swizzle() { Ok(engine.swizzled(of, coord)?.into()) } else { engine.evaluate(of, coord) }
     })?;
-    let text = compute("at", &[&value], &|_, [value, ..]| Ok(StrideNotation(value, Marks::Hidden).to_string()))?;
+    let text = compute("at", &[&value], &|_, [value, ..]| Ok(Notation(value.as_vector(), Marks::Hidden).to_string()))?;
     Ok(Answer::Spelled(value, text))
 }

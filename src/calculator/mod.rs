@@ -62,7 +62,7 @@ fn call(name: &str, arguments: &[Syntax<'_>]) -> Result<Answer, Error> {
         let reason = format_args!("there is no function `{name:.40}`; `cute-algebra --help` lists them");
         return Err(Error::written(ErrorKind::Syntax, reason));
     }
-    layouts::call(name, arguments.iter().map(term).collect::<Result<_, _>>()?)
+    layouts::call(name, notation::all(arguments.iter().map(term))?)
 }
 
 fn wrong_arguments(name: &str, count: usize) -> Error {

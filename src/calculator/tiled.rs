@@ -68,7 +68,7 @@ fn list<T>(syntax: &Syntax<'_>, item: impl Fn(&Syntax<'_>) -> Result<T, Error>) 
 
 /// An integer, or `None` for one that is known only at run time.
 fn number(syntax: &Syntax<'_>) -> Result<Option<i64>, Error> {
-    if let Syntax::Keep = syntax { Ok(None) } else { known(syntax).map(Some) }
+    if let Syntax::Keep | Syntax::Unknown = syntax { Ok(None) } else { known(syntax).map(Some) }
 }
 
 fn known(syntax: &Syntax<'_>) -> Result<i64, Error> {

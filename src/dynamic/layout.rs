@@ -29,8 +29,8 @@ use core::fmt;
 pub struct DynLayout(pub(super) Tokens);
 
 impl DynLayout {
-    /// The layout with these extents and strides, which must be nested alike. For coordinate strides, parse text or
-    /// convert a typed layout.
+    /// The layout with these extents and strides, which must be nested alike. A coordinate stride is a
+    /// [`Vector`](crate::Vector), such as `1@0` in [`shape!`](crate::shape) or in a parsed term.
     pub fn new(shape: impl Operand, stride: impl Operand) -> Result<DynLayout, Error> {
         build("Layout::new", &[&shape, &stride], |engine, [shape, stride, _]| Ok(engine.wrap(zip(shape, stride)?)))
     }
@@ -87,7 +87,8 @@ impl DynLayout {
         cannot_refuse(build("shape", &[self], |_, [layout, ..]| Ok(layout.innermost().layout().shape())))
     }
 
-    /// The strides, in which a coordinate stride is the tuple of its components. A composed layout has none.
+    /// The strides, in which a coordinate stride equals the tuple of its components, and prints as a sum of bases. A
+    /// composed layout has none.
     #[inline]
     pub fn stride(&self) -> Result<DynTerm, Error> {
         build("stride", &[self], |engine, [layout, ..]| Ok(strides(engine.as_layout(layout)?)))
@@ -99,7 +100,9 @@ impl DynLayout {
     pub fn parts(&self) -> Option<(DynTerm, DynTerm, DynLayout)> {
         cannot_refuse(compute("parts", &[self], &|_, [layout, ..]| {
             let part = |tree| DynTerm::from_tree(tree, &[self]);
-            let parts = || Ok((part(layout.outer())?, part(layout.offset())?, DynLayout(part(layout.inner())?.0)));
+            // As a vector, an offset may have more components than a tuple may have integers.
+            let offset = || part(layout.offset()).or_else(|_| part(layout.offset().as_vector()));
+            let parts = || Ok((part(layout.outer())?, offset()?, DynLayout(part(layout.inner())?.0)));
             layout.is_composed().then(parts).transpose()
         }))
     }
@@ -155,7 +158,7 @@ impl DynLayout {
 #[inline]
 fn zip<'a>(shape: Tree<'a>, stride: Tree<'a>) -> Checked<Node<'a>> {
     match (shape, stride) {
-        (Tree::Num(extent), Tree::Num(_) | Tree::Xor(_)) => Ok(leaf(extent, stride).into()),
+        (Tree::Num(extent), Tree::Num(_) | Tree::Xor(_) | Tree::Vector(_)) => Ok(leaf(extent, stride).into()),
         (Tree::Tuple(extents), Tree::Tuple(strides)) => {
             if extents.len() != strides.len() {
                 return Err(Fault::unequal_ranks(extents.len().value(), strides.len().value()));
@@ -175,7 +178,7 @@ fn zip<'a>(shape: Tree<'a>, stride: Tree<'a>) -> Checked<Node<'a>> {
 #[inline]
 fn strides(layout: Node<'_>) -> Tree<'_> {
     match layout {
-        Node::Leaf(leaf) => leaf.stride,
+        Node::Leaf(leaf) => leaf.stride.as_vector(),
         Node::Modes(modes) => modes.map(strides).into(),
     }
 }

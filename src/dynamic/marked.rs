@@ -48,7 +48,7 @@ fn mark<'a>(engine: Engine<'a>, tree: Tree<'a>, bits: &Cell<u64>) -> Tree<'a> {
     match tree {
         Tree::Num(number) => mark_number(number, bits).into(),
         Tree::Xor(mask) => mark_number(mask, bits).xor_stride(),
-        Tree::Tuple(items) => items.map(|item| mark(engine, item, bits)).into(),
+        Tree::Tuple(items) | Tree::Vector(items) => items.map(|item| mark(engine, item, bits)).into(),
         Tree::Composed(parts) => Tree::Composed(parts.map(|part| mark(engine, part, bits))),
         Tree::Layout(_) => engine.wrap(tree.layout().map_leaves(|leaf| {
             Layout::Leaf(Leaf {

@@ -50,6 +50,23 @@ impl DynLayout {
         apply::<op::FilterBy, _>(&[self, &profile])
     }
 
+    /// Where the offsets 0, 1, 2 and so on are, for as long as this layout and `other` agree on it. Through a swizzle
+    /// that is at most the `2^M` elements that it keeps together.
+    ///
+    /// [`AnyLayout::max_common_layout`](crate::AnyLayout::max_common_layout) has the law and an example.
+    #[inline]
+    pub fn max_common_layout(&self, other: impl Operand) -> Result<DynLayout, Error> {
+        apply::<op::MaxCommonLayout, _>(&[self, &other])
+    }
+
+    /// How many elements from offset 0 on are contiguous, and in the same order, in this layout and `other`.
+    ///
+    /// [`AnyLayout::max_common_vector`](crate::AnyLayout::max_common_vector) has the law and an example.
+    #[inline]
+    pub fn max_common_vector(&self, other: impl Operand) -> Result<usize, Error> {
+        apply::<op::MaxCommonVector, _>(&[self, &other])
+    }
+
     /// The compact layout whose leftmost leaf has stride 1. It is what `layout!` gives without strides.
     ///
     /// [`Layout::column_major`](crate::Layout::column_major) has the law and an example.
@@ -66,7 +83,7 @@ impl DynLayout {
         apply::<op::RowMajor, _>(&[&shape])
     }
 
-    /// The compact layout whose strides grow with `order`, a tuple nested like `shape`.
+    /// The compact layout whose strides grow with `order`, a tuple nested like `shape`, or less deeply.
     ///
     /// [`Layout::ordered`](crate::Layout::ordered) has the law and an example.
     #[inline]
@@ -226,22 +243,6 @@ impl DynLayout {
     #[inline]
     pub fn nullspace(&self) -> Result<DynLayout, Error> {
         apply::<op::Nullspace, _>(&[self])
-    }
-
-    /// Where the offsets 0, 1, 2 and so on are, for as long as this layout and `other` agree on it.
-    ///
-    /// [`AnyLayout::max_common_layout`](crate::AnyLayout::max_common_layout) has the law and an example.
-    #[inline]
-    pub fn max_common_layout(&self, other: impl Operand) -> Result<DynLayout, Error> {
-        apply::<op::MaxCommonLayout, _>(&[self, &other])
-    }
-
-    /// How many elements from offset 0 on are contiguous, and in the same order, in this layout and `other`.
-    ///
-    /// [`AnyLayout::max_common_vector`](crate::AnyLayout::max_common_vector) has the law and an example.
-    #[inline]
-    pub fn max_common_vector(&self, other: impl Operand) -> Result<usize, Error> {
-        apply::<op::MaxCommonVector, _>(&[self, &other])
     }
 
     /// The 1-D index at which the layout has the value `offset`.
@@ -534,6 +535,15 @@ impl DynLayout {
     pub fn xor_strides(&self) -> Result<DynLayout, Error> {
         apply::<op::XorStrides, _>(&[self])
     }
+
+    /// This layout of a swizzled index. Where the layout only moves bits about, the swizzle moves to the outside, as in
+    /// C++ CuTe.
+    ///
+    /// [`AnyLayout::after_swizzle`](crate::AnyLayout::after_swizzle) has the law and an example.
+    #[inline]
+    pub fn after_swizzle(&self, swizzle: impl Operand) -> Result<DynLayout, Error> {
+        apply::<op::AfterSwizzle, _>(&[self, &swizzle])
+    }
 }
 
 impl DynTerm {
@@ -584,6 +594,134 @@ impl DynTerm {
     pub fn ceil_div(shape: impl Operand, tiler: impl Operand) -> Result<DynTerm, Error> {
         apply::<op::CeilDiv, _>(&[&shape, &tiler])
     }
+
+    /// The nested item at a static `path`: an integer, or a tuple of them, outermost first. -1 is the last item.
+    ///
+    /// [`tuple::get`](crate::tuple::get) has the law and an example.
+    #[inline]
+    pub fn tuple_get(tuple: impl Operand, path: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleGet, _>(&[&tuple, &path])
+    }
+
+    /// The items that a tuple of static `indices` names, in that order.
+    ///
+    /// [`tuple::select`](crate::tuple::select) has the law and an example.
+    #[inline]
+    pub fn tuple_select(tuple: impl Operand, indices: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleSelect, _>(&[&tuple, &indices])
+    }
+
+    /// Removes the inner brackets.
+    ///
+    /// [`tuple::flatten`](crate::tuple::flatten) has the law and an example.
+    #[inline]
+    pub fn tuple_flatten(tuple: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleFlatten, _>(&[&tuple])
+    }
+
+    /// The items that stand under a `..` of `coord`, in one tuple.
+    ///
+    /// [`tuple::slice`](crate::tuple::slice) has the law and an example.
+    #[inline]
+    pub fn tuple_slice(tuple: impl Operand, coord: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleSlice, _>(&[&tuple, &coord])
+    }
+
+    /// The items that stand under an integer of `coord`, in one tuple.
+    ///
+    /// [`tuple::dice`](crate::tuple::dice) has the law and an example.
+    #[inline]
+    pub fn tuple_dice(tuple: impl Operand, coord: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleDice, _>(&[&tuple, &coord])
+    }
+
+    /// Adds `item` after the last item.
+    ///
+    /// [`tuple::append`](crate::tuple::append) has the law and an example.
+    #[inline]
+    pub fn tuple_append(tuple: impl Operand, item: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleAppend, _>(&[&tuple, &item])
+    }
+
+    /// Adds `item` before the first item.
+    ///
+    /// [`tuple::prepend`](crate::tuple::prepend) has the law and an example.
+    #[inline]
+    pub fn tuple_prepend(tuple: impl Operand, item: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TuplePrepend, _>(&[&tuple, &item])
+    }
+
+    /// Appends copies of `item` until the tuple has the static `rank`.
+    ///
+    /// [`tuple::append_to_rank`](crate::tuple::append_to_rank) has the law and an example.
+    #[inline]
+    pub fn tuple_append_to_rank(tuple: impl Operand, rank: impl Operand, item: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleAppendToRank, _>(&[&tuple, &rank, &item])
+    }
+
+    /// Prepends copies of `item` until the tuple has the static `rank`.
+    ///
+    /// [`tuple::prepend_to_rank`](crate::tuple::prepend_to_rank) has the law and an example.
+    #[inline]
+    pub fn tuple_prepend_to_rank(tuple: impl Operand, rank: impl Operand, item: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TuplePrependToRank, _>(&[&tuple, &rank, &item])
+    }
+
+    /// Divides the extents by `divisor`: item by item if both are tuples, and otherwise from the left.
+    ///
+    /// [`tuple::shape_div`](crate::tuple::shape_div) has the law and an example.
+    #[inline]
+    pub fn shape_div(shape: impl Operand, divisor: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::ShapeDiv, _>(&[&shape, &divisor])
+    }
+
+    /// The size of each top-level mode, as a tuple.
+    ///
+    /// [`tuple::product_each`](crate::tuple::product_each) has the law and an example.
+    #[inline]
+    pub fn product_each(shape: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::ProductEach, _>(&[&shape])
+    }
+
+    /// The sum, item by item. The shorter tuple is padded with zeros, and a static 0 stands for a tuple of them.
+    ///
+    /// [`tuple::add`](crate::tuple::add) has the law and an example.
+    #[inline]
+    pub fn tuple_add(a: impl Operand, b: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleAdd, _>(&[&a, &b])
+    }
+
+    /// The difference, item by item, padded as for the sum.
+    ///
+    /// [`tuple::sub`](crate::tuple::sub) has the law and an example.
+    #[inline]
+    pub fn tuple_sub(a: impl Operand, b: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::TupleSub, _>(&[&a, &b])
+    }
+
+    /// Whether each integer of `a` is less than the one at the same place of `b`.
+    ///
+    /// [`tuple::elem_less`](crate::tuple::elem_less) has the law and an example.
+    #[inline]
+    pub fn elem_less(a: impl Operand, b: impl Operand) -> Result<bool, Error> {
+        apply::<op::ElemLess, _>(&[&a, &b])
+    }
+
+    /// The natural coordinate after `coord`. The leftmost leaf counts fastest, and the last one never wraps.
+    ///
+    /// [`tuple::increment`](crate::tuple::increment) has the law and an example.
+    #[inline]
+    pub fn increment(coord: impl Operand, shape: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::Increment, _>(&[&coord, &shape])
+    }
+
+    /// Whether two terms have the same nesting and the same numbers, be those static or dynamic.
+    ///
+    /// [`tuple::equal`](crate::tuple::equal) has the law and an example.
+    #[inline]
+    pub fn tuple_equal(a: impl Operand, b: impl Operand) -> Result<bool, Error> {
+        apply::<op::TupleEqual, _>(&[&a, &b])
+    }
 }
 
 /// Each operation's name, its number of operands, and its function.
@@ -594,6 +732,8 @@ pub const OPERATIONS: &[(&str, usize, Entry)] = &[
     ("filter_zeros", 1, op::FilterZeros::ENTRY),
     ("filter", 1, op::Filter::ENTRY),
     ("filter_by", 2, op::FilterBy::ENTRY),
+    ("max_common_layout", 2, op::MaxCommonLayout::ENTRY),
+    ("max_common_vector", 2, op::MaxCommonVector::ENTRY),
     ("column_major", 1, op::ColumnMajor::ENTRY),
     ("row_major", 1, op::RowMajor::ENTRY),
     ("ordered", 2, op::Ordered::ENTRY),
@@ -617,8 +757,6 @@ pub const OPERATIONS: &[(&str, usize, Entry)] = &[
     ("right_inverse", 1, op::RightInverse::ENTRY),
     ("left_inverse", 1, op::LeftInverse::ENTRY),
     ("nullspace", 1, op::Nullspace::ENTRY),
-    ("max_common_layout", 2, op::MaxCommonLayout::ENTRY),
-    ("max_common_vector", 2, op::MaxCommonVector::ENTRY),
     ("index_of", 2, op::IndexOf::ENTRY),
     ("coord_of", 2, op::CoordOf::ENTRY),
     ("flat_coord_of", 2, op::FlatCoordOf::ENTRY),
@@ -654,10 +792,27 @@ pub const OPERATIONS: &[(&str, usize, Entry)] = &[
     ("upcast", 2, op::Upcast::ENTRY),
     ("downcast", 2, op::Downcast::ENTRY),
     ("recast_by", 3, op::RecastBy::ENTRY),
-    ("xor_strides", 1, op::XorStrides::ENTRY),
     ("congruent", 2, op::Congruent::ENTRY),
     ("compatible", 2, op::Compatible::ENTRY),
     ("idx2crd", 2, op::Idx2crd::ENTRY),
     ("crd2idx", 2, op::Crd2idx::ENTRY),
     ("ceil_div", 2, op::CeilDiv::ENTRY),
+    ("xor_strides", 1, op::XorStrides::ENTRY),
+    ("after_swizzle", 2, op::AfterSwizzle::ENTRY),
+    ("tuple_get", 2, op::TupleGet::ENTRY),
+    ("tuple_select", 2, op::TupleSelect::ENTRY),
+    ("tuple_flatten", 1, op::TupleFlatten::ENTRY),
+    ("tuple_slice", 2, op::TupleSlice::ENTRY),
+    ("tuple_dice", 2, op::TupleDice::ENTRY),
+    ("tuple_append", 2, op::TupleAppend::ENTRY),
+    ("tuple_prepend", 2, op::TuplePrepend::ENTRY),
+    ("tuple_append_to_rank", 3, op::TupleAppendToRank::ENTRY),
+    ("tuple_prepend_to_rank", 3, op::TuplePrependToRank::ENTRY),
+    ("shape_div", 2, op::ShapeDiv::ENTRY),
+    ("product_each", 1, op::ProductEach::ENTRY),
+    ("tuple_add", 2, op::TupleAdd::ENTRY),
+    ("tuple_sub", 2, op::TupleSub::ENTRY),
+    ("elem_less", 2, op::ElemLess::ENTRY),
+    ("increment", 2, op::Increment::ENTRY),
+    ("tuple_equal", 2, op::TupleEqual::ENTRY),
 ];

@@ -15,3 +15,4 @@ pub use layout::DynLayout;
 pub use methods::OPERATIONS;
 pub use operand::{AsTree, Operand};
 pub use term::DynTerm;
+pub use tokens::{MAX_AXES, MAX_DEPTH, MAX_TEXT, MAX_TOKENS};

@@ -1,11 +1,12 @@
 //! Shapes, coordinates and tilers at run time.
 
-use super::call::{FromTree, cannot_refuse, compute};
+use super::call::{FromTree, apply, cannot_refuse, compute};
 use super::tokens::Tokens;
 use super::{DynLayout, Operand};
 use crate::engine::{Marks, Notation, Tree};
 use crate::error::Error;
 use crate::form::Form;
+use crate::symbolic::operations as op;
 use crate::{Term, fault::ErrorKind};
 use alloc::{string::ToString, vec::Vec};
 use core::fmt;
@@ -47,9 +48,20 @@ impl DynTerm {
     #[inline]
     pub fn items(&self) -> Option<Vec<DynTerm>> {
         cannot_refuse(compute("items", &[self], &|_, [tree, ..]| {
-            let Tree::Tuple(items) = tree else { return Ok(None) };
+            let (Tree::Tuple(items) | Tree::Vector(items)) = tree else { return Ok(None) };
             items.into_iter().map(|item| DynTerm::from_tree(item, &[self])).collect::<Result<_, _>>().map(Some)
         }))
+    }
+
+    /// The swizzle `outer` after the swizzle `inner`. See [`BitSwizzle::composition`](crate::BitSwizzle::composition).
+    pub fn swizzle_composition(outer: impl Operand, inner: impl Operand) -> Result<DynTerm, Error> {
+        apply::<op::ComposeSwizzles, _>(&[&outer, &inner])
+    }
+
+    /// How much memory the term takes, in units that its limit counts.
+    #[inline]
+    pub(crate) fn weight(&self) -> usize {
+        self.0.len()
     }
 
     /// The same term as the type `T`. It refuses unless the nesting and the static integers of `T` are these, and its

@@ -1,8 +1,9 @@
 //! A tree in one allocation.
 
-use crate::engine::{Checked, Engine, Layout, Num, Tree, ZERO, leaf};
+use crate::engine::{Checked, Engine, Layout, Marks, Notation, Num, Tree, ZERO, leaf};
 use crate::fault::{ErrorKind, Fault};
 use alloc::{sync::Arc, vec::Vec};
+use core::fmt::{self, Write};
 use core::hash::{Hash, Hasher};
 
 /// The most integers in a run-time layout's shape, or in any other run-time term.
@@ -10,7 +11,13 @@ pub const MAX_LEAVES: i64 = 1024;
 /// The deepest nesting of a run-time term.
 pub const MAX_DEPTH: i64 = 32;
 /// The most nodes of any kind, which bounds coordinate strides and empty tuples.
-const MAX_TOKENS: usize = 16 * MAX_LEAVES as usize;
+pub const MAX_TOKENS: usize = 16 * MAX_LEAVES as usize;
+/// The most components at one level of a coordinate stride.
+pub const MAX_AXES: i64 = MAX_LEAVES;
+/// The most bytes of text that is read, and so of any term as it is printed.
+pub const MAX_TEXT: usize = 1 << 16;
+/// No token prints longer than this: 20 characters of an integer, then five for each index of a basis.
+const LONGEST_TOKEN: usize = 24 + 5 * MAX_DEPTH as usize;
 
 /// A user's own outer function. Two are equal if they are the same allocation.
 #[derive(Clone)]
@@ -22,7 +29,7 @@ enum Token {
     Keep,
     Int(i64),
     Xor(i64),
-    Tuple(usize),
+    Tuple(usize, AsSum),
     /// Then `Modes` or a leaf.
     Layout,
     Modes(usize),
@@ -34,6 +41,31 @@ enum Token {
     Composed,
     /// The next of the functions.
     Function,
+}
+
+/// Whether a tuple prints as a sum of bases. It is the same value either way.
+#[derive(Clone, Copy, Eq)]
+struct AsSum(bool);
+
+impl PartialEq for AsSum {
+    #[inline]
+    fn eq(&self, _: &AsSum) -> bool {
+        true
+    }
+}
+
+impl Hash for AsSum {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+/// Takes as much text as the parser would.
+struct Room(usize);
+
+impl Write for Room {
+    #[inline]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.checked_sub(text.len()).map(|left| self.0 = left).ok_or(fmt::Error)
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -49,10 +81,22 @@ impl Tokens {
         let stored = Tokens { tokens: Vec::with_capacity(16), functions: Vec::new() };
         let mut writer = Writer { stored, find, leaves: 0 };
         writer.tree(tree, 0)?;
-        if writer.leaves > MAX_LEAVES {
-            return Err(Fault::new(ErrorKind::Limit, "{} leaves are past the limit of {}", writer.leaves, MAX_LEAVES));
+        writer.check_limits()?;
+        let may_be_long = writer.stored.len() * LONGEST_TOKEN > MAX_TEXT;
+        if may_be_long && write!(Room(MAX_TEXT), "{}", Notation(tree, Marks::Hidden)).is_err() {
+            return Err(Fault::new(
+                ErrorKind::Limit,
+                "its text would be past the limit of {} bytes",
+                MAX_TEXT as i64,
+                0,
+            ));
         }
-        if writer.stored.tokens.len() > MAX_TOKENS { Err(Fault::OUT_OF_MEMORY) } else { Ok(writer.stored) }
+        Ok(writer.stored)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.tokens.len()
     }
 
     #[inline]
@@ -101,6 +145,13 @@ fn deeper(depth: i64) -> Checked<i64> {
     }
 }
 
+/// Whether a vector has no zeros that a sum of bases would leave out.
+#[inline]
+fn is_trimmed(component: Tree<'_>) -> bool {
+    let (Tree::Tuple(items) | Tree::Vector(items)) = component else { return component.is_num() };
+    !items.is_empty() && !items.last().is_zero() && items.into_iter().all(is_trimmed)
+}
+
 #[inline]
 fn value(number: Num) -> Checked<i64> {
     if number.overflowed() { Err(Fault::OVERFLOW) } else { Ok(number.value()) }
@@ -112,18 +163,34 @@ impl Writer<'_> {
         self.stored.tokens.push(token);
     }
 
+    /// It is asked at each bracket, as shared parts can make a tree far larger than its memory.
+    #[inline]
+    fn check_limits(&self) -> Checked<()> {
+        if self.leaves > MAX_LEAVES {
+            return Err(Fault::new(ErrorKind::Limit, "the leaves are past the limit of {}", MAX_LEAVES, 0));
+        }
+        if self.stored.len() > MAX_TOKENS { Err(Fault::OUT_OF_MEMORY) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn open(&mut self, bracket: Token, depth: i64) -> Checked<i64> {
+        self.put(bracket);
+        self.check_limits().and_then(|()| deeper(depth))
+    }
+
     #[inline]
     fn tree(&mut self, tree: Tree<'_>, depth: i64) -> Checked<()> {
         match tree {
+            // Any other would read back without its zeros, as a different tuple.
+            Tree::Vector(_) if is_trimmed(tree) => self.other_stride(tree, 0, AsSum(true))?,
             Tree::Keep => self.put(Token::Keep),
             Tree::Num(number) => {
                 self.leaves += 1;
                 self.put(Token::Int(value(number)?));
             }
             Tree::Xor(mask) => self.put(Token::Xor(value(mask)?)),
-            Tree::Tuple(items) => {
-                self.put(Token::Tuple(items.as_slice().len()));
-                let depth = deeper(depth)?;
+            Tree::Tuple(items) | Tree::Vector(items) => {
+                let depth = self.open(Token::Tuple(items.as_slice().len(), AsSum(false)), depth)?;
                 items.into_iter().try_for_each(|item| self.tree(item, depth))?;
             }
             Tree::Layout(_) => {
@@ -165,8 +232,7 @@ impl Writer<'_> {
                 self.stride(leaf.stride, 0)
             }
             Layout::Modes(modes) => {
-                self.put(Token::Modes(modes.as_slice().len()));
-                let depth = deeper(depth)?;
+                let depth = self.open(Token::Modes(modes.as_slice().len()), depth)?;
                 modes.as_slice().iter().try_for_each(|mode| self.layout(mode, depth))
             }
         }
@@ -178,21 +244,24 @@ impl Writer<'_> {
             self.put(Token::Int(value(number)?));
             return Ok(());
         }
-        self.other_stride(stride, depth)
+        self.other_stride(stride, depth, AsSum(false))
     }
 
     #[inline]
-    fn other_stride(&mut self, stride: Tree<'_>, depth: i64) -> Checked<()> {
+    fn other_stride(&mut self, stride: Tree<'_>, depth: i64, as_sum: AsSum) -> Checked<()> {
         match stride {
             _ if stride.overflowed() => return Err(Fault::OVERFLOW),
-            Tree::Tuple(_) | Tree::Xor(_) if stride.is_zero() => self.put(Token::Int(0)),
+            Tree::Tuple(_) | Tree::Vector(_) | Tree::Xor(_) if stride.is_zero() => self.put(Token::Int(0)),
             Tree::Xor(mask) if mask.value() > 0 => self.put(Token::Xor(mask.value())),
-            Tree::Tuple(mut components) if !components.into_iter().any(Tree::is_xor) => {
+            Tree::Tuple(mut components) | Tree::Vector(mut components) if !components.into_iter().any(Tree::is_xor) => {
                 while components.last().is_zero() {
                     components = components.init();
                 }
-                self.put(Token::Tuple(components.as_slice().len()));
-                let depth = deeper(depth)?;
+                let axes = components.len().value();
+                if axes > MAX_AXES {
+                    return Err(Fault::new(ErrorKind::Limit, "{} axes are past the limit of {}", axes, MAX_AXES));
+                }
+                let depth = self.open(Token::Tuple(axes as usize, as_sum), depth)?;
                 components.into_iter().try_for_each(|component| self.stride(component, depth))?;
             }
             _ => return Err(Fault::NO_STRIDE),
@@ -214,10 +283,10 @@ impl<'a> Reader<'a> {
         match self.tokens.next() {
             Some(&Token::Int(value)) => Num::from(value).into(),
             Some(&Token::Xor(mask)) => Num::from(mask).xor_stride(),
-            Some(&Token::Tuple(count)) => {
+            Some(&Token::Tuple(count, AsSum(as_sum))) => {
                 let mut items = engine.list_for(count);
                 (0..count).for_each(|_| items.push(self.tree()));
-                items.into()
+                if as_sum { Tree::Vector(items) } else { items.into() }
             }
             Some(Token::Layout) => engine.wrap(self.layout()),
             Some(Token::Swizzle) => engine.swizzle(self.tree().num(), self.tree().num(), self.tree().num()),

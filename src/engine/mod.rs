@@ -11,7 +11,7 @@ mod tree;
 
 pub use arena::{Arena, List};
 pub use num::{Cond, NO, Num, ONE, YES, ZERO};
-pub use print::{Marks, Notation, StrideNotation};
+pub use print::{Marks, Notation};
 pub use tree::{KEEP, Layout, Leaf, Tree, leaf};
 
 use crate::fault::{ErrorKind, Fault};
@@ -28,7 +28,7 @@ pub type Entry = for<'a> fn(Engine<'a>, [Tree<'a>; 3]) -> Checked<Tree<'a>>;
 pub fn require(condition: Cond, kind: ErrorKind, text: &'static str, a: Num, b: Num) -> Checked<()> {
     match condition.decide() {
         Some(true) => Ok(()),
-        Some(false) => Err(Fault { kind, text, numbers: [a.value(), b.value()] }),
+        Some(false) => Err(Fault::new(kind, text, a.value(), b.value())),
         None => Err(Fault::OVERFLOW),
     }
 }
@@ -95,7 +95,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The items of a tuple. Anything else is its own only item.
     #[inline]
     pub fn items(self, tree: Tree<'a>) -> List<'a, Tree<'a>> {
-        if let Tree::Tuple(items) = tree { items } else { self.list_of([tree]) }
+        if let Tree::Tuple(items) | Tree::Vector(items) = tree { items } else { self.list_of([tree]) }
     }
 
     /// The top-level modes. A leaf is its own only mode.

@@ -14,16 +14,6 @@ pub enum Marks {
 /// Displays a tree.
 pub struct Notation<'a>(pub Tree<'a>, pub Marks);
 
-/// Displays a tree as a stride, in which a tuple is a sum of bases.
-pub struct StrideNotation<'a>(pub Tree<'a>, pub Marks);
-
-impl Display for StrideNotation<'_> {
-    #[inline]
-    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        Printer { out, marks: self.1 }.stride(self.0)
-    }
-}
-
 /// The indices that lead to a component of a vector, innermost first.
 struct Path<'p>(usize, Option<&'p Path<'p>>);
 
@@ -47,6 +37,7 @@ impl Printer<'_, '_> {
             Tree::Num(number) => self.number(number),
             Tree::Xor(mask) => self.out.write_str("^").and_then(|()| self.number(mask)),
             Tree::Tuple(items) => self.tuple(items.as_slice(), &Self::tree),
+            Tree::Vector(_) => self.stride(tree),
             Tree::Function(_) => self.out.write_str("fn"),
             Tree::Swizzle(_) => {
                 let (bits, base, shift) = tree.fields();
@@ -100,7 +91,7 @@ impl Printer<'_, '_> {
     /// Prints the components of a vector that are not statically zero, as a sum.
     #[inline]
     fn terms(&mut self, stride: Tree<'_>, mut path: Option<&Path<'_>>, started: &mut bool) -> Result {
-        if let Tree::Tuple(components) = stride {
+        if let Tree::Tuple(components) | Tree::Vector(components) = stride {
             let mut components = components.into_iter().enumerate();
             return components.try_for_each(|(index, item)| self.terms(item, Some(&Path(index, path)), started));
         }

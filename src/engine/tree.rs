@@ -15,6 +15,8 @@ pub enum Tree<'a> {
     Num(Num),
     Xor(Num),
     Tuple(List<'a, Tree<'a>>),
+    /// A tuple that prints as a sum of bases. The algebra cannot tell it from any other.
+    Vector(List<'a, Tree<'a>>),
     /// One layout. The list is only its box.
     Layout(List<'a, Layout<'a>>),
     /// Bits, base and shift.
@@ -63,7 +65,7 @@ impl<'a> Tree<'a> {
 
     #[inline]
     pub fn is_tuple(self) -> bool {
-        matches!(self, Tree::Tuple(_))
+        matches!(self, Tree::Tuple(_) | Tree::Vector(_))
     }
 
     #[inline]
@@ -117,6 +119,12 @@ impl<'a> Tree<'a> {
         self.part(2)
     }
 
+    /// The same term, to be printed as a stride.
+    #[inline]
+    pub fn as_vector(self) -> Tree<'a> {
+        if let Tree::Tuple(components) = self { Tree::Vector(components) } else { self }
+    }
+
     /// The layout without its outer functions.
     #[inline]
     pub fn innermost(mut self) -> Tree<'a> {
@@ -129,7 +137,7 @@ impl<'a> Tree<'a> {
     /// Whether this is a stride that is zero now, be that static or not.
     pub fn is_zero(self) -> bool {
         match self {
-            Tree::Tuple(items) => items.into_iter().all(Tree::is_zero),
+            Tree::Tuple(items) | Tree::Vector(items) => items.into_iter().all(Tree::is_zero),
             Tree::Num(number) | Tree::Xor(number) => number.value() == 0,
             _ => false,
         }
@@ -152,7 +160,7 @@ impl<'a> Tree<'a> {
         match self {
             Tree::Keep | Tree::Function(_) => false,
             Tree::Num(number) | Tree::Xor(number) => number.overflowed(),
-            Tree::Tuple(items) | Tree::Composed(items) => items.into_iter().any(Tree::overflowed),
+            Tree::Tuple(items) | Tree::Vector(items) | Tree::Composed(items) => items.into_iter().any(Tree::overflowed),
             Tree::Swizzle(fields) => fields.into_iter().any(Num::overflowed),
             Tree::Layout(_) => {
                 let mut found = false;

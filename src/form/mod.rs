@@ -7,8 +7,6 @@ mod tree;
 
 pub use limits::MAX_STATIC;
 pub use text::Text;
-#[cfg(feature = "alloc")]
-pub use tree::zip;
 pub use tree::{by_engine, with_tree};
 
 use crate::fault::Fault;
@@ -96,6 +94,14 @@ impl Form {
             Form::Node(Kind::Tuple, _) => Some(count),
             _ => None,
         }
+    }
+
+    pub const fn dynamic_integers(&self) -> usize {
+        let (mut count, mut children) = (matches!(self, Form::Dynamic) as usize, self.children());
+        while let [child, rest @ ..] = children {
+            (count, children) = (count + child.dynamic_integers(), rest);
+        }
+        count
     }
 
     /// The first refusal anywhere inside.

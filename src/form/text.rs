@@ -5,7 +5,8 @@ use crate::fault::Fault;
 
 const CAPACITY: usize = 1024;
 /// Operands are cut short here, to leave room for the reason.
-const OPERANDS_END: usize = 800;
+const OPERANDS_END: usize = 720;
+const UNMERGED: &str = "; two leaves continue each other, but the result's type has a static integer there: make it dynamic, or use `to_dyn`";
 
 pub struct Text<'v> {
     bytes: [u8; CAPACITY],
@@ -77,9 +78,10 @@ impl<'v> Text<'v> {
                     self.byte(*byte);
                     rest = tail;
                 }
-                ([], _) => return,
+                ([], _) => break,
             }
         }
+        self.put(if fault.unmerged { UNMERGED } else { "" });
     }
 
     const fn byte(&mut self, byte: u8) {

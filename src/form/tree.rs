@@ -44,7 +44,7 @@ impl Form {
                 match kind {
                     Kind::Tuple => items.into(),
                     Kind::Layout => engine.wrap(zip(items.first(), items.last())),
-                    Kind::Vector => items.first(),
+                    Kind::Vector => items.first().as_vector(),
                     Kind::Xor => items.first().num().xor_stride(),
                     Kind::Swizzle => Tree::Swizzle(items.map(Tree::num)),
                     Kind::Composed => Tree::Composed(items),
@@ -62,7 +62,8 @@ impl Form {
                 true
             }
             (Form::Keep, Tree::Keep) => true,
-            (Form::Node(Kind::Tuple, forms), Tree::Tuple(items)) => {
+            (Form::Node(Kind::Vector | Kind::Xor, _), _) => self.extract_stride(tree, found),
+            (Form::Node(Kind::Tuple, forms), Tree::Tuple(items) | Tree::Vector(items)) => {
                 forms.len() == items.as_slice().len()
                     && forms.iter().zip(items).all(|(form, item)| form.extract(item, found))
             }
@@ -101,7 +102,7 @@ impl Form {
                 (stride.is_xor() || stride.is_zero()) && mask.extract(stride.xor_bits().into(), found)
             }
             Form::Node(Kind::Tuple, forms) => {
-                let items = if let Tree::Tuple(items) = stride { items.as_slice() } else { &[] };
+                let items = if let Tree::Tuple(items) | Tree::Vector(items) = stride { items.as_slice() } else { &[] };
                 let padded = items.iter().copied().chain(core::iter::repeat(zero));
                 (stride.is_tuple() || stride.is_zero())
                     && items.iter().skip(forms.len()).all(|extra| extra.is_zero())
@@ -113,7 +114,7 @@ impl Form {
 }
 
 /// The layout of a shape and its strides, which are known to be nested alike.
-pub fn zip<'a>(shape: Tree<'a>, stride: Tree<'a>) -> Layout<'a> {
+fn zip<'a>(shape: Tree<'a>, stride: Tree<'a>) -> Layout<'a> {
     let (Tree::Tuple(extents), Tree::Tuple(strides)) = (shape, stride) else { return leaf(shape.num(), stride).into() };
     let mut modes = extents.sibling();
     extents.zip(strides).for_each(|(extent, stride)| modes.push(zip(extent, stride)));

@@ -2,7 +2,7 @@
 //! The type of each operation's result.
 
 use super::Plain;
-use crate::symbolic::{LayoutOf, OnInner, OnWhole, Output, Remaking, operations as op};
+use crate::symbolic::{ComposedOf, LayoutOf, OnInner, OnWhole, Output, Remaking, operations as op};
 use crate::term::Int;
 
 /// The result of [`AnyLayout::coalesce`](crate::AnyLayout::coalesce).
@@ -19,6 +19,12 @@ pub type Filter<L> = <OnInner<L, op::Filter, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::filter_by`](crate::AnyLayout::filter_by).
 pub type FilterBy<L, C> = <OnInner<L, op::FilterBy, (C,)> as Remaking>::Layout;
+
+/// The result of [`AnyLayout::max_common_layout`](crate::AnyLayout::max_common_layout).
+pub type MaxCommonLayout<L, B> = <OnWhole<L, op::MaxCommonLayout, (B,)> as Remaking>::Layout;
+
+/// The result of [`AnyLayout::typed_max_common_vector`](crate::AnyLayout::typed_max_common_vector).
+pub type MaxCommonVector<L, B> = Output<op::MaxCommonVector, (L, (B,))>;
 
 /// The result of [`Layout::column_major`](crate::Layout::column_major).
 pub type ColumnMajor<S> = LayoutOf<Output<op::ColumnMajor, (S, ())>>;
@@ -88,12 +94,6 @@ pub type LeftInverse<L> = <OnWhole<L, op::LeftInverse, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::nullspace`](crate::AnyLayout::nullspace).
 pub type Nullspace<L> = <OnWhole<L, op::Nullspace, ()> as Remaking>::Layout;
-
-/// The result of [`AnyLayout::max_common_layout`](crate::AnyLayout::max_common_layout).
-pub type MaxCommonLayout<L, B> = <OnWhole<L, op::MaxCommonLayout, (B,)> as Remaking>::Layout;
-
-/// The result of [`AnyLayout::typed_max_common_vector`](crate::AnyLayout::typed_max_common_vector).
-pub type MaxCommonVector<L, B> = Output<op::MaxCommonVector, (L, (B,))>;
 
 /// The result of [`AnyLayout::index_of`](crate::AnyLayout::index_of).
 pub type IndexOf<L, C> = Output<op::IndexOf, (L, (C,))>;
@@ -200,9 +200,6 @@ pub type Downcast<L, N> = <OnWhole<L, op::Downcast, (N,)> as Remaking>::Layout;
 /// The result of [`AnyLayout::recast_by`](crate::AnyLayout::recast_by).
 pub type RecastBy<L, N, M> = <OnWhole<L, op::RecastBy, (N, M)> as Remaking>::Layout;
 
-/// The result of [`AnyLayout::xor_strides`](crate::AnyLayout::xor_strides).
-pub type XorStrides<L> = <OnWhole<L, op::XorStrides, ()> as Remaking>::Layout;
-
 /// The answer of [`congruent`](crate::congruent) as a term: `Int<1>`, `Int<0>`, or an integer if it is dynamic.
 pub type Congruent<X, Y> = Output<op::Congruent, (X, (Y,))>;
 
@@ -217,3 +214,9 @@ pub type Crd2idx<C, S> = Output<op::Crd2idx, (C, (S,))>;
 
 /// The result of [`ceil_div`](crate::ceil_div).
 pub type CeilDiv<S, T> = Output<op::CeilDiv, (S, (T,))>;
+
+/// The result of [`AnyLayout::xor_strides`](crate::AnyLayout::xor_strides).
+pub type XorStrides<L> = <OnWhole<L, op::XorStrides, ()> as Remaking>::Layout;
+
+/// The result of [`AnyLayout::after_swizzle`](crate::AnyLayout::after_swizzle).
+pub type AfterSwizzle<L, X> = ComposedOf<Output<op::AfterSwizzle, (L, (X,))>>;

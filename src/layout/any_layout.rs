@@ -8,7 +8,7 @@ use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, 
 use super::walk::{Coords, Offsets, Walk};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{Care, Careful, LayoutRepr, OnInner, OnWhole, Plan, Remaking, Repr, Spill, Trouble, Usual, Valuation};
+use crate::symbolic::{Care, Careful, LayoutRepr, OnInner, OnWhole, Plan, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
 use crate::symbolic::{ValuationOf, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
 use crate::term::{ComposedLayout, Int};
 
@@ -432,6 +432,78 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Ok(result)
     }
 
+    /// Where the offsets 0, 1, 2 and so on are, for as long as this layout and `other` agree on it. Through a swizzle
+    /// that is at most the `2^M` elements that it keeps together.
+    ///
+    /// Law: `self.at(result.at(i)) == i` and `other.at(result.at(i)) == i` for every `i < result.size()`.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// assert_eq!(layout!((3, 3) : (6, 1)).max_common_layout(layout!((3, 3) : (3, 1))), layout!(3 : 3));
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn max_common_layout<B: AnyLayout>(self, other: B) -> MaxCommonLayout<Self, B> {
+        if Verdict::<op::MaxCommonLayout, (Self, (B,)), MaxCommonLayout<Self, B>>::REFUSED { keep_out_of_line() }
+        let mut trouble = None;
+        let result: MaxCommonLayout<Self, B> = <OnWhole<Self, op::MaxCommonLayout, (B,)>>::remake::<Usual, op::MaxCommonLayout, _>(self, (other,), &mut trouble);
+        settle!(trouble, op::MaxCommonLayout, (self, (other,)));
+        result
+    }
+
+    /// [`max_common_layout`](Self::max_common_layout), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_max_common_layout<B: AnyLayout>(self, other: B) -> Result<MaxCommonLayout<Self, B>, Error> {
+        bail!(<MaxCommonLayout<Self, B>>::PROBLEM, op::MaxCommonLayout, (self, (other,)));
+        let mut trouble = None;
+        let result: MaxCommonLayout<Self, B> = <OnWhole<Self, op::MaxCommonLayout, (B,)>>::remake::<Careful, op::MaxCommonLayout, _>(self, (other,), &mut trouble);
+        bail!(trouble, op::MaxCommonLayout, (self, (other,)));
+        Ok(result)
+    }
+
+    /// How many elements from offset 0 on are contiguous, and in the same order, in this layout and `other`.
+    ///
+    /// Law: it is the size of [`max_common_layout`](Self::max_common_layout). But where both have the same swizzle, it
+    /// counts all the whole blocks of it that they share.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// assert_eq!(layout!((8, 2) : (1, 16)).max_common_vector(layout!((8, 2))), 8);
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn max_common_vector<B: AnyLayout>(self, other: B) -> usize {
+        if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
+        let mut trouble = None;
+        let result: MaxCommonVector<Self, B> = evaluate::<Usual, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
+        settle!(trouble, op::MaxCommonVector, (self, (other,)));
+        Repr::number(result) as usize
+    }
+
+    /// [`max_common_vector`](Self::max_common_vector), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_max_common_vector<B: AnyLayout>(self, other: B) -> Result<usize, Error> {
+        bail!(<MaxCommonVector<Self, B>>::PROBLEM, op::MaxCommonVector, (self, (other,)));
+        let mut trouble = None;
+        let result: MaxCommonVector<Self, B> = evaluate::<Careful, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
+        bail!(trouble, op::MaxCommonVector, (self, (other,)));
+        Ok(Repr::number(result) as usize)
+    }
+
+    /// [`max_common_vector`](Self::max_common_vector) as a term, which is static where it can be.
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn typed_max_common_vector<B: AnyLayout>(self, other: B) -> MaxCommonVector<Self, B> {
+        if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
+        let mut trouble = None;
+        let result: MaxCommonVector<Self, B> = evaluate::<Usual, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
+        settle!(trouble, op::MaxCommonVector, (self, (other,)));
+        result
+    }
+
     /// The compact layout of the same shape whose strides are in the same order. Static strides of 0 stay 0.
     ///
     /// Law: the shape is the same, and the leaves that move are compact. As in CuTe, a dynamic stride counts as larger
@@ -558,7 +630,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// works mode by mode and drops the modes past its end.
     ///
     /// Law: `result.at(c) == self.at(tiler.at(c))` at every coordinate `c` of `tiler`, and the result is compatible with
-    /// `tiler`. Past either end, `self` continues along its last leaf.
+    /// `tiler`. Past either end, `self` continues along its last leaf. A swizzle as `tiler` gives the
+    /// [`xor_strides`](Self::xor_strides) of [`after_swizzle`](Self::after_swizzle).
     ///
     /// It refuses a step that does not divide an extent (`stride-divisibility`), a count that does not fill one
     /// (`shape-divisibility`), and modes whose sum carries from one leaf of `self` to the next (`not-representable`).
@@ -889,80 +962,10 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Ok(result)
     }
 
-    /// Where the offsets 0, 1, 2 and so on are, for as long as this layout and `other` agree on it.
-    ///
-    /// Law: `self.at(result.at(i)) == i` and `other.at(result.at(i)) == i` for every `i < result.size()`.
-    ///
-    /// ```
-    /// # use cute_algebra::prelude::*;
-    /// assert_eq!(layout!((3, 3) : (6, 1)).max_common_layout(layout!((3, 3) : (3, 1))), layout!(3 : 3));
-    /// ```
-    #[inline(always)]
-    #[track_caller]
-    #[must_use]
-    fn max_common_layout<B: AnyLayout>(self, other: B) -> MaxCommonLayout<Self, B> {
-        if Verdict::<op::MaxCommonLayout, (Self, (B,)), MaxCommonLayout<Self, B>>::REFUSED { keep_out_of_line() }
-        let mut trouble = None;
-        let result: MaxCommonLayout<Self, B> = <OnWhole<Self, op::MaxCommonLayout, (B,)>>::remake::<Usual, op::MaxCommonLayout, _>(self, (other,), &mut trouble);
-        settle!(trouble, op::MaxCommonLayout, (self, (other,)));
-        result
-    }
-
-    /// [`max_common_layout`](Self::max_common_layout), but a refusal or an overflow is an error, never a panic or a compile error.
-    #[inline]
-    fn try_max_common_layout<B: AnyLayout>(self, other: B) -> Result<MaxCommonLayout<Self, B>, Error> {
-        bail!(<MaxCommonLayout<Self, B>>::PROBLEM, op::MaxCommonLayout, (self, (other,)));
-        let mut trouble = None;
-        let result: MaxCommonLayout<Self, B> = <OnWhole<Self, op::MaxCommonLayout, (B,)>>::remake::<Careful, op::MaxCommonLayout, _>(self, (other,), &mut trouble);
-        bail!(trouble, op::MaxCommonLayout, (self, (other,)));
-        Ok(result)
-    }
-
-    /// How many elements from offset 0 on are contiguous, and in the same order, in this layout and `other`.
-    ///
-    /// Law: it is the size of [`max_common_layout`](Self::max_common_layout).
-    ///
-    /// ```
-    /// # use cute_algebra::prelude::*;
-    /// assert_eq!(layout!((8, 2) : (1, 16)).max_common_vector(layout!((8, 2))), 8);
-    /// ```
-    #[inline(always)]
-    #[track_caller]
-    #[must_use]
-    fn max_common_vector<B: AnyLayout>(self, other: B) -> usize {
-        if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
-        let mut trouble = None;
-        let result: MaxCommonVector<Self, B> = evaluate::<Usual, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
-        settle!(trouble, op::MaxCommonVector, (self, (other,)));
-        Repr::number(result) as usize
-    }
-
-    /// [`max_common_vector`](Self::max_common_vector), but a refusal or an overflow is an error, never a panic or a compile error.
-    #[inline]
-    fn try_max_common_vector<B: AnyLayout>(self, other: B) -> Result<usize, Error> {
-        bail!(<MaxCommonVector<Self, B>>::PROBLEM, op::MaxCommonVector, (self, (other,)));
-        let mut trouble = None;
-        let result: MaxCommonVector<Self, B> = evaluate::<Careful, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
-        bail!(trouble, op::MaxCommonVector, (self, (other,)));
-        Ok(Repr::number(result) as usize)
-    }
-
-    /// [`max_common_vector`](Self::max_common_vector) as a term, which is static where it can be.
-    #[inline(always)]
-    #[track_caller]
-    #[must_use]
-    fn typed_max_common_vector<B: AnyLayout>(self, other: B) -> MaxCommonVector<Self, B> {
-        if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
-        let mut trouble = None;
-        let result: MaxCommonVector<Self, B> = evaluate::<Usual, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
-        settle!(trouble, op::MaxCommonVector, (self, (other,)));
-        result
-    }
-
     /// The 1-D index at which the layout has the value `offset`.
     ///
     /// Law: `self.at(result) == offset`. It refuses an offset that the layout never reaches (`index-out-of-range`), and
-    /// a layout without a [`left_inverse`](Self::left_inverse).
+    /// a layout that has no [`left_inverse`](Self::left_inverse) once its integer strides are made positive.
     ///
     /// ```
     /// # use cute_algebra::prelude::*;
@@ -981,7 +984,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
 
     /// [`index_of`](Self::index_of), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
-    fn try_index_of<C: Coord>(self, offset: C) -> Result<IndexOf<Self, C>, Error> {
+    fn try_index_of<C: Coord + Settled>(self, offset: C) -> Result<IndexOf<Self, C>, Error> {
         bail!(<IndexOf<Self, C>>::PROBLEM, op::IndexOf, (self, (offset,)));
         let mut trouble = None;
         let result: IndexOf<Self, C> = evaluate::<Careful, op::IndexOf, Plan<op::IndexOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
@@ -1010,7 +1013,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
 
     /// [`coord_of`](Self::coord_of), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
-    fn try_coord_of<C: Coord>(self, offset: C) -> Result<CoordOf<Self, C>, Error> {
+    fn try_coord_of<C: Coord + Settled>(self, offset: C) -> Result<CoordOf<Self, C>, Error> {
         bail!(<CoordOf<Self, C>>::PROBLEM, op::CoordOf, (self, (offset,)));
         let mut trouble = None;
         let result: CoordOf<Self, C> = evaluate::<Careful, op::CoordOf, Plan<op::CoordOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
@@ -1039,7 +1042,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
 
     /// [`flat_coord_of`](Self::flat_coord_of), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
-    fn try_flat_coord_of<C: Coord>(self, offset: C) -> Result<FlatCoordOf<Self, C>, Error> {
+    fn try_flat_coord_of<C: Coord + Settled>(self, offset: C) -> Result<FlatCoordOf<Self, C>, Error> {
         bail!(<FlatCoordOf<Self, C>>::PROBLEM, op::FlatCoordOf, (self, (offset,)));
         let mut trouble = None;
         let result: FlatCoordOf<Self, C> = evaluate::<Careful, op::FlatCoordOf, Plan<op::FlatCoordOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
@@ -1196,7 +1199,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// The shape of the codomain: an integer for offsets, a tuple for coordinate strides.
     ///
     /// Law: with strides taken by magnitude, it is one more than the greatest value on each axis, and 0 for an empty
-    /// layout. XOR strides round it up to a power of two, and a swizzle to the smallest block that it maps to itself.
+    /// layout. XOR strides round it up to a power of two, and a swizzle that moves any offset to the smallest block that
+    /// it maps to itself. An outer layout counts in full, and past its end as far as the inner one reaches.
     ///
     /// ```
     /// # use cute_algebra::prelude::*;
@@ -2062,6 +2066,37 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         let mut trouble = None;
         let result: XorStrides<Self> = <OnWhole<Self, op::XorStrides, ()>>::remake::<Careful, op::XorStrides, _>(self, (), &mut trouble);
         bail!(trouble, op::XorStrides, (self, ()));
+        Ok(result)
+    }
+
+    /// This layout of a swizzled index. Where the layout only moves bits about, the swizzle moves to the outside, as in
+    /// C++ CuTe.
+    ///
+    /// Law: `result.at(i) == self.at(swizzle.at(i))`, and the shape is the same.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let swizzled = layout!(64 : 2).after_swizzle(Swizzle::<3, 0, 3>::new());
+    /// assert_eq!(swizzled.to_string(), "Sw<3,1,3> o _0 o _64:_2");
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn after_swizzle<X: Term>(self, swizzle: X) -> AfterSwizzle<Self, X> {
+        if Verdict::<op::AfterSwizzle, (Self, (X,)), AfterSwizzle<Self, X>>::REFUSED { keep_out_of_line() }
+        let mut trouble = None;
+        let result: AfterSwizzle<Self, X> = evaluate::<Usual, op::AfterSwizzle, Plan<op::AfterSwizzle, (Self, (X,))>, _, _>((self, (swizzle,)), &mut trouble);
+        settle!(trouble, op::AfterSwizzle, (self, (swizzle,)));
+        result
+    }
+
+    /// [`after_swizzle`](Self::after_swizzle), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_after_swizzle<X: Term>(self, swizzle: X) -> Result<AfterSwizzle<Self, X>, Error> {
+        bail!(<AfterSwizzle<Self, X>>::PROBLEM, op::AfterSwizzle, (self, (swizzle,)));
+        let mut trouble = None;
+        let result: AfterSwizzle<Self, X> = evaluate::<Careful, op::AfterSwizzle, Plan<op::AfterSwizzle, (Self, (X,))>, _, _>((self, (swizzle,)), &mut trouble);
+        bail!(trouble, op::AfterSwizzle, (self, (swizzle,)));
         Ok(result)
     }
 }

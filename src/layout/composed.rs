@@ -1,8 +1,8 @@
 //! Making composed layouts and swizzles.
 
-use super::{Accepted, AnyLayout, Coord, OuterFunction, Term, ValueAt};
-use crate::symbolic::{Repr, Shift, Spell, Usual, Valuation, ValuationOf, Verdict};
-use crate::symbolic::{keep_out_of_line, operations as op, settle, titles};
+use super::{Accepted, AnyLayout, Coord, OuterFunction, SwizzleComposition, Term, ValueAt};
+use crate::symbolic::{Output, Plan, Repr, Shift, Spell, Usual, Valuation, ValuationOf, Verdict};
+use crate::symbolic::{evaluate, keep_out_of_line, operations as op, settle, titles};
 use crate::term::{BitSwizzle, ComposedLayout, Int};
 
 /// XORs the `B` bits that start at bit `M + S` into the `B` bits that start at bit `M`. A negative `S` swaps the roles
@@ -44,6 +44,28 @@ impl<B: Term, M: Term, S: Term> BitSwizzle<B, M, S> {
         let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Usual>(self, offset, &mut trouble);
         settle!(trouble, op::Swizzled, (self, (offset,)));
         Repr::number(value) as isize
+    }
+
+    /// This swizzle after `inner`. It is one swizzle if their fields join up into one, and otherwise a composed layout
+    /// whose size covers the bits that they touch. Either can be the outer function of [`AnyLayout::then`].
+    ///
+    /// Law: `result.at(i) == self.at(inner.at(i))` for every `i`.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let _: Swizzle<3, 3, 3> = Swizzle::<2, 3, 3>::new().composition(Swizzle::<1, 5, 3>::new());
+    /// assert_eq!(Swizzle::<3, 0, 3>::new().composition(Swizzle::<1, 2, 1>::new()).at(12), 9);
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn composition<F: OuterFunction>(self, inner: F) -> SwizzleComposition<Self, F> {
+        if Verdict::<op::ComposeSwizzles, (Self, (F,)), Output<op::ComposeSwizzles, (Self, (F,))>>::REFUSED {
+            keep_out_of_line();
+        }
+        evaluate::<Usual, op::ComposeSwizzles, Plan<op::ComposeSwizzles, (Self, (F,))>, _, _>(
+            (self, (inner,)),
+            &mut None,
+        )
     }
 }
 

@@ -1,8 +1,8 @@
 //! Printing and comparing typed terms.
 
 use super::{AnyLayout, OuterFunction, StaticInt, Term};
-use crate::engine::{Marks, Notation, StrideNotation};
-use crate::form::{Form, Kind, with_tree};
+use crate::engine::{Marks, Notation};
+use crate::form::{Form, with_tree};
 use crate::symbolic::{Repr, values_of};
 use crate::term::{BitSwizzle, ComposedLayout, Int, Layout, Neg, Wide};
 use core::fmt::{self, Debug, Display, Formatter};
@@ -12,10 +12,7 @@ pub struct Notated<T>(pub T);
 
 #[inline]
 fn show(form: &Form, values: &[i64], f: &mut Formatter<'_>) -> fmt::Result {
-    with_tree(form, values, |_, tree| match form {
-        Form::Node(Kind::Vector, _) => Display::fmt(&StrideNotation(tree, Marks::Shown), f),
-        _ => Display::fmt(&Notation(tree, Marks::Shown), f),
-    })
+    with_tree(form, values, |_, tree| Display::fmt(&Notation(tree, Marks::Shown), f))
 }
 
 const fn form_of<T: Repr>(_: &T) -> Form {

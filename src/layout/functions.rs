@@ -64,7 +64,7 @@ impl Layout<(), ()> {
         Ok(result)
     }
 
-    /// The compact layout whose strides grow with `order`, a tuple nested like `shape`.
+    /// The compact layout whose strides grow with `order`, a tuple nested like `shape`, or less deeply.
     ///
     /// Law: each stride is the product of the extents that come earlier in the order. Ties go left to right, and, as
     /// in CuTe, a dynamic item of `order` counts as larger than any static one, whatever its value.
@@ -285,7 +285,8 @@ pub fn try_compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> Result<bool, Er
 
 /// The natural coordinate, nested like `shape`, of a 1-D or partly nested one.
 ///
-/// Law: `crd2idx(idx2crd(i, shape), shape) == i`. The last leaf takes whatever lies past the end.
+/// Law: `crd2idx(idx2crd(i, shape), shape) == i`. The last leaf takes whatever lies past the end. With a layout for
+/// `shape` it is [`coord_of`](crate::AnyLayout::coord_of).
 ///
 /// ```
 /// # use cute_algebra::prelude::*;
@@ -314,7 +315,8 @@ pub fn try_idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Idx2crd<C, 
 
 /// The 1-D index of a coordinate: the leftmost leaf counts fastest.
 ///
-/// Law: it is the value of the column-major layout of `shape` at `coord`.
+/// Law: it is the value of the column-major layout of `shape` at `coord`. A layout in the place of `shape` keeps
+/// its own strides.
 ///
 /// ```
 /// # use cute_algebra::prelude::*;

@@ -9,9 +9,12 @@ mod display;
 mod element;
 #[rustfmt::skip]
 mod functions;
+pub mod integer;
 pub mod macros;
 mod plain;
 mod traits;
+#[rustfmt::skip]
+pub mod tuple;
 pub mod walk;
 
 pub use any_layout::AnyLayout;
@@ -39,3 +42,5 @@ pub type Slice<L, C> = <OnInner<DomainOffset<L, C>, op::KeptModes, (C,)> as Rema
 pub type MapMode<L, P, B> = Replace<L, P, B>;
 /// The result of [`AnyLayout::recast`].
 pub type Recast<L, Old, New> = RecastBy<L, <New as ElementSize>::Bytes, <Old as ElementSize>::Bytes>;
+/// The result of [`BitSwizzle::composition`](crate::BitSwizzle::composition).
+pub type SwizzleComposition<F, G> = <Output<op::ComposeSwizzles, (F, (G,))> as Repr>::AsFunction;

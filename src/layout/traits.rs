@@ -146,7 +146,10 @@ roles! {
 )]
 pub trait StaticInt: Term + StaticRepr {
     /// The number.
-    const VALUE: i64 = if let Form::Static(value) = Self::FORM { value } else { unreachable!() };
+    const VALUE: i64 = match (Self::FORM, Self::PROBLEM) {
+        (Form::Static(value), None) => value,
+        _ => stop(&why_not_static(&Self::FORM, &<(Self, ())>::FORM)),
+    };
 }
 
 #[diagnostic::do_not_recommend]

@@ -1,7 +1,8 @@
 //! The grammar of terms, and of the calculator's calls around them.
 
-use super::source::{Input, Parsed, expected, integer, read, token};
-use crate::error::Error;
+use super::source::{Input, Parsed, expected, integer, read, refuse, token};
+use crate::dynamic::{MAX_AXES, MAX_DEPTH};
+use crate::{error::Error, fault::ErrorKind};
 use alloc::{boxed::Box, vec, vec::Vec};
 use winnow::Parser;
 use winnow::combinator::{alt, delimited, not, opt, preceded, repeat, terminated};
@@ -10,6 +11,8 @@ use winnow::token::{one_of, take_till, take_while};
 pub enum Syntax<'t> {
     Int(i64),
     Keep,
+    /// `?`, an integer that is known only at run time.
+    Unknown,
     Xor(i64),
     /// Scaled bases, each with its indices, innermost first.
     Sum(Vec<(i64, Vec<usize>)>),
@@ -24,20 +27,25 @@ pub enum Syntax<'t> {
     Text(#[cfg_attr(not(feature = "__calculator"), expect(dead_code))] &'t str),
 }
 
-/// With these, a short text cannot spell a huge vector.
-const MAX_AXES: i64 = 64;
-const MAX_INDICES: usize = 8;
+/// The deepest nesting of brackets, which bounds the recursion.
+const MAX_BRACKETS: usize = 64;
 
 #[inline]
 pub fn parse(text: &str) -> Result<Syntax<'_>, Error> {
-    read(text, expression)
+    read(text, at(0, expression))
+}
+
+/// A rule, inside this many brackets.
+#[inline]
+fn at<'t, T>(depth: usize, rule: fn(&mut Input<'t>, usize) -> Parsed<T>) -> impl FnMut(&mut Input<'t>) -> Parsed<T> {
+    move |input| rule(input, depth)
 }
 
 #[inline]
-fn expression<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
-    let first = link(input)?;
+fn expression<'t>(input: &mut Input<'t>, depth: usize) -> Parsed<Syntax<'t>> {
+    let first = link(input, depth)?;
     let after = token(terminated(alt(('o', '∘')), not(one_of(char::is_alphabetic))));
-    let mut links: Vec<_> = repeat(0.., preceded(after, link)).parse_next(input)?;
+    let mut links: Vec<_> = repeat(0.., preceded(after, at(depth, link))).parse_next(input)?;
     if links.is_empty() {
         return Ok(first);
     }
@@ -46,35 +54,39 @@ fn expression<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
 }
 
 #[inline]
-fn link<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
-    let first = expected("an integer, a tuple or a name", atom).parse_next(input)?;
-    Ok(match opt(preceded(token(':'), expected("a stride", atom))).parse_next(input)? {
+fn link<'t>(input: &mut Input<'t>, depth: usize) -> Parsed<Syntax<'t>> {
+    let first = expected("an integer, a tuple or a name", at(depth, atom)).parse_next(input)?;
+    Ok(match opt(preceded(token(':'), expected("a stride", at(depth, atom)))).parse_next(input)? {
         Some(stride) => Syntax::Layout(Box::new([first, stride])),
         None => first,
     })
 }
 
 #[inline]
-fn atom<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
+fn atom<'t>(input: &mut Input<'t>, depth: usize) -> Parsed<Syntax<'t>> {
     let quoted = |quote| delimited(quote, take_till(0.., quote), expected("a closing quote", quote));
     alt((
         scalar,
-        preceded('(', items(')', "`,` or `)`")).map(Syntax::Tuple),
-        preceded('[', items(']', "`,` or `]`")).map(Syntax::List),
+        preceded('(', items(')', "`,` or `)`", depth)).map(Syntax::Tuple),
+        preceded('[', items(']', "`,` or `]`", depth)).map(Syntax::List),
         preceded('^', expected("an XOR mask", number)).map(Syntax::Xor),
         alt((quoted('"'), quoted('\''))).map(Syntax::Text),
-        alt(("_", "..", "?")).map(|_| Syntax::Keep),
-        named,
+        alt(("_", "..")).map(|_| Syntax::Keep),
+        '?'.map(|_| Syntax::Unknown),
+        at(depth, named),
     ))
     .parse_next(input)
 }
 
 /// The rest of a tuple or a list, which may end in a comma.
-fn items<'t>(close: char, what: &'static str) -> impl FnMut(&mut Input<'t>) -> Parsed<Vec<Syntax<'t>>> {
+fn items<'t>(close: char, what: &'static str, depth: usize) -> impl FnMut(&mut Input<'t>) -> Parsed<Vec<Syntax<'t>>> {
     move |input| {
+        if depth >= MAX_BRACKETS {
+            return refuse(ErrorKind::Limit, "brackets at most 64 deep", input);
+        }
         let mut items = Vec::new();
         while opt(token(close)).parse_next(input)?.is_none() {
-            items.push(expression(input)?);
+            items.push(expression(input, depth + 1)?);
             if expected(what, one_of([',', close])).parse_next(input)? == close {
                 break;
             }
@@ -91,9 +103,9 @@ fn number(input: &mut Input<'_>) -> Parsed<i64> {
 
 #[inline]
 fn indices(input: &mut Input<'_>) -> Parsed<Vec<usize>> {
-    let index = expected("an index from 0 to 63", integer.verify(|index| (0..MAX_AXES).contains(index)));
-    let indices = repeat(1..=MAX_INDICES, preceded(token('@'), index.map(|index| index as usize)));
-    terminated(indices, expected("at most 8 indices", not('@'))).parse_next(input)
+    let index = expected("an index from 0 to 1023", integer.verify(|index| (0..MAX_AXES).contains(index)));
+    let indices = repeat(1..=MAX_DEPTH as usize, preceded(token('@'), index.map(|index| index as usize)));
+    terminated(indices, expected("at most 32 indices", not('@'))).parse_next(input)
 }
 
 #[inline]
@@ -109,7 +121,7 @@ fn scalar<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
 }
 
 #[inline]
-fn named<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
+fn named<'t>(input: &mut Input<'t>, depth: usize) -> Parsed<Syntax<'t>> {
     let letters =
         (one_of(|c: char| c.is_ascii_alphabetic()), take_while(0.., |c: char| c.is_ascii_alphanumeric() || c == '_'));
     match letters.take().parse_next(input)? {
@@ -130,7 +142,7 @@ fn named<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
             fields.map(|(_, bits, _, base, _, shift, ..)| Syntax::Swizzle([bits, base, shift])).parse_next(input)
         }
         name => {
-            let arguments = preceded(expected("`(` after a name", '('), items(')', "`,` or `)`"));
+            let arguments = preceded(expected("`(` after a name", '('), items(')', "`,` or `)`", depth));
             arguments.map(|arguments| Syntax::Call(name, arguments)).parse_next(input)
         }
     }

@@ -4,16 +4,14 @@ mod grammar;
 mod source;
 
 pub use grammar::{Syntax, parse};
-#[cfg(feature = "__calculator")]
-pub use source::MAX_TEXT;
 pub use source::{Input, Parsed, expected, integer, read, token};
 
 use crate::dynamic::call::build;
-use crate::dynamic::{AsTree, DynLayout, DynTerm};
-use crate::engine::{Engine, Num, Tree};
+use crate::dynamic::{AsTree, DynLayout, DynTerm, MAX_TOKENS};
+use crate::engine::{Engine, Num, ONE, Tree, leaf};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::str::FromStr;
 
 /// Gives the value of `name(arguments)`.
@@ -56,19 +54,17 @@ fn no_calls(name: &str, _: &[Syntax<'_>]) -> Result<DynTerm, Error> {
 /// The value of a term.
 #[inline]
 pub fn term(syntax: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
-    let all = |items: &[Syntax<'_>]| items.iter().map(|item| term(item, calls)).collect::<Result<Vec<_>, _>>();
     match syntax {
         Syntax::Int(value) => Ok((*value).into()),
         Syntax::Keep => DynTerm::new(..),
         Syntax::Xor(mask) => DynTerm::new(crate::Xor(*mask)),
         Syntax::Swizzle(fields) => DynTerm::new(SwizzleFields(*fields)),
-        Syntax::Tuple(items) => DynTerm::new(all(items)?),
-        Syntax::Sum(terms) => terms.iter().try_fold(DynTerm::from(0), |sum, (factor, path)| {
-            let basis = path.iter().try_fold(DynTerm::from(*factor), |inner, &index| {
-                DynTerm::new([vec![DynTerm::from(0); index], vec![inner]].concat())
-            })?;
-            build("sum", &[&sum, &basis], |engine, [a, b, _]| engine.add(a, b))
-        }),
+        Syntax::Unknown => Err(Error::written(
+            ErrorKind::Syntax,
+            "`?` is an integer that is known only at run time: write its value, or `_` to keep a mode",
+        )),
+        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(|item| term(item, calls)))?),
+        Syntax::Sum(terms) => sum(&borrowed(terms)),
         Syntax::Layout(parts) => layout(&parts[0], &parts[1], calls),
         Syntax::Chain(links) => chain(links, calls),
         Syntax::Call("Layout", arguments) => match &arguments[..] {
@@ -83,29 +79,58 @@ pub fn term(syntax: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
     }
 }
 
-/// Why a stride is not nested like its shape, which only the syntax can tell: a sum of bases is a tuple too.
-#[inline]
-fn mismatch(shape: &Syntax<'_>, stride: &Syntax<'_>) -> Option<Fault> {
-    match (shape, stride) {
-        (Syntax::Int(_), Syntax::Int(_) | Syntax::Sum(_) | Syntax::Xor(_)) => None,
-        (Syntax::Tuple(extents), Syntax::Tuple(strides)) if extents.len() == strides.len() => {
-            extents.iter().zip(strides).find_map(|(extent, stride)| mismatch(extent, stride))
-        }
-        (Syntax::Tuple(extents), Syntax::Tuple(strides)) => {
-            Some(Fault::unequal_ranks(extents.len() as i64, strides.len() as i64))
-        }
-        (Syntax::Tuple(_), _) | (_, Syntax::Tuple(_)) => Some(Fault::NOT_CONGRUENT),
-        (Syntax::Int(_), _) => Some(Fault::NO_STRIDE),
-        _ => Some(Fault::NO_EXTENT),
-    }
+/// Collects terms, and stops once they are too large to be one.
+pub fn all(terms: impl Iterator<Item = Result<DynTerm, Error>>) -> Result<Vec<DynTerm>, Error> {
+    let mut weight = 0;
+    let counted = |term: Result<DynTerm, Error>| {
+        weight += term.as_ref().map_or(0, DynTerm::weight);
+        if weight > 3 * MAX_TOKENS { Err(Error::in_context(Fault::OUT_OF_MEMORY, "a tuple")) } else { term }
+    };
+    terms.map(counted).collect()
 }
 
 #[inline]
-pub fn layout(shape: &Syntax<'_>, stride: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
-    let fault = mismatch(shape, stride);
-    build("Layout::new", &[&term(shape, calls)?, &term(stride, calls)?], |engine, [shape, stride, _]| {
-        fault.map_or_else(|| Ok(engine.wrap(crate::form::zip(shape, stride))), Err)
-    })
+fn borrowed(terms: &[(i64, Vec<usize>)]) -> Vec<(i64, &[usize])> {
+    terms.iter().map(|(factor, path)| (*factor, &path[..])).collect()
+}
+
+/// The vector of these scaled bases, whose indices run from the innermost.
+#[inline]
+fn sum(terms: &[(i64, &[usize])]) -> Result<DynTerm, Error> {
+    let (mut scalar, mut axes) = (0_i64, Vec::<Vec<_>>::new());
+    for &(factor, path) in terms {
+        let Some((&axis, inner)) = path.split_last() else {
+            scalar = scalar.checked_add(factor).ok_or_else(|| Error::in_context(Fault::OVERFLOW, "a sum of bases"))?;
+            continue;
+        };
+        axes.resize(axes.len().max(axis + 1), Vec::new());
+        axes[axis].push((factor, inner));
+    }
+    if axes.is_empty() {
+        return Ok(scalar.into());
+    }
+    let components = all(axes.iter().map(|terms| sum(terms)))?;
+    build("sum", &[&components, &scalar], |engine, [vector, scalar, _]| Ok(engine.add(vector, scalar)?.as_vector()))
+}
+
+#[inline]
+fn layout(shape: &Syntax<'_>, stride: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
+    DynLayout::new(term(shape, calls)?, strides(stride, calls)?).map(DynTerm::from)
+}
+
+/// As [`term`], but a sum of bases loses its trailing zeros, and so stays a stride.
+#[inline]
+fn strides(syntax: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
+    match syntax {
+        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(|item| strides(item, calls)))?),
+        Syntax::Sum(terms) => {
+            let vector = sum(&borrowed(terms))?;
+            let lone: DynLayout =
+                build("sum", &[&vector], |engine, [vector, ..]| Ok(engine.wrap(leaf(ONE, vector).into())))?;
+            lone.stride()
+        }
+        _ => term(syntax, calls),
+    }
 }
 
 /// `outer o offset o inner`, grouped to the right. The offset may be left out.
@@ -119,7 +144,9 @@ fn chain(links: &[Syntax<'_>], calls: Calls<'_>) -> Result<DynTerm, Error> {
     let (mut rest, mut inner) = (rest, link(innermost)?);
     while let [others @ .., before] = rest {
         let (others, outer, offset) = match (others, before) {
-            ([others @ .., outer], Syntax::Int(_) | Syntax::Sum(_)) => (others, outer, term(before, calls)?),
+            ([others @ .., outer], Syntax::Int(_) | Syntax::Sum(_) | Syntax::Xor(_) | Syntax::Tuple(_)) => {
+                (others, outer, term(before, calls)?)
+            }
             _ => (others, before, 0.into()),
         };
         (rest, inner) = (others, DynLayout::composed(link(outer)?, offset, inner)?.into());

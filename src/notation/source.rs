@@ -1,17 +1,13 @@
 //! What the parsers share: limits, blanks, integers, and errors that name their column.
 
+use crate::dynamic::MAX_TEXT;
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use alloc::format;
-use winnow::ascii::digit1;
+use winnow::ascii::{digit1, hex_digit1};
 use winnow::combinator::{alt, cut_err, opt, preceded};
 use winnow::error::{ContextError, ErrMode};
 use winnow::{Parser, token::take_while};
-
-/// The most bytes of text.
-pub const MAX_TEXT: usize = 1 << 16;
-/// The deepest nesting of brackets, which bounds the parser's recursion.
-const MAX_BRACKETS: usize = 64;
 
 pub type Input<'t> = &'t str;
 /// The kind of error, and what was expected.
@@ -39,26 +35,28 @@ pub fn expected<'t, T>(
 #[inline]
 pub fn integer(input: &mut Input<'_>) -> Parsed<i64> {
     let start = *input;
-    let digits = (opt(alt(('-', '\u{2212}'))), digit1).take().parse_next(input)?;
-    digits.replace('\u{2212}', "-").parse().or_else(|_| {
-        *input = start;
-        cut_err(winnow::combinator::fail)
-            .context((ErrorKind::Overflow, "an integer that fits 64 bits"))
-            .parse_next(input)
-    })
+    let negative = opt(alt(('-', '\u{2212}'))).parse_next(input)?.is_some();
+    let hexadecimal = preceded("0x", hex_digit1).map(|digits| (digits, 16));
+    let (digits, radix) = alt((hexadecimal, digit1.map(|digits| (digits, 10)))).parse_next(input)?;
+    let value = i128::from_str_radix(digits, radix).ok().map(|value| if negative { -value } else { value });
+    value.and_then(|value| value.try_into().ok()).map_or_else(
+        || {
+            *input = start;
+            refuse(ErrorKind::Overflow, "an integer that fits 64 bits", input)
+        },
+        Ok,
+    )
+}
+
+/// Ends the parse here.
+pub fn refuse<T>(kind: ErrorKind, expected: &'static str, input: &mut Input<'_>) -> Parsed<T> {
+    cut_err(winnow::combinator::fail).context((kind, expected)).parse_next(input)
 }
 
 /// Parses all of `text`, but for a trailing comma.
 pub fn read<'t, T>(text: &'t str, parser: impl Parser<Input<'t>, T, Failure>) -> Result<T, Error> {
     if text.len() > MAX_TEXT {
         return Err(Error::written(ErrorKind::Limit, format_args!("the text is longer than {MAX_TEXT} bytes")));
-    }
-    let mut depth = 0_usize;
-    for (offset, byte) in text.bytes().enumerate() {
-        depth = (depth + usize::from(b"([".contains(&byte))).saturating_sub(usize::from(b")]".contains(&byte)));
-        if depth > MAX_BRACKETS {
-            return Err(error_at(text, offset, ErrorKind::Limit, "brackets at most 64 deep"));
-        }
     }
     let end = (opt(token(',')), expected("the end of the text", winnow::combinator::eof));
     winnow::combinator::terminated(parser, end).parse(text).map_err(|error| {

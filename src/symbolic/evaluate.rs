@@ -7,11 +7,11 @@
 //! leave the same arithmetic. Static parts have no code at all. An optimised build keeps no array.
 
 use super::inline::Inline;
+use super::merge::{Joints, Merging};
 use super::plan::{Operation, Output, Plan};
 use super::sym::{DROPPED, GUARDED, prelude::*};
-use crate::engine::Entry;
 use crate::fault::Fault;
-use crate::form::{Form, by_engine};
+use crate::form::by_engine;
 use typenum::Bit as _;
 
 /// Whether overflow is checked. The conditions of `require` are in any case.
@@ -95,8 +95,8 @@ pub fn values_of<T: Repr>(term: T) -> Values<T> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn evaluate<C: Care, Op: Operation, Planned: Sym, X: Repr, Out: Repr>(operands: X, trouble: &mut Trouble) -> Out {
     let (inputs, mut outputs) = (values_of(operands), Values::<Out>::zeros());
-    if Fallback::<Op, Planned, X, Out>::IS_NEEDED {
-        fall_back(Fallback::<Op, Planned, X, Out>::CALL, &inputs, &mut outputs, trouble);
+    if Fallback::<C, Op, Planned, X, Out>::IS_NEEDED {
+        (Fallback::<C, Op, Planned, X, Out>::SLOW_WAY)(inputs, &mut outputs, trouble);
     } else {
         run::<Planned::Code, Planned::Outputs, Is64<Planned>, C>(&inputs, &mut outputs, trouble);
     }
@@ -117,38 +117,60 @@ fn run<Checks: Residual, Outputs: Program, Is64: Bit, C: Care>(
     Outputs::run::<Is64, C>(inputs, outputs, 0, trouble);
 }
 
-/// What the run-time engine needs to stand in for a dropped expression.
-struct EngineCall {
-    run: fn(Entry, &Form, &[i64], &Form, &mut [i64]) -> Result<(), Fault>,
-    entry: Entry,
-    operands: Form,
-    result: Form,
-    is_64: bool,
-}
+/// The two cases in which one run of the program is not all.
+struct Fallback<C, Op, Planned, X, Out>(C, Op, Planned, X, Out);
 
-struct Fallback<Op, Planned, X, Out>(Op, Planned, X, Out);
+impl<C: Care, Op: Operation, Planned: Sym, X: Repr, Out: Repr> Fallback<C, Op, Planned, X, Out> {
+    const NEEDS: u8 = <Planned::Code>::NEEDS | <Planned::Outputs>::NEEDS;
+    const IS_NEEDED: bool = Self::NEEDS & DROPPED != 0 || Self::may_merge();
+    const JOINTS: &Joints = &Joints::of(&X::FORM, Op::MERGING);
 
-impl<Op: Operation, Planned: Sym, X: Repr, Out: Repr> Fallback<Op, Planned, X, Out> {
-    const IS_NEEDED: bool = (<Planned::Code>::NEEDS | <Planned::Outputs>::NEEDS) & DROPPED != 0;
+    /// The compiler analyses every function that a constant points to, so this points only to what is needed.
+    const SLOW_WAY: fn(Values<X>, &mut Values<Out>, &mut Trouble) =
+        if Self::IS_NEEDED { Self::with_second_try } else { |_, _, _| () };
+    const ATTEMPT: fn(&[i64], &mut [i64]) -> Trouble =
+        if Self::NEEDS & DROPPED != 0 { Self::by_engine } else { Self::by_program };
 
-    /// The compiler analyses every function that a constant points to, so this points to none unless it is needed.
-    const CALL: Option<&EngineCall> = if Self::IS_NEEDED {
-        let is_64 = <Is64<Planned>>::BOOL;
-        Some(&EngineCall { run: by_engine, entry: Op::ENTRY, operands: X::FORM, result: Out::FORM, is_64 })
-    } else {
-        None
-    };
-}
+    const fn may_merge() -> bool {
+        let could_help = !matches!(Op::MERGING, Merging::Never) && Self::NEEDS & (GUARDED | DROPPED) != 0;
+        could_help && !Joints::of(&X::FORM, Op::MERGING).is_empty()
+    }
 
-#[inline]
-fn fall_back(call: Option<&EngineCall>, inputs: &[i64], outputs: &mut [i64], trouble: &mut Trouble) {
-    let Some(EngineCall { run, entry, operands, result, is_64 }) = call else { unreachable!() };
-    match run(*entry, operands, inputs, result, outputs) {
-        Err(fault) => note(trouble, fault),
-        Ok(()) if !is_64 && outputs.iter().any(|&value| i32::try_from(value).is_err()) => {
-            note(trouble, Fault::OVERFLOW_32);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn with_second_try(inputs: Values<X>, outputs: &mut Values<Out>, trouble: &mut Trouble) {
+        let Some(mut fault) = Self::ATTEMPT(&inputs, outputs) else { return };
+        if const { Self::may_merge() } {
+            let (merged, found) = Self::second_try(inputs, fault);
+            *outputs = merged;
+            let Some(found) = found else { return };
+            fault = found;
         }
-        Ok(()) => {}
+        note(trouble, fault);
+    }
+
+    /// It takes and gives values, so that the first try keeps its own in registers. A GPU has no stack to call it with.
+    #[cold]
+    #[cfg_attr(any(target_arch = "nvptx64", target_arch = "amdgpu"), inline(always))]
+    fn second_try(mut inputs: Values<X>, first: Fault) -> (Values<Out>, Trouble) {
+        let unmerged = Self::JOINTS.merge(&mut inputs, if <Is64<Planned>>::BOOL { i64::MAX } else { i32::MAX.into() });
+        let mut outputs = Values::<Out>::zeros();
+        let trouble = Self::ATTEMPT(&inputs, &mut outputs);
+        (outputs, trouble.map(|_| Fault { unmerged: unmerged && first.kind.is_about_leaves(), ..first }))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn by_program(inputs: &[i64], outputs: &mut [i64]) -> Trouble {
+        let mut trouble = None;
+        run::<Planned::Code, Planned::Outputs, Is64<Planned>, C>(inputs, outputs, &mut trouble);
+        trouble
+    }
+
+    /// The run-time engine stands in for a dropped expression.
+    #[inline]
+    fn by_engine(inputs: &[i64], outputs: &mut [i64]) -> Trouble {
+        let trouble = by_engine(Op::ENTRY, &X::FORM, inputs, &Out::FORM, outputs).err();
+        let too_wide = !<Is64<Planned>>::BOOL && outputs.iter().any(|&value| i32::try_from(value).is_err());
+        trouble.or(too_wide.then_some(Fault::OVERFLOW_32))
     }
 }
 

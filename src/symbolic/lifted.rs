@@ -90,6 +90,26 @@ pub struct continues_2<last_, meets_, self_, stride_>(last_, meets_, self_, stri
 impl<last_: Sym, meets_: Sym, self_: Algebra, stride_: Sym> Eval for continues_2<last_, meets_, self_, stride_> { type Out = v::both<meets_, v::either<self_::is_power_of_two<self_, v::extent<last_>>, self_::is_zero<self_, stride_>>>; }
 pub struct continues_3<last_, self_, stride_>(last_, self_, stride_);
 impl<last_: Sym, self_: Algebra, stride_: Sym> Eval for continues_3<last_, self_, stride_> { type Out = branch<v::is_xor<v::stride<last_>>, continues_2<last_, self_::same_stride<self_, self_::scale<self_, v::stride<last_>, v::extent<last_>>, stride_>, self_, stride_>, Just<self_::same_stride<self_, self_::scale<self_, v::stride<last_>, v::extent<last_>>, stride_>>>; }
+pub struct max_common_layout_1<checks_, self_>(checks_, self_);
+impl<checks_: Sym, self_: Algebra> Eval for max_common_layout_1<checks_, self_> { type Out = (self_::unit<self_>, checks_); }
+pub struct max_common_layout_2<checks_, other_, run_, self_>(checks_, other_, run_, self_);
+impl<checks_: Sym, other_: Sym, run_: Sym, self_: Algebra> Eval for max_common_layout_2<checks_, other_, run_, self_> { type Out = (at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>, v::new_leaf<run_, v::ONE>>>, both<both<both<checks_, at1<self_::under_swizzle<self_, other_>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>, v::new_leaf<run_, v::ONE>>>>); }
+pub struct max_common_vector_1<layout_, other_, self_>(layout_, other_, self_);
+impl<layout_: Sym, other_: Sym, self_: Algebra> Eval for max_common_vector_1<layout_, other_, self_> { type Out = v::known<self_::equal<self_, v::outer<layout_>, v::outer<other_>>>; }
+pub struct max_common_vector_2<checks_, layout_, run_, self_>(checks_, layout_, run_, self_);
+impl<checks_: Sym, layout_: Sym, run_: Sym, self_: Algebra> Eval for max_common_vector_2<checks_, layout_, run_, self_> { type Out = (self_::closed_under<self_, v::outer<layout_>, run_>, checks_); }
+pub struct max_common_vector_3<checks_, layout_, other_, run_, self_>(checks_, layout_, other_, run_, self_);
+impl<checks_: Sym, layout_: Sym, other_: Sym, run_: Sym, self_: Algebra> Eval for max_common_vector_3<checks_, layout_, other_, run_, self_> { type Out = (self_::kept_together<self_, other_, self_::kept_together<self_, layout_, run_>>, checks_); }
+pub struct common_run_1<other_, self_>(other_, self_);
+impl<other_: Sym, self_: Algebra> Eval for common_run_1<other_, self_> { type Out = self_::are_integers<self_, v::leaves<other_>>; }
+pub struct common_run_2<>();
+impl<> Step for common_run_2<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<typenum::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
+pub struct under_swizzle_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for under_swizzle_1<layout_, self_> { type Out = self_::as_layout<self_, layout_>; }
+pub struct under_swizzle_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for under_swizzle_2<layout_, self_> { type Out = (at0<self_::as_layout<self_, v::inner<layout_>>>, both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<5871>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::as_layout<self_, v::inner<layout_>>>>); }
+pub struct kept_together_1<base_, run_>(base_, run_);
+impl<base_: Sym, run_: Sym> Eval for kept_together_1<base_, run_> { type Out = v::min<run_, v::two_to<base_>>; }
 pub struct column_major_1<>();
 impl<> Step for column_major_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<at0<Item_>>, at1<Item_>>; }
 pub struct row_major_1<>();
@@ -98,12 +118,14 @@ pub struct row_major_2<>();
 impl<> Step for row_major_2<> { type Out<State_: Sym, Item_: Sym> = Item_; }
 pub struct reversed_1<>();
 impl<> Step for reversed_1<> { type Out<State_: Sym, Item_: Sym> = (v::init<at0<State_>>, v::push<at1<State_>, v::last<at0<State_>>>); }
-pub struct zip_strides_1<checks_, self_, shape_, strides_>(checks_, self_, shape_, strides_);
-impl<checks_: Sym, self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_1<checks_, self_, shape_, strides_> { type Out = (v::new_leaf<v::extent<shape_>, at0<self_::as_num<self_, strides_>>>, both<checks_, at1<self_::as_num<self_, strides_>>>); }
-pub struct zip_strides_2<self_>(self_);
-impl<self_: Algebra> Step for zip_strides_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct zip_strides_3<checks_, self_, shape_, strides_>(checks_, self_, shape_, strides_);
-impl<checks_: Sym, self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_3<checks_, self_, shape_, strides_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_2<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (checks_, v::list), zip_strides_2<self_>>>); }
+pub struct zip_strides_1<place_>(place_);
+impl<place_: Sym> Step for zip_strides_1<place_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, place_>; }
+pub struct zip_strides_2<self_, shape_, strides_>(self_, shape_, strides_);
+impl<self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_2<self_, shape_, strides_> { type Out = (v::map_leaves<shape_, zip_strides_1<at0<self_::as_num<self_, strides_>>>>, at1<self_::as_num<self_, strides_>>); }
+pub struct zip_strides_3<self_>(self_);
+impl<self_: Algebra> Step for zip_strides_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct zip_strides_4<self_, shape_, strides_>(self_, shape_, strides_);
+impl<self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_4<self_, shape_, strides_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (v::require<v::both<v::is<self_::rank<self_, shape_>, v::len<v::items<strides_>>>, v::is_tuple<shape_>>, Law<50951>, v::ZERO, v::ZERO>, v::list), zip_strides_3<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (v::require<v::both<v::is<self_::rank<self_, shape_>, v::len<v::items<strides_>>>, v::is_tuple<shape_>>, Law<50951>, v::ZERO, v::ZERO>, v::list), zip_strides_3<self_>>>); }
 pub struct compact_by_stride_1<other_, stride_>(other_, stride_);
 impl<other_: Sym, stride_: Sym> Eval for compact_by_stride_1<other_, stride_> { type Out = v::mul<stride_, v::extent<other_>>; }
 pub struct compact_by_stride_2<self_, this_>(self_, this_);
@@ -221,13 +243,17 @@ impl<end_: Sym, ordered_statically_: Sym, self_: Algebra> Step for gaps_9<end_, 
 pub struct composition_1<layout_>(layout_);
 impl<layout_: Sym> Eval for composition_1<layout_> { type Out = (layout_, YES); }
 pub struct composition_2<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_2<layout_, self_, tiler_> { type Out = (at0<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>); }
-pub struct composition_3<self_>(self_);
-impl<self_: Algebra> Step for composition_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::composition<self_, at1<Item_>, at0<Item_>>>>, v::push<at1<State_>, at0<self_::composition<self_, at1<Item_>, at0<Item_>>>>); }
-pub struct composition_4<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_4<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_3<self_>>>, at0<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_3<self_>>>); }
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_2<layout_, self_, tiler_> { type Out = (at0<self_::xor_strides<self_, at0<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>>>, both<at1<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>, at1<self_::xor_strides<self_, at0<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>>>>); }
+pub struct composition_3<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_3<layout_, self_, tiler_> { type Out = (at0<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>); }
+pub struct composition_4<self_>(self_);
+impl<self_: Algebra> Step for composition_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::not<v::is_swizzle<at0<Item_>>>, Law<32795>, v::ZERO, v::ZERO>>, at1<self_::composition<self_, at1<Item_>, at0<Item_>>>>, v::push<at1<State_>, at0<self_::composition<self_, at1<Item_>, at0<Item_>>>>); }
 pub struct composition_5<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_5<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, composition_2<layout_, self_, tiler_>, composition_4<layout_, self_, tiler_>>; }
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_5<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_4<self_>>>, at0<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_4<self_>>>); }
+pub struct composition_6<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, composition_3<layout_, self_, tiler_>, composition_5<layout_, self_, tiler_>>; }
+pub struct composition_7<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_7<layout_, self_, tiler_> { type Out = branch<v::is_swizzle<tiler_>, composition_2<layout_, self_, tiler_>, composition_6<layout_, self_, tiler_>>; }
 pub struct identity_composition_1<self_, tiler_>(self_, tiler_);
 impl<self_: Algebra, tiler_: Sym> Eval for identity_composition_1<self_, tiler_> { type Out = (v::wrap<at0<self_::from_tiler<self_, tiler_>>>, at1<self_::from_tiler<self_, tiler_>>); }
 pub struct as_tile_1<self_, tiler_>(self_, tiler_);
@@ -273,7 +299,7 @@ impl<a_: Sym, self_: Algebra> Eval for sign_1<a_, self_> { type Out = self_::has
 pub struct sign_2<skip_>(skip_);
 impl<skip_: Sym> Eval for sign_2<skip_> { type Out = v::select<v::less<skip_, Known<typenum::U0>>, v::sub<v::ZERO, Known<typenum::U1>>, Known<typenum::U1>>; }
 pub struct take_from_1<backwards_, divides_, extent_, left_, room_, step_, steps_over_>(backwards_, divides_, extent_, left_, room_, step_, steps_over_);
-impl<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_1<backwards_, divides_, extent_, left_, room_, step_, steps_over_> { type Out = v::require<v::either<v::either<v::either<steps_over_, divides_>, v::both<v::not<backwards_>, v::at_most<left_, room_>>>, v::at_most<left_, Known<typenum::U1>>>, Law<64532>, step_, extent_>; }
+impl<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_1<backwards_, divides_, extent_, left_, room_, step_, steps_over_> { type Out = both<v::require<v::either<v::either<v::not<backwards_>, steps_over_>, v::at_most<left_, Known<typenum::U1>>>, Law<42728>, step_, extent_>, v::require<v::either<v::either<steps_over_, divides_>, v::at_most<left_, room_>>, Law<64532>, step_, extent_>>; }
 pub struct take_from_2<backwards_, extent_, left_, step_, steps_over_>(backwards_, extent_, left_, step_, steps_over_);
 impl<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_2<backwards_, extent_, left_, step_, steps_over_> { type Out = (v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>, both<branch<v::not<v::known<v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>>>, take_from_1<backwards_, v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>, extent_, left_, v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, step_, steps_over_>, Just<YES>>, v::require<v::is<v::rem<left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>, Known<typenum::U0>>, Law<61561>, left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>>); }
 pub struct compose_vector_1<self_, stride_>(self_, stride_);
@@ -292,8 +318,10 @@ pub struct compose_vector_7<count_, self_>(count_, self_);
 impl<count_: Sym, self_: Algebra> Step for compose_vector_7<count_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, at1<Item_>>>>, compose_vector_5<at0<State_>, at1<Item_>, count_, at1<State_>, at0<Item_>, self_, at2<State_>>, compose_vector_6<at0<State_>, at1<State_>, at2<State_>>>; }
 pub struct compose_vector_8<a_, count_, self_, stride_>(a_, count_, self_, stride_);
 impl<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> Eval for compose_vector_8<a_, count_, self_, stride_> { type Out = (at2<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_7<count_, self_>>>, at0<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_7<count_, self_>>>); }
-pub struct add_layouts_1<b_, self_>(b_, self_);
-impl<b_: Sym, self_: Algebra> Step for add_layouts_1<b_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, b_, at1<Item_>>>>, at1<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>, v::push<at1<State_>, v::new_leaf<v::extent<at0<Item_>>, at0<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>>); }
+pub struct add_layouts_1<b_, checks_, fine_, self_>(b_, checks_, fine_, self_);
+impl<b_: Sym, checks_: Sym, fine_: Sym, self_: Algebra> Eval for add_layouts_1<b_, checks_, fine_, self_> { type Out = both<checks_, at1<self_::with_shape<self_, b_, fine_>>>; }
+pub struct add_layouts_2<b_, self_>(b_, self_);
+impl<b_: Sym, self_: Algebra> Step for add_layouts_2<b_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, b_, at1<Item_>>>>, at1<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>, v::push<at1<State_>, v::new_leaf<v::extent<at0<Item_>>, at0<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>>); }
 pub struct check_sum_by_axis_1<a_, self_, steps_>(a_, self_, steps_);
 impl<a_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_by_axis_1<a_, self_, steps_> { type Out = self_::check_sum<self_, a_, self_::merge_for_selecting<self_, a_>, steps_>; }
 pub struct check_sum_by_axis_2<self_>(self_);
@@ -482,14 +510,18 @@ pub struct nullspace_1<found_, mode_, position_, still_>(found_, mode_, position
 impl<found_: Sym, mode_: Sym, position_: Sym, still_: Sym> Eval for nullspace_1<found_, mode_, position_, still_> { type Out = v::push<found_, v::new_leaf<v::select<still_, v::extent<mode_>, Known<typenum::U1>>, position_>>; }
 pub struct nullspace_2<self_>(self_);
 impl<self_: Algebra> Step for nullspace_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::not<self_::is_zero<self_, v::stride<at0<Item_>>>>>>, nullspace_1<State_, at0<Item_>, at1<Item_>, self_::is_zero<self_, v::stride<at0<Item_>>>>, Just<State_>>; }
-pub struct max_common_layout_1<checks_, self_>(checks_, self_);
-impl<checks_: Sym, self_: Algebra> Eval for max_common_layout_1<checks_, self_> { type Out = (self_::unit<self_>, checks_); }
-pub struct max_common_layout_2<checks_, other_, run_, self_>(checks_, other_, run_, self_);
-impl<checks_: Sym, other_: Sym, run_: Sym, self_: Algebra> Eval for max_common_layout_2<checks_, other_, run_, self_> { type Out = (at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, other_>>, v::new_leaf<run_, v::ONE>>>, both<both<checks_, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, other_>>, v::new_leaf<run_, v::ONE>>>>); }
-pub struct max_common_vector_1<other_, self_>(other_, self_);
-impl<other_: Sym, self_: Algebra> Eval for max_common_vector_1<other_, self_> { type Out = self_::are_integers<self_, v::leaves<other_>>; }
-pub struct max_common_vector_2<>();
-impl<> Step for max_common_vector_2<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<typenum::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
+pub struct index_of_1<>();
+impl<> Step for index_of_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::known<v::at_most<v::ZERO, v::num<v::stride<Item_>>>>>; }
+pub struct index_of_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for index_of_2<layout_, self_> { type Out = v::not<self_::are_integers<self_, v::leaves<layout_>>>; }
+pub struct index_of_3<checks_, layout_, offset_, self_>(checks_, layout_, offset_, self_);
+impl<checks_: Sym, layout_: Sym, offset_: Sym, self_: Algebra> Eval for index_of_3<checks_, layout_, offset_, self_> { type Out = (at0<self_::index_by_inverse<self_, layout_, offset_>>, both<checks_, at1<self_::index_by_inverse<self_, layout_, offset_>>>); }
+pub struct index_of_4<>();
+impl<> Step for index_of_4<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::abs<v::num<v::stride<Item_>>>>; }
+pub struct index_of_5<found_>(found_);
+impl<found_: Sym> Step for index_of_5<found_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::select<v::less<v::num<v::stride<at0<Item_>>>, Known<typenum::U0>>, v::sub<v::sub<v::extent<at0<Item_>>, Known<typenum::U1>>, v::rem<v::div<found_, at1<Item_>>, v::extent<at0<Item_>>>>, v::rem<v::div<found_, at1<Item_>>, v::extent<at0<Item_>>>>, at1<Item_>>>; }
+pub struct index_of_6<checks_, layout_, offset_, self_>(checks_, layout_, offset_, self_);
+impl<checks_: Sym, layout_: Sym, offset_: Sym, self_: Algebra> Eval for index_of_6<checks_, layout_, offset_, self_> { type Out = (v::fold<self_::placed<self_, v::leaves<layout_>>, v::ZERO, index_of_5<v::num<at0<self_::index_by_inverse<self_, v::map_leaves<layout_, index_of_4<>>, v::sub<at0<self_::as_num<self_, offset_>>, at0<self_::min_offset<self_, v::wrap<layout_>>>>>>>>>, both<both<both<checks_, at1<self_::as_num<self_, offset_>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, at1<self_::index_by_inverse<self_, v::map_leaves<layout_, index_of_4<>>, v::sub<at0<self_::as_num<self_, offset_>>, at0<self_::min_offset<self_, v::wrap<layout_>>>>>>>); }
 pub struct flat_coord_of_1<index_, layout_, self_>(index_, layout_, self_);
 impl<index_: Sym, layout_: Sym, self_: Algebra> Eval for flat_coord_of_1<index_, layout_, self_> { type Out = self_::split_index<self_, v::num<index_>, layout_>; }
 pub struct as_guide_1<>();
@@ -545,17 +577,45 @@ impl<self_: Algebra> Step for depth_1<self_> { type Out<State_: Sym, Item_: Sym>
 pub struct depth_2<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for depth_2<layout_, self_> { type Out = v::add<v::fold<v::modes<layout_>, v::ZERO, depth_1<self_>>, Known<typenum::U1>>; }
 pub struct coshape_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for coshape_1<layout_, self_> { type Out = (v::add<at0<self_::max_offset<self_, layout_>>, Known<typenum::U1>>, at1<self_::max_offset<self_, layout_>>); }
-pub struct coshape_2<outer_, self_>(outer_, self_);
-impl<outer_: Sym, self_: Algebra> Eval for coshape_2<outer_, self_> { type Out = self_::coshape<self_, outer_>; }
-pub struct coshape_3<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for coshape_3<layout_, self_> { type Out = branch<v::is_swizzle<v::outer<layout_>>, coshape_1<layout_, self_>, coshape_2<v::outer<layout_>, self_>>; }
-pub struct coshape_4<checks_, layout_, self_>(checks_, layout_, self_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for coshape_4<checks_, layout_, self_> { type Out = (v::add<at0<self_::max_offset<self_, layout_>>, Known<typenum::U1>>, both<checks_, at1<self_::max_offset<self_, layout_>>>); }
-pub struct coshape_5<checks_, leaves_, plain_, self_>(checks_, leaves_, plain_, self_);
-impl<checks_: Sym, leaves_: Sym, plain_: Sym, self_: Algebra> Eval for coshape_5<checks_, leaves_, plain_, self_> { type Out = (self_::span<self_, leaves_, at0<self_::coprofile<self_, leaves_>>, self_::is_empty<self_, plain_>>, both<checks_, at1<self_::coprofile<self_, leaves_>>>); }
-pub struct coshape_6<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for coshape_6<layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_measurable<self_, layout_>>>>, coshape_4<at1<self_::as_measurable<self_, layout_>>, layout_, self_>, coshape_5<at1<self_::as_measurable<self_, layout_>>, v::leaves<at0<self_::as_measurable<self_, layout_>>>, at0<self_::as_measurable<self_, layout_>>, self_>>; }
+impl<layout_: Sym, self_: Algebra> Eval for coshape_1<layout_, self_> { type Out = self_::composed_coshape<self_, layout_>; }
+pub struct coshape_2<checks_, layout_, self_>(checks_, layout_, self_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for coshape_2<checks_, layout_, self_> { type Out = (v::add<at0<self_::max_offset<self_, layout_>>, Known<typenum::U1>>, both<checks_, at1<self_::max_offset<self_, layout_>>>); }
+pub struct coshape_3<checks_, leaves_, plain_, self_>(checks_, leaves_, plain_, self_);
+impl<checks_: Sym, leaves_: Sym, plain_: Sym, self_: Algebra> Eval for coshape_3<checks_, leaves_, plain_, self_> { type Out = (self_::span<self_, leaves_, at0<self_::coprofile<self_, leaves_>>, self_::is_empty<self_, plain_>>, both<checks_, at1<self_::coprofile<self_, leaves_>>>); }
+pub struct coshape_4<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for coshape_4<layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_measurable<self_, layout_>>>>, coshape_2<at1<self_::as_measurable<self_, layout_>>, layout_, self_>, coshape_3<at1<self_::as_measurable<self_, layout_>>, v::leaves<at0<self_::as_measurable<self_, layout_>>>, at0<self_::as_measurable<self_, layout_>>, self_>>; }
+pub struct composed_coshape_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for composed_coshape_1<layout_, self_> { type Out = (v::add<at0<self_::max_offset<self_, layout_>>, Known<typenum::U1>>, at1<self_::max_offset<self_, layout_>>); }
+pub struct composed_coshape_2<outer_, self_>(outer_, self_);
+impl<outer_: Sym, self_: Algebra> Eval for composed_coshape_2<outer_, self_> { type Out = self_::coshape<self_, outer_>; }
+pub struct composed_coshape_3<inner_, self_>(inner_, self_);
+impl<inner_: Sym, self_: Algebra> Eval for composed_coshape_3<inner_, self_> { type Out = self_::are_integers<self_, v::leaves<v::layout<inner_>>>; }
+pub struct composed_coshape_4<inner_, self_>(inner_, self_);
+impl<inner_: Sym, self_: Algebra> Eval for composed_coshape_4<inner_, self_> { type Out = (at0<self_::max_offset<self_, inner_>>, at1<self_::max_offset<self_, inner_>>); }
+pub struct composed_coshape_5<inner_, self_>(inner_, self_);
+impl<inner_: Sym, self_: Algebra> Eval for composed_coshape_5<inner_, self_> { type Out = (self_::add_to_each<self_, at0<self_::coshape<self_, inner_>>, v::sub<v::ZERO, Known<typenum::U1>>>, at1<self_::coshape<self_, inner_>>); }
+pub struct composed_coshape_6<inner_, layout_, outer_, self_>(inner_, layout_, outer_, self_);
+impl<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_coshape_6<inner_, layout_, outer_, self_> { type Out = (at0<self_::coshape<self_, at0<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>>>>>>>, both<both<both<at1<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>, at1<self_::add<self_, v::offset<layout_>, at0<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>>>>, at1<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>>>>>>, at1<self_::coshape<self_, at0<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>>>>>>>>); }
+pub struct composed_coshape_7<inner_, layout_, outer_, self_>(inner_, layout_, outer_, self_);
+impl<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_coshape_7<inner_, layout_, outer_, self_> { type Out = branch<self_::has_function<self_, inner_>, composed_coshape_2<outer_, self_>, composed_coshape_6<inner_, layout_, outer_, self_>>; }
+pub struct stretched_1<bound_, outer_, self_>(bound_, outer_, self_);
+impl<bound_: Sym, outer_: Sym, self_: Algebra> Eval for stretched_1<bound_, outer_, self_> { type Out = (v::composed<v::outer<outer_>, v::offset<outer_>, at0<self_::stretched<self_, v::inner<outer_>, bound_>>>, at1<self_::stretched<self_, v::inner<outer_>, bound_>>); }
+pub struct stretched_2<bound_, outer_, self_>(bound_, outer_, self_);
+impl<bound_: Sym, outer_: Sym, self_: Algebra> Eval for stretched_2<bound_, outer_, self_> { type Out = (v::wrap<at0<self_::stretched_plain<self_, at0<self_::as_measurable<self_, outer_>>, bound_>>>, both<at1<self_::as_measurable<self_, outer_>>, at1<self_::stretched_plain<self_, at0<self_::as_measurable<self_, outer_>>, bound_>>>); }
+pub struct stretched_plain_1<self_>(self_);
+impl<self_: Algebra> Step for stretched_plain_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::stretched_plain<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::stretched_plain<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct stretched_plain_2<bound_, layout_, self_>(bound_, layout_, self_);
+impl<bound_: Sym, layout_: Sym, self_: Algebra> Eval for stretched_plain_2<bound_, layout_, self_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<bound_>>, (at1<self_::check_tiler_rank<self_, layout_, bound_>>, v::list), stretched_plain_1<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<bound_>>, (at1<self_::check_tiler_rank<self_, layout_, bound_>>, v::list), stretched_plain_1<self_>>>); }
+pub struct stretched_plain_3<layout_>(layout_);
+impl<layout_: Sym> Eval for stretched_plain_3<layout_> { type Out = v::is_empty<v::leaves<layout_>>; }
+pub struct stretched_plain_4<layout_>(layout_);
+impl<layout_: Sym> Eval for stretched_plain_4<layout_> { type Out = (layout_, YES); }
+pub struct stretched_plain_5<>();
+impl<> Step for stretched_plain_5<> { type Out<State_: Sym, Item_: Sym> = Item_; }
+pub struct stretched_plain_6<bound_, layout_, self_>(bound_, layout_, self_);
+impl<bound_: Sym, layout_: Sym, self_: Algebra> Eval for stretched_plain_6<bound_, layout_, self_> { type Out = (self_::refill<self_, layout_, v::map<v::push<v::init<v::leaves<layout_>>, v::new_leaf<v::max<v::extent<v::last<v::leaves<layout_>>>, v::ceil_div<v::max<v::add<v::num<bound_>, Known<typenum::U1>>, Known<typenum::U0>>, self_::size_of<self_, v::init<v::leaves<layout_>>>>>, v::stride<v::last<v::leaves<layout_>>>>>, stretched_plain_5<>>>, v::require<v::either<v::less<v::ZERO, self_::size_of<self_, v::init<v::leaves<layout_>>>>, v::is<v::max<v::add<v::num<bound_>, Known<typenum::U1>>, Known<typenum::U0>>, Known<typenum::U0>>>, Law<17941>, v::sub<v::max<v::add<v::num<bound_>, Known<typenum::U1>>, Known<typenum::U0>>, Known<typenum::U1>>, v::ZERO>); }
+pub struct stretched_plain_7<bound_, layout_, self_>(bound_, layout_, self_);
+impl<bound_: Sym, layout_: Sym, self_: Algebra> Eval for stretched_plain_7<bound_, layout_, self_> { type Out = branch<branch<v::is_keep<bound_>, Just<YES>, stretched_plain_3<layout_>>, stretched_plain_4<layout_>, stretched_plain_6<bound_, layout_, self_>>; }
 pub struct as_measurable_1<layout_>(layout_);
 impl<layout_: Sym> Eval for as_measurable_1<layout_> { type Out = v::layout<layout_>; }
 pub struct as_measurable_2<self_>(self_);
@@ -588,18 +648,20 @@ pub struct offset_range_7<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for offset_range_7<layout_, self_> { type Out = ((self_::unless<self_, self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, at2<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>>, v::select<self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, v::sub<v::ZERO, Known<typenum::U1>>, v::add<at1<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>, v::sub<v::two_to<v::bit_length<at3<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>>>, Known<typenum::U1>>>>), at0<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>); }
 pub struct unless_1<condition_, number_>(condition_, number_);
 impl<condition_: Sym, number_: Sym> Eval for unless_1<condition_, number_> { type Out = v::select<condition_, Known<typenum::U0>, number_>; }
-pub struct composed_range_1<checks_, greatest_, least_, outer_, self_>(checks_, greatest_, least_, outer_, self_);
-impl<checks_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_1<checks_, greatest_, least_, outer_, self_> { type Out = ((v::mul<v::div<v::max<least_, Known<typenum::U0>>, self_::swizzle_block<self_, outer_>>, self_::swizzle_block<self_, outer_>>, v::sub<v::mul<v::add<v::div<v::max<greatest_, Known<typenum::U0>>, self_::swizzle_block<self_, outer_>>, Known<typenum::U1>>, self_::swizzle_block<self_, outer_>>, Known<typenum::U1>>), checks_); }
-pub struct composed_range_2<checks_, empty_, greatest_, outer_, self_>(checks_, empty_, greatest_, outer_, self_);
-impl<checks_: Sym, empty_: Sym, greatest_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_2<checks_, empty_, greatest_, outer_, self_> { type Out = (at0<self_::offset_range<self_, outer_>>, both<both<both<checks_, at1<self_::offset_range<self_, outer_>>>, at1<self_::as_shape<self_, outer_>>>, v::require<v::either<empty_, v::less<greatest_, self_::size_of<self_, at0<self_::as_shape<self_, outer_>>>>>, Law<17941>, greatest_, v::ZERO>>); }
-pub struct composed_range_3<checks_, empty_, greatest_, least_, outer_, self_>(checks_, empty_, greatest_, least_, outer_, self_);
-impl<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_3<checks_, empty_, greatest_, least_, outer_, self_> { type Out = ((self_::unless<self_, empty_, at0<at0<branch<v::is_swizzle<outer_>, composed_range_1<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>, v::select<empty_, v::sub<v::ZERO, Known<typenum::U1>>, at1<at0<branch<v::is_swizzle<outer_>, composed_range_1<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>), at1<branch<v::is_swizzle<outer_>, composed_range_1<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>); }
+pub struct composed_range_1<outer_, self_>(outer_, self_);
+impl<outer_: Sym, self_: Algebra> Eval for composed_range_1<outer_, self_> { type Out = self_::swizzle_block<self_, outer_>; }
+pub struct composed_range_2<checks_, greatest_, least_, outer_, self_>(checks_, greatest_, least_, outer_, self_);
+impl<checks_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_2<checks_, greatest_, least_, outer_, self_> { type Out = ((v::mul<v::div<v::max<least_, Known<typenum::U0>>, branch<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>, Just<v::ONE>, composed_range_1<outer_, self_>>>, branch<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>, Just<v::ONE>, composed_range_1<outer_, self_>>>, v::sub<v::mul<v::add<v::div<v::max<greatest_, Known<typenum::U0>>, branch<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>, Just<v::ONE>, composed_range_1<outer_, self_>>>, Known<typenum::U1>>, branch<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>, Just<v::ONE>, composed_range_1<outer_, self_>>>, Known<typenum::U1>>), checks_); }
+pub struct composed_range_3<checks_, empty_, greatest_, outer_, self_>(checks_, empty_, greatest_, outer_, self_);
+impl<checks_: Sym, empty_: Sym, greatest_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_3<checks_, empty_, greatest_, outer_, self_> { type Out = (at0<self_::offset_range<self_, outer_>>, both<both<both<checks_, at1<self_::offset_range<self_, outer_>>>, at1<self_::as_shape<self_, outer_>>>, v::require<v::either<empty_, v::less<greatest_, self_::size_of<self_, at0<self_::as_shape<self_, outer_>>>>>, Law<17941>, greatest_, v::ZERO>>); }
+pub struct composed_range_4<checks_, empty_, greatest_, least_, outer_, self_>(checks_, empty_, greatest_, least_, outer_, self_);
+impl<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_4<checks_, empty_, greatest_, least_, outer_, self_> { type Out = ((self_::unless<self_, empty_, at0<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_3<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>, v::select<empty_, v::sub<v::ZERO, Known<typenum::U1>>, at1<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_3<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>), at1<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_3<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>); }
 pub struct get_1<self_>(self_);
 impl<self_: Algebra> Eval for get_1<self_> { type Out = self_::unit<self_>; }
 pub struct get_2<found_>(found_);
 impl<found_: Sym> Eval for get_2<found_> { type Out = v::first<found_>; }
 pub struct get_3<self_>(self_);
-impl<self_: Algebra> Step for get_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, at1<State_>, Item_>>>, branch<v::is_empty<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, self_::rank<self_, at1<State_>>>>, get_1<self_>, get_2<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, self_::rank<self_, at1<State_>>>>>); }
+impl<self_: Algebra> Step for get_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, at1<State_>, Item_>>>, branch<v::is_empty<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, v::add<at0<self_::place_of<self_, at1<State_>, Item_>>, Known<typenum::U1>>>>, get_1<self_>, get_2<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, v::add<at0<self_::place_of<self_, at1<State_>, Item_>>, Known<typenum::U1>>>>>); }
 pub struct place_of_1<checks_, index_, place_, rank_>(checks_, index_, place_, rank_);
 impl<checks_: Sym, index_: Sym, place_: Sym, rank_: Sym> Eval for place_of_1<checks_, index_, place_, rank_> { type Out = (place_, both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, rank_>>, Law<44466>, index_, rank_>>); }
 pub struct between_1<chosen_, mode_>(chosen_, mode_);
@@ -669,9 +731,19 @@ impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_2<layou
 pub struct logical_product_3<self_>(self_);
 impl<self_: Algebra> Step for logical_product_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::logical_product<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::logical_product<self_, at0<Item_>, at1<Item_>>>>); }
 pub struct logical_product_4<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_4<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>); }
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_4<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>, both<at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>, at1<self_::check_one_kind<self_, v::leaves<at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>>>>>); }
 pub struct logical_product_5<layout_, self_, tiler_>(layout_, self_, tiler_);
 impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_5<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_product_2<layout_, self_, tiler_>, logical_product_4<layout_, self_, tiler_>>; }
+pub struct as_axes_1<gaps_>(gaps_);
+impl<gaps_: Sym> Eval for as_axes_1<gaps_> { type Out = v::modes<gaps_>; }
+pub struct as_axes_2<gaps_>(gaps_);
+impl<gaps_: Sym> Eval for as_axes_2<gaps_> { type Out = v::list_of<(gaps_,)>; }
+pub struct as_axes_3<axis_, mode_, parts_, self_>(axis_, mode_, parts_, self_);
+impl<axis_: Sym, mode_: Sym, parts_: Sym, self_: Algebra> Eval for as_axes_3<axis_, mode_, parts_, self_> { type Out = self_::as_axes<self_, mode_, axis_, v::first<parts_>>; }
+pub struct as_axes_4<self_>(self_);
+impl<self_: Algebra> Step for as_axes_4<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, branch<v::is_empty<at1<State_>>, Just<at0<Item_>>, as_axes_3<at1<Item_>, at0<Item_>, at1<State_>, self_>>>, v::tail<at1<State_>>); }
+pub struct as_axes_5<gaps_, own_, self_, wanted_>(gaps_, own_, self_, wanted_);
+impl<gaps_: Sym, own_: Sym, self_: Algebra, wanted_: Sym> Eval for as_axes_5<gaps_, own_, self_, wanted_> { type Out = at0<v::fold<v::zip<branch<v::is_tuple<own_>, as_axes_1<gaps_>, as_axes_2<gaps_>>, v::items<own_>>, (v::list, v::items<wanted_>), as_axes_4<self_>>>; }
 pub struct tile_to_shape_1<>();
 impl<> Step for tile_to_shape_1<> { type Out<State_: Sym, Item_: Sym> = v::ZERO; }
 pub struct tile_to_shape_ordered_1<self_>(self_);
@@ -706,6 +778,122 @@ pub struct recast_outer_3<new_size_, old_size_, self_>(new_size_, old_size_, sel
 impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_outer_3<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::as_offset<self_, v::stride<Item_>>>>, v::require<v::both<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, v::is_num<v::stride<Item_>>>, Law<12259>, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, new_size_>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>>>>); }
 pub struct recast_outer_4<checks_, leaves_, new_size_, old_size_, run_, self_>(checks_, leaves_, new_size_, old_size_, run_, self_);
 impl<checks_: Sym, leaves_: Sym, new_size_: Sym, old_size_: Sym, run_: Sym, self_: Algebra> Eval for recast_outer_4<checks_, leaves_, new_size_, old_size_, run_, self_> { type Out = (v::wrap<self_::flat<self_, at1<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, Law<12259>, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_3<new_size_, old_size_, self_>>>>>, at0<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, Law<12259>, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_3<new_size_, old_size_, self_>>>); }
+pub struct as_layout_1<operand_>(operand_);
+impl<operand_: Sym> Eval for as_layout_1<operand_> { type Out = (v::layout<operand_>, YES); }
+pub struct as_layout_2<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_layout_2<operand_, self_> { type Out = (self_::unit<self_>, both<v::require<v::not<v::is_composed<operand_>>, Law<44818>, v::ZERO, v::ZERO>, v::require<v::NO, Law<1307>, v::ZERO, v::ZERO>>); }
+pub struct as_shape_1<self_>(self_);
+impl<self_: Algebra> Step for as_shape_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::as_shape<self_, Item_>>>, v::push<at1<State_>, at0<self_::as_shape<self_, Item_>>>); }
+pub struct as_shape_2<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_2<operand_, self_> { type Out = (at1<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>, at0<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>); }
+pub struct as_shape_3<>();
+impl<> Step for as_shape_3<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::ZERO>; }
+pub struct as_shape_4<operand_>(operand_);
+impl<operand_: Sym> Eval for as_shape_4<operand_> { type Out = (v::map_leaves<v::layout<operand_>, as_shape_3<>>, YES); }
+pub struct as_shape_5<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_5<operand_, self_> { type Out = self_::as_shape<self_, v::inner<operand_>>; }
+pub struct as_shape_6<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_6<operand_, self_> { type Out = (v::new_leaf<at0<self_::as_extent<self_, operand_>>, v::ZERO>, at1<self_::as_extent<self_, operand_>>); }
+pub struct as_shape_7<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_7<operand_, self_> { type Out = branch<v::is_composed<operand_>, as_shape_5<operand_, self_>, as_shape_6<operand_, self_>>; }
+pub struct as_shape_8<operand_, self_>(operand_, self_);
+impl<operand_: Sym, self_: Algebra> Eval for as_shape_8<operand_, self_> { type Out = branch<v::is_layout<operand_>, as_shape_4<operand_>, as_shape_7<operand_, self_>>; }
+pub struct congruent_1<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_1<a_, b_, self_> { type Out = self_::congruent<self_, self_::innermost_shape<self_, a_>, b_>; }
+pub struct congruent_2<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_2<a_, b_, self_> { type Out = self_::congruent<self_, a_, self_::innermost_shape<self_, b_>>; }
+pub struct congruent_3<a_, b_>(a_, b_);
+impl<a_: Sym, b_: Sym> Eval for congruent_3<a_, b_> { type Out = v::both<v::not<v::is_tuple<a_>>, v::not<v::is_tuple<b_>>>; }
+pub struct congruent_4<self_>(self_);
+impl<self_: Algebra> Step for congruent_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::congruent<self_, at0<Item_>, at1<Item_>>>; }
+pub struct congruent_5<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_5<a_, b_, self_> { type Out = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>, congruent_4<self_>>; }
+pub struct congruent_6<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_6<a_, b_, self_> { type Out = branch<v::not<v::both<v::is_tuple<a_>, v::is_tuple<b_>>>, congruent_3<a_, b_>, congruent_5<a_, b_, self_>>; }
+pub struct congruent_7<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_7<a_, b_, self_> { type Out = branch<v::either<v::is_layout<b_>, v::is_composed<b_>>, congruent_2<a_, b_, self_>, congruent_6<a_, b_, self_>>; }
+pub struct innermost_shape_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for innermost_shape_1<layout_, self_> { type Out = self_::innermost_shape<self_, v::inner<layout_>>; }
+pub struct innermost_shape_2<layout_>(layout_);
+impl<layout_: Sym> Eval for innermost_shape_2<layout_> { type Out = v::shape<v::layout<layout_>>; }
+pub struct compatible_1<coarse_, fine_, self_>(coarse_, fine_, self_);
+impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_1<coarse_, fine_, self_> { type Out = v::is<v::extent<coarse_>, self_::size_of<self_, fine_>>; }
+pub struct compatible_2<coarse_, fine_, self_>(coarse_, fine_, self_);
+impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_2<coarse_, fine_, self_> { type Out = v::not<v::known<v::is<self_::rank<self_, coarse_>, self_::rank<self_, fine_>>>>; }
+pub struct compatible_3<self_>(self_);
+impl<self_: Algebra> Step for compatible_3<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::compatible<self_, at0<Item_>, at1<Item_>>>; }
+pub struct compatible_4<coarse_, fine_, self_>(coarse_, fine_, self_);
+impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_4<coarse_, fine_, self_> { type Out = v::fold<v::zip<v::modes<coarse_>, v::modes<fine_>>, v::YES, compatible_3<self_>>; }
+pub struct compatible_5<coarse_, fine_, self_>(coarse_, fine_, self_);
+impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_5<coarse_, fine_, self_> { type Out = branch<branch<v::not<v::is_tuple<fine_>>, Just<YES>, compatible_2<coarse_, fine_, self_>>, Just<v::NO>, compatible_4<coarse_, fine_, self_>>; }
+pub struct idx2crd_1<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for idx2crd_1<coord_, self_, shape_> { type Out = (at0<self_::coord_of<self_, at0<self_::as_layout<self_, shape_>>, coord_>>, both<at1<self_::as_layout<self_, shape_>>, at1<self_::coord_of<self_, at0<self_::as_layout<self_, shape_>>, coord_>>>); }
+pub struct idx2crd_2<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for idx2crd_2<coord_, self_, shape_> { type Out = (self_::natural_coord<self_, coord_, at0<self_::as_shape<self_, shape_>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::check_coord<self_, at0<self_::as_shape<self_, shape_>>, coord_, YES>>>); }
+pub struct natural_coord_1<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_1<coord_, self_, shape_> { type Out = self_::natural_coord<self_, v::first<v::items<coord_>>, shape_>; }
+pub struct natural_coord_2<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_2<coord_, self_, shape_> { type Out = branch<v::is_tuple<coord_>, natural_coord_1<coord_, self_, shape_>, Just<coord_>>; }
+pub struct natural_coord_3<coord_>(coord_);
+impl<coord_: Sym> Eval for natural_coord_3<coord_> { type Out = v::items<coord_>; }
+pub struct natural_coord_4<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_4<coord_, self_, shape_> { type Out = self_::split_index<self_, v::num<coord_>, shape_>; }
+pub struct natural_coord_5<self_>(self_);
+impl<self_: Algebra> Step for natural_coord_5<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::natural_coord<self_, at1<Item_>, at0<Item_>>>; }
+pub struct natural_coord_6<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_6<coord_, self_, shape_> { type Out = v::fold<v::zip<v::modes<shape_>, branch<v::is_tuple<coord_>, natural_coord_3<coord_>, natural_coord_4<coord_, self_, shape_>>>, v::list, natural_coord_5<self_>>; }
+pub struct split_index_1<self_>(self_);
+impl<self_: Algebra> Step for split_index_1<self_> { type Out<State_: Sym, Item_: Sym> = (v::div<at0<State_>, self_::size_of<self_, Item_>>, v::push<at1<State_>, v::rem<at0<State_>, self_::size_of<self_, Item_>>>); }
+pub struct split_index_2<index_, self_, shape_>(index_, self_, shape_);
+impl<index_: Sym, self_: Algebra, shape_: Sym> Eval for split_index_2<index_, self_, shape_> { type Out = v::push<at1<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>, at0<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>>; }
+pub struct crd2idx_1<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for crd2idx_1<coord_, self_, shape_> { type Out = (at0<self_::value_at<self_, at0<self_::as_layout<self_, shape_>>, coord_>>, both<at1<self_::as_layout<self_, shape_>>, at1<self_::value_at<self_, at0<self_::as_layout<self_, shape_>>, coord_>>>); }
+pub struct crd2idx_2<coord_, self_, shape_>(coord_, self_, shape_);
+impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for crd2idx_2<coord_, self_, shape_> { type Out = (at0<self_::value_at<self_, at0<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>, coord_>>, both<both<at1<self_::as_shape<self_, shape_>>, at1<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>>, at1<self_::value_at<self_, at0<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>, coord_>>>); }
+pub struct ceil_div_1<self_>(self_);
+impl<self_: Algebra> Step for ceil_div_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::ceil_div<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::ceil_div<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct ceil_div_2<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_2<self_, shape_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>); }
+pub struct ceil_div_3<shape_>(shape_);
+impl<shape_: Sym> Eval for ceil_div_3<shape_> { type Out = (v::shape<shape_>, YES); }
+pub struct ceil_div_4<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_4<self_, shape_, tiler_> { type Out = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, v::num<tiler_>>>>, v::require<v::less<v::ZERO, v::num<tiler_>>, Law<18970>, v::num<tiler_>, v::ZERO>); }
+pub struct ceil_div_5<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_5<self_, shape_, tiler_> { type Out = (v::shape<at0<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>, both<at1<self_::as_layout<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>); }
+pub struct ceil_div_6<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_6<self_, shape_, tiler_> { type Out = branch<v::is_num<tiler_>, ceil_div_4<self_, shape_, tiler_>, ceil_div_5<self_, shape_, tiler_>>; }
+pub struct ceil_div_7<self_, shape_, tiler_>(self_, shape_, tiler_);
+impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_7<self_, shape_, tiler_> { type Out = branch<v::is_keep<tiler_>, ceil_div_3<shape_>, ceil_div_6<self_, shape_, tiler_>>; }
+pub struct take_from_leaves_1<>();
+impl<> Step for take_from_leaves_1<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::new_leaf<v::ceil_div<v::extent<Item_>, at1<State_>>, v::ZERO>>, v::ceil_div<at1<State_>, v::extent<Item_>>); }
+pub struct equal_1<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_1<a_, b_, self_> { type Out = v::both<v::both<self_::equal<self_, v::outer<a_>, v::outer<b_>>, self_::same_stride<self_, v::offset<a_>, v::offset<b_>>>, self_::equal<self_, v::inner<a_>, v::inner<b_>>>; }
+pub struct equal_2<a_, b_>(a_, b_);
+impl<a_: Sym, b_: Sym> Eval for equal_2<a_, b_> { type Out = v::both<v::both<v::is<at0<a_>, at0<b_>>, v::is<at1<a_>, at1<b_>>>, v::is<at2<a_>, at2<b_>>>; }
+pub struct equal_3<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_3<a_, b_, self_> { type Out = v::known<self_::congruent<self_, a_, b_>>; }
+pub struct equal_4<self_>(self_);
+impl<self_: Algebra> Step for equal_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is<v::extent<at0<Item_>>, v::extent<at1<Item_>>>>, self_::same_stride<self_, v::stride<at0<Item_>>, v::stride<at1<Item_>>>>; }
+pub struct equal_5<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_5<a_, b_, self_> { type Out = v::fold<v::zip<v::leaves<v::layout<a_>>, v::leaves<v::layout<b_>>>, v::YES, equal_4<self_>>; }
+pub struct equal_6<a_, b_>(a_, b_);
+impl<a_: Sym, b_: Sym> Eval for equal_6<a_, b_> { type Out = v::known<v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>>; }
+pub struct equal_7<self_>(self_);
+impl<self_: Algebra> Step for equal_7<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::equal<self_, at0<Item_>, at1<Item_>>>; }
+pub struct equal_8<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_8<a_, b_, self_> { type Out = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::YES, equal_7<self_>>; }
+pub struct equal_9<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_9<a_, b_, self_> { type Out = self_::same_stride<self_, a_, b_>; }
+pub struct equal_10<a_, b_>(a_, b_);
+impl<a_: Sym, b_: Sym> Eval for equal_10<a_, b_> { type Out = v::both<v::is_keep<a_>, v::is_keep<b_>>; }
+pub struct equal_11<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_11<a_, b_, self_> { type Out = branch<v::either<v::both<v::is_num<a_>, v::is_num<b_>>, v::both<v::is_xor<a_>, v::is_xor<b_>>>, equal_9<a_, b_, self_>, equal_10<a_, b_>>; }
+pub struct equal_12<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_12<a_, b_, self_> { type Out = branch<branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, equal_6<a_, b_>, Just<NO>>, equal_8<a_, b_, self_>, equal_11<a_, b_, self_>>; }
+pub struct equal_13<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_13<a_, b_, self_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_, self_>, Just<NO>>, equal_5<a_, b_, self_>, equal_12<a_, b_, self_>>; }
+pub struct equal_14<a_, b_, self_>(a_, b_, self_);
+impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_14<a_, b_, self_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_13<a_, b_, self_>>; }
 pub struct scale_1<factor_, self_>(factor_, self_);
 impl<factor_: Sym, self_: Algebra> Step for scale_1<factor_, self_> { type Out<State_: Sym, Item_: Sym> = self_::scale<self_, Item_, factor_>; }
 pub struct scale_2<factor_, self_, stride_>(factor_, self_, stride_);
@@ -772,6 +960,12 @@ pub struct are_integers_1<>();
 impl<> Step for are_integers_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::is_num<v::stride<Item_>>>; }
 pub struct has_xor_1<>();
 impl<> Step for has_xor_1<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::is_xor<v::stride<Item_>>>; }
+pub struct are_masks_1<>();
+impl<> Step for are_masks_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::is_xor<v::stride<Item_>>, v::both<v::is_num<v::stride<Item_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>>>>>; }
+pub struct check_one_kind_1<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for check_one_kind_1<leaves_, self_> { type Out = ((), v::require<self_::are_masks<self_, leaves_>, Law<11496>, v::ZERO, v::ZERO>); }
+pub struct check_one_kind_2<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for check_one_kind_2<leaves_, self_> { type Out = ((), at1<self_::coprofile<self_, leaves_>>); }
 pub struct coprofile_1<self_>(self_);
 impl<self_: Algebra> Step for coprofile_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::support<self_, v::stride<Item_>>>>, at1<self_::add<self_, at1<State_>, at0<self_::support<self_, v::stride<Item_>>>>>>, at0<self_::add<self_, at1<State_>, at0<self_::support<self_, v::stride<Item_>>>>>); }
 pub struct coprofile_2<leaves_, self_>(leaves_, self_);
@@ -814,16 +1008,42 @@ pub struct swizzled_2<field_, source_, target_>(field_, source_, target_);
 impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_2<field_, source_, target_> { type Out = v::div<field_, v::div<source_, target_>>; }
 pub struct xor_strides_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for xor_strides_1<layout_, self_> { type Out = (v::list_of<(v::new_leaf<at0<self_::swizzle_fields<self_, layout_>>, v::xor_stride<v::ONE>>, v::new_leaf<v::two_to<at0<layout_>>, v::xor_stride<v::xor<at0<self_::swizzle_fields<self_, layout_>>, at1<self_::swizzle_fields<self_, layout_>>>>>, v::new_leaf<v::ONE, v::xor_stride<v::mul<at0<self_::swizzle_fields<self_, layout_>>, v::two_to<at0<layout_>>>>>)>, YES); }
-pub struct xor_strides_2<checks_, plain_>(checks_, plain_);
-impl<checks_: Sym, plain_: Sym> Eval for xor_strides_2<checks_, plain_> { type Out = (plain_, checks_); }
-pub struct xor_strides_3<checks_, identity_, plain_, self_>(checks_, identity_, plain_, self_);
-impl<checks_: Sym, identity_: Sym, plain_: Sym, self_: Algebra> Eval for xor_strides_3<checks_, identity_, plain_, self_> { type Out = (at0<self_::compose<self_, identity_, plain_>>, both<checks_, at1<self_::compose<self_, identity_, plain_>>>); }
-pub struct xor_strides_4<identity_, layout_, self_>(identity_, layout_, self_);
-impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_4<identity_, layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, xor_strides_2<at1<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, layout_>>>, xor_strides_3<at1<self_::as_layout<self_, layout_>>, identity_, at0<self_::as_layout<self_, layout_>>, self_>>; }
-pub struct xor_strides_5<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for xor_strides_5<layout_, self_> { type Out = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<11648>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::offset_range<self_, layout_>>>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>); }
-pub struct xor_strides_6<identity_, layout_, self_>(identity_, layout_, self_);
-impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_6<identity_, layout_, self_> { type Out = branch<v::not<v::is_composed<layout_>>, xor_strides_4<identity_, layout_, self_>, xor_strides_5<layout_, self_>>; }
+pub struct xor_strides_2<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for xor_strides_2<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
+pub struct xor_strides_3<checks_, plain_>(checks_, plain_);
+impl<checks_: Sym, plain_: Sym> Eval for xor_strides_3<checks_, plain_> { type Out = (plain_, checks_); }
+pub struct xor_strides_4<checks_, identity_, plain_, self_>(checks_, identity_, plain_, self_);
+impl<checks_: Sym, identity_: Sym, plain_: Sym, self_: Algebra> Eval for xor_strides_4<checks_, identity_, plain_, self_> { type Out = (at0<self_::compose<self_, identity_, plain_>>, both<checks_, at1<self_::compose<self_, identity_, plain_>>>); }
+pub struct xor_strides_5<identity_, layout_, self_>(identity_, layout_, self_);
+impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_5<identity_, layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, xor_strides_3<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_one_kind<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>>>, v::require<branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, Just<YES>, xor_strides_2<v::leaves<at0<self_::as_layout<self_, layout_>>>, self_>>, Law<59071>, v::ZERO, v::ZERO>>, at0<self_::as_layout<self_, layout_>>>, xor_strides_4<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_one_kind<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>>>, v::require<branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, Just<YES>, xor_strides_2<v::leaves<at0<self_::as_layout<self_, layout_>>>, self_>>, Law<59071>, v::ZERO, v::ZERO>>, identity_, at0<self_::as_layout<self_, layout_>>, self_>>; }
+pub struct xor_strides_6<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for xor_strides_6<layout_, self_> { type Out = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<11648>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::offset_range<self_, layout_>>>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>); }
+pub struct xor_strides_7<identity_, layout_, self_>(identity_, layout_, self_);
+impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_7<identity_, layout_, self_> { type Out = branch<v::not<v::is_composed<layout_>>, xor_strides_5<identity_, layout_, self_>, xor_strides_6<layout_, self_>>; }
+pub struct after_swizzle_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for after_swizzle_1<layout_, self_> { type Out = v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>; }
+pub struct after_swizzle_2<bits_, changed_, checks_, layout_, read_>(bits_, changed_, checks_, layout_, read_);
+impl<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, read_: Sym> Eval for after_swizzle_2<bits_, changed_, checks_, layout_, read_> { type Out = (v::composed<v::swizzle<bits_, v::sub<v::bit_length<v::min<read_, changed_>>, Known<typenum::U1>>, v::sub<v::bit_length<read_>, v::bit_length<changed_>>>, v::ZERO, layout_>, checks_); }
+pub struct after_swizzle_3<checks_, layout_, self_, swizzle_>(checks_, layout_, self_, swizzle_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra, swizzle_: Sym> Eval for after_swizzle_3<checks_, layout_, self_, swizzle_> { type Out = (v::composed<layout_, v::ZERO, v::composed<swizzle_, v::ZERO, v::wrap<at0<self_::column_major<self_, at0<self_::as_shape<self_, layout_>>>>>>>, both<both<checks_, at1<self_::as_shape<self_, layout_>>>, at1<self_::column_major<self_, at0<self_::as_shape<self_, layout_>>>>>); }
+pub struct after_swizzle_4<bits_, changed_, checks_, layout_, leaves_, read_, self_, swizzle_>(bits_, changed_, checks_, layout_, leaves_, read_, self_, swizzle_);
+impl<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, leaves_: Sym, read_: Sym, self_: Algebra, swizzle_: Sym> Eval for after_swizzle_4<bits_, changed_, checks_, layout_, leaves_, read_, self_, swizzle_> { type Out = branch<v::both<v::both<self_::moves_bits<self_, leaves_>, v::less<v::ZERO, read_>>, v::less<v::ZERO, changed_>>, after_swizzle_2<bits_, changed_, checks_, layout_, read_>, after_swizzle_3<checks_, layout_, self_, swizzle_>>; }
+pub struct field_at_1<lowest_, part_, position_>(lowest_, part_, position_);
+impl<lowest_: Sym, part_: Sym, position_: Sym> Eval for field_at_1<lowest_, part_, position_> { type Out = v::mul<v::num<v::stride<part_>>, v::div<lowest_, position_>>; }
+pub struct field_at_2<bits_, lowest_>(bits_, lowest_);
+impl<bits_: Sym, lowest_: Sym> Step for field_at_2<bits_, lowest_> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::at_most<at1<Item_>, lowest_>, v::at_most<v::mul<lowest_, v::two_to<bits_>>, v::mul<at1<Item_>, v::extent<at0<Item_>>>>>, field_at_1<lowest_, at0<Item_>, at1<Item_>>, Just<State_>>; }
+pub struct moves_bits_1<all_, part_, used_>(all_, part_, used_);
+impl<all_: Sym, part_: Sym, used_: Sym> Eval for moves_bits_1<all_, part_, used_> { type Out = (v::both<all_, v::is<v::and<used_, v::mul<v::sub<v::extent<part_>, Known<typenum::U1>>, v::num<v::stride<part_>>>>, Known<typenum::U0>>>, v::xor<used_, v::mul<v::sub<v::extent<part_>, Known<typenum::U1>>, v::num<v::stride<part_>>>>); }
+pub struct moves_bits_2<used_>(used_);
+impl<used_: Sym> Eval for moves_bits_2<used_> { type Out = (v::NO, used_); }
+pub struct moves_bits_3<self_>(self_);
+impl<self_: Algebra> Step for moves_bits_3<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::both<self_::is_power_of_two<self_, v::extent<Item_>>, self_::is_power_of_two<self_, v::num<v::stride<Item_>>>>, moves_bits_1<at0<State_>, Item_, at1<State_>>, moves_bits_2<at1<State_>>>; }
+pub struct compose_swizzles_1<checks_, outer_, read_, run_, shift_>(checks_, outer_, read_, run_, shift_);
+impl<checks_: Sym, outer_: Sym, read_: Sym, run_: Sym, shift_: Sym> Eval for compose_swizzles_1<checks_, outer_, read_, run_, shift_> { type Out = (v::swizzle<v::bit_length<run_>, v::select<v::is<read_, Known<typenum::U0>>, at1<outer_>, v::sub<v::sub<v::bit_length<read_>, v::bit_length<run_>>, v::max<shift_, Known<typenum::U0>>>>, shift_>, checks_); }
+pub struct compose_swizzles_2<checks_, first_, inner_, outer_, second_, self_>(checks_, first_, inner_, outer_, second_, self_);
+impl<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, second_: Sym, self_: Algebra> Eval for compose_swizzles_2<checks_, first_, inner_, outer_, second_, self_> { type Out = (v::composed<outer_, v::ZERO, self_::swizzle_on<self_, inner_, v::two_to<v::bit_length<v::max<v::max<at0<first_>, at1<first_>>, v::max<at0<second_>, at1<second_>>>>>>>, checks_); }
+pub struct compose_swizzles_3<checks_, first_, inner_, outer_, read_, second_, self_, shift_>(checks_, first_, inner_, outer_, read_, second_, self_, shift_);
+impl<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, read_: Sym, second_: Sym, self_: Algebra, shift_: Sym> Eval for compose_swizzles_3<checks_, first_, inner_, outer_, read_, second_, self_, shift_> { type Out = branch<v::both<v::both<v::both<v::is<shift_, at2<inner_>>, v::is<v::and<at1<first_>, at0<second_>>, Known<typenum::U0>>>, self_::is_power_of_two<self_, v::add<v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<typenum::U1>>>>, Known<typenum::U1>>>>, v::at_most<v::bit_length<v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<typenum::U1>>>>>, v::abs<shift_>>>, compose_swizzles_1<checks_, outer_, read_, v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<typenum::U1>>>>, shift_>, compose_swizzles_2<checks_, first_, inner_, outer_, second_, self_>>; }
 pub struct xor_right_inverse_1<old_, self_>(old_, self_);
 impl<old_: Sym, self_: Algebra> Eval for xor_right_inverse_1<old_, self_> { type Out = v::known<self_::is_zero<self_, v::stride<old_>>>; }
 pub struct xor_right_inverse_2<self_>(self_);
@@ -841,9 +1061,17 @@ impl<masks_: Sym, self_: Algebra> Step for xor_right_inverse_7<masks_, self_> { 
 pub struct undo_low_bits_1<extent_>(extent_);
 impl<extent_: Sym> Step for undo_low_bits_1<extent_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::less<v::mul<v::rem<at2<State_>, v::extent<Item_>>, v::div<extent_, Known<typenum::U2>>>, v::extent<Item_>>, Law<6169>, v::rem<at2<State_>, v::extent<Item_>>, v::extent<Item_>>>, v::xor<at1<State_>, v::carryless_mul<v::xor_bits<v::stride<Item_>>, v::rem<at2<State_>, v::extent<Item_>>>>, v::div<at2<State_>, v::extent<Item_>>); }
 pub struct composed_right_inverse_1<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
-impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_1<checks_, outer_, reach_, self_> { type Out = (self_::swizzle_on<self_, outer_, v::max<v::mul<v::div<reach_, self_::swizzle_block<self_, outer_>>, self_::swizzle_block<self_, outer_>>, v::min<reach_, at0<self_::swizzle_fields<self_, outer_>>>>>, checks_); }
+impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_1<checks_, outer_, reach_, self_> { type Out = (self_::swizzle_on<self_, outer_, self_::closed_under<self_, outer_, reach_>>, checks_); }
 pub struct composed_right_inverse_2<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
 impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_2<checks_, outer_, reach_, self_> { type Out = (at0<self_::right_inverse<self_, outer_>>, both<both<both<checks_, at1<self_::right_inverse<self_, outer_>>>, at1<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>, v::require<v::at_most<at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>, reach_>, Law<50828>, reach_, at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>>); }
+pub struct gives_coordinates_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for gives_coordinates_1<layout_, self_> { type Out = self_::gives_coordinates<self_, v::outer<layout_>>; }
+pub struct gives_coordinates_2<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for gives_coordinates_2<layout_, self_> { type Out = self_::has_xor<self_, v::leaves<v::layout<layout_>>>; }
+pub struct gives_coordinates_3<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for gives_coordinates_3<layout_, self_> { type Out = (v::is_tuple<at0<self_::coprofile<self_, v::leaves<v::layout<layout_>>>>>, at1<self_::coprofile<self_, v::leaves<v::layout<layout_>>>>); }
+pub struct gives_coordinates_4<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for gives_coordinates_4<layout_, self_> { type Out = branch<branch<v::not<v::is_layout<layout_>>, Just<YES>, gives_coordinates_2<layout_, self_>>, Just<(NO, YES)>, gives_coordinates_3<layout_, self_>>; }
 pub struct composed_left_inverse_1<layout_, outer_, self_>(layout_, outer_, self_);
 impl<layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_left_inverse_1<layout_, outer_, self_> { type Out = (self_::swizzle_on<self_, outer_, at0<self_::cosize<self_, layout_>>>, at1<self_::cosize<self_, layout_>>); }
 pub struct composed_left_inverse_2<layout_, outer_, self_>(layout_, outer_, self_);
@@ -880,100 +1108,56 @@ pub struct moves_by_vectors_1<stride_>(stride_);
 impl<stride_: Sym> Eval for moves_by_vectors_1<stride_> { type Out = v::abs<stride_>; }
 pub struct moves_by_vectors_2<step_, width_>(step_, width_);
 impl<step_: Sym, width_: Sym> Step for moves_by_vectors_2<step_, width_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::either<v::is<v::and<branch<v::is_static<v::num<v::stride<at0<Item_>>>>, moves_by_vectors_1<v::num<v::stride<at0<Item_>>>>, Just<v::num<v::stride<at0<Item_>>>>>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, v::is<v::extent<at0<Item_>>, Known<typenum::U1>>>, v::both<v::is<at1<Item_>, step_>, v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>>>; }
-pub struct as_layout_1<operand_>(operand_);
-impl<operand_: Sym> Eval for as_layout_1<operand_> { type Out = (v::layout<operand_>, YES); }
-pub struct as_layout_2<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_layout_2<operand_, self_> { type Out = (self_::unit<self_>, both<v::require<v::not<v::is_composed<operand_>>, Law<44818>, v::ZERO, v::ZERO>, v::require<v::NO, Law<1307>, v::ZERO, v::ZERO>>); }
-pub struct as_shape_1<self_>(self_);
-impl<self_: Algebra> Step for as_shape_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::as_shape<self_, Item_>>>, v::push<at1<State_>, at0<self_::as_shape<self_, Item_>>>); }
-pub struct as_shape_2<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_2<operand_, self_> { type Out = (at1<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>, at0<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>); }
-pub struct as_shape_3<>();
-impl<> Step for as_shape_3<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::ZERO>; }
-pub struct as_shape_4<operand_>(operand_);
-impl<operand_: Sym> Eval for as_shape_4<operand_> { type Out = (v::map_leaves<v::layout<operand_>, as_shape_3<>>, YES); }
-pub struct as_shape_5<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_5<operand_, self_> { type Out = self_::as_shape<self_, v::inner<operand_>>; }
-pub struct as_shape_6<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_6<operand_, self_> { type Out = (v::new_leaf<at0<self_::as_extent<self_, operand_>>, v::ZERO>, at1<self_::as_extent<self_, operand_>>); }
-pub struct as_shape_7<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_7<operand_, self_> { type Out = branch<v::is_composed<operand_>, as_shape_5<operand_, self_>, as_shape_6<operand_, self_>>; }
-pub struct as_shape_8<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_8<operand_, self_> { type Out = branch<v::is_layout<operand_>, as_shape_4<operand_>, as_shape_7<operand_, self_>>; }
-pub struct congruent_1<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_1<a_, b_, self_> { type Out = self_::congruent<self_, self_::innermost_shape<self_, a_>, b_>; }
-pub struct congruent_2<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_2<a_, b_, self_> { type Out = self_::congruent<self_, a_, self_::innermost_shape<self_, b_>>; }
-pub struct congruent_3<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for congruent_3<a_, b_> { type Out = v::both<v::not<v::is_tuple<a_>>, v::not<v::is_tuple<b_>>>; }
-pub struct congruent_4<self_>(self_);
-impl<self_: Algebra> Step for congruent_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::congruent<self_, at0<Item_>, at1<Item_>>>; }
-pub struct congruent_5<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_5<a_, b_, self_> { type Out = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>, congruent_4<self_>>; }
-pub struct congruent_6<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_6<a_, b_, self_> { type Out = branch<v::not<v::both<v::is_tuple<a_>, v::is_tuple<b_>>>, congruent_3<a_, b_>, congruent_5<a_, b_, self_>>; }
-pub struct congruent_7<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_7<a_, b_, self_> { type Out = branch<v::either<v::is_layout<b_>, v::is_composed<b_>>, congruent_2<a_, b_, self_>, congruent_6<a_, b_, self_>>; }
-pub struct innermost_shape_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for innermost_shape_1<layout_, self_> { type Out = self_::innermost_shape<self_, v::inner<layout_>>; }
-pub struct innermost_shape_2<layout_>(layout_);
-impl<layout_: Sym> Eval for innermost_shape_2<layout_> { type Out = v::shape<v::layout<layout_>>; }
-pub struct compatible_1<coarse_, fine_, self_>(coarse_, fine_, self_);
-impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_1<coarse_, fine_, self_> { type Out = v::is<v::extent<coarse_>, self_::size_of<self_, fine_>>; }
-pub struct compatible_2<coarse_, fine_, self_>(coarse_, fine_, self_);
-impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_2<coarse_, fine_, self_> { type Out = v::not<v::known<v::is<self_::rank<self_, coarse_>, self_::rank<self_, fine_>>>>; }
-pub struct compatible_3<self_>(self_);
-impl<self_: Algebra> Step for compatible_3<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::compatible<self_, at0<Item_>, at1<Item_>>>; }
-pub struct compatible_4<coarse_, fine_, self_>(coarse_, fine_, self_);
-impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_4<coarse_, fine_, self_> { type Out = v::fold<v::zip<v::modes<coarse_>, v::modes<fine_>>, v::YES, compatible_3<self_>>; }
-pub struct compatible_5<coarse_, fine_, self_>(coarse_, fine_, self_);
-impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_5<coarse_, fine_, self_> { type Out = branch<branch<v::not<v::is_tuple<fine_>>, Just<YES>, compatible_2<coarse_, fine_, self_>>, Just<v::NO>, compatible_4<coarse_, fine_, self_>>; }
-pub struct natural_coord_1<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_1<coord_, self_, shape_> { type Out = self_::natural_coord<self_, v::first<v::items<coord_>>, shape_>; }
-pub struct natural_coord_2<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_2<coord_, self_, shape_> { type Out = branch<v::is_tuple<coord_>, natural_coord_1<coord_, self_, shape_>, Just<coord_>>; }
-pub struct natural_coord_3<coord_>(coord_);
-impl<coord_: Sym> Eval for natural_coord_3<coord_> { type Out = v::items<coord_>; }
-pub struct natural_coord_4<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_4<coord_, self_, shape_> { type Out = self_::split_index<self_, v::num<coord_>, shape_>; }
-pub struct natural_coord_5<self_>(self_);
-impl<self_: Algebra> Step for natural_coord_5<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::natural_coord<self_, at1<Item_>, at0<Item_>>>; }
-pub struct natural_coord_6<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_6<coord_, self_, shape_> { type Out = v::fold<v::zip<v::modes<shape_>, branch<v::is_tuple<coord_>, natural_coord_3<coord_>, natural_coord_4<coord_, self_, shape_>>>, v::list, natural_coord_5<self_>>; }
-pub struct split_index_1<self_>(self_);
-impl<self_: Algebra> Step for split_index_1<self_> { type Out<State_: Sym, Item_: Sym> = (v::div<at0<State_>, self_::size_of<self_, Item_>>, v::push<at1<State_>, v::rem<at0<State_>, self_::size_of<self_, Item_>>>); }
-pub struct split_index_2<index_, self_, shape_>(index_, self_, shape_);
-impl<index_: Sym, self_: Algebra, shape_: Sym> Eval for split_index_2<index_, self_, shape_> { type Out = v::push<at1<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>, at0<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>>; }
-pub struct ceil_div_1<self_>(self_);
-impl<self_: Algebra> Step for ceil_div_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::ceil_div<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::ceil_div<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct ceil_div_2<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_2<self_, shape_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>); }
-pub struct ceil_div_3<shape_>(shape_);
-impl<shape_: Sym> Eval for ceil_div_3<shape_> { type Out = (v::shape<shape_>, YES); }
-pub struct ceil_div_4<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_4<self_, shape_, tiler_> { type Out = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, v::num<tiler_>>>>, v::require<v::less<v::ZERO, v::num<tiler_>>, Law<18970>, v::num<tiler_>, v::ZERO>); }
-pub struct ceil_div_5<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_5<self_, shape_, tiler_> { type Out = (v::shape<at0<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>, both<at1<self_::as_layout<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>); }
-pub struct ceil_div_6<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_6<self_, shape_, tiler_> { type Out = branch<v::is_num<tiler_>, ceil_div_4<self_, shape_, tiler_>, ceil_div_5<self_, shape_, tiler_>>; }
-pub struct ceil_div_7<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_7<self_, shape_, tiler_> { type Out = branch<v::is_keep<tiler_>, ceil_div_3<shape_>, ceil_div_6<self_, shape_, tiler_>>; }
-pub struct take_from_leaves_1<>();
-impl<> Step for take_from_leaves_1<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::new_leaf<v::ceil_div<v::extent<Item_>, at1<State_>>, v::ZERO>>, v::ceil_div<at1<State_>, v::extent<Item_>>); }
-pub struct equal_1<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_1<a_, b_, self_> { type Out = v::both<v::both<self_::equal<self_, v::outer<a_>, v::outer<b_>>, self_::same_stride<self_, v::offset<a_>, v::offset<b_>>>, self_::equal<self_, v::inner<a_>, v::inner<b_>>>; }
-pub struct equal_2<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_2<a_, b_> { type Out = v::both<v::both<v::is<at0<a_>, at0<b_>>, v::is<at1<a_>, at1<b_>>>, v::is<at2<a_>, at2<b_>>>; }
-pub struct equal_3<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_3<a_, b_, self_> { type Out = v::known<self_::congruent<self_, a_, b_>>; }
-pub struct equal_4<self_>(self_);
-impl<self_: Algebra> Step for equal_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is<v::extent<at0<Item_>>, v::extent<at1<Item_>>>>, self_::same_stride<self_, v::stride<at0<Item_>>, v::stride<at1<Item_>>>>; }
-pub struct equal_5<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_5<a_, b_, self_> { type Out = v::fold<v::zip<v::leaves<v::layout<a_>>, v::leaves<v::layout<b_>>>, v::YES, equal_4<self_>>; }
-pub struct equal_6<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_6<a_, b_, self_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_, self_>, Just<NO>>, equal_5<a_, b_, self_>, Just<v::NO>>; }
-pub struct equal_7<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_7<a_, b_, self_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_6<a_, b_, self_>>; }
+pub struct tuple_get_1<checks_, index_, items_, place_, self_>(checks_, index_, items_, place_, self_);
+impl<checks_: Sym, index_: Sym, items_: Sym, place_: Sym, self_: Algebra> Eval for tuple_get_1<checks_, index_, items_, place_, self_> { type Out = (both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, v::len<items_>>>, Law<881>, index_, v::len<items_>>>, self_::item_at<self_, items_, place_>); }
+pub struct tuple_get_2<self_>(self_);
+impl<self_: Algebra> Step for tuple_get_2<self_> { type Out<State_: Sym, Item_: Sym> = call<tuple_get_1<both<both<at0<State_>, at1<self_::tuple_items<self_, at1<State_>>>>, at1<self_::as_static<self_, Item_>>>, at0<self_::as_static<self_, Item_>>, at0<self_::tuple_items<self_, at1<State_>>>, v::select<v::less<at0<self_::as_static<self_, Item_>>, Known<typenum::U0>>, v::add<at0<self_::as_static<self_, Item_>>, v::len<at0<self_::tuple_items<self_, at1<State_>>>>>, at0<self_::as_static<self_, Item_>>>, self_>>; }
+pub struct item_at_1<wanted_>(wanted_);
+impl<wanted_: Sym> Step for item_at_1<wanted_> { type Out<State_: Sym, Item_: Sym> = (branch<v::is<at1<State_>, wanted_>, Just<Item_>, Just<at0<State_>>>, v::add<at1<State_>, Known<typenum::U1>>); }
+pub struct tuple_select_1<self_, tuple_>(self_, tuple_);
+impl<self_: Algebra, tuple_: Sym> Step for tuple_select_1<self_, tuple_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::tuple_get<self_, tuple_, Item_>>>, v::push<at1<State_>, at0<self_::tuple_get<self_, tuple_, Item_>>>); }
+pub struct tuple_flatten_1<self_, tuple_>(self_, tuple_);
+impl<self_: Algebra, tuple_: Sym> Eval for tuple_flatten_1<self_, tuple_> { type Out = self_::with_leaves_of<self_, v::list, tuple_>; }
+pub struct with_leaves_of_1<self_>(self_);
+impl<self_: Algebra> Step for with_leaves_of_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::with_leaves_of<self_, State_, Item_>; }
+pub struct with_leaves_of_2<found_, self_, tuple_>(found_, self_, tuple_);
+impl<found_: Sym, self_: Algebra, tuple_: Sym> Eval for with_leaves_of_2<found_, self_, tuple_> { type Out = v::fold<v::items<tuple_>, found_, with_leaves_of_1<self_>>; }
+pub struct with_leaves_of_3<found_, tuple_>(found_, tuple_);
+impl<found_: Sym, tuple_: Sym> Eval for with_leaves_of_3<found_, tuple_> { type Out = v::push<found_, tuple_>; }
+pub struct gather_items_1<kept_, self_>(kept_, self_);
+impl<kept_: Sym, self_: Algebra> Step for gather_items_1<kept_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::gather_items<self_, at1<State_>, at0<Item_>, at1<Item_>, kept_>>>, at0<self_::gather_items<self_, at1<State_>, at0<Item_>, at1<Item_>, kept_>>); }
+pub struct gather_items_2<coord_, found_, kept_, self_, tuple_>(coord_, found_, kept_, self_, tuple_);
+impl<coord_: Sym, found_: Sym, kept_: Sym, self_: Algebra, tuple_: Sym> Eval for gather_items_2<coord_, found_, kept_, self_, tuple_> { type Out = (at1<v::fold<v::zip<at0<self_::tuple_items<self_, tuple_>>, v::items<coord_>>, (both<at1<self_::tuple_items<self_, tuple_>>, v::require<v::is<v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>, Law<19470>, v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>>, found_), gather_items_1<kept_, self_>>>, at0<v::fold<v::zip<at0<self_::tuple_items<self_, tuple_>>, v::items<coord_>>, (both<at1<self_::tuple_items<self_, tuple_>>, v::require<v::is<v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>, Law<19470>, v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>>, found_), gather_items_1<kept_, self_>>>); }
+pub struct gather_items_3<coord_>(coord_);
+impl<coord_: Sym> Eval for gather_items_3<coord_> { type Out = v::is_keep<coord_>; }
+pub struct gather_items_4<coord_>(coord_);
+impl<coord_: Sym> Eval for gather_items_4<coord_> { type Out = v::not<v::is_keep<coord_>>; }
+pub struct gather_items_5<found_, tuple_>(found_, tuple_);
+impl<found_: Sym, tuple_: Sym> Eval for gather_items_5<found_, tuple_> { type Out = v::push<found_, tuple_>; }
+pub struct gather_items_6<coord_, found_, kept_, tuple_>(coord_, found_, kept_, tuple_);
+impl<coord_: Sym, found_: Sym, kept_: Sym, tuple_: Sym> Eval for gather_items_6<coord_, found_, kept_, tuple_> { type Out = (branch<branch<kept_, gather_items_3<coord_>, gather_items_4<coord_>>, gather_items_5<found_, tuple_>, Just<found_>>, v::require<v::either<v::is_num<coord_>, v::is_keep<coord_>>, Law<50536>, v::ZERO, v::ZERO>); }
+pub struct tuple_append_to_rank_1<padding_, self_, tuple_>(padding_, self_, tuple_);
+impl<padding_: Sym, self_: Algebra, tuple_: Sym> Eval for tuple_append_to_rank_1<padding_, self_, tuple_> { type Out = self_::chained<self_, v::items<tuple_>, padding_>; }
+pub struct tuple_prepend_to_rank_1<padding_, self_, tuple_>(padding_, self_, tuple_);
+impl<padding_: Sym, self_: Algebra, tuple_: Sym> Eval for tuple_prepend_to_rank_1<padding_, self_, tuple_> { type Out = self_::chained<self_, padding_, v::items<tuple_>>; }
+pub struct chained_1<>();
+impl<> Step for chained_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
+pub struct shape_div_1<self_>(self_);
+impl<self_: Algebra> Step for shape_div_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::shape_div<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::shape_div<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct shape_div_2<divisor_, self_, shape_>(divisor_, self_, shape_);
+impl<divisor_: Sym, self_: Algebra, shape_: Sym> Eval for shape_div_2<divisor_, self_, shape_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::modes<divisor_>>, (at1<self_::check_same_rank<self_, shape_, divisor_>>, v::list), shape_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::modes<divisor_>>, (at1<self_::check_same_rank<self_, shape_, divisor_>>, v::list), shape_div_1<self_>>>); }
+pub struct shape_div_3<>();
+impl<> Step for shape_div_3<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::either<v::is<v::rem<v::extent<Item_>, at1<State_>>, Known<typenum::U0>>, v::is<v::rem<at1<State_>, v::extent<Item_>>, Known<typenum::U0>>>, Law<1358>, v::extent<Item_>, at1<State_>>>, v::ceil_div<at1<State_>, v::extent<Item_>>); }
+pub struct shape_div_4<divisor_, self_, shape_>(divisor_, self_, shape_);
+impl<divisor_: Sym, self_: Algebra, shape_: Sym> Eval for shape_div_4<divisor_, self_, shape_> { type Out = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, self_::size_of<self_, divisor_>>>>, at0<v::fold<v::leaves<shape_>, (at1<self_::check_division<self_, v::ZERO, self_::size_of<self_, divisor_>>>, self_::size_of<self_, divisor_>), shape_div_3<>>>); }
+pub struct product_each_1<self_>(self_);
+impl<self_: Algebra> Step for product_each_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::size_of<self_, Item_>; }
+pub struct check_integers_1<self_>(self_);
+impl<self_: Algebra> Step for check_integers_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::as_num<self_, Item_>>>; }
+pub struct elem_less_1<>();
+impl<> Step for elem_less_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::less<v::num<at0<Item_>>, v::num<at1<Item_>>>>; }
+pub struct increment_1<>();
+impl<> Step for increment_1<> { type Out<State_: Sym, Item_: Sym> = (v::both<v::both<at0<State_>, v::is<v::add<v::num<at1<Item_>>, Known<typenum::U1>>, v::extent<at0<Item_>>>>, v::not<v::is_empty<v::tail<at2<State_>>>>>, v::push<at1<State_>, v::new_leaf<v::select<v::both<v::both<at0<State_>, v::is<v::add<v::num<at1<Item_>>, Known<typenum::U1>>, v::extent<at0<Item_>>>>, v::not<v::is_empty<v::tail<at2<State_>>>>>, Known<typenum::U0>, v::add<v::num<at1<Item_>>, v::select<at0<State_>, Known<typenum::U1>, Known<typenum::U0>>>>, v::ZERO>>, v::tail<at2<State_>>); }
 pub struct view_range_1<checks_, size_>(checks_, size_);
 impl<checks_: Sym, size_: Sym> Eval for view_range_1<checks_, size_> { type Out = (v::list_of<(v::ZERO, v::sub<v::ZERO, Known<typenum::U1>>, size_)>, checks_); }
 pub struct view_range_2<checks_, layout_, self_>(checks_, layout_, self_);
@@ -988,14 +1172,12 @@ pub struct check_viewable_3<part_>(part_);
 impl<part_: Sym> Eval for check_viewable_3<part_> { type Out = v::layout<part_>; }
 pub struct check_viewable_4<self_>(self_);
 impl<self_: Algebra> Eval for check_viewable_4<self_> { type Out = self_::unit<self_>; }
-pub struct check_viewable_5<>();
-impl<> Step for check_viewable_5<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::is_xor<v::stride<Item_>>, v::both<v::is_num<v::stride<Item_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>>>>>; }
-pub struct check_viewable_6<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for check_viewable_6<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
+pub struct check_viewable_5<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for check_viewable_5<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
+pub struct check_viewable_6<part_, self_>(part_, self_);
+impl<part_: Sym, self_: Algebra> Eval for check_viewable_6<part_, self_> { type Out = ((), v::require<branch<self_::are_masks<self_, v::leaves<branch<v::is_layout<part_>, check_viewable_3<part_>, check_viewable_4<self_>>>>, Just<YES>, check_viewable_5<v::leaves<branch<v::is_layout<part_>, check_viewable_3<part_>, check_viewable_4<self_>>>, self_>>, Law<42620>, v::ZERO, v::ZERO>); }
 pub struct check_viewable_7<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_viewable_7<part_, self_> { type Out = ((), v::require<branch<v::fold<v::leaves<branch<v::is_layout<part_>, check_viewable_3<part_>, check_viewable_4<self_>>>, YES, check_viewable_5<>>, Just<YES>, check_viewable_6<v::leaves<branch<v::is_layout<part_>, check_viewable_3<part_>, check_viewable_4<self_>>>, self_>>, Law<42620>, v::ZERO, v::ZERO>); }
-pub struct check_viewable_8<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_viewable_8<part_, self_> { type Out = branch<v::is_swizzle<part_>, check_viewable_2<part_>, check_viewable_7<part_, self_>>; }
+impl<part_: Sym, self_: Algebra> Eval for check_viewable_7<part_, self_> { type Out = branch<v::is_swizzle<part_>, check_viewable_2<part_>, check_viewable_6<part_, self_>>; }
 pub struct has_function_1<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for has_function_1<part_, self_> { type Out = self_::has_function<self_, v::inner<part_>>; }
 pub struct has_function_2<part_, self_>(part_, self_);
@@ -1060,6 +1242,34 @@ pub struct check_composition_5<layout_, self_, tiler_>(layout_, self_, tiler_);
 impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_5<layout_, self_, tiler_> { type Out = (at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_4<self_>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_4<self_>>>); }
 pub struct check_composition_6<layout_, self_, tiler_>(layout_, self_, tiler_);
 impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, check_composition_2<layout_, self_, tiler_>, check_composition_5<layout_, self_, tiler_>>; }
+pub struct check_masked_divide_1<checks_, layout_, self_, tiler_>(checks_, layout_, self_, tiler_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_masked_divide_1<checks_, layout_, self_, tiler_> { type Out = (at0<self_::divided_size<self_, layout_, tiler_, YES>>, both<checks_, at1<self_::divided_size<self_, layout_, tiler_, YES>>>); }
+pub struct check_masked_divide_2<checks_, layout_, self_, tiler_>(checks_, layout_, self_, tiler_);
+impl<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_masked_divide_2<checks_, layout_, self_, tiler_> { type Out = (v::list_of<(at0<at0<self_::tile_and_grid<self_, layout_, tiler_>>>, at1<at0<self_::tile_and_grid<self_, layout_, tiler_>>>, at2<at0<self_::tile_and_grid<self_, layout_, tiler_>>>)>, both<checks_, at1<self_::tile_and_grid<self_, layout_, tiler_>>>); }
+pub struct tile_and_grid_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for tile_and_grid_1<layout_, self_> { type Out = ((self_::size_of<self_, layout_>, v::ONE, v::ONE), YES); }
+pub struct tile_and_grid_2<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_2<layout_, self_, tiler_> { type Out = ((v::num<tiler_>, v::ceil_div<self_::size_of<self_, layout_>, v::num<tiler_>>, at0<self_::divided_size<self_, layout_, tiler_, YES>>), at1<self_::divided_size<self_, layout_, tiler_, YES>>); }
+pub struct tile_and_grid_3<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_3<layout_, self_, tiler_> { type Out = ((self_::size_of<self_, at0<self_::as_view_tile<self_, tiler_>>>, self_::size_of<self_, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, at0<self_::divided_size<self_, layout_, tiler_, YES>>), both<both<at1<self_::divided_size<self_, layout_, tiler_, YES>>, at1<self_::as_view_tile<self_, tiler_>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>); }
+pub struct tile_and_grid_4<checks_, mode_, self_>(checks_, mode_, self_);
+impl<checks_: Sym, mode_: Sym, self_: Algebra> Eval for tile_and_grid_4<checks_, mode_, self_> { type Out = ((v::ONE, self_::size_of<self_, mode_>, v::ONE), checks_); }
+pub struct tile_and_grid_5<checks_, mode_, parts_, self_>(checks_, mode_, parts_, self_);
+impl<checks_: Sym, mode_: Sym, parts_: Sym, self_: Algebra> Eval for tile_and_grid_5<checks_, mode_, parts_, self_> { type Out = (at0<self_::tile_and_grid<self_, mode_, v::first<parts_>>>, both<checks_, at1<self_::tile_and_grid<self_, mode_, v::first<parts_>>>>); }
+pub struct tile_and_grid_6<own_>(own_);
+impl<own_: Sym> Eval for tile_and_grid_6<own_> { type Out = at2<own_>; }
+pub struct tile_and_grid_7<own_, sizes_>(own_, sizes_);
+impl<own_: Sym, sizes_: Sym> Eval for tile_and_grid_7<own_, sizes_> { type Out = v::max<at2<sizes_>, at2<own_>>; }
+pub struct tile_and_grid_8<checks_, own_, parts_, sizes_>(checks_, own_, parts_, sizes_);
+impl<checks_: Sym, own_: Sym, parts_: Sym, sizes_: Sym> Eval for tile_and_grid_8<checks_, own_, parts_, sizes_> { type Out = (checks_, v::tail<parts_>, (v::mul<at0<sizes_>, at0<own_>>, v::mul<at1<sizes_>, at1<own_>>, branch<v::is<at2<sizes_>, Known<typenum::U1>>, tile_and_grid_6<own_>, tile_and_grid_7<own_, sizes_>>)); }
+pub struct tile_and_grid_9<self_>(self_);
+impl<self_: Algebra> Step for tile_and_grid_9<self_> { type Out<State_: Sym, Item_: Sym> = call<tile_and_grid_8<at1<branch<v::is_empty<at1<State_>>, tile_and_grid_4<at0<State_>, Item_, self_>, tile_and_grid_5<at0<State_>, Item_, at1<State_>, self_>>>, at0<branch<v::is_empty<at1<State_>>, tile_and_grid_4<at0<State_>, Item_, self_>, tile_and_grid_5<at0<State_>, Item_, at1<State_>, self_>>>, at1<State_>, at2<State_>>>; }
+pub struct tile_and_grid_10<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_10<layout_, self_, tiler_> { type Out = (at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, (v::ONE, v::ONE, v::ONE)), tile_and_grid_9<self_>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, (v::ONE, v::ONE, v::ONE)), tile_and_grid_9<self_>>>); }
+pub struct tile_and_grid_11<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_11<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, tile_and_grid_3<layout_, self_, tiler_>, tile_and_grid_10<layout_, self_, tiler_>>; }
+pub struct tile_and_grid_12<layout_, self_, tiler_>(layout_, self_, tiler_);
+impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_12<layout_, self_, tiler_> { type Out = branch<v::is_num<tiler_>, tile_and_grid_2<layout_, self_, tiler_>, tile_and_grid_11<layout_, self_, tiler_>>; }
 pub struct divided_size_1<masked_, self_>(masked_, self_);
 impl<masked_: Sym, self_: Algebra> Step for divided_size_1<masked_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>, v::mul<at1<State_>, at0<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>); }
 pub struct divided_size_2<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
@@ -1097,11 +1307,16 @@ impl<> Step for is_all_static_6<> { type Out<State_: Sym, Item_: Sym> = v::both<
 pub struct is_all_static_7<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for is_all_static_7<part_, self_> { type Out = v::fold<v::leaves<branch<v::is_layout<part_>, is_all_static_4<part_>, is_all_static_5<self_>>>, YES, is_all_static_6<>>; }
 impl Rule for Law<167> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "this layout gives coordinates, not offsets: use `value_at`"; const ALWAYS: bool = true; }
+impl Rule for Law<881> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no item {} in a tuple of {}"; const ALWAYS: bool = true; }
+impl Rule for Law<1221> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a swizzle was expected"; const ALWAYS: bool = true; }
 impl Rule for Law<1307> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout was expected"; const ALWAYS: bool = true; }
+impl Rule for Law<1358> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "neither of {} and {} divides the other"; const ALWAYS: bool = true; }
 impl Rule for Law<1812> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the shape and the unit have {} and {} extents, and need 2 each"; const ALWAYS: bool = true; }
+impl Rule for Law<3016> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a rank of {} cannot be padded to {}"; const ALWAYS: bool = true; }
 impl Rule for Law<4984> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "multiples of {} carry, which XOR strides cannot follow"; const ALWAYS: bool = true; }
 impl Rule for Law<5164> { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = false; }
 impl Rule for Law<5272> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the block's {}"; const ALWAYS: bool = true; }
+impl Rule for Law<5871> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the layout does not start at 0"; const ALWAYS: bool = true; }
 impl Rule for Law<6169> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the multiples of the XOR mask {} leave a mode of extent {}"; const ALWAYS: bool = true; }
 impl Rule for Law<6332> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "a view of a composed layout reaches {}, past the limit of 2^31 - 1"; const ALWAYS: bool = true; }
 impl Rule for Law<6588> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the offset {} is negative, so it has no swizzle"; const ALWAYS: bool = false; }
@@ -1113,6 +1328,7 @@ impl Rule for Law<11648> { const KIND: ErrorKind = ErrorKind::NotRepresentable; 
 impl Rule for Law<12259> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the outer layout does not keep {} bytes together as elements of size {}"; const ALWAYS: bool = true; }
 impl Rule for Law<12279> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
 impl Rule for Law<12579> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a view needs a static swizzle"; const ALWAYS: bool = true; }
+impl Rule for Law<12657> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the tuples are not nested alike"; const ALWAYS: bool = true; }
 impl Rule for Law<13182> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the ranks {} and {} differ"; const ALWAYS: bool = true; }
 impl Rule for Law<14323> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the extent {} is no power of two, so its coordinates are not whole bits"; const ALWAYS: bool = true; }
 impl Rule for Law<14867> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a fragment has no offset {}"; const ALWAYS: bool = true; }
@@ -1122,18 +1338,21 @@ impl Rule for Law<18178> { const KIND: ErrorKind = ErrorKind::NotRepresentable; 
 impl Rule for Law<18970> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "a tile of {} elements covers nothing"; const ALWAYS: bool = true; }
 impl Rule for Law<19470> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate of rank {} was given for {} modes"; const ALWAYS: bool = true; }
 impl Rule for Law<20040> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "a step of {} falls between elements of size {}"; const ALWAYS: bool = true; }
+impl Rule for Law<21430> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "the divisor {} is not positive"; const ALWAYS: bool = true; }
 impl Rule for Law<21653> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the stride {} is no multiple of the smaller stride {}"; const ALWAYS: bool = true; }
-impl Rule for Law<22936> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout of rank {} cannot be padded to rank {}"; const ALWAYS: bool = true; }
 impl Rule for Law<26116> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "the element sizes {} and {} must be positive"; const ALWAYS: bool = true; }
+impl Rule for Law<26153> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a user's function cannot be moved: make it the outer function of the swizzled shape"; const ALWAYS: bool = true; }
 impl Rule for Law<28974> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} is below the {} that the smaller strides reach"; const ALWAYS: bool = true; }
 impl Rule for Law<29521> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the index {} is negative, so it cannot be split over several leaves"; const ALWAYS: bool = false; }
 impl Rule for Law<30859> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the inverse would not start at 0"; const ALWAYS: bool = true; }
 impl Rule for Law<31078> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
 impl Rule for Law<31860> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "a user's function may give the same offset twice"; const ALWAYS: bool = true; }
 impl Rule for Law<32703> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a projection of {} items was given for {}"; const ALWAYS: bool = true; }
+impl Rule for Law<32795> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a swizzle composes with a whole layout, not with one mode"; const ALWAYS: bool = true; }
 impl Rule for Law<34761> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the outer layout has a stride of 0 for an extent of {}"; const ALWAYS: bool = true; }
 impl Rule for Law<35144> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a dynamic extent of 1 leaves no gap, but its static stride {} has fixed one"; const ALWAYS: bool = true; }
 impl Rule for Law<35928> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides cannot be walked backwards, as the stride {} does"; const ALWAYS: bool = true; }
+impl Rule for Law<35938> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a tuple was expected"; const ALWAYS: bool = true; }
 impl Rule for Law<36937> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the profile has {} leaves for {} modes"; const ALWAYS: bool = true; }
 impl Rule for Law<39025> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`"; const ALWAYS: bool = true; }
 impl Rule for Law<39380> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the first term of a sum of bases is 0 at run time"; const ALWAYS: bool = true; }
@@ -1141,10 +1360,13 @@ impl Rule for Law<41410> { const KIND: ErrorKind = ErrorKind::NotRepresentable; 
 impl Rule for Law<41436> { const KIND: ErrorKind = ErrorKind::Overflow; const TEXT: &'static str = "the offsets span {} elements"; const ALWAYS: bool = false; }
 impl Rule for Law<42564> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the offset of {} falls between elements of size {}"; const ALWAYS: bool = true; }
 impl Rule for Law<42620> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the strides of a view are all integers or all XOR masks"; const ALWAYS: bool = true; }
+impl Rule for Law<42728> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a step of -{} goes back into a leaf of extent {}, and only the last leaf continues below 0"; const ALWAYS: bool = true; }
 impl Rule for Law<43675> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "copies of this tile reach only {} of {} elements"; const ALWAYS: bool = true; }
 impl Rule for Law<44466> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no mode {} in a layout of rank {}"; const ALWAYS: bool = true; }
 impl Rule for Law<44818> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a composed layout has no strides to work with"; const ALWAYS: bool = true; }
+impl Rule for Law<45294> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the inner layout gives coordinates, so its inverse has no single run of offsets"; const ALWAYS: bool = true; }
 impl Rule for Law<47184> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the XOR mask {} has no leading bit of its own, so elements may be shared"; const ALWAYS: bool = true; }
+impl Rule for Law<47634> { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = true; }
 impl Rule for Law<47766> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view is tiled by integer strides: use a tuple of tilers"; const ALWAYS: bool = true; }
 impl Rule for Law<48336> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "an integer was expected"; const ALWAYS: bool = true; }
 impl Rule for Law<48589> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a range ends at {} in a layout of rank {}"; const ALWAYS: bool = true; }
@@ -1165,6 +1387,7 @@ impl Rule for Law<56230> { const KIND: ErrorKind = ErrorKind::RecastDivisibility
 impl Rule for Law<57779> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "{} items were given for {} modes"; const ALWAYS: bool = true; }
 impl Rule for Law<57924> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a block of rank {} does not fit a shape of rank {}"; const ALWAYS: bool = true; }
 impl Rule for Law<57985> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "nothing is known of the values of a user's function"; const ALWAYS: bool = true; }
+impl Rule for Law<59071> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "coordinates cannot be written with XOR strides"; const ALWAYS: bool = true; }
 impl Rule for Law<59306> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "this outer function cannot be recast"; const ALWAYS: bool = true; }
 impl Rule for Law<61561> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} elements are left to take, which is no multiple of the {} in the next mode"; const ALWAYS: bool = true; }
 impl Rule for Law<61918> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides can be contiguous"; const ALWAYS: bool = true; }
@@ -1202,6 +1425,11 @@ pub trait Algebra {
     type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym>: Sym;
     type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym>: Sym;
     type continues<self_: Algebra, last_: Sym, stride_: Sym>: Sym;
+    type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type common_run<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type under_swizzle<self_: Algebra, layout_: Sym>: Sym;
+    type kept_together<self_: Algebra, layout_: Sym, run_: Sym>: Sym;
     type column_major<self_: Algebra, shape_: Sym>: Sym;
     type row_major<self_: Algebra, shape_: Sym>: Sym;
     type reversed<self_: Algebra, leaves_: Sym>: Sym;
@@ -1269,6 +1497,14 @@ pub trait Algebra {
     type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type dice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym>: Sym;
+    type integer_sum<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type integer_difference<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type integer_product<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type integer_least<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type integer_greatest<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type integer_quotient<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type integer_ceil_div<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type check_division<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type right_inverse<self_: Algebra, layout_: Sym>: Sym;
     type as_invertible<self_: Algebra, layout_: Sym>: Sym;
     type plain_right_inverse<self_: Algebra, layout_: Sym>: Sym;
@@ -1278,9 +1514,8 @@ pub trait Algebra {
     type plain_left_inverse<self_: Algebra, layout_: Sym>: Sym;
     type pad_chain<self_: Algebra, placed_: Sym>: Sym;
     type nullspace<self_: Algebra, layout_: Sym>: Sym;
-    type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
-    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
     type index_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
+    type index_by_inverse<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym>: Sym;
@@ -1300,6 +1535,9 @@ pub trait Algebra {
     type depth<self_: Algebra, layout_: Sym>: Sym;
     type cosize<self_: Algebra, layout_: Sym>: Sym;
     type coshape<self_: Algebra, layout_: Sym>: Sym;
+    type composed_coshape<self_: Algebra, layout_: Sym>: Sym;
+    type stretched<self_: Algebra, outer_: Sym, bound_: Sym>: Sym;
+    type stretched_plain<self_: Algebra, layout_: Sym, bound_: Sym>: Sym;
     type as_measurable<self_: Algebra, layout_: Sym>: Sym;
     type span<self_: Algebra, leaves_: Sym, profile_: Sym, empty_: Sym>: Sym;
     type min_offset<self_: Algebra, layout_: Sym>: Sym;
@@ -1323,6 +1561,7 @@ pub trait Algebra {
     type append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym>: Sym;
     type prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym>: Sym;
     type padding<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym>: Sym;
+    type missing_rank<self_: Algebra, own_: Sym, rank_: Sym>: Sym;
     type replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym>: Sym;
     type zip<self_: Algebra, layout_: Sym>: Sym;
     type zip_with<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
@@ -1337,9 +1576,11 @@ pub trait Algebra {
     type index_in_mode<self_: Algebra, mode_: Sym, thread_: Sym>: Sym;
     type check_numbering<self_: Algebra, layout_: Sym>: Sym;
     type thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym>: Sym;
+    type padded_like<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
     type thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym>: Sym;
     type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type copies<self_: Algebra, block_: Sym, pattern_: Sym>: Sym;
+    type as_axes<self_: Algebra, gaps_: Sym, own_: Sym, wanted_: Sym>: Sym;
     type zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type flat_product<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
@@ -1355,42 +1596,6 @@ pub trait Algebra {
     type with_sign_of<self_: Algebra, signed_: Sym, magnitude_: Sym>: Sym;
     type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
     type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
-    type scale<self_: Algebra, stride_: Sym, factor_: Sym>: Sym;
-    type add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
-    type longer<self_: Algebra, a_: Sym, b_: Sym>: Sym;
-    type shorter<self_: Algebra, a_: Sym, b_: Sym>: Sym;
-    type is_zero<self_: Algebra, stride_: Sym>: Sym;
-    type same_stride<self_: Algebra, a_: Sym, b_: Sym>: Sym;
-    type are_integers<self_: Algebra, leaves_: Sym>: Sym;
-    type has_xor<self_: Algebra, leaves_: Sym>: Sym;
-    type coprofile<self_: Algebra, leaves_: Sym>: Sym;
-    type support<self_: Algebra, stride_: Sym>: Sym;
-    type leading_term<self_: Algebra, stride_: Sym>: Sym;
-    type split_terms<self_: Algebra, stride_: Sym>: Sym;
-    type on_first_axis<self_: Algebra, whole_: Sym>: Sym;
-    type on_later_axes<self_: Algebra, whole_: Sym>: Sym;
-    type along_axes<self_: Algebra, parts_: Sym>: Sym;
-    type basis_after<self_: Algebra, components_: Sym, stride_: Sym>: Sym;
-    type is_power_of_two<self_: Algebra, number_: Sym>: Sym;
-    type swizzle_fields<self_: Algebra, swizzle_: Sym>: Sym;
-    type swizzle_block<self_: Algebra, swizzle_: Sym>: Sym;
-    type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym>: Sym;
-    type xor_strides<self_: Algebra, layout_: Sym>: Sym;
-    type xor_right_inverse<self_: Algebra, leaves_: Sym>: Sym;
-    type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym>: Sym;
-    type composed_right_inverse<self_: Algebra, layout_: Sym>: Sym;
-    type composed_left_inverse<self_: Algebra, layout_: Sym>: Sym;
-    type check_moves<self_: Algebra, outer_: Sym>: Sym;
-    type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym>: Sym;
-    type leaf_count<self_: Algebra, layout_: Sym>: Sym;
-    type unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
-    type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
-    type add_to_each<self_: Algebra, coord_: Sym, number_: Sym>: Sym;
-    type check_same_size<self_: Algebra, source_: Sym, target_: Sym>: Sym;
-    type contiguous_leaf<self_: Algebra, layout_: Sym>: Sym;
-    type find_run<self_: Algebra, layout_: Sym>: Sym;
-    type lowest_bit<self_: Algebra, number_: Sym>: Sym;
-    type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym>: Sym;
     type as_layout<self_: Algebra, operand_: Sym>: Sym;
     type as_num<self_: Algebra, operand_: Sym>: Sym;
     type as_shape<self_: Algebra, operand_: Sym>: Sym;
@@ -1409,6 +1614,74 @@ pub trait Algebra {
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym>: Sym;
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type equal<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type scale<self_: Algebra, stride_: Sym, factor_: Sym>: Sym;
+    type add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type longer<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type shorter<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type is_zero<self_: Algebra, stride_: Sym>: Sym;
+    type same_stride<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type are_integers<self_: Algebra, leaves_: Sym>: Sym;
+    type has_xor<self_: Algebra, leaves_: Sym>: Sym;
+    type are_masks<self_: Algebra, leaves_: Sym>: Sym;
+    type check_one_kind<self_: Algebra, leaves_: Sym>: Sym;
+    type coprofile<self_: Algebra, leaves_: Sym>: Sym;
+    type support<self_: Algebra, stride_: Sym>: Sym;
+    type leading_term<self_: Algebra, stride_: Sym>: Sym;
+    type split_terms<self_: Algebra, stride_: Sym>: Sym;
+    type on_first_axis<self_: Algebra, whole_: Sym>: Sym;
+    type on_later_axes<self_: Algebra, whole_: Sym>: Sym;
+    type along_axes<self_: Algebra, parts_: Sym>: Sym;
+    type basis_after<self_: Algebra, components_: Sym, stride_: Sym>: Sym;
+    type is_power_of_two<self_: Algebra, number_: Sym>: Sym;
+    type swizzle_fields<self_: Algebra, swizzle_: Sym>: Sym;
+    type swizzle_block<self_: Algebra, swizzle_: Sym>: Sym;
+    type closed_under<self_: Algebra, swizzle_: Sym, reach_: Sym>: Sym;
+    type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym>: Sym;
+    type xor_strides<self_: Algebra, layout_: Sym>: Sym;
+    type after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym>: Sym;
+    type field_at<self_: Algebra, leaves_: Sym, lowest_: Sym, bits_: Sym>: Sym;
+    type moves_bits<self_: Algebra, leaves_: Sym>: Sym;
+    type compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym>: Sym;
+    type swizzle_masks<self_: Algebra, swizzle_: Sym>: Sym;
+    type xor_right_inverse<self_: Algebra, leaves_: Sym>: Sym;
+    type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym>: Sym;
+    type composed_right_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type gives_coordinates<self_: Algebra, layout_: Sym>: Sym;
+    type composed_left_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type check_moves<self_: Algebra, outer_: Sym>: Sym;
+    type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym>: Sym;
+    type leaf_count<self_: Algebra, layout_: Sym>: Sym;
+    type unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type add_to_each<self_: Algebra, coord_: Sym, number_: Sym>: Sym;
+    type check_same_size<self_: Algebra, source_: Sym, target_: Sym>: Sym;
+    type contiguous_leaf<self_: Algebra, layout_: Sym>: Sym;
+    type find_run<self_: Algebra, layout_: Sym>: Sym;
+    type lowest_bit<self_: Algebra, number_: Sym>: Sym;
+    type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym>: Sym;
+    type tuple_items<self_: Algebra, tuple_: Sym>: Sym;
+    type tuple_get<self_: Algebra, tuple_: Sym, path_: Sym>: Sym;
+    type item_at<self_: Algebra, items_: Sym, wanted_: Sym>: Sym;
+    type tuple_select<self_: Algebra, tuple_: Sym, indices_: Sym>: Sym;
+    type tuple_flatten<self_: Algebra, tuple_: Sym>: Sym;
+    type with_leaves_of<self_: Algebra, found_: Sym, tuple_: Sym>: Sym;
+    type tuple_slice<self_: Algebra, tuple_: Sym, coord_: Sym>: Sym;
+    type tuple_dice<self_: Algebra, tuple_: Sym, coord_: Sym>: Sym;
+    type gather_items<self_: Algebra, found_: Sym, tuple_: Sym, coord_: Sym, kept_: Sym>: Sym;
+    type tuple_append<self_: Algebra, tuple_: Sym, item_: Sym>: Sym;
+    type tuple_prepend<self_: Algebra, tuple_: Sym, item_: Sym>: Sym;
+    type tuple_append_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym>: Sym;
+    type tuple_prepend_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym>: Sym;
+    type chained<self_: Algebra, front_: Sym, back_: Sym>: Sym;
+    type shape_div<self_: Algebra, shape_: Sym, divisor_: Sym>: Sym;
+    type product_each<self_: Algebra, shape_: Sym>: Sym;
+    type tuple_add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type tuple_sub<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type check_integers<self_: Algebra, tuple_: Sym>: Sym;
+    type check_congruent<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type elem_less<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type increment<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type tuple_equal<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type view_range<self_: Algebra, layout_: Sym>: Sym;
     type check_viewable<self_: Algebra, part_: Sym>: Sym;
     type has_function<self_: Algebra, part_: Sym>: Sym;
@@ -1427,7 +1700,8 @@ pub trait Algebra {
     type as_view_tile<self_: Algebra, tiler_: Sym>: Sym;
     type check_inside<self_: Algebra, layout_: Sym, tile_: Sym>: Sym;
     type check_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
-    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym, whole_: Sym>: Sym;
+    type tile_and_grid<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym>: Sym;
     type check_no_gaps<self_: Algebra, tile_: Sym>: Sym;
     type check_select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
@@ -1439,6 +1713,8 @@ pub trait Algebra {
     type enter_filter_zeros<self_: Algebra, layout_: Sym>: Sym;
     type enter_filter<self_: Algebra, layout_: Sym>: Sym;
     type enter_filter_by<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
+    type enter_max_common_layout<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
+    type enter_max_common_vector<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
     type enter_column_major<self_: Algebra, shape_: Sym>: Sym;
     type enter_row_major<self_: Algebra, shape_: Sym>: Sym;
     type enter_ordered<self_: Algebra, shape_: Sym, order_: Sym>: Sym;
@@ -1464,11 +1740,16 @@ pub trait Algebra {
     type enter_kept_modes<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type enter_slice_offset<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type enter_dice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_integer_sum<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_integer_difference<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_integer_product<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_integer_least<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_integer_greatest<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_integer_quotient<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_integer_ceil_div<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_right_inverse<self_: Algebra, layout_: Sym>: Sym;
     type enter_left_inverse<self_: Algebra, layout_: Sym>: Sym;
     type enter_nullspace<self_: Algebra, layout_: Sym>: Sym;
-    type enter_max_common_layout<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
-    type enter_max_common_vector<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
     type enter_index_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type enter_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
     type enter_flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
@@ -1518,20 +1799,38 @@ pub trait Algebra {
     type enter_upcast<self_: Algebra, layout_: Sym, factor_: Sym>: Sym;
     type enter_downcast<self_: Algebra, layout_: Sym, factor_: Sym>: Sym;
     type enter_recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type enter_congruent<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_compatible<self_: Algebra, coarse_: Sym, fine_: Sym>: Sym;
+    type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
     type enter_add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym>: Sym;
     type enter_xor_strides<self_: Algebra, layout_: Sym>: Sym;
+    type enter_after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym>: Sym;
+    type enter_compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym>: Sym;
     type enter_leaf_count<self_: Algebra, layout_: Sym>: Sym;
     type enter_unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type enter_check_same_size<self_: Algebra, source_: Sym, target_: Sym>: Sym;
     type enter_contiguous_leaf<self_: Algebra, layout_: Sym>: Sym;
     type enter_moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym>: Sym;
-    type enter_congruent<self_: Algebra, a_: Sym, b_: Sym>: Sym;
-    type enter_compatible<self_: Algebra, coarse_: Sym, fine_: Sym>: Sym;
-    type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
-    type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
-    type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
+    type enter_tuple_get<self_: Algebra, tuple_: Sym, path_: Sym>: Sym;
+    type enter_tuple_select<self_: Algebra, tuple_: Sym, indices_: Sym>: Sym;
+    type enter_tuple_flatten<self_: Algebra, tuple_: Sym>: Sym;
+    type enter_tuple_slice<self_: Algebra, tuple_: Sym, coord_: Sym>: Sym;
+    type enter_tuple_dice<self_: Algebra, tuple_: Sym, coord_: Sym>: Sym;
+    type enter_tuple_append<self_: Algebra, tuple_: Sym, item_: Sym>: Sym;
+    type enter_tuple_prepend<self_: Algebra, tuple_: Sym, item_: Sym>: Sym;
+    type enter_tuple_append_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym>: Sym;
+    type enter_tuple_prepend_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym>: Sym;
+    type enter_shape_div<self_: Algebra, shape_: Sym, divisor_: Sym>: Sym;
+    type enter_product_each<self_: Algebra, shape_: Sym>: Sym;
+    type enter_tuple_add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_tuple_sub<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_elem_less<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_increment<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
+    type enter_tuple_equal<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_view_range<self_: Algebra, layout_: Sym>: Sym;
     type enter_check_one_to_one<self_: Algebra, part_: Sym>: Sym;
     type enter_contains<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
@@ -1540,7 +1839,7 @@ pub trait Algebra {
     type enter_check_composition<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type enter_check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
     type enter_check_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
-    type enter_check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
+    type enter_check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym, whole_: Sym>: Sym;
     type enter_check_select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
     type enter_fragment_length<self_: Algebra, layout_: Sym>: Sym;
     type enter_compact_like<self_: Algebra, layout_: Sym>: Sym;
@@ -1572,11 +1871,16 @@ impl Algebra for Lifted {
     type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym> = branch<v::is_empty<v::tail<leaves_>>, merge_all_2<leaves_>, merge_all_4<keep_static_, leaves_, self_>>;
     type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym> = call<merge_5<allowed_, branch<v::is<v::extent<v::last<before_>>, Known<typenum::U1>>, merge_1<before_>, Just<before_>>, next_, self_>>;
     type continues<self_: Algebra, last_: Sym, stride_: Sym> = branch<v::both<v::is_num<v::stride<last_>>, v::is_num<stride_>>, continues_1<last_, stride_>, continues_3<last_, self_, stride_>>;
+    type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = branch<v::is<self_::kept_together<self_, other_, self_::kept_together<self_, layout_, at0<self_::common_run<self_, layout_, other_>>>>, Known<typenum::U1>>, max_common_layout_1<at1<self_::common_run<self_, layout_, other_>>, self_>, max_common_layout_2<at1<self_::common_run<self_, layout_, other_>>, other_, self_::kept_together<self_, other_, self_::kept_together<self_, layout_, at0<self_::common_run<self_, layout_, other_>>>>, self_>>;
+    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = branch<branch<v::both<v::is_composed<layout_>, v::is_composed<other_>>, max_common_vector_1<layout_, other_, self_>, Just<NO>>, max_common_vector_2<at1<self_::common_run<self_, layout_, other_>>, layout_, at0<self_::common_run<self_, layout_, other_>>, self_>, max_common_vector_3<at1<self_::common_run<self_, layout_, other_>>, layout_, other_, at0<self_::common_run<self_, layout_, other_>>, self_>>;
+    type common_run<self_: Algebra, layout_: Sym, other_: Sym> = (at1<v::fold<v::leaves<at0<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, (both<both<both<both<both<at1<self_::under_swizzle<self_, layout_>>, at1<self_::under_swizzle<self_, other_>>>, v::require<branch<self_::are_integers<self_, v::leaves<at0<self_::under_swizzle<self_, layout_>>>>, common_run_1<at0<self_::under_swizzle<self_, other_>>, self_>, Just<NO>>, Law<61918>, v::ZERO, v::ZERO>>, at1<self_::check_not_empty<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, v::ONE, v::YES), common_run_2<>>>, at0<v::fold<v::leaves<at0<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, (both<both<both<both<both<at1<self_::under_swizzle<self_, layout_>>, at1<self_::under_swizzle<self_, other_>>>, v::require<branch<self_::are_integers<self_, v::leaves<at0<self_::under_swizzle<self_, layout_>>>>, common_run_1<at0<self_::under_swizzle<self_, other_>>, self_>, Just<NO>>, Law<61918>, v::ZERO, v::ZERO>>, at1<self_::check_not_empty<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, v::ONE, v::YES), common_run_2<>>>);
+    type under_swizzle<self_: Algebra, layout_: Sym> = branch<v::either<v::not<v::is_swizzle<v::outer<layout_>>>, v::not<v::is_composed<layout_>>>, under_swizzle_1<layout_, self_>, under_swizzle_2<layout_, self_>>;
+    type kept_together<self_: Algebra, layout_: Sym, run_: Sym> = branch<v::both<v::is_composed<layout_>, v::not<v::known<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>>>>, kept_together_1<at1<v::outer<layout_>>, run_>, Just<run_>>;
     type column_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::placed<self_, v::leaves<shape_>>, column_major_1<>>>, YES);
     type row_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::reversed<self_, v::map<self_::placed<self_, self_::reversed<self_, v::leaves<shape_>>>, row_major_1<>>>, row_major_2<>>>, YES);
     type reversed<self_: Algebra, leaves_: Sym> = at1<v::fold<leaves_, (leaves_, v::list), reversed_1<>>>;
     type ordered<self_: Algebra, shape_: Sym, order_: Sym> = (self_::compact_by_stride<self_, at0<self_::zip_strides<self_, shape_, order_>>, v::ONE>, at1<self_::zip_strides<self_, shape_, order_>>);
-    type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym> = branch<v::not<v::is_tuple<shape_>>, zip_strides_1<v::require<self_::congruent<self_, v::shape<shape_>, strides_>, Law<50951>, v::ZERO, v::ZERO>, self_, shape_, strides_>, zip_strides_3<v::require<self_::congruent<self_, v::shape<shape_>, strides_>, Law<50951>, v::ZERO, v::ZERO>, self_, shape_, strides_>>;
+    type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym> = branch<v::not<v::is_tuple<strides_>>, zip_strides_2<self_, shape_, strides_>, zip_strides_4<self_, shape_, strides_>>;
     type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym> = self_::refill<self_, layout_, at2<v::fold<v::leaves<layout_>, (v::list, v::leaves<layout_>, v::list), compact_by_stride_5<base_, self_>>>>;
     type precedes<self_: Algebra, a_: Sym, b_: Sym> = branch<self_::has_static_stride<self_, a_>, precedes_1<a_, b_, self_>, Just<NO>>;
     type has_static_stride<self_: Algebra, leaf_: Sym> = v::both<v::is_num<v::stride<leaf_>>, v::is_static<v::num<v::stride<leaf_>>>>;
@@ -1599,7 +1903,7 @@ impl Algebra for Lifted {
     type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym> = branch<v::not<v::is_tuple<profile_>>, fill_axes_5<by_size_, leaves_, self_, target_>, fill_axes_11<by_size_, leaves_, profile_, self_, target_>>;
     type gaps<self_: Algebra, leaves_: Sym, end_: Sym> = ((at1<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>, at3<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>), at0<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>);
     type check_clears<self_: Algebra, stride_: Sym, reach_: Sym> = ((), v::require<v::at_most<reach_, stride_>, Law<28974>, stride_, reach_>);
-    type composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, composition_1<layout_>, composition_5<layout_, self_, tiler_>>;
+    type composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, composition_1<layout_>, composition_7<layout_, self_, tiler_>>;
     type with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>>);
     type identity_composition<self_: Algebra, tiler_: Sym> = (at0<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<self_, tiler_>>>, at1<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<self_, tiler_>>>);
     type as_tile<self_: Algebra, tiler_: Sym> = branch<v::is_num<tiler_>, as_tile_1<self_, tiler_>, as_tile_2<self_, tiler_>>;
@@ -1608,7 +1912,7 @@ impl Algebra for Lifted {
     type sign<self_: Algebra, a_: Sym, skip_: Sym> = branch<branch<v::known<v::at_most<v::ZERO, skip_>>, Just<YES>, sign_1<a_, self_>>, Just<v::ONE>, sign_2<skip_>>;
     type take_from<self_: Algebra, extent_: Sym, left_: Sym, step_: Sym, backwards_: Sym> = branch<v::is<v::rem<step_, extent_>, Known<typenum::U0>>, Just<(v::ONE, YES)>, take_from_2<backwards_, extent_, left_, step_, v::is<v::rem<step_, extent_>, Known<typenum::U0>>>>;
     type compose_vector<self_: Algebra, a_: Sym, count_: Sym, stride_: Sym> = branch<branch<v::not<v::is_tuple<stride_>>, Just<YES>, compose_vector_1<self_, stride_>>, compose_vector_2<a_, count_, self_, stride_>, compose_vector_8<a_, count_, self_, stride_>>;
-    type add_layouts<self_: Algebra, a_: Sym, b_: Sym> = (self_::simplest<self_, at1<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (at1<self_::with_shape<self_, a_, b_>>, v::list), add_layouts_1<b_, self_>>>>, at0<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (at1<self_::with_shape<self_, a_, b_>>, v::list), add_layouts_1<b_, self_>>>);
+    type add_layouts<self_: Algebra, a_: Sym, b_: Sym> = (self_::simplest<self_, at1<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (branch<self_::has_xor<self_, v::leaves<b_>>, add_layouts_1<b_, at1<self_::with_shape<self_, a_, b_>>, at0<self_::with_shape<self_, a_, b_>>, self_>, Just<at1<self_::with_shape<self_, a_, b_>>>>, v::list), add_layouts_2<b_, self_>>>>, at0<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (branch<self_::has_xor<self_, v::leaves<b_>>, add_layouts_1<b_, at1<self_::with_shape<self_, a_, b_>>, at0<self_::with_shape<self_, a_, b_>>, self_>, Just<at1<self_::with_shape<self_, a_, b_>>>>, v::list), add_layouts_2<b_, self_>>>);
     type check_sum_by_axis<self_: Algebra, a_: Sym, steps_: Sym, profile_: Sym> = branch<v::not<v::is_tuple<profile_>>, check_sum_by_axis_1<a_, self_, steps_>, check_sum_by_axis_5<a_, profile_, self_, steps_>>;
     type check_sum<self_: Algebra, a_: Sym, merged_: Sym, steps_: Sym> = branch<v::either<v::is_empty<v::tail<steps_>>, v::is_empty<v::tail<merged_>>>, check_sum_4<branch<self_::has_xor<self_, merged_>, check_sum_3<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>>>>, check_sum_5<branch<self_::has_xor<self_, merged_>, check_sum_3<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>>>, merged_, self_, steps_>>;
     type check_carries<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<v::init<merged_>, (v::ONE, YES), check_carries_5<v::map<steps_, check_carries_1<self_>>, self_, steps_>>>);
@@ -1639,6 +1943,14 @@ impl Algebra for Lifted {
     type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<53040>, v::ZERO, v::ZERO>, at1<self_::check_coord<self_, layout_, coord_, YES>>>, at1<self_::outer_value<self_, layout_, coord_>>>);
     type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_2<coord_, found_, kept_, layout_, self_>, gather_6<coord_, found_, kept_, layout_>>;
+    type integer_sum<self_: Algebra, a_: Sym, b_: Sym> = v::add<a_, b_>;
+    type integer_difference<self_: Algebra, a_: Sym, b_: Sym> = v::sub<a_, b_>;
+    type integer_product<self_: Algebra, a_: Sym, b_: Sym> = v::mul<a_, b_>;
+    type integer_least<self_: Algebra, a_: Sym, b_: Sym> = v::min<a_, b_>;
+    type integer_greatest<self_: Algebra, a_: Sym, b_: Sym> = v::max<a_, b_>;
+    type integer_quotient<self_: Algebra, a_: Sym, b_: Sym> = (v::div<v::abs<a_>, v::abs<b_>>, at1<self_::check_division<self_, a_, b_>>);
+    type integer_ceil_div<self_: Algebra, a_: Sym, b_: Sym> = (v::ceil_div<v::abs<a_>, v::abs<b_>>, at1<self_::check_division<self_, a_, b_>>);
+    type check_division<self_: Algebra, a_: Sym, b_: Sym> = ((), both<v::require<v::at_most<v::ZERO, a_>, Law<47634>, a_, v::ZERO>, v::require<v::less<v::ZERO, b_>, Law<21430>, b_, v::ZERO>>);
     type right_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, right_inverse_1<layout_, self_>, right_inverse_2<layout_, self_>>;
     type as_invertible<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_invertible_1<layout_>, as_invertible_2<self_>>, both<v::require<v::is_layout<layout_>, Law<6877>, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, branch<v::is_layout<layout_>, as_invertible_1<layout_>, as_invertible_2<self_>>>>>);
     type plain_right_inverse<self_: Algebra, layout_: Sym> = branch<self_::has_xor<self_, v::leaves<layout_>>, plain_right_inverse_1<layout_, self_>, plain_right_inverse_3<layout_, self_>>;
@@ -1648,9 +1960,8 @@ impl Algebra for Lifted {
     type plain_left_inverse<self_: Algebra, layout_: Sym> = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>, both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>>);
     type pad_chain<self_: Algebra, placed_: Sym> = (self_::flat<self_, self_::merge_open<self_, v::push<at1<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>, v::new_leaf<at3<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>, at4<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>>>>>, at2<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>);
     type nullspace<self_: Algebra, layout_: Sym> = (self_::flat<self_, v::fold<self_::placed<self_, v::leaves<layout_>>, v::list, nullspace_2<self_>>>, YES);
-    type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = branch<v::is<at0<self_::max_common_vector<self_, layout_, other_>>, Known<typenum::U1>>, max_common_layout_1<at1<self_::max_common_vector<self_, layout_, other_>>, self_>, max_common_layout_2<at1<self_::max_common_vector<self_, layout_, other_>>, other_, at0<self_::max_common_vector<self_, layout_, other_>>, self_>>;
-    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = (at1<v::fold<v::leaves<at0<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, (both<both<both<v::require<branch<self_::are_integers<self_, v::leaves<layout_>>, max_common_vector_1<other_, self_>, Just<NO>>, Law<61918>, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, other_>>>, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, v::ONE, v::YES), max_common_vector_2<>>>, at0<v::fold<v::leaves<at0<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, (both<both<both<v::require<branch<self_::are_integers<self_, v::leaves<layout_>>, max_common_vector_1<other_, self_>, Just<NO>>, Law<61918>, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, other_>>>, at1<self_::plain_right_inverse<self_, other_>>>, at1<self_::compose<self_, layout_, at0<self_::plain_right_inverse<self_, other_>>>>>, v::ONE, v::YES), max_common_vector_2<>>>);
-    type index_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>, both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, v::require<v::at_most<v::ZERO, v::num<offset_>>, Law<17386>, v::ZERO, v::ZERO>>, at1<self_::plain_left_inverse<self_, layout_>>>, at1<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, at1<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>>, v::require<v::both<v::less<v::num<at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, self_::size_of<self_, layout_>>, self_::same_stride<self_, at0<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>, offset_>>, Law<17386>, v::ZERO, v::ZERO>>);
+    type index_of<self_: Algebra, layout_: Sym, offset_: Sym> = branch<branch<v::either<v::fold<v::leaves<layout_>, YES, index_of_1<>>, v::is_tuple<offset_>>, Just<YES>, index_of_2<layout_, self_>>, index_of_3<at1<self_::check_not_empty<self_, layout_>>, layout_, offset_, self_>, index_of_6<at1<self_::check_not_empty<self_, layout_>>, layout_, offset_, self_>>;
+    type index_by_inverse<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>, both<both<both<both<v::require<v::at_most<v::ZERO, v::num<offset_>>, Law<17386>, v::ZERO, v::ZERO>, at1<self_::plain_left_inverse<self_, layout_>>>, at1<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, at1<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>>, v::require<v::both<v::less<v::num<at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, self_::size_of<self_, layout_>>, self_::same_stride<self_, at0<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>, offset_>>, Law<17386>, v::ZERO, v::ZERO>>);
     type coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (self_::natural_coord<self_, at0<self_::index_of<self_, layout_, offset_>>, layout_>, at1<self_::index_of<self_, layout_, offset_>>);
     type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (branch<v::is_tuple<layout_>, flat_coord_of_1<at0<self_::index_of<self_, layout_, offset_>>, layout_, self_>, Just<at0<self_::index_of<self_, layout_, offset_>>>>, at1<self_::index_of<self_, layout_, offset_>>);
     type divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = self_::zipped_divide<self_, branch<v::is_empty<at1<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>, Just<guide_>, Just<at0<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>>, tiler_>;
@@ -1669,14 +1980,17 @@ impl Algebra for Lifted {
     type rank<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, rank_1<layout_>, Just<v::ONE>>;
     type depth<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<layout_>>, Just<v::ZERO>, depth_2<layout_, self_>>;
     type cosize<self_: Algebra, layout_: Sym> = (self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::coshape<self_, layout_>>>>>, both<at1<self_::coshape<self_, layout_>>, at1<self_::as_shape<self_, at0<self_::coshape<self_, layout_>>>>>);
-    type coshape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, coshape_3<layout_, self_>, coshape_6<layout_, self_>>;
+    type coshape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, coshape_1<layout_, self_>, coshape_4<layout_, self_>>;
+    type composed_coshape<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<v::outer<layout_>>, composed_coshape_1<layout_, self_>, composed_coshape_7<v::inner<layout_>, layout_, v::outer<layout_>, self_>>;
+    type stretched<self_: Algebra, outer_: Sym, bound_: Sym> = branch<v::is_composed<outer_>, stretched_1<bound_, outer_, self_>, stretched_2<bound_, outer_, self_>>;
+    type stretched_plain<self_: Algebra, layout_: Sym, bound_: Sym> = branch<v::is_tuple<bound_>, stretched_plain_2<bound_, layout_, self_>, stretched_plain_7<bound_, layout_, self_>>;
     type as_measurable<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_measurable_1<layout_>, as_measurable_2<self_>>, v::require<v::is_layout<layout_>, Law<57985>, v::ZERO, v::ZERO>);
     type span<self_: Algebra, leaves_: Sym, profile_: Sym, empty_: Sym> = branch<v::is_tuple<profile_>, span_4<empty_, leaves_, profile_, self_>, span_6<empty_, leaves_>>;
     type min_offset<self_: Algebra, layout_: Sym> = (at0<at0<self_::offset_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>);
     type max_offset<self_: Algebra, layout_: Sym> = (at1<at0<self_::offset_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>);
     type offset_range<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, offset_range_1<layout_, self_>, offset_range_7<layout_, self_>>;
     type unless<self_: Algebra, condition_: Sym, number_: Sym> = branch<v::is<number_, Known<typenum::U0>>, Just<v::ZERO>, unless_1<condition_, number_>>;
-    type composed_range<self_: Algebra, layout_: Sym> = call<composed_range_3<both<at1<self_::as_offset<self_, v::offset<layout_>>>, at1<self_::offset_range<self_, v::inner<layout_>>>>, v::less<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<at0<self_::offset_range<self_, v::inner<layout_>>>>>, v::add<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::add<at0<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::outer<layout_>, self_>>;
+    type composed_range<self_: Algebra, layout_: Sym> = call<composed_range_4<both<at1<self_::as_offset<self_, v::offset<layout_>>>, at1<self_::offset_range<self_, v::inner<layout_>>>>, v::less<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<at0<self_::offset_range<self_, v::inner<layout_>>>>>, v::add<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::add<at0<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::outer<layout_>, self_>>;
     type mode<self_: Algebra, layout_: Sym, index_: Sym> = self_::get<self_, layout_, index_>;
     type get<self_: Algebra, layout_: Sym, path_: Sym> = (at1<v::fold<v::items<path_>, (YES, layout_), get_3<self_>>>, at0<v::fold<v::items<path_>, (YES, layout_), get_3<self_>>>);
     type place_of<self_: Algebra, layout_: Sym, index_: Sym> = call<place_of_1<at1<self_::as_static<self_, index_>>, at0<self_::as_static<self_, index_>>, v::select<v::less<at0<self_::as_static<self_, index_>>, Known<typenum::U0>>, v::add<at0<self_::as_static<self_, index_>>, self_::rank<self_, layout_>>, at0<self_::as_static<self_, index_>>>, self_::rank<self_, layout_>>>;
@@ -1692,7 +2006,8 @@ impl Algebra for Lifted {
     type prepend<self_: Algebra, layout_: Sym, mode_: Sym> = (self_::joined<self_, v::list_of<(mode_,)>, v::modes<layout_>>, YES);
     type append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (branch<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>, Just<layout_>, append_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>>, at1<self_::padding<self_, layout_, rank_, mode_>>);
     type prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (branch<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>, Just<layout_>, prepend_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>>, at1<self_::padding<self_, layout_, rank_, mode_>>);
-    type padding<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (v::repeat<mode_, v::sub<v::min<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, self_::rank<self_, layout_>>>, both<both<at1<self_::as_static<self_, rank_>>, v::require<v::at_most<self_::rank<self_, layout_>, at0<self_::as_static<self_, rank_>>>, Law<22936>, self_::rank<self_, layout_>, at0<self_::as_static<self_, rank_>>>>, v::require<v::at_most<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, Law<64152>, at0<self_::as_static<self_, rank_>>, v::ZERO>>);
+    type padding<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (v::repeat<mode_, at0<self_::missing_rank<self_, self_::rank<self_, layout_>, rank_>>>, at1<self_::missing_rank<self_, self_::rank<self_, layout_>, rank_>>);
+    type missing_rank<self_: Algebra, own_: Sym, rank_: Sym> = (v::sub<v::min<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, own_>, both<both<at1<self_::as_static<self_, rank_>>, v::require<v::at_most<own_, at0<self_::as_static<self_, rank_>>>, Law<3016>, own_, at0<self_::as_static<self_, rank_>>>>, v::require<v::at_most<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, Law<64152>, at0<self_::as_static<self_, rank_>>, v::ZERO>>);
     type replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym> = branch<v::is_empty<v::items<path_>>, replace_1<mode_>, replace_2<layout_, mode_, self_, v::items<path_>>>;
     type zip<self_: Algebra, layout_: Sym> = branch<branch<v::not<v::is_tuple<layout_>>, Just<YES>, zip_1<layout_>>, zip_2<layout_>, zip_8<layout_, self_>>;
     type zip_with<self_: Algebra, layout_: Sym, other_: Sym> = self_::zip<self_, self_::pair<self_, layout_, other_>>;
@@ -1706,10 +2021,12 @@ impl Algebra for Lifted {
     type thread_coord<self_: Algebra, threads_: Sym, thread_: Sym> = (branch<v::is_tuple<threads_>, Just<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>, thread_coord_2<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>>, both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_indices<self_, v::list_of<((thread_, self_::size_of<self_, threads_>),)>>>>);
     type index_in_mode<self_: Algebra, mode_: Sym, thread_: Sym> = v::fold<self_::placed<self_, v::leaves<mode_>>, v::ZERO, index_in_mode_1<thread_>>;
     type check_numbering<self_: Algebra, layout_: Sym> = ((), both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::check_one_to_one<self_, v::wrap<layout_>>>>, at1<self_::as_view_tile<self_, v::wrap<layout_>>>>, at1<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, v::require<v::both<v::is<v::add<at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>, Known<typenum::U1>>, self_::size_of<self_, layout_>>, v::is<at0<self_::min_offset<self_, v::wrap<layout_>>>, Known<typenum::U0>>>, Law<9579>, self_::size_of<self_, layout_>, at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>>);
-    type thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym> = (at0<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, threads_>, v::ZERO>, v::new_leaf<self_::size_of<self_, values_>, v::ZERO>)>>>, both<both<both<both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_numbering<self_, values_>>>, at1<self_::raked_product<self_, threads_, values_>>>, at1<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>>, at1<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, threads_, values_>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, threads_>, v::ZERO>, v::new_leaf<self_::size_of<self_, values_>, v::ZERO>)>>>>);
-    type thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = branch<v::is_tuple<threads_>, Just<v::fold<v::zip<v::modes<threads_>, v::modes<values_>>, v::list, thread_value_tile_1<self_>>>, thread_value_tile_2<v::fold<v::zip<v::modes<threads_>, v::modes<values_>>, v::list, thread_value_tile_1<self_>>>>;
+    type thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym> = (at0<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, at0<self_::padded_like<self_, threads_, values_>>, at0<self_::padded_like<self_, values_, threads_>>>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, at0<self_::padded_like<self_, threads_, values_>>>, v::ZERO>, v::new_leaf<self_::size_of<self_, at0<self_::padded_like<self_, values_, threads_>>>, v::ZERO>)>>>, both<both<both<both<both<both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_numbering<self_, values_>>>, at1<self_::padded_like<self_, threads_, values_>>>, at1<self_::padded_like<self_, values_, threads_>>>, at1<self_::raked_product<self_, at0<self_::padded_like<self_, threads_, values_>>, at0<self_::padded_like<self_, values_, threads_>>>>>, at1<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, at0<self_::padded_like<self_, threads_, values_>>, at0<self_::padded_like<self_, values_, threads_>>>>>>>, at1<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, at0<self_::padded_like<self_, threads_, values_>>, at0<self_::padded_like<self_, values_, threads_>>>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, at0<self_::padded_like<self_, threads_, values_>>>, v::ZERO>, v::new_leaf<self_::size_of<self_, at0<self_::padded_like<self_, values_, threads_>>>, v::ZERO>)>>>>);
+    type padded_like<self_: Algebra, layout_: Sym, other_: Sym> = self_::append_to_rank<self_, layout_, v::max<self_::rank<self_, layout_>, self_::rank<self_, other_>>, self_::unit<self_>>;
+    type thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = (branch<v::is_tuple<at0<self_::padded_like<self_, threads_, values_>>>, Just<v::fold<v::zip<v::modes<at0<self_::padded_like<self_, threads_, values_>>>, v::modes<at0<self_::padded_like<self_, values_, threads_>>>>, v::list, thread_value_tile_1<self_>>>, thread_value_tile_2<v::fold<v::zip<v::modes<at0<self_::padded_like<self_, threads_, values_>>>, v::modes<at0<self_::padded_like<self_, values_, threads_>>>>, v::list, thread_value_tile_1<self_>>>>, both<at1<self_::padded_like<self_, threads_, values_>>, at1<self_::padded_like<self_, values_, threads_>>>);
     type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_product_1<layout_>, logical_product_5<layout_, self_, tiler_>>;
-    type copies<self_: Algebra, block_: Sym, pattern_: Sym> = (at0<self_::compose<self_, at0<self_::open_complement<self_, block_, v::ZERO>>, pattern_>>, both<at1<self_::open_complement<self_, block_, v::ZERO>>, at1<self_::compose<self_, at0<self_::open_complement<self_, block_, v::ZERO>>, pattern_>>>);
+    type copies<self_: Algebra, block_: Sym, pattern_: Sym> = (at0<self_::compose<self_, self_::as_axes<self_, at0<self_::open_complement<self_, block_, branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>, Just<v::ONE>, Just<v::ZERO>>>>, at0<self_::coprofile<self_, v::leaves<block_>>>, at0<self_::coprofile<self_, v::leaves<pattern_>>>>, pattern_>>, both<both<both<at1<self_::coprofile<self_, v::leaves<pattern_>>>, at1<self_::coprofile<self_, v::leaves<block_>>>>, at1<self_::open_complement<self_, block_, branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>, Just<v::ONE>, Just<v::ZERO>>>>>, at1<self_::compose<self_, self_::as_axes<self_, at0<self_::open_complement<self_, block_, branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>, Just<v::ONE>, Just<v::ZERO>>>>, at0<self_::coprofile<self_, v::leaves<block_>>>, at0<self_::coprofile<self_, v::leaves<pattern_>>>>, pattern_>>>);
+    type as_axes<self_: Algebra, gaps_: Sym, own_: Sym, wanted_: Sym> = branch<v::not<v::is_tuple<wanted_>>, Just<gaps_>, as_axes_5<gaps_, own_, self_, wanted_>>;
     type zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::tile_unzip<self_, at0<self_::logical_product<self_, layout_, tiler_>>, tiler_>>, both<at1<self_::logical_product<self_, layout_, tiler_>>, at1<self_::tile_unzip<self_, at0<self_::logical_product<self_, layout_, tiler_>>, tiler_>>>);
     type tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_rest<self_, at0<self_::zipped_product<self_, layout_, tiler_>>>, at1<self_::zipped_product<self_, layout_, tiler_>>);
     type flat_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_both<self_, at0<self_::zipped_product<self_, layout_, tiler_>>>, at1<self_::zipped_product<self_, layout_, tiler_>>);
@@ -1725,6 +2042,24 @@ impl Algebra for Lifted {
     type with_sign_of<self_: Algebra, signed_: Sym, magnitude_: Sym> = v::select<v::less<signed_, Known<typenum::U0>>, v::sub<v::ZERO, magnitude_>, magnitude_>;
     type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (v::composed<at0<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_1<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_2<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>>, at0<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_1<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_2<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, at1<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>);
     type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym> = call<recast_outer_4<v::require<v::is_layout<outer_>, Law<59306>, v::ZERO, v::ZERO>, self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_1<outer_>, recast_outer_2<self_>>>>, new_size_, old_size_, v::mul<v::extent<v::first<self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_1<outer_>, recast_outer_2<self_>>>>>>, old_size_>, self_>>;
+    type as_layout<self_: Algebra, operand_: Sym> = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_2<operand_, self_>>;
+    type as_num<self_: Algebra, operand_: Sym> = (v::num<operand_>, v::require<v::is_num<operand_>, Law<48336>, v::ZERO, v::ZERO>);
+    type as_shape<self_: Algebra, operand_: Sym> = branch<v::is_tuple<operand_>, as_shape_2<operand_, self_>, as_shape_8<operand_, self_>>;
+    type as_extent<self_: Algebra, operand_: Sym> = (at0<self_::as_num<self_, operand_>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::at_most<v::ZERO, at0<self_::as_num<self_, operand_>>>, Law<5164>, at0<self_::as_num<self_, operand_>>, v::ZERO>>);
+    type as_static<self_: Algebra, operand_: Sym> = (branch<v::is_static<at0<self_::as_num<self_, operand_>>>, Just<at0<self_::as_num<self_, operand_>>>, Just<v::ZERO>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::is_static<at0<self_::as_num<self_, operand_>>>, Law<39025>, v::ZERO, v::ZERO>>);
+    type unit<self_: Algebra> = v::new_leaf<v::ONE, v::ZERO>;
+    type pair<self_: Algebra, first_: Sym, second_: Sym> = v::list_of<(first_, second_)>;
+    type congruent<self_: Algebra, a_: Sym, b_: Sym> = branch<v::either<v::is_layout<a_>, v::is_composed<a_>>, congruent_1<a_, b_, self_>, congruent_7<a_, b_, self_>>;
+    type innermost_shape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, innermost_shape_1<layout_, self_>, innermost_shape_2<layout_>>;
+    type compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = branch<v::not<v::is_tuple<coarse_>>, compatible_1<coarse_, fine_, self_>, compatible_5<coarse_, fine_, self_>>;
+    type idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::either<v::is_layout<shape_>, v::is_composed<shape_>>, idx2crd_1<coord_, self_, shape_>, idx2crd_2<coord_, self_, shape_>>;
+    type natural_coord<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::not<v::is_tuple<shape_>>, natural_coord_2<coord_, self_, shape_>, natural_coord_6<coord_, self_, shape_>>;
+    type split_index<self_: Algebra, index_: Sym, shape_: Sym> = branch<v::is_empty<v::modes<shape_>>, Just<v::list>, split_index_2<index_, self_, shape_>>;
+    type crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::either<v::is_layout<shape_>, v::is_composed<shape_>>, crd2idx_1<coord_, self_, shape_>, crd2idx_2<coord_, self_, shape_>>;
+    type ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = branch<v::is_tuple<tiler_>, ceil_div_2<self_, shape_, tiler_>, ceil_div_7<self_, shape_, tiler_>>;
+    type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym> = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>;
+    type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, Law<57779>, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
+    type equal<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_, self_>, equal_14<a_, b_, self_>>;
     type scale<self_: Algebra, stride_: Sym, factor_: Sym> = branch<v::is_tuple<stride_>, scale_2<factor_, self_, stride_>, scale_5<factor_, stride_>>;
     type add<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, add_1<a_, b_>, add_10<a_, b_, self_>>;
     type longer<self_: Algebra, a_: Sym, b_: Sym> = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, longer_1<b_>, longer_2<a_>>;
@@ -1733,6 +2068,8 @@ impl Algebra for Lifted {
     type same_stride<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, same_stride_1<a_, b_>, same_stride_7<a_, b_, self_>>;
     type are_integers<self_: Algebra, leaves_: Sym> = v::fold<leaves_, YES, are_integers_1<>>;
     type has_xor<self_: Algebra, leaves_: Sym> = v::fold<leaves_, NO, has_xor_1<>>;
+    type are_masks<self_: Algebra, leaves_: Sym> = v::fold<leaves_, YES, are_masks_1<>>;
+    type check_one_kind<self_: Algebra, leaves_: Sym> = branch<self_::has_xor<self_, leaves_>, check_one_kind_1<leaves_, self_>, check_one_kind_2<leaves_, self_>>;
     type coprofile<self_: Algebra, leaves_: Sym> = branch<self_::are_integers<self_, leaves_>, Just<(v::ZERO, YES)>, coprofile_2<leaves_, self_>>;
     type support<self_: Algebra, stride_: Sym> = branch<self_::is_zero<self_, stride_>, Just<(v::ZERO, YES)>, support_6<self_, stride_>>;
     type leading_term<self_: Algebra, stride_: Sym> = ((at0<self_::split_terms<self_, stride_>>, at1<self_::split_terms<self_, stride_>>), v::require<v::either<self_::is_zero<self_, at1<self_::split_terms<self_, stride_>>>, v::not<self_::is_zero<self_, at0<self_::split_terms<self_, stride_>>>>>, Law<39380>, v::ZERO, v::ZERO>);
@@ -1744,11 +2081,18 @@ impl Algebra for Lifted {
     type is_power_of_two<self_: Algebra, number_: Sym> = v::both<v::less<v::ZERO, number_>, v::is<v::and<v::max<number_, Known<typenum::U1>>, v::sub<v::max<number_, Known<typenum::U1>>, Known<typenum::U1>>>, Known<typenum::U0>>>;
     type swizzle_fields<self_: Algebra, swizzle_: Sym> = (v::two_to<v::add<at1<swizzle_>, v::max<at2<swizzle_>, Known<typenum::U0>>>>, v::two_to<v::sub<at1<swizzle_>, v::min<at2<swizzle_>, Known<typenum::U0>>>>);
     type swizzle_block<self_: Algebra, swizzle_: Sym> = v::mul<at1<self_::swizzle_fields<self_, swizzle_>>, v::two_to<at0<swizzle_>>>;
+    type closed_under<self_: Algebra, swizzle_: Sym, reach_: Sym> = v::max<v::mul<v::div<reach_, self_::swizzle_block<self_, swizzle_>>, self_::swizzle_block<self_, swizzle_>>, v::min<reach_, at0<self_::swizzle_fields<self_, swizzle_>>>>;
     type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (v::xor<at0<self_::as_offset<self_, offset_>>, branch<v::less<at2<swizzle_>, Known<typenum::U0>>, swizzled_1<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>, swizzled_2<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>>>, both<at1<self_::as_offset<self_, offset_>>, v::require<v::at_most<v::ZERO, at0<self_::as_offset<self_, offset_>>>, Law<6588>, at0<self_::as_offset<self_, offset_>>, v::ZERO>>);
-    type xor_strides<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<layout_>, xor_strides_1<layout_, self_>, xor_strides_6<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_, self_>>;
+    type xor_strides<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<layout_>, xor_strides_1<layout_, self_>, xor_strides_7<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_, self_>>;
+    type after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym> = call<after_swizzle_4<at0<swizzle_>, self_::field_at<self_, branch<v::is_layout<layout_>, after_swizzle_1<layout_, self_>, Just<v::list>>, at1<self_::swizzle_fields<self_, swizzle_>>, at0<swizzle_>>, both<v::require<v::is_swizzle<swizzle_>, Law<1221>, v::ZERO, v::ZERO>, v::require<v::not<self_::has_function<self_, layout_>>, Law<26153>, v::ZERO, v::ZERO>>, layout_, branch<v::is_layout<layout_>, after_swizzle_1<layout_, self_>, Just<v::list>>, self_::field_at<self_, branch<v::is_layout<layout_>, after_swizzle_1<layout_, self_>, Just<v::list>>, at0<self_::swizzle_fields<self_, swizzle_>>, at0<swizzle_>>, self_, swizzle_>>;
+    type field_at<self_: Algebra, leaves_: Sym, lowest_: Sym, bits_: Sym> = v::fold<self_::placed<self_, leaves_>, v::ZERO, field_at_2<bits_, lowest_>>;
+    type moves_bits<self_: Algebra, leaves_: Sym> = at0<v::fold<leaves_, (v::YES, v::ZERO), moves_bits_3<self_>>>;
+    type compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym> = call<compose_swizzles_3<v::require<v::both<v::is_swizzle<outer_>, v::is_swizzle<inner_>>, Law<1221>, v::ZERO, v::ZERO>, self_::swizzle_masks<self_, inner_>, inner_, outer_, v::xor<at0<self_::swizzle_masks<self_, inner_>>, at0<self_::swizzle_masks<self_, outer_>>>, self_::swizzle_masks<self_, outer_>, self_, at2<outer_>>>;
+    type swizzle_masks<self_: Algebra, swizzle_: Sym> = (v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at1<self_::swizzle_fields<self_, swizzle_>>>);
     type xor_right_inverse<self_: Algebra, leaves_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, v::ONE), xor_right_inverse_7<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, self_>>>>, at1<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, v::ONE), xor_right_inverse_7<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, self_>>>);
     type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym> = (at1<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_1<extent_>>>, at0<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_1<extent_>>>);
-    type composed_right_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::right_inverse<self_, v::inner<layout_>>>, v::ZERO, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_1<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>>, at1<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_1<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_2<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>);
+    type composed_right_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::right_inverse<self_, v::inner<layout_>>>, v::ZERO, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_1<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_2<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>>, at1<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_1<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_2<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>);
+    type gives_coordinates<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, gives_coordinates_1<layout_, self_>, gives_coordinates_4<layout_, self_>>;
     type composed_left_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::left_inverse<self_, v::inner<layout_>>>, self_::scale<self_, v::offset<layout_>, v::sub<v::ZERO, Known<typenum::U1>>>, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>, at1<self_::left_inverse<self_, v::inner<layout_>>>>);
     type check_moves<self_: Algebra, outer_: Sym> = branch<v::is_composed<outer_>, check_moves_1<outer_, self_>, check_moves_5<outer_, self_>>;
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym> = v::composed<swizzle_, v::ZERO, v::wrap<v::new_leaf<size_, v::ONE>>>;
@@ -1761,26 +2105,31 @@ impl Algebra for Lifted {
     type find_run<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, find_run_2<layout_, self_>, find_run_6<layout_, self_>>;
     type lowest_bit<self_: Algebra, number_: Sym> = v::add<v::div<v::xor<number_, v::sub<number_, Known<typenum::U1>>>, Known<typenum::U2>>, Known<typenum::U1>>;
     type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, v::YES, moves_by_vectors_2<step_, width_>>;
-    type as_layout<self_: Algebra, operand_: Sym> = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_2<operand_, self_>>;
-    type as_num<self_: Algebra, operand_: Sym> = (v::num<operand_>, v::require<v::is_num<operand_>, Law<48336>, v::ZERO, v::ZERO>);
-    type as_shape<self_: Algebra, operand_: Sym> = branch<v::is_tuple<operand_>, as_shape_2<operand_, self_>, as_shape_8<operand_, self_>>;
-    type as_extent<self_: Algebra, operand_: Sym> = (at0<self_::as_num<self_, operand_>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::at_most<v::ZERO, at0<self_::as_num<self_, operand_>>>, Law<5164>, at0<self_::as_num<self_, operand_>>, v::ZERO>>);
-    type as_static<self_: Algebra, operand_: Sym> = (branch<v::is_static<at0<self_::as_num<self_, operand_>>>, Just<at0<self_::as_num<self_, operand_>>>, Just<v::ZERO>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::is_static<at0<self_::as_num<self_, operand_>>>, Law<39025>, v::ZERO, v::ZERO>>);
-    type unit<self_: Algebra> = v::new_leaf<v::ONE, v::ZERO>;
-    type pair<self_: Algebra, first_: Sym, second_: Sym> = v::list_of<(first_, second_)>;
-    type congruent<self_: Algebra, a_: Sym, b_: Sym> = branch<v::either<v::is_layout<a_>, v::is_composed<a_>>, congruent_1<a_, b_, self_>, congruent_7<a_, b_, self_>>;
-    type innermost_shape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, innermost_shape_1<layout_, self_>, innermost_shape_2<layout_>>;
-    type compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = branch<v::not<v::is_tuple<coarse_>>, compatible_1<coarse_, fine_, self_>, compatible_5<coarse_, fine_, self_>>;
-    type idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (self_::natural_coord<self_, coord_, shape_>, at1<self_::check_coord<self_, shape_, coord_, YES>>);
-    type natural_coord<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::not<v::is_tuple<shape_>>, natural_coord_2<coord_, self_, shape_>, natural_coord_6<coord_, self_, shape_>>;
-    type split_index<self_: Algebra, index_: Sym, shape_: Sym> = branch<v::is_empty<v::modes<shape_>>, Just<v::list>, split_index_2<index_, self_, shape_>>;
-    type crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::value_at<self_, at0<self_::column_major<self_, shape_>>, coord_>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::value_at<self_, at0<self_::column_major<self_, shape_>>, coord_>>>);
-    type ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = branch<v::is_tuple<tiler_>, ceil_div_2<self_, shape_, tiler_>, ceil_div_7<self_, shape_, tiler_>>;
-    type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym> = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>;
-    type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, Law<57779>, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
-    type equal<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_, self_>, equal_7<a_, b_, self_>>;
+    type tuple_items<self_: Algebra, tuple_: Sym> = (v::items<tuple_>, v::require<v::not<v::either<v::either<v::is_swizzle<tuple_>, v::is_layout<tuple_>>, v::is_composed<tuple_>>>, Law<35938>, v::ZERO, v::ZERO>);
+    type tuple_get<self_: Algebra, tuple_: Sym, path_: Sym> = (at1<v::fold<v::items<path_>, (YES, tuple_), tuple_get_2<self_>>>, at0<v::fold<v::items<path_>, (YES, tuple_), tuple_get_2<self_>>>);
+    type item_at<self_: Algebra, items_: Sym, wanted_: Sym> = at0<v::fold<items_, (v::KEEP, v::ZERO), item_at_1<wanted_>>>;
+    type tuple_select<self_: Algebra, tuple_: Sym, indices_: Sym> = (at1<v::fold<v::items<indices_>, (YES, v::list), tuple_select_1<self_, tuple_>>>, at0<v::fold<v::items<indices_>, (YES, v::list), tuple_select_1<self_, tuple_>>>);
+    type tuple_flatten<self_: Algebra, tuple_: Sym> = (branch<v::is_tuple<tuple_>, tuple_flatten_1<self_, tuple_>, Just<tuple_>>, at1<self_::tuple_items<self_, tuple_>>);
+    type with_leaves_of<self_: Algebra, found_: Sym, tuple_: Sym> = branch<v::is_tuple<tuple_>, with_leaves_of_2<found_, self_, tuple_>, with_leaves_of_3<found_, tuple_>>;
+    type tuple_slice<self_: Algebra, tuple_: Sym, coord_: Sym> = (at0<self_::gather_items<self_, v::list, tuple_, coord_, YES>>, at1<self_::gather_items<self_, v::list, tuple_, coord_, YES>>);
+    type tuple_dice<self_: Algebra, tuple_: Sym, coord_: Sym> = (at0<self_::gather_items<self_, v::list, tuple_, coord_, NO>>, at1<self_::gather_items<self_, v::list, tuple_, coord_, NO>>);
+    type gather_items<self_: Algebra, found_: Sym, tuple_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_items_2<coord_, found_, kept_, self_, tuple_>, gather_items_6<coord_, found_, kept_, tuple_>>;
+    type tuple_append<self_: Algebra, tuple_: Sym, item_: Sym> = (self_::chained<self_, at0<self_::tuple_items<self_, tuple_>>, v::list_of<(item_,)>>, at1<self_::tuple_items<self_, tuple_>>);
+    type tuple_prepend<self_: Algebra, tuple_: Sym, item_: Sym> = (self_::chained<self_, v::list_of<(item_,)>, at0<self_::tuple_items<self_, tuple_>>>, at1<self_::tuple_items<self_, tuple_>>);
+    type tuple_append_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym> = (branch<v::is_empty<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>>, Just<tuple_>, tuple_append_to_rank_1<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>, self_, tuple_>>, both<at1<self_::tuple_items<self_, tuple_>>, at1<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>);
+    type tuple_prepend_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym> = (branch<v::is_empty<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>>, Just<tuple_>, tuple_prepend_to_rank_1<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>, self_, tuple_>>, both<at1<self_::tuple_items<self_, tuple_>>, at1<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>);
+    type chained<self_: Algebra, front_: Sym, back_: Sym> = v::fold<back_, front_, chained_1<>>;
+    type shape_div<self_: Algebra, shape_: Sym, divisor_: Sym> = branch<v::both<v::is_tuple<shape_>, v::is_tuple<divisor_>>, shape_div_2<divisor_, self_, shape_>, shape_div_4<divisor_, self_, shape_>>;
+    type product_each<self_: Algebra, shape_: Sym> = v::map<v::modes<shape_>, product_each_1<self_>>;
+    type tuple_add<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::add<self_, a_, b_>>, both<both<at1<self_::check_integers<self_, a_>>, at1<self_::check_integers<self_, b_>>>, at1<self_::add<self_, a_, b_>>>);
+    type tuple_sub<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::tuple_add<self_, a_, self_::scale<self_, b_, v::sub<v::ZERO, Known<typenum::U1>>>>>, both<at1<self_::check_integers<self_, b_>>, at1<self_::tuple_add<self_, a_, self_::scale<self_, b_, v::sub<v::ZERO, Known<typenum::U1>>>>>>);
+    type check_integers<self_: Algebra, tuple_: Sym> = ((), v::fold<self_::with_leaves_of<self_, v::list, tuple_>, YES, check_integers_1<self_>>);
+    type check_congruent<self_: Algebra, a_: Sym, b_: Sym> = ((), both<both<at1<self_::check_integers<self_, a_>>, at1<self_::check_integers<self_, b_>>>, v::require<self_::congruent<self_, a_, b_>, Law<12657>, v::ZERO, v::ZERO>>);
+    type elem_less<self_: Algebra, a_: Sym, b_: Sym> = (v::fold<v::zip<self_::with_leaves_of<self_, v::list, a_>, self_::with_leaves_of<self_, v::list, b_>>, v::YES, elem_less_1<>>, at1<self_::check_congruent<self_, a_, b_>>);
+    type increment<self_: Algebra, coord_: Sym, shape_: Sym> = (v::shape<self_::refill<self_, shape_, at1<v::fold<v::zip<v::leaves<shape_>, self_::with_leaves_of<self_, v::list, coord_>>, (v::YES, v::list, v::leaves<shape_>), increment_1<>>>>>, at1<self_::check_congruent<self_, coord_, v::shape<shape_>>>);
+    type tuple_equal<self_: Algebra, a_: Sym, b_: Sym> = self_::equal<self_, a_, b_>;
     type view_range<self_: Algebra, layout_: Sym> = branch<self_::has_function<self_, layout_>, view_range_1<both<at1<self_::check_viewable<self_, layout_>>, at1<self_::as_shape<self_, layout_>>>, self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>, view_range_3<both<at1<self_::check_viewable<self_, layout_>>, at1<self_::as_shape<self_, layout_>>>, layout_, self_, self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>>;
-    type check_viewable<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, check_viewable_1<part_, self_>, check_viewable_8<part_, self_>>;
+    type check_viewable<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, check_viewable_1<part_, self_>, check_viewable_7<part_, self_>>;
     type has_function<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, has_function_2<part_, self_>, has_function_3<part_>>;
     type check_narrow<self_: Algebra, part_: Sym> = branch<v::is_swizzle<part_>, Just<((), YES)>, check_narrow_4<part_, self_>>;
     type check_one_to_one<self_: Algebra, part_: Sym> = (v::YES, branch<v::is_tuple<part_>, check_one_to_one_2<part_, self_>, check_one_to_one_9<part_, self_>>);
@@ -1789,7 +2138,7 @@ impl Algebra for Lifted {
     type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::ZERO), check_leading_bits_2<empty_>>>);
     type contains<self_: Algebra, layout_: Sym, coord_: Sym> = (v::fold<self_::indices<self_, v::list, layout_, coord_>, v::YES, contains_1<>>, at1<self_::check_coord<self_, layout_, coord_, NO>>);
     type check_index<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
-    type check_slice<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>, both<at1<self_::check_coord<self_, layout_, coord_, YES>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
+    type check_slice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::size_of<self_, at0<self_::kept_modes<self_, layout_, coord_>>>, both<at1<self_::kept_modes<self_, layout_, coord_>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
     type check_indices<self_: Algebra, indices_: Sym> = (v::YES, v::fold<indices_, YES, check_indices_1<>>);
     type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym> = branch<v::is_tuple<coord_>, indices_2<coord_, found_, layout_, self_>, indices_4<coord_, found_, layout_, self_>>;
     type check_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, check_composition_1<layout_, self_>, check_composition_6<layout_, self_, tiler_>>;
@@ -1797,7 +2146,8 @@ impl Algebra for Lifted {
     type as_view_tile<self_: Algebra, tiler_: Sym> = (at0<self_::as_tile<self_, tiler_>>, both<at1<self_::as_tile<self_, tiler_>>, v::require<self_::are_integers<self_, v::leaves<at0<self_::as_tile<self_, tiler_>>>>, Law<47766>, v::ZERO, v::ZERO>>);
     type check_inside<self_: Algebra, layout_: Sym, tile_: Sym> = ((), both<both<at1<self_::offset_range<self_, v::wrap<tile_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>>, Law<31078>, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>, v::require<v::less<at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>, Law<31078>, at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>);
     type check_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = self_::divided_size<self_, layout_, tiler_, NO>;
-    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::divided_size<self_, layout_, tiler_, YES>>, both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<18178>, v::ZERO, v::ZERO>, at1<self_::divided_size<self_, layout_, tiler_, YES>>>);
+    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym, whole_: Sym> = branch<v::is<whole_, Known<typenum::U1>>, check_masked_divide_1<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<18178>, v::ZERO, v::ZERO>, layout_, self_, tiler_>, check_masked_divide_2<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<18178>, v::ZERO, v::ZERO>, layout_, self_, tiler_>>;
+    type tile_and_grid<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, tile_and_grid_1<layout_, self_>, tile_and_grid_12<layout_, self_, tiler_>>;
     type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym> = branch<v::is_tuple<tiler_>, divided_size_2<layout_, masked_, self_, tiler_>, divided_size_9<layout_, masked_, self_, tiler_>>;
     type check_no_gaps<self_: Algebra, tile_: Sym> = ((), both<both<at1<self_::rest_of<self_, tile_, self_::unit<self_>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>>, v::require<v::is<v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>, Law<43675>, v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>>);
     type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<typenum::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, Law<52597>, self_::rank<self_, layout_>, v::ZERO>>);
@@ -1809,6 +2159,8 @@ impl Algebra for Lifted {
     type enter_filter_zeros<self_: Algebra, layout_: Sym> = (v::wrap<self_::filter_zeros<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
     type enter_filter<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::filter<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::filter<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_filter_by<self_: Algebra, layout_: Sym, profile_: Sym> = (v::wrap<at0<self_::filter_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::filter_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>);
+    type enter_max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = (v::wrap<at0<self_::max_common_layout<self_, layout_, other_>>>, at1<self_::max_common_layout<self_, layout_, other_>>);
+    type enter_max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = (at0<self_::max_common_vector<self_, layout_, other_>>, at1<self_::max_common_vector<self_, layout_, other_>>);
     type enter_column_major<self_: Algebra, shape_: Sym> = (v::wrap<at0<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>>);
     type enter_row_major<self_: Algebra, shape_: Sym> = (v::wrap<at0<self_::row_major<self_, at0<self_::as_shape<self_, shape_>>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::row_major<self_, at0<self_::as_shape<self_, shape_>>>>>);
     type enter_ordered<self_: Algebra, shape_: Sym, order_: Sym> = (v::wrap<at0<self_::ordered<self_, at0<self_::as_shape<self_, shape_>>, order_>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::ordered<self_, at0<self_::as_shape<self_, shape_>>, order_>>>);
@@ -1834,11 +2186,16 @@ impl Algebra for Lifted {
     type enter_kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (v::wrap<at0<self_::kept_modes<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::kept_modes<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
     type enter_slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::slice_offset<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::slice_offset<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
     type enter_dice<self_: Algebra, layout_: Sym, coord_: Sym> = (v::wrap<at0<self_::dice<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::dice<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_integer_sum<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_sum<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
+    type enter_integer_difference<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_difference<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
+    type enter_integer_product<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_product<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
+    type enter_integer_least<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_least<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
+    type enter_integer_greatest<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_greatest<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
+    type enter_integer_quotient<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::integer_quotient<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>>, both<both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>, at1<self_::integer_quotient<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>>>);
+    type enter_integer_ceil_div<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::integer_ceil_div<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>>, both<both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>, at1<self_::integer_ceil_div<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>>>);
     type enter_right_inverse<self_: Algebra, layout_: Sym> = (at0<self_::right_inverse<self_, layout_>>, at1<self_::right_inverse<self_, layout_>>);
     type enter_left_inverse<self_: Algebra, layout_: Sym> = (at0<self_::left_inverse<self_, layout_>>, at1<self_::left_inverse<self_, layout_>>);
     type enter_nullspace<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::nullspace<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::nullspace<self_, at0<self_::as_layout<self_, layout_>>>>>);
-    type enter_max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = (v::wrap<at0<self_::max_common_layout<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::max_common_layout<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>);
-    type enter_max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = (at0<self_::max_common_vector<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::max_common_vector<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>>>>);
     type enter_index_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::index_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::index_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
     type enter_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
     type enter_flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::flat_coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flat_coord_of<self_, at0<self_::as_layout<self_, layout_>>, offset_>>>);
@@ -1876,7 +2233,7 @@ impl Algebra for Lifted {
     type enter_mode_sizes<self_: Algebra, layout_: Sym> = (self_::mode_sizes<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
     type enter_thread_coord<self_: Algebra, threads_: Sym, thread_: Sym> = (at0<self_::thread_coord<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_num<self_, thread_>>>>, both<both<at1<self_::as_layout<self_, threads_>>, at1<self_::as_num<self_, thread_>>>, at1<self_::thread_coord<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_num<self_, thread_>>>>>);
     type enter_thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym> = (v::wrap<at0<self_::thread_value_layout<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_layout<self_, values_>>>>>, both<both<at1<self_::as_layout<self_, threads_>>, at1<self_::as_layout<self_, values_>>>, at1<self_::thread_value_layout<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_layout<self_, values_>>>>>);
-    type enter_thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = (self_::thread_value_tile<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_layout<self_, values_>>>, both<at1<self_::as_layout<self_, threads_>>, at1<self_::as_layout<self_, values_>>>);
+    type enter_thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = (at0<self_::thread_value_tile<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_layout<self_, values_>>>>, both<both<at1<self_::as_layout<self_, threads_>>, at1<self_::as_layout<self_, values_>>>, at1<self_::thread_value_tile<self_, at0<self_::as_layout<self_, threads_>>, at0<self_::as_layout<self_, values_>>>>>);
     type enter_logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::logical_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::logical_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
     type enter_zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::zipped_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::zipped_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
     type enter_tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (v::wrap<at0<self_::tiled_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::tiled_product<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
@@ -1888,20 +2245,38 @@ impl Algebra for Lifted {
     type enter_upcast<self_: Algebra, layout_: Sym, factor_: Sym> = (at0<self_::upcast<self_, layout_, at0<self_::as_num<self_, factor_>>>>, both<at1<self_::as_num<self_, factor_>>, at1<self_::upcast<self_, layout_, at0<self_::as_num<self_, factor_>>>>>);
     type enter_downcast<self_: Algebra, layout_: Sym, factor_: Sym> = (at0<self_::downcast<self_, layout_, at0<self_::as_num<self_, factor_>>>>, both<at1<self_::as_num<self_, factor_>>, at1<self_::downcast<self_, layout_, at0<self_::as_num<self_, factor_>>>>>);
     type enter_recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (at0<self_::recast_by<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>, both<both<at1<self_::as_num<self_, new_size_>>, at1<self_::as_num<self_, old_size_>>>, at1<self_::recast_by<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>>);
+    type enter_congruent<self_: Algebra, a_: Sym, b_: Sym> = (self_::congruent<self_, a_, b_>, YES);
+    type enter_compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = (self_::compatible<self_, at0<self_::as_shape<self_, coarse_>>, at0<self_::as_shape<self_, fine_>>>, both<at1<self_::as_shape<self_, coarse_>>, at1<self_::as_shape<self_, fine_>>>);
+    type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::idx2crd<self_, coord_, shape_>>, at1<self_::idx2crd<self_, coord_, shape_>>);
+    type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::crd2idx<self_, coord_, shape_>>, at1<self_::crd2idx<self_, coord_, shape_>>);
+    type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = (at0<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>>);
     type enter_add<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::add<self_, a_, b_>>, at1<self_::add<self_, a_, b_>>);
     type enter_swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (at0<self_::swizzled<self_, swizzle_, offset_>>, at1<self_::swizzled<self_, swizzle_, offset_>>);
     type enter_xor_strides<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::xor_strides<self_, layout_>>>, at1<self_::xor_strides<self_, layout_>>);
+    type enter_after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym> = (at0<self_::after_swizzle<self_, layout_, swizzle_>>, at1<self_::after_swizzle<self_, layout_, swizzle_>>);
+    type enter_compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym> = (at0<self_::compose_swizzles<self_, outer_, inner_>>, at1<self_::compose_swizzles<self_, outer_, inner_>>);
     type enter_leaf_count<self_: Algebra, layout_: Sym> = (self_::leaf_count<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
     type enter_unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = (self_::unrolled_size<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>, both<at1<self_::as_layout<self_, a_>>, at1<self_::as_layout<self_, b_>>>);
     type enter_dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = (self_::dynamic_coord<self_, at0<self_::as_layout<self_, layout_>>, index_>, at1<self_::as_layout<self_, layout_>>);
     type enter_check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (at0<self_::check_same_size<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>>>, both<both<at1<self_::as_layout<self_, source_>>, at1<self_::as_layout<self_, target_>>>, at1<self_::check_same_size<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>>>>);
     type enter_contiguous_leaf<self_: Algebra, layout_: Sym> = (self_::contiguous_leaf<self_, layout_>, YES);
     type enter_moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = (self_::moves_by_vectors<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, step_>>, at0<self_::as_num<self_, width_>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, step_>>>, at1<self_::as_num<self_, width_>>>);
-    type enter_congruent<self_: Algebra, a_: Sym, b_: Sym> = (self_::congruent<self_, a_, b_>, YES);
-    type enter_compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = (self_::compatible<self_, at0<self_::as_shape<self_, coarse_>>, at0<self_::as_shape<self_, fine_>>>, both<at1<self_::as_shape<self_, coarse_>>, at1<self_::as_shape<self_, fine_>>>);
-    type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::idx2crd<self_, coord_, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::idx2crd<self_, coord_, at0<self_::as_shape<self_, shape_>>>>>);
-    type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::crd2idx<self_, coord_, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::crd2idx<self_, coord_, at0<self_::as_shape<self_, shape_>>>>>);
-    type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = (at0<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>>);
+    type enter_tuple_get<self_: Algebra, tuple_: Sym, path_: Sym> = (at0<self_::tuple_get<self_, tuple_, path_>>, at1<self_::tuple_get<self_, tuple_, path_>>);
+    type enter_tuple_select<self_: Algebra, tuple_: Sym, indices_: Sym> = (at0<self_::tuple_select<self_, tuple_, indices_>>, at1<self_::tuple_select<self_, tuple_, indices_>>);
+    type enter_tuple_flatten<self_: Algebra, tuple_: Sym> = (at0<self_::tuple_flatten<self_, tuple_>>, at1<self_::tuple_flatten<self_, tuple_>>);
+    type enter_tuple_slice<self_: Algebra, tuple_: Sym, coord_: Sym> = (at0<self_::tuple_slice<self_, tuple_, coord_>>, at1<self_::tuple_slice<self_, tuple_, coord_>>);
+    type enter_tuple_dice<self_: Algebra, tuple_: Sym, coord_: Sym> = (at0<self_::tuple_dice<self_, tuple_, coord_>>, at1<self_::tuple_dice<self_, tuple_, coord_>>);
+    type enter_tuple_append<self_: Algebra, tuple_: Sym, item_: Sym> = (at0<self_::tuple_append<self_, tuple_, item_>>, at1<self_::tuple_append<self_, tuple_, item_>>);
+    type enter_tuple_prepend<self_: Algebra, tuple_: Sym, item_: Sym> = (at0<self_::tuple_prepend<self_, tuple_, item_>>, at1<self_::tuple_prepend<self_, tuple_, item_>>);
+    type enter_tuple_append_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym> = (at0<self_::tuple_append_to_rank<self_, tuple_, at0<self_::as_num<self_, rank_>>, item_>>, both<at1<self_::as_num<self_, rank_>>, at1<self_::tuple_append_to_rank<self_, tuple_, at0<self_::as_num<self_, rank_>>, item_>>>);
+    type enter_tuple_prepend_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym> = (at0<self_::tuple_prepend_to_rank<self_, tuple_, at0<self_::as_num<self_, rank_>>, item_>>, both<at1<self_::as_num<self_, rank_>>, at1<self_::tuple_prepend_to_rank<self_, tuple_, at0<self_::as_num<self_, rank_>>, item_>>>);
+    type enter_shape_div<self_: Algebra, shape_: Sym, divisor_: Sym> = (at0<self_::shape_div<self_, at0<self_::as_shape<self_, shape_>>, at0<self_::as_shape<self_, divisor_>>>>, both<both<at1<self_::as_shape<self_, shape_>>, at1<self_::as_shape<self_, divisor_>>>, at1<self_::shape_div<self_, at0<self_::as_shape<self_, shape_>>, at0<self_::as_shape<self_, divisor_>>>>>);
+    type enter_product_each<self_: Algebra, shape_: Sym> = (self_::product_each<self_, at0<self_::as_shape<self_, shape_>>>, at1<self_::as_shape<self_, shape_>>);
+    type enter_tuple_add<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::tuple_add<self_, a_, b_>>, at1<self_::tuple_add<self_, a_, b_>>);
+    type enter_tuple_sub<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::tuple_sub<self_, a_, b_>>, at1<self_::tuple_sub<self_, a_, b_>>);
+    type enter_elem_less<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::elem_less<self_, a_, b_>>, at1<self_::elem_less<self_, a_, b_>>);
+    type enter_increment<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::increment<self_, coord_, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::increment<self_, coord_, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_tuple_equal<self_: Algebra, a_: Sym, b_: Sym> = (self_::tuple_equal<self_, a_, b_>, YES);
     type enter_view_range<self_: Algebra, layout_: Sym> = (at0<self_::view_range<self_, layout_>>, at1<self_::view_range<self_, layout_>>);
     type enter_check_one_to_one<self_: Algebra, part_: Sym> = (at0<self_::check_one_to_one<self_, part_>>, at1<self_::check_one_to_one<self_, part_>>);
     type enter_contains<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::contains<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::contains<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
@@ -1910,7 +2285,7 @@ impl Algebra for Lifted {
     type enter_check_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::check_composition<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_composition<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
     type enter_check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::check_with_shape<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::check_with_shape<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>);
     type enter_check_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::check_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
-    type enter_check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::check_masked_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_masked_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_>>>);
+    type enter_check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym, whole_: Sym> = (at0<self_::check_masked_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_, at0<self_::as_num<self_, whole_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, whole_>>>, at1<self_::check_masked_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_, at0<self_::as_num<self_, whole_>>>>>);
     type enter_check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (at0<self_::check_select<self_, at0<self_::as_layout<self_, layout_>>, indices_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_select<self_, at0<self_::as_layout<self_, layout_>>, indices_>>>);
     type enter_fragment_length<self_: Algebra, layout_: Sym> = (at0<self_::fragment_length<self_, layout_>>, at1<self_::fragment_length<self_, layout_>>);
     type enter_compact_like<self_: Algebra, layout_: Sym> = (v::wrap<self_::compact_like<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);

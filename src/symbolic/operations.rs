@@ -2,6 +2,7 @@
 //! The operations, each with its run-time and its type-level face.
 #![allow(clippy::needless_question_mark)]
 
+use super::merge::Merging;
 use super::plan::{Operation, Title};
 use super::width::{WidestOfAll, WidestOfFirst};
 use super::vocabulary::{at0, at1};
@@ -27,6 +28,14 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     fn enter_filter_by(self, layout: Tree<'a>, profile: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.filter_by(self.as_layout(layout)?, profile)?))
+    }
+
+    fn enter_max_common_layout(self, layout: Tree<'a>, other: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.max_common_layout(layout, other)?))
+    }
+
+    fn enter_max_common_vector(self, layout: Tree<'a>, other: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.max_common_vector(layout, other)?.into())
     }
 
     fn enter_column_major(self, shape: Tree<'a>) -> Checked<Tree<'a>> {
@@ -129,6 +138,34 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.wrap(self.dice(self.as_layout(layout)?, coord)?))
     }
 
+    fn enter_integer_sum(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.integer_sum(self.as_num(a)?, self.as_num(b)?).into())
+    }
+
+    fn enter_integer_difference(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.integer_difference(self.as_num(a)?, self.as_num(b)?).into())
+    }
+
+    fn enter_integer_product(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.integer_product(self.as_num(a)?, self.as_num(b)?).into())
+    }
+
+    fn enter_integer_least(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.integer_least(self.as_num(a)?, self.as_num(b)?).into())
+    }
+
+    fn enter_integer_greatest(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.integer_greatest(self.as_num(a)?, self.as_num(b)?).into())
+    }
+
+    fn enter_integer_quotient(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.integer_quotient(self.as_num(a)?, self.as_num(b)?)?.into())
+    }
+
+    fn enter_integer_ceil_div(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.integer_ceil_div(self.as_num(a)?, self.as_num(b)?)?.into())
+    }
+
     fn enter_right_inverse(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.right_inverse(layout)?)
     }
@@ -139,14 +176,6 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     fn enter_nullspace(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.nullspace(self.as_layout(layout)?)?))
-    }
-
-    fn enter_max_common_layout(self, layout: Tree<'a>, other: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.wrap(self.max_common_layout(self.as_layout(layout)?, self.as_layout(other)?)?))
-    }
-
-    fn enter_max_common_vector(self, layout: Tree<'a>, other: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.max_common_vector(self.as_layout(layout)?, self.as_layout(other)?)?.into())
     }
 
     fn enter_index_of(self, layout: Tree<'a>, offset: Tree<'a>) -> Checked<Tree<'a>> {
@@ -298,7 +327,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     }
 
     fn enter_thread_value_tile(self, threads: Tree<'a>, values: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.thread_value_tile(self.as_layout(threads)?, self.as_layout(values)?))
+        Ok(self.thread_value_tile(self.as_layout(threads)?, self.as_layout(values)?)?)
     }
 
     fn enter_logical_product(self, layout: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
@@ -345,6 +374,26 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.recast_by(layout, self.as_num(new_size)?, self.as_num(old_size)?)?)
     }
 
+    fn enter_congruent(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.congruent(a, b).into())
+    }
+
+    fn enter_compatible(self, coarse: Tree<'a>, fine: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.compatible(self.as_shape(coarse)?, self.as_shape(fine)?).into())
+    }
+
+    fn enter_idx2crd(self, coord: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.idx2crd(coord, shape)?)
+    }
+
+    fn enter_crd2idx(self, coord: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.crd2idx(coord, shape)?)
+    }
+
+    fn enter_ceil_div(self, shape: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.ceil_div(self.as_shape(shape)?, tiler)?)
+    }
+
     fn enter_add(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.add(a, b)?)
     }
@@ -355,6 +404,14 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     fn enter_xor_strides(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.xor_strides(layout)?))
+    }
+
+    fn enter_after_swizzle(self, layout: Tree<'a>, swizzle: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.after_swizzle(layout, swizzle)?)
+    }
+
+    fn enter_compose_swizzles(self, outer: Tree<'a>, inner: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.compose_swizzles(outer, inner)?)
     }
 
     fn enter_leaf_count(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
@@ -381,24 +438,68 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.moves_by_vectors(self.as_layout(layout)?, self.as_num(step)?, self.as_num(width)?).into())
     }
 
-    fn enter_congruent(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.congruent(a, b).into())
+    fn enter_tuple_get(self, tuple: Tree<'a>, path: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_get(tuple, path)?)
     }
 
-    fn enter_compatible(self, coarse: Tree<'a>, fine: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.compatible(self.as_shape(coarse)?, self.as_shape(fine)?).into())
+    fn enter_tuple_select(self, tuple: Tree<'a>, indices: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_select(tuple, indices)?)
     }
 
-    fn enter_idx2crd(self, coord: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.idx2crd(coord, self.as_shape(shape)?)?)
+    fn enter_tuple_flatten(self, tuple: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_flatten(tuple)?)
     }
 
-    fn enter_crd2idx(self, coord: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.crd2idx(coord, self.as_shape(shape)?)?)
+    fn enter_tuple_slice(self, tuple: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_slice(tuple, coord)?)
     }
 
-    fn enter_ceil_div(self, shape: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.ceil_div(self.as_shape(shape)?, tiler)?)
+    fn enter_tuple_dice(self, tuple: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_dice(tuple, coord)?)
+    }
+
+    fn enter_tuple_append(self, tuple: Tree<'a>, item: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_append(tuple, item)?)
+    }
+
+    fn enter_tuple_prepend(self, tuple: Tree<'a>, item: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_prepend(tuple, item)?)
+    }
+
+    fn enter_tuple_append_to_rank(self, tuple: Tree<'a>, rank: Tree<'a>, item: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_append_to_rank(tuple, self.as_num(rank)?, item)?)
+    }
+
+    fn enter_tuple_prepend_to_rank(self, tuple: Tree<'a>, rank: Tree<'a>, item: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_prepend_to_rank(tuple, self.as_num(rank)?, item)?)
+    }
+
+    fn enter_shape_div(self, shape: Tree<'a>, divisor: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.shape_div(self.as_shape(shape)?, self.as_shape(divisor)?)?)
+    }
+
+    fn enter_product_each(self, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.product_each(self.as_shape(shape)?))
+    }
+
+    fn enter_tuple_add(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_add(a, b)?)
+    }
+
+    fn enter_tuple_sub(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_sub(a, b)?)
+    }
+
+    fn enter_elem_less(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.elem_less(a, b)?.into())
+    }
+
+    fn enter_increment(self, coord: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.increment(coord, self.as_shape(shape)?)?)
+    }
+
+    fn enter_tuple_equal(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tuple_equal(a, b).into())
     }
 
     fn enter_view_range(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
@@ -433,8 +534,8 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.check_divide(self.as_layout(layout)?, tiler)?.into())
     }
 
-    fn enter_check_masked_divide(self, layout: Tree<'a>, tiler: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.check_masked_divide(self.as_layout(layout)?, tiler)?.into())
+    fn enter_check_masked_divide(self, layout: Tree<'a>, tiler: Tree<'a>, whole: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_masked_divide(self.as_layout(layout)?, tiler, self.as_num(whole)?)?)
     }
 
     fn enter_check_select(self, layout: Tree<'a>, indices: Tree<'a>) -> Checked<Tree<'a>> {
@@ -508,6 +609,30 @@ impl Operation for FilterBy {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_filter_by(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_filter_by<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
+}
+
+pub struct MaxCommonLayout;
+
+impl Title for MaxCommonLayout {
+    const NAME: &'static str = "max_common_layout";
+}
+
+impl Operation for MaxCommonLayout {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_layout(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_max_common_layout<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct MaxCommonVector;
+
+impl Title for MaxCommonVector {
+    const NAME: &'static str = "max_common_vector";
+}
+
+impl Operation for MaxCommonVector {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_vector(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_max_common_vector<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
 }
 
 pub struct ColumnMajor;
@@ -650,6 +775,7 @@ impl Title for Composition {
 
 impl Operation for Composition {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_composition(a, b));
+    const MERGING: Merging = Merging::Selecting;
     type Out<Z: Algebra, X: Sym> = Z::enter_composition<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
@@ -662,6 +788,7 @@ impl Title for WithShape {
 
 impl Operation for WithShape {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_with_shape(a, b));
+    const MERGING: Merging = Merging::Reshaping;
     type Out<Z: Algebra, X: Sym> = Z::enter_with_shape<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
@@ -686,6 +813,7 @@ impl Title for LogicalDivide {
 
 impl Operation for LogicalDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_logical_divide(a, b));
+    const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_logical_divide<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
@@ -698,6 +826,7 @@ impl Title for ZippedDivide {
 
 impl Operation for ZippedDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zipped_divide(a, b));
+    const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_zipped_divide<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
@@ -710,6 +839,7 @@ impl Title for TiledDivide {
 
 impl Operation for TiledDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tiled_divide(a, b));
+    const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_tiled_divide<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
@@ -722,6 +852,7 @@ impl Title for FlatDivide {
 
 impl Operation for FlatDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_flat_divide(a, b));
+    const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_flat_divide<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
@@ -810,6 +941,90 @@ impl Operation for Dice {
     type Widest<X: Sym> = WidestOfFirst<X>;
 }
 
+pub struct IntegerSum;
+
+impl Title for IntegerSum {
+    const NAME: &'static str = "sum";
+}
+
+impl Operation for IntegerSum {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_sum(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_integer_sum<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct IntegerDifference;
+
+impl Title for IntegerDifference {
+    const NAME: &'static str = "difference";
+}
+
+impl Operation for IntegerDifference {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_difference(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_integer_difference<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct IntegerProduct;
+
+impl Title for IntegerProduct {
+    const NAME: &'static str = "product";
+}
+
+impl Operation for IntegerProduct {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_product(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_integer_product<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct IntegerLeast;
+
+impl Title for IntegerLeast {
+    const NAME: &'static str = "least";
+}
+
+impl Operation for IntegerLeast {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_least(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_integer_least<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct IntegerGreatest;
+
+impl Title for IntegerGreatest {
+    const NAME: &'static str = "greatest";
+}
+
+impl Operation for IntegerGreatest {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_greatest(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_integer_greatest<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct IntegerQuotient;
+
+impl Title for IntegerQuotient {
+    const NAME: &'static str = "quotient";
+}
+
+impl Operation for IntegerQuotient {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_quotient(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_integer_quotient<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct IntegerCeilDiv;
+
+impl Title for IntegerCeilDiv {
+    const NAME: &'static str = "ceil_div";
+}
+
+impl Operation for IntegerCeilDiv {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_ceil_div(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_integer_ceil_div<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
 pub struct RightInverse;
 
 impl Title for RightInverse {
@@ -843,30 +1058,6 @@ impl Title for Nullspace {
 impl Operation for Nullspace {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_nullspace(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_nullspace<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
-}
-
-pub struct MaxCommonLayout;
-
-impl Title for MaxCommonLayout {
-    const NAME: &'static str = "max_common_layout";
-}
-
-impl Operation for MaxCommonLayout {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_layout(a, b);
-    type Out<Z: Algebra, X: Sym> = Z::enter_max_common_layout<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
-}
-
-pub struct MaxCommonVector;
-
-impl Title for MaxCommonVector {
-    const NAME: &'static str = "max_common_vector";
-}
-
-impl Operation for MaxCommonVector {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_vector(a, b);
-    type Out<Z: Algebra, X: Sym> = Z::enter_max_common_vector<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -914,6 +1105,7 @@ impl Title for DividedGuide {
 
 impl Operation for DividedGuide {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_divided_guide(a, b, c);
+    const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_divided_guide<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
@@ -1458,6 +1650,66 @@ impl Operation for RecastBy {
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
+pub struct Congruent;
+
+impl Title for Congruent {
+    const NAME: &'static str = "congruent";
+}
+
+impl Operation for Congruent {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_congruent(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_congruent<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Compatible;
+
+impl Title for Compatible {
+    const NAME: &'static str = "compatible";
+}
+
+impl Operation for Compatible {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_compatible(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_compatible<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Idx2crd;
+
+impl Title for Idx2crd {
+    const NAME: &'static str = "idx2crd";
+}
+
+impl Operation for Idx2crd {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_idx2crd(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_idx2crd<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Crd2idx;
+
+impl Title for Crd2idx {
+    const NAME: &'static str = "crd2idx";
+}
+
+impl Operation for Crd2idx {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_crd2idx(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_crd2idx<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CeilDiv;
+
+impl Title for CeilDiv {
+    const NAME: &'static str = "ceil_div";
+}
+
+impl Operation for CeilDiv {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ceil_div(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_ceil_div<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
 pub struct Add;
 
 impl Title for Add {
@@ -1491,6 +1743,30 @@ impl Title for XorStrides {
 impl Operation for XorStrides {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_xor_strides(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_xor_strides<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct AfterSwizzle;
+
+impl Title for AfterSwizzle {
+    const NAME: &'static str = "after_swizzle";
+}
+
+impl Operation for AfterSwizzle {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_after_swizzle(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_after_swizzle<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ComposeSwizzles;
+
+impl Title for ComposeSwizzles {
+    const NAME: &'static str = "composition";
+}
+
+impl Operation for ComposeSwizzles {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_compose_swizzles(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_compose_swizzles<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1566,63 +1842,195 @@ impl Operation for MovesByVectors {
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
-pub struct Congruent;
+pub struct TupleGet;
 
-impl Title for Congruent {
-    const NAME: &'static str = "congruent";
+impl Title for TupleGet {
+    const NAME: &'static str = "tuple_get";
 }
 
-impl Operation for Congruent {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_congruent(a, b);
-    type Out<Z: Algebra, X: Sym> = Z::enter_congruent<Z, X::At0, at0<X::At1>>;
+impl Operation for TupleGet {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_get(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_get<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
-pub struct Compatible;
+pub struct TupleSelect;
 
-impl Title for Compatible {
-    const NAME: &'static str = "compatible";
+impl Title for TupleSelect {
+    const NAME: &'static str = "tuple_select";
 }
 
-impl Operation for Compatible {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_compatible(a, b);
-    type Out<Z: Algebra, X: Sym> = Z::enter_compatible<Z, X::At0, at0<X::At1>>;
+impl Operation for TupleSelect {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_select(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_select<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
-pub struct Idx2crd;
+pub struct TupleFlatten;
 
-impl Title for Idx2crd {
-    const NAME: &'static str = "idx2crd";
+impl Title for TupleFlatten {
+    const NAME: &'static str = "tuple_flatten";
 }
 
-impl Operation for Idx2crd {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_idx2crd(a, b);
-    type Out<Z: Algebra, X: Sym> = Z::enter_idx2crd<Z, X::At0, at0<X::At1>>;
+impl Operation for TupleFlatten {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_tuple_flatten(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_flatten<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
-pub struct Crd2idx;
+pub struct TupleSlice;
 
-impl Title for Crd2idx {
-    const NAME: &'static str = "crd2idx";
+impl Title for TupleSlice {
+    const NAME: &'static str = "tuple_slice";
 }
 
-impl Operation for Crd2idx {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_crd2idx(a, b);
-    type Out<Z: Algebra, X: Sym> = Z::enter_crd2idx<Z, X::At0, at0<X::At1>>;
+impl Operation for TupleSlice {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_slice(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_slice<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
-pub struct CeilDiv;
+pub struct TupleDice;
 
-impl Title for CeilDiv {
-    const NAME: &'static str = "ceil_div";
+impl Title for TupleDice {
+    const NAME: &'static str = "tuple_dice";
 }
 
-impl Operation for CeilDiv {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ceil_div(a, b);
-    type Out<Z: Algebra, X: Sym> = Z::enter_ceil_div<Z, X::At0, at0<X::At1>>;
+impl Operation for TupleDice {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_dice(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_dice<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct TupleAppend;
+
+impl Title for TupleAppend {
+    const NAME: &'static str = "tuple_append";
+}
+
+impl Operation for TupleAppend {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_append(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_append<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct TuplePrepend;
+
+impl Title for TuplePrepend {
+    const NAME: &'static str = "tuple_prepend";
+}
+
+impl Operation for TuplePrepend {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_prepend(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_prepend<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct TupleAppendToRank;
+
+impl Title for TupleAppendToRank {
+    const NAME: &'static str = "tuple_append_to_rank";
+}
+
+impl Operation for TupleAppendToRank {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tuple_append_to_rank(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_append_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct TuplePrependToRank;
+
+impl Title for TuplePrependToRank {
+    const NAME: &'static str = "tuple_prepend_to_rank";
+}
+
+impl Operation for TuplePrependToRank {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tuple_prepend_to_rank(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_prepend_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ShapeDiv;
+
+impl Title for ShapeDiv {
+    const NAME: &'static str = "shape_div";
+}
+
+impl Operation for ShapeDiv {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_shape_div(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_shape_div<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ProductEach;
+
+impl Title for ProductEach {
+    const NAME: &'static str = "product_each";
+}
+
+impl Operation for ProductEach {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_product_each(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_product_each<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct TupleAdd;
+
+impl Title for TupleAdd {
+    const NAME: &'static str = "tuple_add";
+}
+
+impl Operation for TupleAdd {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_add(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_add<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct TupleSub;
+
+impl Title for TupleSub {
+    const NAME: &'static str = "tuple_sub";
+}
+
+impl Operation for TupleSub {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_sub(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_sub<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ElemLess;
+
+impl Title for ElemLess {
+    const NAME: &'static str = "elem_less";
+}
+
+impl Operation for ElemLess {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_elem_less(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_elem_less<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Increment;
+
+impl Title for Increment {
+    const NAME: &'static str = "increment";
+}
+
+impl Operation for Increment {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_increment(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_increment<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct TupleEqual;
+
+impl Title for TupleEqual {
+    const NAME: &'static str = "tuple_equal";
+}
+
+impl Operation for TupleEqual {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_equal(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tuple_equal<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -1729,8 +2137,8 @@ impl Title for CheckMaskedDivide {
 }
 
 impl Operation for CheckMaskedDivide {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_masked_divide(a, b);
-    type Out<Z: Algebra, X: Sym> = Z::enter_check_masked_divide<Z, X::At0, at0<X::At1>>;
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_masked_divide(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_masked_divide<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 

@@ -5,6 +5,7 @@
 //! The result's types and the code are both read off the route.
 
 use super::{evaluate::Care, functions::LayoutRepr, mask::MaskRepr, repr::Repr, sym::Trouble};
+use crate::term::Int;
 use core::ops::RangeFull;
 
 /// A way to derive a tensor. It exists only as a type.
@@ -61,12 +62,17 @@ pub trait Aliasing {
     /// `T` if they may not.
     type IfUnique<T: Repr>: Repr;
     fn if_unique<T: Repr>(term: T) -> Self::IfUnique<T>;
+    /// 1 if a masked divide must show that the size of all its tiles together fits, as later steps will not.
+    type Whole: Repr + Default;
 }
 
-pub struct MayAlias;
+pub struct MayAlias<Whole = Int<0>>(Whole);
 pub struct OneToOne;
+/// As `MayAlias`, for a tensor whose maker vouches for its numbers.
+pub type Vouched = MayAlias<Int<1>>;
 
-impl Aliasing for MayAlias {
+impl<Whole: Repr + Default> Aliasing for MayAlias<Whole> {
+    type Whole = Whole;
     type IfUnique<T: Repr> = RangeFull;
 
     #[inline(always)]
@@ -76,6 +82,7 @@ impl Aliasing for MayAlias {
 }
 
 impl Aliasing for OneToOne {
+    type Whole = Int<0>;
     type IfUnique<T: Repr> = T;
 
     #[inline(always)]

@@ -52,11 +52,16 @@ impl fmt::Debug for TiledStrided {
 }
 
 impl TiledStrided {
-    /// The text to hand to snaxc. It refuses a bound or a step of 0, which snaxc would turn into `?`.
+    /// The text to hand to snaxc. It refuses a bound or a step of 0, which snaxc would turn into `?`, and an
+    /// offset of `?`, which it cannot read.
     #[inline]
     pub fn to_snaxc(&self) -> Result<String, Error> {
         if self.dimensions.iter().flatten().any(|level| level.bound == Some(0) || level.step == Some(0)) {
             let reason = format_args!("to_snaxc({self:.200}): snaxc takes a bound or a step of 0 for a run-time value");
+            return Err(Error::written(ErrorKind::NotRepresentable, reason));
+        }
+        if self.offset.is_none() {
+            let reason = format_args!("to_snaxc({self:.200}): snaxc cannot read an offset of `?`");
             return Err(Error::written(ErrorKind::NotRepresentable, reason));
         }
         Ok(self.to_string())

@@ -1,8 +1,8 @@
 //! The compiler and the run-time engine reach the same result, to the last underscore, on random mixed operands.
 
 use crate::random::{Random, Strides};
-use cute_algebra::__private::{Marked, call_marked};
-use cute_algebra::{DynTerm, ErrorKind};
+use cute_algebra::__private::{Marked, calculate, call_marked};
+use cute_algebra::{DynLayout, DynTerm, ErrorKind, analysis::same_function};
 
 const CASES: u64 = 720;
 
@@ -42,9 +42,14 @@ fn typed_results_match_the_engine() {
                 assert!(wanted.matches(',').count() >= 32, "{expression}")
             }
             Ok((_, wanted)) => assert_eq!(&answer, wanted, "{expression}"),
+            // Only the typed call tries again, on leaves that it merges by their values.
+            Err(error) if !answer.starts_with("error: ") => {
+                let all_known = calculate(expression).unwrap().into_term().unwrap();
+                assert!(same_function(answer.parse::<DynLayout>().unwrap(), all_known).unwrap(), "{error}: {answer}");
+            }
             // Where several conditions fail, a static one is reported before an earlier dynamic one.
             Err(error) => {
-                assert!(answer.starts_with("error: ") && error.kind() != ErrorKind::Syntax, "{expression}: {answer}")
+                assert_ne!(error.kind(), ErrorKind::Syntax, "{expression}: {answer}")
             }
         }
     }

@@ -111,10 +111,10 @@ fn the_bounds_hold() {
             move |bound: &str| offsets.iter().all(|&offset| test(offset, bound.parse().unwrap()))
         };
         if case.text.starts_with("Sw") {
-            obeys(random, "cosize", &[&case.text], true, holds(|offset, bound| offset < bound));
+            obeys(random, "cosize", &[&case.text], false, holds(|offset, bound| offset < bound));
         }
-        obeys(random, "min_offset", &[&case.text], true, holds(|offset, bound| offset >= bound))
-            && obeys(random, "max_offset", &[&case.text], true, holds(|offset, bound| offset <= bound))
+        obeys(random, "min_offset", &[&case.text], false, holds(|offset, bound| offset >= bound))
+            && obeys(random, "max_offset", &[&case.text], false, holds(|offset, bound| offset <= bound))
     });
 }
 

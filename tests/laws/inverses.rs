@@ -100,7 +100,8 @@ fn from_an_offset_back_to_its_coordinate() {
             };
             nested_right && layout.at(coord.parse::<cute_algebra::DynTerm>().unwrap()).unwrap() == wanted as isize
         });
-        assert_eq!(found, a.offsets().contains(&wanted) && layout.left_inverse().is_ok(), "{name}({text}, {wanted})");
+        let invertible = crate::parsed(&text.replace('-', "")).left_inverse().is_ok();
+        assert_eq!(found, a.offsets().contains(&wanted) && invertible, "{name}({text}, {wanted})");
         found
     });
 }

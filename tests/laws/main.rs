@@ -6,6 +6,9 @@
 mod analysis;
 mod composed;
 mod composition;
+mod corners;
+mod dynamic;
+mod function;
 mod inverses;
 #[path = "../support/model.rs"]
 mod model;
@@ -17,9 +20,11 @@ mod shapes;
 #[path = "../support/text.rs"]
 mod text;
 mod tiling;
+mod tuples;
 
 use cute_algebra::__private::{Marked, call_marked};
 use cute_algebra::{DynLayout, DynTerm};
+use function::Function;
 use model::Model;
 use random::Random;
 
@@ -42,14 +47,22 @@ fn known(name: &str, operands: &[&str]) -> Option<DynTerm> {
 /// Checks `law` on the text of both results. With `same`, the one with dynamic integers must be the same function too.
 fn obeys(random: &mut Random, name: &str, operands: &[&str], same: bool, law: impl Fn(&str) -> bool) -> bool {
     let marked: Vec<_> = operands.iter().map(|text| Marked(text.parse().unwrap(), random.marks())).collect();
-    let results = [known(name, operands), call_marked(name, &marked).ok().map(|(result, _)| result)];
+    let (all_known, mixed) = (known(name, operands), call_marked(name, &marked));
+    if let (Some(_), Err(error)) = (&all_known, &mixed) {
+        assert!(dynamic::is_due_to_the_type(name, operands, error), "only dynamic integers refuse: {error}");
+    }
+    let results = [all_known, mixed.ok().map(|(result, _)| result)];
     let results = results.map(|result| result.map(|result| result.to_string()));
     let marks: Vec<_> = marked.iter().map(|operand| operand.1 as u16).collect();
     let case = || format!("{name}({}) with marks {marks:?} gives {results:?}", operands.join(", "));
     assert!(results.iter().flatten().all(|result| law(result)), "the law fails: {}", case());
     if let ([Some(all_known), Some(mixed)], true) = (&results, same) {
-        let is_layout = all_known.contains(':') && !all_known.contains(" o ");
-        let agree = all_known == mixed || (is_layout && Model::of(all_known).values() == Model::of(mixed).values());
+        let values = |text| Function::of(text).values();
+        let same_values = || match all_known.contains(" o ") {
+            true => values(all_known) == values(mixed),
+            false => Model::of(all_known).values() == Model::of(mixed).values(),
+        };
+        let agree = all_known == mixed || (all_known.contains(':') && same_values());
         assert!(agree, "dynamic integers change the function: {}", case());
     }
     results[0].is_some()

@@ -54,7 +54,7 @@ fn wrong_text_is_named_with_its_column() {
         ("(4,8):", "syntax: column 7: expected a stride, found the end"),
         ("(4,\n ,8)", "syntax: line 2, column 2: expected an integer, a tuple or a name, found `,8)`"),
         ("4:1 2", "syntax: column 5: expected the end of the text, found `2`"),
-        ("4:1@64", "syntax: column 5: expected an index from 0 to 63, found `64`"),
+        ("4:1@1024", "syntax: column 5: expected an index from 0 to 1023, found `1024`"),
         ("4:99999999999999999999", "overflow: column 3: expected an integer that fits 64 bits, found `999999999999`"),
         ("-4:1", "negative-extent: Layout::new(-4, 1): the extent -4 is negative"),
         ("(4,8):(1)", "rank-mismatch: Layout::new((4,8), (1)): the shape has 2 modes where the stride has 1"),
@@ -74,6 +74,41 @@ fn limits_are_refused() {
     for text in [nested(33), nested(200_000), long(1025), "Sw<1,0,1> o ".repeat(40) + "2:1"] {
         assert_eq!(text.parse::<DynLayout>().unwrap_err().kind(), ErrorKind::Limit);
     }
+}
+
+#[test]
+fn brackets_are_counted_by_the_grammar() {
+    for opening in ["(\")\",", "(Sw(1,1,1>,", "(Sw<1,1,1),", "[", "size("] {
+        assert_eq!(opening.repeat(5000).parse::<DynTerm>().unwrap_err().kind(), ErrorKind::Limit, "{opening}");
+    }
+}
+
+#[test]
+fn what_can_be_built_reads_back() {
+    let deep = |inside: &str| format!("{}{inside}{}", "(".repeat(30), ")".repeat(30));
+    let wide = DynLayout::from_tiler([vec![parsed("1:0"); 1023], vec![parsed("4:1")]].concat());
+    let layouts = [
+        DynLayout::identity([2; 45]),
+        DynLayout::identity([1; 170]),
+        DynLayout::identity(parsed(&deep("(2,2)"))),
+        wide,
+    ];
+    for layout in layouts.map(Result::unwrap) {
+        assert_eq!(parsed(&layout.to_string()), layout);
+        assert_eq!(DynLayout::new(layout.shape(), layout.stride().unwrap()).unwrap(), layout);
+    }
+    let long_stride: Vec<_> = (0..10).map(|axis| format!("{}@{axis}", i64::MAX)).collect();
+    let long = parsed(&format!("(1):({})", long_stride.join("+")));
+    assert_eq!(long.select([0; 1000]).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn large_parts_neither_panic_nor_pile_up() {
+    let (_, offset, _) = parsed("2:1 o 1@1000@0+1@1000@1 o 2:1").parts().unwrap();
+    assert_eq!((offset.to_string().as_str(), offset.items().unwrap().len()), ("1@1000@0+1@1000@1", 2));
+    let big = parsed(&format!("(({}))", "1,".repeat(1000)));
+    assert_eq!(big.select([0; 1000]).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(format!("({})", "1@1023,".repeat(9000)).parse::<DynTerm>().unwrap_err().kind(), ErrorKind::Limit);
 }
 
 /// Valid text with a few characters changed reaches further into the parser than noise does.

@@ -101,6 +101,8 @@ fn compact_layouts() {
             layout.leaves().iter().enumerate().all(|(place, leaf)| leaf.1[0] == stride(place))
         };
         let (rising, falling): (Vec<_>, Vec<_>) = (0..order.len() as i64).map(|place| (place, -place)).unzip();
+        let whole = known("ordered", &[&shape, "0"]).unwrap();
+        assert!(ordered_by(&Model::of(whole), &rising));
         assert!(ordered_by(&Model::of(known("ordered", &[&shape, &fill(&nesting, &order)]).unwrap()), &order));
         obeys(random, "ordered", &[&shape, &fill(&nesting, &order)], false, |result| is_compact(&Model::of(result)))
             && layout_obeys(random, "column_major", &[&shape], |result| ordered_by(result, &rising))

@@ -148,6 +148,18 @@ impl Model {
         sum
     }
 
+    /// Whether the shape has each mode that `argument` steps along.
+    pub fn takes(&self, argument: Value) -> bool {
+        (0..4).all(|axis| {
+            let parts = self.modes().get(axis).map_or(0, |mode| mode.modes().len());
+            let nested = (0..4).filter(|&inner| argument[slot(axis, Some(inner))] != 0).max();
+            match (argument[slot(axis, None)], nested) {
+                (0, nested) => nested.is_none_or(|inner| inner < parts),
+                (_, nested) => nested.is_none() && parts > 0,
+            }
+        })
+    }
+
     pub fn values(&self) -> Vec<Value> {
         (0..self.size()).map(|index| self.at(index)).collect()
     }
