@@ -2,7 +2,8 @@
 
 use crate::operation::{Operation, Role};
 
-pub fn file(operations: &[&Operation]) -> String {
+pub fn file(all: &[Operation]) -> String {
+    let (operations, internal): (Vec<_>, Vec<_>) = all.iter().partition(|operation| operation.public);
     let of_layouts = |operation: &&&Operation| operation.is_method() || operation.result == Role::Layout;
     let layouts: String = operations.iter().filter(of_layouts).map(|operation| method(operation)).collect();
     let terms: String =
@@ -28,8 +29,14 @@ impl DynTerm {{{terms}}}
 #[cfg(feature = \"__calculator\")]
 pub const OPERATIONS: &[(&str, usize, Entry)] = &[
 {}];
+
+/// The same for the operations that are not public, which tests call by name.
+#[cfg(feature = \"__calculator\")]
+pub const INTERNAL: &[(&str, usize, Entry)] = &[
+{}];
 ",
-        operations.iter().map(row).collect::<String>()
+        operations.iter().map(row).collect::<String>(),
+        internal.iter().map(row).collect::<String>()
     )
 }
 

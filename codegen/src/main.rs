@@ -77,7 +77,7 @@ fn generate() -> Fallible<Vec<(&'static str, String)>> {
         ("src/layout/functions.rs", typed_api::functions(&others)),
         ("src/layout/tuple.rs", typed_api::tuple_module(&on_tuples)),
         ("src/layout/aliases.rs", typed_api::aliases(&others)),
-        ("src/dynamic/methods.rs", dynamic_api::file(&public)),
+        ("src/dynamic/methods.rs", dynamic_api::file(&operations)),
     ];
     Ok(files.map(|(path, text)| (path, format!("{HEADER}{text}"))).into())
 }

@@ -16,7 +16,7 @@ pub struct Marked(pub DynTerm, pub u64);
 
 /// The result of the operation `name`, and its text with the underscores of static integers.
 pub fn call_marked(name: &str, operands: &[Marked]) -> Result<(DynTerm, String), Error> {
-    let Some((_, _, entry)) = OPERATIONS.iter().find(|row| row.0 == name) else {
+    let Some((_, _, entry)) = OPERATIONS.iter().chain(super::methods::INTERNAL).find(|row| row.0 == name) else {
         return Err(Error::written(ErrorKind::Syntax, format_args!("there is no operation `{name}`")));
     };
     let operands: Vec<&dyn AsTree> = operands.iter().map(|operand| operand as _).collect();

@@ -16,6 +16,7 @@ mod modes;
 mod notation;
 #[path = "../support/random.rs"]
 mod random;
+mod safety;
 mod shapes;
 #[path = "../support/text.rs"]
 mod text;
