@@ -19,16 +19,19 @@
 //! | find an operation and its law | [`AnyLayout`] |
 //! | compute with shapes and static integers | [`tuple`](mod@tuple), [`integer`] |
 //! | read and write memory | [`tensor`] |
+//! | feed tensor cores | [`atom`] |
 //! | name a type | [`layout_type!`], [`result`] |
 //! | work with a rank that is known only at run time, or with text | `DynLayout`, `tsl` |
 //! | examine a layout | `Picture`, `analysis` |
 //!
 //! The last two rows need the feature `alloc`, which the default `std` includes. The other features are `ndarray`,
-//! `rayon`, `serde`, and `cli` for the calculator. The manual is the folder `docs` of the source.
+//! `rayon`, `serde`, `half`, `ptx`, and `cli` for the calculator. The manual is the folder `docs` of the source.
 //!
-//! All traits but [`ElementSize`] are sealed. Their undocumented supertraits are no part of the API, and nor is the way
+//! All traits but [`ElementSize`] and the two of atoms are sealed. Their undocumented supertraits are no part of the API, and nor is the way
 //! in which an alias computes its type.
 #![no_std]
+#![cfg_attr(all(feature = "ptx", target_arch = "nvptx64"), feature(asm_experimental_arch, link_llvm_intrinsics))]
+#![cfg_attr(all(feature = "ptx", target_arch = "nvptx64"), allow(internal_features))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
@@ -38,6 +41,7 @@ extern crate std;
 mod algebra;
 #[cfg(feature = "alloc")]
 pub mod analysis;
+pub mod atom;
 #[cfg(feature = "__calculator")]
 mod calculator;
 #[cfg(feature = "alloc")]
@@ -59,6 +63,10 @@ mod term;
 #[cfg(feature = "alloc")]
 pub mod tsl;
 
+/// Whether this is code for a GPU. A tool chain that compiles kernels under the host's target says so with
+/// `--cfg cute_algebra_device`.
+const ON_GPU: bool = cfg!(any(cute_algebra_device, target_arch = "nvptx64", target_arch = "amdgpu"));
+
 pub use error::Error;
 pub use fault::ErrorKind;
 pub use layout::walk::{Coords, Offsets};
@@ -74,7 +82,7 @@ pub use {dynamic::DynLayout, dynamic::DynTerm, dynamic::Operand, picture::Pictur
 pub mod result {
     pub use crate::layout::aliases::*;
     pub use crate::layout::{
-        DomainOffset, MapMode, NaturalCoord, Plain, Recast, ShapeOf, Slice, SwizzleComposition, ValueAt,
+        DomainOffset, MapMode, NaturalCoord, Plain, Recast, ShapeOf, Slice, StaticSize, SwizzleComposition, ValueAt,
     };
 }
 
@@ -82,7 +90,8 @@ pub mod result {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::tensor::{
-        Fragment, Mask, RawView, RawViewMut, Tensor, ThreadValue, Tile, View, ViewMut, copy, copy_if, fill, unroll,
+        Fragment, Mask, RawView, RawViewMut, SharedMemory, Tensor, ThreadValue, Tile, View, ViewMut, copy, copy_if,
+        fill, unroll,
     };
     #[doc(no_inline)]
     pub use crate::{

@@ -15,7 +15,7 @@ const OURS: &str = "evaluation panicked: ";
 const MOST_LINES: usize = 30;
 const WIDEST_LINE: usize = 400;
 /// These errors come from the type checker, not from the algebra.
-const IN_RUSTC_WORDS: [&str; 3] = ["type_check.rs", "literal.rs", "borrow.rs"];
+const IN_RUSTC_WORDS: [&str; 4] = ["type_check.rs", "element_type.rs", "literal.rs", "borrow.rs"];
 /// In these lines the compiler spells out types that the user passed, and nothing of ours can shorten them.
 const CALLERS_TYPES: [&str; 3] = ["while instantiating", "Term>::STATIC` failed", "`Accepted` is not implemented"];
 /// Its operands alone are wider than a line.

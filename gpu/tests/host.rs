@@ -1,51 +1,14 @@
-//! The kernel bodies on the host, with a real thread for each of a block's, against plain loops.
+//! The kernels in the emulator, against plain loops.
 #![allow(unsafe_code)]
 
+use cute_algebra::atom::{Emulator, f16};
 use cute_algebra::{analysis::bank_conflicts, prelude::*};
-use kernels::{THREADS, Thread, copy, gemm, transpose};
-use std::sync::{Barrier, atomic::AtomicPtr, atomic::Ordering::Relaxed};
+use kernels::{attention, copy, gemm, hgemm, transpose};
 
-struct Host<'a> {
-    index: i32,
-    block: (i32, i32),
-    barrier: &'a Barrier,
-}
-
-impl Thread for Host<'_> {
-    fn index(&self) -> i32 {
-        self.index
-    }
-
-    fn block(&self) -> (i32, i32) {
-        self.block
-    }
-
-    fn sync(&self) {
-        self.barrier.wait();
-    }
-}
-
-/// Runs one block for each tile of a matrix, one block at a time, so that all can use the same staging memory.
-fn launch<const N: usize>(
-    (rows, cols): (i32, i32),
-    (down, across): (i32, i32),
-    buffers: [&mut [f32]; N],
-    body: impl Fn(&Host, [*mut f32; N]) + Sync,
-) {
-    let buffers = buffers.map(|buffer| AtomicPtr::new(buffer.as_mut_ptr()));
-    let barrier = Barrier::new(THREADS as usize);
-    let blocks = |extent: i32, tile: i32| 0..(extent + tile - 1) / tile;
-    let run = |index| {
-        // The others would wait for ever for a thread that has panicked.
-        let all_blocks = || {
-            for block in blocks(rows, down).flat_map(|x| blocks(cols, across).map(move |y| (x, y))) {
-                body(&Host { index, block, barrier: &barrier }, buffers.each_ref().map(|at| at.load(Relaxed)));
-                barrier.wait();
-            }
-        };
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(all_blocks)).unwrap_or_else(|_| std::process::abort());
-    };
-    std::thread::scope(|scope| (0..THREADS).for_each(|index| _ = scope.spawn(move || run(index))));
+/// A launch with one block for each square tile of a matrix.
+fn launch(threads: i32, shared_bytes: usize, (rows, cols): (i32, i32), tile: i32) -> Emulator {
+    let (down, across) = ceil_div((rows, cols), (tile, tile));
+    Emulator::new(threads).with_grid((down, across, 1)).with_shared_bytes(shared_bytes)
 }
 
 /// Small integers, so that the order of sums does not matter.
@@ -53,59 +16,109 @@ fn numbers(len: i32, period: i32) -> Vec<f32> {
     (0..len).map(|index| (index % period - 3) as f32).collect()
 }
 
+/// Eight halves, aligned for a vector.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+struct Vector([f16; 8]);
+
+fn halves(values: &[f32]) -> Vec<Vector> {
+    values.as_chunks::<8>().0.iter().map(|chunk| Vector(chunk.map(f16::from_f32))).collect()
+}
+
 const UNTOUCHED: f32 = -99.0;
 
 #[test]
 fn copy_moves_the_matrix_and_leaves_the_padding() {
     for (rows, cols, from_pitch, to_pitch) in [(128, 64, 64, 64), (65, 130, 132, 136), (41, 55, 57, 56), (1, 1, 1, 3)] {
-        let (mut from, mut to) = (numbers(rows * from_pitch, 100_003), vec![UNTOUCHED; (rows * to_pitch) as usize]);
+        let (from, mut to) = (numbers(rows * from_pitch, 100_003), vec![UNTOUCHED; (rows * to_pitch) as usize]);
         let mut expected = to.clone();
         for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
             expected[(row * to_pitch + col) as usize] = from[(row * from_pitch + col) as usize];
         }
-        // SAFETY: the buffers hold the matrices, and no element goes to two threads.
-        launch((rows, cols), (64, 64), [&mut from, &mut to], |thread, [from, to]| unsafe {
-            let from = RawView::from_raw(from, layout!((rows, cols) : (from_pitch, 1)));
-            copy::kernel(thread, from, RawViewMut::from_raw(to, layout!((rows, cols) : (to_pitch, 1))));
+        let outcome = launch(copy::THREADS, 0, (rows, cols), 64).run(&mut to, |thread, to| {
+            // SAFETY: the buffers hold the matrices.
+            unsafe { copy::launch(thread, from.as_ptr(), to, rows, cols, from_pitch, to_pitch) }
         });
-        assert_eq!(to, expected, "{rows} x {cols}");
+        assert_eq!((outcome, to), (Ok(()), expected), "{rows} x {cols}");
     }
 }
 
 #[test]
 fn transpose_turns_the_matrix() {
     for (rows, cols) in [(64, 96), (41, 55), (33, 1), (1, 1)] {
-        let (mut from, mut to) = (numbers(rows * cols, 100_003), vec![UNTOUCHED; (rows * cols) as usize]);
+        let (from, mut to) = (numbers(rows * cols, 100_003), vec![UNTOUCHED; (rows * cols) as usize]);
         let expected: Vec<_> = (0..rows * cols).map(|at| from[(at % rows * cols + at / rows) as usize]).collect();
-        // SAFETY: as above, and the kernel's barrier parts the writes to the staging memory from its reads.
-        launch(
-            (rows, cols),
-            (32, 32),
-            [&mut from, &mut to, &mut [UNTOUCHED; 1024]],
-            |thread, [from, to, tile]| unsafe {
-                let from = RawView::from_raw(from, Layout::row_major((rows, cols)));
-                let to = RawViewMut::from_raw(to, Layout::column_major((rows, cols)));
-                transpose::kernel(thread, from, to, RawViewMut::from_raw(tile, transpose::staging()));
-            },
-        );
-        assert_eq!(to, expected, "{rows} x {cols}");
+        let outcome =
+            launch(transpose::THREADS, transpose::SHARED_BYTES, (rows, cols), 32).run(&mut to, |thread, to| {
+                // SAFETY: the buffers hold the matrices.
+                unsafe { transpose::launch(thread, from.as_ptr(), to, rows, cols) }
+            });
+        assert_eq!((outcome, to), (Ok(()), expected), "{rows} x {cols}");
     }
 }
 
 #[test]
 fn gemm_multiplies() {
     for (m, n, k) in [(256, 128, 16), (130, 141, 19), (1, 1, 1), (7, 129, 0)] {
-        let (mut a, mut b, mut c) = (numbers(m * k, 7), numbers(n * k, 11), vec![UNTOUCHED; (m * n) as usize]);
+        let (a, b, mut c) = (numbers(m * k, 7), numbers(n * k, 11), vec![UNTOUCHED; (m * n) as usize]);
         let dot = |i: i32, j: i32| (0..k).map(|step| a[(i + step * m) as usize] * b[(j + step * n) as usize]).sum();
         let expected: Vec<f32> = (0..m * n).map(|at| dot(at % m, at / m)).collect();
-        let buffers = [&mut a[..], &mut b, &mut c, &mut [UNTOUCHED; 1024], &mut [UNTOUCHED; 1024]];
-        // SAFETY: as above.
-        launch((m, n), (128, 128), buffers, |thread, [a, b, c, staged @ ..]| unsafe {
-            let factors = (RawView::from_raw(a, layout!((m, k))), RawView::from_raw(b, layout!((n, k))));
-            let staged = staged.map(|at| RawViewMut::from_raw(at, gemm::STAGING));
-            gemm::kernel(thread, factors, RawViewMut::from_raw(c, layout!((m, n))), staged);
+        let outcome = launch(gemm::THREADS, gemm::SHARED_BYTES, (m, n), 128).run(&mut c, |thread, c| {
+            // SAFETY: the buffers hold the matrices.
+            unsafe { gemm::launch(thread, a.as_ptr(), b.as_ptr(), c, m, n, k) }
         });
-        assert_eq!(c, expected, "{m} x {n} x {k}");
+        assert_eq!((outcome, c), (Ok(()), expected), "{m} x {n} x {k}");
+    }
+}
+
+#[test]
+fn hgemm_multiplies() {
+    for (m, n, k) in [(128, 128, 256), (131, 5, 72), (3, 133, 8), (2, 2, 0)] {
+        let (a, b) = (numbers(m * k, 7), numbers(n * k, 11));
+        let dot = |i: i32, j: i32| (0..k).map(|step| a[(i * k + step) as usize] * b[(j * k + step) as usize]).sum();
+        let mut expected: Vec<f32> = (0..m * n).map(|at| dot(at / n, at % n)).collect();
+        expected.resize(expected.len().next_multiple_of(4), UNTOUCHED);
+        let (a, b) = (halves(&a), halves(&b));
+        let mut c = vec![u128::from(UNTOUCHED.to_bits()) * 0x1_0000_0001_0000_0001_0000_0001; expected.len() / 4];
+        let outcome = launch(hgemm::THREADS, hgemm::SHARED_BYTES, (m, n), 128).run(&mut c, |thread, c| {
+            // SAFETY: the buffers hold the matrices, and are aligned.
+            unsafe { hgemm::launch(thread, a.as_ptr().cast(), b.as_ptr().cast(), c.cast(), m, n, k) }
+        });
+        let found = c.iter().flat_map(|four| [0, 32, 64, 96].map(|shift| f32::from_bits((four >> shift) as u32)));
+        assert_eq!((outcome, found.collect()), (Ok(()), expected), "{m} x {n} x {k}");
+    }
+}
+
+/// The row of one query, from the keys and values up to its own.
+fn attend(query: &[f32], keys: &[f32], values: &[f32]) -> Vec<f32> {
+    let weight = |key: &[f32]| (query.iter().zip(key).map(|(q, k)| q * k).sum::<f32>() / 8.0).exp();
+    let weights: Vec<_> = keys.chunks(64).map(weight).collect();
+    let column = |at: usize| weights.iter().zip(values.chunks(64)).map(|(weight, row)| weight * row[at]).sum::<f32>();
+    (0..64).map(|at| column(at) / weights.iter().sum::<f32>()).collect()
+}
+
+#[test]
+fn attention_is_the_causal_softmax() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (heads, length) in [(1, 128), (2, 1), (1, 131)] {
+        let [q, k, v] =
+            [0; 3].map(|_| (0..heads * length * 64).map(|_| random.i8(-32..32) as f32 / 16.0).collect::<Vec<_>>());
+        let ([own_q, own_k, own_v], mut out) = ([&q, &k, &v].map(|all| halves(all)), halves(&vec![UNTOUCHED; q.len()]));
+        let outcome = launch(attention::THREADS, attention::SHARED_BYTES, (length as i32, 64 * heads as i32), 64).run(
+            &mut out,
+            // SAFETY: the buffers hold the matrices, and are aligned.
+            |thread, out| unsafe {
+                let [q, k, v] = [&own_q, &own_k, &own_v].map(|all| all.as_ptr().cast());
+                attention::launch(thread, q, k, v, out.cast(), length as i32)
+            },
+        );
+        assert_eq!(outcome, Ok(()));
+        for (row, found) in out.chunks(8).enumerate() {
+            let seen = row / length * length * 64..(row + 1) * 64;
+            let expected = attend(&q[row * 64..][..64], &k[seen.clone()], &v[seen]);
+            let close = |(found, expected): (f16, f32)| (found.to_f32() - expected).abs() < 0.004;
+            assert!(found.iter().flat_map(|vector| vector.0).zip(expected).all(close), "row {row} of {length}");
+        }
     }
 }
 

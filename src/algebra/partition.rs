@@ -72,7 +72,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     }
 
     /// A layout of threads or of values must give each of `0..size` once.
-    fn check_numbering(self, layout: Layout<'a>) -> Checked<()> {
+    pub(super) fn check_numbering(self, layout: Layout<'a>) -> Checked<()> {
         self.check_not_empty(layout)?;
         self.check_one_to_one(self.wrap(layout))?;
         let (size, greatest) =

@@ -70,7 +70,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(leaf(extent, self.with_sign_of(stride, dense.select(1, bytes / new_size))).into())
     }
 
-    fn with_sign_of(self, signed: Num, magnitude: Num) -> Num {
+    pub(super) fn with_sign_of(self, signed: Num, magnitude: Num) -> Num {
         signed.less(0).select(ZERO - magnitude, magnitude)
     }
 

@@ -327,6 +327,16 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(length)
     }
 
+    /// A tiled MMA or copy is only a type.
+    #[doc(alias = "TiledMma::new")]
+    pub(crate) fn check_static(self, shares: Tree<'a>) -> Checked<Cond> {
+        let tile = self.wrap(self.as_shape(self.items(shares).first())?);
+        let fixed = self.is_all_static(tile) && self.is_all_static(self.items(shares).last());
+        let text = "the threads and values must be static: write literals in `shape!(..)`, or `const NAME`";
+        require(fixed.into(), NotStatic, text, ZERO, ZERO)?;
+        Ok(YES)
+    }
+
     fn is_all_static(self, part: Tree<'a>) -> bool {
         if part.is_composed() {
             let offset = part.offset().num().is_static();

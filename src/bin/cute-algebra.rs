@@ -1,8 +1,8 @@
 //! A calculator for CuTe's layout algebra.
 
 use clap::{Args, Parser};
-use cute_algebra::__private::{MAX_TEXT, calculate, function_names};
-use cute_algebra::{DynTerm, Error, Picture};
+use cute_algebra::__private::{MAX_TEXT, atom_names, calculate, function_names};
+use cute_algebra::{DynTerm, Error};
 use rustyline::{DefaultEditor, error::ReadlineError};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::process::ExitCode;
@@ -50,8 +50,11 @@ fn examples() -> String {
   cute-algebra --table 'Sw<3,0,3> o 0 o (8,8):(8,1)'
   cute-algebra --svg --tile '(4,8)' '((2,4),(2,2)):((8,1),(4,16))' > threads.svg
 
-Functions: {}",
-        function_names().join(", ")
+Functions: {}
+
+Atoms: {}",
+        function_names().join(", "),
+        atom_names().collect::<Vec<_>>().join(", ")
     )
 }
 
@@ -61,9 +64,7 @@ impl Options {
         if !(*table || *svg || *latex || self.tile.is_some() || self.caption.is_some()) {
             return Ok(format!("{answer}\n"));
         }
-        let layout = answer.into_term()?;
-        let mut picture =
-            self.tile.as_ref().map_or_else(|| Picture::new(&layout), |tile| Picture::thread_value(&layout, tile))?;
+        let mut picture = answer.picture(self.tile.as_ref())?;
         if let Some(caption) = &self.caption {
             picture = picture.with_caption(caption);
         }

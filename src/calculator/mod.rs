@@ -1,12 +1,16 @@
 //! The language of the `cute-algebra` binary: terms, and calls of the operations by CuTe's names or by ours.
 
+mod atoms;
 mod layouts;
 mod tiled;
+
+pub use atoms::atom_names;
 
 use crate::dynamic::DynTerm;
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use crate::notation::{self, Syntax};
+use crate::picture::Picture;
 use crate::tsl::TiledStrided;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -20,6 +24,8 @@ pub enum Answer {
     Spelled(DynTerm, String),
     /// A tiled-strided layout.
     Tiled(TiledStrided),
+    /// An atom, a tiled MMA or a tiled copy.
+    Instruction(atoms::Instruction),
     /// Something that can only be printed.
     Text(String),
 }
@@ -36,7 +42,7 @@ pub fn calculate(text: &str) -> Result<Answer, Error> {
 /// The name of every function, in order.
 pub fn function_names() -> Vec<&'static str> {
     let own = crate::dynamic::OPERATIONS.iter().map(|row| row.0);
-    let mut names: Vec<_> = own.chain(layouts::names()).chain(tiled::NAMES).collect();
+    let mut names: Vec<_> = own.chain(layouts::names()).chain(tiled::NAMES).chain(atoms::NAMES).collect();
     names.sort_unstable();
     names.dedup();
     names
@@ -45,6 +51,7 @@ pub fn function_names() -> Vec<&'static str> {
 fn answer(syntax: &Syntax<'_>) -> Result<Answer, Error> {
     match syntax {
         Syntax::Text(text) => text.parse().map(Answer::Tiled),
+        Syntax::Name(name) if let Some(atom) = atoms::named(name) => atom.map(Answer::Instruction),
         Syntax::Call(name, arguments) if *name != "Layout" => call(name, arguments),
         _ => term(syntax).map(Answer::Term),
     }
@@ -57,6 +64,12 @@ fn term(syntax: &Syntax<'_>) -> Result<DynTerm, Error> {
 fn call(name: &str, arguments: &[Syntax<'_>]) -> Result<Answer, Error> {
     if let Some(answer) = tiled::call(name, arguments)? {
         return Ok(answer);
+    }
+    if let Some(answer) = atoms::call(name, arguments)? {
+        return Ok(answer);
+    }
+    if atoms::NAMES.contains(&name) {
+        return Err(wrong_arguments(name, arguments.len()));
     }
     if !function_names().contains(&name) {
         let reason = format_args!("there is no function `{name:.40}`; `cute-algebra --help` lists them");
@@ -75,7 +88,16 @@ impl Answer {
         match self {
             Answer::Term(term) | Answer::Spelled(term, _) => Ok(term),
             Answer::Tiled(tiled) => tiled.to_layout().map(DynTerm::from),
-            Answer::Text(text) => Err(Error::written(ErrorKind::RankMismatch, format_args!("`{text:.60}` is no term"))),
+            other => Err(Error::written(ErrorKind::RankMismatch, format_args!("`{other:.60}` is no term"))),
+        }
+    }
+
+    /// The answer drawn. With a `tile`, it is a thread-value layout over that.
+    pub fn picture(self, tile: Option<&DynTerm>) -> Result<Picture, Error> {
+        match (self, tile) {
+            (Answer::Instruction(instruction), None) => instruction.picture(),
+            (answer, None) => Picture::new(answer.into_term()?),
+            (answer, Some(tile)) => Picture::thread_value(answer.into_term()?, tile),
         }
     }
 
@@ -90,6 +112,7 @@ impl fmt::Display for Answer {
             Answer::Term(term) => term.fmt(f),
             Answer::Spelled(_, text) | Answer::Text(text) => text.fmt(f),
             Answer::Tiled(tiled) => tiled.fmt(f),
+            Answer::Instruction(instruction) => instruction.fmt(f),
         }
     }
 }

@@ -96,6 +96,31 @@ impl Form {
         }
     }
 
+    /// For a static swizzle over a static layout with no negative stride, the least power of two whose multiples pass
+    /// through it unchanged. Otherwise 0.
+    pub const fn swizzle_period(&self) -> i64 {
+        match self {
+            Form::Node(Kind::Composed, [Form::Node(Kind::Swizzle, fields), Form::Static(_) | Form::Dynamic, inner])
+                if inner.is_strided() && inner.is_static_and_rising() =>
+            {
+                let [Form::Static(bits), Form::Static(base), Form::Static(shift)] = fields else { return 0 };
+                1 << (*bits + *base + shift.abs())
+            }
+            _ => 0,
+        }
+    }
+
+    const fn is_static_and_rising(&self) -> bool {
+        let mut children = self.children();
+        while let [child, rest @ ..] = children {
+            if !child.is_static_and_rising() {
+                return false;
+            }
+            children = rest;
+        }
+        matches!(self, Form::Static(0..) | Form::Node(..))
+    }
+
     pub const fn dynamic_integers(&self) -> usize {
         let (mut count, mut children) = (matches!(self, Form::Dynamic) as usize, self.children());
         while let [child, rest @ ..] = children {

@@ -4,7 +4,7 @@
 #![allow(clippy::type_complexity)]
 
 use super::aliases::*;
-use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, Term, Tiler, ValueAt};
+use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, StaticSize, Term, Tiler, ValueAt};
 use super::walk::{Coords, Offsets, Walk};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
@@ -99,6 +99,25 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Careful>(self, coord, &mut trouble);
         bail!(trouble, op::ValueAt, (self, (coord,)));
         Ok(value)
+    }
+
+    /// The size as a [`StaticInt`], which [`unroll`](crate::tensor::unroll) takes also in generic code. It fails to compile
+    /// if the shape is dynamic.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// fn number(fragment: &mut Fragment<i32, impl AnyLayout>) {
+    ///     unroll(fragment.layout().static_size(), |index| fragment[index] = index);
+    /// }
+    /// let mut numbers = Fragment::new(layout!((2, 2)), 0);
+    /// number(&mut numbers);
+    /// assert_eq!(numbers.as_slice(), [0, 1, 2, 3]);
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    fn static_size(self) -> StaticSize<Self> {
+        if Verdict::<op::FixedSize, (Self, ()), StaticSize<Self>>::REFUSED { keep_out_of_line() }
+        Repr::scatter(&[], 0).0
     }
 
     /// The offset at each 1-D index, in order.

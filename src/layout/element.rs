@@ -28,6 +28,8 @@ macro_rules! sizes {
 }
 
 sizes!(u8 i8 u16 i16 u32 i32 u64 i64 u128 i128 usize isize f32 f64);
+#[cfg(feature = "half")]
+sizes!(half::f16 half::bf16);
 
 impl<T: ElementSize, const N: usize> ElementSize for [T; N]
 where

@@ -44,3 +44,5 @@ pub type MapMode<L, P, B> = Replace<L, P, B>;
 pub type Recast<L, Old, New> = RecastBy<L, <New as ElementSize>::Bytes, <Old as ElementSize>::Bytes>;
 /// The result of [`BitSwizzle::composition`](crate::BitSwizzle::composition).
 pub type SwizzleComposition<F, G> = <Output<op::ComposeSwizzles, (F, (G,))> as Repr>::AsFunction;
+/// The result of [`AnyLayout::static_size`].
+pub type StaticSize<L> = <Output<op::FixedSize, (Plain<L>, ())> as Repr>::AsStatic;

@@ -22,6 +22,7 @@ pub enum Syntax<'t> {
     Swizzle([i64; 3]),
     /// Two or more links with `o` between them.
     Chain(Vec<Syntax<'t>>),
+    Name(&'t str),
     Call(&'t str, Vec<Syntax<'t>>),
     List(Vec<Syntax<'t>>),
     Text(#[cfg_attr(not(feature = "__calculator"), expect(dead_code))] &'t str),
@@ -142,8 +143,8 @@ fn named<'t>(input: &mut Input<'t>, depth: usize) -> Parsed<Syntax<'t>> {
             fields.map(|(_, bits, _, base, _, shift, ..)| Syntax::Swizzle([bits, base, shift])).parse_next(input)
         }
         name => {
-            let arguments = preceded(expected("`(` after a name", '('), items(')', "`,` or `)`", depth));
-            arguments.map(|arguments| Syntax::Call(name, arguments)).parse_next(input)
+            let arguments = opt(preceded(token('('), items(')', "`,` or `)`", depth))).parse_next(input)?;
+            Ok(arguments.map_or(Syntax::Name(name), |arguments| Syntax::Call(name, arguments)))
         }
     }
 }

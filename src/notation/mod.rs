@@ -73,6 +73,9 @@ pub fn term(syntax: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
             _ => Err(Error::written(ErrorKind::Syntax, "`Layout` takes a shape and, optionally, a stride")),
         },
         Syntax::Call(name, arguments) => calls(name, arguments),
+        Syntax::Name(name) => {
+            Err(Error::written(ErrorKind::Syntax, format_args!("`{name:.40}` stands where a term was expected")))
+        }
         Syntax::List(_) | Syntax::Text(_) => {
             Err(Error::written(ErrorKind::Syntax, "a list or a quoted text stands where a term was expected"))
         }

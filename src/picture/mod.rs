@@ -49,6 +49,12 @@ const WHITE: [u8; 3] = [0xff; 3];
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
+    /// They stand one below the other.
+    grids: Vec<Grid>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Grid {
     caption: String,
     rows: usize,
     cols: usize,
@@ -118,16 +124,16 @@ impl Picture {
             }
             cells.push(Cell { lines: vec![text], colour: value.as_integer().map_or(WHITE, colour) });
         }
-        Ok(Picture { caption: notation(&layout)?, rows, cols, cells })
+        Ok(Picture { grids: vec![Grid { caption: notation(&layout)?, rows, cols, cells }] })
     }
 
     /// Each cell of a `tile` shows the thread and the value that hold it, and has the thread's colour.
     ///
-    /// `layout` maps `(thread, value)` to a column-major index into the tile, or to a coordinate of it. Where threads
-    /// share a cell, it shows the first.
+    /// `layout` maps `(thread, value)` to a column-major index into the tile, or to a coordinate of it. Where several
+    /// threads share a cell, it shows the first and how many others there are, as in `T0+3`.
     pub fn thread_value(layout: impl Operand, tile: impl Operand) -> Result<Picture, Error> {
         let ((threads, each), (rows, cols)) = (grid(&layout)?, grid(&tile)?);
-        let mut owners = vec![None; rows * cols];
+        let mut owners = vec![Vec::new(); rows * cols];
         for (index, place) in values(&layout, threads * each).enumerate() {
             let (place, owner) = (place?, (index % threads, index / threads));
             let cell = place_in(&place, &tile).and_then(|cell| owners.get_mut(cell));
@@ -135,25 +141,40 @@ impl Picture {
                 let reason = format_args!("value {} of thread {} is at {place}, outside the tile", owner.1, owner.0);
                 return Err(Error::written(ErrorKind::IndexOutOfRange, reason));
             };
-            *cell = Some(cell.map_or(owner, |earlier| owner.min(earlier)));
+            cell.push(owner);
         }
-        let cell = |owner| match owner {
-            Some((thread, value)) => {
-                Cell { lines: vec![format!("T{thread}"), format!("V{value}")], colour: colour(thread as i64) }
-            }
-            None => Cell { lines: Vec::new(), colour: WHITE },
+        let cell = |mut owners: Vec<(usize, usize)>| {
+            owners.sort_unstable();
+            owners.dedup_by_key(|(thread, _)| *thread);
+            let [(thread, value), ref others @ ..] = owners[..] else {
+                return Cell { lines: Vec::new(), colour: WHITE };
+            };
+            let others = if others.is_empty() { String::new() } else { format!("+{}", others.len()) };
+            Cell { lines: vec![format!("T{thread}{others}"), format!("V{value}")], colour: colour(thread as i64) }
         };
-        Ok(Picture { caption: notation(&layout)?, rows, cols, cells: owners.into_iter().map(cell).collect() })
+        let cells = owners.into_iter().map(cell).collect();
+        Ok(Picture { grids: vec![Grid { caption: notation(&layout)?, rows, cols, cells }] })
     }
 
-    /// Puts `caption` above the grid, in place of the layout's notation. It is plain text on one line, in every format.
+    /// Puts `caption` above the first grid, in place of the layout's notation. It is plain text on one line, in every format.
     #[must_use]
     #[inline]
-    pub fn with_caption(self, caption: &str) -> Picture {
+    pub fn with_caption(mut self, caption: &str) -> Picture {
         let printable = |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c };
-        Picture { caption: caption.chars().map(printable).collect(), ..self }
+        self.grids[0].caption = caption.chars().map(printable).collect();
+        self
     }
 
+    /// This picture with `other` below it, as for the three matrices of a tiled MMA.
+    #[must_use]
+    #[inline]
+    pub fn followed_by(mut self, other: Picture) -> Picture {
+        self.grids.extend(other.grids);
+        self
+    }
+}
+
+impl Grid {
     /// Each cell with its row and column, row by row.
     fn cells(&self) -> impl Iterator<Item = (usize, usize, &Cell)> {
         (0..self.rows)

@@ -1,6 +1,6 @@
 //! A picture as SVG.
 
-use super::{Picture, digits};
+use super::{Grid, Picture, digits};
 use alloc::{format, string::String};
 
 /// In pixels, for a monospaced font of size 13.
@@ -20,16 +20,25 @@ impl Picture {
     #[must_use]
     #[inline]
     pub fn svg(&self) -> String {
-        let cell_width = (self.widest_line() * CHARACTER + PADDING).max(CELL);
-        let (left, top) = (digits(self.rows) * CHARACTER + 2 * PADDING, 2 * LINE + 2 * PADDING + 4);
-        let width = (left + self.cols * cell_width).max(self.caption.chars().count() * CHARACTER + PADDING) + PADDING;
-        let height = top + self.rows * CELL + PADDING;
-        let mut svg = format!(
+        let (mut body, mut width, mut height) = (String::new(), 0, 0);
+        self.grids.iter().for_each(|grid| body += &grid.svg(&mut width, &mut height));
+        format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
              font-family=\"monospace\" font-size=\"13\" text-anchor=\"middle\">\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>\n"
-        );
-        svg += &text(PADDING, PADDING + LINE - 2, " text-anchor=\"start\"", &self.caption);
+             <rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>\n{body}</svg>\n"
+        )
+    }
+}
+
+impl Grid {
+    /// The grid below an image of this size, which grows to hold it.
+    #[inline]
+    fn svg(&self, width: &mut usize, height: &mut usize) -> String {
+        let cell_width = (self.widest_line() * CHARACTER + PADDING).max(CELL);
+        let (left, top) = (digits(self.rows) * CHARACTER + 2 * PADDING, *height + 2 * LINE + 2 * PADDING + 4);
+        let mut svg = text(PADDING, *height + PADDING + LINE - 2, " text-anchor=\"start\"", &self.caption);
+        let own = (left + self.cols * cell_width).max(self.caption.chars().count() * CHARACTER + PADDING) + PADDING;
+        (*width, *height) = (own.max(*width), top + self.rows * CELL + PADDING);
         let (across, down) = (|col| left + col * cell_width, |row| top + row * CELL);
         // Text stands on its baseline, a little below the middle.
         let middle = |row| down(row) + CELL / 2 + 4;
@@ -50,6 +59,6 @@ impl Picture {
                     &text(x + cell_width / 2, middle(row) + index * LINE - (cell.lines.len() - 1) * LINE / 2, "", line);
             }
         }
-        svg + "</svg>\n"
+        svg
     }
 }

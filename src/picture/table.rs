@@ -1,13 +1,20 @@
 //! A picture as a text table.
 
-use super::{Picture, digits};
-use alloc::{format, string::String};
+use super::{Grid, Picture, digits};
+use alloc::{format, string::String, vec::Vec};
 
 impl Picture {
     /// A table for a terminal.
     #[must_use]
     #[inline]
     pub fn text(&self) -> String {
+        self.grids.iter().map(Grid::text).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Grid {
+    #[inline]
+    fn text(&self) -> String {
         let width = self.cells.iter().map(|cell| cell.lines.join(" ").len()).fold(digits(self.cols), usize::max);
         let margin = digits(self.rows);
         let numbers: String = (0..self.cols).map(|col| format!("  {col:>width$} ")).collect();

@@ -150,7 +150,7 @@ impl<C: Care, Op: Operation, Planned: Sym, X: Repr, Out: Repr> Fallback<C, Op, P
 
     /// It takes and gives values, so that the first try keeps its own in registers. A GPU has no stack to call it with.
     #[cold]
-    #[cfg_attr(any(target_arch = "nvptx64", target_arch = "amdgpu"), inline(always))]
+    #[cfg_attr(any(cute_algebra_device, target_arch = "nvptx64", target_arch = "amdgpu"), inline(always))]
     fn second_try(mut inputs: Values<X>, first: Fault) -> (Values<Out>, Trouble) {
         let unmerged = Self::JOINTS.merge(&mut inputs, if <Is64<Planned>>::BOOL { i64::MAX } else { i32::MAX.into() });
         let mut outputs = Values::<Out>::zeros();

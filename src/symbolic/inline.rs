@@ -42,6 +42,16 @@ impl<T: Copy, N: Nat> Inline<T, N> {
     }
 }
 
+impl<T: Copy, N: Nat> Inline<T, N> {
+    /// # Safety
+    ///
+    /// Zero bytes are a `T`.
+    #[inline(always)]
+    pub unsafe fn zeroed() -> Self {
+        Inline(MaybeUninit::zeroed())
+    }
+}
+
 impl<N: Nat> Inline<i64, N> {
     #[inline(always)]
     pub fn zeros() -> Self {

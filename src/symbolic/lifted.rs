@@ -456,6 +456,54 @@ pub struct gather_5<found_, layout_>(found_, layout_);
 impl<found_: Sym, layout_: Sym> Eval for gather_5<found_, layout_> { type Out = v::push<found_, layout_>; }
 pub struct gather_6<coord_, found_, kept_, layout_>(coord_, found_, kept_, layout_);
 impl<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym> Eval for gather_6<coord_, found_, kept_, layout_> { type Out = branch<branch<kept_, gather_3<coord_>, gather_4<coord_>>, gather_5<found_, layout_>, Just<found_>>; }
+pub struct gemm_counts_1<self_>(self_);
+impl<self_: Algebra> Step for gemm_counts_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<both<at0<State_>, at1<self_::as_layout<self_, at0<Item_>>>>, at1<self_::as_layout<self_, at1<Item_>>>>, at1<self_::instruction_counts<self_, at0<self_::as_layout<self_, at0<Item_>>>, at0<self_::as_layout<self_, at1<Item_>>>>>>, v::push<at1<State_>, at0<self_::instruction_counts<self_, at0<self_::as_layout<self_, at0<Item_>>>, at0<self_::as_layout<self_, at1<Item_>>>>>>); }
+pub struct gemm_counts_2<a_, b_, c_, checks_, self_>(a_, b_, c_, checks_, self_);
+impl<a_: Sym, b_: Sym, c_: Sym, checks_: Sym, self_: Algebra> Eval for gemm_counts_2<a_, b_, c_, checks_, self_> { type Out = (v::list_of<(at0<c_>, at1<c_>, at1<a_>, v::mul<v::mul<at0<c_>, at1<c_>>, at1<a_>>)>, both<both<both<both<checks_, v::require<v::is<at0<a_>, at0<c_>>, Law<54439>, at0<a_>, at0<c_>>>, v::require<v::is<at0<b_>, at1<c_>>, Law<45837>, at0<b_>, at1<c_>>>, v::require<v::is<at1<a_>, at1<b_>>, Law<51807>, at1<a_>, at1<b_>>>, at1<self_::check_unrolled<self_, v::mul<v::mul<at0<c_>, at1<c_>>, at1<a_>>>>>); }
+pub struct instruction_counts_1<counts_, self_>(counts_, self_);
+impl<counts_: Sym, self_: Algebra> Eval for instruction_counts_1<counts_, self_> { type Out = self_::size_of<self_, v::first<counts_>>; }
+pub struct copy_count_1<self_>(self_);
+impl<self_: Algebra> Step for copy_count_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, v::first<v::modes<at0<Item_>>>>, v::num<at1<Item_>>>, Known<typenum::U0>>, Law<56523>, self_::size_of<self_, v::first<v::modes<at0<Item_>>>>, v::num<at1<Item_>>>>, at1<self_::fixed_size<self_, at0<Item_>>>>, v::push<at1<State_>, v::div<at0<self_::fixed_size<self_, at0<Item_>>>, v::num<at1<Item_>>>>); }
+pub struct copy_count_2<checks_, counts_, self_>(checks_, counts_, self_);
+impl<checks_: Sym, counts_: Sym, self_: Algebra> Eval for copy_count_2<checks_, counts_, self_> { type Out = (v::first<counts_>, both<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>, at1<self_::check_unrolled<self_, v::first<counts_>>>>); }
+pub struct check_vectors_1<layout_, self_, width_>(layout_, self_, width_);
+impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_1<layout_, self_, width_> { type Out = (at0<self_::check_vectors<self_, v::inner<layout_>, width_>>, both<both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<5756>, v::ZERO, v::ZERO>, v::require<v::at_most<width_, v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>>, Law<59745>, v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>>, v::require<self_::is_multiple<self_, v::num<v::offset<layout_>>, width_>, Law<36773>, v::num<v::offset<layout_>>, width_>>, at1<self_::check_vectors<self_, v::inner<layout_>, width_>>>); }
+pub struct check_vectors_2<self_, width_>(self_, width_);
+impl<self_: Algebra, width_: Sym> Step for check_vectors_2<self_, width_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<self_::is_multiple<self_, v::num<v::stride<Item_>>, width_>, Law<36773>, v::num<v::stride<Item_>>, width_>>; }
+pub struct check_vectors_3<layout_, self_, width_>(layout_, self_, width_);
+impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_3<layout_, self_, width_> { type Out = (v::YES, v::fold<v::tail<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, both<both<v::require<self_::are_integers<self_, v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, Law<61918>, v::ZERO, v::ZERO>, v::require<v::known<v::is<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>, Known<typenum::U1>>>, Law<47615>, width_, v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>>, v::require<v::is<v::rem<v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>, width_>, Known<typenum::U0>>, Law<3887>, width_, v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>, check_vectors_2<self_, width_>>); }
+pub struct check_vectors_4<layout_, self_, width_>(layout_, self_, width_);
+impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_4<layout_, self_, width_> { type Out = branch<v::is_composed<layout_>, check_vectors_1<layout_, self_, width_>, check_vectors_3<layout_, self_, width_>>; }
+pub struct check_uncut_1<self_>(self_);
+impl<self_: Algebra> Step for check_uncut_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct check_uncut_2<self_>(self_);
+impl<self_: Algebra> Step for check_uncut_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
+pub struct check_uncut_3<self_, width_>(self_, width_);
+impl<self_: Algebra, width_: Sym> Step for check_uncut_3<self_, width_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_uncut_along<self_, v::map<v::map<at1<State_>, check_uncut_1<self_>>, check_uncut_2<self_>>, v::num<Item_>, width_>>>, v::map<at1<State_>, check_uncut_1<self_>>); }
+pub struct check_uncut_4<guide_, room_, self_, width_>(guide_, room_, self_, width_);
+impl<guide_: Sym, room_: Sym, self_: Algebra, width_: Sym> Eval for check_uncut_4<guide_, room_, self_, width_> { type Out = (v::YES, at0<v::fold<v::items<room_>, (v::require<v::is<v::rem<v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<guide_>>>>>, width_>, Known<typenum::U0>>, Law<44637>, width_, v::ZERO>, v::leaves<self_::simplest<self_, v::leaves<guide_>>>), check_uncut_3<self_, width_>>>); }
+pub struct check_uncut_along_1<self_, width_>(self_, width_);
+impl<self_: Algebra, width_: Sym> Step for check_uncut_along_1<self_, width_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::is_multiple<self_, v::num<v::stride<Item_>>, width_>>; }
+pub struct check_uncut_along_2<room_, self_, steps_, width_>(room_, self_, steps_, width_);
+impl<room_: Sym, self_: Algebra, steps_: Sym, width_: Sym> Eval for check_uncut_along_2<room_, self_, steps_, width_> { type Out = ((), v::require<v::fold<v::tail<steps_>, v::both<v::is<v::num<v::stride<v::first<steps_>>>, Known<typenum::U1>>, self_::is_multiple<self_, room_, width_>>, check_uncut_along_1<self_, width_>>, Law<20029>, room_, width_>); }
+pub struct recast_view_1<layout_>(layout_);
+impl<layout_: Sym> Eval for recast_view_1<layout_> { type Out = (layout_, YES); }
+pub struct recast_view_2<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
+impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_2<layout_, new_size_, old_size_, self_> { type Out = (v::composed<v::outer<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, v::offset<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at0<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>, both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<59306>, v::ZERO, v::ZERO>, at1<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at1<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>); }
+pub struct recast_view_3<new_size_, old_size_, self_>(new_size_, old_size_, self_);
+impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_view_3<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>, (new_size_, old_size_)>>>, v::either<at1<State_>, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>>, v::push<at2<State_>, at0<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>, (new_size_, old_size_)>>>); }
+pub struct recast_view_4<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
+impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_4<layout_, new_size_, old_size_, self_> { type Out = (v::wrap<self_::refill<self_, v::layout<layout_>, at2<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>>>, both<at0<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>, v::require<at1<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>, Law<7087>, v::ZERO, v::ZERO>>); }
+pub struct recast_view_5<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
+impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_5<layout_, new_size_, old_size_, self_> { type Out = branch<v::is_composed<layout_>, recast_view_2<layout_, new_size_, old_size_, self_>, recast_view_4<layout_, new_size_, old_size_, self_>>; }
+pub struct recast_exactly_1<old_>(old_);
+impl<old_: Sym> Eval for recast_exactly_1<old_> { type Out = v::extent<old_>; }
+pub struct recast_exactly_2<old_>(old_);
+impl<old_: Sym> Eval for recast_exactly_2<old_> { type Out = v::abs<v::num<v::stride<old_>>>; }
+pub struct recast_exactly_3<count_>(count_);
+impl<count_: Sym> Eval for recast_exactly_3<count_> { type Out = v::new_leaf<count_, v::ONE>; }
+pub struct recast_exactly_4<count_, old_, self_>(count_, old_, self_);
+impl<count_: Sym, old_: Sym, self_: Algebra> Eval for recast_exactly_4<count_, old_, self_> { type Out = v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, v::num<v::stride<old_>>, count_>>; }
 pub struct right_inverse_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for right_inverse_1<layout_, self_> { type Out = self_::composed_right_inverse<self_, layout_>; }
 pub struct right_inverse_2<layout_, self_>(layout_, self_);
@@ -894,6 +942,52 @@ pub struct equal_13<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_13<a_, b_, self_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_, self_>, Just<NO>>, equal_5<a_, b_, self_>, equal_12<a_, b_, self_>>; }
 pub struct equal_14<a_, b_, self_>(a_, b_, self_);
 impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_14<a_, b_, self_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_13<a_, b_, self_>>; }
+pub struct mma_shares_1<position_>(position_);
+impl<position_: Sym> Step for mma_shares_1<position_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::mul<v::num<v::stride<Item_>>, position_>>; }
+pub struct mma_shares_2<axes_, axis_, checks_, position_, self_, sizes_>(axes_, axis_, checks_, position_, self_, sizes_);
+impl<axes_: Sym, axis_: Sym, checks_: Sym, position_: Sym, self_: Algebra, sizes_: Sym> Eval for mma_shares_2<axes_, axis_, checks_, position_, self_, sizes_> { type Out = (v::push<axes_, v::map_leaves<axis_, mma_shares_1<position_>>>, checks_, v::mul<position_, self_::size_of<self_, axis_>>, v::push<sizes_, self_::size_of<self_, axis_>>); }
+pub struct mma_shares_3<arrangement_, orders_, self_, shape_>(arrangement_, orders_, self_, shape_);
+impl<arrangement_: Sym, orders_: Sym, self_: Algebra, shape_: Sym> Step for mma_shares_3<arrangement_, orders_, self_, shape_> { type Out<State_: Sym, Item_: Sym> = call<mma_shares_2<at0<State_>, at0<self_::split_axis<self_, at0<self_::tuple_get<self_, orders_, Item_>>, v::num<at0<self_::tuple_get<self_, shape_, Item_>>>, self_::size_of<self_, at0<self_::get<self_, arrangement_, Item_>>>>>, both<both<both<both<at1<State_>, at1<self_::tuple_get<self_, shape_, Item_>>>, at1<self_::get<self_, arrangement_, Item_>>>, at1<self_::tuple_get<self_, orders_, Item_>>>, at1<self_::split_axis<self_, at0<self_::tuple_get<self_, orders_, Item_>>, v::num<at0<self_::tuple_get<self_, shape_, Item_>>>, self_::size_of<self_, at0<self_::get<self_, arrangement_, Item_>>>>>>, at2<State_>, self_, at3<State_>>>; }
+pub struct mma_shares_4<arrangement_, checks_, levels_, modes_, parts_, self_, sizes_, threads_>(arrangement_, checks_, levels_, modes_, parts_, self_, sizes_, threads_);
+impl<arrangement_: Sym, checks_: Sym, levels_: Sym, modes_: Sym, parts_: Sym, self_: Algebra, sizes_: Sym, threads_: Sym> Eval for mma_shares_4<arrangement_, checks_, levels_, modes_, parts_, self_, sizes_, threads_> { type Out = (v::list_of<(sizes_, v::wrap<self_::pair<self_, at0<self_::coalesce<self_, at0<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>>, self_::pair<self_, v::last<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, v::last<levels_>>>>)>, both<both<both<both<both<checks_, at1<self_::as_layout<self_, v::last<parts_>>>>, at1<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>, at1<self_::plain_right_inverse<self_, threads_>>>, at1<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>, at1<self_::coalesce<self_, at0<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>>>); }
+pub struct mma_shares_5<arrangement_, checks_, modes_, orders_, parts_, self_, shape_, threads_>(arrangement_, checks_, modes_, orders_, parts_, self_, shape_, threads_);
+impl<arrangement_: Sym, checks_: Sym, modes_: Sym, orders_: Sym, parts_: Sym, self_: Algebra, shape_: Sym, threads_: Sym> Eval for mma_shares_5<arrangement_, checks_, modes_, orders_, parts_, self_, shape_, threads_> { type Out = call<mma_shares_4<arrangement_, both<at1<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>, at1<self_::zip<self_, at0<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>>>>, v::modes<at0<self_::zip<self_, at0<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>>>>, modes_, parts_, self_, at3<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>, threads_>>; }
+pub struct split_axis_1<copies_, extent_>(copies_, extent_);
+impl<copies_: Sym, extent_: Sym> Eval for split_axis_1<copies_, extent_> { type Out = (v::new_leaf<v::mul<extent_, copies_>, v::ONE>, YES); }
+pub struct split_axis_2<order_, self_>(order_, self_);
+impl<order_: Sym, self_: Algebra> Eval for split_axis_2<order_, self_> { type Out = (at0<self_::as_tile<self_, order_>>, at1<self_::as_tile<self_, order_>>); }
+pub struct step_by_atom_1<steps_>(steps_);
+impl<steps_: Sym> Eval for step_by_atom_1<steps_> { type Out = v::first<v::modes<steps_>>; }
+pub struct step_by_atom_2<steps_>(steps_);
+impl<steps_: Sym> Eval for step_by_atom_2<steps_> { type Out = v::last<v::modes<steps_>>; }
+pub struct step_by_atom_3<mode_, self_>(mode_, self_);
+impl<mode_: Sym, self_: Algebra> Eval for step_by_atom_3<mode_, self_> { type Out = v::new_leaf<self_::size_of<self_, mode_>, v::ZERO>; }
+pub struct step_by_atom_4<mode_, modes_, place_, self_, steps_>(mode_, modes_, place_, self_, steps_);
+impl<mode_: Sym, modes_: Sym, place_: Sym, self_: Algebra, steps_: Sym> Eval for step_by_atom_4<mode_, modes_, place_, self_, steps_> { type Out = branch<v::is<place_, v::num<v::last<v::items<modes_>>>>, step_by_atom_2<steps_>, step_by_atom_3<mode_, self_>>; }
+pub struct step_by_atom_5<modes_, self_, steps_>(modes_, self_, steps_);
+impl<modes_: Sym, self_: Algebra, steps_: Sym> Step for step_by_atom_5<modes_, self_, steps_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, branch<v::is<at1<State_>, v::num<v::first<v::items<modes_>>>>, step_by_atom_1<steps_>, step_by_atom_4<Item_, modes_, at1<State_>, self_, steps_>>>, v::add<at1<State_>, Known<typenum::U1>>); }
+pub struct copy_shares_1<checks_, each_, layout_, own_, reference_, self_, shares_, side_>(checks_, each_, layout_, own_, reference_, self_, shares_, side_);
+impl<checks_: Sym, each_: Sym, layout_: Sym, own_: Sym, reference_: Sym, self_: Algebra, shares_: Sym, side_: Sym> Eval for copy_shares_1<checks_, each_, layout_, own_, reference_, self_, shares_, side_> { type Out = (v::list_of<(v::first<v::items<shares_>>, v::wrap<self_::pair<self_, at0<self_::coalesce<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>, v::first<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>, self_::pair<self_, at0<self_::coalesce<self_, v::last<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>>>, at0<self_::coalesce<self_, v::last<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>>>)>, both<both<both<both<both<both<both<both<both<checks_, v::require<v::is<v::rem<at0<(v::num<v::first<own_>>, v::num<v::first<each_>>)>, at1<(v::num<v::first<own_>>, v::num<v::first<each_>>)>>, Known<typenum::U0>>, Law<63267>, at0<(v::num<v::first<own_>>, v::num<v::first<each_>>)>, at1<(v::num<v::first<own_>>, v::num<v::first<each_>>)>>>, v::require<v::is<v::rem<at0<(v::num<v::last<own_>>, v::num<v::last<each_>>)>, at1<(v::num<v::last<own_>>, v::num<v::last<each_>>)>>, Known<typenum::U0>>, Law<58158>, at0<(v::num<v::last<own_>>, v::num<v::last<each_>>)>, at1<(v::num<v::last<own_>>, v::num<v::last<each_>>)>>>, at1<self_::zipped_divide<self_, layout_, each_>>>, at1<self_::plain_right_inverse<self_, reference_>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>, at1<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>, at1<self_::coalesce<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>, v::first<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>>, at1<self_::coalesce<self_, v::last<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>>>>, at1<self_::coalesce<self_, v::last<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>); }
+pub struct copy_partition_1<halves_>(halves_);
+impl<halves_: Sym> Eval for copy_partition_1<halves_> { type Out = v::modes<v::last<halves_>>; }
+pub struct copy_partition_2<halves_>(halves_);
+impl<halves_: Sym> Eval for copy_partition_2<halves_> { type Out = v::tail<halves_>; }
+pub struct mma_partition_1<checks_, count_>(checks_, count_);
+impl<checks_: Sym, count_: Sym> Eval for mma_partition_1<checks_, count_> { type Out = (count_, checks_); }
+pub struct mma_partition_2<checks_, count_, repeats_, self_>(checks_, count_, repeats_, self_);
+impl<checks_: Sym, count_: Sym, repeats_: Sym, self_: Algebra> Eval for mma_partition_2<checks_, count_, repeats_, self_> { type Out = (at0<self_::coalesce<self_, self_::pair<self_, v::first<repeats_>, count_>>>, both<checks_, at1<self_::coalesce<self_, self_::pair<self_, v::first<repeats_>, count_>>>>); }
+pub struct mma_partition_3<self_>(self_);
+impl<self_: Algebra> Step for mma_partition_3<self_> { type Out<State_: Sym, Item_: Sym> = (at1<branch<v::is_empty<at2<State_>>, mma_partition_1<at0<State_>, Item_>, mma_partition_2<at0<State_>, Item_, at2<State_>, self_>>>, v::push<at1<State_>, at0<branch<v::is_empty<at2<State_>>, mma_partition_1<at0<State_>, Item_>, mma_partition_2<at0<State_>, Item_, at2<State_>, self_>>>>, v::tail<at2<State_>>); }
+pub struct mma_partition_4<checks_, dealt_, modes_, repeats_, self_, tiles_>(checks_, dealt_, modes_, repeats_, self_, tiles_);
+impl<checks_: Sym, dealt_: Sym, modes_: Sym, repeats_: Sym, self_: Algebra, tiles_: Sym> Eval for mma_partition_4<checks_, dealt_, modes_, repeats_, self_, tiles_> { type Out = (self_::pair<self_, v::first<dealt_>, at1<v::fold<tiles_, (checks_, modes_, repeats_), mma_partition_3<self_>>>>, at0<v::fold<tiles_, (checks_, modes_, repeats_), mma_partition_3<self_>>>); }
+pub struct mma_fragment_1<self_>(self_);
+impl<self_: Algebra> Step for mma_fragment_1<self_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<self_::size_of<self_, Item_>, v::ZERO>; }
+pub struct retiler_1<repeats_, self_>(repeats_, self_);
+impl<repeats_: Sym, self_: Algebra> Eval for retiler_1<repeats_, self_> { type Out = v::known<v::is<self_::rank<self_, repeats_>, Known<typenum::U2>>>; }
+pub struct retiler_2<own_, repeats_, self_>(own_, repeats_, self_);
+impl<own_: Sym, repeats_: Sym, self_: Algebra> Eval for retiler_2<own_, repeats_, self_> { type Out = self_::joined<self_, v::list_of<(own_,)>, v::modes<repeats_>>; }
+pub struct retiler_3<values_>(values_);
+impl<values_: Sym> Eval for retiler_3<values_> { type Out = v::list_of<(values_,)>; }
 pub struct scale_1<factor_, self_>(factor_, self_);
 impl<factor_: Sym, self_: Algebra> Step for scale_1<factor_, self_> { type Out<State_: Sym, Item_: Sym> = self_::scale<self_, Item_, factor_>; }
 pub struct scale_2<factor_, self_, stride_>(factor_, self_, stride_);
@@ -1292,6 +1386,8 @@ pub struct check_no_gaps_1<>();
 impl<> Step for check_no_gaps_1<> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::select<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>, Known<typenum::U1>, v::extent<Item_>>>; }
 pub struct check_select_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Step for check_select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, layout_, Item_>>>, v::xor<at1<State_>, v::two_to<v::min<v::max<at0<self_::place_of<self_, layout_, Item_>>, Known<typenum::U0>>, self_::rank<self_, layout_>>>>); }
+pub struct check_static_1<self_, shares_>(self_, shares_);
+impl<self_: Algebra, shares_: Sym> Eval for check_static_1<self_, shares_> { type Out = self_::is_all_static<self_, v::last<v::items<shares_>>>; }
 pub struct is_all_static_1<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for is_all_static_1<part_, self_> { type Out = self_::is_all_static<self_, v::outer<part_>>; }
 pub struct is_all_static_2<part_, self_>(part_, self_);
@@ -1312,15 +1408,21 @@ impl Rule for Law<1221> { const KIND: ErrorKind = ErrorKind::RankMismatch; const
 impl Rule for Law<1307> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout was expected"; const ALWAYS: bool = true; }
 impl Rule for Law<1358> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "neither of {} and {} divides the other"; const ALWAYS: bool = true; }
 impl Rule for Law<1812> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the shape and the unit have {} and {} extents, and need 2 each"; const ALWAYS: bool = true; }
+impl Rule for Law<2203> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the arrangement has {} modes and the permutation {}, where each needs 3: m, n and k"; const ALWAYS: bool = true; }
+impl Rule for Law<2419> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the source is for {} instructions, and the target for {}"; const ALWAYS: bool = true; }
 impl Rule for Law<3016> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a rank of {} cannot be padded to {}"; const ALWAYS: bool = true; }
+impl Rule for Law<3887> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "a vector has {} elements, and only {} lie in a row"; const ALWAYS: bool = true; }
+impl Rule for Law<4731> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the fragment has {} values in its first mode, and the copy is made for {}"; const ALWAYS: bool = true; }
 impl Rule for Law<4984> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "multiples of {} carry, which XOR strides cannot follow"; const ALWAYS: bool = true; }
 impl Rule for Law<5164> { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = false; }
 impl Rule for Law<5272> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the block's {}"; const ALWAYS: bool = true; }
+impl Rule for Law<5756> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only a swizzle keeps vectors whole"; const ALWAYS: bool = true; }
 impl Rule for Law<5871> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the layout does not start at 0"; const ALWAYS: bool = true; }
 impl Rule for Law<6169> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the multiples of the XOR mask {} leave a mode of extent {}"; const ALWAYS: bool = true; }
 impl Rule for Law<6332> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "a view of a composed layout reaches {}, past the limit of 2^31 - 1"; const ALWAYS: bool = true; }
 impl Rule for Law<6588> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the offset {} is negative, so it has no swizzle"; const ALWAYS: bool = false; }
 impl Rule for Law<6877> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a user's function has no known inverse"; const ALWAYS: bool = true; }
+impl Rule for Law<7087> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "no leaf has the static stride 1"; const ALWAYS: bool = true; }
 impl Rule for Law<9579> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "a layout of {} threads or values must number them from 0 without gaps, but it ends at {}"; const ALWAYS: bool = true; }
 impl Rule for Law<10430> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the source has {} elements and the target {}"; const ALWAYS: bool = true; }
 impl Rule for Law<11496> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "strides of different kinds cannot be added"; const ALWAYS: bool = true; }
@@ -1336,12 +1438,15 @@ impl Rule for Law<17386> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; c
 impl Rule for Law<17941> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the outer function is asked for {}, which lies outside its domain"; const ALWAYS: bool = true; }
 impl Rule for Law<18178> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view with XOR strides cannot be tiled: use the swizzle"; const ALWAYS: bool = true; }
 impl Rule for Law<18970> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "a tile of {} elements covers nothing"; const ALWAYS: bool = true; }
+impl Rule for Law<19385> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "{} bytes are no whole number of elements of size {}"; const ALWAYS: bool = true; }
 impl Rule for Law<19470> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate of rank {} was given for {} modes"; const ALWAYS: bool = true; }
+impl Rule for Law<20029> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "the edge, {} elements on, cuts through a vector of {}"; const ALWAYS: bool = true; }
 impl Rule for Law<20040> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "a step of {} falls between elements of size {}"; const ALWAYS: bool = true; }
 impl Rule for Law<21430> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "the divisor {} is not positive"; const ALWAYS: bool = true; }
 impl Rule for Law<21653> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the stride {} is no multiple of the smaller stride {}"; const ALWAYS: bool = true; }
 impl Rule for Law<26116> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "the element sizes {} and {} must be positive"; const ALWAYS: bool = true; }
 impl Rule for Law<26153> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a user's function cannot be moved: make it the outer function of the swizzled shape"; const ALWAYS: bool = true; }
+impl Rule for Law<26291> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the instruction parts the bytes of elements of size {}"; const ALWAYS: bool = true; }
 impl Rule for Law<28974> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} is below the {} that the smaller strides reach"; const ALWAYS: bool = true; }
 impl Rule for Law<29521> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the index {} is negative, so it cannot be split over several leaves"; const ALWAYS: bool = false; }
 impl Rule for Law<30859> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the inverse would not start at 0"; const ALWAYS: bool = true; }
@@ -1349,11 +1454,14 @@ impl Rule for Law<31078> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; c
 impl Rule for Law<31860> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "a user's function may give the same offset twice"; const ALWAYS: bool = true; }
 impl Rule for Law<32703> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a projection of {} items was given for {}"; const ALWAYS: bool = true; }
 impl Rule for Law<32795> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a swizzle composes with a whole layout, not with one mode"; const ALWAYS: bool = true; }
+impl Rule for Law<34080> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "the threads and values must be static: write literals in `shape!(..)`, or `const NAME`"; const ALWAYS: bool = true; }
 impl Rule for Law<34761> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the outer layout has a stride of 0 for an extent of {}"; const ALWAYS: bool = true; }
 impl Rule for Law<35144> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a dynamic extent of 1 leaves no gap, but its static stride {} has fixed one"; const ALWAYS: bool = true; }
 impl Rule for Law<35928> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides cannot be walked backwards, as the stride {} does"; const ALWAYS: bool = true; }
 impl Rule for Law<35938> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a tuple was expected"; const ALWAYS: bool = true; }
+impl Rule for Law<36773> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a step of {} breaks the alignment of vectors of {} elements"; const ALWAYS: bool = false; }
 impl Rule for Law<36937> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the profile has {} leaves for {} modes"; const ALWAYS: bool = true; }
+impl Rule for Law<38446> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "these atoms leave gaps among the threads: they have {}, and number them up to {}"; const ALWAYS: bool = true; }
 impl Rule for Law<39025> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`"; const ALWAYS: bool = true; }
 impl Rule for Law<39380> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the first term of a sum of bases is 0 at run time"; const ALWAYS: bool = true; }
 impl Rule for Law<41410> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides have no meaning here"; const ALWAYS: bool = true; }
@@ -1363,9 +1471,13 @@ impl Rule for Law<42620> { const KIND: ErrorKind = ErrorKind::RankMismatch; cons
 impl Rule for Law<42728> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a step of -{} goes back into a leaf of extent {}, and only the last leaf continues below 0"; const ALWAYS: bool = true; }
 impl Rule for Law<43675> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "copies of this tile reach only {} of {} elements"; const ALWAYS: bool = true; }
 impl Rule for Law<44466> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no mode {} in a layout of rank {}"; const ALWAYS: bool = true; }
+impl Rule for Law<44637> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "a vector of {} elements would cross from one row of a masked tile to the next"; const ALWAYS: bool = true; }
 impl Rule for Law<44818> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a composed layout has no strides to work with"; const ALWAYS: bool = true; }
 impl Rule for Law<45294> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the inner layout gives coordinates, so its inverse has no single run of offsets"; const ALWAYS: bool = true; }
+impl Rule for Law<45796> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "a tile of {} is no multiple of the {} that the atoms cover"; const ALWAYS: bool = true; }
+impl Rule for Law<45837> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "B has {} MMAs along n, and C has {}"; const ALWAYS: bool = true; }
 impl Rule for Law<47184> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the XOR mask {} has no leading bit of its own, so elements may be shared"; const ALWAYS: bool = true; }
+impl Rule for Law<47615> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a vector of {} elements needs the static stride 1, and the first leaf has {}"; const ALWAYS: bool = true; }
 impl Rule for Law<47634> { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = true; }
 impl Rule for Law<47766> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view is tiled by integer strides: use a tuple of tilers"; const ALWAYS: bool = true; }
 impl Rule for Law<48336> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "an integer was expected"; const ALWAYS: bool = true; }
@@ -1379,27 +1491,36 @@ impl Rule for Law<50828> { const KIND: ErrorKind = ErrorKind::NotRepresentable; 
 impl Rule for Law<50951> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the order is not nested like the shape"; const ALWAYS: bool = true; }
 impl Rule for Law<51178> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides count elements"; const ALWAYS: bool = true; }
 impl Rule for Law<51328> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the modes on the right add up to {}, which carries past {} on the left"; const ALWAYS: bool = true; }
+impl Rule for Law<51807> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "A has {} MMAs along k, and B has {}"; const ALWAYS: bool = true; }
 impl Rule for Law<52597> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a view selects each of its {} modes once"; const ALWAYS: bool = true; }
 impl Rule for Law<52996> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a fragment needs a static layout: write literals in `shape!(..)`, or `const NAME`"; const ALWAYS: bool = true; }
 impl Rule for Law<53040> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset cannot be added to XOR strides: use the swizzle"; const ALWAYS: bool = true; }
+impl Rule for Law<53837> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "a fragment has {} values in its first mode, and the instruction takes {}"; const ALWAYS: bool = true; }
 impl Rule for Law<54148> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "an empty layout has no elements to select"; const ALWAYS: bool = true; }
+impl Rule for Law<54439> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "A has {} MMAs along m, and C has {}"; const ALWAYS: bool = true; }
 impl Rule for Law<56230> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the swizzle moves groups of size {}, which are no power of two of elements of size {}"; const ALWAYS: bool = true; }
+impl Rule for Law<56523> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "the first mode has {} values, which is no multiple of the instruction's {}"; const ALWAYS: bool = true; }
 impl Rule for Law<57779> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "{} items were given for {} modes"; const ALWAYS: bool = true; }
 impl Rule for Law<57924> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a block of rank {} does not fit a shape of rank {}"; const ALWAYS: bool = true; }
 impl Rule for Law<57985> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "nothing is known of the values of a user's function"; const ALWAYS: bool = true; }
+impl Rule for Law<58158> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} values are no multiple of the instruction's {}"; const ALWAYS: bool = true; }
 impl Rule for Law<59071> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "coordinates cannot be written with XOR strides"; const ALWAYS: bool = true; }
 impl Rule for Law<59306> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "this outer function cannot be recast"; const ALWAYS: bool = true; }
+impl Rule for Law<59745> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "the swizzle keeps {} elements together, not {}"; const ALWAYS: bool = true; }
 impl Rule for Law<61561> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} elements are left to take, which is no multiple of the {} in the next mode"; const ALWAYS: bool = true; }
 impl Rule for Law<61918> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only integer strides can be contiguous"; const ALWAYS: bool = true; }
 impl Rule for Law<61969> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the unit's {}"; const ALWAYS: bool = true; }
 impl Rule for Law<62700> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no index {} in a mode of size {}"; const ALWAYS: bool = true; }
 impl Rule for Law<62844> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the shape has {} elements, and the view {}"; const ALWAYS: bool = true; }
+impl Rule for Law<63267> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} threads are no multiple of the instruction's {}"; const ALWAYS: bool = true; }
 impl Rule for Law<63431> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a mode of rank {} is no pair of tile and rest"; const ALWAYS: bool = true; }
+impl Rule for Law<63581> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "{} instructions are past the limit of 1024 for one call"; const ALWAYS: bool = true; }
 impl Rule for Law<63845> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the tile's {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
 impl Rule for Law<64152> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "padding to rank {} is past the limit of 64"; const ALWAYS: bool = true; }
 impl Rule for Law<64396> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: &'static str = "{} elements are past the limit of {} for a fragment"; const ALWAYS: bool = true; }
 impl Rule for Law<64532> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a step of {} neither divides the extent {} nor is a multiple of it"; const ALWAYS: bool = true; }
 impl Rule for Law<64754> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} does not step over the {} that smaller strides reach, so elements may be shared"; const ALWAYS: bool = true; }
+impl Rule for Law<64809> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "the shape must be static: write literals in `shape!(..)`, or `const NAME`"; const ALWAYS: bool = true; }
 
 pub trait Algebra {
     type placed<self_: Algebra, leaves_: Sym>: Sym;
@@ -1497,6 +1618,17 @@ pub trait Algebra {
     type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type dice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym>: Sym;
+    type fixed_size<self_: Algebra, layout_: Sym>: Sym;
+    type gemm_counts<self_: Algebra, fragments_: Sym, atoms_: Sym>: Sym;
+    type instruction_counts<self_: Algebra, fragment_: Sym, atom_: Sym>: Sym;
+    type check_unrolled<self_: Algebra, count_: Sym>: Sym;
+    type copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym>: Sym;
+    type check_vectors<self_: Algebra, layout_: Sym, width_: Sym>: Sym;
+    type is_multiple<self_: Algebra, number_: Sym, width_: Sym>: Sym;
+    type check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym>: Sym;
+    type check_uncut_along<self_: Algebra, steps_: Sym, room_: Sym, width_: Sym>: Sym;
+    type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym>: Sym;
     type integer_sum<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type integer_difference<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type integer_product<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -1614,6 +1746,19 @@ pub trait Algebra {
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym>: Sym;
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type equal<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type mma_shares<self_: Algebra, atom_: Sym, tiling_: Sym, modes_: Sym>: Sym;
+    type split_axis<self_: Algebra, order_: Sym, extent_: Sym, copies_: Sym>: Sym;
+    type step_by_atom<self_: Algebra, steps_: Sym, arrangement_: Sym, modes_: Sym>: Sym;
+    type in_elements<self_: Algebra, bytes_: Sym, size_: Sym>: Sym;
+    type atom_values<self_: Algebra, bytes_: Sym, size_: Sym>: Sym;
+    type copy_shares<self_: Algebra, shares_: Sym, atom_: Sym, size_: Sym>: Sym;
+    type check_shares<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type copy_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type mma_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type mma_fragment<self_: Algebra, shape_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type retiler<self_: Algebra, shares_: Sym, reference_: Sym, size_: Sym>: Sym;
+    type check_retile<self_: Algebra, layout_: Sym, block_: Sym, _parted_: Sym>: Sym;
+    type retiled<self_: Algebra, layout_: Sym, block_: Sym, parted_: Sym>: Sym;
     type scale<self_: Algebra, stride_: Sym, factor_: Sym>: Sym;
     type add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type longer<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -1706,6 +1851,7 @@ pub trait Algebra {
     type check_no_gaps<self_: Algebra, tile_: Sym>: Sym;
     type check_select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
     type fragment_length<self_: Algebra, layout_: Sym>: Sym;
+    type check_static<self_: Algebra, shares_: Sym>: Sym;
     type is_all_static<self_: Algebra, part_: Sym>: Sym;
     type compact_like<self_: Algebra, layout_: Sym>: Sym;
     type enter_coalesce<self_: Algebra, layout_: Sym>: Sym;
@@ -1740,6 +1886,12 @@ pub trait Algebra {
     type enter_kept_modes<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type enter_slice_offset<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type enter_dice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type enter_fixed_size<self_: Algebra, layout_: Sym>: Sym;
+    type enter_gemm_counts<self_: Algebra, fragments_: Sym, atoms_: Sym>: Sym;
+    type enter_copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym>: Sym;
+    type enter_check_vectors<self_: Algebra, layout_: Sym, width_: Sym>: Sym;
+    type enter_check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym>: Sym;
+    type enter_recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
     type enter_integer_sum<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_integer_difference<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_integer_product<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -1804,6 +1956,16 @@ pub trait Algebra {
     type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
     type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym>: Sym;
     type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
+    type enter_mma_shares<self_: Algebra, atom_: Sym, tiling_: Sym, modes_: Sym>: Sym;
+    type enter_atom_values<self_: Algebra, bytes_: Sym, size_: Sym>: Sym;
+    type enter_copy_shares<self_: Algebra, shares_: Sym, atom_: Sym, size_: Sym>: Sym;
+    type enter_check_shares<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type enter_copy_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type enter_mma_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type enter_mma_fragment<self_: Algebra, shape_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type enter_retiler<self_: Algebra, shares_: Sym, reference_: Sym, size_: Sym>: Sym;
+    type enter_check_retile<self_: Algebra, layout_: Sym, block_: Sym, _parted_: Sym>: Sym;
+    type enter_retiled<self_: Algebra, layout_: Sym, block_: Sym, parted_: Sym>: Sym;
     type enter_add<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym>: Sym;
     type enter_xor_strides<self_: Algebra, layout_: Sym>: Sym;
@@ -1842,6 +2004,7 @@ pub trait Algebra {
     type enter_check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym, whole_: Sym>: Sym;
     type enter_check_select<self_: Algebra, layout_: Sym, indices_: Sym>: Sym;
     type enter_fragment_length<self_: Algebra, layout_: Sym>: Sym;
+    type enter_check_static<self_: Algebra, shares_: Sym>: Sym;
     type enter_compact_like<self_: Algebra, layout_: Sym>: Sym;
 }
 
@@ -1943,6 +2106,17 @@ impl Algebra for Lifted {
     type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<53040>, v::ZERO, v::ZERO>, at1<self_::check_coord<self_, layout_, coord_, YES>>>, at1<self_::outer_value<self_, layout_, coord_>>>);
     type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_2<coord_, found_, kept_, layout_, self_>, gather_6<coord_, found_, kept_, layout_>>;
+    type fixed_size<self_: Algebra, layout_: Sym> = (branch<v::is_static<self_::size_of<self_, layout_>>, Just<self_::size_of<self_, layout_>>, Just<v::ZERO>>, v::require<v::is_static<self_::size_of<self_, layout_>>, Law<64809>, v::ZERO, v::ZERO>);
+    type gemm_counts<self_: Algebra, fragments_: Sym, atoms_: Sym> = call<gemm_counts_2<v::first<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>, v::first<v::tail<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>>, v::last<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>, at0<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>, self_>>;
+    type instruction_counts<self_: Algebra, fragment_: Sym, atom_: Sym> = ((branch<v::is_empty<v::tail<v::modes<fragment_>>>, Just<v::ONE>, instruction_counts_1<v::tail<v::modes<fragment_>>, self_>>, self_::size_of<self_, v::tail<v::tail<v::modes<fragment_>>>>), both<at1<self_::fixed_size<self_, fragment_>>, v::require<v::is<self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>, Law<53837>, self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>>);
+    type check_unrolled<self_: Algebra, count_: Sym> = ((), v::require<v::at_most<count_, Known<typenum::U1024>>, Law<63581>, count_, v::ZERO>);
+    type copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym> = call<copy_count_2<at0<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, at1<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, self_>>;
+    type check_vectors<self_: Algebra, layout_: Sym, width_: Sym> = branch<v::is<width_, Known<typenum::U1>>, Just<(v::YES, YES)>, check_vectors_4<layout_, self_, width_>>;
+    type is_multiple<self_: Algebra, number_: Sym, width_: Sym> = v::is<v::rem<v::abs<number_>, width_>, Known<typenum::U0>>;
+    type check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym> = branch<v::either<v::is_keep<room_>, v::known<v::is<width_, Known<typenum::U1>>>>, Just<(v::YES, YES)>, check_uncut_4<guide_, room_, self_, width_>>;
+    type check_uncut_along<self_: Algebra, steps_: Sym, room_: Sym, width_: Sym> = branch<v::is<v::num<v::stride<v::first<steps_>>>, Known<typenum::U0>>, Just<((), YES)>, check_uncut_along_2<room_, self_, steps_, width_>>;
+    type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = branch<v::is<new_size_, old_size_>, recast_view_1<layout_>, recast_view_5<layout_, new_size_, old_size_, self_>>;
+    type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym> = (branch<along_, recast_exactly_3<v::div<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>>, recast_exactly_4<v::div<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>, old_, self_>>, both<v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, v::require<v::either<v::is<v::rem<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>, Known<typenum::U0>>, v::both<v::is<v::extent<old_>, Known<typenum::U1>>, v::not<along_>>>, Law<19385>, v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>>);
     type integer_sum<self_: Algebra, a_: Sym, b_: Sym> = v::add<a_, b_>;
     type integer_difference<self_: Algebra, a_: Sym, b_: Sym> = v::sub<a_, b_>;
     type integer_product<self_: Algebra, a_: Sym, b_: Sym> = v::mul<a_, b_>;
@@ -2060,6 +2234,19 @@ impl Algebra for Lifted {
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym> = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>;
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, Law<57779>, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
     type equal<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_, self_>, equal_14<a_, b_, self_>>;
+    type mma_shares<self_: Algebra, atom_: Sym, tiling_: Sym, modes_: Sym> = call<mma_shares_5<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>, both<both<both<at1<self_::as_layout<self_, v::first<v::items<tiling_>>>>, v::require<v::both<v::is<self_::rank<self_, at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>, Known<typenum::U3>>, v::is<v::len<v::items<v::last<v::items<tiling_>>>>, Known<typenum::U3>>>, Law<2203>, self_::rank<self_, at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>, v::len<v::items<v::last<v::items<tiling_>>>>>>, at1<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>>, at1<self_::logical_product<self_, at0<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>, v::wrap<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>>>>, modes_, v::items<v::last<v::items<tiling_>>>, v::tail<v::items<atom_>>, self_, v::first<v::items<atom_>>, at0<self_::logical_product<self_, at0<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>, v::wrap<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>>>>>;
+    type split_axis<self_: Algebra, order_: Sym, extent_: Sym, copies_: Sym> = (at0<self_::with_shape<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>, v::list_of<(v::new_leaf<extent_, v::ZERO>, v::new_leaf<copies_, v::ZERO>, v::new_leaf<v::div<self_::size_of<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>, v::mul<extent_, copies_>>, v::ZERO>)>>>, both<both<both<at1<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>, at1<self_::check_numbering<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>>>, v::require<v::is<v::rem<self_::size_of<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>, v::mul<extent_, copies_>>, Known<typenum::U0>>, Law<45796>, self_::size_of<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>, v::mul<extent_, copies_>>>, at1<self_::with_shape<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>, v::list_of<(v::new_leaf<extent_, v::ZERO>, v::new_leaf<copies_, v::ZERO>, v::new_leaf<v::div<self_::size_of<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>, v::mul<extent_, copies_>>, v::ZERO>)>>>>);
+    type step_by_atom<self_: Algebra, steps_: Sym, arrangement_: Sym, modes_: Sym> = at0<v::fold<v::modes<arrangement_>, (v::list, v::ZERO), step_by_atom_5<modes_, self_, steps_>>>;
+    type in_elements<self_: Algebra, bytes_: Sym, size_: Sym> = (v::layout<at0<self_::upcast<self_, bytes_, size_>>>, both<both<at1<self_::as_layout<self_, bytes_>>, at1<self_::upcast<self_, bytes_, size_>>>, v::require<v::both<v::both<v::is<v::mul<self_::size_of<self_, v::layout<at0<self_::upcast<self_, bytes_, size_>>>>, size_>, self_::size_of<self_, at0<self_::as_layout<self_, bytes_>>>>, v::is<v::mul<self_::size_of<self_, v::last<v::modes<v::layout<at0<self_::upcast<self_, bytes_, size_>>>>>>, size_>, self_::size_of<self_, v::last<v::modes<at0<self_::as_layout<self_, bytes_>>>>>>>, v::is<self_::rank<self_, at0<self_::as_layout<self_, bytes_>>>, Known<typenum::U2>>>, Law<26291>, size_, v::ZERO>>);
+    type atom_values<self_: Algebra, bytes_: Sym, size_: Sym> = (self_::size_of<self_, v::last<v::modes<at0<self_::in_elements<self_, bytes_, size_>>>>>, at1<self_::in_elements<self_, bytes_, size_>>);
+    type copy_shares<self_: Algebra, shares_: Sym, atom_: Sym, size_: Sym> = call<copy_shares_1<both<both<both<at1<self_::as_layout<self_, v::last<v::items<shares_>>>>, at1<self_::in_elements<self_, v::first<v::items<atom_>>, size_>>>, at1<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>, at1<self_::check_same_rank<self_, at0<self_::as_layout<self_, v::last<v::items<shares_>>>>, at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>>>, v::items<self_::mode_sizes<self_, at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>>, at0<self_::as_layout<self_, v::last<v::items<shares_>>>>, v::items<self_::mode_sizes<self_, at0<self_::as_layout<self_, v::last<v::items<shares_>>>>>>, at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>, self_, shares_, at0<self_::in_elements<self_, v::first<v::items<atom_>>, size_>>>>;
+    type check_shares<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = (at0<self_::check_divide<self_, layout_, tile_>>, both<both<at1<self_::as_shape<self_, tile_>>, at1<self_::check_composition<self_, at0<self_::as_shape<self_, tile_>>, shares_>>>, at1<self_::check_divide<self_, layout_, tile_>>>);
+    type copy_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = (self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>>, self_::joined<self_, v::tail<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>>, branch<v::is_tuple<tile_>, copy_partition_1<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, copy_partition_2<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>>>>, both<both<at1<self_::zipped_divide<self_, layout_, tile_>>, at1<self_::as_layout<self_, shares_>>>, at1<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>);
+    type mma_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = call<mma_partition_4<at1<self_::copy_partition<self_, layout_, tile_, shares_>>, v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>, v::list_of<(v::first<v::modes<v::first<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>>,)>, v::modes<v::last<v::modes<v::first<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>>>, self_, v::tail<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>>;
+    type mma_fragment<self_: Algebra, shape_: Sym, tile_: Sym, shares_: Sym> = (at0<self_::column_major<self_, self_::joined<self_, v::list_of<(v::first<v::modes<v::last<v::modes<at0<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>>>>,)>, v::map<v::tail<v::modes<v::last<v::modes<at0<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>>>>, mma_fragment_1<self_>>>>>, both<both<both<at1<self_::column_major<self_, shape_>>, at1<self_::check_divide<self_, at0<self_::column_major<self_, shape_>>, tile_>>>, at1<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>, at1<self_::column_major<self_, self_::joined<self_, v::list_of<(v::first<v::modes<v::last<v::modes<at0<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>>>>,)>, v::map<v::tail<v::modes<v::last<v::modes<at0<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>>>>, mma_fragment_1<self_>>>>>>);
+    type retiler<self_: Algebra, shares_: Sym, reference_: Sym, size_: Sym> = (v::list_of<(self_::mode_sizes<self_, branch<branch<v::known<v::is<self_::rank<self_, v::last<v::modes<shares_>>>, Known<typenum::U2>>>, retiler_1<v::last<v::modes<v::last<v::modes<shares_>>>>, self_>, Just<NO>>, retiler_2<v::first<v::modes<v::last<v::modes<shares_>>>>, v::last<v::modes<v::last<v::modes<shares_>>>>, self_>, retiler_3<v::last<v::modes<shares_>>>>>, v::list_of<(at0<self_::atom_values<self_, reference_, size_>>, v::div<self_::size_of<self_, v::last<v::modes<shares_>>>, at0<self_::atom_values<self_, reference_, size_>>>)>)>, at1<self_::atom_values<self_, reference_, size_>>);
+    type check_retile<self_: Algebra, layout_: Sym, block_: Sym, _parted_: Sym> = (at0<self_::check_divide<self_, layout_, block_>>, both<v::require<v::is<self_::size_of<self_, v::first<v::modes<layout_>>>, v::num<v::first<v::items<block_>>>>, Law<4731>, self_::size_of<self_, v::first<v::modes<layout_>>>, v::num<v::first<v::items<block_>>>>, at1<self_::check_divide<self_, layout_, block_>>>);
+    type retiled<self_: Algebra, layout_: Sym, block_: Sym, parted_: Sym> = (self_::joined<self_, v::list_of<(at0<self_::with_shape<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, block_>>>>, parted_>>,)>, v::tail<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, block_>>>>>>>, both<at1<self_::zipped_divide<self_, layout_, block_>>, at1<self_::with_shape<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, block_>>>>, parted_>>>);
     type scale<self_: Algebra, stride_: Sym, factor_: Sym> = branch<v::is_tuple<stride_>, scale_2<factor_, self_, stride_>, scale_5<factor_, stride_>>;
     type add<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, add_1<a_, b_>, add_10<a_, b_, self_>>;
     type longer<self_: Algebra, a_: Sym, b_: Sym> = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, longer_1<b_>, longer_2<a_>>;
@@ -2152,6 +2339,7 @@ impl Algebra for Lifted {
     type check_no_gaps<self_: Algebra, tile_: Sym> = ((), both<both<at1<self_::rest_of<self_, tile_, self_::unit<self_>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>>, v::require<v::is<v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>, Law<43675>, v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>>);
     type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<typenum::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, Law<52597>, self_::rank<self_, layout_>, v::ZERO>>);
     type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, both<both<both<both<both<v::require<self_::is_all_static<self_, layout_>, Law<52996>, v::ZERO, v::ZERO>, at1<self_::view_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, Law<14867>, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>, Law<64396>, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
+    type check_static<self_: Algebra, shares_: Sym> = (v::YES, both<at1<self_::as_shape<self_, v::first<v::items<shares_>>>>, v::require<branch<self_::is_all_static<self_, v::wrap<at0<self_::as_shape<self_, v::first<v::items<shares_>>>>>>, check_static_1<self_, shares_>, Just<NO>>, Law<34080>, v::ZERO, v::ZERO>>);
     type is_all_static<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, is_all_static_3<part_, self_>, is_all_static_7<part_, self_>>;
     type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE>;
     type enter_coalesce<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>);
@@ -2186,6 +2374,12 @@ impl Algebra for Lifted {
     type enter_kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (v::wrap<at0<self_::kept_modes<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::kept_modes<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
     type enter_slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::slice_offset<self_, at0<self_::as_layout<self_, layout_>>, coord_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::slice_offset<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
     type enter_dice<self_: Algebra, layout_: Sym, coord_: Sym> = (v::wrap<at0<self_::dice<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::dice<self_, at0<self_::as_layout<self_, layout_>>, coord_>>>);
+    type enter_fixed_size<self_: Algebra, layout_: Sym> = (at0<self_::fixed_size<self_, at0<self_::as_layout<self_, layout_>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::fixed_size<self_, at0<self_::as_layout<self_, layout_>>>>>);
+    type enter_gemm_counts<self_: Algebra, fragments_: Sym, atoms_: Sym> = (at0<self_::gemm_counts<self_, fragments_, atoms_>>, at1<self_::gemm_counts<self_, fragments_, atoms_>>);
+    type enter_copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym> = (at0<self_::copy_count<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>, each_>>, both<both<at1<self_::as_layout<self_, source_>>, at1<self_::as_layout<self_, target_>>>, at1<self_::copy_count<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>, each_>>>);
+    type enter_check_vectors<self_: Algebra, layout_: Sym, width_: Sym> = (at0<self_::check_vectors<self_, layout_, at0<self_::as_num<self_, width_>>>>, both<at1<self_::as_num<self_, width_>>, at1<self_::check_vectors<self_, layout_, at0<self_::as_num<self_, width_>>>>>);
+    type enter_check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym> = (at0<self_::check_uncut<self_, at0<self_::as_layout<self_, guide_>>, room_, at0<self_::as_num<self_, width_>>>>, both<both<at1<self_::as_layout<self_, guide_>>, at1<self_::as_num<self_, width_>>>, at1<self_::check_uncut<self_, at0<self_::as_layout<self_, guide_>>, room_, at0<self_::as_num<self_, width_>>>>>);
+    type enter_recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (at0<self_::recast_view<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>, both<both<at1<self_::as_num<self_, new_size_>>, at1<self_::as_num<self_, old_size_>>>, at1<self_::recast_view<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>>);
     type enter_integer_sum<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_sum<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
     type enter_integer_difference<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_difference<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
     type enter_integer_product<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_product<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
@@ -2250,6 +2444,16 @@ impl Algebra for Lifted {
     type enter_idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::idx2crd<self_, coord_, shape_>>, at1<self_::idx2crd<self_, coord_, shape_>>);
     type enter_crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = (at0<self_::crd2idx<self_, coord_, shape_>>, at1<self_::crd2idx<self_, coord_, shape_>>);
     type enter_ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = (at0<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::ceil_div<self_, at0<self_::as_shape<self_, shape_>>, tiler_>>>);
+    type enter_mma_shares<self_: Algebra, atom_: Sym, tiling_: Sym, modes_: Sym> = (at0<self_::mma_shares<self_, atom_, tiling_, modes_>>, at1<self_::mma_shares<self_, atom_, tiling_, modes_>>);
+    type enter_atom_values<self_: Algebra, bytes_: Sym, size_: Sym> = (at0<self_::atom_values<self_, bytes_, at0<self_::as_num<self_, size_>>>>, both<at1<self_::as_num<self_, size_>>, at1<self_::atom_values<self_, bytes_, at0<self_::as_num<self_, size_>>>>>);
+    type enter_copy_shares<self_: Algebra, shares_: Sym, atom_: Sym, size_: Sym> = (at0<self_::copy_shares<self_, shares_, atom_, at0<self_::as_num<self_, size_>>>>, both<at1<self_::as_num<self_, size_>>, at1<self_::copy_shares<self_, shares_, atom_, at0<self_::as_num<self_, size_>>>>>);
+    type enter_check_shares<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = (at0<self_::check_shares<self_, at0<self_::as_layout<self_, layout_>>, tile_, shares_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_shares<self_, at0<self_::as_layout<self_, layout_>>, tile_, shares_>>>);
+    type enter_copy_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = (v::wrap<at0<self_::copy_partition<self_, at0<self_::as_layout<self_, layout_>>, tile_, shares_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::copy_partition<self_, at0<self_::as_layout<self_, layout_>>, tile_, shares_>>>);
+    type enter_mma_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = (v::wrap<at0<self_::mma_partition<self_, at0<self_::as_layout<self_, layout_>>, tile_, shares_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::mma_partition<self_, at0<self_::as_layout<self_, layout_>>, tile_, shares_>>>);
+    type enter_mma_fragment<self_: Algebra, shape_: Sym, tile_: Sym, shares_: Sym> = (v::wrap<at0<self_::mma_fragment<self_, at0<self_::as_shape<self_, shape_>>, tile_, shares_>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::mma_fragment<self_, at0<self_::as_shape<self_, shape_>>, tile_, shares_>>>);
+    type enter_retiler<self_: Algebra, shares_: Sym, reference_: Sym, size_: Sym> = (at0<self_::retiler<self_, at0<self_::as_layout<self_, shares_>>, reference_, at0<self_::as_num<self_, size_>>>>, both<both<at1<self_::as_layout<self_, shares_>>, at1<self_::as_num<self_, size_>>>, at1<self_::retiler<self_, at0<self_::as_layout<self_, shares_>>, reference_, at0<self_::as_num<self_, size_>>>>>);
+    type enter_check_retile<self_: Algebra, layout_: Sym, block_: Sym, _parted_: Sym> = (at0<self_::check_retile<self_, at0<self_::as_layout<self_, layout_>>, block_, _parted_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_retile<self_, at0<self_::as_layout<self_, layout_>>, block_, _parted_>>>);
+    type enter_retiled<self_: Algebra, layout_: Sym, block_: Sym, parted_: Sym> = (v::wrap<at0<self_::retiled<self_, at0<self_::as_layout<self_, layout_>>, block_, at0<self_::as_shape<self_, parted_>>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, parted_>>>, at1<self_::retiled<self_, at0<self_::as_layout<self_, layout_>>, block_, at0<self_::as_shape<self_, parted_>>>>>);
     type enter_add<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::add<self_, a_, b_>>, at1<self_::add<self_, a_, b_>>);
     type enter_swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (at0<self_::swizzled<self_, swizzle_, offset_>>, at1<self_::swizzled<self_, swizzle_, offset_>>);
     type enter_xor_strides<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::xor_strides<self_, layout_>>>, at1<self_::xor_strides<self_, layout_>>);
@@ -2288,5 +2492,6 @@ impl Algebra for Lifted {
     type enter_check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym, whole_: Sym> = (at0<self_::check_masked_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_, at0<self_::as_num<self_, whole_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, whole_>>>, at1<self_::check_masked_divide<self_, at0<self_::as_layout<self_, layout_>>, tiler_, at0<self_::as_num<self_, whole_>>>>>);
     type enter_check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (at0<self_::check_select<self_, at0<self_::as_layout<self_, layout_>>, indices_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_select<self_, at0<self_::as_layout<self_, layout_>>, indices_>>>);
     type enter_fragment_length<self_: Algebra, layout_: Sym> = (at0<self_::fragment_length<self_, layout_>>, at1<self_::fragment_length<self_, layout_>>);
+    type enter_check_static<self_: Algebra, shares_: Sym> = (at0<self_::check_static<self_, shares_>>, at1<self_::check_static<self_, shares_>>);
     type enter_compact_like<self_: Algebra, layout_: Sym> = (v::wrap<self_::compact_like<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
 }

@@ -138,6 +138,30 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.wrap(self.dice(self.as_layout(layout)?, coord)?))
     }
 
+    fn enter_fixed_size(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.fixed_size(self.as_layout(layout)?)?.into())
+    }
+
+    fn enter_gemm_counts(self, fragments: Tree<'a>, atoms: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.gemm_counts(fragments, atoms)?)
+    }
+
+    fn enter_copy_count(self, source: Tree<'a>, target: Tree<'a>, each: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.copy_count(self.as_layout(source)?, self.as_layout(target)?, each)?.into())
+    }
+
+    fn enter_check_vectors(self, layout: Tree<'a>, width: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_vectors(layout, self.as_num(width)?)?.into())
+    }
+
+    fn enter_check_uncut(self, guide: Tree<'a>, room: Tree<'a>, width: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_uncut(self.as_layout(guide)?, room, self.as_num(width)?)?.into())
+    }
+
+    fn enter_recast_view(self, layout: Tree<'a>, new_size: Tree<'a>, old_size: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.recast_view(layout, self.as_num(new_size)?, self.as_num(old_size)?)?)
+    }
+
     fn enter_integer_sum(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.integer_sum(self.as_num(a)?, self.as_num(b)?).into())
     }
@@ -394,6 +418,46 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.ceil_div(self.as_shape(shape)?, tiler)?)
     }
 
+    fn enter_mma_shares(self, atom: Tree<'a>, tiling: Tree<'a>, modes: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.mma_shares(atom, tiling, modes)?)
+    }
+
+    fn enter_atom_values(self, bytes: Tree<'a>, size: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.atom_values(bytes, self.as_num(size)?)?.into())
+    }
+
+    fn enter_copy_shares(self, shares: Tree<'a>, atom: Tree<'a>, size: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.copy_shares(shares, atom, self.as_num(size)?)?)
+    }
+
+    fn enter_check_shares(self, layout: Tree<'a>, tile: Tree<'a>, shares: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_shares(self.as_layout(layout)?, tile, shares)?.into())
+    }
+
+    fn enter_copy_partition(self, layout: Tree<'a>, tile: Tree<'a>, shares: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.copy_partition(self.as_layout(layout)?, tile, shares)?))
+    }
+
+    fn enter_mma_partition(self, layout: Tree<'a>, tile: Tree<'a>, shares: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.mma_partition(self.as_layout(layout)?, tile, shares)?))
+    }
+
+    fn enter_mma_fragment(self, shape: Tree<'a>, tile: Tree<'a>, shares: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.mma_fragment(self.as_shape(shape)?, tile, shares)?))
+    }
+
+    fn enter_retiler(self, shares: Tree<'a>, reference: Tree<'a>, size: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.retiler(self.as_layout(shares)?, reference, self.as_num(size)?)?)
+    }
+
+    fn enter_check_retile(self, layout: Tree<'a>, block: Tree<'a>, _parted: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_retile(self.as_layout(layout)?, block, _parted)?.into())
+    }
+
+    fn enter_retiled(self, layout: Tree<'a>, block: Tree<'a>, parted: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.retiled(self.as_layout(layout)?, block, self.as_shape(parted)?)?))
+    }
+
     fn enter_add(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.add(a, b)?)
     }
@@ -544,6 +608,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     fn enter_fragment_length(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.fragment_length(layout)?.into())
+    }
+
+    fn enter_check_static(self, shares: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_static(shares)?.into())
     }
 
     fn enter_compact_like(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
@@ -939,6 +1007,78 @@ impl Operation for Dice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_dice(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_dice<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
+}
+
+pub struct FixedSize;
+
+impl Title for FixedSize {
+    const NAME: &'static str = "static_size";
+}
+
+impl Operation for FixedSize {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fixed_size(a.innermost());
+    type Out<Z: Algebra, X: Sym> = Z::enter_fixed_size<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct GemmCounts;
+
+impl Title for GemmCounts {
+    const NAME: &'static str = "gemm";
+}
+
+impl Operation for GemmCounts {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_gemm_counts(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_gemm_counts<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CopyCount;
+
+impl Title for CopyCount {
+    const NAME: &'static str = "copy";
+}
+
+impl Operation for CopyCount {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_copy_count(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_copy_count<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckVectors;
+
+impl Title for CheckVectors {
+    const NAME: &'static str = "copy";
+}
+
+impl Operation for CheckVectors {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_vectors(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_vectors<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckUncut;
+
+impl Title for CheckUncut {
+    const NAME: &'static str = "copy";
+}
+
+impl Operation for CheckUncut {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_uncut(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_uncut<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct RecastView;
+
+impl Title for RecastView {
+    const NAME: &'static str = "recast";
+}
+
+impl Operation for RecastView {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_recast_view(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_recast_view<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
 }
 
 pub struct IntegerSum;
@@ -1710,6 +1850,126 @@ impl Operation for CeilDiv {
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
+pub struct MmaShares;
+
+impl Title for MmaShares {
+    const NAME: &'static str = "TiledMma::new";
+}
+
+impl Operation for MmaShares {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_mma_shares(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_mma_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct AtomValues;
+
+impl Title for AtomValues {
+    const NAME: &'static str = "TiledCopy::new";
+}
+
+impl Operation for AtomValues {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_atom_values(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_atom_values<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CopyShares;
+
+impl Title for CopyShares {
+    const NAME: &'static str = "TiledCopy::new";
+}
+
+impl Operation for CopyShares {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_copy_shares(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_copy_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckShares;
+
+impl Title for CheckShares {
+    const NAME: &'static str = "partition";
+}
+
+impl Operation for CheckShares {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_shares(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CopyPartition;
+
+impl Title for CopyPartition {
+    const NAME: &'static str = "partition";
+}
+
+impl Operation for CopyPartition {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_copy_partition(a, b, c));
+    type Out<Z: Algebra, X: Sym> = Z::enter_copy_partition<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct MmaPartition;
+
+impl Title for MmaPartition {
+    const NAME: &'static str = "partition";
+}
+
+impl Operation for MmaPartition {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_mma_partition(a, b, c));
+    type Out<Z: Algebra, X: Sym> = Z::enter_mma_partition<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct MmaFragment;
+
+impl Title for MmaFragment {
+    const NAME: &'static str = "fragment";
+}
+
+impl Operation for MmaFragment {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_mma_fragment(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_mma_fragment<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Retiler;
+
+impl Title for Retiler {
+    const NAME: &'static str = "TiledCopy::new";
+}
+
+impl Operation for Retiler {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_retiler(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_retiler<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckRetile;
+
+impl Title for CheckRetile {
+    const NAME: &'static str = "retile";
+}
+
+impl Operation for CheckRetile {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_retile(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_retile<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Retiled;
+
+impl Title for Retiled {
+    const NAME: &'static str = "retile";
+}
+
+impl Operation for Retiled {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_retiled(a, b, c));
+    type Out<Z: Algebra, X: Sym> = Z::enter_retiled<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
 pub struct Add;
 
 impl Title for Add {
@@ -2163,6 +2423,18 @@ impl Title for FragmentLength {
 impl Operation for FragmentLength {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fragment_length(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_fragment_length<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckStatic;
+
+impl Title for CheckStatic {
+    const NAME: &'static str = "TiledMma::new";
+}
+
+impl Operation for CheckStatic {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_check_static(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_static<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 

@@ -57,21 +57,25 @@ pub type RouteOf<By, L, M> = <By as Derivation>::Route<L, M>;
 pub type ChainOf<A, B, L, M> =
     (RouteOf<A, L, M>, RouteOf<B, <RouteOf<A, L, M> as Route>::Layout, <RouteOf<A, L, M> as Route>::Mask>);
 
-/// Whether two coordinates of a tensor may share an element.
+/// Whether two coordinates of a tensor may share an element, and what else its routes need to know of its storage.
 pub trait Aliasing {
     /// `T` if they may not.
     type IfUnique<T: Repr>: Repr;
     fn if_unique<T: Repr>(term: T) -> Self::IfUnique<T>;
     /// 1 if a masked divide must show that the size of all its tiles together fits, as later steps will not.
     type Whole: Repr + Default;
+    /// Whether a slice moves the origin by the multiples of a swizzle's period, and not the layout's offset.
+    const HOISTS: bool = false;
 }
 
-pub struct MayAlias<Whole = Int<0>>(Whole);
+pub struct MayAlias<Whole = Int<0>, const HOISTS: bool = false>(Whole);
 pub struct OneToOne;
 /// As `MayAlias`, for a tensor whose maker vouches for its numbers.
 pub type Vouched = MayAlias<Int<1>>;
+pub type Hoisting = MayAlias<Int<1>, true>;
 
-impl<Whole: Repr + Default> Aliasing for MayAlias<Whole> {
+impl<Whole: Repr + Default, const HOISTS: bool> Aliasing for MayAlias<Whole, HOISTS> {
+    const HOISTS: bool = HOISTS;
     type Whole = Whole;
     type IfUnique<T: Repr> = RangeFull;
 

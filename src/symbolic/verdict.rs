@@ -101,7 +101,7 @@ pub fn error<Name: Title, X: Repr>(fault: Fault, operands: X) -> Error {
 #[track_caller]
 pub fn fail<Name: Title, X: Repr>(fault: Fault, operands: X) -> ! {
     // On a GPU a message would cost every thread a stack frame.
-    if cfg!(any(target_arch = "nvptx64", target_arch = "amdgpu")) {
+    if crate::ON_GPU {
         panic!("a layout operation refused its operands")
     }
     Error::raise(fault, Verdict::<Name, X>::CALL, &values_of(operands))

@@ -20,9 +20,10 @@
 //! | share it among threads | [`Tensor::local_partition`], [`Tensor::partition`] |
 //! | move data | [`copy`], [`copy_if`], [`fill`], [`Tensor::combine`] |
 
+pub(crate) mod cast;
 mod construct;
 mod copy;
-mod derive;
+pub(crate) mod derive;
 mod domain;
 mod elements;
 mod iter;
@@ -32,17 +33,19 @@ mod ndarray;
 mod parallel;
 mod partition;
 pub mod result;
-mod storage;
+pub(crate) mod storage;
 mod tiles;
+pub(crate) mod vector;
 
 pub use crate::term::{Edge, Full};
+pub use cast::Element;
 pub use construct::identity;
 pub use copy::{copy, copy_if, fill};
 pub use iter::{Iter, IterMut, unroll};
 #[cfg(feature = "rayon")]
 pub use parallel::ParTiles;
 pub use partition::ThreadValue;
-pub use storage::{Handle, Lending, NoData, Owned, Raw, RawMut, Shared, Storage, StorageMut, Unique};
+pub use storage::{BlockShared, Handle, Lending, NoData, Owned, Raw, RawMut, Shared, Storage, StorageMut, Unique};
 pub use tiles::{Tile, Tiles};
 
 use crate::layout::{AnyLayout, ShapeOf};
@@ -64,9 +67,9 @@ use core::fmt;
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Tensor<S, L, M = Full> {
-    storage: S,
-    layout: L,
-    mask: M,
+    pub(crate) storage: S,
+    pub(crate) layout: L,
+    pub(crate) mask: M,
 }
 
 /// A tensor that reads a slice.
@@ -77,6 +80,9 @@ pub type ViewMut<'a, T, L, M = Full> = Tensor<Unique<'a, T>, L, M>;
 pub type RawView<T, L, M = Full> = Tensor<Raw<T>, L, M>;
 /// A tensor that reads and writes through a pointer, such as one to a GPU's shared memory. It is `Copy`.
 pub type RawViewMut<T, L, M = Full> = Tensor<RawMut<T>, L, M>;
+/// A tensor in the shared memory of a block of threads, from [`Machine::shared`](crate::atom::Machine::shared). It is
+/// `Copy`, and reads and writes as a [`RawViewMut`] does.
+pub type SharedMemory<T, L, M = Full> = Tensor<BlockShared<T>, L, M>;
 /// A tensor that owns up to 65,536 elements, inline. Its layout is static.
 pub type Fragment<T, L> = Tensor<Owned<T, L>, L>;
 
@@ -130,6 +136,13 @@ impl<S: Storage, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     pub fn view(&self) -> Tensor<S::Borrowed<'_>, L, M> {
         self.with_storage(S::borrowed(&self.storage))
     }
+
+    /// The address of offset 0. In a masked or a swizzled tensor, no element need be there.
+    #[inline(always)]
+    #[must_use]
+    pub fn as_ptr(&self) -> *const S::Element {
+        S::origin(&self.storage).0
+    }
 }
 
 impl<S: StorageMut, L: AnyLayout, M: Mask> Tensor<S, L, M> {
@@ -137,6 +150,13 @@ impl<S: StorageMut, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     #[inline(always)]
     pub fn view_mut(&mut self) -> Tensor<S::BorrowedMut<'_>, L, M> {
         Tensor { storage: S::borrowed_mut(&mut self.storage), layout: self.layout, mask: self.mask }
+    }
+
+    /// [`as_ptr`](Self::as_ptr), for writing.
+    #[inline(always)]
+    #[must_use]
+    pub fn as_mut_ptr(&mut self) -> *mut S::Element {
+        S::origin_mut(&mut self.storage).0
     }
 }
 

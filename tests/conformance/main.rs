@@ -31,8 +31,10 @@ fn run_time_rows() {
 
 #[test]
 fn typed_rows() {
-    let rows =
-        rows::all().into_iter().filter(|row| !["tsl", "dialect", "faults"].contains(&row.file.as_str())).enumerate();
+    let rows = rows::all()
+        .into_iter()
+        .filter(|row| !["tsl", "dialect", "faults", "atoms"].contains(&row.file.as_str()))
+        .enumerate();
     let rows: Vec<_> =
         rows.filter(|(index, row)| index % sampling() == 0 || row.file == "edge").map(|(_, row)| row).collect();
     let cases: Vec<_> = rows.iter().map(|row| (row.expression.as_str(), row.may_refuse())).collect();

@@ -1,6 +1,6 @@
 //! The rows of the conformance files, and when an answer counts as right.
 
-use cute_algebra::{DynLayout, analysis::same_function};
+use cute_algebra::{DynLayout, DynTerm, analysis::same_function};
 use std::{env, fs};
 
 pub struct Row {
@@ -11,9 +11,14 @@ pub struct Row {
     typed_may_refuse: bool,
 }
 
-/// Rows of `dialect.tsv` that are ruled against, by a part of their text, and what is expected in its place. An offset is
-/// a sum of bases, in which a tuple of zeros is 0: the two are the same value, and the stored notation prints it one way.
-const RULINGS: [(&str, &str); 1] = [(" o (_0,_0) o ", " o _0 o ")];
+/// The rows that are ruled against, by a part of what they expect, and what is expected in its place.
+const RULINGS: [(&str, &str); 2] = [
+    // An offset is a sum of bases, in which a tuple of zeros is 0. The stored notation prints that value one way.
+    (" o (_0,_0) o ", " o _0 o "),
+    // With two warps along k, C++ gives a `layout_c` that reaches 767 in a tile of 512. Its own `partition_C` gives both
+    // warps the same elements.
+    ("((_4,_8,_4),((_2,_2),(_1,_2))):((_32,_1,_128),", "((_4,_8,_2,_2),((_2,_2),(_1,_2))):((_32,_1,_128,_0),"),
+];
 
 /// The rows of the files in `data/`, and of those that `CUTE_EXTRA_ROWS` names.
 pub fn all() -> Vec<Row> {
@@ -52,6 +57,19 @@ fn mode_sizes(layout: &DynLayout) -> Vec<usize> {
     (0..layout.rank()).map(|mode| layout.mode(mode).unwrap().size().unwrap()).collect()
 }
 
+/// Layouts must be the same function, with the same size in each top-level mode. Anything else must be equal.
+fn is_the_same_share(got: &DynTerm, wanted: &DynTerm) -> bool {
+    match (got.as_layout().zip(wanted.as_layout()), got.items().zip(wanted.items())) {
+        (Some((got, wanted)), _) => {
+            same_function(&got, &wanted).unwrap() && (wanted.depth() == 0 || mode_sizes(&got) == mode_sizes(&wanted))
+        }
+        (_, Some((got, wanted))) => {
+            got.len() == wanted.len() && got.iter().zip(&wanted).all(|(a, b)| is_the_same_share(a, b))
+        }
+        _ => got == wanted,
+    }
+}
+
 impl Row {
     pub fn may_refuse(&self) -> bool {
         self.expected.starts_with("error") || self.file == "unsound" || self.typed_may_refuse
@@ -62,6 +80,9 @@ impl Row {
         if answer.starts_with("error: ") {
             let same_kind = answer.starts_with(&format!("{}: ", self.expected));
             return same_kind || self.expected == "error" || self.file == "unsound" || (typed && self.typed_may_refuse);
+        }
+        if self.file == "atoms" {
+            return is_the_same_share(&answer.parse().unwrap(), &self.expected.parse().unwrap());
         }
         let has_dynamic =
             ["mixed", "edge", "unsound"].contains(&self.file.as_str()) && dynamic_integers(&self.expression) > 0;

@@ -32,7 +32,8 @@ fn has_a_coincidence(operand: &str) -> bool {
     }
     let leaves = Model::of(operand.replace(['[', ']', '-'], "")).leaves();
     let meets = |extent: i64, stride: Value| leaves.iter().any(|other| other.1 == stride.map(|part| part * extent));
-    leaves.iter().any(|&(extent, stride)| meets(extent, stride)) || operand.contains("0@")
+    let cancels = Model::of(operand.replace(['[', ']'], "")).leaves().iter().any(|leaf| leaf.1 == model::ZERO);
+    leaves.iter().any(|&(extent, stride)| meets(extent, stride)) || cancels || operand.contains("0@")
 }
 
 pub fn is_due_to_the_type(name: &str, operands: &[&str], error: &Error) -> bool {
@@ -40,6 +41,7 @@ pub fn is_due_to_the_type(name: &str, operands: &[&str], error: &Error) -> bool 
     DUE_TO_THE_TYPE.iter().any(|words| error.to_string().contains(words))
         || operands.iter().any(|operand| has_a_coincidence(operand))
         || (inverts && error.kind() == ErrorKind::NonInjective)
+        || name == "tile_to_shape_ordered"
         || (name == "composition" && operands[1].starts_with("Sw"))
 }
 

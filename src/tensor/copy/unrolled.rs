@@ -1,18 +1,16 @@
 //! A small static copy: all the loads, then all the stores, so that neither waits for the other.
 
 use super::super::storage::Origin;
-use super::ON_GPU;
+use super::super::vector;
+use crate::ON_GPU;
 use crate::form::Form;
 use crate::layout::AnyLayout;
-use crate::layout::walk::{Unrolled, offset_at};
+use crate::layout::walk::{Unrolled, offset_at, unrolled_offset};
 use crate::symbolic::{Inline, Output, Repr, number_of, operations as op, unroll};
 use core::{marker::PhantomData, mem::MaybeUninit};
 
-const VECTOR: usize = 16;
-
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-struct Chunk([MaybeUninit<u32>; 4]);
+/// The widest access, in bytes.
+const WIDEST: usize = 16;
 
 /// How elements of type `T` in the layout `L` group into vectors.
 struct Vectors<T, L>(PhantomData<(T, L)>);
@@ -27,13 +25,17 @@ impl<T, L: AnyLayout> Vectors<T, L> {
 
     /// The elements in a vector, or 1. A host needs no alignment and finds vectors by itself, but its debug builds take
     /// this path so that tests reach it.
-    const WIDTH: usize = match VECTOR.checked_div(size_of::<T>()) {
-        _ if !ON_GPU && !cfg!(debug_assertions) => 1,
-        Some(width @ 2..) if width * size_of::<T>() == VECTOR && Self::RUN.1.is_multiple_of(width) => width,
-        _ => 1,
+    const WIDTH: usize = {
+        let bytes = size_of::<T>() << Self::RUN.1.trailing_zeros();
+        match if bytes < WIDEST { bytes } else { WIDEST } {
+            _ if !ON_GPU && !cfg!(debug_assertions) => 1,
+            bytes @ 4.. if size_of::<T>().is_power_of_two() && bytes > size_of::<T>() => bytes / size_of::<T>(),
+            _ => 1,
+        }
     };
+    const BYTES: usize = Self::WIDTH * size_of::<T>();
 
-    /// Whether every vector starts at a multiple of 16 bytes.
+    /// Whether every vector starts at a multiple of its size.
     #[inline(always)]
     fn are_aligned(origin: *const T, layout: L) -> bool {
         if const { Self::WIDTH == 1 } {
@@ -41,7 +43,7 @@ impl<T, L: AnyLayout> Vectors<T, L> {
         }
         // A swizzle moves whole vectors only if it is given their first elements.
         let first = offset_at(layout, 0) as usize;
-        let starts_aligned = origin.addr().is_multiple_of(VECTOR) & first.is_multiple_of(Self::WIDTH);
+        let starts_aligned = origin.addr().is_multiple_of(Self::BYTES) & first.is_multiple_of(Self::WIDTH);
         starts_aligned
             & (number_of::<op::MovesByVectors, _>((L::plain(layout), (Self::STEP as i32, Self::WIDTH as i32))) != 0)
     }
@@ -86,13 +88,14 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
     unroll::<Unrolled<L, K>>(
         #[cfg_attr(not(debug_assertions), inline(always))]
         |index| {
-            let address = || from.at(source, offset_at(source, index as i32));
+            let address = || from.at(source, unrolled_offset(source, index));
             // SAFETY: the caller's promise. A vector is aligned, and its lanes are the elements `STEP` indices apart.
             unsafe {
                 if const { Vectors::<T, L>::WIDTH == 1 } {
                     staged.add(index).write(address().read());
                 } else if Vectors::<T, L>::starts_at(index) {
-                    let vector = address().cast::<Chunk>().read();
+                    let mut vector = vector::Room::EMPTY;
+                    vector::copy(Vectors::<T, L>::BYTES, address().cast(), (&raw mut vector).cast());
                     let lanes = (&raw const vector).cast::<T>();
                     each_lane(
                         Vectors::<T, L>::WIDTH,
@@ -106,20 +109,20 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
     unroll::<Unrolled<L, K>>(
         #[cfg_attr(not(debug_assertions), inline(always))]
         |index| {
-            let address = to.wrapping_offset(offset_at(target, index as i32));
+            let address = to.wrapping_offset(unrolled_offset(target, index));
             // SAFETY: as for the loads, which have set every staged element.
             unsafe {
                 if const { Vectors::<T, K>::WIDTH == 1 } {
                     address.write(staged.add(index).read());
                 } else if Vectors::<T, K>::starts_at(index) {
-                    let mut vector = Chunk([MaybeUninit::uninit(); 4]);
+                    let mut vector = vector::Room::EMPTY;
                     let lanes = (&raw mut vector).cast::<T>();
                     each_lane(
                         Vectors::<T, K>::WIDTH,
                         #[inline(always)]
                         |lane| lanes.add(lane).write(staged.add(index + lane * Vectors::<T, K>::STEP).read()),
                     );
-                    address.cast::<Chunk>().write(vector);
+                    vector::copy(Vectors::<T, K>::BYTES, (&raw const vector).cast(), address.cast());
                 }
             }
         },

@@ -1,0 +1,176 @@
+//! The machine that is an NVIDIA GPU.
+#![allow(unsafe_code)]
+
+use super::machine::{Machine, MachineRepr};
+use super::{Address, CopyAtom, MmaAtom};
+use crate::{layout::AnyLayout, symbolic::Trusting};
+use core::arch::{asm, global_asm};
+use core::hint::assert_unchecked;
+
+// Rust has no way to declare it.
+global_asm!(".extern .shared .align 128 .b8 cute_shared_memory[];");
+
+// LLVM knows that these must not be moved into a branch, which it does not know of `asm!`.
+unsafe extern "C" {
+    #[link_name = "llvm.nvvm.barrier0"]
+    fn block_barrier();
+    #[link_name = "llvm.nvvm.bar.warp.sync"]
+    fn warp_barrier(lanes: i32);
+    #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]
+    fn shuffle_from(lanes: i32, value: u32, lane: i32, last: i32) -> u32;
+    #[link_name = "llvm.nvvm.shfl.sync.bfly.i32"]
+    fn shuffle_across(lanes: i32, value: u32, mask: i32, last: i32) -> u32;
+    #[link_name = "llvm.nvvm.isspacep.shared"]
+    safe fn is_shared(address: *mut u8) -> bool;
+    #[link_name = "llvm.fma.f32"]
+    safe fn fused(a: f32, b: f32, c: f32) -> f32;
+}
+
+macro_rules! special_register {
+    ($name:literal) => {{
+        unsafe extern "C" {
+            #[link_name = concat!("llvm.nvvm.read.ptx.sreg.", $name)]
+            safe fn read() -> i32;
+        }
+        read()
+    }};
+}
+
+const ALL_LANES: i32 = -1;
+
+/// The GPU thread that runs this code.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Device;
+
+impl Device {
+    /// The machine of a kernel's entry, for blocks of so many `threads` along x.
+    ///
+    /// # Safety
+    ///
+    /// The launch has such blocks, on a GPU that has each atom that is used. The kernel keeps the rules that the
+    /// emulator checks: all threads reach each barrier, all lanes each shuffle and warp-wide atom, and each vector is
+    /// aligned. The source of an asynchronous copy is global memory, which stays as it is until the copy has arrived.
+    #[inline(always)]
+    #[must_use]
+    pub unsafe fn new(threads: i32) -> Device {
+        // SAFETY: the caller's promise.
+        unsafe { assert_unchecked(Device.thread() < threads) };
+        Device
+    }
+}
+
+impl Machine for Device {
+    #[inline(always)]
+    fn thread(&self) -> i32 {
+        special_register!("tid.x")
+    }
+
+    #[inline(always)]
+    fn block(&self) -> (i32, i32, i32) {
+        (special_register!("ctaid.x"), special_register!("ctaid.y"), special_register!("ctaid.z"))
+    }
+
+    #[inline(always)]
+    fn grid(&self) -> (i32, i32, i32) {
+        (special_register!("nctaid.x"), special_register!("nctaid.y"), special_register!("nctaid.z"))
+    }
+
+    #[inline(always)]
+    fn sync(&self) {
+        // SAFETY: the promise of `new`.
+        unsafe { block_barrier() }
+    }
+
+    #[inline(always)]
+    fn sync_warp(&self) {
+        // SAFETY: the promise of `new`.
+        unsafe { warp_barrier(ALL_LANES) }
+    }
+
+    #[inline(always)]
+    fn commit(&self) {
+        // SAFETY: it only counts.
+        unsafe { asm!("cp.async.commit_group;", options(nostack)) }
+    }
+
+    #[inline(always)]
+    fn wait<const PENDING: usize>(&self) {
+        // SAFETY: it only waits.
+        unsafe { asm!("cp.async.wait_group {};", const PENDING, options(nostack)) }
+    }
+
+    #[inline(always)]
+    fn mul_add(&self, a: f32, b: f32, c: f32) -> f32 {
+        fused(a, b, c)
+    }
+
+    #[inline(always)]
+    fn exp2(&self, power: f32) -> f32 {
+        let result;
+        // SAFETY: it only computes.
+        unsafe {
+            asm!("ex2.approx.ftz.f32 {}, {};", out(reg32) result, in(reg32) power, options(pure, nomem, nostack))
+        };
+        result
+    }
+}
+
+impl MachineRepr for Device {
+    type Checks = Trusting;
+
+    #[inline(always)]
+    fn shared_memory<T, L: AnyLayout>(_: &Self, start: usize, _: L) -> Address {
+        let (pointer, shared): (*mut u8, u32);
+        // SAFETY: both are the address of the block's memory.
+        unsafe {
+            asm!("mov.u32 {}, cute_shared_memory;", out(reg32) shared, options(pure, nomem, nostack));
+            asm!("cvta.shared.u64 {}, cute_shared_memory;", out(reg64) pointer, options(pure, nomem, nostack));
+            // This turns generic loads and stores into `LDS` and `STS`. LLVM would drop an assumption that nothing else uses.
+            let known = is_shared(pointer);
+            asm!("// {}", in(reg16) i16::from(known), options(nomem, nostack));
+            assert_unchecked(known);
+        }
+        Address { pointer: pointer.wrapping_add(start), shared: shared.wrapping_add(start as u32) }
+    }
+
+    #[inline(always)]
+    fn exchange(_: &Self, value: u32, lane: i32, relative: bool) -> u32 {
+        // SAFETY: the promise of `new`.
+        unsafe {
+            if relative { shuffle_across(ALL_LANES, value, lane, 31) } else { shuffle_from(ALL_LANES, value, lane, 31) }
+        }
+    }
+
+    #[cfg(feature = "half")]
+    #[inline(always)]
+    fn round_pair<T: super::Half>(first: f32, second: f32) -> u32 {
+        let pair;
+        macro_rules! convert {
+            ($instruction:literal) => {
+                asm!($instruction, out(reg32) pair, in(reg32) second, in(reg32) first, options(pure, nomem, nostack))
+            };
+        }
+        // SAFETY: it only computes.
+        unsafe {
+            if const { T::IS_BF16 } {
+                convert!("cvt.rn.bf16x2.f32 {}, {}, {};")
+            } else {
+                convert!("cvt.rn.f16x2.f32 {}, {}, {};")
+            }
+        };
+        pair
+    }
+
+    #[inline(always)]
+    unsafe fn mma<Atom: MmaAtom>(_: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C]) {
+        // SAFETY: the promises of the caller and of `new`.
+        unsafe { Atom::issue(a, b, c) }
+    }
+
+    #[inline(always)]
+    unsafe fn copy<Atom: CopyAtom>(_: &Self, source: Address, target: Address, exists: bool) {
+        // SAFETY: the promises of the caller and of `new`.
+        unsafe { Atom::issue(source, target, exists) }
+    }
+}

@@ -1,0 +1,114 @@
+//! What a kernel asks of the machine that runs it.
+#![allow(unsafe_code)]
+
+use super::{Address, CopyAtom, MmaAtom};
+use crate::layout::AnyLayout;
+use crate::symbolic::{Care, Output, Verdict, keep_out_of_line, operations as op, titles};
+use crate::tensor::{BlockShared, Element, Full, SharedMemory, Tensor};
+#[cfg(feature = "half")]
+use {super::Half, super::registers, super::result::Rounded, crate::tensor::Storage};
+
+titles!(Shared "shared");
+
+/// One thread of a kernel: a `Device` on a GPU, or an `EmulatedThread` in a test. It is sealed.
+///
+/// All threads of a block must reach a [`sync`](Self::sync), and all of a warp a shuffle or a warp-wide atom. The emulator
+/// reports a kernel that breaks such a rule. On a GPU, whoever makes the `Device` vouches for them.
+pub trait Machine: MachineRepr {
+    /// The thread's number in its block.
+    fn thread(&self) -> i32;
+
+    /// The block's `(x, y, z)` in the grid.
+    fn block(&self) -> (i32, i32, i32);
+
+    /// How many blocks the grid has along x, y and z.
+    fn grid(&self) -> (i32, i32, i32);
+
+    /// Waits for all threads of the block, and shows them each other's writes.
+    #[track_caller]
+    fn sync(&self);
+
+    /// The same for the threads of the warp.
+    fn sync_warp(&self);
+
+    /// Makes a group of this thread's asynchronous copies since the last call.
+    fn commit(&self);
+
+    /// Waits until at most the last `PENDING` of this thread's groups are under way. Other threads see what has arrived
+    /// only after a [`sync`](Self::sync).
+    fn wait<const PENDING: usize>(&self);
+
+    /// The `value` of the warp's thread `lane`, modulo 32. It has four bytes.
+    #[inline(always)]
+    fn shuffle<T: Element>(&self, value: T, lane: i32) -> T {
+        convert(Self::exchange(self, convert(value), lane, false))
+    }
+
+    /// The `value` of the thread whose lane is this one's XOR `mask`. It has four bytes.
+    #[inline(always)]
+    fn shuffle_xor<T: Element>(&self, value: T, mask: i32) -> T {
+        convert(Self::exchange(self, convert(value), mask, true))
+    }
+
+    /// `a * b + c`, rounded once. Rust never fuses the two by itself.
+    fn mul_add(&self, a: f32, b: f32, c: f32) -> f32;
+
+    /// 2 to this power. A GPU is right to 2 units in the last place, and gives 0 for what would be subnormal.
+    fn exp2(&self, power: f32) -> f32;
+
+    /// The elements of `values`, rounded to the nearest `f16` or `bf16`, in a fragment of the same static shape.
+    #[cfg(feature = "half")]
+    #[inline(always)]
+    fn round<T: Half, L: AnyLayout>(&self, values: &Tensor<impl Storage<Element = f32>, L>) -> Rounded<T, L> {
+        if Verdict::<op::FixedSize, (L, ()), crate::layout::StaticSize<L>>::REFUSED {
+            keep_out_of_line();
+        }
+        registers::rounded(self, values)
+    }
+
+    /// A tensor in the block's dynamic shared memory, whose offset 0 lies `start` bytes in.
+    ///
+    /// # Safety
+    ///
+    /// The launch gives the block that much, and `start` is a multiple of the element's alignment. For as long as the
+    /// tensor or any part of it is used, an element is written before it is read, and no access races with a write.
+    #[inline(always)]
+    #[track_caller]
+    unsafe fn shared<T: Element, L: AnyLayout>(&self, start: usize, layout: L) -> SharedMemory<T, L> {
+        if Verdict::<Shared, (L, ()), (L, Output<op::ViewRange, (L, ())>)>::REFUSED {
+            keep_out_of_line();
+        }
+        let Address { pointer, shared } = Self::shared_memory::<T, L>(self, start, layout);
+        Tensor { storage: BlockShared { origin: pointer.cast(), address: shared }, layout, mask: Full }
+    }
+}
+
+/// The same bytes as another type.
+#[inline(always)]
+fn convert<From: Element, To: Element>(value: From) -> To {
+    const { assert!(size_of::<From>() == size_of::<To>(), "size-mismatch: shuffle: a lane gives four bytes") };
+    // SAFETY: the sizes are the same, and any bytes are an element.
+    unsafe { core::mem::transmute_copy(&value) }
+}
+
+/// None of the functions takes `self`, so that they do not show up as methods in users' generic code.
+pub trait MachineRepr: Sized {
+    /// Whether the dynamic strides and offsets of vectors are checked for alignment.
+    type Checks: Care;
+
+    fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L) -> Address;
+    fn exchange(this: &Self, value: u32, lane: i32, relative: bool) -> u32;
+
+    #[cfg(feature = "half")]
+    fn round_pair<T: Half>(first: f32, second: f32) -> u32;
+
+    /// # Safety
+    ///
+    /// Each slice has the values of one thread.
+    unsafe fn mma<Atom: MmaAtom>(this: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C]);
+
+    /// # Safety
+    ///
+    /// Each address is valid for the bytes of one thread, unless it is a source that does not exist.
+    unsafe fn copy<Atom: CopyAtom>(this: &Self, source: Address, target: Address, exists: bool);
+}

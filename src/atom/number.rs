@@ -1,0 +1,130 @@
+//! The numbers that tensor cores take.
+#![allow(unsafe_code)]
+
+use crate::tensor::{Element, cast::elements};
+use crate::{ElementSize, term::Int};
+
+/// An element of an MMA's matrices. It is sealed. A tf32 is an `f32`, of which the instruction ignores the last 13 bits.
+pub trait Number: Element + NumberRepr {}
+
+/// How the emulator computes.
+pub trait NumberRepr {
+    fn widen(this: Self) -> f64;
+    fn round(value: f64) -> Self;
+}
+
+macro_rules! numbers {
+    ($($(#[$condition:meta])* $Number:ty: $widen:expr, $round:expr;)*) => {$(
+        $(#[$condition])*
+        impl Number for $Number {}
+
+        $(#[$condition])*
+        impl NumberRepr for $Number {
+            #[inline]
+            fn widen(this: Self) -> f64 {
+                $widen(this)
+            }
+
+            #[inline]
+            fn round(value: f64) -> Self {
+                $round(value)
+            }
+        }
+    )*};
+}
+
+numbers! {
+    f64: f64::from, |value| value;
+    f32: f64::from, |value| value as f32;
+    // Integer sums wrap.
+    i32: f64::from, |value| value as i64 as i32;
+    i8: f64::from, |value| value as i64 as i8;
+    u8: f64::from, |value| value as i64 as u8;
+    E4M3: |this: E4M3| this.to_f32().into(), |value| E4M3::from_f32(value as f32);
+    E5M2: |this: E5M2| this.to_f32().into(), |value| E5M2::from_f32(value as f32);
+    #[cfg(feature = "half")] half::f16: f64::from, half::f16::from_f64;
+    #[cfg(feature = "half")] half::bf16: f64::from, half::bf16::from_f64;
+}
+
+/// `f16` or `bf16`, which [`Machine::round`](super::Machine::round) gives. It is sealed.
+#[cfg(feature = "half")]
+pub trait Half: Number {
+    #[doc(hidden)]
+    const IS_BF16: bool;
+}
+
+#[cfg(feature = "half")]
+impl Half for half::f16 {
+    const IS_BF16: bool = false;
+}
+
+#[cfg(feature = "half")]
+impl Half for half::bf16 {
+    const IS_BF16: bool = true;
+}
+
+macro_rules! float8 {
+    ($(#[$doc:meta])* $Name:ident: $fraction:literal bits, bias $bias:literal, greatest $greatest:literal, $infinity:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $Name(pub u8);
+
+        impl $Name {
+            /// The value, which is exact.
+            #[must_use]
+            #[inline]
+            pub fn to_f32(self) -> f32 {
+                let bits = self.0 & 0x7f;
+                let (exponent, fraction) = (u32::from(bits >> $fraction), bits % (1 << $fraction));
+                let unit = f32::from_bits((exponent.max(1) + 127 - $bias - $fraction) << 23);
+                let magnitude = match bits {
+                    ..=$greatest => f32::from(fraction + (u8::from(exponent > 0) << $fraction)) * unit,
+                    _ if Some(bits) == $infinity => f32::INFINITY,
+                    _ => f32::NAN,
+                };
+                if self.0 > 0x7f { -magnitude } else { magnitude }
+            }
+
+            /// The nearest finite value, and in a tie the even one, as by PTX's `cvt.rn.satfinite`.
+            #[must_use]
+            #[inline]
+            pub fn from_f32(value: f32) -> Self {
+                if value.is_nan() {
+                    return Self(0x7f);
+                }
+                let rounds_down = |&bits: &u8| {
+                    let middle = Self(bits).to_f32().midpoint(Self(bits + 1).to_f32());
+                    value.abs() < middle || (value.abs() == middle && bits % 2 == 0)
+                };
+                Self((0..$greatest).find(rounds_down).unwrap_or($greatest) | u8::from(value.is_sign_negative()) << 7)
+            }
+        }
+
+        impl ElementSize for $Name {
+            type Bytes = Int<1>;
+        }
+
+        elements!($Name);
+    };
+}
+
+float8! {
+    /// The bits of an 8-bit float with 4 of exponent and 3 of fraction. It reaches 448, and has no infinity.
+    E4M3: 3 bits, bias 7, greatest 0x7e, None
+}
+float8! {
+    /// The bits of an 8-bit float with 5 of exponent and 2 of fraction: the upper half of an `f16`.
+    E5M2: 2 bits, bias 15, greatest 0x7b, Some(0x7c)
+}
+
+/// The element type that `Atom` takes is `Wanted`. As only that type has it, a pointer to one is a pointer to the other.
+#[diagnostic::on_unimplemented(
+    message = "element-type: `{Atom}` takes elements of `{Wanted}` here, and this tensor has `{Self}`",
+    label = "a tensor of `{Self}`",
+    note = "choose the atom for `{Self}`, or convert the elements first"
+)]
+pub trait Feeds<Atom, Wanted> {}
+
+#[diagnostic::do_not_recommend]
+impl<Atom, T> Feeds<Atom, T> for T {}

@@ -1,0 +1,54 @@
+//! The methods by which a tiled MMA or a tiled copy derives a tensor.
+
+use crate::symbolic::{Repr, operations as op};
+use crate::tensor::derive::{Domain, Opaque, Picked, Stay};
+
+/// From a tensor `X` to one thread's part, where `Op` deals out `Shares`.
+pub type Dealt<X, Op, Shares> = Opaque<X, Domain<op::CheckShares, Op, Shares>, Picked<op::ShareSlice, i32>>;
+pub type Retiled<X, Retiler> = Opaque<X, Domain<op::CheckRetile, op::Retiled, Retiler>, Stay>;
+
+pub type TileOf<Shares> = <Shares as Repr>::First;
+pub type LayoutIn<Shares> = crate::symbolic::LayoutOf<TileOf<<Shares as Repr>::Tail>>;
+
+/// Defines a trait's method that takes a route from `tensor`, with its `try_` twin. A refusal names it by the title, the
+/// tensor's layout and the operands.
+macro_rules! derivation {
+    (
+        $(#[$doc:meta])*
+        fn $name:ident / $try_name:ident ($this:ident, $tensor:ident $(, $thread:ident)?) -> $Result:ident
+        { $Title:ty, $Operands:ty = $operands:expr, $Route:ty = $step:expr }
+    ) => {
+        $(#[$doc])*
+        #[inline(always)]
+        #[track_caller]
+        fn $name<S: Handle, L: AnyLayout, M: Mask>(
+            $this,
+            $tensor: Tensor<S, L, M>,
+            $($thread: i32)?
+        ) -> result::$Result<Self, Tensor<S, L, M>> {
+            if Verdict::<$Title, (L, $Operands), ProofOf<$Route, S>>::REFUSED {
+                keep_out_of_line();
+            }
+            let (layout, mut trouble) = ($tensor.layout, None);
+            let result = take::<S::Checks, $Route, S>($step, $tensor, &mut trouble);
+            settle!(trouble, $Title, (layout, $operands));
+            result
+        }
+
+        #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), "), but a refusal is an error.")]
+        #[inline]
+        fn $try_name<S: Handle, L: AnyLayout, M: Mask>(
+            $this,
+            $tensor: Tensor<S, L, M>,
+            $($thread: i32)?
+        ) -> Result<result::$Result<Self, Tensor<S, L, M>>, Error> {
+            let (layout, mut trouble) = ($tensor.layout, None);
+            Verdict::<$Title, (L, $Operands), ProofOf<$Route, S>>::check((layout, $operands))?;
+            let result = take::<Careful, $Route, S>($step, $tensor, &mut trouble);
+            bail!(trouble, $Title, (layout, $operands));
+            Ok(result)
+        }
+    };
+}
+
+pub(super) use derivation;

@@ -1,0 +1,303 @@
+//! A copy for a whole block of threads.
+#![allow(unsafe_code)]
+
+use super::number::Feeds;
+use super::partition::{Dealt, Retiled, TileOf, derivation};
+use super::registers::{transfer, zeros};
+use super::tiled_mma::{count, fed, shares_of, unit};
+use super::{Address, CopyAtom, Machine, Space, result};
+use crate::error::Error;
+use crate::fault::{ErrorKind, Fault};
+use crate::form::Text;
+use crate::layout::{AnyLayout, ElementSize, Plain, Term, Tiler, walk::unrolled_offset};
+use crate::symbolic::{Careful, MaskRepr, Nat, Number, Output, Repr, Trouble, Trusting, Verdict};
+use crate::symbolic::{apply, bail, keep_out_of_line, operations as op, settle, stop, titles, unroll};
+use crate::tensor::derive::{ProofOf, take};
+use crate::tensor::storage::Origin;
+use crate::tensor::{Handle, Mask, Storage, StorageMut, Tensor, ThreadValue};
+use core::{fmt, marker::PhantomData};
+
+/// An atom, and which thread moves which elements of a tile with it. [`AnyTiledCopy`] has its methods. It takes no bytes.
+///
+/// Its parameters are no part of the API: name it by [`TiledCopyOf`](result::TiledCopyOf), or take an `impl AnyTiledCopy`.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct TiledCopy<Atom, Source, Target, Retiler>(PhantomData<(Atom, Source, Target, Retiler)>);
+
+type Bytes<Atom> = <<Atom as CopyAtom>::Element as ElementSize>::Bytes;
+pub type Side<Atom, T, V, Own> = Output<op::CopyShares, ((T, V), ((Own, <Atom as CopyAtom>::Reference), Bytes<Atom>))>;
+pub type Retiler<Atom, V> = Output<op::Retiler, (V, (<Atom as CopyAtom>::Reference, Bytes<Atom>))>;
+
+titles!(PartitionS "partition_s" PartitionD "partition_d");
+
+impl TiledCopy<(), (), (), ()> {
+    /// The copy in which each thread's registers hold its static `shares`. With [`ThreadValue::new`] it is CuTe's
+    /// `make_tiled_copy`, and with an MMA's [`layout_a`](super::AnyTiledMma::layout_a) it is `make_tiled_copy_A`.
+    ///
+    /// It fails to compile unless the threads and the values are multiples of the atom's.
+    ///
+    /// ```
+    /// # use cute_algebra::{atom::*, prelude::*};
+    /// let by_rows = ThreadValue::new(Layout::row_major(shape!(16, 8)), layout!((1, 8)));
+    /// let loader = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<f16>::new(), by_rows);
+    /// assert_eq!(loader.layout_s().tile(), shape!(16, 64));
+    /// ```
+    #[inline(always)]
+    pub const fn new<Atom: CopyAtom, T: Tiler, V: AnyLayout>(
+        atom: Atom,
+        shares: ThreadValue<T, V>,
+    ) -> result::TiledCopyOf<Atom, T, V> {
+        if Verdict::<op::CopyShares, (T, (V,)), Proof<result::TiledCopyOf<Atom, T, V>, (T, V)>>::REFUSED {
+            keep_out_of_line();
+        }
+        let _ = (atom, shares);
+        TiledCopy(PhantomData)
+    }
+}
+
+type Proof<Copier, Shares> =
+    (Output<op::CheckStatic, (Shares, ())>, <Copier as CopyRepr>::OfSource, <Copier as CopyRepr>::OfTarget);
+
+pub trait CopyRepr: Copy {
+    type OfSource: Repr;
+    type OfTarget: Repr;
+    type Retiler: Repr;
+}
+
+impl<Atom: CopyAtom, S: Repr, D: Repr, R: Repr> CopyRepr for TiledCopy<Atom, S, D, R> {
+    type OfSource = S;
+    type OfTarget = D;
+    type Retiler = R;
+}
+
+impl<Atom: CopyAtom, S: Repr, D: Repr, R: Repr> AnyTiledCopy for TiledCopy<Atom, S, D, R> {
+    type Atom = Atom;
+}
+
+impl<Atom: CopyAtom, S: Repr, D: Repr, R: Repr> fmt::Debug for TiledCopy<Atom, S, D, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TiledCopy")
+            .field("source", &unit::<S>().notation())
+            .field("target", &unit::<D>().notation())
+            .finish()
+    }
+}
+
+#[rustfmt::skip]
+macro_rules! methods { () => {
+    derivation! {
+        /// The elements of a source that `thread` reads, as `(values in one tile, tiles down, tiles across)`. Further modes
+        /// of the tensor follow, and its mask stays. It refuses a tensor that the tile does not divide.
+        fn partition_s / try_partition_s (self, tensor, thread) -> PartitionS {
+            PartitionS, (TileOf<Self::OfSource>, i32) = (unit::<TileOf<Self::OfSource>>(), thread),
+            Dealt<Tensor<S, L, M>, op::CopyPartition, Self::OfSource> = (unit(), thread)
+        }
+    }
+
+    derivation! {
+        /// [`partition_s`](Self::partition_s) for the target.
+        fn partition_d / try_partition_d (self, tensor, thread) -> PartitionD {
+            PartitionD, (TileOf<Self::OfTarget>, i32) = (unit::<TileOf<Self::OfTarget>>(), thread),
+            Dealt<Tensor<S, L, M>, op::CopyPartition, Self::OfTarget> = (unit(), thread)
+        }
+    }
+
+    derivation! {
+        /// A view of the fragment of the MMA that this copy was made for, in the modes of this copy's partitions.
+        fn retile / try_retile (self, fragment) -> Retile {
+            op::Retiled, (TileOf<Self::Retiler>,) = (unit::<TileOf<Self::Retiler>>(),),
+            Retiled<Tensor<S, L, M>, Self::Retiler> = (unit(), ())
+        }
+    }
+}}
+
+/// Any [`TiledCopy`], and all that can be done with one. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tiled copy",
+    note = "`TiledCopy::new(atom, shares)` makes one"
+)]
+pub trait AnyTiledCopy: CopyRepr {
+    /// The instruction.
+    type Atom: CopyAtom;
+
+    /// Which thread reads which element of a tile of the source.
+    #[inline(always)]
+    fn layout_s(self) -> result::LayoutS<Self> {
+        shares_of::<Self::OfSource>()
+    }
+
+    /// Which thread writes which element of a tile of the target.
+    #[inline(always)]
+    fn layout_d(self) -> result::LayoutD<Self> {
+        shares_of::<Self::OfTarget>()
+    }
+
+    methods!();
+
+    /// Copies a thread's part of a source to its part of a target, with no loop in the code.
+    ///
+    /// A vector that the target masks is left out. One that the source masks is left out too, except that an asynchronous
+    /// copy writes zeros. A warp-wide atom takes no masks.
+    ///
+    /// It fails to compile if a shape is dynamic, if a tensor is not in the atom's [`Space`], if a vector's elements are no
+    /// neighbours, or if a static stride breaks their alignment. It panics if an edge cuts through a vector. The emulator
+    /// checks the alignment of dynamic strides and addresses, and a GPU faults on it.
+    #[inline(always)]
+    #[track_caller]
+    fn copy<S, L: AnyLayout, M: Mask, D, K: AnyLayout, N: Mask>(
+        self,
+        machine: &impl Machine,
+        source: &Tensor<S, L, M>,
+        target: &mut Tensor<D, K, N>,
+    ) where
+        S: Storage<Element: Feeds<Self::Atom, <Self::Atom as CopyAtom>::Element>>,
+        D: StorageMut<Element: Feeds<Self::Atom, <Self::Atom as CopyAtom>::Element>>,
+    {
+        if Verdict::<op::CopyCount, (L, (K,)), Output<op::CopyCount, Counting<Self::Atom, L, K>>>::REFUSED {
+            keep_out_of_line();
+        }
+        if Spaces::<Self::Atom, Tensor<S, L, M>, Tensor<D, K, N>>::REFUSED {
+            keep_out_of_line();
+        }
+        let from = Operand { tensor: fed(source), shared: S::shared_address(&source.storage), mask: source.mask };
+        let tensor = (Origin(target.as_mut_ptr().cast_const().cast(), None), target.layout);
+        let to = Operand { tensor, shared: D::shared_address(&target.storage), mask: target.mask };
+        let trouble = issue_all::<Self::Atom, _, L, M, K, N>(machine, from, to);
+        settle!(trouble, op::CopyCount, (source.layout, (target.layout,)));
+    }
+}
+
+/// The elements that a thread gives to one instruction, on the side whose layout of bytes is `Own`.
+type Each<Atom, Own> = Output<op::AtomValues, (Own, (Bytes<Atom>,))>;
+type EachNumber<Atom, Own> = Number<op::AtomValues, (Own, (Bytes<Atom>,))>;
+type Reads<Atom> = Each<Atom, <Atom as CopyAtom>::Source>;
+type Writes<Atom> = Each<Atom, <Atom as CopyAtom>::Target>;
+type Counting<Atom, L, K> = (Plain<L>, (Plain<K>, (Reads<Atom>, Writes<Atom>)));
+/// What a side in memory must be like, where `Width` is its vector.
+type VectorProof<L, M, Width> = (
+    Output<op::CheckVectors, (L, (Width,))>,
+    Output<op::CheckUncut, (<M as MaskRepr>::Guide<L>, (<M as MaskRepr>::Room, Width))>,
+);
+
+/// The refusals that rest on an atom's constants.
+struct Spaces<Atom, Source, Target>(Atom, Source, Target);
+
+impl<Atom: CopyAtom, S: Storage, L: AnyLayout, M: Mask, D: Storage, K: AnyLayout, N: Mask>
+    Spaces<Atom, Tensor<S, L, M>, Tensor<D, K, N>>
+{
+    const FAULT: Option<Fault> = {
+        let is_warp_wide = matches!(Atom::FROM, Space::Registers) || matches!(Atom::TO, Space::Registers);
+        let from = misplaced(Atom::FROM, S::IS_SHARED_MEMORY, <VectorProof<L, M, Reads<Atom>>>::PROBLEM);
+        match (from, misplaced(Atom::TO, D::IS_SHARED_MEMORY, <VectorProof<K, N, Writes<Atom>>>::PROBLEM)) {
+            (Some(fault), _) | (_, Some(fault)) => Some(fault),
+            _ if is_warp_wide && !(M::IS_FULL && N::IS_FULL) => {
+                Some(mismatch("this instruction takes no masked tensor"))
+            }
+            _ => None,
+        }
+    };
+    const REFUSED: bool = match Self::FAULT {
+        Some(fault) => stop(&Text::refusal(&fault, "copy", &<(L, (K,))>::FORM, &[])),
+        None => false,
+    };
+}
+
+const fn mismatch(text: &'static str) -> Fault {
+    Fault::new(ErrorKind::RankMismatch, text, 0, 0)
+}
+
+const fn misplaced(space: Space, is_shared: bool, of_vectors: Option<Fault>) -> Option<Fault> {
+    match (space, is_shared) {
+        (Space::Registers, _) => None,
+        (Space::Shared, false) => Some(mismatch("this instruction needs a tensor from `Machine::shared` there")),
+        (Space::Global, true) => Some(mismatch("this instruction reads global memory, not shared")),
+        _ => of_vectors,
+    }
+}
+
+/// One side of a copy.
+#[derive(Clone, Copy)]
+struct Operand<T, L, M> {
+    tensor: (Origin<*const T>, L),
+    shared: u32,
+    mask: M,
+}
+
+impl<T, L: AnyLayout, M: Mask> Operand<T, L, M> {
+    #[inline(always)]
+    fn check<Machinery: Machine, Width: Repr>(&self, trouble: &mut Trouble) {
+        let (layout, width) = (self.tensor.1, unit::<Width>());
+        apply::<Machinery::Checks, op::CheckVectors, _>((layout, (width,)), trouble);
+        apply::<Trusting, op::CheckUncut, _>((M::guide(self.mask, layout), (M::room(self.mask), width)), trouble);
+    }
+
+    #[inline(always)]
+    fn address(&self, index: usize) -> Address {
+        let (origin, layout) = self.tensor;
+        let offset = unrolled_offset(layout, index);
+        let bytes = (offset as u32).wrapping_mul(size_of::<T>() as u32);
+        Address { pointer: origin.at(layout, offset).cast_mut().cast(), shared: self.shared.wrapping_add(bytes) }
+    }
+}
+
+#[inline(always)]
+fn held<T>(values: &mut [T]) -> Address {
+    Address { pointer: values.as_mut_ptr().cast(), shared: u32::MAX }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn issue_all<Atom: CopyAtom, Machinery: Machine, L: AnyLayout, M: Mask, K: AnyLayout, N: Mask>(
+    machine: &Machinery,
+    from: Operand<Atom::Element, L, M>,
+    to: Operand<Atom::Element, K, N>,
+) -> Trouble {
+    let mut trouble = None;
+    if const { !matches!(Atom::FROM, Space::Registers) } {
+        from.check::<Machinery, Reads<Atom>>(&mut trouble);
+    }
+    if const { !matches!(Atom::TO, Space::Registers) } {
+        to.check::<Machinery, Writes<Atom>>(&mut trouble);
+    }
+    if trouble.is_none() {
+        unroll::<Number<op::CopyCount, Counting<Atom, L, K>>>(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |step| {
+                issue::<Atom, _, _, _, _, _, EachNumber<Atom, Atom::Source>, EachNumber<Atom, Atom::Target>>(
+                    machine, step, &from, &to,
+                )
+            },
+        );
+    }
+    trouble
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn issue<Atom: CopyAtom, Machinery: Machine, L: AnyLayout, M: Mask, K: AnyLayout, N: Mask, Read: Nat, Written: Nat>(
+    machine: &Machinery,
+    step: usize,
+    from: &Operand<Atom::Element, L, M>,
+    to: &Operand<Atom::Element, K, N>,
+) {
+    let (read, written) = (step * count::<Read>(), step * count::<Written>());
+    let exists = M::admits(from.mask, read as i32);
+    if !(N::admits(to.mask, written as i32) & (exists | Atom::IS_ASYNC)) {
+        return;
+    }
+    let (mut given, mut taken) = (zeros::<Atom::Element, Read>(), zeros::<Atom::Element, Written>());
+    // SAFETY: the tensors have these indices. Registers come from tensors without masks. The elements of a vector are
+    // neighbours, of which a mask admits all or none.
+    unsafe {
+        let source = if const { matches!(Atom::FROM, Space::Registers) } {
+            transfer::<true, _, _, _>(from.tensor, read, &mut given);
+            held(&mut given)
+        } else {
+            from.address(read)
+        };
+        if const { matches!(Atom::TO, Space::Registers) } {
+            Machinery::copy::<Atom>(machine, source, held(&mut taken), exists);
+            transfer::<false, _, _, _>(to.tensor, written, &mut taken);
+        } else {
+            Machinery::copy::<Atom>(machine, source, to.address(written), exists);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! One aligned access of several elements.
+#![allow(unsafe_code)]
+
+use core::mem::MaybeUninit;
+
+/// Registers for the widest access.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Room([MaybeUninit<u32>; 4]);
+
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+struct Pair([MaybeUninit<u32>; 2]);
+
+impl Room {
+    pub const EMPTY: Room = Room([MaybeUninit::uninit(); 4]);
+}
+
+/// Moves 1, 2, 4, 8 or 16 bytes in one load and one store.
+///
+/// # Safety
+///
+/// Both places are valid for that many bytes, and aligned to them.
+#[inline(always)]
+pub unsafe fn copy(bytes: usize, from: *const u8, to: *mut u8) {
+    // SAFETY: the caller's promise, for the type of that size and alignment.
+    unsafe {
+        match bytes {
+            16 => to.cast::<Room>().write(from.cast::<Room>().read()),
+            8 => to.cast::<Pair>().write(from.cast::<Pair>().read()),
+            4 => to.cast::<MaybeUninit<u32>>().write(from.cast::<MaybeUninit<u32>>().read()),
+            2 => to.cast::<MaybeUninit<u16>>().write(from.cast::<MaybeUninit<u16>>().read()),
+            _ => to.cast::<MaybeUninit<u8>>().write(from.cast::<MaybeUninit<u8>>().read()),
+        }
+    }
+}
