@@ -32,7 +32,8 @@ fn typed_partitions_are_those_of_the_calculator() {
         assert!(is_the_share(reader.partition_d(tile, thread), &call("partition_d", &reader_text)));
     }
     let fragment = mma.fragment_b(shape!(128, 32));
-    assert_eq!(reader.retile(fragment.view()).layout().to_string(), "((_8,_1),_2,_2):((_1,_8),_8,_16)");
+    let retiled = reader.retile(fragment.view());
+    assert!(retiled.shape() == shape!((8, 1), 2, 2) && retiled.layout().offsets().eq(0..32));
     assert_eq!(mma.try_partition_a(tile, 256).unwrap_err().kind(), ErrorKind::IndexOutOfRange);
     let short = View::new(&numbers, Layout::row_major((24, 16)));
     assert_eq!(mma.try_partition_a(short, 0).unwrap_err().kind(), ErrorKind::ShapeDivisibility);
@@ -86,7 +87,7 @@ fn relay(slip: Slip) -> Result<Vec<u128>, Hazard> {
         };
         let loader = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<u32>::new(), shares);
         let mover = TiledCopy::new(UniversalCopy::<u32>::new(), shares);
-        for _ in 0..2 {
+        for round in 0..2 {
             loader.copy(machine, &loader.partition_s(from, thread), &mut loader.partition_d(staged, thread));
             machine.commit();
             match slip {
@@ -94,11 +95,11 @@ fn relay(slip: Slip) -> Result<Vec<u128>, Hazard> {
                 Slip::ShortWait => machine.wait::<1>(),
                 _ => machine.wait::<0>(),
             }
-            if slip != Slip::NoBarrier && (slip != Slip::SkippedBarrier || thread != 40) {
+            if slip != Slip::NoBarrier {
                 machine.sync();
             }
             mover.copy(machine, &mover.partition_s(staged, thread ^ 32), &mut mover.partition_d(to, thread ^ 32));
-            if slip != Slip::NoBarrierBeforeReuse {
+            if slip != Slip::NoBarrierBeforeReuse && (slip != Slip::SkippedBarrier || round == 0 || thread < 40) {
                 machine.sync();
             }
         }

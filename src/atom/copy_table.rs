@@ -176,10 +176,13 @@ macro_rules! vectors {
     )*};
     ($($Atom:ty: $cache:literal $bytes:tt),*) => {$(
         by_one_thread!($Atom, $bytes, Global, Shared, true, |from, to, exists| ptx!(
-            concat!("cp.async.", $cache, ".shared.global.L2::128B [{}], [{}], ", $bytes, ", {};"),
-            in(reg32) to.shared,
+            concat!(
+                "{{ .reg .pred p_absent; .reg .b64 source; setp.eq.u32 p_absent, {}, 0; cvta.to.global.u64 source, {}; ",
+                "cp.async.", $cache, ".shared.global.L2::128B [{}], [source], ", $bytes, ", p_absent; }}"
+            ),
+            in(reg32) u32::from(exists),
             in(reg64) from.pointer,
-            in(reg32) if exists { $bytes } else { 0_u32 },
+            in(reg32) to.shared,
             options(nostack),
         ));
     )*};

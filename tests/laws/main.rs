@@ -4,6 +4,7 @@
 //! of them dynamic. `CUTE_CASES=1000000 cargo test --release --test laws` runs a million cases of each test.
 
 mod analysis;
+mod cases;
 mod composed;
 mod composition;
 mod corners;

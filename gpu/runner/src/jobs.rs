@@ -1,28 +1,31 @@
 //! What each kernel is given, and what it must give back.
 
-use anyhow::{Result, bail};
-use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N, CUBLAS_OP_T};
-use cudarc::cublas::{CudaBlas, Gemm, GemmConfig};
-use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg};
-use std::{fmt, sync::Arc};
+use half::f16;
+use kernels::{attention, copy, gemm, hgemm, transpose};
+use std::fmt;
 
 #[derive(Clone, Copy)]
 pub enum Job {
     Copy { rows: i32, cols: i32 },
     Transpose { rows: i32, cols: i32 },
     Gemm { m: i32, n: i32, k: i32 },
+    Hgemm { m: i32, n: i32, k: i32 },
+    Attention { heads: i32, length: i32 },
 }
 
-pub struct Buffers {
-    inputs: Vec<CudaSlice<f32>>,
-    output: CudaSlice<f32>,
+/// A launch, without its pointers.
+pub struct Launch {
+    pub grid: (u32, u32, u32),
+    pub threads: i32,
+    pub shared_bytes: usize,
+    pub integers: Vec<i32>,
+    pub output_bytes: usize,
 }
-
-/// One of NVIDIA's routines, and its name.
-type Reference<'a> = (&'static str, Box<dyn FnMut() -> Result<()> + 'a>);
 
 /// The periods of A and B. Their elements are small integers, so that every sum is exact in any order.
 const PERIODS: [i32; 2] = [7, 11];
+/// Of attention's rows, one in this many is checked. It shares no factor with a tile.
+const ROW_STEP: usize = 97;
 
 fn factor(which: usize, index: i32) -> f32 {
     (index % PERIODS[which] - 3) as f32
@@ -33,15 +36,51 @@ fn element(index: i32) -> f32 {
     (index % 16_777_213 + 1) as f32
 }
 
+/// An element of Q, K or V, from -2 to 2.
+fn feature(which: usize, index: usize) -> f32 {
+    let mixed = (index as u64 * 3 + which as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 58) as f32 / 16.0 - 2.0
+}
+
+fn singles(values: impl Iterator<Item = f32>) -> Vec<u8> {
+    values.flat_map(f32::to_le_bytes).collect()
+}
+
+fn halves(values: impl Iterator<Item = f32>) -> Vec<u8> {
+    values.flat_map(|value| f16::from_f32(value).to_le_bytes()).collect()
+}
+
+/// `C(i, j)`, where `place(which, row, step)` is an index in A or B. Their rows repeat, so there are few different sums.
+fn product(k: i32, place: impl Fn(usize, i32, i32) -> i32) -> impl Fn(i32, i32) -> f32 {
+    let dot = |i, j| (0..k).map(|step| factor(0, place(0, i, step)) * factor(1, place(1, j, step))).sum();
+    let [down, across] = PERIODS;
+    let sums: Vec<f32> = (0..down * across).map(|at| dot(at % down, at / down)).collect();
+    move |i, j| sums[(i % down + j % across * down) as usize]
+}
+
+/// The output for the query in `row`, which sees the rows from `first` to itself.
+fn attend(first: usize, row: usize) -> impl Iterator<Item = f32> {
+    let score = |key: usize| (0..64).map(|at| feature(0, row * 64 + at) * feature(1, key * 64 + at)).sum::<f32>();
+    let weights: Vec<_> = (first..=row).map(|key| (score(key) / 8.0).exp()).collect();
+    let total: f32 = weights.iter().sum();
+    (0..64).map(move |at| {
+        (first..).zip(&weights).map(|(key, weight)| weight * feature(2, key * 64 + at)).sum::<f32>() / total
+    })
+}
+
 impl Job {
     /// Whole tiles, and ragged ones.
-    pub const ALL: [Job; 6] = [
+    pub const ALL: [Job; 10] = [
         Job::Copy { rows: 8192, cols: 8192 },
         Job::Copy { rows: 4099, cols: 4101 },
         Job::Transpose { rows: 8192, cols: 8192 },
         Job::Transpose { rows: 4099, cols: 4101 },
         Job::Gemm { m: 4096, n: 4096, k: 4096 },
         Job::Gemm { m: 1000, n: 1031, k: 517 },
+        Job::Hgemm { m: 4096, n: 4096, k: 4096 },
+        Job::Hgemm { m: 4000, n: 4031, k: 2056 },
+        Job::Attention { heads: 32, length: 4096 },
+        Job::Attention { heads: 48, length: 1001 },
     ];
 
     pub fn kernel(self) -> &'static str {
@@ -49,92 +88,76 @@ impl Job {
             Job::Copy { .. } => "copy",
             Job::Transpose { .. } => "transpose",
             Job::Gemm { .. } => "gemm",
+            Job::Hgemm { .. } => "hgemm",
+            Job::Attention { .. } => "attention",
         }
     }
 
-    /// The output's rows and columns, the side of a block's tile, and the kernel's integer arguments.
-    fn sizes(self) -> (i32, i32, u32, Vec<i32>) {
-        match self {
-            Job::Copy { rows, cols } => (rows, cols, 64, vec![rows, cols, cols, cols]),
-            Job::Transpose { rows, cols } => (rows, cols, 32, vec![rows, cols]),
-            Job::Gemm { m, n, k } => (m, n, 128, vec![m, n, k]),
-        }
-    }
-
-    fn inputs(self) -> Vec<Vec<f32>> {
-        match self {
-            Job::Copy { rows, cols } | Job::Transpose { rows, cols } => vec![(0..rows * cols).map(element).collect()],
-            Job::Gemm { m, n, k } => {
-                [(0, m), (1, n)].map(|(which, rows)| (0..rows * k).map(|at| factor(which, at)).collect()).into()
+    pub fn launch(self) -> Launch {
+        let (rows, cols, tile, threads, shared_bytes, integers) = match self {
+            Job::Copy { rows, cols } => (rows, cols, 64, copy::THREADS, 0, vec![rows, cols, cols, cols]),
+            Job::Transpose { rows, cols } => {
+                (rows, cols, 32, transpose::THREADS, transpose::SHARED_BYTES, vec![rows, cols])
             }
-        }
-    }
-
-    fn expected(self) -> Vec<f32> {
-        match self {
-            Job::Copy { rows, cols } => (0..rows * cols).map(element).collect(),
-            Job::Transpose { rows, cols } => (0..rows * cols).map(|at| element(at % rows * cols + at / rows)).collect(),
-            Job::Gemm { m, n, k } => {
-                // The rows of A and of B repeat, so there are few different sums.
-                let dot = |i, j| (0..k).map(|step| factor(0, i + step * m) * factor(1, j + step * n)).sum();
-                let [down, across] = PERIODS;
-                let sums: Vec<f32> = (0..down * across).map(|at| dot(at % down, at / down)).collect();
-                (0..m * n).map(|at| sums[(at % m % down + at / m % across * down) as usize]).collect()
+            Job::Gemm { m, n, k } => (m, n, 128, gemm::THREADS, gemm::SHARED_BYTES, vec![m, n, k]),
+            Job::Hgemm { m, n, k } => (m, n, 128, hgemm::THREADS, hgemm::SHARED_BYTES, vec![m, n, k]),
+            Job::Attention { heads, length } => {
+                (length, 64 * heads, 64, attention::THREADS, attention::SHARED_BYTES, vec![length])
             }
-        }
-    }
-
-    pub fn upload(self, stream: &Arc<CudaStream>) -> Result<Buffers> {
-        let (rows, cols, ..) = self.sizes();
-        let inputs = self.inputs().iter().map(|input| stream.clone_htod(input)).collect::<Result<_, _>>()?;
-        Ok(Buffers { inputs, output: stream.alloc_zeros((rows * cols) as usize)? })
-    }
-
-    pub fn launch(self, stream: &CudaStream, kernel: &CudaFunction, buffers: &mut Buffers) -> Result<()> {
-        let (rows, cols, tile, integers) = self.sizes();
-        let mut call = stream.launch_builder(kernel);
-        buffers.inputs.iter().for_each(|input| _ = call.arg(input));
-        call.arg(&mut buffers.output);
-        integers.iter().for_each(|integer| _ = call.arg(integer));
-        let grid_dim = ((rows as u32).div_ceil(tile), (cols as u32).div_ceil(tile), 1);
-        // SAFETY: these are the arguments and the grid that `gpu/src/device.rs` states, with whole matrices.
-        unsafe { call.launch(LaunchConfig { grid_dim, block_dim: (256, 1, 1), shared_mem_bytes: 0 }) }?;
-        Ok(())
-    }
-
-    pub fn check(self, stream: &Arc<CudaStream>, kernel: &CudaFunction, buffers: &mut Buffers) -> Result<()> {
-        stream.memset_zeros(&mut buffers.output)?;
-        self.launch(stream, kernel, buffers)?;
-        let (found, expected) = (stream.clone_dtoh(&buffers.output)?, self.expected());
-        match found.iter().zip(&expected).position(|(found, expected)| found != expected) {
-            Some(at) => bail!("element {at} is {}, and should be {}", found[at], expected[at]),
-            None => Ok(()),
-        }
-    }
-
-    /// None if it needs cuBLAS and the machine has none.
-    pub fn reference<'a>(self, stream: &'a Arc<CudaStream>, buffers: &'a mut Buffers) -> Result<Option<Reference<'a>>> {
-        let Buffers { inputs, output } = buffers;
-        let Job::Gemm { m, n, k } = self else {
-            return Ok(Some(("device copy", Box::new(|| Ok(stream.memcpy_dtod(&inputs[0], output)?)))));
         };
-        // SAFETY: it only tries to load cuBLAS.
-        if !unsafe { cudarc::cublas::sys::is_culib_present() } {
-            return Ok(None);
+        let grid = ((rows as u32).div_ceil(tile), (cols as u32).div_ceil(tile), 1);
+        let output_bytes = (rows * cols) as usize * if matches!(self, Job::Attention { .. }) { 2 } else { 4 };
+        Launch { grid, threads, shared_bytes, integers, output_bytes }
+    }
+
+    pub fn inputs(self) -> Vec<Vec<u8>> {
+        let factors = |sizes: [i32; 2]| [0, 1].map(|which| (0..sizes[which]).map(move |at| factor(which, at)));
+        match self {
+            Job::Copy { rows, cols } | Job::Transpose { rows, cols } => vec![singles((0..rows * cols).map(element))],
+            Job::Gemm { m, n, k } => factors([m * k, n * k]).map(singles).into(),
+            Job::Hgemm { m, n, k } => factors([m * k, n * k]).map(halves).into(),
+            Job::Attention { heads, length } => {
+                (0..3).map(|which| halves((0..(heads * length * 64) as usize).map(|at| feature(which, at)))).collect()
+            }
         }
-        let (blas, transa, transb) = (CudaBlas::new(stream.clone())?, CUBLAS_OP_N, CUBLAS_OP_T);
-        let product = GemmConfig { transa, transb, m, n, k, alpha: 1.0, lda: m, ldb: n, beta: 0.0, ldc: m };
-        // SAFETY: the buffers hold the three matrices.
-        Ok(Some(("cuBLAS", Box::new(move || Ok(unsafe { blas.gemm(product, &inputs[0], &inputs[1], output) }?)))))
+    }
+
+    /// The first wrong element of an output: its index, and what it is and should be.
+    pub fn first_wrong(self, output: &[u8]) -> Option<(usize, f32, f32)> {
+        let exactly = |expected: &dyn Fn(i32) -> f32| {
+            let found = output.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).enumerate();
+            found.map(|(at, found)| (at, found, expected(at as i32))).find(|(_, found, expected)| found != expected)
+        };
+        match self {
+            Job::Copy { .. } => exactly(&element),
+            Job::Transpose { rows, cols } => exactly(&|at| element(at % rows * cols + at / rows)),
+            Job::Gemm { m, n, k } => {
+                let sum = product(k, |which, row, step| row + step * [m, n][which]);
+                exactly(&|at| sum(at % m, at / m))
+            }
+            Job::Hgemm { n, k, .. } => {
+                let sum = product(k, |_, row, step| row * k + step);
+                exactly(&|at| sum(at / n, at % n))
+            }
+            Job::Attention { length, .. } => {
+                let (found, length) = (output.as_chunks().0, length as usize);
+                let rows = (0..found.len() / 64).rev().step_by(ROW_STEP);
+                let expected = rows.flat_map(|row| (row * 64..).zip(attend(row / length * length, row)));
+                let mut pairs = expected.map(|(at, expected)| (at, f16::from_le_bytes(found[at]).to_f32(), expected));
+                pairs.find(|(_, found, expected)| found.is_nan() || (found - expected).abs() > 0.004)
+            }
+        }
     }
 }
 
 impl fmt::Display for Job {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Job::Copy { rows, cols } | Job::Transpose { rows, cols } => write!(f, "{} {rows}x{cols}", self.kernel()),
-            Job::Gemm { m, n, k } => write!(f, "gemm {m}x{n}x{k}"),
-        }
+        let sizes = match *self {
+            Job::Copy { rows, cols } | Job::Transpose { rows, cols } => format!("{rows}x{cols}"),
+            Job::Gemm { m, n, k } | Job::Hgemm { m, n, k } => format!("{m}x{n}x{k}"),
+            Job::Attention { heads, length } => format!("{heads}x{length}"),
+        };
+        f.pad(&format!("{} {sizes}", self.kernel()))
     }
 }
 
@@ -143,11 +166,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_expected_product_is_that_of_the_inputs() {
-        let (m, n, k) = (23, 31, 9);
-        let job = Job::Gemm { m: m as i32, n: n as i32, k: k as i32 };
-        let inputs = job.inputs();
-        let dot = |i: usize, j: usize| (0..k).map(|step| inputs[0][i + step * m] * inputs[1][j + step * n]).sum();
-        assert_eq!(job.expected(), (0..m * n).map(|at| dot(at % m, at / m)).collect::<Vec<f32>>());
+    fn the_expected_products_are_those_of_the_inputs() {
+        let (m, n, k) = (23, 31, 16);
+        let by_columns = |at: i32| (0..k).map(|step| factor(0, at % m + step * m) * factor(1, at / m + step * n)).sum();
+        let by_rows = |at: i32| (0..k).map(|step| factor(0, at / n * k + step) * factor(1, at % n * k + step)).sum();
+        let (by_columns, by_rows) = (singles((0..m * n).map(by_columns)), singles((0..m * n).map(by_rows)));
+        let (gemm, hgemm) = (Job::Gemm { m, n, k }, Job::Hgemm { m, n, k });
+        assert_eq!((gemm.first_wrong(&by_columns), hgemm.first_wrong(&by_rows)), (None, None));
+        assert!(gemm.first_wrong(&by_rows).is_some() && hgemm.first_wrong(&by_columns).is_some());
+    }
+
+    #[test]
+    fn the_first_query_gets_the_first_value() {
+        let job = Job::Attention { heads: 1, length: 1 };
+        assert_eq!(job.first_wrong(&job.inputs()[2]), None);
+        assert!(job.first_wrong(&job.inputs()[1]).is_some());
     }
 }
