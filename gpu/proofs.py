@@ -7,8 +7,8 @@ import json
 import re
 import sys
 import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -16,17 +16,17 @@ from typing import Any
 from sentryward import verify
 
 Json = dict[str, Any]
+# The results of an analysis that ran to its end and failed. Any other means that the prover could not read the kernel.
+FINDINGS = ("potential_race", "equivalence_not_proven")
 
 
 @dataclass(frozen=True)
 class Matrix:
+    """It is row-major. A column-major matrix stands here as its transpose."""
+
     rows: int
     cols: int
-    row_major: bool = True
     size: int = 4
-
-    def strides(self) -> list[int]:
-        return [self.size * self.cols, self.size] if self.row_major else [self.size, self.size * self.rows]
 
 
 @dataclass(frozen=True)
@@ -36,39 +36,53 @@ class Claim:
     entry: str
     matrices: list[Matrix]
     integers: list[int]
-    tile: int
+    grid: tuple[int, int]
     threads: int
     shared_bytes: int
     reference: str | None
-    addresses: dict[int, int] = field(default_factory=dict)
+    # The prover cannot follow a test of a pointer's low bits, so a claim says what they are.
+    low_bits: int = 0
 
 
-def copy(rows: int, cols: int) -> Claim:
-    return Claim("copy", [Matrix(rows, cols)] * 2, [rows, cols, cols, cols], 64, 256, 0, "a.clone()")
+def blocks(tile: int, rows: int, cols: int) -> tuple[int, int]:
+    return ceil(rows / tile), ceil(cols / tile)
+
+
+def copy(rows: int, cols: int, low_bits: int) -> Claim:
+    matrices, integers = [Matrix(rows, cols)] * 2, [rows, cols, cols, cols]
+    return Claim("copy", matrices, integers, blocks(64, rows, cols), 256, 0, "a.clone()", low_bits)
 
 
 def transpose(rows: int, cols: int) -> Claim:
-    return Claim("transpose", [Matrix(rows, cols), Matrix(rows, cols, False)], [rows, cols], 32, 256, 4096, "a.clone()")
+    matrices = [Matrix(rows, cols), Matrix(cols, rows)]
+    return Claim("transpose", matrices, [rows, cols], blocks(32, rows, cols), 256, 4096, "a.T.contiguous()")
 
 
 def gemm(m: int, n: int, k: int) -> Claim:
-    matrices = [Matrix(m, k, False), Matrix(n, k, False), Matrix(m, n, False)]
-    return Claim("gemm", matrices, [m, n, k], 128, 256, 8192, "a @ b.T")
+    return Claim("gemm", [Matrix(k, m), Matrix(k, n), Matrix(n, m)], [m, n, k], blocks(128, m, n), 256, 8192, "b.T @ a")
 
 
 def hgemm(m: int, n: int, k: int) -> Claim:
-    matrices = [Matrix(m, k, size=2), Matrix(n, k, size=2), Matrix(m, n)]
-    return Claim("hgemm", matrices, [m, n, k], 128, 128, 98304, "a.float() @ b.float().T")
+    matrices = [Matrix(m, k, 2), Matrix(n, k, 2), Matrix(m, n)]
+    return Claim("hgemm", matrices, [m, n, k], blocks(128, m, n), 128, 98304, "a.float() @ b.float().T")
 
 
 def attention(length: int) -> Claim:
-    return Claim("attention", [Matrix(length, 64, size=2)] * 4, [length], 64, 128, 24576, None)
+    return Claim("attention", [Matrix(length, 64, 2)] * 4, [length], blocks(64, length, 1), 128, 24576, None)
 
 
 # Each mode is ragged in one claim, which is far quicker than all in one.
 CLAIMS = [
-    *(copy(64, 64), copy(67, 70), transpose(33, 70), gemm(131, 3, 9), gemm(2, 130, 17)),
-    *(hgemm(128, 128, 8), hgemm(131, 5, 40), hgemm(3, 133, 8), hgemm(9, 11, 264), attention(131)),
+    *(copy(67, 68, 0), copy(64, 64, 4), transpose(33, 70), gemm(131, 3, 9), gemm(2, 130, 17)),
+    *(hgemm(128, 128, 8), hgemm(131, 5, 40), hgemm(3, 133, 8), hgemm(3, 5, 264), attention(131)),
+]
+# Each is a name, a claim, and a change to the first match in that entry's PTX.
+PLANTED = [
+    ("a wrong index", transpose(33, 70), r"(xor\.b32\s+(%r\d+),[^;]*;)", r"\1 xor.b32 \2, \2, 1;"),
+    ("a dropped barrier", transpose(33, 70), r"bar\.sync[^;]*;", ""),
+    ("a wrong index", hgemm(3, 5, 16), r"(ldmatrix[^;]*\[(%r\d+)\];)", r"xor.b32 \2, \2, 16; \1"),
+    ("a dropped barrier", hgemm(3, 5, 16), r"bar\.sync[^;]*;", ""),
+    ("a dropped barrier", attention(67), r"bar\.sync[^;]*;", ""),
 ]
 
 
@@ -78,12 +92,12 @@ def entry_of(ptx: str, name: str) -> str:
 
 def launch(claim: Claim, entry: str) -> Json:
     names = re.findall(rf"\b{claim.entry}_param_\d+", entry[: entry.index(")")])
-    pointers, output = len(claim.matrices), claim.matrices[-1]
+    pointers = len(claim.matrices)
     return {
         "schema": "spverify.kernel-input/v1",
         "entry": claim.entry,
         "launch": {
-            "grid_dim": [ceil(output.rows / claim.tile), ceil(output.cols / claim.tile), 1],
+            "grid_dim": [*claim.grid, 1],
             "block_dim": [claim.threads, 1, 1],
             "dynamic_shared_bytes": claim.shared_bytes,
         },
@@ -100,7 +114,8 @@ def binding(claim: Claim) -> Json:
     memory = [f"6:global12:input.arg{index}.0" for index in range(len(claim.matrices))]
 
     def described(matrix: Matrix, *sides: str) -> Json:
-        placed = {f"{side}_offset": 0 for side in sides} | {f"{side}_strides_bytes": matrix.strides() for side in sides}
+        strides = [matrix.size * matrix.cols, matrix.size]
+        placed = {f"{side}_offset": 0 for side in sides} | {f"{side}_strides_bytes": strides for side in sides}
         return {"shape": [matrix.rows, matrix.cols], "element_bytes": matrix.size} | placed
 
     layouts = {"layouts": {at: described(matrix, "source", "target") for at, matrix in zip(memory, inputs)}}
@@ -119,6 +134,8 @@ def binding(claim: Claim) -> Json:
 
 def report(ptx: str, claim: Claim) -> Json:
     entry = entry_of(ptx, claim.entry)
+    if claim.entry == "copy":
+        ptx = ptx.replace(entry, re.sub(r"and\.b64\s+(%rd\d+), %rd\d+, 15;", rf"mov.b64 \1, {claim.low_bits};", entry))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         parameters = ", ".join("ab"[: len(claim.matrices) - 1])
@@ -134,15 +151,35 @@ def report(ptx: str, claim: Claim) -> Json:
         return verify(folder / "kernel.ptx", input=folder / "input.json", reference=reference, timeout_seconds=900)
 
 
-def main(path: str, only: list[str]) -> None:
+def prove(ptx: str, claim: Claim) -> bool:
+    found = report(ptx, claim)
+    # The prover may take a trap to be out of reach, which would hide a check that fails.
+    holds = found["result"] == ("verified" if claim.reference else "race_free")
+    holds = holds and not found["frontend_assumptions"]["assertion_uses"]
+    why = "" if holds else f"NOT PROVED {json.dumps(found['diagnostics'])[:1000]}"
+    print(f"{claim.entry} {claim.integers}: {found['result']} in {found['elapsed_seconds']:.0f} s {why}", flush=True)
+    return holds
+
+
+def refute(ptx: str, bug: str, claim: Claim, pattern: str, change: str) -> bool:
+    entry = entry_of(ptx, claim.entry)
+    found = report(ptx.replace(entry, re.sub(pattern, change, entry, count=1)), claim)
+    is_found = found["result"] in FINDINGS
+    why = "" if is_found else f"NOT FOUND {json.dumps(found['diagnostics'])[:1000]}"
+    print(f"{claim.entry} with {bug}: {found['result']} {why}", flush=True)
+    return is_found
+
+
+def main(path: str, only: list[str]) -> bool:
     ptx = re.sub(r"//.*", "", Path(path).read_text())
     # LLVM moves an f32 as `.b32`, and the prover does not take a number for its bits.
     ptx = re.sub(r"\b(st\.global[\w.:]*)\.b32", r"\1.f32", ptx)
-    for claim in CLAIMS:
-        if not only or claim.entry in only:
-            found = report(ptx, claim)
-            print(claim.entry, claim.integers, found["result"], found["elapsed_seconds"], json.dumps(found["diagnostics"])[:700], found.get("frontend_assumptions", {}).get("assertion_uses"), flush=True)
+    entries = only or [claim.entry for claim in CLAIMS]
+    with ThreadPoolExecutor(2) as pool:
+        checks = [pool.submit(prove, ptx, claim) for claim in CLAIMS if claim.entry in entries]
+        checks += [pool.submit(refute, ptx, *planted) for planted in PLANTED if planted[1].entry in entries]
+    return bool(checks) and all(check.result() for check in checks)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2:])
+    sys.exit(0 if main(sys.argv[1], sys.argv[2:]) else 1)

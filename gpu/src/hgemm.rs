@@ -77,7 +77,15 @@ pub fn kernel(
         }
         machine.wait::<0>();
     }
-    copy(&sums, &mut mma.partition_c(c.local_tile(shape!(128, 128), (down, across)), thread));
+    // A thread's sums are neighbours in pairs. With an even n each pair is aligned.
+    let is_even = c.layout().mode::<1>().size().is_multiple_of(2);
+    let mut c = mma.partition_c(c.local_tile(shape!(128, 128), (down, across)), thread);
+    match c.classify() {
+        Tile::Full(mut c) if is_even => {
+            TiledCopy::new(UniversalCopy::<f32, 8>::new(), mma.layout_c()).copy(machine, &sums, &mut c);
+        }
+        _ => TiledCopy::new(UniversalCopy::<f32, 4>::new(), mma.layout_c()).copy(machine, &sums, &mut c),
+    }
 }
 
 /// All three matrices are row-major.
@@ -91,7 +99,6 @@ pub unsafe fn launch(machine: &impl Machine, a: *const f16, b: *const f16, c: *m
     // SAFETY: the caller's promise. No element goes to two threads, and barriers part the staging's writes from its reads.
     unsafe {
         assert_unchecked(k & 7 == 0);
-        assert_unchecked(c.addr().is_multiple_of(16));
         let staged = [machine.shared(0, staging()), machine.shared(SHARED_BYTES / 2, staging())];
         let factors =
             (RawView::from_raw(a, Layout::row_major((m, k))), RawView::from_raw(b, Layout::row_major((n, k))));

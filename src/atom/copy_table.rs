@@ -177,12 +177,16 @@ macro_rules! vectors {
     ($($Atom:ty: $cache:literal $bytes:tt),*) => {$(
         by_one_thread!($Atom, $bytes, Global, Shared, true, |from, to, exists| ptx!(
             concat!(
-                "{{ .reg .pred p_absent; .reg .b64 source; setp.eq.u32 p_absent, {}, 0; cvta.to.global.u64 source, {}; ",
-                "cp.async.", $cache, ".shared.global.L2::128B [{}], [source], ", $bytes, ", p_absent; }}"
+                // ptxas turns this choice into the instruction's own predicate, but not once LLVM has merged it with others.
+                "{{ .reg .pred exists; setp.ne.u32 exists, {exists}, 0; selp.b32 {size}, ", $bytes, ", 0, exists; }} ",
+                "cvta.to.global.u64 {global}, {from}; ",
+                "cp.async.", $cache, ".shared.global.L2::128B [{to}], [{global}], ", $bytes, ", {size};"
             ),
-            in(reg32) u32::from(exists),
-            in(reg64) from.pointer,
-            in(reg32) to.shared,
+            exists = in(reg32) u32::from(exists),
+            from = in(reg64) from.pointer,
+            to = in(reg32) to.shared,
+            size = out(reg32) _,
+            global = out(reg64) _,
             options(nostack),
         ));
     )*};

@@ -10,7 +10,7 @@ pub struct Room([MaybeUninit<u32>; 4]);
 
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
-struct Pair([MaybeUninit<u32>; 2]);
+struct Pair(MaybeUninit<u32>, MaybeUninit<u32>);
 
 impl Room {
     pub const EMPTY: Room = Room([MaybeUninit::uninit(); 4]);
@@ -27,7 +27,11 @@ pub unsafe fn copy(bytes: usize, from: *const u8, to: *mut u8) {
     unsafe {
         match bytes {
             16 => to.cast::<Room>().write(from.cast::<Room>().read()),
-            8 => to.cast::<Pair>().write(from.cast::<Pair>().read()),
+            8 => {
+                // Moved whole, the two words would be packed into one 64-bit register first.
+                let (from, to) = (from.cast::<Pair>(), to.cast::<Pair>());
+                ((*to).0, (*to).1) = ((*from).0, (*from).1);
+            }
             4 => to.cast::<MaybeUninit<u32>>().write(from.cast::<MaybeUninit<u32>>().read()),
             2 => to.cast::<MaybeUninit<u16>>().write(from.cast::<MaybeUninit<u16>>().read()),
             _ => to.cast::<MaybeUninit<u8>>().write(from.cast::<MaybeUninit<u8>>().read()),
