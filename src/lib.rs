@@ -76,7 +76,7 @@ pub use layout::{integer, tuple};
 pub use layout::{try_ceil_div, try_compatible, try_crd2idx, try_identity_composition, try_idx2crd};
 pub use term::{BitSwizzle, ComposedLayout, FromFn, Int, Layout, Neg, Refused, Vector, Wide, Xor};
 #[cfg(feature = "alloc")]
-pub use {dynamic::DynLayout, dynamic::DynTerm, dynamic::Operand, picture::Picture};
+pub use {dynamic::DynLayout, dynamic::DynOffsets, dynamic::DynTerm, dynamic::Operand, picture::Picture};
 
 /// The type of each operation's result, for struct fields, `const` items and `assert_type_eq_all!`.
 pub mod result {

@@ -35,6 +35,7 @@ mod swizzle;
 mod traversal;
 mod tuple;
 mod view;
+mod window;
 
 /// What every file of the algebra needs.
 pub mod words {

@@ -38,7 +38,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(place)
     }
 
-    fn between(self, modes: List<'a, Layout<'a>>, begin: Num, end: Num) -> List<'a, Layout<'a>> {
+    pub(super) fn between(self, modes: List<'a, Layout<'a>>, begin: Num, end: Num) -> List<'a, Layout<'a>> {
         let (mut chosen, mut place) = (self.list(), ZERO);
         for mode in modes {
             if (begin.at_most(place) & place.less(end)).known() {
@@ -57,7 +57,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     }
 
     /// Puts `mode` in the place of the modes `begin..end`.
-    fn splice(self, layout: Layout<'a>, begin: Num, end: Num, mode: Layout<'a>) -> Layout<'a> {
+    pub(super) fn splice(self, layout: Layout<'a>, begin: Num, end: Num, mode: Layout<'a>) -> Layout<'a> {
         let mut front = self.between(self.modes(layout), ZERO, begin);
         front.push(mode);
         self.joined(front, self.between(self.modes(layout), end, self.rank(layout))).into()

@@ -26,7 +26,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.is_empty(divided).select(0, self.size_of(self.modes(divided).last()))
     }
 
-    fn keep_each(self, layout: Layout<'a>) -> Tree<'a> {
+    pub(super) fn keep_each(self, layout: Layout<'a>) -> Tree<'a> {
         if layout.is_tuple() { self.modes(layout).map(|_| KEEP).into() } else { KEEP }
     }
 

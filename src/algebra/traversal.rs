@@ -15,6 +15,15 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if (size.at_most(256) & size.is(self.size_of(b))).known() { size } else { ZERO }
     }
 
+    /// From a place in memory order to the 1-D index, for a static shape. Dynamic strides count as the greatest.
+    #[doc(alias = "zip")]
+    pub(crate) fn memory_order(self, layout: Layout<'a>) -> Checked<Layout<'a>> {
+        if !self.size_of(layout).is_static() || self.is_empty(layout).known() {
+            return Ok(self.unit());
+        }
+        self.plain_right_inverse(self.compact_by_stride(layout, ONE))
+    }
+
     /// The natural coordinate of an index, with a dynamic integer for every leaf.
     #[doc(alias = "coords")]
     pub(crate) fn dynamic_coord(self, layout: Layout<'a>, index: Coord<'a>) -> Tree<'a> {

@@ -26,7 +26,7 @@ use core::fmt;
 /// # Ok::<(), cute_algebra::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct DynLayout(pub(super) Tokens);
+pub struct DynLayout(pub(crate) Tokens);
 
 impl DynLayout {
     /// The layout with these extents and strides, which must be nested alike. A coordinate stride is a

@@ -6,6 +6,7 @@ mod layout;
 pub mod marked;
 #[rustfmt::skip]
 mod methods;
+mod offsets;
 mod operand;
 mod term;
 mod tokens;
@@ -13,6 +14,7 @@ mod tokens;
 pub use layout::DynLayout;
 #[cfg(feature = "__calculator")]
 pub use methods::OPERATIONS;
+pub use offsets::DynOffsets;
 pub use operand::{AsTree, Operand};
 pub use term::DynTerm;
 pub use tokens::{MAX_AXES, MAX_DEPTH, MAX_TEXT, MAX_TOKENS};

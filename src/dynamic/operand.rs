@@ -34,6 +34,24 @@ pub trait AsTree {
     fn find_function(&self, _address: *const ()) -> Option<OwnFunction> {
         None
     }
+
+    /// The operand, if its type shows it to be an integer.
+    #[inline]
+    fn integer(_this: &Self) -> Option<i64>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
+    /// Visits the items until `visit` fails, or one is not plainly an integer. So does anything but a tuple.
+    #[inline]
+    fn try_each_integer(_this: &Self, _visit: &mut impl FnMut(i64) -> Option<()>) -> Option<()>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -41,6 +59,20 @@ impl<T: Repr> AsTree for T {
     #[inline]
     fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
         T::FORM.tree(engine, Num::from, &mut &values_of(*self)[..])
+    }
+
+    #[inline]
+    fn integer(this: &T) -> Option<i64> {
+        const { !T::FORM.is_tuple() && T::FORM.integers().is_some() }.then(|| T::number(*this))
+    }
+
+    #[inline]
+    fn try_each_integer(this: &T, visit: &mut impl FnMut(i64) -> Option<()>) -> Option<()> {
+        if const { T::FORM.is_tuple() && !T::FORM.children().is_empty() } {
+            visit(AsTree::integer(&T::first(*this))?)?;
+            return AsTree::try_each_integer(&T::tail(*this), visit);
+        }
+        T::IS_TUPLE.then_some(())
     }
 }
 
@@ -80,6 +112,11 @@ macro_rules! sequences {
             #[inline]
             fn find_function(&self, address: *const ()) -> Option<OwnFunction> {
                 self.iter().find_map(|item| item.find_function(address))
+            }
+
+            #[inline]
+            fn try_each_integer(this: &Self, visit: &mut impl FnMut(i64) -> Option<()>) -> Option<()> {
+                this.iter().try_for_each(|item| visit(T::integer(item)?))
             }
         }
     )*};

@@ -1,5 +1,6 @@
 //! A tree in one allocation.
 
+use super::AsTree;
 use crate::engine::{Checked, Engine, Layout, Marks, Notation, Num, Tree, ZERO, leaf};
 use crate::fault::{ErrorKind, Fault};
 use alloc::{sync::Arc, vec::Vec};
@@ -122,6 +123,38 @@ impl Tokens {
     #[inline]
     pub fn is_layout(&self) -> bool {
         matches!(self.tokens[0], Token::Layout | Token::Composed)
+    }
+
+    #[inline]
+    pub fn has_function(&self) -> bool {
+        !self.functions.is_empty()
+    }
+
+    /// The extent and the stride of each leaf, if this is a plain layout with integer strides.
+    #[inline]
+    pub fn leaves(&self) -> Option<impl Iterator<Item = (usize, isize)>> {
+        let is_strided =
+            |token: &Token| matches!(token, Token::Layout | Token::Modes(_) | Token::Extent(_) | Token::Int(_));
+        let leaves = self.tokens.windows(2).filter_map(|pair| match *pair {
+            [Token::Extent(extent), Token::Int(stride)] => Some((extent as usize, stride as isize)),
+            _ => None,
+        });
+        self.tokens.iter().all(is_strided).then_some(leaves)
+    }
+
+    /// The offset, wrapped, if this is a flat layout with integer strides and `coord` an index inside each mode.
+    #[inline]
+    pub fn flat_offset(&self, coord: &impl AsTree) -> Option<isize> {
+        let ([Token::Layout, Token::Modes(rank), rest @ ..], mut offset) = (&self.tokens[..], 0_i64) else {
+            return None;
+        };
+        let (mut leaves, mut count) = (rest.chunks_exact(2), 0);
+        AsTree::try_each_integer(coord, &mut |index| {
+            let &[Token::Extent(extent), Token::Int(stride)] = leaves.next()? else { return None };
+            (count, offset) = (count + 1, offset.wrapping_add(index.wrapping_mul(stride)));
+            (0..extent).contains(&index).then_some(())
+        })?;
+        (count == *rank).then_some(offset as isize)
     }
 
     #[inline]

@@ -1180,6 +1180,12 @@ pub struct check_moves_4<self_>(self_);
 impl<self_: Algebra> Step for check_moves_4<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::not<self_::is_zero<self_, v::stride<Item_>>>>, Law<34761>, v::extent<Item_>, v::ZERO>>; }
 pub struct check_moves_5<outer_, self_>(outer_, self_);
 impl<outer_: Sym, self_: Algebra> Eval for check_moves_5<outer_, self_> { type Out = ((), v::fold<v::leaves<branch<v::is_layout<outer_>, check_moves_2<outer_>, check_moves_3<self_>>>, YES, check_moves_4<self_>>); }
+pub struct memory_order_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for memory_order_1<layout_, self_> { type Out = v::known<self_::is_empty<self_, layout_>>; }
+pub struct memory_order_2<self_>(self_);
+impl<self_: Algebra> Eval for memory_order_2<self_> { type Out = (self_::unit<self_>, YES); }
+pub struct memory_order_3<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for memory_order_3<layout_, self_> { type Out = self_::plain_right_inverse<self_, self_::compact_by_stride<self_, layout_, v::ONE>>; }
 pub struct add_to_each_1<number_, self_>(number_, self_);
 impl<number_: Sym, self_: Algebra> Step for add_to_each_1<number_, self_> { type Out<State_: Sym, Item_: Sym> = self_::add_to_each<self_, Item_, number_>; }
 pub struct add_to_each_2<coord_, number_, self_>(coord_, number_, self_);
@@ -1402,11 +1408,46 @@ pub struct is_all_static_6<>();
 impl<> Step for is_all_static_6<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<v::both<State_, v::is_static<v::extent<Item_>>>, v::is_static<v::num<v::stride<Item_>>>>, v::is_static<v::xor_bits<v::stride<Item_>>>>; }
 pub struct is_all_static_7<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for is_all_static_7<part_, self_> { type Out = v::fold<v::leaves<branch<v::is_layout<part_>, is_all_static_4<part_>, is_all_static_5<self_>>>, YES, is_all_static_6<>>; }
+pub struct mode_size_1<found_, self_>(found_, self_);
+impl<found_: Sym, self_: Algebra> Eval for mode_size_1<found_, self_> { type Out = self_::size_of<self_, v::first<found_>>; }
+pub struct check_range_1<checks_, end_, size_, start_>(checks_, end_, size_, start_);
+impl<checks_: Sym, end_: Sym, size_: Sym, start_: Sym> Eval for check_range_1<checks_, end_, size_, start_> { type Out = (v::YES, both<both<both<checks_, v::require<v::both<v::at_most<v::ZERO, end_>, v::at_most<end_, size_>>, Law<40224>, end_, size_>>, v::require<v::both<v::at_most<v::ZERO, start_>, v::at_most<start_, size_>>, Law<40224>, start_, size_>>, v::require<v::at_most<start_, end_>, Law<37454>, start_, end_>>); }
+pub struct flipped_window_1<old_, self_>(old_, self_);
+impl<old_: Sym, self_: Algebra> Eval for flipped_window_1<old_, self_> { type Out = v::not<v::known<self_::is_zero<self_, v::tail<v::items<v::stride<old_>>>>>>; }
+pub struct flipped_window_2<self_>(self_);
+impl<self_: Algebra> Step for flipped_window_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::not<branch<v::is_tuple<v::stride<Item_>>, flipped_window_1<Item_, self_>, Just<NO>>>, Law<15010>, v::ZERO, v::ZERO>>, at1<self_::add<self_, at1<State_>, self_::scale<self_, v::stride<Item_>, v::sub<v::max<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U1>>>>>>, at0<self_::add<self_, at1<State_>, self_::scale<self_, v::stride<Item_>, v::sub<v::max<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U1>>>>>); }
+pub struct flipped_window_3<self_>(self_);
+impl<self_: Algebra> Step for flipped_window_3<self_> { type Out<State_: Sym, Item_: Sym> = self_::scaled<self_, Item_, v::sub<v::ZERO, Known<typenum::U1>>>; }
+pub struct standing_1<leaves_, self_>(leaves_, self_);
+impl<leaves_: Sym, self_: Algebra> Eval for standing_1<leaves_, self_> { type Out = self_::zero_like<self_, v::stride<v::first<leaves_>>>; }
+pub struct zero_like_1<>();
+impl<> Step for zero_like_1<> { type Out<State_: Sym, Item_: Sym> = v::ZERO; }
+pub struct zero_like_2<stride_>(stride_);
+impl<stride_: Sym> Eval for zero_like_2<stride_> { type Out = v::map<v::items<stride_>, zero_like_1<>>; }
+pub struct check_broadcast_1<self_>(self_);
+impl<self_: Algebra> Step for check_broadcast_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::both<v::is<self_::size_of<self_, at0<Item_>>, Known<typenum::U1>>, v::either<v::is<v::len<v::leaves<at0<Item_>>>, Known<typenum::U1>>, v::is_static<self_::size_of<self_, at0<Item_>>>>>>, Law<8963>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
+pub struct broadcast_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Step for broadcast_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = self_::standing<self_, layout_, self_::size_of<self_, Item_>>; }
+pub struct broadcast_2<self_>(self_);
+impl<self_: Algebra> Step for broadcast_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::spread_mode<self_, at0<Item_>, self_::size_of<self_, at1<Item_>>>>; }
+pub struct spread_mode_1<mode_, self_, wanted_>(mode_, self_, wanted_);
+impl<mode_: Sym, self_: Algebra, wanted_: Sym> Eval for spread_mode_1<mode_, self_, wanted_> { type Out = self_::standing<self_, mode_, wanted_>; }
+pub struct spread_mode_2<mode_>(mode_);
+impl<mode_: Sym> Eval for spread_mode_2<mode_> { type Out = v::not<v::known<v::is<v::len<v::leaves<mode_>>, Known<typenum::U1>>>>; }
+pub struct spread_mode_3<mode_, self_, size_, wanted_>(mode_, self_, size_, wanted_);
+impl<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> Eval for spread_mode_3<mode_, self_, size_, wanted_> { type Out = self_::scaled<self_, v::new_leaf<wanted_, v::stride<v::first<v::leaves<mode_>>>>, v::select<v::is<size_, Known<typenum::U1>>, Known<typenum::U0>, Known<typenum::U1>>>; }
+pub struct spread_mode_4<mode_, self_, size_, wanted_>(mode_, self_, size_, wanted_);
+impl<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> Eval for spread_mode_4<mode_, self_, size_, wanted_> { type Out = branch<branch<v::is_static<size_>, Just<YES>, spread_mode_2<mode_>>, Just<mode_>, spread_mode_3<mode_, self_, size_, wanted_>>; }
+pub struct check_same_shape_1<self_>(self_);
+impl<self_: Algebra> Step for check_same_shape_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, Law<5619>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
+pub struct blank_strides_1<zero_>(zero_);
+impl<zero_: Sym> Step for blank_strides_1<zero_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, zero_>; }
 impl Rule for Law<167> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "this layout gives coordinates, not offsets: use `value_at`"; const ALWAYS: bool = true; }
 impl Rule for Law<881> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no item {} in a tuple of {}"; const ALWAYS: bool = true; }
 impl Rule for Law<1221> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a swizzle was expected"; const ALWAYS: bool = true; }
 impl Rule for Law<1307> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout was expected"; const ALWAYS: bool = true; }
 impl Rule for Law<1358> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "neither of {} and {} divides the other"; const ALWAYS: bool = true; }
+impl Rule for Law<1372> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "a step must be at least 1"; const ALWAYS: bool = true; }
 impl Rule for Law<1812> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the shape and the unit have {} and {} extents, and need 2 each"; const ALWAYS: bool = true; }
 impl Rule for Law<2203> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the arrangement has {} modes and the permutation {}, where each needs 3: m, n and k"; const ALWAYS: bool = true; }
 impl Rule for Law<2419> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the source is for {} instructions, and the target for {}"; const ALWAYS: bool = true; }
@@ -1416,6 +1457,7 @@ impl Rule for Law<4731> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const
 impl Rule for Law<4984> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "multiples of {} carry, which XOR strides cannot follow"; const ALWAYS: bool = true; }
 impl Rule for Law<5164> { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = false; }
 impl Rule for Law<5272> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "{} is no multiple of the block's {}"; const ALWAYS: bool = true; }
+impl Rule for Law<5619> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "a mode has size {} in one tensor and {} in another"; const ALWAYS: bool = true; }
 impl Rule for Law<5756> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "only a swizzle keeps vectors whole"; const ALWAYS: bool = true; }
 impl Rule for Law<5871> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the layout does not start at 0"; const ALWAYS: bool = true; }
 impl Rule for Law<6169> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the multiples of the XOR mask {} leave a mode of extent {}"; const ALWAYS: bool = true; }
@@ -1423,9 +1465,12 @@ impl Rule for Law<6332> { const KIND: ErrorKind = ErrorKind::Limit; const TEXT: 
 impl Rule for Law<6588> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the offset {} is negative, so it has no swizzle"; const ALWAYS: bool = false; }
 impl Rule for Law<6877> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a user's function has no known inverse"; const ALWAYS: bool = true; }
 impl Rule for Law<7087> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "no leaf has the static stride 1"; const ALWAYS: bool = true; }
+impl Rule for Law<8963> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "a mode of size {} does not broadcast to {}; modes are matched from the right"; const ALWAYS: bool = true; }
 impl Rule for Law<9579> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "a layout of {} threads or values must number them from 0 without gaps, but it ends at {}"; const ALWAYS: bool = true; }
 impl Rule for Law<10430> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the source has {} elements and the target {}"; const ALWAYS: bool = true; }
+impl Rule for Law<11163> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a tensor of rank {} cannot hold the results along one mode of {}"; const ALWAYS: bool = true; }
 impl Rule for Law<11496> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "strides of different kinds cannot be added"; const ALWAYS: bool = true; }
+impl Rule for Law<11594> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "the tensor has {} elements and the shape {}"; const ALWAYS: bool = true; }
 impl Rule for Law<11648> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "an offset of {} cannot be written with XOR strides"; const ALWAYS: bool = true; }
 impl Rule for Law<12259> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the outer layout does not keep {} bytes together as elements of size {}"; const ALWAYS: bool = true; }
 impl Rule for Law<12279> { const KIND: ErrorKind = ErrorKind::Empty; const TEXT: &'static str = "there is no answer for an extent of {}"; const ALWAYS: bool = true; }
@@ -1434,6 +1479,7 @@ impl Rule for Law<12657> { const KIND: ErrorKind = ErrorKind::RankMismatch; cons
 impl Rule for Law<13182> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the ranks {} and {} differ"; const ALWAYS: bool = true; }
 impl Rule for Law<14323> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "the extent {} is no power of two, so its coordinates are not whole bits"; const ALWAYS: bool = true; }
 impl Rule for Law<14867> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a fragment has no offset {}"; const ALWAYS: bool = true; }
+impl Rule for Law<15010> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "this mode may stick out past an edge: `classify` the tile first"; const ALWAYS: bool = true; }
 impl Rule for Law<17386> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "no coordinate has this value"; const ALWAYS: bool = true; }
 impl Rule for Law<17941> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the outer function is asked for {}, which lies outside its domain"; const ALWAYS: bool = true; }
 impl Rule for Law<18178> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view with XOR strides cannot be tiled: use the swizzle"; const ALWAYS: bool = true; }
@@ -1452,6 +1498,7 @@ impl Rule for Law<29521> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; c
 impl Rule for Law<30859> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "with an offset of {}, the inverse would not start at 0"; const ALWAYS: bool = true; }
 impl Rule for Law<31078> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the tiler reaches index {} of a mode of size {}; `tiles` and `local_tile` mask what sticks out"; const ALWAYS: bool = true; }
 impl Rule for Law<31860> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "a user's function may give the same offset twice"; const ALWAYS: bool = true; }
+impl Rule for Law<31944> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides have no such part: use the swizzle"; const ALWAYS: bool = true; }
 impl Rule for Law<32703> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a projection of {} items was given for {}"; const ALWAYS: bool = true; }
 impl Rule for Law<32795> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a swizzle composes with a whole layout, not with one mode"; const ALWAYS: bool = true; }
 impl Rule for Law<34080> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "the threads and values must be static: write literals in `shape!(..)`, or `const NAME`"; const ALWAYS: bool = true; }
@@ -1461,9 +1508,11 @@ impl Rule for Law<35928> { const KIND: ErrorKind = ErrorKind::NotRepresentable; 
 impl Rule for Law<35938> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a tuple was expected"; const ALWAYS: bool = true; }
 impl Rule for Law<36773> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a step of {} breaks the alignment of vectors of {} elements"; const ALWAYS: bool = false; }
 impl Rule for Law<36937> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "the profile has {} leaves for {} modes"; const ALWAYS: bool = true; }
+impl Rule for Law<37454> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the range starts at {}, after its end {}"; const ALWAYS: bool = true; }
 impl Rule for Law<38446> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "these atoms leave gaps among the threads: they have {}, and number them up to {}"; const ALWAYS: bool = true; }
 impl Rule for Law<39025> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a mode's number or a rank must be static: write `int!(..)` or `shape!(..)`"; const ALWAYS: bool = true; }
 impl Rule for Law<39380> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the first term of a sum of bases is 0 at run time"; const ALWAYS: bool = true; }
+impl Rule for Law<40224> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "the range reaches {} in a mode of size {}"; const ALWAYS: bool = true; }
 impl Rule for Law<41410> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "XOR strides have no meaning here"; const ALWAYS: bool = true; }
 impl Rule for Law<41436> { const KIND: ErrorKind = ErrorKind::Overflow; const TEXT: &'static str = "the offsets span {} elements"; const ALWAYS: bool = false; }
 impl Rule for Law<42564> { const KIND: ErrorKind = ErrorKind::RecastDivisibility; const TEXT: &'static str = "the offset of {} falls between elements of size {}"; const ALWAYS: bool = true; }
@@ -1477,12 +1526,14 @@ impl Rule for Law<45294> { const KIND: ErrorKind = ErrorKind::NotRepresentable; 
 impl Rule for Law<45796> { const KIND: ErrorKind = ErrorKind::ShapeDivisibility; const TEXT: &'static str = "a tile of {} is no multiple of the {} that the atoms cover"; const ALWAYS: bool = true; }
 impl Rule for Law<45837> { const KIND: ErrorKind = ErrorKind::SizeMismatch; const TEXT: &'static str = "B has {} MMAs along n, and C has {}"; const ALWAYS: bool = true; }
 impl Rule for Law<47184> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the XOR mask {} has no leading bit of its own, so elements may be shared"; const ALWAYS: bool = true; }
+impl Rule for Law<47222> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "mode {} has {} leaves, and a range needs one: `coalesce` or `flatten` the tensor"; const ALWAYS: bool = true; }
 impl Rule for Law<47615> { const KIND: ErrorKind = ErrorKind::StrideDivisibility; const TEXT: &'static str = "a vector of {} elements needs the static stride 1, and the first leaf has {}"; const ALWAYS: bool = true; }
 impl Rule for Law<47634> { const KIND: ErrorKind = ErrorKind::NegativeExtent; const TEXT: &'static str = "the extent {} is negative"; const ALWAYS: bool = true; }
 impl Rule for Law<47766> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a view is tiled by integer strides: use a tuple of tilers"; const ALWAYS: bool = true; }
 impl Rule for Law<48336> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "an integer was expected"; const ALWAYS: bool = true; }
 impl Rule for Law<48589> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a range ends at {} in a layout of rank {}"; const ALWAYS: bool = true; }
 impl Rule for Law<48694> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "{}..{} is no range of modes"; const ALWAYS: bool = true; }
+impl Rule for Law<48900> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "{} modes do not broadcast to {}"; const ALWAYS: bool = true; }
 impl Rule for Law<49678> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the dynamic XOR stride {} does not continue a chain of {}"; const ALWAYS: bool = true; }
 impl Rule for Law<50536> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate holds only integers and `..`"; const ALWAYS: bool = true; }
 impl Rule for Law<50625> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "`..` is no single element: use `slice`"; const ALWAYS: bool = true; }
@@ -1797,6 +1848,7 @@ pub trait Algebra {
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym>: Sym;
     type leaf_count<self_: Algebra, layout_: Sym>: Sym;
     type unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type memory_order<self_: Algebra, layout_: Sym>: Sym;
     type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type add_to_each<self_: Algebra, coord_: Sym, number_: Sym>: Sym;
     type check_same_size<self_: Algebra, source_: Sym, target_: Sym>: Sym;
@@ -1854,6 +1906,24 @@ pub trait Algebra {
     type check_static<self_: Algebra, shares_: Sym>: Sym;
     type is_all_static<self_: Algebra, part_: Sym>: Sym;
     type compact_like<self_: Algebra, layout_: Sym>: Sym;
+    type mode_size<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type only_leaf<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type window<self_: Algebra, layout_: Sym, index_: Sym, mode_: Sym, start_: Sym>: Sym;
+    type window_slice<self_: Algebra, window_: Sym, _unused_: Sym>: Sym;
+    type check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
+    type range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
+    type stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym>: Sym;
+    type check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym>: Sym;
+    type flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym>: Sym;
+    type scaled<self_: Algebra, old_: Sym, factor_: Sym>: Sym;
+    type standing<self_: Algebra, layout_: Sym, extent_: Sym>: Sym;
+    type zero_like<self_: Algebra, stride_: Sym>: Sym;
+    type check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type spread_mode<self_: Algebra, mode_: Sym, wanted_: Sym>: Sym;
+    type with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym>: Sym;
+    type check_same_shape<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type blank_strides<self_: Algebra, layout_: Sym, shape_: Sym, zero_: Sym>: Sym;
     type enter_coalesce<self_: Algebra, layout_: Sym>: Sym;
     type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym>: Sym;
     type enter_filter_zeros<self_: Algebra, layout_: Sym>: Sym;
@@ -1973,6 +2043,7 @@ pub trait Algebra {
     type enter_compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym>: Sym;
     type enter_leaf_count<self_: Algebra, layout_: Sym>: Sym;
     type enter_unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_memory_order<self_: Algebra, layout_: Sym>: Sym;
     type enter_dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type enter_check_same_size<self_: Algebra, source_: Sym, target_: Sym>: Sym;
     type enter_contiguous_leaf<self_: Algebra, layout_: Sym>: Sym;
@@ -2006,6 +2077,18 @@ pub trait Algebra {
     type enter_fragment_length<self_: Algebra, layout_: Sym>: Sym;
     type enter_check_static<self_: Algebra, shares_: Sym>: Sym;
     type enter_compact_like<self_: Algebra, layout_: Sym>: Sym;
+    type enter_mode_size<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type enter_window_slice<self_: Algebra, window_: Sym, _unused_: Sym>: Sym;
+    type enter_check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
+    type enter_range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
+    type enter_stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym>: Sym;
+    type enter_check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym>: Sym;
+    type enter_flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym>: Sym;
+    type enter_check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type enter_broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type enter_with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym>: Sym;
+    type enter_check_same_shape<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type enter_blank_strides<self_: Algebra, layout_: Sym, shape_: Sym, zero_: Sym>: Sym;
 }
 
 pub struct Lifted;
@@ -2285,6 +2368,7 @@ impl Algebra for Lifted {
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym> = v::composed<swizzle_, v::ZERO, v::wrap<v::new_leaf<size_, v::ONE>>>;
     type leaf_count<self_: Algebra, layout_: Sym> = v::len<v::leaves<layout_>>;
     type unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::at_most<self_::size_of<self_, a_>, Known<typenum::U256>>, v::is<self_::size_of<self_, a_>, self_::size_of<self_, b_>>>, Just<self_::size_of<self_, a_>>, Just<v::ZERO>>;
+    type memory_order<self_: Algebra, layout_: Sym> = branch<branch<v::not<v::is_static<self_::size_of<self_, layout_>>>, Just<YES>, memory_order_1<layout_, self_>>, memory_order_2<self_>, memory_order_3<layout_, self_>>;
     type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = self_::add_to_each<self_, self_::natural_coord<self_, index_, layout_>, v::xor<v::num<index_>, v::num<index_>>>;
     type add_to_each<self_: Algebra, coord_: Sym, number_: Sym> = branch<v::is_tuple<coord_>, add_to_each_2<coord_, number_, self_>, add_to_each_3<coord_, number_>>;
     type check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (v::YES, v::require<v::is<self_::size_of<self_, source_>, self_::size_of<self_, target_>>, Law<10430>, self_::size_of<self_, source_>, self_::size_of<self_, target_>>);
@@ -2342,6 +2426,24 @@ impl Algebra for Lifted {
     type check_static<self_: Algebra, shares_: Sym> = (v::YES, both<at1<self_::as_shape<self_, v::first<v::items<shares_>>>>, v::require<branch<self_::is_all_static<self_, v::wrap<at0<self_::as_shape<self_, v::first<v::items<shares_>>>>>>, check_static_1<self_, shares_>, Just<NO>>, Law<34080>, v::ZERO, v::ZERO>>);
     type is_all_static<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, is_all_static_3<part_, self_>, is_all_static_7<part_, self_>>;
     type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE>;
+    type mode_size<self_: Algebra, layout_: Sym, index_: Sym> = branch<v::is_empty<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<typenum::U1>>>>, Just<v::ONE>, mode_size_1<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<typenum::U1>>>, self_>>;
+    type only_leaf<self_: Algebra, layout_: Sym, index_: Sym> = (v::first<v::leaves<at0<self_::get<self_, layout_, index_>>>>, both<at1<self_::get<self_, layout_, index_>>, v::require<v::is<v::len<v::leaves<at0<self_::get<self_, layout_, index_>>>>, Known<typenum::U1>>, Law<47222>, v::num<index_>, v::len<v::leaves<at0<self_::get<self_, layout_, index_>>>>>>);
+    type window<self_: Algebra, layout_: Sym, index_: Sym, mode_: Sym, start_: Sym> = (self_::pair<self_, at0<self_::replace<self_, layout_, index_, mode_>>, v::new_leaf<v::add<v::ONE, Known<typenum::U1>>, start_>>, at1<self_::replace<self_, layout_, index_, mode_>>);
+    type window_slice<self_: Algebra, window_: Sym, _unused_: Sym> = v::list_of<(self_::keep_each<self_, v::first<v::modes<window_>>>, v::ONE)>;
+    type check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = call<check_range_1<both<at1<self_::check_steps<self_, layout_, range_, index_>>, at1<self_::only_leaf<self_, layout_, index_>>>, v::num<v::last<v::items<range_>>>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<v::first<v::items<range_>>>>>;
+    type range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (at0<self_::window<self_, layout_, index_, v::new_leaf<v::sub<v::num<v::last<v::items<range_>>>, v::num<v::first<v::items<range_>>>>, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<v::first<v::items<range_>>>, v::num<v::last<v::items<range_>>>>, v::num<v::first<v::items<range_>>>, Known<typenum::U0>>>>>, both<at1<self_::only_leaf<self_, layout_, index_>>, at1<self_::window<self_, layout_, index_, v::new_leaf<v::sub<v::num<v::last<v::items<range_>>>, v::num<v::first<v::items<range_>>>>, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<v::first<v::items<range_>>>, v::num<v::last<v::items<range_>>>>, v::num<v::first<v::items<range_>>>, Known<typenum::U0>>>>>>);
+    type stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym> = (at0<self_::replace<self_, layout_, index_, v::new_leaf<v::ceil_div<v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<step_>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<step_>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>>, v::num<step_>, Known<typenum::U1>>>>>>, both<both<at1<self_::only_leaf<self_, layout_, index_>>, v::require<v::less<v::ZERO, v::num<step_>>, Law<1372>, v::ZERO, v::ZERO>>, at1<self_::replace<self_, layout_, index_, v::new_leaf<v::ceil_div<v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<step_>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<step_>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>>, v::num<step_>, Known<typenum::U1>>>>>>>);
+    type check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym> = (v::YES, v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<31944>, v::ZERO, v::ZERO>);
+    type flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym> = (at0<self_::window<self_, layout_, index_, v::map_leaves<at0<self_::get<self_, layout_, index_>>, flipped_window_3<self_>>, at1<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>>>, both<at0<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>, at1<self_::window<self_, layout_, index_, v::map_leaves<at0<self_::get<self_, layout_, index_>>, flipped_window_3<self_>>, at1<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>>>>);
+    type scaled<self_: Algebra, old_: Sym, factor_: Sym> = v::new_leaf<v::extent<old_>, self_::scale<self_, v::stride<old_>, factor_>>;
+    type standing<self_: Algebra, layout_: Sym, extent_: Sym> = v::new_leaf<extent_, branch<v::is_empty<v::leaves<layout_>>, Just<v::ZERO>, standing_1<v::leaves<layout_>, self_>>>;
+    type zero_like<self_: Algebra, stride_: Sym> = branch<v::is_tuple<stride_>, zero_like_2<stride_>, Just<v::ZERO>>;
+    type check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<48900>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, check_broadcast_1<self_>>);
+    type broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::map<self_::between<self_, v::modes<shape_>, v::ZERO, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>, broadcast_1<layout_, self_>>, broadcast_2<self_>>;
+    type spread_mode<self_: Algebra, mode_: Sym, wanted_: Sym> = branch<v::is<self_::size_of<self_, mode_>, Known<typenum::U1>>, spread_mode_1<mode_, self_, wanted_>, spread_mode_4<mode_, self_, self_::size_of<self_, mode_>, wanted_>>;
+    type with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym> = (self_::splice<self_, layout_, at0<self_::place_of<self_, other_, index_>>, at0<self_::place_of<self_, other_, index_>>, self_::standing<self_, layout_, self_::size_of<self_, at0<self_::get<self_, other_, index_>>>>>, both<both<at1<self_::place_of<self_, other_, index_>>, at1<self_::get<self_, other_, index_>>>, v::require<v::is<v::add<self_::rank<self_, layout_>, Known<typenum::U1>>, self_::rank<self_, other_>>, Law<11163>, self_::rank<self_, layout_>, self_::rank<self_, other_>>>);
+    type check_same_shape<self_: Algebra, a_: Sym, b_: Sym> = (v::YES, v::fold<v::zip<v::modes<a_>, v::modes<b_>>, at1<self_::check_same_rank<self_, a_, b_>>, check_same_shape_1<self_>>);
+    type blank_strides<self_: Algebra, layout_: Sym, shape_: Sym, zero_: Sym> = (v::map_leaves<shape_, blank_strides_1<zero_>>, v::require<v::is<self_::size_of<self_, layout_>, self_::size_of<self_, shape_>>, Law<11594>, self_::size_of<self_, layout_>, self_::size_of<self_, shape_>>);
     type enter_coalesce<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym> = (v::wrap<at0<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>);
     type enter_filter_zeros<self_: Algebra, layout_: Sym> = (v::wrap<self_::filter_zeros<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
@@ -2461,6 +2563,7 @@ impl Algebra for Lifted {
     type enter_compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym> = (at0<self_::compose_swizzles<self_, outer_, inner_>>, at1<self_::compose_swizzles<self_, outer_, inner_>>);
     type enter_leaf_count<self_: Algebra, layout_: Sym> = (self_::leaf_count<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
     type enter_unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = (self_::unrolled_size<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>, both<at1<self_::as_layout<self_, a_>>, at1<self_::as_layout<self_, b_>>>);
+    type enter_memory_order<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::memory_order<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::memory_order<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = (self_::dynamic_coord<self_, at0<self_::as_layout<self_, layout_>>, index_>, at1<self_::as_layout<self_, layout_>>);
     type enter_check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (at0<self_::check_same_size<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>>>, both<both<at1<self_::as_layout<self_, source_>>, at1<self_::as_layout<self_, target_>>>, at1<self_::check_same_size<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>>>>);
     type enter_contiguous_leaf<self_: Algebra, layout_: Sym> = (self_::contiguous_leaf<self_, layout_>, YES);
@@ -2494,4 +2597,16 @@ impl Algebra for Lifted {
     type enter_fragment_length<self_: Algebra, layout_: Sym> = (at0<self_::fragment_length<self_, layout_>>, at1<self_::fragment_length<self_, layout_>>);
     type enter_check_static<self_: Algebra, shares_: Sym> = (at0<self_::check_static<self_, shares_>>, at1<self_::check_static<self_, shares_>>);
     type enter_compact_like<self_: Algebra, layout_: Sym> = (v::wrap<self_::compact_like<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_mode_size<self_: Algebra, layout_: Sym, index_: Sym> = (self_::mode_size<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, index_>>>);
+    type enter_window_slice<self_: Algebra, window_: Sym, _unused_: Sym> = (self_::window_slice<self_, at0<self_::as_layout<self_, window_>>, _unused_>, at1<self_::as_layout<self_, window_>>);
+    type enter_check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (at0<self_::check_range<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_range<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>>);
+    type enter_range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (v::wrap<at0<self_::range_window<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::range_window<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>>);
+    type enter_stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym> = (v::wrap<at0<self_::stepped<self_, at0<self_::as_layout<self_, layout_>>, step_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::stepped<self_, at0<self_::as_layout<self_, layout_>>, step_, index_>>>);
+    type enter_check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym> = (at0<self_::check_steps<self_, at0<self_::as_layout<self_, layout_>>, _step_, _index_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_steps<self_, at0<self_::as_layout<self_, layout_>>, _step_, _index_>>>);
+    type enter_flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym> = (v::wrap<at0<self_::flipped_window<self_, at0<self_::as_layout<self_, layout_>>, _unused_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flipped_window<self_, at0<self_::as_layout<self_, layout_>>, _unused_, index_>>>);
+    type enter_check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::check_broadcast<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::check_broadcast<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>);
+    type enter_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (v::wrap<self_::broadcast<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>);
+    type enter_with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym> = (v::wrap<at0<self_::with_standing_mode<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>, index_>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::with_standing_mode<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>, index_>>>);
+    type enter_check_same_shape<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::check_same_shape<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>>, both<both<at1<self_::as_layout<self_, a_>>, at1<self_::as_layout<self_, b_>>>, at1<self_::check_same_shape<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>>>);
+    type enter_blank_strides<self_: Algebra, layout_: Sym, shape_: Sym, zero_: Sym> = (v::wrap<at0<self_::blank_strides<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>, at0<self_::as_num<self_, zero_>>>>>, both<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::as_num<self_, zero_>>>, at1<self_::blank_strides<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>, at0<self_::as_num<self_, zero_>>>>>);
 }

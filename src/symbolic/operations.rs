@@ -486,6 +486,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.unrolled_size(self.as_layout(a)?, self.as_layout(b)?).into())
     }
 
+    fn enter_memory_order(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.memory_order(self.as_layout(layout)?)?))
+    }
+
     fn enter_dynamic_coord(self, layout: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.dynamic_coord(self.as_layout(layout)?, index))
     }
@@ -616,6 +620,54 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     fn enter_compact_like(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.compact_like(self.as_layout(layout)?)))
+    }
+
+    fn enter_mode_size(self, layout: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.mode_size(self.as_layout(layout)?, self.as_num(index)?).into())
+    }
+
+    fn enter_window_slice(self, window: Tree<'a>, _unused: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.window_slice(self.as_layout(window)?, _unused))
+    }
+
+    fn enter_check_range(self, layout: Tree<'a>, range: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_range(self.as_layout(layout)?, range, index)?.into())
+    }
+
+    fn enter_range_window(self, layout: Tree<'a>, range: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.range_window(self.as_layout(layout)?, range, index)?))
+    }
+
+    fn enter_stepped(self, layout: Tree<'a>, step: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.stepped(self.as_layout(layout)?, step, index)?))
+    }
+
+    fn enter_check_steps(self, layout: Tree<'a>, _step: Tree<'a>, _index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_steps(self.as_layout(layout)?, _step, _index)?.into())
+    }
+
+    fn enter_flipped_window(self, layout: Tree<'a>, _unused: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.flipped_window(self.as_layout(layout)?, _unused, index)?))
+    }
+
+    fn enter_check_broadcast(self, layout: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_broadcast(self.as_layout(layout)?, self.as_shape(shape)?)?.into())
+    }
+
+    fn enter_broadcast(self, layout: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.broadcast(self.as_layout(layout)?, self.as_shape(shape)?)))
+    }
+
+    fn enter_with_standing_mode(self, layout: Tree<'a>, other: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.with_standing_mode(self.as_layout(layout)?, self.as_layout(other)?, index)?))
+    }
+
+    fn enter_check_same_shape(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_same_shape(self.as_layout(a)?, self.as_layout(b)?)?.into())
+    }
+
+    fn enter_blank_strides(self, layout: Tree<'a>, shape: Tree<'a>, zero: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.blank_strides(self.as_layout(layout)?, self.as_shape(shape)?, self.as_num(zero)?)?))
     }
 }
 
@@ -2054,6 +2106,18 @@ impl Operation for UnrolledSize {
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
+pub struct MemoryOrder;
+
+impl Title for MemoryOrder {
+    const NAME: &'static str = "zip";
+}
+
+impl Operation for MemoryOrder {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_memory_order(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_memory_order<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
 pub struct DynamicCoord;
 
 impl Title for DynamicCoord {
@@ -2447,5 +2511,149 @@ impl Title for CompactLike {
 impl Operation for CompactLike {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_compact_like(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_compact_like<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ModeSize;
+
+impl Title for ModeSize {
+    const NAME: &'static str = "narrow";
+}
+
+impl Operation for ModeSize {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mode_size(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_mode_size<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct WindowSlice;
+
+impl Title for WindowSlice {
+    const NAME: &'static str = "narrow";
+}
+
+impl Operation for WindowSlice {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_window_slice(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_window_slice<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckRange;
+
+impl Title for CheckRange {
+    const NAME: &'static str = "narrow";
+}
+
+impl Operation for CheckRange {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_range(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_range<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct RangeWindow;
+
+impl Title for RangeWindow {
+    const NAME: &'static str = "narrow";
+}
+
+impl Operation for RangeWindow {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_range_window(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_range_window<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfFirst<X>;
+}
+
+pub struct Stepped;
+
+impl Title for Stepped {
+    const NAME: &'static str = "step_by";
+}
+
+impl Operation for Stepped {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_stepped(a, b, c));
+    type Out<Z: Algebra, X: Sym> = Z::enter_stepped<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfFirst<X>;
+}
+
+pub struct CheckSteps;
+
+impl Title for CheckSteps {
+    const NAME: &'static str = "step_by";
+}
+
+impl Operation for CheckSteps {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_steps(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_steps<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct FlippedWindow;
+
+impl Title for FlippedWindow {
+    const NAME: &'static str = "flip";
+}
+
+impl Operation for FlippedWindow {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_flipped_window(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_flipped_window<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckBroadcast;
+
+impl Title for CheckBroadcast {
+    const NAME: &'static str = "broadcast";
+}
+
+impl Operation for CheckBroadcast {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_broadcast(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_broadcast<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct Broadcast;
+
+impl Title for Broadcast {
+    const NAME: &'static str = "broadcast";
+}
+
+impl Operation for Broadcast {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_broadcast(a, b));
+    type Out<Z: Algebra, X: Sym> = Z::enter_broadcast<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct WithStandingMode;
+
+impl Title for WithStandingMode {
+    const NAME: &'static str = "fold_along";
+}
+
+impl Operation for WithStandingMode {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_with_standing_mode(a, b, c));
+    type Out<Z: Algebra, X: Sym> = Z::enter_with_standing_mode<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckSameShape;
+
+impl Title for CheckSameShape {
+    const NAME: &'static str = "zip";
+}
+
+impl Operation for CheckSameShape {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_same_shape(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_same_shape<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct BlankStrides;
+
+impl Title for BlankStrides {
+    const NAME: &'static str = "reshape";
+}
+
+impl Operation for BlankStrides {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_blank_strides(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_blank_strides<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }

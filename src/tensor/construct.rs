@@ -48,7 +48,7 @@ fn exact_range<L: AnyLayout>(layout: L) -> (i64, i64) {
 
 /// Why a `range` of offsets from `origin` does not lie in `0..len`.
 #[inline]
-fn outside(range: Option<(i64, i64)>, origin: usize, len: usize) -> Trouble {
+pub(super) fn outside(range: Option<(i64, i64)>, origin: usize, len: usize) -> Trouble {
     let from_start = |offset: i64| offset.saturating_add_unsigned(origin as u64);
     let is_outside = |offset: i64| u64::try_from(from_start(offset)).map_or(true, |index| index >= len as u64);
     let offset = match range {

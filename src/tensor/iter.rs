@@ -144,9 +144,14 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     /// `for_each`, `fold` and `sum` are faster than a `for` loop.
     #[inline(always)]
     pub fn iter(&self) -> Iter<'_, S::Element, L, M> {
+        self.lent().into_iter()
+    }
+
+    /// [`view`](Self::view), as a type that generic code can name.
+    #[inline(always)]
+    pub(super) fn lent(&self) -> View<'_, S::Element, L, M> {
         let Origin(origin, len) = S::origin(&self.storage);
-        let view: View<_, L, M> = self.with_storage(Shared { origin, len: len.unwrap_or(0), life: PhantomData });
-        view.into_iter()
+        self.with_storage(Shared { origin, len: len.unwrap_or(0), life: PhantomData })
     }
 
     /// [`iter`](Self::iter), for writing.

@@ -15,38 +15,54 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`] |
-//! | take a part | [`Tensor::slice`], [`Tensor::local_tile`], [`Tensor::tiles`] |
-//! | share it among threads | [`Tensor::local_partition`], [`Tensor::partition`] |
+//! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`], [`DynView`] |
+//! | take a part | [`Tensor::slice`], [`Tensor::narrow`], [`Tensor::local_tile`], [`Tensor::tiles`] |
+//! | see it otherwise | [`Tensor::select`], [`Tensor::flip`], [`Tensor::broadcast`], [`Tensor::reshape`] |
+//! | share it among threads | [`Tensor::split_at`], [`Tensor::local_partition`], [`Tensor::partition`] |
 //! | move data | [`copy`], [`copy_if`], [`fill`], [`Tensor::combine`] |
+//! | compute | [`Tensor::map_inplace`], [`Tensor::zip_mut_with`], [`zip`], [`Tensor::sum`], [`Tensor::fold`] |
 
+mod along;
 pub(crate) mod cast;
 mod construct;
 mod copy;
 pub(crate) mod derive;
 mod domain;
+#[cfg(feature = "alloc")]
+mod dynamic;
 mod elements;
 mod iter;
+mod map;
 #[cfg(feature = "ndarray")]
 mod ndarray;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod partition;
+mod reduce;
+mod reshape;
 pub mod result;
+mod sides;
 pub(crate) mod storage;
+#[cfg(feature = "rayon")]
+mod threads;
 mod tiles;
 pub(crate) mod vector;
+mod window;
+mod zip;
 
 pub use crate::term::{Edge, Full};
 pub use cast::Element;
 pub use construct::identity;
 pub use copy::{copy, copy_if, fill};
+#[cfg(feature = "alloc")]
+pub use dynamic::{DynIter, DynIterMut, DynTensor, DynView, DynViewMut};
 pub use iter::{Iter, IterMut, unroll};
 #[cfg(feature = "rayon")]
 pub use parallel::ParTiles;
 pub use partition::ThreadValue;
 pub use storage::{BlockShared, Handle, Lending, NoData, Owned, Raw, RawMut, Shared, Storage, StorageMut, Unique};
 pub use tiles::{Tile, Tiles};
+pub use zip::{Zip, Zippable, try_zip, zip};
 
 use crate::layout::{AnyLayout, ShapeOf};
 use crate::symbolic::MaskRepr;

@@ -1,10 +1,14 @@
 //! Views to and from `ndarray`, without a copy.
 #![allow(unsafe_code)]
 
-use super::{Full, Shared, Tensor, Unique, View, ViewMut};
+use super::{DynTensor, Full, Shared, Tensor, Unique, View, ViewMut};
+use crate::fault::{ErrorKind, Fault};
 use crate::layout::{AnyLayout, walk::each_leaf};
 use crate::term::Layout;
-use ::ndarray::{ArrayView, ArrayViewD, ArrayViewMut, ArrayViewMutD, Axis, Dim, IxDyn, ShapeBuilder, StrideShape};
+use crate::{DynLayout, Error};
+use ::ndarray::{
+    ArrayView, ArrayViewD, ArrayViewMut, ArrayViewMutD, Axis, Dim, Dimension, IxDyn, ShapeBuilder, StrideShape,
+};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
@@ -40,45 +44,90 @@ struct Upright {
 }
 
 impl Upright {
-    fn new<L: AnyLayout>(layout: L) -> Self {
-        const { assert!(L::FORM.is_strided(), "not-representable: ndarray(view): an array has no XOR strides") };
+    /// Nothing, if the extents that are not 0 multiply past `isize::MAX`.
+    fn new(leaves: impl Iterator<Item = (usize, isize)>, is_empty: bool) -> Option<Self> {
         let (mut extents, mut strides, mut reversed, mut least) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        let empty = layout.size() == 0;
-        each_leaf(layout, |extent, stride| {
+        for (extent, stride) in leaves {
             // A stride that is never used may be any number.
-            let stride = if empty || extent == 1 { 0 } else { stride };
+            let stride = if is_empty || extent == 1 { 0 } else { stride };
             if stride < 0 {
                 reversed.push(Axis(extents.len()));
                 least += stride * (extent as isize - 1);
             }
             extents.push(extent);
             strides.push(stride.unsigned_abs());
-        });
-        let counted = extents.iter().try_fold(1isize, |size, &extent| size.checked_mul(extent.max(1).try_into().ok()?));
-        assert!(counted.is_some(), "overflow: ndarray({layout}): the extents multiply past `isize::MAX`");
-        let shape = if empty { IxDyn(&extents).into() } else { IxDyn(&extents).strides(IxDyn(&strides)) };
-        Upright { shape, least: (!empty).then_some(least), reversed }
+        }
+        extents.iter().try_fold(1isize, |size, &extent| size.checked_mul(extent.max(1).try_into().ok()?))?;
+        let shape = if is_empty { IxDyn(&extents).into() } else { IxDyn(&extents).strides(IxDyn(&strides)) };
+        Some(Upright { shape, least: (!is_empty).then_some(least), reversed })
+    }
+
+    fn of_typed<L: AnyLayout>(layout: L) -> Self {
+        const { assert!(L::FORM.is_strided(), "not-representable: ndarray(view): an array has no XOR strides") };
+        let mut leaves = Vec::new();
+        each_leaf(layout, |extent, stride| leaves.push((extent, stride)));
+        let upright = Upright::new(leaves.into_iter(), layout.size() == 0);
+        upright.unwrap_or_else(|| panic!("overflow: ndarray({layout}): {TOO_MANY}"))
+    }
+
+    fn of_dynamic(layout: &DynLayout, size: usize) -> Result<Self, Error> {
+        let refusal = |kind, text| Error::in_context(Fault::new(kind, text, 0, 0), format_args!("ndarray({layout})"));
+        let leaves =
+            layout.0.leaves().ok_or_else(|| refusal(ErrorKind::NotRepresentable, "an array has only strides"))?;
+        Upright::new(leaves, size == 0).ok_or_else(|| refusal(ErrorKind::Overflow, TOO_MANY))
     }
 }
 
-macro_rules! to_array {
-    ($View:ident $Array:ident |$storage:ident| $origin:expr, $nothing:expr) => {
+const TOO_MANY: &str = "the extents multiply past `isize::MAX`";
+
+macro_rules! conversions {
+    ($View:ident $Storage:ident $Array:ident $Plain:ident $into:ident, |$storage:ident| $origin:expr, $nothing:expr, |$array:ident| $taken:expr) => {
+        impl Upright {
+            fn $into<'a, T>(self, $storage: $Storage<'a, T>) -> $Array<'a, T> {
+                let Upright { shape, least, reversed } = self;
+                let Some(least) = least else {
+                    return $Array::from_shape(shape, $nothing).expect("it has no elements");
+                };
+                // SAFETY: the array reaches just the elements of the view, which it takes over.
+                let mut array = unsafe { $Array::from_shape_ptr(shape, $origin.wrapping_offset(least)) };
+                reversed.into_iter().for_each(|axis| array.invert_axis(axis));
+                array
+            }
+        }
+
         /// Axis `i` is leaf `i`. It needs the feature `ndarray`.
         impl<'a, T, S, D> From<$View<'a, T, Layout<S, D>>> for $Array<'a, T>
         where
             Layout<S, D>: AnyLayout,
         {
-            fn from(Tensor { storage: $storage, layout, .. }: $View<'a, T, Layout<S, D>>) -> Self {
-                let Upright { shape, least, reversed } = Upright::new(layout);
-                let Some(least) = least else { return Self::from_shape(shape, $nothing).expect("it has no elements") };
-                // SAFETY: the array reaches just the elements of the view, which it takes over.
-                let mut array = unsafe { Self::from_shape_ptr(shape, $origin.wrapping_offset(least)) };
-                reversed.into_iter().for_each(|axis| array.invert_axis(axis));
-                array
+            fn from(view: $View<'a, T, Layout<S, D>>) -> Self {
+                Upright::of_typed(view.layout).$into(view.storage)
+            }
+        }
+
+        /// Axis `i` is leaf `i`. It refuses a swizzle. It needs the feature `ndarray`.
+        impl<'a, T> TryFrom<DynTensor<$Storage<'a, T>>> for $Array<'a, T> {
+            type Error = Error;
+
+            fn try_from(view: DynTensor<$Storage<'a, T>>) -> Result<Self, Error> {
+                Ok(Upright::of_dynamic(&view.layout, view.size)?.$into(view.storage))
+            }
+        }
+
+        /// Mode `i` is axis `i`. It refuses more axes than a [`DynLayout`] holds. It needs the feature `ndarray`.
+        impl<'a, T, D: Dimension> TryFrom<$Plain<'a, T, D>> for DynTensor<$Storage<'a, T>> {
+            type Error = Error;
+
+            fn try_from($array: $Plain<'a, T, D>) -> Result<Self, Error> {
+                let (layout, size) = (DynLayout::new($array.shape(), $array.strides())?, $array.len());
+                Ok(DynTensor { storage: $taken, layout, size })
             }
         }
     };
 }
 
-to_array!(View ArrayViewD |storage| storage.origin, &[]);
-to_array!(ViewMut ArrayViewMutD |storage| storage.0, &mut []);
+conversions!(View Shared ArrayViewD ArrayView into_array, |storage| storage.origin, &[], |array| Shared::unbounded(array.as_ptr()));
+conversions! {
+    ViewMut Unique ArrayViewMutD ArrayViewMut into_array_mut, |storage| storage.0, &mut [],
+    |array| Unique({ array }.as_mut_ptr(), PhantomData)
+}

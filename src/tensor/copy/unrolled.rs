@@ -23,12 +23,12 @@ impl<T, L: AnyLayout> Vectors<T, L> {
     };
     const STEP: usize = Self::RUN.0;
 
-    /// The elements in a vector, or 1. A host needs no alignment and finds vectors by itself, but its debug builds take
-    /// this path so that tests reach it.
+    /// The elements in a vector, or 1. A host needs no alignment and finds vectors by itself, but its debug and
+    /// sanitized builds take this path so that tests reach it.
     const WIDTH: usize = {
         let bytes = size_of::<T>() << Self::RUN.1.trailing_zeros();
         match if bytes < WIDEST { bytes } else { WIDEST } {
-            _ if !ON_GPU && !cfg!(debug_assertions) => 1,
+            _ if !ON_GPU && !cfg!(any(debug_assertions, cute_algebra_sanitized)) => 1,
             bytes @ 4.. if size_of::<T>().is_power_of_two() && bytes > size_of::<T>() => bytes / size_of::<T>(),
             _ => 1,
         }

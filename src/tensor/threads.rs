@@ -1,0 +1,169 @@
+//! Element-wise work on rayon's threads: a nest is halved until its parts are small.
+#![allow(unsafe_code)]
+
+use super::map::{Fits, fit};
+use super::reduce::{sum_line, zero};
+use super::sides::{Side, Sides};
+use super::{Lending, Mask, StorageMut, Tensor, Zip, Zippable};
+use crate::error::Error;
+use crate::layout::AnyLayout;
+use crate::layout::nest::{Axis, Each, Nest};
+use crate::symbolic::{bail, keep_out_of_line, settle, titles};
+use core::{iter::Sum, ops::Add};
+
+/// Fewer elements are done before another thread wakes.
+const LEAST_TO_SHARE: usize = 1 << 15;
+
+/// The work on each part.
+struct Work<Z, Start, Line, Merge> {
+    sides: Z,
+    start: Start,
+    line: Line,
+    merge: Merge,
+}
+
+// SAFETY: a side is a pointer and integers. The callers of `in_parts` vouch for the elements.
+unsafe impl<Z: Sides, Start: Sync, Line: Sync, Merge: Sync> Sync for Work<Z, Start, Line, Merge> {}
+
+impl<Z: Sides, B: Send, Start, Line, Merge> Work<Z, Start, Line, Merge>
+where
+    Start: Fn() -> B + Sync,
+    Line: Fn(Z, B, Each, Axis) -> B + Sync,
+    Merge: Fn(B, B) -> B + Sync,
+{
+    fn run(&self, nest: &mut Nest) -> B {
+        let Some(mut back) = nest.split_off(LEAST_TO_SHARE) else {
+            return nest.fold_lines((self.start)(), |state, start, axis| (self.line)(self.sides, state, start, axis));
+        };
+        let (front, back) = rayon::join(|| self.run(nest), || self.run(&mut back));
+        (self.merge)(front, back)
+    }
+
+    /// Nothing, if the tensors have no common lines.
+    fn in_parts(&self) -> Option<B> {
+        let mut nest = Nest::new();
+        (Z::IS_PLANNED && self.sides.is_whole() && self.sides.join(&mut nest)).then(|| {
+            nest.arrange();
+            self.run(&mut nest)
+        })
+    }
+}
+
+/// # Safety
+///
+/// The sides have one size, and what `visit` does with their elements may be done on any thread.
+unsafe fn fold<Z: Sides, B: Send>(
+    sides: Z,
+    start: impl Fn() -> B + Sync,
+    visit: impl Fn(B, Z::Addresses) -> B + Sync,
+    merge: impl Fn(B, B) -> B + Sync,
+) -> B {
+    // SAFETY: the caller's promise. Each place is in one part.
+    unsafe {
+        let line = |sides: Z, state, start, axis| sides.fold_line(state, start, axis, &mut &visit);
+        Work { sides, start: &start, line, merge }.in_parts().unwrap_or_else(|| sides.walk(start(), &mut &visit))
+    }
+}
+
+/// # Safety
+///
+/// As for [`fold`].
+unsafe fn for_each<Z: Sides>(sides: Z, visit: impl Fn(Z::Addresses) + Sync) {
+    // SAFETY: the caller's promise.
+    unsafe { fold(sides, || (), |(), addresses| visit(addresses), |(), ()| ()) }
+}
+
+impl<Z: Zippable<Item: Send>> Zip<Z> {
+    /// [`for_each`](Self::for_each) on rayon's threads. It needs the feature `rayon`.
+    pub fn par_for_each(self, visit: impl Fn(Z::Item) + Sync) {
+        // SAFETY: as in `fold` of a zip, and the items may be sent.
+        unsafe { for_each(self.0, |addresses| visit(Z::lend(addresses))) }
+    }
+}
+
+titles!(ParZipMutWith "par_zip_mut_with");
+
+/// # In parallel
+///
+/// These need the feature `rayon`. A ragged or swizzled tensor, or a small one, stays on the calling thread.
+impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
+    /// [`map_inplace`](Self::map_inplace) on rayon's threads.
+    pub fn par_map_inplace(&mut self, visit: impl Fn(&mut S::Element) + Sync)
+    where
+        S: StorageMut<Element: Send>,
+    {
+        // SAFETY: only this borrow reaches the elements, which may be sent.
+        unsafe { for_each((Side::of_mut(self),), |(own,)| visit(&mut *own.cast_mut())) }
+    }
+
+    /// [`zip_mut_with`](Self::zip_mut_with) on rayon's threads.
+    #[inline(always)]
+    #[track_caller]
+    pub fn par_zip_mut_with<T: Sync, K: AnyLayout, N: Mask>(
+        &mut self,
+        other: &Tensor<impl Lending<Element = T>, K, N>,
+        visit: impl Fn(&mut S::Element, &T) + Sync,
+    ) where
+        S: StorageMut<Element: Send>,
+    {
+        if Fits::<ParZipMutWith, L, K, N>::REFUSED {
+            keep_out_of_line();
+        }
+        let mut trouble = None;
+        let fitted = fit(self.layout, other.lent(), &mut trouble);
+        settle!(trouble, ParZipMutWith, (self.layout, (other.layout,)));
+        // SAFETY: the shapes are now the same. The first's elements may be sent, and the second's shared.
+        unsafe { for_each((Side::of_mut(self), fitted), |(own, other)| visit(&mut *own.cast_mut(), &*other)) }
+    }
+
+    /// [`par_zip_mut_with`](Self::par_zip_mut_with), but a refusal is an error.
+    pub fn try_par_zip_mut_with<T: Sync, K: AnyLayout, N: Mask>(
+        &mut self,
+        other: &Tensor<impl Lending<Element = T>, K, N>,
+        visit: impl Fn(&mut S::Element, &T) + Sync,
+    ) -> Result<(), Error>
+    where
+        S: StorageMut<Element: Send>,
+    {
+        Fits::<ParZipMutWith, L, K, N>::check((self.layout, (other.layout,)))?;
+        let mut trouble = None;
+        let fitted = fit(self.layout, other.lent(), &mut trouble);
+        bail!(trouble, ParZipMutWith, (self.layout, (other.layout,)));
+        // SAFETY: as above.
+        unsafe { for_each((Side::of_mut(self), fitted), |(own, other)| visit(&mut *own.cast_mut(), &*other)) };
+        Ok(())
+    }
+
+    /// [`fold`](Self::fold) on rayon's threads. Each part begins with `start()`, and `merge` joins two results.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let data: Vec<u32> = (0..100_000).collect();
+    /// let view = View::new(&data, Layout::row_major((1000, 100)));
+    /// assert_eq!(view.par_fold(|| 0, |most, a| most.max(*a), u32::max), 99_999);
+    /// ```
+    pub fn par_fold<B: Send>(
+        &self,
+        start: impl Fn() -> B + Sync,
+        visit: impl Fn(B, &S::Element) -> B + Sync,
+        merge: impl Fn(B, B) -> B + Sync,
+    ) -> B
+    where
+        S::Element: Sync,
+    {
+        // SAFETY: nothing writes the elements during this borrow, and they may be shared.
+        unsafe { fold((Side::of(self),), start, |state, (own,)| visit(state, &*own), merge) }
+    }
+
+    /// [`sum`](Self::sum) on rayon's threads. The result does not depend on their number.
+    #[must_use]
+    pub fn par_sum(&self) -> S::Element
+    where
+        S::Element: Copy + Add<Output = S::Element> + Sum + Send + Sync,
+    {
+        // SAFETY: as in `par_fold`.
+        let line =
+            |sides: (Side<_, L, M>,), sum: S::Element, start, axis| sum + unsafe { sum_line(sides.at(start).0, axis) };
+        Work { sides: (Side::of(self),), start: zero, line, merge: Add::add }.in_parts().unwrap_or_else(|| self.sum())
+    }
+}
