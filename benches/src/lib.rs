@@ -19,3 +19,9 @@ pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
     }
     best
 }
+
+/// Whether a case's name has one of the words after `cargo bench --`, or there are none.
+pub fn is_wanted(name: &str) -> bool {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    words.is_empty() || words.iter().any(|word| name.contains(word))
+}

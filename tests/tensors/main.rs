@@ -1,8 +1,10 @@
 //! Tensors against plain loops. CI also runs these under AddressSanitizer.
 
 mod copies;
+mod elementwise;
 mod safety;
 mod tiling;
+mod views;
 
 use fastrand::Rng;
 
