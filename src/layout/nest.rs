@@ -182,6 +182,22 @@ impl Nest {
         }
     }
 
+    /// Spares a small matrix the planning, where one of its loops is plainly the inner one. Only if it `sorts` may that be
+    /// the second. The nest must be new, and stays so if this gives false.
+    #[inline(always)]
+    pub fn take_matrix(&mut self, [first, second]: [Axis; 2], sorts: bool) -> bool {
+        let is_dense = |Axis { extent, strides: [a, b, c, d], .. }| extent > 1 && a == 1 && (b | c | d) as usize <= 1;
+        let [mut inner, mut outer] = if sorts && !is_dense(first) { [second, first] } else { [first, second] };
+        if !is_dense(inner) {
+            return false;
+        }
+        if moved([0; 4], inner.strides, inner.extent as isize) == outer.strides {
+            (inner.extent, outer.extent) = (inner.extent * outer.extent, 1);
+        }
+        (self.axes[0], self.axes[1], self.len) = (MaybeUninit::new(inner), MaybeUninit::new(outer), 2);
+        true
+    }
+
     /// Makes sure of two loops, in the order that they have.
     pub fn pad(&mut self) {
         while self.len < 2 {
@@ -267,6 +283,19 @@ pub fn fold_line<const COUNT: usize, B>(
         turns!(dense)
     } else if const { COUNT > 1 } && axis.strides == spread {
         turns!(spread)
+    } else if const { COUNT > 1 } && axis.strides[..COUNT - 1] == dense[..COUNT - 1] {
+        // No vector helps here, so the cost of the loop itself shows.
+        let (mut strides, mut at) = (dense, start);
+        strides[COUNT - 1] = axis.strides[COUNT - 1];
+        for _ in 0..axis.extent / 4 {
+            for turn in 0..4 {
+                state = visit(state, moved(at, strides, turn));
+            }
+            at = moved(at, strides, 4);
+        }
+        for turn in 0..axis.extent as isize % 4 {
+            state = visit(state, moved(at, strides, turn));
+        }
     } else {
         turns!(axis.strides)
     }

@@ -46,10 +46,13 @@ pub trait Sides: Copy {
     /// Whether the types allow loops over lines.
     const IS_PLANNED: bool;
     const IS_ONE_LINE: bool;
+    const IS_MATRIX: bool;
 
     fn is_whole(self) -> bool;
     fn size(self) -> usize;
     fn only_line(self) -> Axis;
+    /// The two leaves of matrices, if they have the same extents.
+    fn both_loops(self) -> Option<[Axis; 2]>;
     fn join(self, nest: &mut Nest) -> bool;
 
     /// The addresses at offsets that a line has reached.
@@ -75,13 +78,11 @@ pub trait Sides: Copy {
             return Ok(line(state, [0; 4], self.only_line()));
         }
         let mut nest = Nest::new();
-        if !self.join(&mut nest) {
-            return Err(state);
-        }
-        if sorts {
-            nest.arrange()
-        } else {
-            nest.pad()
+        if !(Self::IS_MATRIX && self.both_loops().is_some_and(|loops| nest.take_matrix(loops, sorts))) {
+            if !self.join(&mut nest) {
+                return Err(state);
+            }
+            if sorts { nest.arrange() } else { nest.pad() }
         }
         Ok(nest.fold_lines(state, line))
     }
@@ -128,6 +129,7 @@ macro_rules! sides {
             const IS_UNROLLED: bool = <Unrolled<K, K>>::VALUE > 0;
             const IS_PLANNED: bool = !ON_GPU && !Self::IS_UNROLLED && K::FORM.is_strided() $(&& $L::FORM.is_strided())*;
             const IS_ONE_LINE: bool = <LeafCount<K>>::VALUE == 1 $(&& <LeafCount<$L>>::VALUE == 1)*;
+            const IS_MATRIX: bool = <LeafCount<K>>::VALUE == 2 $(&& <LeafCount<$L>>::VALUE == 2)*;
 
             #[inline(always)]
             fn is_whole(self) -> bool {
@@ -145,6 +147,20 @@ macro_rules! sides {
                 each_leaf(self.0.layout, |_, stride| axis.strides[0] = stride);
                 $(each_leaf(self.$side.layout, |_, stride| axis.strides[$side] = stride);)*
                 axis
+            }
+
+            #[inline(always)]
+            fn both_loops(self) -> Option<[Axis; 2]> {
+                let (mut loops, mut place) = ([Axis::new(1, [0; 4]); 2], 0);
+                each_leaf(self.0.layout, |extent, stride| {
+                    loops[place & 1] = Axis::new(extent, [stride, 0, 0, 0]);
+                    place += 1;
+                });
+                $(each_leaf(self.$side.layout, |extent, stride| {
+                    loops[place & 1].strides[$side] = stride;
+                    place += if loops[place & 1].extent == extent { 1 } else { 3 };
+                });)*
+                (place == 2 * $count).then_some(loops)
             }
 
             #[inline(always)]

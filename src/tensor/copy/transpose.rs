@@ -134,7 +134,12 @@ unsafe fn by_blocks<V: Vector, const SIZE: usize>(plane: Plane) {
                 let from = from.offset(row as isize * row_pitch).add(col * SIZE);
                 let to = to.offset(col as isize * col_pitch).add(row * SIZE);
                 let streams = plane.is_large && aligns && (to.addr() | (height * SIZE)).is_multiple_of(LINE);
-                block::<V, SIZE>(Plane { from, to, rows: height, cols: width, is_large: streams, ..plane });
+                let part = Plane { from, to, rows: height, cols: width, is_large: streams, ..plane };
+                if const { SIZE == 8 } && !streams && height.min(width) >= 8 {
+                    block_of_words::<V>(part);
+                } else {
+                    block::<V, SIZE>(part);
+                }
             }
             col += width;
         }
@@ -143,6 +148,27 @@ unsafe fn by_blocks<V: Vector, const SIZE: usize>(plane: Plane) {
             unsafe { V::fence() };
         }
         row = end;
+    }
+}
+
+/// Eight by eight elements of 8 bytes are whole cache lines both ways, and so few that they need no buffer.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn block_of_words<V: Vector>(Plane { from, to, rows, cols, row_pitch, col_pitch, .. }: Plane) {
+    for col in 0..cols.div_ceil(8) {
+        for row in 0..rows.div_ceil(8) {
+            let (row, col) = ((row * 8).min(rows - 8) as isize, (col * 8).min(cols - 8) as isize);
+            // SAFETY: each square lies in the block.
+            unsafe {
+                for ahead in 8..16 {
+                    V::prefetch(to.wrapping_offset((col + ahead) * col_pitch + row * 8));
+                }
+                for square in 0..(4 * LINE / V::BYTES) as isize {
+                    let (row, col) = (row + square % 4 * 2, col + square / 4 * V::BYTES as isize / 8);
+                    let (from, to) = (from.offset(row * row_pitch + col * 8), to.offset(col * col_pitch + row * 8));
+                    squares::<V, 8>(from, row_pitch, to, col_pitch);
+                }
+            }
+        }
     }
 }
 
@@ -161,7 +187,7 @@ unsafe fn block<V: Vector, const SIZE: usize>(Plane { from, to, rows, cols, row_
             for col in 0..cols.div_ceil(width) {
                 let col = (col * width).min(cols - width);
                 let from = from.offset(row as isize * row_pitch).add(col * SIZE);
-                squares::<V, SIZE>(from, row_pitch, buffer.add(col * RUN + row * SIZE));
+                squares::<V, SIZE>(from, row_pitch, buffer.add(col * RUN + row * SIZE), RUN as isize);
             }
         }
         let last = rows * SIZE - V::BYTES;
@@ -189,7 +215,7 @@ unsafe fn block<V: Vector, const SIZE: usize>(Plane { from, to, rows, cols, row_
 /// place by one, so as many rounds as a side has bits swap its row and its column.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[expect(clippy::needless_range_loop, reason = "adapters would be compiled for each size")]
-unsafe fn squares<V: Vector, const SIZE: usize>(from: *const u8, row_pitch: isize, to: *mut u8) {
+unsafe fn squares<V: Vector, const SIZE: usize>(from: *const u8, row_pitch: isize, to: *mut u8, col_pitch: isize) {
     let side = LANE / SIZE;
     // SAFETY: the caller's promise.
     unsafe {
@@ -206,7 +232,7 @@ unsafe fn squares<V: Vector, const SIZE: usize>(from: *const u8, row_pitch: isiz
             }
         }
         for col in 0..side {
-            rows[col].store_lanes(to.add(col * RUN), side * RUN);
+            rows[col].store_lanes(to.offset(col as isize * col_pitch), side as isize * col_pitch);
         }
     }
 }

@@ -26,7 +26,7 @@ pub trait Vector: Copy {
 
     /// Stores each lane, `pitch` bytes after the last.
     #[inline(always)]
-    unsafe fn store_lanes(self, to: *mut u8, _pitch: usize) {
+    unsafe fn store_lanes(self, to: *mut u8, _pitch: isize) {
         // SAFETY: the caller's promise.
         unsafe { self.store(to) }
     }
@@ -159,9 +159,9 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn store_lanes(self, to: *mut u8, pitch: usize) {
-        to.cast::<__m128i>().write_unaligned(_mm256_castsi256_si128(self.0));
-        to.add(pitch).cast::<__m128i>().write_unaligned(_mm256_extracti128_si256::<1>(self.0));
+    unsafe fn store_lanes(self, to: *mut u8, pitch: isize) {
+        _mm256_castsi256_si128(self.0).store(to);
+        _mm256_extracti128_si256::<1>(self.0).store(to.offset(pitch));
     }
 
     #[inline]
