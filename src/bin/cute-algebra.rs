@@ -1,17 +1,17 @@
 //! A calculator for CuTe's layout algebra.
 
 use clap::{Args, Parser};
-use cute_algebra::__private::{MAX_TEXT, atom_names, calculate, function_names};
+use cute_algebra::__private::{Answer, Colouring, MAX_TEXT, Session, atom_names, function_names};
 use cute_algebra::{DynTerm, Error};
 use rustyline::{DefaultEditor, error::ReadlineError};
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 /// A calculator for CuTe's layout algebra.
 #[derive(Parser)]
 #[command(version, after_help = examples(), max_term_width = 100)]
 struct Options {
-    /// What to evaluate. Without any, it reads one expression a line from standard input
+    /// What to evaluate, as C++ CuTe, CuTe DSL or Rust writes or prints it. Without any, it reads standard input
     #[arg(value_name = "EXPRESSION", allow_negative_numbers = true)]
     expressions: Vec<String>,
 
@@ -21,6 +21,10 @@ struct Options {
     /// Draw a thread-value layout over a tile of this shape, such as '(16,8)', coloured by thread
     #[arg(long, value_name = "SHAPE")]
     tile: Option<DynTerm>,
+
+    /// Draw the shared-memory bank of each element, which has this many bytes
+    #[arg(long, value_name = "BYTES", conflicts_with = "tile")]
+    banks: Option<usize>,
 
     /// The text above a picture, in place of the layout
     #[arg(long, value_name = "TEXT")]
@@ -47,6 +51,7 @@ fn examples() -> String {
     format!(
         "Examples:
   cute-algebra 'composition((6,2):(8,2), (4,3):(3,1))'
+  cute-algebra 'auto a = make_layout(make_shape(4, 8), LayoutRight{{}}); a(2, 3)'
   cute-algebra --table 'Sw<3,0,3> o 0 o (8,8):(8,1)'
   cute-algebra --svg --tile '(4,8)' '((2,4),(2,2)):((8,1),(4,16))' > threads.svg
 
@@ -59,12 +64,13 @@ Atoms: {}",
 }
 
 impl Options {
-    fn render(&self, expression: &str) -> Result<String, Error> {
-        let (answer, Format { table, svg, latex }) = (calculate(expression)?, &self.format);
-        if !(*table || *svg || *latex || self.tile.is_some() || self.caption.is_some()) {
+    fn render(&self, answer: Answer) -> Result<String, Error> {
+        let Format { table, svg, latex } = &self.format;
+        let colouring = self.tile.as_ref().map(Colouring::Threads).or(self.banks.map(Colouring::Banks));
+        if !(*table || *svg || *latex || colouring.is_some() || self.caption.is_some()) {
             return Ok(format!("{answer}\n"));
         }
-        let mut picture = answer.picture(self.tile.as_ref())?;
+        let mut picture = answer.picture(colouring.unwrap_or(Colouring::Own))?;
         if let Some(caption) = &self.caption {
             picture = picture.with_caption(caption);
         }
@@ -74,68 +80,85 @@ impl Options {
             _ => picture.text(),
         })
     }
+}
 
-    /// Prints the result or the refusal, and says whether it was a result.
-    fn evaluate(&self, expression: &str) -> io::Result<bool> {
-        match self.render(expression) {
-            Ok(text) => io::stdout().write_all(text.as_bytes()).map(|()| true),
-            Err(error) => writeln!(io::stderr(), "error: {error}").map(|()| false),
-        }
+struct Calculator {
+    options: Options,
+    session: Session,
+    all_fine: bool,
+}
+
+impl Calculator {
+    /// Does a step of the session, and prints its results and refusals.
+    fn print<T>(
+        &mut self,
+        step: impl FnOnce(&mut Session, &mut dyn FnMut(Result<Answer, Error>)) -> T,
+    ) -> io::Result<T> {
+        let mut written = Ok(());
+        let result = step(&mut self.session, &mut |answer| {
+            if written.is_ok() {
+                written = match answer.and_then(|answer| self.options.render(answer)) {
+                    Ok(text) => io::stdout().write_all(text.as_bytes()),
+                    Err(error) => {
+                        self.all_fine = false;
+                        io::stderr().write_all(format!("error: {error}\n").as_bytes())
+                    }
+                };
+            }
+        });
+        written.map(|()| result)
     }
 
-    /// Like `evaluate`, but passes over blank lines and comments.
-    fn evaluate_line(&self, line: &str) -> io::Result<bool> {
-        let content = line.trim_start_matches('\u{feff}').trim_start();
-        if (content.is_empty() && line.len() <= MAX_TEXT) || content.starts_with('#') && !content.starts_with("#tsl") {
-            return Ok(true);
-        }
-        self.evaluate(line.trim_end_matches(['\r', '\n']))
-    }
-
-    fn read_lines(&self) -> io::Result<bool> {
-        let (mut input, mut line, mut all_fine) = (io::stdin().lock(), Vec::new(), true);
+    fn read_lines(&mut self) -> io::Result<()> {
+        let (mut input, mut line) = (BufReader::with_capacity(16 * MAX_TEXT, io::stdin().lock()), Vec::new());
         // Enough of an overlong line is kept for the parser to refuse it, and the rest is never stored.
         while input.by_ref().take(MAX_TEXT as u64 + 3).read_until(b'\n', &mut line)? > 0 {
-            let text = String::from_utf8_lossy(&line);
-            // A lone carriage return ends a line too. A text that was cut short goes to the parser whole.
-            for part in text.split(|letter| letter == '\r' && line.len() <= MAX_TEXT) {
-                all_fine &= self.evaluate_line(part)?;
-            }
+            self.print(|session, output| session.read(&String::from_utf8_lossy(&line), output))?;
             if line.len() > MAX_TEXT && !line.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
             }
+            // The writer may be waiting for the answer.
+            if input.buffer().is_empty() {
+                self.print(Session::pause)?;
+            }
             line.clear();
         }
-        Ok(all_fine)
+        self.print(Session::finish)
     }
 
-    fn converse(&self) -> io::Result<bool> {
-        let mut editor = DefaultEditor::new().map_err(io::Error::other)?;
+    fn converse(&mut self) -> io::Result<()> {
+        let (mut editor, mut is_open) = (DefaultEditor::new().map_err(io::Error::other)?, false);
         loop {
-            match editor.readline("> ") {
-                Ok(text) => {
-                    editor.add_history_entry(&text).map_err(io::Error::other)?;
-                    // Pasted lines arrive together.
-                    text.lines().try_for_each(|line| self.evaluate_line(line).map(drop))?;
-                }
-                Err(ReadlineError::Interrupted) => {}
-                Err(ReadlineError::Eof) => return Ok(true),
+            // Pasted lines arrive together. An empty line or Ctrl-C ends a statement that is still open.
+            let text = match editor.readline(if is_open { ". " } else { "> " }) {
+                Ok(text) => text,
+                Err(ReadlineError::Interrupted) => String::new(),
+                Err(ReadlineError::Eof) => break,
                 Err(error) => return Err(io::Error::other(error)),
+            };
+            editor.add_history_entry(&text).map_err(io::Error::other)?;
+            self.print(|session, output| session.read(&text, output))?;
+            is_open = self.print(Session::pause)? && !text.is_empty();
+            if !is_open {
+                self.print(Session::finish)?;
             }
         }
+        self.all_fine = true;
+        Ok(())
     }
 
-    fn run(&self) -> io::Result<bool> {
-        match &self.expressions[..] {
-            [] if io::stdin().is_terminal() => self.converse(),
-            [] => self.read_lines(),
-            given => given.iter().try_fold(true, |all_fine, expression| Ok(self.evaluate(expression)? && all_fine)),
+    fn run(mut self) -> io::Result<bool> {
+        match &std::mem::take(&mut self.options.expressions)[..] {
+            [] if io::stdin().is_terminal() => self.converse()?,
+            [] => self.read_lines()?,
+            given => given.iter().try_for_each(|text| self.print(|session, output| session.run(text, output)))?,
         }
+        Ok(self.all_fine)
     }
 }
 
 fn main() -> ExitCode {
-    match Options::parse().run() {
+    match (Calculator { options: Options::parse(), session: Session::default(), all_fine: true }).run() {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         // The reader has all that it wants, as with `| head`.

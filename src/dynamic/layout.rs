@@ -214,7 +214,7 @@ impl<'a> Engine<'a> {
     }
 
     #[inline]
-    fn spill(self, layout: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
+    pub(crate) fn spill(self, layout: Tree<'a>, coord: Tree<'a>) -> Checked<Tree<'a>> {
         if layout.is_composed() { Ok(ZERO.into()) } else { self.slice_offset(layout.layout(), coord) }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::call::{FromTree, apply, cannot_refuse, compute};
 use super::tokens::Tokens;
-use super::{DynLayout, Operand};
-use crate::engine::{Marks, Notation, Tree};
+use super::{AsTree, DynLayout, Operand};
+use crate::engine::{Engine, Marks, Notation, Num, Tree};
 use crate::error::Error;
 use crate::form::Form;
 use crate::symbolic::operations as op;
@@ -24,6 +24,17 @@ use core::fmt;
 pub struct DynTerm(pub(super) Tokens);
 
 impl DynTerm {
+    #[inline]
+    pub(crate) fn is_swizzle(&self) -> bool {
+        cannot_refuse(compute("is_swizzle", &[self], &|_, [term, ..]| Ok(term.is_swizzle())))
+    }
+
+    /// The swizzle of these bits, base and shift.
+    #[inline]
+    pub(crate) fn swizzle(fields: [i64; 3]) -> Result<DynTerm, Error> {
+        DynTerm::new(SwizzleFields(fields))
+    }
+
     /// Stores any operand: a typed term, or a slice, array or `Vec`, which becomes a tuple.
     pub fn new(term: impl Operand) -> Result<DynTerm, Error> {
         compute("DynTerm::new", &[&term], &|_, [tree, ..]| DynTerm::from_tree(tree, &[&term]))
@@ -121,5 +132,14 @@ impl From<DynLayout> for DynTerm {
     #[inline]
     fn from(layout: DynLayout) -> DynTerm {
         DynTerm(layout.0)
+    }
+}
+
+struct SwizzleFields([i64; 3]);
+
+impl AsTree for SwizzleFields {
+    #[inline]
+    fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
+        Tree::Swizzle(engine.list_of(self.0.map(Num::from)))
     }
 }

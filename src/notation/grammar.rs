@@ -1,4 +1,4 @@
-//! The grammar of terms, and of the calculator's calls around them.
+//! The grammar of the stored notation. It knows calls, lists and texts only to say that they are no terms.
 
 use super::source::{Input, Parsed, expected, integer, read, refuse, token};
 use crate::dynamic::{MAX_AXES, MAX_DEPTH};
@@ -25,11 +25,11 @@ pub enum Syntax<'t> {
     Name(&'t str),
     Call(&'t str, Vec<Syntax<'t>>),
     List(Vec<Syntax<'t>>),
-    Text(#[cfg_attr(not(feature = "__calculator"), expect(dead_code))] &'t str),
+    Text,
 }
 
 /// The deepest nesting of brackets, which bounds the recursion.
-const MAX_BRACKETS: usize = 64;
+pub const MAX_BRACKETS: usize = 64;
 
 #[inline]
 pub fn parse(text: &str) -> Result<Syntax<'_>, Error> {
@@ -71,7 +71,7 @@ fn atom<'t>(input: &mut Input<'t>, depth: usize) -> Parsed<Syntax<'t>> {
         preceded('(', items(')', "`,` or `)`", depth)).map(Syntax::Tuple),
         preceded('[', items(']', "`,` or `]`", depth)).map(Syntax::List),
         preceded('^', expected("an XOR mask", number)).map(Syntax::Xor),
-        alt((quoted('"'), quoted('\''))).map(Syntax::Text),
+        alt((quoted('"'), quoted('\''))).map(|_| Syntax::Text),
         alt(("_", "..")).map(|_| Syntax::Keep),
         '?'.map(|_| Syntax::Unknown),
         at(depth, named),
@@ -110,7 +110,7 @@ fn indices(input: &mut Input<'_>) -> Parsed<Vec<usize>> {
 }
 
 #[inline]
-fn scalar<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
+pub fn scalar<'t>(input: &mut Input<'t>) -> Parsed<Syntax<'t>> {
     let factor = number(input)?;
     let Some(path) = opt(indices).parse_next(input)? else { return Ok(Syntax::Int(factor)) };
     let mut terms = vec![(factor, path)];

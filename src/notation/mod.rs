@@ -5,17 +5,19 @@ mod source;
 
 pub use grammar::{Syntax, parse};
 pub use source::{Input, Parsed, expected, integer, read, token};
+#[cfg(feature = "__calculator")]
+pub use {
+    grammar::{MAX_BRACKETS, scalar},
+    source::{Place, read_from, refuse},
+};
 
 use crate::dynamic::call::build;
-use crate::dynamic::{AsTree, DynLayout, DynTerm, MAX_TOKENS};
-use crate::engine::{Engine, Num, ONE, Tree, leaf};
+use crate::dynamic::{DynLayout, DynTerm, MAX_TOKENS};
+use crate::engine::{ONE, leaf};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use alloc::vec::Vec;
 use core::str::FromStr;
-
-/// Gives the value of `name(arguments)`.
-pub type Calls<'c> = &'c dyn Fn(&str, &[Syntax<'_>]) -> Result<DynTerm, Error>;
 
 /// Reads CuTe's notation, as C++ CuTe, PyCuTe and this crate print it. `_4` and `4` are the same.
 ///
@@ -25,7 +27,7 @@ impl FromStr for DynTerm {
 
     #[inline]
     fn from_str(text: &str) -> Result<DynTerm, Error> {
-        term(&parse(text)?, &no_calls)
+        term(&parse(text)?)
     }
 }
 
@@ -46,37 +48,35 @@ pub fn layout_or_shape(term: DynTerm) -> Result<DynLayout, Error> {
     term.as_layout().map_or_else(|| DynLayout::column_major(term), Ok)
 }
 
-#[inline]
-fn no_calls(name: &str, _: &[Syntax<'_>]) -> Result<DynTerm, Error> {
-    Err(Error::written(ErrorKind::Syntax, format_args!("`{name:.40}(...)` is a call, and only a term is read here")))
-}
-
 /// The value of a term.
 #[inline]
-pub fn term(syntax: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
+pub fn term(syntax: &Syntax<'_>) -> Result<DynTerm, Error> {
     match syntax {
         Syntax::Int(value) => Ok((*value).into()),
         Syntax::Keep => DynTerm::new(..),
         Syntax::Xor(mask) => DynTerm::new(crate::Xor(*mask)),
-        Syntax::Swizzle(fields) => DynTerm::new(SwizzleFields(*fields)),
+        Syntax::Swizzle(fields) => DynTerm::swizzle(*fields),
         Syntax::Unknown => Err(Error::written(
             ErrorKind::Syntax,
             "`?` is an integer that is known only at run time: write its value, or `_` to keep a mode",
         )),
-        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(|item| term(item, calls)))?),
+        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(|item| term(item)))?),
         Syntax::Sum(terms) => sum(&borrowed(terms)),
-        Syntax::Layout(parts) => layout(&parts[0], &parts[1], calls),
-        Syntax::Chain(links) => chain(links, calls),
+        Syntax::Layout(parts) => layout(&parts[0], &parts[1]),
+        Syntax::Chain(links) => chain(links),
         Syntax::Call("Layout", arguments) => match &arguments[..] {
-            [shape] => DynLayout::column_major(term(shape, calls)?).map(DynTerm::from),
-            [shape, stride] => layout(shape, stride, calls),
+            [shape] => DynLayout::column_major(term(shape)?).map(DynTerm::from),
+            [shape, stride] => layout(shape, stride),
             _ => Err(Error::written(ErrorKind::Syntax, "`Layout` takes a shape and, optionally, a stride")),
         },
-        Syntax::Call(name, arguments) => calls(name, arguments),
+        Syntax::Call(name, _) => Err(Error::written(
+            ErrorKind::Syntax,
+            format_args!("`{name:.40}(...)` is a call, and only a term is read here"),
+        )),
         Syntax::Name(name) => {
             Err(Error::written(ErrorKind::Syntax, format_args!("`{name:.40}` stands where a term was expected")))
         }
-        Syntax::List(_) | Syntax::Text(_) => {
+        Syntax::List(_) | Syntax::Text => {
             Err(Error::written(ErrorKind::Syntax, "a list or a quoted text stands where a term was expected"))
         }
     }
@@ -117,51 +117,45 @@ fn sum(terms: &[(i64, &[usize])]) -> Result<DynTerm, Error> {
 }
 
 #[inline]
-fn layout(shape: &Syntax<'_>, stride: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
-    DynLayout::new(term(shape, calls)?, strides(stride, calls)?).map(DynTerm::from)
+fn layout(shape: &Syntax<'_>, stride: &Syntax<'_>) -> Result<DynTerm, Error> {
+    DynLayout::new(term(shape)?, strides(stride)?).map(DynTerm::from)
 }
 
 /// As [`term`], but a sum of bases loses its trailing zeros, and so stays a stride.
 #[inline]
-fn strides(syntax: &Syntax<'_>, calls: Calls<'_>) -> Result<DynTerm, Error> {
+pub fn strides(syntax: &Syntax<'_>) -> Result<DynTerm, Error> {
     match syntax {
-        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(|item| strides(item, calls)))?),
+        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(|item| strides(item)))?),
         Syntax::Sum(terms) => {
             let vector = sum(&borrowed(terms))?;
             let lone: DynLayout =
                 build("sum", &[&vector], |engine, [vector, ..]| Ok(engine.wrap(leaf(ONE, vector).into())))?;
             lone.stride()
         }
-        _ => term(syntax, calls),
+        _ => term(syntax),
     }
+}
+
+#[inline]
+fn chain(links: &[Syntax<'_>]) -> Result<DynTerm, Error> {
+    let link = |syntax: &Syntax<'_>| match syntax {
+        Syntax::List(bracketed) if bracketed.len() == 1 => term(&bracketed[0]),
+        _ => term(syntax),
+    };
+    composed(all(links.iter().map(link))?)
 }
 
 /// `outer o offset o inner`, grouped to the right. The offset may be left out.
 #[inline]
-fn chain(links: &[Syntax<'_>], calls: Calls<'_>) -> Result<DynTerm, Error> {
-    let link = |syntax: &Syntax<'_>| match syntax {
-        Syntax::List(bracketed) if bracketed.len() == 1 => term(&bracketed[0], calls),
-        _ => term(syntax, calls),
-    };
-    let [rest @ .., innermost] = links else { unreachable!("a chain has two links or more") };
-    let (mut rest, mut inner) = (rest, link(innermost)?);
-    while let [others @ .., before] = rest {
-        let (others, outer, offset) = match (others, before) {
-            ([others @ .., outer], Syntax::Int(_) | Syntax::Sum(_) | Syntax::Xor(_) | Syntax::Tuple(_)) => {
-                (others, outer, term(before, calls)?)
-            }
-            _ => (others, before, 0.into()),
+pub fn composed(mut links: Vec<DynTerm>) -> Result<DynTerm, Error> {
+    let mut inner = links.pop().expect("a chain has links");
+    while let Some(before) = links.pop() {
+        let is_function = before.as_layout().is_some() || before.is_swizzle();
+        let (outer, offset) = match links.pop_if(|_| !is_function) {
+            Some(outer) => (outer, before),
+            None => (before, 0.into()),
         };
-        (rest, inner) = (others, DynLayout::composed(link(outer)?, offset, inner)?.into());
+        inner = DynLayout::composed(outer, offset, inner)?.into();
     }
     Ok(inner)
-}
-
-struct SwizzleFields([i64; 3]);
-
-impl AsTree for SwizzleFields {
-    #[inline]
-    fn as_tree<'a>(&'a self, engine: Engine<'a>) -> Tree<'a> {
-        Tree::Swizzle(engine.list_of(self.0.map(Num::from)))
-    }
 }

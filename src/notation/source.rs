@@ -4,6 +4,7 @@ use crate::dynamic::MAX_TEXT;
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use alloc::format;
+use core::fmt;
 use winnow::ascii::{digit1, hex_digit1};
 use winnow::combinator::{alt, cut_err, opt, preceded};
 use winnow::error::{ContextError, ErrMode};
@@ -53,28 +54,57 @@ pub fn refuse<T>(kind: ErrorKind, expected: &'static str, input: &mut Input<'_>)
     cut_err(winnow::combinator::fail).context((kind, expected)).parse_next(input)
 }
 
+/// A place in the input.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Place {
+    pub const START: Place = Place { line: 1, column: 1 };
+
+    /// The place after `text`, which starts here.
+    #[inline]
+    pub fn after(self, text: &str) -> Place {
+        text.chars().fold(self, |Place { line, column }, letter| match letter {
+            '\n' => Place { line: line + 1, column: 1 },
+            '\u{feff}' => Place { line, column },
+            _ => Place { line, column: column + 1 },
+        })
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.line > 1 {
+            write!(f, "line {}, ", self.line)?;
+        }
+        write!(f, "column {}", self.column)
+    }
+}
+
 /// Parses all of `text`, but for a trailing comma.
 pub fn read<'t, T>(text: &'t str, parser: impl Parser<Input<'t>, T, Failure>) -> Result<T, Error> {
+    read_from(Place::START, text, parser)
+}
+
+/// [`read`], for a text that stands at `start`.
+pub fn read_from<'t, T>(start: Place, text: &'t str, parser: impl Parser<Input<'t>, T, Failure>) -> Result<T, Error> {
     if text.len() > MAX_TEXT {
         return Err(Error::written(ErrorKind::Limit, format_args!("the text is longer than {MAX_TEXT} bytes")));
     }
     let end = (opt(token(',')), expected("the end of the text", winnow::combinator::eof));
     winnow::combinator::terminated(parser, end).parse(text).map_err(|error| {
         let (kind, what) = error.inner().context().next().copied().unwrap_or((ErrorKind::Syntax, "something else"));
-        error_at(text, error.offset(), kind, what)
+        let (before, after) = text.split_at(error.offset());
+        error_at(start.after(before), after, kind, what)
     })
 }
 
 #[inline]
-fn error_at(text: &str, offset: usize, kind: ErrorKind, expected: &str) -> Error {
-    let (before, after) = text.split_at(offset);
-    let (line, column) = before
-        .split('\n')
-        .enumerate()
-        .last()
-        .map_or((1, 1), |(index, last)| (index + 1, last.chars().filter(|&c| c != '\u{feff}').count() + 1));
-    let line = if line > 1 { format!("line {line}, ") } else { "".into() };
+fn error_at(place: Place, after: &str, kind: ErrorKind, expected: &str) -> Error {
     let found: alloc::string::String = after.trim_end().chars().take(12).flat_map(char::escape_debug).collect();
     let found = if found.is_empty() { "the end".into() } else { format!("`{found}`") };
-    Error::written(kind, format_args!("{line}column {column}: expected {expected}, found {found}"))
+    Error::written(kind, format_args!("{place}: expected {expected}, found {found}"))
 }

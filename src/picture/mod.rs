@@ -4,7 +4,7 @@ mod latex;
 mod svg;
 mod table;
 
-use crate::dynamic::call::{apply, compute};
+use crate::dynamic::call::{apply, build, compute};
 use crate::dynamic::{AsTree, DynTerm, Operand};
 use crate::engine::{Marks, Notation};
 use crate::error::Error;
@@ -101,11 +101,8 @@ fn grid(operand: &dyn AsTree) -> Result<(usize, usize), Error> {
 
 /// The value at each 1-D index.
 fn values(layout: &dyn AsTree, size: usize) -> impl Iterator<Item = Result<DynTerm, Error>> {
-    let value = move |index| {
-        crate::dynamic::call::build("at", &[layout, &index], |engine, [layout, index, _]| {
-            engine.evaluate(layout, index)
-        })
-    };
+    let value =
+        move |index| build("at", &[layout, &index], |engine, [layout, index, _]| engine.evaluate(layout, index));
     (0..size).map(value)
 }
 
@@ -154,6 +151,20 @@ impl Picture {
         };
         let cells = owners.into_iter().map(cell).collect();
         Ok(Picture { grids: vec![Grid { caption: notation(&layout)?, rows, cols, cells }] })
+    }
+
+    /// Each cell shows the bank of shared memory in which its element starts. Four neighbouring banks, which hold one
+    /// vector of 16 bytes, share a colour.
+    pub fn banks(layout: impl Operand, element_bytes: usize) -> Result<Picture, Error> {
+        let (rows, cols) = grid(&layout)?;
+        let cell = |index: usize| {
+            let offset = build("at", &[&layout, &index], |engine, [layout, index, _]| engine.evaluate(layout, index))?;
+            let bank = crate::analysis::bank_of(offset, element_bytes)?;
+            Ok(Cell { lines: vec![bank.to_string()], colour: colour(bank as i64 / 4) })
+        };
+        let cells = (0..rows * cols).map(cell).collect::<Result<_, Error>>()?;
+        let caption = format!("banks of {}, with elements of {element_bytes} bytes", notation(&layout)?);
+        Ok(Picture { grids: vec![Grid { caption, rows, cols, cells }] })
     }
 
     /// Puts `caption` above the first grid, in place of the layout's notation. It is plain text on one line, in every format.

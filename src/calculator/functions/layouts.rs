@@ -1,10 +1,10 @@
 //! The calculator's functions on layouts.
 
-use super::{Answer, wrong_arguments};
 use crate::analysis;
+use crate::calculator::answer::Answer;
 use crate::dynamic::call::{build, compute};
 use crate::dynamic::{AsTree, DynLayout, DynTerm, OPERATIONS};
-use crate::engine::{Marks, Notation};
+use crate::engine::{Marks, Notation, Tree};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::notation::layout_or_shape;
@@ -36,7 +36,7 @@ const ALIASES: [(&str, usize, &str); 20] = [
 ];
 
 /// The functions that are not one operation of the algebra.
-const OTHERS: [&str; 16] = [
+const OTHERS: [&str; 17] = [
     "at",
     "bank_conflicts",
     "contiguous_run",
@@ -53,6 +53,7 @@ const OTHERS: [&str; 16] = [
     "slice",
     "slice_and_offset",
     "stride",
+    "then",
 ];
 
 /// The functions in which C++ has its template integers or its coordinate before the layout.
@@ -117,11 +118,10 @@ fn on_tuple(name: &str, arguments: &[DynTerm]) -> Option<Result<DynTerm, Error>>
     })
 }
 
-pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Answer, Error> {
+pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Option<Answer>, Error> {
     if let Some(result) = on_tuple(name, &arguments) {
-        return result.map(Answer::Term);
+        return result.map(|term| Some(term.into()));
     }
-    let given = arguments.len();
     let arguments = arrange(name, arguments)?;
     let layout = |term: &DynTerm| {
         term.as_layout().ok_or_else(|| Error::in_context(Fault::NO_LAYOUT, format_args!("{name}({term:.200})")))
@@ -132,15 +132,15 @@ pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Answer, Error> {
         layout(term)?.parts().ok_or_else(|| Error::in_context(reason, format_args!("{name}({term:.200})")))
     };
     let term = match (name, &arguments[..]) {
-        ("at", [of, coord]) => return value(of, coord),
-        ("crd2idx", [coord, of]) if of.as_layout().is_some() => return value(of, coord),
-        ("crd2idx", [coord, shape, stride]) => return value(&DynLayout::new(shape, stride)?.into(), coord),
+        ("at", [of, coord]) => return value(of, coord).map(Some),
+        ("crd2idx", [coord, of]) if of.as_layout().is_some() => return value(of, coord).map(Some),
+        ("crd2idx", [coord, shape, stride]) => return value(&DynLayout::new(shape, stride)?.into(), coord).map(Some),
         ("idx2crd", [offset, shape, stride]) => DynLayout::new(shape, stride)?.coord_of(offset)?,
         ("layout_a", [of]) => parts(of)?.0,
         ("offset", [of]) => parts(of)?.1,
         ("layout_b", [of]) => parts(of)?.2.into(),
-        ("elem_less", [a, b]) => return DynTerm::elem_less(a, b).map(Answer::text),
-        ("equal" | "tuple_equal", [a, b]) => return DynTerm::tuple_equal(a, b).map(Answer::text),
+        ("elem_less", [a, b]) => return DynTerm::elem_less(a, b).map(Answer::text).map(Some),
+        ("equal" | "tuple_equal", [a, b]) => return DynTerm::tuple_equal(a, b).map(Answer::text).map(Some),
         ("slice", [of, coord]) => layout(of)?.slice(coord)?.into(),
         ("slice_and_offset", [of, coord]) => pair(layout(of)?.slice_and_offset(coord)?)?,
         ("domain_offset", [of, coord]) => pair(layout(of)?.domain_offset(coord)?)?,
@@ -155,25 +155,32 @@ pub fn call(name: &str, arguments: Vec<DynTerm>) -> Result<Answer, Error> {
             DynLayout::composed(outer, offset, inner)?.into()
         }
         ("composition", [identity, tiler]) if *identity == DynTerm::new(..)? => DynTerm::identity_composition(tiler)?,
-        ("composition", [outer, inner]) if is_swizzle(inner)? => match is_swizzle(outer)? {
+        ("composition", [outer, inner]) if inner.is_swizzle() => match outer.is_swizzle() {
             true => DynTerm::swizzle_composition(outer, inner)?,
             false => layout(outer)?.after_swizzle(inner)?.into(),
         },
         ("composition", [outer, inner]) if stays_composed(outer, inner)? => layout(inner)?.then(outer)?.into(),
-        ("congruent", [a, b]) => return DynTerm::congruent(a, b).map(Answer::text),
-        ("compatible", [a, b]) => return DynTerm::compatible(a, b).map(Answer::text),
-        ("is_injective", [of]) => return analysis::is_injective(of).map(Answer::text),
-        ("is_bijective", [of]) => return analysis::is_bijective(of).map(Answer::text),
-        ("same_function", [a, b]) => return analysis::same_function(layout(a)?, layout(b)?).map(Answer::text),
+        ("congruent", [a, b]) => return DynTerm::congruent(a, b).map(Answer::text).map(Some),
+        ("compatible", [a, b]) => return DynTerm::compatible(a, b).map(Answer::text).map(Some),
+        ("is_injective", [of]) => return analysis::is_injective(of).map(Answer::text).map(Some),
+        ("is_bijective", [of]) => return analysis::is_bijective(of).map(Answer::text).map(Some),
+        ("same_function", [a, b]) => {
+            return analysis::same_function(layout(a)?, layout(b)?).map(Answer::text).map(Some);
+        }
         ("contiguous_run", [of]) => DynTerm::new(analysis::contiguous_run(of)?)?,
-        ("bank_conflicts", [of, bytes]) => DynTerm::new(analysis::bank_conflicts(of, bytes.to_typed()?)?)?,
-        _ => operation(name, &arguments).ok_or_else(|| wrong_arguments(name, given))??,
+        ("then", [inner, outer]) => layout(inner)?.then(outer)?.into(),
+        _ => return Ok(operation(name, &arguments).transpose()?.map(Answer::Term)),
     };
-    Ok(Answer::Term(term))
+    Ok(Some(term.into()))
 }
 
-fn is_swizzle(term: &DynTerm) -> Result<bool, Error> {
-    compute("composition", &[term], &|_, [term, ..]| Ok(term.is_swizzle()))
+/// The bits, the base and the shift, if this is a swizzle.
+pub fn swizzle_fields(term: &DynTerm) -> Option<[i64; 3]> {
+    let fields = compute("swizzle", &[term], &|_, [term, ..]| {
+        let Tree::Swizzle(fields) = term else { return Ok(None) };
+        Ok(fields.into_iter().map(|field| field.value()).collect::<Vec<_>>().try_into().ok())
+    });
+    fields.ok()?
 }
 
 /// Whether a composition has a swizzle on the left or a composed layout on the right.
@@ -189,7 +196,7 @@ fn operation(name: &str, arguments: &[DynTerm]) -> Option<Result<DynTerm, Error>
 }
 
 /// The value of a layout or a swizzle. A coordinate is printed as CuTe prints it, as a sum of bases.
-fn value(of: &DynTerm, coord: &DynTerm) -> Result<Answer, Error> {
+pub fn value(of: &DynTerm, coord: &DynTerm) -> Result<Answer, Error> {
     let value: DynTerm = build("at", &[of, coord], |engine, [of, coord, _]| {
         if of.is_swizzle() { Ok(engine.swizzled(of, coord)?.into()) } else { engine.evaluate(of, coord) }
     })?;

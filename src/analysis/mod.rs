@@ -3,17 +3,25 @@
 //! The answers are exact. Where the strides alone do not give one, the function is tried at every index, and it refuses
 //! (`limit`) if that takes more than 2²⁰ of them.
 
+mod access;
+mod banks;
+mod staging;
+
+pub use access::Access;
+#[cfg(feature = "__calculator")]
+pub(crate) use access::Pattern;
+pub(crate) use banks::bank_of;
+pub use banks::{Traffic, bank_conflicts, traffic};
+pub use staging::staging_layout;
+
 use crate::dynamic::call::{build, compute};
 use crate::dynamic::{AsTree, DynLayout, Operand};
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use crate::symbolic::operations::Size;
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::vec::Vec;
 
-const MAX_TRIED: usize = 1 << 20;
-const BANKS: usize = 32;
-const BANK_BYTES: usize = 4;
-const WARP: usize = 32;
+pub(crate) const MAX_TRIED: usize = 1 << 20;
 
 #[inline]
 fn size(layout: &dyn AsTree) -> Result<usize, Error> {
@@ -153,37 +161,4 @@ pub fn contiguous_run(layout: impl Operand) -> Result<usize, Error> {
         }
     }
     if size > MAX_TRIED { Err(too_many(size)) } else { Ok(size) }
-}
-
-/// How many extra passes over shared memory a warp needs, at worst: 0 means no bank conflict, and 31 that all 32 lanes
-/// wait for each other.
-///
-/// Lane `i` accesses the element at `layout.at(i)`, which has `element_bytes` bytes: 1, 2, 4, 8 or 16. For a vector
-/// access, [`upcast`](crate::AnyLayout::upcast) first. Each 32 indices are one access.
-///
-/// The model is NVIDIA's: 32 banks of 4 bytes, where lanes that touch the same word share a pass, and accesses of 8 and
-/// 16 bytes are served by half and quarter warps.
-///
-/// ```
-/// # use cute_algebra::{analysis::bank_conflicts, prelude::*};
-/// let columns = layout!((32, 32) : (32, 1));
-/// assert_eq!(bank_conflicts(columns, 4)?, 31);
-/// assert_eq!(bank_conflicts(columns.then(Swizzle::<5, 0, 5>::new()), 4)?, 0);
-/// # Ok::<(), cute_algebra::Error>(())
-/// ```
-pub fn bank_conflicts(layout: impl Operand, element_bytes: usize) -> Result<usize, Error> {
-    if ![1, 2, 4, 8, 16].contains(&element_bytes) {
-        let reason = format_args!("bank_conflicts: one access is 1, 2, 4, 8 or 16 bytes, not {element_bytes}");
-        return Err(Error::written(ErrorKind::NotRepresentable, reason));
-    }
-    let words = element_bytes.div_ceil(BANK_BYTES);
-    let extra_passes = |lanes: &[isize]| {
-        let first_word = |offset: isize| (offset as i128 * element_bytes as i128).div_euclid(BANK_BYTES as i128);
-        let touched: BTreeSet<_> = lanes.iter().flat_map(|&offset| (first_word(offset)..).take(words)).collect();
-        let mut passes = [0; BANKS];
-        touched.iter().for_each(|word| passes[word.rem_euclid(BANKS as i128) as usize] += 1);
-        passes.into_iter().max().unwrap_or(1) - 1
-    };
-    let warp = |lanes: &[isize]| lanes.chunks(WARP / words).map(extra_passes).sum();
-    Ok(offsets(&layout)?.chunks(WARP).map(warp).max().unwrap_or(0))
 }

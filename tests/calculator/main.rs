@@ -1,6 +1,8 @@
 //! The binary, as users run it.
 #![cfg(feature = "cli")]
 
+mod pasted;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -116,7 +118,10 @@ fn page(path: &str) -> String {
 
 #[test]
 fn the_transcripts_in_the_docs_are_current() {
-    let pages = page("README.md") + &page("docs/notation.md") + &page("docs/coming-from-cute.md");
+    let pages = page("README.md")
+        + &page("docs/notation.md")
+        + &page("docs/coming-from-cute.md")
+        + &page("docs/bank-conflicts.md");
     let transcripts: Vec<_> = pages.split("$ cute-algebra ").skip(1).collect();
     assert!(transcripts.len() > 5);
     for transcript in transcripts {

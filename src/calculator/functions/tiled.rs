@@ -1,9 +1,8 @@
 //! The calculator's functions on tiled-strided layouts.
 
-use super::{Answer, answer, term};
+use crate::calculator::answer::Answer;
+use crate::dynamic::DynTerm;
 use crate::error::Error;
-use crate::fault::ErrorKind;
-use crate::notation::Syntax;
 use crate::tsl::{Level, TiledStrided};
 use alloc::string::ToString;
 use alloc::{format, vec::Vec};
@@ -23,8 +22,7 @@ pub const NAMES: [&str; 12] = [
     "to_snaxc",
 ];
 
-/// `None` if no such function takes these arguments.
-pub fn call(name: &str, arguments: &[Syntax<'_>]) -> Result<Option<Answer>, Error> {
+pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
     Ok(Some(match (name, arguments) {
         ("parse" | "from_cute", [of]) => Answer::Tiled(tiled(of)?),
         ("canonicalize", [of]) => Answer::Tiled(tiled(of)?.canonicalize()),
@@ -52,26 +50,26 @@ pub fn call(name: &str, arguments: &[Syntax<'_>]) -> Result<Option<Answer>, Erro
     }))
 }
 
-fn tiled(syntax: &Syntax<'_>) -> Result<TiledStrided, Error> {
-    match answer(syntax)? {
+fn tiled(value: &Answer) -> Result<TiledStrided, Error> {
+    match value.clone() {
         Answer::Tiled(tiled) => Ok(tiled),
         other => TiledStrided::from_layout(other.into_term()?, 0),
     }
 }
 
-fn list<T>(syntax: &Syntax<'_>, item: impl Fn(&Syntax<'_>) -> Result<T, Error>) -> Result<Vec<T>, Error> {
-    match syntax {
-        Syntax::List(items) | Syntax::Tuple(items) => items.iter().map(item).collect(),
-        _ => Err(Error::written(ErrorKind::Syntax, "a list such as `[8, 1]` was expected")),
-    }
+fn list<T>(value: &Answer, item: impl Fn(&Answer) -> Result<T, Error>) -> Result<Vec<T>, Error> {
+    value.clone().into_items()?.iter().map(item).collect()
 }
 
 /// An integer, or `None` for one that is known only at run time.
-fn number(syntax: &Syntax<'_>) -> Result<Option<i64>, Error> {
-    if let Syntax::Keep | Syntax::Unknown = syntax { Ok(None) } else { known(syntax).map(Some) }
+fn number(value: &Answer) -> Result<Option<i64>, Error> {
+    match value {
+        Answer::Unknown(_) => Ok(None),
+        Answer::Term(term) if *term == DynTerm::new(..)? => Ok(None),
+        _ => known(value).map(Some),
+    }
 }
 
-fn known(syntax: &Syntax<'_>) -> Result<i64, Error> {
-    let term = term(syntax)?;
-    term.as_integer().ok_or_else(|| Error::written(ErrorKind::RankMismatch, format_args!("`{term:.60}` is no integer")))
+fn known(value: &Answer) -> Result<i64, Error> {
+    value.clone().into_integer()
 }

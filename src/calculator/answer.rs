@@ -1,0 +1,251 @@
+//! The values of the calculator.
+
+use crate::dynamic::{DynLayout, DynTerm};
+use crate::error::Error;
+use crate::fault::ErrorKind;
+use crate::notation::{self, Place};
+use crate::picture::Picture;
+use crate::tsl::TiledStrided;
+use alloc::string::{String, ToString};
+use alloc::{format, vec::Vec};
+use core::fmt;
+
+/// What an expression gives.
+#[derive(Clone)]
+pub enum Answer {
+    /// A layout or any other term.
+    Term(DynTerm),
+    /// A term that is not printed in the usual way, such as a coordinate as a sum of bases.
+    Spelled(DynTerm, String),
+    /// A part of a tensor, and the offset at which it starts.
+    Part(DynLayout, DynTerm),
+    /// A tiled-strided layout.
+    Tiled(TiledStrided),
+    /// An atom, a tiled MMA or a tiled copy.
+    Instruction(Instruction),
+    /// A thread-value layout that knows its tile.
+    Shares(Shares),
+    /// A list, or a tuple of other things than terms.
+    List(Vec<Answer>),
+    /// A `?`, which only a tiled-strided layout can hold.
+    Unknown(Place),
+    /// A type of elements, by its bits.
+    Type(usize),
+    /// What stands before the layout of a printed tensor.
+    Pointer(Pointer),
+    /// A tag, such as `LayoutRight`.
+    Word(&'static str),
+    /// Something that can only be printed.
+    Text(String),
+}
+
+#[derive(Clone)]
+pub struct Pointer {
+    pub bits: usize,
+    pub address: u64,
+    /// It acts on the bytes of the address.
+    pub swizzle: Option<DynTerm>,
+}
+
+/// A tile, and the layout from `(thread, value)` to the index in it.
+#[derive(Clone)]
+pub struct Shares {
+    pub name: &'static str,
+    pub tile: DynTerm,
+    pub layout: DynTerm,
+}
+
+/// An atom, or a tiling of one.
+#[derive(Clone)]
+pub struct Instruction {
+    pub kind: Kind,
+    /// Of A, B and C, or of the source and the target.
+    pub shares: Vec<Shares>,
+    /// The one that `get_slice` chose.
+    pub thread: Option<DynTerm>,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    /// With its shape and its threads.
+    Mma(DynTerm, DynTerm),
+    TiledMma,
+    Copy(CopyAtom),
+    /// With its retiler.
+    TiledCopy(CopyAtom, Vec<DynTerm>),
+}
+
+#[derive(Clone)]
+pub struct CopyAtom {
+    /// The layouts of bytes: the source, the target and the reference.
+    pub bytes: Vec<DynTerm>,
+    pub element_bytes: usize,
+}
+
+/// What the cells of a picture show.
+#[derive(Clone, Copy)]
+pub enum Colouring<'c> {
+    /// Offsets, or threads and values if the answer knows its tile.
+    Own,
+    /// The threads and values over this tile.
+    Threads(&'c DynTerm),
+    /// The banks of elements of this many bytes.
+    Banks(usize),
+}
+
+pub fn refuse<T>(kind: ErrorKind, text: impl fmt::Display) -> Result<T, Error> {
+    Err(Error::written(kind, text))
+}
+
+impl Answer {
+    /// The answer as an operand. A tiled-strided layout becomes a CuTe layout, and a list a tuple.
+    pub fn into_term(self) -> Result<DynTerm, Error> {
+        match self {
+            Answer::Term(term) | Answer::Spelled(term, _) | Answer::Shares(Shares { layout: term, .. }) => Ok(term),
+            Answer::Part(layout, offset) => DynTerm::new([layout.into(), offset]),
+            Answer::Tiled(tiled) => tiled.to_layout().map(DynTerm::from),
+            Answer::List(items) => DynTerm::new(terms(items)?),
+            Answer::Unknown(place) => refuse(
+                ErrorKind::Syntax,
+                format_args!(
+                    "{place}: `?` is an integer that is known only at run time: write its value, or `_` to keep a mode"
+                ),
+            ),
+            other => refuse(ErrorKind::RankMismatch, format_args!("`{other:.60}` is no term")),
+        }
+    }
+
+    /// The answer drawn.
+    pub fn picture(self, colouring: Colouring<'_>) -> Result<Picture, Error> {
+        match (self, colouring) {
+            (Answer::Instruction(Instruction { shares, .. }), Colouring::Own) => shares[1..]
+                .iter()
+                .try_fold(shares[0].picture()?, |picture, own| Ok(picture.followed_by(own.picture()?))),
+            (Answer::Shares(shares), Colouring::Own) => shares.picture(),
+            (answer, Colouring::Own) => Picture::new(answer.without_offset().into_term()?),
+            (answer, Colouring::Threads(tile)) => Picture::thread_value(answer.into_term()?, tile),
+            (answer, Colouring::Banks(bytes)) => Picture::banks(answer.without_offset().into_term()?, bytes),
+        }
+    }
+
+    pub(super) fn text(value: impl fmt::Display) -> Answer {
+        Answer::Text(value.to_string())
+    }
+
+    pub(super) fn tuple(items: Vec<Answer>) -> Result<Answer, Error> {
+        let is_term = |item: &Answer| matches!(item, Answer::Term(_) | Answer::Spelled(..));
+        if items.iter().all(is_term) {
+            Answer::List(items).into_term().map(Answer::Term)
+        } else {
+            Ok(Answer::List(items))
+        }
+    }
+
+    pub(super) fn into_integer(self) -> Result<i64, Error> {
+        let term = self.into_term()?;
+        term.as_integer()
+            .map_or_else(|| refuse(ErrorKind::RankMismatch, format_args!("`{term:.60}` is no integer")), Ok)
+    }
+
+    pub(super) fn into_items(self) -> Result<Vec<Answer>, Error> {
+        let Answer::List(items) = self else {
+            let term = self.into_term()?;
+            let no_tuple = || Error::written(ErrorKind::RankMismatch, format_args!("`{term:.60}` is no tuple or list"));
+            return Ok(term.items().ok_or_else(no_tuple)?.into_iter().map(Answer::Term).collect());
+        };
+        Ok(items)
+    }
+
+    /// A layout, or a shape as a column-major one, and the offset at which it starts.
+    pub(super) fn into_part(self) -> Result<(DynLayout, DynTerm), Error> {
+        match self {
+            Answer::Part(layout, offset) => Ok((layout, offset)),
+            other => Ok((notation::layout_or_shape(other.into_term()?)?, 0.into())),
+        }
+    }
+
+    pub(super) fn without_offset(self) -> Answer {
+        if let Answer::Part(layout, _) = self { layout.into() } else { self }
+    }
+
+    pub(super) fn is_layout(&self) -> bool {
+        matches!(self, Answer::Part(..)) || matches!(self, Answer::Term(term) if term.as_layout().is_some())
+    }
+
+    pub(super) fn printable(self) -> Result<Answer, Error> {
+        match self {
+            Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) => {
+                refuse(ErrorKind::Syntax, format_args!("{self} has no value to print"))
+            }
+            value => Ok(value),
+        }
+    }
+
+    /// How much memory it takes, in the nodes of a term.
+    pub(super) fn weight(&self) -> usize {
+        let of_shares = |shares: &Shares| shares.tile.weight() + shares.layout.weight();
+        match self {
+            Answer::Term(term) => term.weight(),
+            Answer::Spelled(term, _) => 2 * term.weight(),
+            Answer::Part(layout, offset) => DynTerm::from(layout.clone()).weight() + offset.weight(),
+            Answer::Tiled(tiled) => 1 + tiled.to_string().len() / 4,
+            Answer::Instruction(own) => {
+                2 * own.shares.iter().map(of_shares).sum::<usize>() + own.thread.as_ref().map_or(0, DynTerm::weight)
+            }
+            Answer::Shares(shares) => of_shares(shares),
+            Answer::List(items) => items.iter().map(|item| item.weight() + 4).sum(),
+            Answer::Text(text) => 1 + text.len() / 64,
+            Answer::Unknown(_) | Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) => 1,
+        }
+    }
+}
+
+pub fn terms(values: Vec<Answer>) -> Result<Vec<DynTerm>, Error> {
+    notation::all(values.into_iter().map(Answer::into_term))
+}
+
+impl Shares {
+    fn picture(&self) -> Result<Picture, Error> {
+        let Shares { name, tile, layout } = self;
+        Ok(Picture::thread_value(layout, tile)?.with_caption(&format!("{name} {tile}: {layout}")))
+    }
+}
+
+impl From<DynTerm> for Answer {
+    fn from(term: DynTerm) -> Answer {
+        Answer::Term(term)
+    }
+}
+
+impl From<DynLayout> for Answer {
+    fn from(layout: DynLayout) -> Answer {
+        Answer::Term(layout.into())
+    }
+}
+
+impl From<i64> for Answer {
+    fn from(integer: i64) -> Answer {
+        Answer::Term(integer.into())
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Answer::Term(term) | Answer::Shares(Shares { layout: term, .. }) => term.fmt(f),
+            Answer::Spelled(_, text) | Answer::Text(text) => text.fmt(f),
+            Answer::Part(layout, offset) => f.pad(&format!("({layout},{offset})")),
+            Answer::Tiled(tiled) => tiled.fmt(f),
+            Answer::Instruction(Instruction { shares, .. }) => {
+                let parts: Vec<_> =
+                    shares.iter().map(|own| format!("{} {}: {}", own.name, own.tile, own.layout)).collect();
+                f.pad(&parts.join("; "))
+            }
+            Answer::List(_) => f.pad("a list"),
+            Answer::Unknown(_) => f.pad("?"),
+            Answer::Type(bits) => write!(f, "a type of {bits} bits"),
+            Answer::Pointer(_) => f.pad("a pointer"),
+            Answer::Word(word) => f.pad(word),
+        }
+    }
+}

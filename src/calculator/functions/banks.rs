@@ -1,0 +1,58 @@
+//! Bank conflicts, coalescing, and the layout that cures them.
+
+use super::integers::bytes;
+use crate::analysis::{self, Pattern};
+use crate::calculator::answer::{Answer, Instruction, Kind, Shares, refuse};
+use crate::dynamic::{DynLayout, DynTerm};
+use crate::error::Error;
+use crate::fault::ErrorKind;
+use crate::notation::layout_or_shape;
+
+pub const NAMES: [&str; 2] = ["staging_layout", "traffic"];
+
+pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
+    Ok(Some(match (name, arguments) {
+        ("staging_layout", [tile, element, accesses @ ..]) if !accesses.is_empty() => {
+            let accesses = if let [pair] = accesses { pair.clone().into_items()? } else { accesses.into() };
+            let [first, second] = &accesses[..] else { return Ok(None) };
+            analysis::staging_layout(tile.clone().into_part()?.0, bytes(element)?, (pattern(first)?, pattern(second)?))?
+                .into()
+        }
+        ("bank_conflicts", [layout, element]) if layout.is_layout() => {
+            (analysis::bank_conflicts(layout.clone().into_part()?.0, bytes(element)?)? as i64).into()
+        }
+        ("traffic" | "bank_conflicts", [access, layout, element @ ..]) if element.len() <= 1 => {
+            let access = pattern(access)?;
+            let Some(element) = element.first().map(bytes).transpose()?.or(access.atom.map(|(own, _)| own)) else {
+                return Ok(None);
+            };
+            let traffic = analysis::traffic(access, layout.clone().into_part()?.0, element)?;
+            if name == "traffic" { Answer::text(traffic) } else { (traffic.extra_passes as i64).into() }
+        }
+        _ => return Ok(None),
+    }))
+}
+
+fn pattern(access: &Answer) -> Result<Pattern, Error> {
+    let layout = |term: &DynTerm| layout_or_shape(term.clone());
+    let of_shares = |Shares { tile, layout: own, .. }: &Shares, atom| {
+        Ok(Pattern { tile: Some(tile.clone()), layout: layout(own)?, atom })
+    };
+    match access {
+        Answer::Shares(shares) => of_shares(shares, None),
+        Answer::Instruction(Instruction { kind: Kind::TiledCopy(atom, _), shares, .. }) => {
+            // The reference is the side in registers.
+            let in_memory = usize::from(atom.bytes[0] == atom.bytes[2]);
+            let vector: DynLayout = layout(&atom.bytes[in_memory])?.mode(1)?;
+            of_shares(&shares[in_memory], Some((atom.element_bytes, vector.size()?)))
+        }
+        Answer::Instruction(Instruction { kind: Kind::Copy(_), .. }) => {
+            refuse(ErrorKind::RankMismatch, "an atom has no threads yet: pass `make_tiled_copy(atom, threads, values)`")
+        }
+        Answer::Instruction(_) => refuse(
+            ErrorKind::RankMismatch,
+            "an MMA has three matrices: pass `layout_a(mma)`, `layout_b(mma)` or `layout_c(mma)`",
+        ),
+        other => Ok(Pattern { tile: None, layout: other.clone().into_part()?.0, atom: None }),
+    }
+}

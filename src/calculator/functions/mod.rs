@@ -1,0 +1,97 @@
+//! The calculator's functions, under one name each and with their arguments in order.
+//!
+//! A module's `call` gives `None` if none of its functions takes these arguments.
+
+mod atoms;
+mod banks;
+mod integers;
+mod layouts;
+mod tensors;
+mod tiled;
+mod types;
+
+pub use atoms::{atom_names, copy_of_elements, is_copy};
+pub use integers::{operate, precedence};
+pub use tensors::{apply, chain, item};
+
+use super::answer::{Answer, terms};
+use super::names::Budget;
+use crate::dynamic::OPERATIONS;
+use crate::error::Error;
+use alloc::vec::Vec;
+
+/// These try a layout at every index, unless its strides give the answer.
+const TRYING: [&str; 6] =
+    ["bank_conflicts", "contiguous_run", "is_bijective", "is_injective", "same_function", "traffic"];
+/// These keep the offset of a tensor's part.
+const ON_A_PART: [&str; 11] = [
+    "coalesce",
+    "composition",
+    "filter_zeros",
+    "flat_divide",
+    "flatten",
+    "group",
+    "logical_divide",
+    "then",
+    "tiled_divide",
+    "with_shape",
+    "zipped_divide",
+];
+
+/// The name of every function that `--help` lists, in order.
+pub fn function_names() -> Vec<&'static str> {
+    let own = OPERATIONS.iter().map(|row| row.0).chain(layouts::names());
+    let others = [&tiled::NAMES[..], &atoms::NAMES, &banks::NAMES, &tensors::NAMES, &integers::NAMES, &types::NAMES];
+    let mut names: Vec<_> = own.chain(others.concat()).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+pub fn every_name() -> impl Iterator<Item = &'static str> {
+    function_names().into_iter().chain(atom_names()).chain(tensors::POINTERS).chain(types::HOPPER_ATOMS)
+}
+
+pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Result<Option<Answer>, Error> {
+    budget.spend(cost(name, &arguments))?;
+    if name == "tuple" {
+        return Answer::tuple(arguments).map(Some);
+    }
+    for module in [tiled::call, atoms::call, banks::call, tensors::call, integers::call, types::call] {
+        if let Some(answer) = module(name, &arguments)? {
+            return Ok(Some(answer));
+        }
+    }
+    let mut offset = None;
+    if let Some(first @ Answer::Part(..)) =
+        arguments.first_mut().filter(|_| ON_A_PART.contains(&name) || TRYING.contains(&name))
+    {
+        let (layout, start) = first.clone().into_part()?;
+        (*first, offset) = (layout.into(), ON_A_PART.contains(&name).then_some(start));
+    }
+    match (layouts::call(name, terms(arguments)?)?, offset) {
+        (Some(answer), Some(offset)) => Ok(Some(Answer::Part(answer.into_part()?.0, offset))),
+        (answer, _) => Ok(answer),
+    }
+}
+
+/// An upper estimate. The algebra's worst case meets each leaf with each other.
+fn cost(name: &str, arguments: &[Answer]) -> usize {
+    let weight: usize = arguments.iter().map(Answer::weight).sum();
+    let tries = |argument: &Answer| {
+        let Ok((layout, _)) = argument.clone().into_part() else { return 0 };
+        // Past the limit on indices, only the few leaves of a plain layout that overlap are tried.
+        match layout.size().unwrap_or(0) {
+            size @ ..=crate::analysis::MAX_TRIED => size * (weight + 16),
+            _ if layout.parts().is_some() => crate::analysis::MAX_TRIED * (weight + 16),
+            _ => crate::analysis::MAX_TRIED * 60,
+        }
+    };
+    let tried = match name {
+        _ if TRYING.contains(&name) => arguments.iter().map(tries).max().unwrap_or(0),
+        "all_values" | "is_dense" | "self_overlaps" => Budget::FULL / 2,
+        _ if name == "tuple" => return weight,
+        _ => 0,
+    };
+    tried.saturating_add((weight.saturating_mul(weight) / 4).min(Budget::FULL / 2))
+}

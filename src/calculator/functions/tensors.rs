@@ -1,0 +1,137 @@
+//! Tensors as their layouts: printed pointers, coordinates, tiles and threads' shares.
+
+use super::layouts;
+use crate::calculator::answer::{Answer, Pointer, refuse, terms};
+use crate::dynamic::call::{self, build};
+use crate::dynamic::{DynLayout, DynTerm};
+use crate::error::Error;
+use crate::fault::ErrorKind;
+use crate::notation;
+use crate::symbolic::operations as op;
+use alloc::{vec, vec::Vec};
+
+pub const NAMES: [&str; 3] = ["layout", "local_partition", "local_tile"];
+pub const POINTERS: [&str; 3] = ["coord_tensor", "memref", "ptr"];
+
+pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
+    Ok(Some(match (name, arguments) {
+        ("layout", [tensor]) => tensor.clone().into_part()?.0.into(),
+        ("ptr", [Answer::Type(bits), properties @ ..]) => {
+            let swizzle = properties.iter().find_map(|own| own.clone().into_term().ok().filter(DynTerm::is_swizzle));
+            Answer::Pointer(Pointer { bits: *bits, address: 0, swizzle })
+        }
+        ("memref", [pointer @ .., layout]) => {
+            return call("ptr", pointer)?.map(|pointer| chain(vec![pointer, layout.clone()])).transpose();
+        }
+        ("coord_tensor", [_, _]) => chain(arguments.into())?,
+        ("slice", [part @ Answer::Part(..), coord]) => apply(part.clone(), vec![coord.clone()])?,
+        ("local_tile" | "local_partition", [tensor, rest @ ..]) if matches!(rest.len(), 2 | 3) => {
+            let ((layout, offset), rest) = (tensor.clone().into_part()?, terms(rest.into())?);
+            let mut place = [rest[0].clone(), rest[1].clone()];
+            if name == "local_partition" {
+                let threads = notation::layout_or_shape(rest[0].clone())?;
+                place = [
+                    call::apply::<op::ModeSizes, _>(&[&threads])?,
+                    call::apply::<op::ThreadCoord, _>(&[&threads, &rest[1]])?,
+                ];
+            }
+            if let Some(projection) = rest.get(2) {
+                let kept = |whole| call::apply::<op::Project, DynTerm>(&[whole, projection]);
+                place = [kept(&place[0])?, kept(&place[1])?];
+            }
+            let divided = layout.zipped_divide(&place[0])?;
+            let shape = DynLayout::column_major(&divided)?;
+            let coord = match name {
+                "local_tile" => call::apply::<op::TileSlice, _>(&[&shape, &place[1]])?,
+                _ => call::apply::<op::ShareSlice, _>(&[&shape, &place[1]])?,
+            };
+            part(&divided, &offset, &coord)?
+        }
+        _ => return Ok(None),
+    }))
+}
+
+/// The slice of a tensor that starts at `offset`. Unlike a layout's, its coordinate must be in range.
+pub fn part(layout: &DynLayout, offset: &DynTerm, coord: &DynTerm) -> Result<Answer, Error> {
+    call::apply::<op::CheckSlice, usize>(&[&DynLayout::column_major(layout)?, coord])?;
+    let start = build("slice", &[layout, coord, offset], |engine, [layout, coord, offset]| {
+        engine.add(engine.spill(layout, coord)?, offset)
+    })?;
+    Ok(Answer::Part(layout.slice(coord)?, start))
+}
+
+/// `value(coord)`: an offset, or with a `_` a slice. `Type{}` has no arguments, and is the value itself.
+pub fn apply(value: Answer, mut arguments: Vec<Answer>) -> Result<Answer, Error> {
+    let coord = match arguments.len() {
+        0 => return Ok(value),
+        1 => arguments.remove(0).into_term()?,
+        _ => Answer::List(arguments).into_term()?,
+    };
+    match (value, has_keep(&coord)?) {
+        (Answer::Part(layout, offset), true) => part(&layout, &offset, &coord),
+        (Answer::Part(layout, offset), false) => {
+            call::apply::<op::Add, _>(&[&layout.value_at(coord)?, &offset]).map(Answer::Term)
+        }
+        (layout, true) => Ok(layout.into_part()?.0.slice(coord)?.into()),
+        (function, false) => layouts::value(&function.into_term()?, &coord),
+    }
+}
+
+fn has_keep(coord: &DynTerm) -> Result<bool, Error> {
+    let Some(items) = coord.items() else { return Ok(*coord == DynTerm::new(..)?) };
+    items.iter().try_fold(false, |found, item| Ok(found || has_keep(item)?))
+}
+
+/// The mode of a layout or the item of a tuple, at an index or a path.
+pub fn item(whole: Answer, path: DynTerm) -> Result<Answer, Error> {
+    let whole = whole.into_term()?;
+    match whole.as_layout() {
+        Some(layout) => layout.get(path).map(Answer::from),
+        None => DynTerm::tuple_get(whole, path).map(Answer::Term),
+    }
+}
+
+/// `a o b o c`: a composed layout, or a printed tensor.
+pub fn chain(links: Vec<Answer>) -> Result<Answer, Error> {
+    let unbracketed = |link| match link {
+        Answer::List(mut items) if items.len() == 1 => items.remove(0),
+        link => link,
+    };
+    let mut links: Vec<_> = links.into_iter().map(unbracketed).collect();
+    let before = match &links[..] {
+        [Answer::Pointer(pointer), ..] => Some((1, swizzle_and_offset(pointer.swizzle.as_ref(), pointer)?)),
+        [Answer::Term(swizzle), Answer::Pointer(pointer), ..] => Some((2, swizzle_and_offset(Some(swizzle), pointer)?)),
+        [Answer::Term(origin), Answer::Term(layout)] if !origin.is_swizzle() && origin.as_layout().is_none() => {
+            let is_zero = |term: &DynTerm| term.as_integer() == Some(0);
+            let layout = notation::layout_or_shape(layout.clone())?;
+            let starts_at_zero =
+                DynTerm::tuple_flatten([origin])?.items().is_some_and(|items| items.iter().all(is_zero));
+            return Ok(if starts_at_zero { layout.into() } else { Answer::Part(layout, origin.clone()) });
+        }
+        _ => None,
+    };
+    if let Some((count, replacement)) = before {
+        links.splice(..count, replacement);
+    }
+    if links.is_empty() {
+        return refuse(ErrorKind::Syntax, "a layout must follow a pointer");
+    }
+    notation::composed(terms(links)?).map(Answer::Term)
+}
+
+/// A pointer's swizzle acts on the bytes of the address. This is the same one on elements, and their offset in its period.
+fn swizzle_and_offset(swizzle: Option<&DynTerm>, pointer: &Pointer) -> Result<Vec<Answer>, Error> {
+    let Some(swizzle) = swizzle else { return Ok(Vec::new()) };
+    let element = pointer.bits.is_power_of_two().then(|| i64::from(pointer.bits.ilog2()) - 3);
+    let Some(([bits, base, shift], element)) =
+        layouts::swizzle_fields(swizzle).zip(element).filter(|([_, base, _], element)| base >= element)
+    else {
+        let reason = format_args!("`{swizzle:.60}` is no swizzle that keeps elements of {} bits whole", pointer.bits);
+        return refuse(ErrorKind::NotRepresentable, reason);
+    };
+    let in_period = u128::from(pointer.address) % (1 << (bits + base + shift.abs()).min(60));
+    Ok(vec![
+        DynTerm::swizzle([bits, base - element, shift])?.into(),
+        ((8 * in_period / pointer.bits as u128) as i64).into(),
+    ])
+}

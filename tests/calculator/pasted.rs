@@ -1,0 +1,85 @@
+//! Text from other CuTe programs, on standard input.
+
+use super::run;
+use std::io::{BufRead, BufReader, Write};
+
+/// Each row's text and what it prints, or the start of its refusal.
+fn rows() -> Vec<(String, String)> {
+    let mut table = include_str!("remembered.tsv").to_owned() + include_str!("spellings.tsv");
+    if let Ok(path) = std::env::var("CUTE_PASTED_ROWS") {
+        table += &std::fs::read_to_string(path).unwrap();
+    }
+    let rows = table.lines().filter(|line| !line.starts_with("# ")).map(|line| line.split_once('\t').unwrap());
+    rows.map(|(text, shown)| (text.replace("\\n", "\n"), shown.replace("\\n", "\n"))).collect()
+}
+
+fn passes(text: &str, shown: &str) -> bool {
+    let (status, output, errors) = run(&[], text);
+    let is_right = match shown.starts_with("error: ") {
+        true => status == 1 && errors.starts_with(shown),
+        false => (status, output.trim_end()) == (0, shown),
+    };
+    if !is_right {
+        eprintln!("{text}\n  expected {shown}\n  found {output}{errors}");
+    }
+    is_right
+}
+
+#[test]
+fn every_row_is_read() {
+    assert_eq!(rows().iter().filter(|(text, shown)| !passes(text, shown)).count(), 0);
+}
+
+#[test]
+fn line_ends_and_blanks_change_no_value() {
+    let is_value = |(_, shown): &(String, String)| !shown.starts_with("error: ");
+    let untidy = |text: &str| format!("\u{feff}\r\n\t{} \r\n\r\n", text.replace('\n', "  \r\n\r\n "));
+    assert_eq!(rows().into_iter().filter(is_value).filter(|(text, shown)| !passes(&untidy(text), shown)).count(), 0);
+}
+
+#[test]
+fn an_open_bracket_costs_only_its_line() {
+    let (_, output, errors) = run(&[], "4:1\n((4,8):(1,4)\n8:1\nsize(\n  2:1)\n");
+    assert_eq!(output, "4:1\n8:1\n2\n");
+    assert_eq!(errors, "error: syntax: line 2, column 13: expected `,` or `)`, found the end\n");
+}
+
+#[test]
+fn names_last_from_one_argument_to_the_next_and_a_refusal_takes_them_away() {
+    let (_, output, errors) = run(&["a = 4:2", "cosize(a)", "a = -4:1", "a"], "");
+    assert_eq!(output, "7\n");
+    assert!(errors.lines().nth(1).unwrap().contains("`a` is unknown"), "{errors}");
+}
+
+#[test]
+fn a_writer_gets_its_answer_before_the_input_ends() {
+    let mut child = super::binary(&[]).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (text, answer) in [("a = 4:2\nsize(a)\n", "4"), ("cosize(a)\n", "7")] {
+        input.write_all(text.as_bytes()).unwrap();
+        assert_eq!(output.next().unwrap().unwrap(), answer);
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn the_limits_hold_for_every_form() {
+    let wide = format!("a = ({});", "1,".repeat(1000));
+    let texts = [
+        format!("a = (1,1)\n{}", "a = (a,a)\n".repeat(12)),
+        format!("a = 1\n{}", "a = [a]\n".repeat(40)),
+        format!("{wide} [{}]", "a,".repeat(20_000)),
+        format!("{wide}\n{}", (0..600).map(|index| format!("n{index} = a\n")).collect::<String>()),
+        (0..1001).map(|index| format!("n{index} = 1\n")).collect(),
+        "Shape<".repeat(100),
+        "-".repeat(100) + "1",
+        "1 ? 1 : ".repeat(100) + "1",
+        "f{".repeat(100),
+        "a[".repeat(100),
+    ];
+    for text in texts {
+        let (status, _, errors) = run(&[], &text);
+        assert!(status == 1 && errors.starts_with("error: limit: "), "{text:.60}: {errors:.200}");
+    }
+}
