@@ -14,6 +14,9 @@ use core::fmt;
 /// let error = layout!((4, 6, 8) : (2, 3, 5)).try_composition(layout!(6 : 3)).unwrap_err();
 /// assert_eq!(error.kind(), cute_algebra::ErrorKind::StrideDivisibility);
 /// assert!(error.to_string().starts_with("stride-divisibility: composition((4,6,8):(2,3,5), 6:3): "));
+/// assert_eq!(layout!((4, 6, 8) : (2, 3, 5)).to_dyn()?.composition(layout!(6 : 3)), Err(error.clone()));
+/// assert_ne!(layout!((4, 6, 8) : (2, 3, 5)).try_composition(layout!(7 : 3)).err(), Some(error));
+/// # Ok::<(), cute_algebra::Error>(())
 /// ```
 #[derive(Clone)]
 #[non_exhaustive]
@@ -102,17 +105,25 @@ impl Packed {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Error {
+    /// Passes on what follows the kind.
+    fn with_text<R>(&self, read: impl FnOnce(&str) -> R) -> R {
         match &self.0 {
             Details::Typed { fault, call, values } => {
                 let mut unpacked = [Fault::UNKNOWN; Packed::CAPACITY];
                 unpacked.iter_mut().zip(values.values()).for_each(|(slot, value)| *slot = value);
-                f.write_str(Text::refusal(fault, call.operation, &call.operands, &unpacked).as_str())
+                let text = Text::refusal(fault, call.operation, &call.operands, &unpacked);
+                read(text.as_str().split_once(": ").map_or("", |(_, rest)| rest))
             }
             #[cfg(feature = "alloc")]
-            Details::Written(kind, text) => write!(f, "{kind}: {text}"),
+            Details::Written(_, text) => read(text),
         }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.with_text(|text| write!(f, "{}: {text}", self.kind()))
     }
 }
 
@@ -124,3 +135,12 @@ impl fmt::Debug for Error {
 }
 
 impl core::error::Error for Error {}
+
+/// Two errors are equal if they say the same.
+impl PartialEq for Error {
+    fn eq(&self, other: &Error) -> bool {
+        self.with_text(|own| other.with_text(|others| (self.kind(), own) == (other.kind(), others)))
+    }
+}
+
+impl Eq for Error {}

@@ -114,5 +114,6 @@ pub mod __private {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/kernels.md")]
+#[doc = include_str!("../docs/host.md")]
 #[doc = include_str!("../docs/errors.md")]
 struct Manual;

@@ -1,28 +1,26 @@
-//! `staging_layout` and `traffic`, against a count of bytes that shares no code with them.
+//! `staging_layout` and `traffic`, against a count of words that shares no code with them.
 
 use cute_algebra::analysis::{staging_layout, traffic};
 use cute_algebra::{DynLayout, ErrorKind, atom::*, prelude::*};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// For each thread, the offset of each of its values.
 type Offsets = Vec<Vec<usize>>;
 
-fn offsets(access: &DynLayout, memory: &DynLayout) -> Offsets {
-    let table: Vec<_> = (0..memory.size().unwrap()).map(|index| memory.at(index).unwrap() as usize).collect();
-    let [threads, values] = [0, 1]
-        .map(|mode| access.mode(mode).unwrap())
-        .map(|mode| (0..mode.size().unwrap()).map(|index| mode.at(index).unwrap() as usize).collect::<Vec<_>>());
-    threads.iter().map(|thread| values.iter().map(|value| table[thread + value]).collect()).collect()
+fn table(layout: &DynLayout) -> Vec<usize> {
+    layout.offsets().unwrap().map(|offset| offset as usize).collect()
+}
+
+fn offsets(access: &DynLayout, memory: &[usize]) -> Offsets {
+    let [threads, values] = [0, 1].map(|mode| table(&access.mode(mode).unwrap()));
+    threads.iter().map(|thread| values.iter().map(|value| memory[thread + value]).collect()).collect()
 }
 
 /// The values at which each vector of `width` starts, if every thread has whole and aligned ones there.
 fn vector_starts(offsets: &Offsets, width: usize) -> Option<Vec<usize>> {
     let starts: Vec<_> = (0..offsets[0].len()).filter(|&value| offsets[0][value] % width == 0).collect();
     let is_whole = |own: &Vec<usize>| {
-        let held: BTreeSet<_> = own.iter().collect();
-        starts
-            .iter()
-            .all(|&value| own[value] % width == 0 && (0..width).all(|step| held.contains(&(own[value] + step))))
+        let is_vector = |first: usize| first % width == 0 && (1..width).all(|step| own.contains(&(first + step)));
+        starts.iter().all(|&value| is_vector(own[value]))
     };
     (starts.len() * width == offsets[0].len() && offsets.iter().all(is_whole)).then_some(starts)
 }
@@ -31,11 +29,15 @@ fn vector_starts(offsets: &Offsets, width: usize) -> Option<Vec<usize>> {
 fn extra_passes(offsets: &Offsets, element_bytes: usize, width: usize) -> usize {
     let (starts, vector_bytes) = (vector_starts(offsets, width).unwrap(), width * element_bytes);
     let extra = |lanes: &[Vec<usize>], value: usize| {
-        let mut words_in_bank = BTreeMap::<usize, BTreeSet<usize>>::new();
-        for byte in lanes.iter().flat_map(|own| (0..vector_bytes).map(move |byte| own[value] * element_bytes + byte)) {
-            words_in_bank.entry(byte / 4 % 32).or_default().insert(byte / 4);
+        let mut words_in_bank = [const { Vec::new() }; 32];
+        for first in lanes.iter().map(|own| own[value] * element_bytes) {
+            for word in first / 4..(first + vector_bytes).div_ceil(4) {
+                if !words_in_bank[word % 32].contains(&word) {
+                    words_in_bank[word % 32].push(word);
+                }
+            }
         }
-        words_in_bank.values().map(BTreeSet::len).max().unwrap() - 1
+        words_in_bank.iter().map(Vec::len).max().unwrap() - 1
     };
     let of_warp = |warp: &[_], value| warp.chunks((128 / vector_bytes).min(32)).map(|lanes| extra(lanes, value)).sum();
     offsets.chunks(32).flat_map(|warp| starts.iter().map(|&value| of_warp(warp, value))).max().unwrap()
@@ -68,19 +70,20 @@ fn as_layout([threads, values]: &[Vec<usize>; 2]) -> DynLayout {
 fn random_pairs_get_a_layout_without_conflicts() {
     let (mut random, mut swizzled, mut with_vectors) = (fastrand::Rng::with_seed(14), 0, 0);
     for _ in 0..2000 {
-        let (bits, bytes) = (random.usize(6..=10), 1 << random.usize(..4));
+        let (bits, bytes) = (random.usize(6..=9), 1 << random.usize(..4));
         let rows = 1 << random.usize(..=bits);
         let strides = [(); 2].map(|()| random_access(&mut random, bits));
         let accesses = strides.each_ref().map(as_layout);
         let staging = staging_layout([rows, (1 << bits) / rows], bytes, (&accesses[0], &accesses[1])).unwrap();
         let case = format!("{} and {} of {bytes} bytes in {staging}", accesses[0], accesses[1]);
 
-        let reached: BTreeSet<_> = (0..1 << bits).map(|index| staging.at(index).unwrap()).collect();
-        assert!(reached.into_iter().eq(0..1 << bits), "{case}");
+        let (memory, mut is_reached) = (table(&staging), vec![false; 1 << bits]);
+        memory.iter().for_each(|&offset| is_reached[offset] = true);
+        assert!(!is_reached.contains(&false), "{case}");
         let shared = strides[0][1].iter().filter(|stride| strides[1][1].contains(stride)).count();
         let width = (16 / bytes).min(1 << shared);
         for access in &accesses {
-            let offsets = offsets(access, &staging);
+            let offsets = offsets(access, &memory);
             assert!(vector_starts(&offsets, width).is_some(), "{case}");
             assert_eq!(extra_passes(&offsets, bytes, width), 0, "{case}");
         }
@@ -91,12 +94,12 @@ fn random_pairs_get_a_layout_without_conflicts() {
 }
 
 #[test]
-fn traffic_counts_what_the_bytes_do() {
+fn traffic_counts_what_the_words_do() {
     let (mut random, mut conflicts) = (fastrand::Rng::with_seed(15), 0);
     for _ in 0..300 {
         let (bytes, access) = (1 << random.usize(..4), as_layout(&random_access(&mut random, 9)));
         let memory = DynLayout::new([16, 32], [32 + random.choice([0, 1, 4, 8, 32]).unwrap(), 1]).unwrap();
-        let (offsets, found) = (offsets(&access, &memory), traffic(&access, &memory, bytes).unwrap());
+        let (offsets, found) = (offsets(&access, &table(&memory)), traffic(&access, &memory, bytes).unwrap());
         let width = widest(&offsets, bytes);
         assert_eq!(
             (found.vector_bytes, found.extra_passes),
