@@ -281,3 +281,17 @@ fn eight_bit_floats_have_their_values() {
     assert_eq!([0x01, 0x38, 0x7e].map(|bits| E4M3(bits).to_f32()), [1.0 / 512.0, 1.0, 448.0]);
     assert_eq!([17.0, 19.0, -1e9].map(|value| E4M3::from_f32(value).to_f32()), [16.0, 20.0, -448.0]);
 }
+
+#[test]
+fn a_block_that_is_too_small_for_its_mma_is_a_hazard() {
+    let outcome = Emulator::new(32).run(&mut [0; 0], |thread, _| {
+        let mma = TiledMma::new(SM80_8x8x4_F64F64F64F64_TN, layout!((2, 1, 1)));
+        mma.gemm(
+            thread,
+            &mma.fragment_a(shape!(16, 4)),
+            &mma.fragment_b(shape!(8, 4)),
+            &mut mma.fragment_c(shape!(16, 8)),
+        );
+    });
+    assert!(outcome.unwrap_err().to_string().ends_with("the tiled MMA is for 64 threads, and the block has 32"));
+}

@@ -17,9 +17,10 @@ fn offsets(access: &DynLayout, memory: &[usize]) -> Offsets {
 
 /// The values at which each vector of `width` starts, if every thread has whole and aligned ones there.
 fn vector_starts(offsets: &Offsets, width: usize) -> Option<Vec<usize>> {
-    let starts: Vec<_> = (0..offsets[0].len()).filter(|&value| offsets[0][value] % width == 0).collect();
+    let starts: Vec<_> = (0..offsets[0].len()).filter(|&value| offsets[0][value].is_multiple_of(width)).collect();
     let is_whole = |own: &Vec<usize>| {
-        let is_vector = |first: usize| first % width == 0 && (1..width).all(|step| own.contains(&(first + step)));
+        let is_vector =
+            |first: usize| first.is_multiple_of(width) && (1..width).all(|step| own.contains(&(first + step)));
         starts.iter().all(|&value| is_vector(own[value]))
     };
     (starts.len() * width == offsets[0].len() && offsets.iter().all(is_whole)).then_some(starts)
@@ -127,9 +128,10 @@ fn the_gemm_gets_its_swizzle() {
     let loader = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<f16>::new(), by_rows);
     let reader_a = TiledCopy::new(SM75_U32x4_LDSM_N::<f16>::new(), mma.layout_a());
     let reader_b = TiledCopy::new(SM75_U32x4_LDSM_N::<f16>::new(), mma.layout_b());
-    let known: layout_type!((128, 64) : (64, 1)) = layout!((128, 64) : (64, 1));
-    let swizzled: ComposedLayout<Swizzle<3, 3, 3>, int_type!(0), layout_type!((128, 64) : (64, 1))> =
-        known.then(Swizzle::<3, 3, 3>::new());
+    let known = layout!((128, 64) : (64, 1));
+    // This is how the calculator's `rust_type` spells it.
+    type Swizzled = ComposedLayout<Swizzle<3, 3, 3>, int_type!(0), layout_type!((128, 64) : (64, 1))>;
+    let swizzled: Swizzled = known.then(Swizzle::<3, 3, 3>::new());
     assert_eq!(staging_layout(shape!(128, 64), 2, (loader, reader_a)).unwrap(), swizzled.to_dyn().unwrap());
     assert_eq!(staging_layout(shape!(128, 64), 2, (reader_b, loader)).unwrap(), swizzled.to_dyn().unwrap());
     assert_eq!(

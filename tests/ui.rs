@@ -18,8 +18,8 @@ const WIDEST_LINE: usize = 400;
 const IN_RUSTC_WORDS: [&str; 4] = ["type_check.rs", "element_type.rs", "literal.rs", "borrow.rs"];
 /// In these lines the compiler spells out types that the user passed, and nothing of ours can shorten them.
 const CALLERS_TYPES: [&str; 3] = ["while instantiating", "Term>::STATIC` failed", "`Accepted` is not implemented"];
-/// Its operands alone are wider than a line.
-const HUGE_OPERANDS: &str = "limits.rs";
+/// Their operands alone are wider than a line.
+const HUGE_OPERANDS: [&str; 2] = ["atoms.rs", "limits.rs"];
 
 struct Case {
     name: String,
@@ -110,7 +110,10 @@ fn each_refusal_is_short_and_names_its_operands() {
             assert!(error.trim_end().lines().count() <= MOST_LINES, "the error at {place} is too long");
             let ours = error.lines().filter(|line| !CALLERS_TYPES.iter().any(|words| line.contains(words)));
             let widest = ours.map(str::len).max().unwrap();
-            assert!(widest <= WIDEST_LINE || case.name == HUGE_OPERANDS, "the error at {place} is {widest} wide");
+            assert!(
+                widest <= WIDEST_LINE || HUGE_OPERANDS.contains(&&*case.name),
+                "the error at {place} is {widest} wide"
+            );
             let names_operands = gist(error).split(": ").nth(1).is_some_and(|call| call.ends_with(')'));
             assert!(names_operands || IN_RUSTC_WORDS.contains(&&*case.name), "{place} {}", gist(error));
         }

@@ -139,7 +139,11 @@ impl Caller<'_> {
         let Caller { indent, signature, bounds, alias, given_type, given, call, .. } = self;
         let (marker, visibility) = (self.operation.type_name(), if self.operation.is_method() { "" } else { "pub " });
         let is_layout = matches!(self.operation.result, Role::Layout) && !self.operation.is_method();
-        let must_use = if is_layout { String::new() } else { format!("{indent}#[must_use]\n") };
+        let must_use = if is_layout || matches!(self.operation.result, Role::Composed) {
+            String::new()
+        } else {
+            format!("{indent}#[must_use]\n")
+        };
         format!(
             "
 {docs}{indent}#[inline(always)]
@@ -169,7 +173,7 @@ impl Caller<'_> {
             (if operation.is_method() { "" } else { "pub " }, if indent.is_empty() { "" } else { "Self::" });
         format!(
             "
-{indent}/// [`{name}`]({owner}{name}), but a refusal or an overflow is an error, never a panic or a compile error.
+{indent}/// [`{name}`]({owner}{name}()), but a refusal or an overflow is an error, never a panic or a compile error.
 {indent}#[inline]
 {indent}{visibility}fn try_{name}{signature} -> Result<{result}, Error>{bounds} {{
 {indent}    bail!(<{alias}>::PROBLEM, op::{marker}, {given});

@@ -116,7 +116,8 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     }
 
     /// NumPy's rule: modes are matched from the right, and one that is missing or has size 1 is repeated.
-    pub(crate) fn broadcast(self, layout: Inner<'a>, shape: Shape<'a>) -> Inner<'a> {
+    #[doc(alias = "broadcast")]
+    pub(crate) fn spread_over(self, layout: Inner<'a>, shape: Shape<'a>) -> Inner<'a> {
         let (added, rank) = (self.rank(shape) - self.rank(layout), self.rank(shape));
         let front = self.between(self.modes(shape), ZERO, added);
         let mut modes = front.map(|wanted| self.standing(layout, self.size_of(wanted)));

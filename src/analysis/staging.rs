@@ -130,7 +130,7 @@ fn spreads(places: &[usize], [bits, base, shift]: [usize; 3], banks: &Range<usiz
     let mut basis = Vec::<u64>::new();
     places.iter().all(|place| {
         let swizzled = 1 << place ^ (1 << place >> shift & ((1 << bits) - 1) << base);
-        let in_banks = swizzled % (1 << banks.end) >> banks.start;
+        let in_banks = (swizzled % (1 << banks.end)) >> banks.start;
         let rest = basis.iter().fold(in_banks, |rest: u64, other| rest.min(rest ^ other));
         basis.push(rest);
         rest != 0

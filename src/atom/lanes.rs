@@ -3,8 +3,7 @@
 //! The formulas are those of the PTX ISA's sections on the fragments of `mma`, and on `ldmatrix`. They share nothing with
 //! the atoms' layouts, so a kernel comes out right in the emulator only if both are.
 
-use super::MmaAtom;
-use crate::layout::{AnyLayout, Term};
+use crate::layout::AnyLayout;
 
 pub const WARP: usize = 32;
 
@@ -61,26 +60,6 @@ pub fn register_of_row(transposed: bool, matrices: usize, lane: usize, byte: usi
     let (matrix, row, column) = (lane / 8, lane % 8, byte / 2);
     let (row, column) = if transposed { (column, row) } else { (row, column) };
     (matrix < matrices).then_some((4 * row + column / 2, 4 * matrix + 2 * (column % 2) + byte % 2))
-}
-
-/// The place that an atom's own layouts give. Each product starts at the first lane that no earlier one has.
-pub fn place_by_layouts<Atom: MmaAtom>(matrix: Matrix, lane: usize, value: usize) -> Place {
-    let (threads, mut owners, mut products) = (Atom::Threads::STATIC, [None; WARP], 0);
-    for first in 0..WARP {
-        if owners[first].is_none() {
-            for (thread, offset) in threads.offsets().enumerate() {
-                owners[(first + offset as usize) % WARP] = Some((products, thread));
-            }
-            products += 1;
-        }
-    }
-    let ((product, thread), [m, n, _]) = (owners[lane].unwrap_or_default(), Atom::Shape::STATIC.to_array());
-    let (index, rows) = match matrix {
-        Matrix::A => (Atom::LayoutA::STATIC.at((thread, value)), m),
-        Matrix::B => (Atom::LayoutB::STATIC.at((thread, value)), n),
-        Matrix::C => (Atom::LayoutC::STATIC.at((thread, value)), m),
-    };
-    [product, index as usize % rows as usize, index as usize / rows as usize]
 }
 
 /// The lane and the byte that a byte of the target comes from, by an atom's own layouts. Where lanes repeat each other,

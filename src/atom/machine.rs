@@ -6,9 +6,13 @@ use crate::layout::AnyLayout;
 use crate::symbolic::{Care, Output, Verdict, keep_out_of_line, operations as op, titles};
 use crate::tensor::{BlockShared, Element, Full, SharedMemory, Tensor};
 #[cfg(feature = "half")]
-use {super::Half, super::registers, super::result::Rounded, crate::tensor::Storage};
+use {
+    super::Half,
+    super::registers::{self, Rounded},
+    crate::tensor::Storage,
+};
 
-titles!(Shared "shared");
+titles!(InSharedMemory "shared");
 
 /// One thread of a kernel: a `Device` on a GPU, or an `EmulatedThread` in a test. It is sealed.
 ///
@@ -63,7 +67,7 @@ pub trait Machine: MachineRepr {
         if Verdict::<op::FixedSize, (L, ()), crate::layout::StaticSize<L>>::REFUSED {
             keep_out_of_line();
         }
-        registers::rounded(self, values)
+        registers::rounded(Self::round_pair::<T>, values)
     }
 
     /// A tensor in the block's dynamic shared memory, whose offset 0 lies `start` bytes in.
@@ -75,7 +79,7 @@ pub trait Machine: MachineRepr {
     #[inline(always)]
     #[track_caller]
     unsafe fn shared<T: Element, L: AnyLayout>(&self, start: usize, layout: L) -> SharedMemory<T, L> {
-        if Verdict::<Shared, (L, ()), (L, Output<op::ViewRange, (L, ())>)>::REFUSED {
+        if Verdict::<InSharedMemory, (L, ()), (L, Output<op::ViewRange, (L, ())>)>::REFUSED {
             keep_out_of_line();
         }
         let Address { pointer, shared } = Self::shared_memory::<T, L>(self, start, layout);
@@ -95,6 +99,10 @@ fn convert<From: Element, To: Element>(value: From) -> To {
 pub trait MachineRepr: Sized {
     /// Whether the dynamic strides and offsets of vectors are checked for alignment.
     type Checks: Care;
+
+    /// A tiled MMA is about to run on so many threads.
+    #[inline(always)]
+    fn expect_threads(_this: &Self, _threads: i32) {}
 
     fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L) -> Address;
     fn exchange(this: &Self, value: u32, lane: i32, relative: bool) -> u32;

@@ -2,8 +2,8 @@
 #![allow(unsafe_code)]
 
 use super::Number;
-use super::lanes::{Matrix, Place, place_by_layouts};
-use crate::layout::{AnyLayout, Shape};
+use super::lanes::{Matrix, Place, WARP};
+use crate::layout::{AnyLayout, Shape, Term};
 
 /// One instruction by which some threads of a warp add `A·Bᵀ` to C, where A is `(m, k)`, B is `(n, k)` and C is `(m, n)`.
 ///
@@ -66,4 +66,24 @@ pub trait MmaAtom: Copy {
     fn place(matrix: Matrix, lane: usize, value: usize) -> Place {
         place_by_layouts::<Self>(matrix, lane, value)
     }
+}
+
+/// The place that an atom's own layouts give. Each product starts at the first lane that no earlier one has.
+fn place_by_layouts<Atom: MmaAtom>(matrix: Matrix, lane: usize, value: usize) -> Place {
+    let (threads, mut owners, mut products) = (Atom::Threads::STATIC, [None; WARP], 0);
+    for first in 0..WARP {
+        if owners[first].is_none() {
+            for (thread, offset) in threads.offsets().enumerate() {
+                owners[(first + offset as usize) % WARP] = Some((products, thread));
+            }
+            products += 1;
+        }
+    }
+    let ((product, thread), [m, n, _]) = (owners[lane].unwrap_or_default(), Atom::Shape::STATIC.to_array());
+    let (index, rows) = match matrix {
+        Matrix::A => (Atom::LayoutA::STATIC.at((thread, value)), m),
+        Matrix::B => (Atom::LayoutB::STATIC.at((thread, value)), n),
+        Matrix::C => (Atom::LayoutC::STATIC.at((thread, value)), m),
+    };
+    [product, index as usize % rows as usize, index as usize / rows as usize]
 }

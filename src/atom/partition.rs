@@ -52,3 +52,6 @@ macro_rules! derivation {
 }
 
 pub(super) use derivation;
+
+/// A tile and its thread-value layout, from the pair of them.
+pub type Dealing<Both> = crate::tensor::ThreadValue<TileOf<Both>, LayoutIn<Both>>;

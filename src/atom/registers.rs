@@ -78,13 +78,17 @@ pub fn fragment<T: Element, L: AnyLayout>() -> Fragment<T, L> {
     Tensor { storage: Owned(zeros()), layout, mask: Full }
 }
 
+/// The result of [`Machine::round`](super::Machine::round), for a tensor with the layout `L`.
+#[cfg(feature = "half")]
+pub type Rounded<T, L> = Fragment<T, crate::result::ColumnMajor<crate::result::ShapeOf<L>>>;
+
 #[cfg(feature = "half")]
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn rounded<T: super::Half, L: AnyLayout, M: super::Machine>(
-    _: &M,
+pub fn rounded<T: super::Half, L: AnyLayout>(
+    round_pair: impl Fn(f32, f32) -> u32,
     values: &Tensor<impl crate::tensor::Storage<Element = f32>, L>,
-) -> super::result::Rounded<T, L> {
-    let mut rounded: super::result::Rounded<T, L> = fragment();
+) -> Rounded<T, L> {
+    let mut rounded: Rounded<T, L> = fragment();
     let (size, halves) = (rounded.as_slice().len(), rounded.as_mut_ptr());
     unroll::<crate::symbolic::Number<op::FixedSize, (crate::layout::Plain<L>, ())>>(
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -92,12 +96,12 @@ pub fn rounded<T: super::Half, L: AnyLayout, M: super::Machine>(
             match (index % 2, index + 1 < size) {
                 // SAFETY: the fragment is aligned and column-major, and has both elements.
                 (0, true) => unsafe {
-                    let pair = M::round_pair::<T>(values.read(index as i32), values.read(index as i32 + 1));
+                    let pair = round_pair(values.read(index as i32), values.read(index as i32 + 1));
                     halves.add(index).cast::<Word>().write(Word::from_bits(pair))
                 },
                 // SAFETY: as above, for the last one.
                 (0, false) => unsafe {
-                    halves.add(index).cast::<u16>().write(M::round_pair::<T>(values.read(index as i32), 0.0) as u16)
+                    halves.add(index).cast::<u16>().write(round_pair(values.read(index as i32), 0.0) as u16)
                 },
                 _ => {}
             }

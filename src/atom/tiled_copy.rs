@@ -2,10 +2,10 @@
 #![allow(unsafe_code)]
 
 use super::number::Feeds;
-use super::partition::{Dealt, Retiled, TileOf, derivation};
+use super::partition::{Dealing, Dealt, Retiled, TileOf, derivation};
 use super::registers::{transfer, zeros};
 use super::tiled_mma::{count, fed, shares_of, unit};
-use super::{Address, CopyAtom, Machine, Space, result};
+use super::{Address, CopyAtom, Machine, Space};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::form::Text;
@@ -139,7 +139,8 @@ pub trait AnyTiledCopy: CopyRepr {
     /// A vector that the target masks is left out. One that the source masks is left out too, except that an asynchronous
     /// copy writes zeros. A warp-wide atom takes no masks.
     ///
-    /// It fails to compile if a shape is dynamic, if a tensor is not in the atom's [`Space`], if a vector's elements are no
+    /// It fails to compile if a shape is dynamic, if two of one rank differ in the size of a mode,
+    /// if a tensor is not in the atom's [`Space`], if a vector's elements are no
     /// neighbours, or if a static stride breaks their alignment. It panics if an edge cuts through a vector. The emulator
     /// checks the alignment of dynamic strides and addresses, and a GPU faults on it.
     #[inline(always)]
@@ -300,4 +301,27 @@ fn issue<Atom: CopyAtom, Machinery: Machine, L: AnyLayout, M: Mask, K: AnyLayout
             Machinery::copy::<Atom>(machine, source, to.address(written), exists);
         }
     }
+}
+
+pub mod result {
+    use super::*;
+    use crate::tensor::derive::Along;
+
+    /// The result of [`TiledCopy::new`], for a `ThreadValue<T, V>`.
+    pub type TiledCopyOf<Atom, T, V> = TiledCopy<
+        Atom,
+        Side<Atom, T, V, <Atom as CopyAtom>::Source>,
+        Side<Atom, T, V, <Atom as CopyAtom>::Target>,
+        Retiler<Atom, V>,
+    >;
+    /// The result of [`AnyTiledCopy::layout_s`](crate::atom::AnyTiledCopy::layout_s).
+    pub type LayoutS<Copier> = Dealing<<Copier as CopyRepr>::OfSource>;
+    /// The result of [`AnyTiledCopy::layout_d`](crate::atom::AnyTiledCopy::layout_d).
+    pub type LayoutD<Copier> = Dealing<<Copier as CopyRepr>::OfTarget>;
+    /// The result of [`AnyTiledCopy::partition_s`](crate::atom::AnyTiledCopy::partition_s).
+    pub type PartitionS<Copier, X> = Along<X, Dealt<X, op::CopyPartition, <Copier as CopyRepr>::OfSource>>;
+    /// The result of [`AnyTiledCopy::partition_d`](crate::atom::AnyTiledCopy::partition_d).
+    pub type PartitionD<Copier, X> = Along<X, Dealt<X, op::CopyPartition, <Copier as CopyRepr>::OfTarget>>;
+    /// The result of [`AnyTiledCopy::retile`](crate::atom::AnyTiledCopy::retile).
+    pub type Retile<Copier, X> = Along<X, Retiled<X, <Copier as CopyRepr>::Retiler>>;
 }

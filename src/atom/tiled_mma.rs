@@ -1,10 +1,11 @@
 //! An MMA for a whole block of threads.
 #![allow(unsafe_code)]
 
+use super::machine::MachineRepr;
 use super::number::Feeds;
-use super::partition::{Dealt, LayoutIn, TileOf, derivation};
+use super::partition::{Dealing, Dealt, LayoutIn, TileOf, derivation};
 use super::registers::{self, transfer, zeros};
-use super::{Machine, MmaAtom, result};
+use super::{Machine, MmaAtom};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, Shape, Term, Tiler};
 use crate::symbolic::{Careful, LayoutOf, Nat, Number, Output, Repr, Verdict};
@@ -194,6 +195,7 @@ pub trait AnyTiledMma: MmaRepr {
         if Verdict::<op::GemmCounts, (A, (B, C)), Counts<Self::Atom, A, B, C>>::REFUSED {
             keep_out_of_line();
         }
+        MachineRepr::expect_threads(machine, self.threads());
         let sums = (Origin(c.as_mut_ptr().cast_const().cast(), None), c.layout);
         multiply::<Self::Atom, _, A, B, C, Counts<Self::Atom, A, B, C>>(machine, fed(a), fed(b), sums);
     }
@@ -242,4 +244,38 @@ fn multiply<Atom: MmaAtom, M: Machine, A: AnyLayout, B: AnyLayout, C: AnyLayout,
 #[inline(always)]
 pub(super) const fn count<N: Nat>() -> usize {
     N::VALUE as usize
+}
+
+pub mod result {
+    use super::*;
+    use crate::tensor::{Fragment, derive::Along};
+    use core::ops::RangeFull;
+
+    type AtomOf<Mma> = <Mma as AnyTiledMma>::Atom;
+
+    /// The result of [`TiledMma::new`], and with a `Permutation` that of [`TiledMma::permuted`].
+    pub type TiledMmaOf<Atom, Arrangement, Permutation = (RangeFull, RangeFull, RangeFull)> = TiledMma<
+        Atom,
+        SharesA<Atom, Arrangement, Permutation>,
+        SharesB<Atom, Arrangement, Permutation>,
+        SharesC<Atom, Arrangement, Permutation>,
+    >;
+    /// The result of [`AnyTiledMma::layout_a`].
+    pub type LayoutA<Mma> = Dealing<<Mma as MmaRepr>::OfA>;
+    /// The result of [`AnyTiledMma::layout_b`].
+    pub type LayoutB<Mma> = Dealing<<Mma as MmaRepr>::OfB>;
+    /// The result of [`AnyTiledMma::layout_c`].
+    pub type LayoutC<Mma> = Dealing<<Mma as MmaRepr>::OfC>;
+    /// The result of [`AnyTiledMma::partition_a`].
+    pub type PartitionA<Mma, X> = Along<X, Dealt<X, op::MmaPartition, <Mma as MmaRepr>::OfA>>;
+    /// The result of [`AnyTiledMma::partition_b`].
+    pub type PartitionB<Mma, X> = Along<X, Dealt<X, op::MmaPartition, <Mma as MmaRepr>::OfB>>;
+    /// The result of [`AnyTiledMma::partition_c`].
+    pub type PartitionC<Mma, X> = Along<X, Dealt<X, op::MmaPartition, <Mma as MmaRepr>::OfC>>;
+    /// The result of [`AnyTiledMma::fragment_a`].
+    pub type FragmentA<Mma, S> = Fragment<<AtomOf<Mma> as MmaAtom>::A, FragmentLayout<S, <Mma as MmaRepr>::OfA>>;
+    /// The result of [`AnyTiledMma::fragment_b`].
+    pub type FragmentB<Mma, S> = Fragment<<AtomOf<Mma> as MmaAtom>::B, FragmentLayout<S, <Mma as MmaRepr>::OfB>>;
+    /// The result of [`AnyTiledMma::fragment_c`].
+    pub type FragmentC<Mma, S> = Fragment<<AtomOf<Mma> as MmaAtom>::C, FragmentLayout<S, <Mma as MmaRepr>::OfC>>;
 }

@@ -1,9 +1,18 @@
 //! What a pasted line holds besides its statements.
 
-use alloc::string::String;
+use alloc::{format, string::String, vec::Vec};
 
 /// The line with spaces in place of its comments, so that columns stay. `in_block` lasts from `/*` to `*/`.
 pub fn without_comments(line: &str, in_block: &mut bool) -> String {
+    // Any other `#define` is a comment, like every line that starts with `#`.
+    if let ["#define", name, value, ref rest @ ..] = line.split_whitespace().take(4).collect::<Vec<_>>()[..]
+        && !*in_block
+        && name.chars().all(is_word)
+        && value.parse::<i64>().is_ok()
+        && rest.iter().all(|word| word.starts_with("//"))
+    {
+        return format!("{name} = {value}");
+    }
     let (mut code, mut quote, mut letters) = (String::new(), None, line.char_indices());
     let mut is_code_to_the_end = false;
     while let Some((at, letter)) = letters.next() {

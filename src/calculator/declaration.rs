@@ -163,9 +163,15 @@ fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> {
 fn assignment(text: &str) -> Option<(Vec<&str>, &str)> {
     let last_word =
         |words| str::trim_end(words).rsplit(|letter: char| letter.is_whitespace() || "&*.".contains(letter)).next();
-    if let Some(rest) = text.strip_prefix("typedef ") {
-        let name = last_word(rest).filter(|name| is_name(name))?;
-        return Some((vec![name], &rest[..rest.len() - name.len()]));
+    // In `typedef Type<…> name` and `Type<…> name`, the type is the value.
+    let declared = text.strip_prefix("typedef ").unwrap_or(text);
+    if let Some(name) = last_word(declared).filter(|name| is_name(name)) {
+        let before = declared[..declared.len() - name.len()].trim_end();
+        let is_template =
+            before.ends_with('>') && outermost(before).all(|(_, letter)| is_word(letter) || "<:".contains(letter));
+        if is_template || declared.len() < text.len() {
+            return Some((vec![name], before));
+        }
     }
     let (left, right) = text.split_at(outermost(text).find(|(_, letter)| *letter == '=')?.0);
     let is_annotation =

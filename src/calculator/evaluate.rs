@@ -123,6 +123,9 @@ impl<'e> Evaluator<'e> {
             self.budget.spend_on(&value)?;
             value = match step {
                 Step::Member(name) => self.call(name, Some(value), &mut steps)?,
+                Step::Index(index) if matches!(value, Answer::Part(..)) => {
+                    functions::apply(value, vec![self.value(index)?])?
+                }
                 Step::Index(index) => functions::item(value, self.term(index)?)?,
                 Step::Call(arguments) | Step::Template(arguments) => {
                     let coord =

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 pub const TYPES: [&str; 4] = ["Layout", "DynLayout", "DynTerm", "TiledMma"];
 
 /// Our name, and the others for it.
-const SYNONYMS: [(&str, &str); 35] = [
+const SYNONYMS: [(&str, &str); 39] = [
     (
         "tuple",
         "make_shape make_stride make_coord make_tile make_tuple make_step Shape Stride Coord Tile Step ArithTuple shape! shape_type! vec!",
@@ -48,6 +48,10 @@ const SYNONYMS: [(&str, &str); 35] = [
     ("make_tiled_copy_c", "make_tiled_copy_C"),
     ("copy_atom", "Copy_Atom make_copy_atom"),
     ("UniversalCopy", "AutoVectorizingCopyWithAssumedAlignment"),
+    ("fragment_a", "partition_fragment_A"),
+    ("fragment_b", "partition_fragment_B"),
+    ("fragment_c", "partition_fragment_C"),
+    ("conditional", "conditional conditional_t"),
     ("get_slice", "get_thread_slice"),
     ("partition_a", "partition_A"),
     ("partition_b", "partition_B"),
@@ -92,7 +96,8 @@ const BITS: [(usize, &str); 7] = [
     (256, "uint256_t"),
 ];
 
-const WORDS: [(&str, &str); 3] = [
+const WORDS: [(&str, &str); 4] = [
+    ("DefaultCopy", "DefaultCopy"),
     ("LayoutLeft", "LayoutLeft GenColMajor"),
     ("LayoutRight", "LayoutRight GenRowMajor"),
     ("a property of a pointer", "gmem smem rmem tmem generic align"),
@@ -156,6 +161,9 @@ impl Call<'_> {
             }
             // MLIR's types hold their value, and C++'s `size_v` its operand.
             ("same" | "tile" | "make_swizzle", [_], []) => return Ok(template.pop()),
+            ("conditional", [condition, first, second], []) => {
+                return Ok(Some(if condition.clone().into_integer()? != 0 { first } else { second }.clone()));
+            }
             ("make_tensor", _, _) => {
                 return functions::call(if arguments.len() == 1 { "layout" } else { "make_layout" }, arguments, budget);
             }

@@ -5,6 +5,9 @@ use crate::dynamic::MAX_TEXT;
 use crate::notation::{MAX_BRACKETS, Place};
 use alloc::{collections::VecDeque, string::String, vec::Vec};
 
+/// In a statement with one of these, `//` never divides. Nor does it in one of several lines that ends in `;`.
+const NOT_PYTHON: [&str; 8] = ["::", ">{", "<_", "make_shape", "!(", "auto ", "let ", "using "];
+
 /// A statement, or the part of one that is on one line.
 pub struct Piece {
     pub start: Place,
@@ -122,6 +125,13 @@ impl Statements {
         }
         (self.length, self.open) = (0, Vec::new());
         let mut line = self.held.first()?.start.line;
+        if self.held.iter().any(|piece| NOT_PYTHON.iter().any(|mark| piece.text.contains(mark)))
+            || self.held.len() > 1 && self.held.last()?.is_closed
+        {
+            for piece in self.held.iter_mut().filter(|piece| !piece.is_closed) {
+                piece.text.truncate(piece.text.find("//").unwrap_or(piece.text.len()));
+            }
+        }
         self.held.drain(..).reduce(|mut whole, piece| {
             whole.text.truncate(whole.text.trim_end_matches('\\').len());
             whole.text.extend(core::iter::repeat_n('\n', (piece.start.line - line).min(MAX_TEXT)));

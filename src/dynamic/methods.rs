@@ -893,7 +893,7 @@ pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("check_steps", 3, op::CheckSteps::ENTRY),
     ("flipped_window", 3, op::FlippedWindow::ENTRY),
     ("check_broadcast", 2, op::CheckBroadcast::ENTRY),
-    ("broadcast", 2, op::Broadcast::ENTRY),
+    ("spread_over", 2, op::SpreadOver::ENTRY),
     ("with_standing_mode", 3, op::WithStandingMode::ENTRY),
     ("check_same_shape", 2, op::CheckSameShape::ENTRY),
     ("blank_strides", 3, op::BlankStrides::ENTRY),

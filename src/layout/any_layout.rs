@@ -335,7 +335,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`coalesce`](Self::coalesce), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`coalesce`](Self::coalesce()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_coalesce(self) -> Result<Coalesce<Self>, Error> {
         bail!(<Coalesce<Self>>::PROBLEM, op::Coalesce, (self, ()));
@@ -364,7 +364,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`coalesce_by`](Self::coalesce_by), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`coalesce_by`](Self::coalesce_by()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_coalesce_by<C: Coord>(self, profile: C) -> Result<CoalesceBy<Self, C>, Error> {
         bail!(<CoalesceBy<Self, C>>::PROBLEM, op::CoalesceBy, (self, (profile,)));
@@ -412,7 +412,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`filter`](Self::filter), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`filter`](Self::filter()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_filter(self) -> Result<Filter<Self>, Error> {
         bail!(<Filter<Self>>::PROBLEM, op::Filter, (self, ()));
@@ -441,7 +441,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`filter_by`](Self::filter_by), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`filter_by`](Self::filter_by()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_filter_by<C: Coord>(self, profile: C) -> Result<FilterBy<Self, C>, Error> {
         bail!(<FilterBy<Self, C>>::PROBLEM, op::FilterBy, (self, (profile,)));
@@ -471,7 +471,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`max_common_layout`](Self::max_common_layout), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`max_common_layout`](Self::max_common_layout()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_max_common_layout<B: AnyLayout>(self, other: B) -> Result<MaxCommonLayout<Self, B>, Error> {
         bail!(<MaxCommonLayout<Self, B>>::PROBLEM, op::MaxCommonLayout, (self, (other,)));
@@ -501,7 +501,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Repr::number(result) as usize
     }
 
-    /// [`max_common_vector`](Self::max_common_vector), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`max_common_vector`](Self::max_common_vector()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_max_common_vector<B: AnyLayout>(self, other: B) -> Result<usize, Error> {
         bail!(<MaxCommonVector<Self, B>>::PROBLEM, op::MaxCommonVector, (self, (other,)));
@@ -543,7 +543,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`layout_like`](Self::layout_like), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`layout_like`](Self::layout_like()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_layout_like(self) -> Result<LayoutLike<Self>, Error> {
         bail!(<LayoutLike<Self>>::PROBLEM, op::LayoutLike, (self, ()));
@@ -574,7 +574,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`fragment_like`](Self::fragment_like), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`fragment_like`](Self::fragment_like()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_fragment_like(self) -> Result<FragmentLike<Self>, Error> {
         bail!(<FragmentLike<Self>>::PROBLEM, op::FragmentLike, (self, ()));
@@ -606,7 +606,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`complement`](Self::complement), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`complement`](Self::complement()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_complement(self) -> Result<Complement<Self>, Error> {
         bail!(<Complement<Self>>::PROBLEM, op::Complement, (self, ()));
@@ -635,7 +635,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`complement_to`](Self::complement_to), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`complement_to`](Self::complement_to()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_complement_to<S: Shape>(self, target: S) -> Result<ComplementTo<Self, S>, Error> {
         bail!(<ComplementTo<Self, S>>::PROBLEM, op::ComplementTo, (self, (target,)));
@@ -671,7 +671,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`composition`](Self::composition), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`composition`](Self::composition()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_composition<T: Tiler>(self, tiler: T) -> Result<Composition<Self, T>, Error> {
         bail!(<Composition<Self, T>>::PROBLEM, op::Composition, (self, (tiler,)));
@@ -700,7 +700,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`with_shape`](Self::with_shape), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`with_shape`](Self::with_shape()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_with_shape<S: Shape>(self, shape: S) -> Result<WithShape<Self, S>, Error> {
         bail!(<WithShape<Self, S>>::PROBLEM, op::WithShape, (self, (shape,)));
@@ -731,7 +731,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`logical_divide`](Self::logical_divide), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`logical_divide`](Self::logical_divide()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_logical_divide<T: Tiler>(self, tiler: T) -> Result<LogicalDivide<Self, T>, Error> {
         bail!(<LogicalDivide<Self, T>>::PROBLEM, op::LogicalDivide, (self, (tiler,)));
@@ -762,7 +762,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`zipped_divide`](Self::zipped_divide), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`zipped_divide`](Self::zipped_divide()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_zipped_divide<T: Tiler>(self, tiler: T) -> Result<ZippedDivide<Self, T>, Error> {
         bail!(<ZippedDivide<Self, T>>::PROBLEM, op::ZippedDivide, (self, (tiler,)));
@@ -791,7 +791,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`tiled_divide`](Self::tiled_divide), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`tiled_divide`](Self::tiled_divide()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tiled_divide<T: Tiler>(self, tiler: T) -> Result<TiledDivide<Self, T>, Error> {
         bail!(<TiledDivide<Self, T>>::PROBLEM, op::TiledDivide, (self, (tiler,)));
@@ -820,7 +820,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`flat_divide`](Self::flat_divide), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`flat_divide`](Self::flat_divide()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_flat_divide<T: Tiler>(self, tiler: T) -> Result<FlatDivide<Self, T>, Error> {
         bail!(<FlatDivide<Self, T>>::PROBLEM, op::FlatDivide, (self, (tiler,)));
@@ -851,7 +851,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`tile_unzip`](Self::tile_unzip), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`tile_unzip`](Self::tile_unzip()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tile_unzip<T: Tiler>(self, tiler: T) -> Result<TileUnzip<Self, T>, Error> {
         bail!(<TileUnzip<Self, T>>::PROBLEM, op::TileUnzip, (self, (tiler,)));
@@ -880,7 +880,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`dice`](Self::dice), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`dice`](Self::dice()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_dice<C: Coord>(self, coord: C) -> Result<Dice<Self, C>, Error> {
         bail!(<Dice<Self, C>>::PROBLEM, op::Dice, (self, (coord,)));
@@ -910,7 +910,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`right_inverse`](Self::right_inverse), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`right_inverse`](Self::right_inverse()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_right_inverse(self) -> Result<RightInverse<Self>, Error> {
         bail!(<RightInverse<Self>>::PROBLEM, op::RightInverse, (self, ()));
@@ -942,7 +942,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`left_inverse`](Self::left_inverse), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`left_inverse`](Self::left_inverse()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_left_inverse(self) -> Result<LeftInverse<Self>, Error> {
         bail!(<LeftInverse<Self>>::PROBLEM, op::LeftInverse, (self, ()));
@@ -971,7 +971,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`nullspace`](Self::nullspace), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`nullspace`](Self::nullspace()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_nullspace(self) -> Result<Nullspace<Self>, Error> {
         bail!(<Nullspace<Self>>::PROBLEM, op::Nullspace, (self, ()));
@@ -1001,7 +1001,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`index_of`](Self::index_of), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`index_of`](Self::index_of()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_index_of<C: Coord + Settled>(self, offset: C) -> Result<IndexOf<Self, C>, Error> {
         bail!(<IndexOf<Self, C>>::PROBLEM, op::IndexOf, (self, (offset,)));
@@ -1030,7 +1030,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`coord_of`](Self::coord_of), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`coord_of`](Self::coord_of()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_coord_of<C: Coord + Settled>(self, offset: C) -> Result<CoordOf<Self, C>, Error> {
         bail!(<CoordOf<Self, C>>::PROBLEM, op::CoordOf, (self, (offset,)));
@@ -1059,7 +1059,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`flat_coord_of`](Self::flat_coord_of), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`flat_coord_of`](Self::flat_coord_of()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_flat_coord_of<C: Coord + Settled>(self, offset: C) -> Result<FlatCoordOf<Self, C>, Error> {
         bail!(<FlatCoordOf<Self, C>>::PROBLEM, op::FlatCoordOf, (self, (offset,)));
@@ -1088,7 +1088,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Repr::number(result) as usize
     }
 
-    /// [`size`](Self::size), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`size`](Self::size()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_size(self) -> Result<usize, Error> {
         bail!(<Size<Self>>::PROBLEM, op::Size, (self, ()));
@@ -1193,7 +1193,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Repr::number(result) as usize
     }
 
-    /// [`cosize`](Self::cosize), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`cosize`](Self::cosize()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_cosize(self) -> Result<usize, Error> {
         bail!(<Cosize<Self>>::PROBLEM, op::Cosize, (self, ()));
@@ -1236,7 +1236,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`coshape`](Self::coshape), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`coshape`](Self::coshape()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_coshape(self) -> Result<Coshape<Self>, Error> {
         bail!(<Coshape<Self>>::PROBLEM, op::Coshape, (self, ()));
@@ -1266,7 +1266,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Repr::number(result) as isize
     }
 
-    /// [`min_offset`](Self::min_offset), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`min_offset`](Self::min_offset()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_min_offset(self) -> Result<isize, Error> {
         bail!(<MinOffset<Self>>::PROBLEM, op::MinOffset, (self, ()));
@@ -1308,7 +1308,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Repr::number(result) as isize
     }
 
-    /// [`max_offset`](Self::max_offset), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`max_offset`](Self::max_offset()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_max_offset(self) -> Result<isize, Error> {
         bail!(<MaxOffset<Self>>::PROBLEM, op::MaxOffset, (self, ()));
@@ -1349,7 +1349,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`mode`](Self::mode), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`mode`](Self::mode()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_mode<const INDEX: usize>(self) -> Result<Mode<Self, INDEX>, Error> where Int<INDEX>: StaticInt {
         bail!(<Mode<Self, INDEX>>::PROBLEM, op::Mode, (self, (Int::<INDEX>,)));
@@ -1378,7 +1378,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`get`](Self::get), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`get`](Self::get()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_get<X: Term>(self, path: X) -> Result<Get<Self, X>, Error> {
         bail!(<Get<Self, X>>::PROBLEM, op::Get, (self, (path,)));
@@ -1407,7 +1407,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`take`](Self::take), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`take`](Self::take()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_take<const BEGIN: usize, const END: usize>(self) -> Result<Take<Self, BEGIN, END>, Error> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
         bail!(<Take<Self, BEGIN, END>>::PROBLEM, op::Take, (self, (Int::<BEGIN>, Int::<END>)));
@@ -1436,7 +1436,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`select`](Self::select), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`select`](Self::select()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_select<X: Term>(self, indices: X) -> Result<Select<Self, X>, Error> {
         bail!(<Select<Self, X>>::PROBLEM, op::Select, (self, (indices,)));
@@ -1465,7 +1465,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`group`](Self::group), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`group`](Self::group()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_group<const BEGIN: usize, const END: usize>(self) -> Result<Group<Self, BEGIN, END>, Error> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
         bail!(<Group<Self, BEGIN, END>>::PROBLEM, op::Group, (self, (Int::<BEGIN>, Int::<END>)));
@@ -1513,7 +1513,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`unflatten`](Self::unflatten), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`unflatten`](Self::unflatten()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_unflatten<S: Shape>(self, profile: S) -> Result<Unflatten<Self, S>, Error> {
         bail!(<Unflatten<Self, S>>::PROBLEM, op::Unflatten, (self, (profile,)));
@@ -1542,7 +1542,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`append`](Self::append), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`append`](Self::append()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_append<B: AnyLayout>(self, mode: B) -> Result<Append<Self, B>, Error> {
         bail!(<Append<Self, B>>::PROBLEM, op::Append, (self, (mode,)));
@@ -1571,7 +1571,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`prepend`](Self::prepend), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`prepend`](Self::prepend()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_prepend<B: AnyLayout>(self, mode: B) -> Result<Prepend<Self, B>, Error> {
         bail!(<Prepend<Self, B>>::PROBLEM, op::Prepend, (self, (mode,)));
@@ -1600,7 +1600,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`append_to_rank`](Self::append_to_rank), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`append_to_rank`](Self::append_to_rank()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_append_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> Result<AppendToRank<Self, N, B>, Error> {
         bail!(<AppendToRank<Self, N, B>>::PROBLEM, op::AppendToRank, (self, (rank, mode)));
@@ -1629,7 +1629,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`prepend_to_rank`](Self::prepend_to_rank), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`prepend_to_rank`](Self::prepend_to_rank()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_prepend_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> Result<PrependToRank<Self, N, B>, Error> {
         bail!(<PrependToRank<Self, N, B>>::PROBLEM, op::PrependToRank, (self, (rank, mode)));
@@ -1658,7 +1658,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`replace`](Self::replace), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`replace`](Self::replace()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_replace<X: Term, B: AnyLayout>(self, path: X, mode: B) -> Result<Replace<Self, X, B>, Error> {
         bail!(<Replace<Self, X, B>>::PROBLEM, op::Replace, (self, (path, mode)));
@@ -1687,7 +1687,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`zip`](Self::zip), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`zip`](Self::zip()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_zip(self) -> Result<Zip<Self>, Error> {
         bail!(<Zip<Self>>::PROBLEM, op::Zip, (self, ()));
@@ -1717,7 +1717,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`zip_with`](Self::zip_with), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`zip_with`](Self::zip_with()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_zip_with<B: AnyLayout>(self, other: B) -> Result<ZipWith<Self, B>, Error> {
         bail!(<ZipWith<Self, B>>::PROBLEM, op::ZipWith, (self, (other,)));
@@ -1747,7 +1747,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`logical_product`](Self::logical_product), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`logical_product`](Self::logical_product()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_logical_product<T: Tiler>(self, tiler: T) -> Result<LogicalProduct<Self, T>, Error> {
         bail!(<LogicalProduct<Self, T>>::PROBLEM, op::LogicalProduct, (self, (tiler,)));
@@ -1777,7 +1777,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`zipped_product`](Self::zipped_product), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`zipped_product`](Self::zipped_product()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_zipped_product<T: Tiler>(self, tiler: T) -> Result<ZippedProduct<Self, T>, Error> {
         bail!(<ZippedProduct<Self, T>>::PROBLEM, op::ZippedProduct, (self, (tiler,)));
@@ -1806,7 +1806,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`tiled_product`](Self::tiled_product), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`tiled_product`](Self::tiled_product()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tiled_product<T: Tiler>(self, tiler: T) -> Result<TiledProduct<Self, T>, Error> {
         bail!(<TiledProduct<Self, T>>::PROBLEM, op::TiledProduct, (self, (tiler,)));
@@ -1835,7 +1835,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`flat_product`](Self::flat_product), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`flat_product`](Self::flat_product()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_flat_product<T: Tiler>(self, tiler: T) -> Result<FlatProduct<Self, T>, Error> {
         bail!(<FlatProduct<Self, T>>::PROBLEM, op::FlatProduct, (self, (tiler,)));
@@ -1865,7 +1865,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`blocked_product`](Self::blocked_product), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`blocked_product`](Self::blocked_product()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_blocked_product<B: AnyLayout>(self, pattern: B) -> Result<BlockedProduct<Self, B>, Error> {
         bail!(<BlockedProduct<Self, B>>::PROBLEM, op::BlockedProduct, (self, (pattern,)));
@@ -1895,7 +1895,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`raked_product`](Self::raked_product), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`raked_product`](Self::raked_product()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_raked_product<B: AnyLayout>(self, pattern: B) -> Result<RakedProduct<Self, B>, Error> {
         bail!(<RakedProduct<Self, B>>::PROBLEM, op::RakedProduct, (self, (pattern,)));
@@ -1926,7 +1926,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`tile_to_shape`](Self::tile_to_shape), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`tile_to_shape`](Self::tile_to_shape()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tile_to_shape<S: Shape>(self, shape: S) -> Result<TileToShape<Self, S>, Error> {
         bail!(<TileToShape<Self, S>>::PROBLEM, op::TileToShape, (self, (shape,)));
@@ -1956,7 +1956,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`tile_to_shape_ordered`](Self::tile_to_shape_ordered), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`tile_to_shape_ordered`](Self::tile_to_shape_ordered()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_tile_to_shape_ordered<S: Shape, X: Term>(self, shape: S, order: X) -> Result<TileToShapeOrdered<Self, S, X>, Error> {
         bail!(<TileToShapeOrdered<Self, S, X>>::PROBLEM, op::TileToShapeOrdered, (self, (shape, order)));
@@ -1985,7 +1985,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`upcast`](Self::upcast), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`upcast`](Self::upcast()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_upcast<N: Term>(self, factor: N) -> Result<Upcast<Self, N>, Error> {
         bail!(<Upcast<Self, N>>::PROBLEM, op::Upcast, (self, (factor,)));
@@ -2014,7 +2014,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`downcast`](Self::downcast), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`downcast`](Self::downcast()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_downcast<N: Term>(self, factor: N) -> Result<Downcast<Self, N>, Error> {
         bail!(<Downcast<Self, N>>::PROBLEM, op::Downcast, (self, (factor,)));
@@ -2047,7 +2047,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`recast_by`](Self::recast_by), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`recast_by`](Self::recast_by()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_recast_by<N: Term, M: Term>(self, new_size: N, old_size: M) -> Result<RecastBy<Self, N, M>, Error> {
         bail!(<RecastBy<Self, N, M>>::PROBLEM, op::RecastBy, (self, (new_size, old_size)));
@@ -2078,7 +2078,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`xor_strides`](Self::xor_strides), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`xor_strides`](Self::xor_strides()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_xor_strides(self) -> Result<XorStrides<Self>, Error> {
         bail!(<XorStrides<Self>>::PROBLEM, op::XorStrides, (self, ()));
@@ -2100,7 +2100,6 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// ```
     #[inline(always)]
     #[track_caller]
-    #[must_use]
     fn after_swizzle<X: Term>(self, swizzle: X) -> AfterSwizzle<Self, X> {
         if Verdict::<op::AfterSwizzle, (Self, (X,)), AfterSwizzle<Self, X>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
@@ -2109,7 +2108,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         result
     }
 
-    /// [`after_swizzle`](Self::after_swizzle), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`after_swizzle`](Self::after_swizzle()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_after_swizzle<X: Term>(self, swizzle: X) -> Result<AfterSwizzle<Self, X>, Error> {
         bail!(<AfterSwizzle<Self, X>>::PROBLEM, op::AfterSwizzle, (self, (swizzle,)));

@@ -26,7 +26,7 @@ impl Layout<(), ()> {
         result
     }
 
-    /// [`column_major`](Self::column_major), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`column_major`](Self::column_major()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_column_major<S: Shape>(shape: S) -> Result<ColumnMajor<S>, Error> {
         bail!(<ColumnMajor<S>>::PROBLEM, op::ColumnMajor, (shape, ()));
@@ -54,7 +54,7 @@ impl Layout<(), ()> {
         result
     }
 
-    /// [`row_major`](Self::row_major), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`row_major`](Self::row_major()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_row_major<S: Shape>(shape: S) -> Result<RowMajor<S>, Error> {
         bail!(<RowMajor<S>>::PROBLEM, op::RowMajor, (shape, ()));
@@ -83,7 +83,7 @@ impl Layout<(), ()> {
         result
     }
 
-    /// [`ordered`](Self::ordered), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`ordered`](Self::ordered()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_ordered<S: Shape, X: Term>(shape: S, order: X) -> Result<Ordered<S, X>, Error> {
         bail!(<Ordered<S, X>>::PROBLEM, op::Ordered, (shape, (order,)));
@@ -112,7 +112,7 @@ impl Layout<(), ()> {
         result
     }
 
-    /// [`tiled_2d`](Self::tiled_2d), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`tiled_2d`](Self::tiled_2d()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_tiled_2d<S: Shape, T: Shape>(shape: S, unit: T) -> Result<Tiled2d<S, T>, Error> {
         bail!(<Tiled2d<S, T>>::PROBLEM, op::Tiled2d, (shape, (unit,)));
@@ -140,7 +140,7 @@ impl Layout<(), ()> {
         result
     }
 
-    /// [`identity`](Self::identity), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`identity`](Self::identity()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_identity<S: Shape>(shape: S) -> Result<Identity<S>, Error> {
         bail!(<Identity<S>>::PROBLEM, op::Identity, (shape, ()));
@@ -169,7 +169,7 @@ impl Layout<(), ()> {
         result
     }
 
-    /// [`from_tiler`](Self::from_tiler), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`from_tiler`](Self::from_tiler()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_from_tiler<T: Tiler>(tiler: T) -> Result<FromTiler<T>, Error> {
         bail!(<FromTiler<T>>::PROBLEM, op::FromTiler, (tiler, ()));
@@ -197,7 +197,7 @@ impl Layout<(), ()> {
         result
     }
 
-    /// [`concat`](Self::concat), but a refusal or an overflow is an error, never a panic or a compile error.
+    /// [`concat`](Self::concat()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     pub fn try_concat<X: Term>(layouts: X) -> Result<Concat<X>, Error> {
         bail!(<Concat<X>>::PROBLEM, op::Concat, (layouts, ()));
@@ -227,7 +227,7 @@ pub fn identity_composition<T: Tiler>(tiler: T) -> IdentityComposition<T> {
     result
 }
 
-/// [`identity_composition`](identity_composition), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`identity_composition`](identity_composition()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_identity_composition<T: Tiler>(tiler: T) -> Result<IdentityComposition<T>, Error> {
     bail!(<IdentityComposition<T>>::PROBLEM, op::IdentityComposition, (tiler, ()));
@@ -273,7 +273,7 @@ pub fn compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> bool {
     Repr::number(result) != 0
 }
 
-/// [`compatible`](compatible), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`compatible`](compatible()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> Result<bool, Error> {
     bail!(<Compatible<S, T>>::PROBLEM, op::Compatible, (coarse, (fine,)));
@@ -303,7 +303,7 @@ pub fn idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Idx2crd<C, S> {
     result
 }
 
-/// [`idx2crd`](idx2crd), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`idx2crd`](idx2crd()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Idx2crd<C, S>, Error> {
     bail!(<Idx2crd<C, S>>::PROBLEM, op::Idx2crd, (coord, (shape,)));
@@ -333,7 +333,7 @@ pub fn crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Crd2idx<C, S> {
     result
 }
 
-/// [`crd2idx`](crd2idx), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`crd2idx`](crd2idx()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Crd2idx<C, S>, Error> {
     bail!(<Crd2idx<C, S>>::PROBLEM, op::Crd2idx, (coord, (shape,)));
@@ -363,7 +363,7 @@ pub fn ceil_div<S: Shape, T: Tiler>(shape: S, tiler: T) -> CeilDiv<S, T> {
     result
 }
 
-/// [`ceil_div`](ceil_div), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`ceil_div`](ceil_div()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_ceil_div<S: Shape, T: Tiler>(shape: S, tiler: T) -> Result<CeilDiv<S, T>, Error> {
     bail!(<CeilDiv<S, T>>::PROBLEM, op::CeilDiv, (shape, (tiler,)));

@@ -16,7 +16,7 @@ use core::fmt::{Debug, Display};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a shape, a stride, a coordinate or a tiler",
     label = "not a term",
-    note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, `..`, a layout, or a tuple of at most 16 terms",
+    note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, `..`, a layout, or a tuple of at most 16 terms; a range goes to `narrow`",
     note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number",
     note = "code that is generic over `const N: usize` needs the bound `Int<N>: StaticInt`"
 )]
@@ -106,7 +106,7 @@ macro_rules! roles {
         #[diagnostic::on_unimplemented(
             message = "`{Self}` cannot be a shape, a stride, a coordinate or a tiler",
             label = "not a term",
-            note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, `..`, a layout, or a tuple of at most 16 terms",
+            note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, `..`, a layout, or a tuple of at most 16 terms; a range goes to `narrow`",
             note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number",
             note = "code that is generic over `const N: usize` needs the bound `Int<N>: StaticInt`"
         )]

@@ -27,7 +27,7 @@ pub fn get<X: Term, Y: Term>(tuple: X, path: Y) -> Get<X, Y> {
     result
 }
 
-/// [`get`](get), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`get`](get()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_get<X: Term, Y: Term>(tuple: X, path: Y) -> Result<Get<X, Y>, Error> {
     bail!(<Get<X, Y>>::PROBLEM, op::TupleGet, (tuple, (path,)));
@@ -59,7 +59,7 @@ pub fn select<X: Term, Y: Term>(tuple: X, indices: Y) -> Select<X, Y> {
     result
 }
 
-/// [`select`](select), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`select`](select()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_select<X: Term, Y: Term>(tuple: X, indices: Y) -> Result<Select<X, Y>, Error> {
     bail!(<Select<X, Y>>::PROBLEM, op::TupleSelect, (tuple, (indices,)));
@@ -91,7 +91,7 @@ pub fn flatten<X: Term>(tuple: X) -> Flatten<X> {
     result
 }
 
-/// [`flatten`](flatten), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`flatten`](flatten()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_flatten<X: Term>(tuple: X) -> Result<Flatten<X>, Error> {
     bail!(<Flatten<X>>::PROBLEM, op::TupleFlatten, (tuple, ()));
@@ -123,7 +123,7 @@ pub fn slice<X: Term, Y: Term>(tuple: X, coord: Y) -> Slice<X, Y> {
     result
 }
 
-/// [`slice`](slice), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`slice`](slice()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_slice<X: Term, Y: Term>(tuple: X, coord: Y) -> Result<Slice<X, Y>, Error> {
     bail!(<Slice<X, Y>>::PROBLEM, op::TupleSlice, (tuple, (coord,)));
@@ -155,7 +155,7 @@ pub fn dice<X: Term, Y: Term>(tuple: X, coord: Y) -> Dice<X, Y> {
     result
 }
 
-/// [`dice`](dice), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`dice`](dice()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_dice<X: Term, Y: Term>(tuple: X, coord: Y) -> Result<Dice<X, Y>, Error> {
     bail!(<Dice<X, Y>>::PROBLEM, op::TupleDice, (tuple, (coord,)));
@@ -187,7 +187,7 @@ pub fn append<X: Term, Y: Term>(tuple: X, item: Y) -> Append<X, Y> {
     result
 }
 
-/// [`append`](append), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`append`](append()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_append<X: Term, Y: Term>(tuple: X, item: Y) -> Result<Append<X, Y>, Error> {
     bail!(<Append<X, Y>>::PROBLEM, op::TupleAppend, (tuple, (item,)));
@@ -219,7 +219,7 @@ pub fn prepend<X: Term, Y: Term>(tuple: X, item: Y) -> Prepend<X, Y> {
     result
 }
 
-/// [`prepend`](prepend), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`prepend`](prepend()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_prepend<X: Term, Y: Term>(tuple: X, item: Y) -> Result<Prepend<X, Y>, Error> {
     bail!(<Prepend<X, Y>>::PROBLEM, op::TuplePrepend, (tuple, (item,)));
@@ -251,7 +251,7 @@ pub fn append_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) -> 
     result
 }
 
-/// [`append_to_rank`](append_to_rank), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`append_to_rank`](append_to_rank()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_append_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) -> Result<AppendToRank<X, N, Y>, Error> {
     bail!(<AppendToRank<X, N, Y>>::PROBLEM, op::TupleAppendToRank, (tuple, (rank, item)));
@@ -283,7 +283,7 @@ pub fn prepend_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) ->
     result
 }
 
-/// [`prepend_to_rank`](prepend_to_rank), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`prepend_to_rank`](prepend_to_rank()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_prepend_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) -> Result<PrependToRank<X, N, Y>, Error> {
     bail!(<PrependToRank<X, N, Y>>::PROBLEM, op::TuplePrependToRank, (tuple, (rank, item)));
@@ -316,7 +316,7 @@ pub fn shape_div<S: Shape, T: Shape>(shape: S, divisor: T) -> ShapeDiv<S, T> {
     result
 }
 
-/// [`shape_div`](shape_div), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`shape_div`](shape_div()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_shape_div<S: Shape, T: Shape>(shape: S, divisor: T) -> Result<ShapeDiv<S, T>, Error> {
     bail!(<ShapeDiv<S, T>>::PROBLEM, op::ShapeDiv, (shape, (divisor,)));
@@ -348,7 +348,7 @@ pub fn product_each<S: Shape>(shape: S) -> ProductEach<S> {
     result
 }
 
-/// [`product_each`](product_each), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`product_each`](product_each()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_product_each<S: Shape>(shape: S) -> Result<ProductEach<S>, Error> {
     bail!(<ProductEach<S>>::PROBLEM, op::ProductEach, (shape, ()));
@@ -380,7 +380,7 @@ pub fn add<X: Term, Y: Term>(a: X, b: Y) -> Add<X, Y> {
     result
 }
 
-/// [`add`](add), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`add`](add()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_add<X: Term, Y: Term>(a: X, b: Y) -> Result<Add<X, Y>, Error> {
     bail!(<Add<X, Y>>::PROBLEM, op::TupleAdd, (a, (b,)));
@@ -412,7 +412,7 @@ pub fn sub<X: Term, Y: Term>(a: X, b: Y) -> Sub<X, Y> {
     result
 }
 
-/// [`sub`](sub), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`sub`](sub()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_sub<X: Term, Y: Term>(a: X, b: Y) -> Result<Sub<X, Y>, Error> {
     bail!(<Sub<X, Y>>::PROBLEM, op::TupleSub, (a, (b,)));
@@ -444,7 +444,7 @@ pub fn elem_less<X: Term, Y: Term>(a: X, b: Y) -> bool {
     Repr::number(result) != 0
 }
 
-/// [`elem_less`](elem_less), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`elem_less`](elem_less()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_elem_less<X: Term, Y: Term>(a: X, b: Y) -> Result<bool, Error> {
     bail!(<ElemLess<X, Y>>::PROBLEM, op::ElemLess, (a, (b,)));
@@ -476,7 +476,7 @@ pub fn increment<C: Coord, S: Shape>(coord: C, shape: S) -> Increment<C, S> {
     result
 }
 
-/// [`increment`](increment), but a refusal or an overflow is an error, never a panic or a compile error.
+/// [`increment`](increment()), but a refusal or an overflow is an error, never a panic or a compile error.
 #[inline]
 pub fn try_increment<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Increment<C, S>, Error> {
     bail!(<Increment<C, S>>::PROBLEM, op::Increment, (coord, (shape,)));

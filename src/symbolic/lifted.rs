@@ -464,8 +464,10 @@ pub struct instruction_counts_1<counts_, self_>(counts_, self_);
 impl<counts_: Sym, self_: Algebra> Eval for instruction_counts_1<counts_, self_> { type Out = self_::size_of<self_, v::first<counts_>>; }
 pub struct copy_count_1<self_>(self_);
 impl<self_: Algebra> Step for copy_count_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, v::first<v::modes<at0<Item_>>>>, v::num<at1<Item_>>>, Known<typenum::U0>>, Law<56523>, self_::size_of<self_, v::first<v::modes<at0<Item_>>>>, v::num<at1<Item_>>>>, at1<self_::fixed_size<self_, at0<Item_>>>>, v::push<at1<State_>, v::div<at0<self_::fixed_size<self_, at0<Item_>>>, v::num<at1<Item_>>>>); }
-pub struct copy_count_2<checks_, counts_, self_>(checks_, counts_, self_);
-impl<checks_: Sym, counts_: Sym, self_: Algebra> Eval for copy_count_2<checks_, counts_, self_> { type Out = (v::first<counts_>, both<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>, at1<self_::check_unrolled<self_, v::first<counts_>>>>); }
+pub struct copy_count_2<checks_, self_, source_, target_>(checks_, self_, source_, target_);
+impl<checks_: Sym, self_: Algebra, source_: Sym, target_: Sym> Eval for copy_count_2<checks_, self_, source_, target_> { type Out = both<checks_, at1<self_::check_same_shape<self_, source_, target_>>>; }
+pub struct copy_count_3<checks_, counts_, self_, source_, target_>(checks_, counts_, self_, source_, target_);
+impl<checks_: Sym, counts_: Sym, self_: Algebra, source_: Sym, target_: Sym> Eval for copy_count_3<checks_, counts_, self_, source_, target_> { type Out = (v::first<counts_>, both<branch<v::is<self_::rank<self_, source_>, self_::rank<self_, target_>>, copy_count_2<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>, self_, source_, target_>, Just<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>>>, at1<self_::check_unrolled<self_, v::first<counts_>>>>); }
 pub struct check_vectors_1<layout_, self_, width_>(layout_, self_, width_);
 impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_1<layout_, self_, width_> { type Out = (at0<self_::check_vectors<self_, v::inner<layout_>, width_>>, both<both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<5756>, v::ZERO, v::ZERO>, v::require<v::at_most<width_, v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>>, Law<59745>, v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>>, v::require<self_::is_multiple<self_, v::num<v::offset<layout_>>, width_>, Law<36773>, v::num<v::offset<layout_>>, width_>>, at1<self_::check_vectors<self_, v::inner<layout_>, width_>>>); }
 pub struct check_vectors_2<self_, width_>(self_, width_);
@@ -1426,10 +1428,10 @@ pub struct zero_like_2<stride_>(stride_);
 impl<stride_: Sym> Eval for zero_like_2<stride_> { type Out = v::map<v::items<stride_>, zero_like_1<>>; }
 pub struct check_broadcast_1<self_>(self_);
 impl<self_: Algebra> Step for check_broadcast_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::both<v::is<self_::size_of<self_, at0<Item_>>, Known<typenum::U1>>, v::either<v::is<v::len<v::leaves<at0<Item_>>>, Known<typenum::U1>>, v::is_static<self_::size_of<self_, at0<Item_>>>>>>, Law<8963>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
-pub struct broadcast_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Step for broadcast_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = self_::standing<self_, layout_, self_::size_of<self_, Item_>>; }
-pub struct broadcast_2<self_>(self_);
-impl<self_: Algebra> Step for broadcast_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::spread_mode<self_, at0<Item_>, self_::size_of<self_, at1<Item_>>>>; }
+pub struct spread_over_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Step for spread_over_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = self_::standing<self_, layout_, self_::size_of<self_, Item_>>; }
+pub struct spread_over_2<self_>(self_);
+impl<self_: Algebra> Step for spread_over_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::spread_mode<self_, at0<Item_>, self_::size_of<self_, at1<Item_>>>>; }
 pub struct spread_mode_1<mode_, self_, wanted_>(mode_, self_, wanted_);
 impl<mode_: Sym, self_: Algebra, wanted_: Sym> Eval for spread_mode_1<mode_, self_, wanted_> { type Out = self_::standing<self_, mode_, wanted_>; }
 pub struct spread_mode_2<mode_>(mode_);
@@ -1919,7 +1921,7 @@ pub trait Algebra {
     type standing<self_: Algebra, layout_: Sym, extent_: Sym>: Sym;
     type zero_like<self_: Algebra, stride_: Sym>: Sym;
     type check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
-    type broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type spread_over<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
     type spread_mode<self_: Algebra, mode_: Sym, wanted_: Sym>: Sym;
     type with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym>: Sym;
     type check_same_shape<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -2085,7 +2087,7 @@ pub trait Algebra {
     type enter_check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym>: Sym;
     type enter_flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym>: Sym;
     type enter_check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
-    type enter_broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type enter_spread_over<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
     type enter_with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym>: Sym;
     type enter_check_same_shape<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_blank_strides<self_: Algebra, layout_: Sym, shape_: Sym, zero_: Sym>: Sym;
@@ -2193,7 +2195,7 @@ impl Algebra for Lifted {
     type gemm_counts<self_: Algebra, fragments_: Sym, atoms_: Sym> = call<gemm_counts_2<v::first<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>, v::first<v::tail<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>>, v::last<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>, at0<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>, self_>>;
     type instruction_counts<self_: Algebra, fragment_: Sym, atom_: Sym> = ((branch<v::is_empty<v::tail<v::modes<fragment_>>>, Just<v::ONE>, instruction_counts_1<v::tail<v::modes<fragment_>>, self_>>, self_::size_of<self_, v::tail<v::tail<v::modes<fragment_>>>>), both<at1<self_::fixed_size<self_, fragment_>>, v::require<v::is<self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>, Law<53837>, self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>>);
     type check_unrolled<self_: Algebra, count_: Sym> = ((), v::require<v::at_most<count_, Known<typenum::U1024>>, Law<63581>, count_, v::ZERO>);
-    type copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym> = call<copy_count_2<at0<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, at1<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, self_>>;
+    type copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym> = call<copy_count_3<at0<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, at1<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, self_, source_, target_>>;
     type check_vectors<self_: Algebra, layout_: Sym, width_: Sym> = branch<v::is<width_, Known<typenum::U1>>, Just<(v::YES, YES)>, check_vectors_4<layout_, self_, width_>>;
     type is_multiple<self_: Algebra, number_: Sym, width_: Sym> = v::is<v::rem<v::abs<number_>, width_>, Known<typenum::U0>>;
     type check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym> = branch<v::either<v::is_keep<room_>, v::known<v::is<width_, Known<typenum::U1>>>>, Just<(v::YES, YES)>, check_uncut_4<guide_, room_, self_, width_>>;
@@ -2439,7 +2441,7 @@ impl Algebra for Lifted {
     type standing<self_: Algebra, layout_: Sym, extent_: Sym> = v::new_leaf<extent_, branch<v::is_empty<v::leaves<layout_>>, Just<v::ZERO>, standing_1<v::leaves<layout_>, self_>>>;
     type zero_like<self_: Algebra, stride_: Sym> = branch<v::is_tuple<stride_>, zero_like_2<stride_>, Just<v::ZERO>>;
     type check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<48900>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, check_broadcast_1<self_>>);
-    type broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::map<self_::between<self_, v::modes<shape_>, v::ZERO, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>, broadcast_1<layout_, self_>>, broadcast_2<self_>>;
+    type spread_over<self_: Algebra, layout_: Sym, shape_: Sym> = v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::map<self_::between<self_, v::modes<shape_>, v::ZERO, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>, spread_over_1<layout_, self_>>, spread_over_2<self_>>;
     type spread_mode<self_: Algebra, mode_: Sym, wanted_: Sym> = branch<v::is<self_::size_of<self_, mode_>, Known<typenum::U1>>, spread_mode_1<mode_, self_, wanted_>, spread_mode_4<mode_, self_, self_::size_of<self_, mode_>, wanted_>>;
     type with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym> = (self_::splice<self_, layout_, at0<self_::place_of<self_, other_, index_>>, at0<self_::place_of<self_, other_, index_>>, self_::standing<self_, layout_, self_::size_of<self_, at0<self_::get<self_, other_, index_>>>>>, both<both<at1<self_::place_of<self_, other_, index_>>, at1<self_::get<self_, other_, index_>>>, v::require<v::is<v::add<self_::rank<self_, layout_>, Known<typenum::U1>>, self_::rank<self_, other_>>, Law<11163>, self_::rank<self_, layout_>, self_::rank<self_, other_>>>);
     type check_same_shape<self_: Algebra, a_: Sym, b_: Sym> = (v::YES, v::fold<v::zip<v::modes<a_>, v::modes<b_>>, at1<self_::check_same_rank<self_, a_, b_>>, check_same_shape_1<self_>>);
@@ -2605,7 +2607,7 @@ impl Algebra for Lifted {
     type enter_check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym> = (at0<self_::check_steps<self_, at0<self_::as_layout<self_, layout_>>, _step_, _index_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_steps<self_, at0<self_::as_layout<self_, layout_>>, _step_, _index_>>>);
     type enter_flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym> = (v::wrap<at0<self_::flipped_window<self_, at0<self_::as_layout<self_, layout_>>, _unused_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flipped_window<self_, at0<self_::as_layout<self_, layout_>>, _unused_, index_>>>);
     type enter_check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::check_broadcast<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::check_broadcast<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>);
-    type enter_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (v::wrap<self_::broadcast<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>);
+    type enter_spread_over<self_: Algebra, layout_: Sym, shape_: Sym> = (v::wrap<self_::spread_over<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>);
     type enter_with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym> = (v::wrap<at0<self_::with_standing_mode<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>, index_>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::with_standing_mode<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>, index_>>>);
     type enter_check_same_shape<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::check_same_shape<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>>, both<both<at1<self_::as_layout<self_, a_>>, at1<self_::as_layout<self_, b_>>>, at1<self_::check_same_shape<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>>>);
     type enter_blank_strides<self_: Algebra, layout_: Sym, shape_: Sym, zero_: Sym> = (v::wrap<at0<self_::blank_strides<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>, at0<self_::as_num<self_, zero_>>>>>, both<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::as_num<self_, zero_>>>, at1<self_::blank_strides<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>, at0<self_::as_num<self_, zero_>>>>>);

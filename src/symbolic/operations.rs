@@ -654,8 +654,8 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.check_broadcast(self.as_layout(layout)?, self.as_shape(shape)?)?.into())
     }
 
-    fn enter_broadcast(self, layout: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.wrap(self.broadcast(self.as_layout(layout)?, self.as_shape(shape)?)))
+    fn enter_spread_over(self, layout: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.spread_over(self.as_layout(layout)?, self.as_shape(shape)?)))
     }
 
     fn enter_with_standing_mode(self, layout: Tree<'a>, other: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
@@ -2610,15 +2610,15 @@ impl Operation for CheckBroadcast {
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
-pub struct Broadcast;
+pub struct SpreadOver;
 
-impl Title for Broadcast {
+impl Title for SpreadOver {
     const NAME: &'static str = "broadcast";
 }
 
-impl Operation for Broadcast {
-    const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_broadcast(a, b));
-    type Out<Z: Algebra, X: Sym> = Z::enter_broadcast<Z, X::At0, at0<X::At1>>;
+impl Operation for SpreadOver {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_spread_over(a, b));
+    type Out<Z: Algebra, X: Sym> = Z::enter_spread_over<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 

@@ -1,12 +1,11 @@
-//! A view of the same bytes as another type, and a slice without its check.
+//! A view of the same bytes as another type.
 #![allow(unsafe_code)]
 
-use super::derive::{Open, ProofOf, Sliced, take};
-use super::{BlockShared, Full, Handle, Mask, Raw, RawMut, Shared, Storage, Tensor, Unique, result};
+use super::{BlockShared, Full, Handle, Raw, RawMut, Shared, Storage, Tensor, Unique};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
-use crate::layout::{AnyLayout, Coord, ElementSize, StaticInt};
-use crate::symbolic::{Care, Careful, OnWhole, Output, Remaking, Trouble, Trusting, Verdict};
+use crate::layout::{AnyLayout, ElementSize, StaticInt};
+use crate::symbolic::{Care, Careful, OnWhole, Output, Remaking, Trouble, Verdict};
 use crate::symbolic::{apply, bail, keep_out_of_line, operations as op, settle};
 use crate::{Term, term::Int};
 use core::marker::PhantomData;
@@ -131,17 +130,13 @@ impl<S: Castable, L: AnyLayout> Tensor<S, L> {
     }
 }
 
-impl<S: Handle, L: AnyLayout, M: Mask> Tensor<S, L, M> {
-    /// [`slice`](Self::slice) without the check that its integers are in range.
-    ///
-    /// # Safety
-    ///
-    /// Each integer of `coord` is at least 0, and less than the size of its mode.
-    #[inline(always)]
-    pub unsafe fn slice_unchecked<C: Coord>(self, coord: C) -> result::Slice<Self, C> {
-        if Verdict::<op::KeptModes, (L, (C,)), ProofOf<Open<Self, Sliced<C>>, S>>::REFUSED {
-            keep_out_of_line();
-        }
-        take::<Trusting, Open<Self, Sliced<C>>, S>(coord, self, &mut None)
-    }
+pub mod result {
+    use super::*;
+    use crate::tensor::derive::TensorParts;
+
+    /// The result of [`Tensor::recast`].
+    pub type Recast<X, New> = Tensor<
+        <<X as TensorParts>::Storage as Castable>::As<New>,
+        CastLayout<<X as TensorParts>::Storage, <X as TensorParts>::Layout, New>,
+    >;
 }

@@ -1,7 +1,7 @@
 //! Making a tensor, which establishes its invariant once.
 #![allow(unsafe_code)]
 
-use super::result::{FragmentLike, IdentityTensor};
+use self::result::{FragmentLike, IdentityTensor};
 use super::{
     Fragment, Full, Mask, NoData, Owned, Raw, RawMut, RawView, RawViewMut, Shared, Tensor, Unique, View, ViewMut,
 };
@@ -230,4 +230,14 @@ pub fn identity<S: Shape>(shape: S) -> IdentityTensor<S> {
     // As a composed layout, it takes in the coordinate at which a slice starts.
     let layout = ComposedLayout { outer: layout, offset: Int, inner: layout };
     Tensor { storage: NoData, layout, mask: Full }
+}
+
+pub mod result {
+    use super::*;
+    use crate::tensor::derive::TensorParts;
+
+    /// The result of [`identity`](crate::tensor::identity).
+    pub type IdentityTensor<S> = Tensor<NoData, ComposedLayout<Identity<S>, Int<0>, Identity<S>>>;
+    /// The result of [`Tensor::fragment_like`].
+    pub type FragmentLike<X, T> = Fragment<T, Compact<<X as TensorParts>::Layout>>;
 }

@@ -1,6 +1,6 @@
 //! The same elements in another shape, counted as NumPy counts them.
 
-use super::{Full, Handle, Mask, Tensor, result};
+use super::{Full, Handle, Mask, Tensor};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::nest::Nest;
@@ -118,4 +118,12 @@ impl<S: Handle, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         bail!(trouble, Reshape, (self.layout, (shape,)));
         Ok(Tensor { storage: self.storage, layout, mask: Full })
     }
+}
+
+pub mod result {
+    use super::*;
+    use crate::tensor::derive::TensorParts;
+
+    /// The result of [`Tensor::reshape`].
+    pub type Reshape<X, T> = Tensor<<X as TensorParts>::Storage, Reshaped<<X as TensorParts>::Layout, T>>;
 }

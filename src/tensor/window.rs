@@ -1,7 +1,7 @@
 //! Ranges, steps, flips, splits and broadcasts of a tensor's modes.
 
 use super::derive::{Domain, Opaque, Picked, ProofOf, Stay, derivation, read_only, take};
-use super::{Handle, Mask, Tensor, result};
+use super::{Handle, Mask, Tensor};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Shape, StaticInt};
 use crate::symbolic::{Care, Careful, Trouble, Verdict, bail, keep_out_of_line, number_of};
@@ -15,7 +15,7 @@ pub(super) type Narrowing<X, const I: usize> =
     Opaque<X, Domain<op::CheckRange, op::RangeWindow, (Span, Int<I>)>, Start>;
 pub(super) type Stepping<X, const I: usize> = Opaque<X, Domain<op::CheckSteps, op::Stepped, (i64, Int<I>)>, Stay>;
 pub(super) type Flipping<X, const I: usize> = Opaque<X, Domain<op::CheckSteps, op::FlippedWindow, ((), Int<I>)>, Start>;
-pub(super) type Spread<X, S> = Opaque<X, Domain<op::CheckBroadcast, op::Broadcast, (S,)>, Stay>;
+pub(super) type Spread<X, S> = Opaque<X, Domain<op::CheckBroadcast, op::SpreadOver, (S,)>, Stay>;
 
 #[inline(always)]
 fn mode_size<const I: usize, L: AnyLayout>(layout: L) -> i64
@@ -165,4 +165,26 @@ impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         let front = take::<P, Narrowing<Self, I>, S>((((0, index), Int), ()), self, trouble);
         (front, take::<P, Narrowing<Self, I>, S>((((index, size), Int), ()), second, trouble))
     }
+}
+
+pub mod result {
+    use super::*;
+    use crate::symbolic::Route;
+    use crate::tensor::{
+        derive::{Along, TensorParts},
+        storage::HandleRepr,
+    };
+
+    /// The result of [`Tensor::narrow`], and each half from [`Tensor::split_at`].
+    pub type Narrow<X, const I: usize> = Along<X, Narrowing<X, I>>;
+    /// The result of [`Tensor::step_by`].
+    pub type StepBy<X, const I: usize> = Along<X, Stepping<X, I>>;
+    /// The result of [`Tensor::flip`].
+    pub type Flip<X, const I: usize> = Along<X, Flipping<X, I>>;
+    /// The result of [`Tensor::broadcast`].
+    pub type Broadcast<X, T> = Tensor<
+        <<X as TensorParts>::Storage as HandleRepr>::ReadOnly,
+        <Spread<X, T> as Route>::Layout,
+        <Spread<X, T> as Route>::Mask,
+    >;
 }

@@ -27,7 +27,8 @@ fn public_items() -> String {
 /// An item's line without what may change: the sealing traits, and how a result's type is computed.
 fn promised(item: &str) -> Option<String> {
     let replace = |text: &str, pattern: &str, by: &str| Regex::new(pattern).unwrap().replace_all(text, by).into_owned();
-    let item = replace(item, r"cute_algebra::(symbolic|layout|dynamic|tensor::(derive|storage))(::\w+)+", "Sealed");
+    let hidden = "symbolic|layout|dynamic|analysis::access|tensor::(cast|derive|sides|storage|zip)|atom::(machine|number|partition|tiled_[a-z]+)";
+    let item = replace(item, &format!(r"cute_algebra::({hidden})(::\w+)+"), "Sealed");
     let item = replace(&item, r"^(pub type [^=]*) = .*Sealed.*", "$1");
     let item = replace(&item, r"cute_algebra::|\b(core|alloc)(::[a-z_]+)*::", "");
     // The last parameter of `Tiles` is never written.
@@ -38,7 +39,8 @@ fn promised(item: &str) -> Option<String> {
     // Bounds on machinery come and go, and the bounds that an auto trait takes from private fields.
     let item = replace(&item, r"^(impl.* (Unpin|UnwindSafe|RefUnwindSafe) for .*?) where .*Sealed.*", "$1");
     let item = replace(&item, r"( \+|:) Sealed\b", "");
-    let is_unstable = item.contains(" Freeze for ") || item.contains(" UnsafeUnpin for ");
+    let is_unstable =
+        item.contains(" Freeze for ") || item.contains(" UnsafeUnpin for ") || item.contains("calculator::");
     // The prelude repeats the members of what it exports.
     let repeated = item.contains("prelude::layout::") || replace(&item, r"prelude::\w+::", "") != item;
     (!repeated && !is_unstable).then_some(item + "\n")

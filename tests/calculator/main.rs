@@ -102,10 +102,10 @@ fn a_caption_stays_text() {
 #[test]
 fn the_pictures_in_the_docs_are_current() {
     let pictures: [(&str, &[&str]); 7] = [
-("atom", &["SM80_16x8x16_F32F16F16F32_TN"]),
-("tiled-mma", &["layout_c(make_tiled_mma(SM80_16x8x16_F32F16F16F32_TN, (2,2,1)))"]),
-("conflicts", &["--banks", "2", "(8,32):(32,1)"]),
-("cured", &["--banks", "2", "Sw<2,3,3> o (8,32):(32,1)"]),
+        ("atom", &["SM80_16x8x16_F32F16F16F32_TN"]),
+        ("tiled-mma", &["layout_c(make_tiled_mma(SM80_16x8x16_F32F16F16F32_TN, (2,2,1)))"]),
+        ("conflicts", &["--banks", "2", "(8,32):(32,1)"]),
+        ("cured", &["--banks", "2", "Sw<2,3,3> o (8,32):(32,1)"]),
         ("swizzle", &["Sw<3,0,3> o 0 o (8,8):(8,1)"]),
         ("nested", &["(4,(2,3)):(2,(1,8))"]),
         ("threads", &["--tile", "(4,8)", "((2,4),(2,2)):((2,8),(1,4))"]),

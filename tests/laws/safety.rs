@@ -140,7 +140,8 @@ fn tiles_hold_each_element_once() {
         let fits = numbers("check_divide", &[&layout, &tiler]);
         assert!(divided.size() == 0 || fits.is_some() == each_once(divided.offsets()), "{layout} {tiler}");
         let Some(total) = numbers("check_masked_divide", &[&layout, &tiler, "1"]) else {
-            return fits.is_some() && panic!();
+            assert!(fits.is_none(), "{layout} {tiler}");
+            return false;
         };
         let parts = numbers("check_masked_divide", &[&layout, &tiler, "0"]).unwrap();
         let (tile, grid) = (divided.modes()[0].size(), divided.modes()[1].size());

@@ -8,7 +8,7 @@ use std::fmt::Debug;
 /// A buffer that just holds `layout` after `skew` elements, and the origin in it.
 fn buffer<T>(layout: impl AnyLayout, skew: usize, value: impl Fn(usize) -> T) -> (Box<[T]>, usize) {
     let origin = skew + layout.min_offset().unsigned_abs();
-    ((0..origin.strict_add_signed(layout.max_offset() + 1)).map(value).collect(), origin)
+    ((0..origin.wrapping_add_signed(layout.max_offset() + 1)).map(value).collect(), origin)
 }
 
 fn check<T: Copy + PartialEq + Debug>(
@@ -21,8 +21,8 @@ fn check<T: Copy + PartialEq + Debug>(
     let (mut to, origin) = buffer(target, skew / 5, |_| value(0));
     let (mut copied, mut filled) = (to.clone(), to.clone());
     for index in 0..target.size() {
-        let place = origin.strict_add_signed(target.at(index));
-        (copied[place], filled[place]) = (from[start.strict_add_signed(source.at(index))], value(7));
+        let place = origin.wrapping_add_signed(target.at(index));
+        (copied[place], filled[place]) = (from[start.wrapping_add_signed(source.at(index))], value(7));
     }
     copy(&View::with_origin(&from, start, source), &mut ViewMut::with_origin(&mut to, origin, target));
     assert!(to == copied, "{source} to {target}");

@@ -180,8 +180,10 @@ fn a_run_time_layout_lists_its_offsets() {
 fn views_keep_the_other_modes_static() {
     let data = counting(24);
     let matrix = View::new(&data, layout!((4, 6)));
-    let _: View<i32, layout_type!((4, i64) : (1, 4))> = matrix.narrow::<1>(1..3);
-    let _: View<i32, layout_type!((4, 6) : (1, -4))> = matrix.flip::<1>();
+    type Narrowed = layout_type!((4, i64) : (1, 4));
+    type Flipped = layout_type!((4, 6) : (1, -4));
+    let _: View<i32, Narrowed> = matrix.narrow::<1>(1..3);
+    let _: View<i32, Flipped> = matrix.flip::<1>();
 }
 
 #[test]

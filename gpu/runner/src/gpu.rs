@@ -52,10 +52,8 @@ fn check_driver(version: Option<i32>) -> Result<()> {
 impl Gpu {
     pub fn first() -> Result<Gpu> {
         // SAFETY: it only tries to load NVIDIA's driver.
-        ensure!(
-            unsafe { cudarc::driver::sys::is_culib_present() },
-            "no GPU: this machine has no NVIDIA driver (libcuda.so)"
-        );
+        let has_driver = unsafe { cudarc::driver::sys::is_culib_present() };
+        ensure!(has_driver, "no GPU: this machine has no NVIDIA driver (libcuda.so)");
         check_driver(without_panic(|| {
             let mut version = 0;
             // SAFETY: it writes one integer.

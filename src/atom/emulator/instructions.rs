@@ -42,12 +42,18 @@ impl Machine for EmulatedThread<'_> {
     #[track_caller]
     fn sync(&self) {
         let meeting = Meeting { of_block: true, what: "a barrier", line: Some(Location::caller()) };
-        self.block.meet(self.index, meeting, Vec::new(), &|memory, _| Ok(memory.pass_barrier(None)));
+        self.block.meet(self.index, meeting, Vec::new(), &|memory, _| {
+            memory.pass_barrier(None);
+            Ok(())
+        });
     }
 
     #[inline]
     fn sync_warp(&self) {
-        let settle = |memory: &mut Memory, _: &mut [_]| Ok(memory.pass_barrier(Some(self.index / WARP)));
+        let settle = |memory: &mut Memory, _: &mut [_]| {
+            memory.pass_barrier(Some(self.index / WARP));
+            Ok(())
+        };
         self.block.meet(self.index, of_warp("a barrier of its warp"), Vec::new(), &settle);
     }
 
@@ -74,6 +80,15 @@ impl Machine for EmulatedThread<'_> {
 impl MachineRepr for EmulatedThread<'_> {
     type Checks = Careful;
 
+    #[inline]
+    fn expect_threads(this: &Self, threads: i32) {
+        let given = this.launch.threads as i32;
+        if given < threads {
+            let text = format!("the tiled MMA is for {threads} threads, and the block has {given}");
+            this.block.check(|_| Err((HazardKind::Divergence, text)))
+        }
+    }
+
     fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L) -> Address {
         let mut trouble = None;
         let [least, greatest] = numbers_of(apply::<Careful, op::ViewRange, _>((layout, ()), &mut trouble));
@@ -96,7 +111,8 @@ impl MachineRepr for EmulatedThread<'_> {
         let parcel = [&value.to_ne_bytes()[..], &[wanted as u8]].concat();
         let answer = this.block.meet(this.index, of_warp("a shuffle"), parcel, &|_, parcels| {
             let given = parcels.to_vec();
-            Ok(parcels.iter_mut().for_each(|parcel| *parcel = given[usize::from(parcel[4])].clone()))
+            parcels.iter_mut().for_each(|parcel| *parcel = given[usize::from(parcel[4])].clone());
+            Ok(())
         });
         u32::from_ne_bytes(answer.as_chunks().0[0])
     }
@@ -117,7 +133,10 @@ impl MachineRepr for EmulatedThread<'_> {
         }
         let parcel = widened(a, Atom::IS_TF32).chain(widened(b, Atom::IS_TF32)).chain(widened(c, false)).collect();
         let (shape, counts) = (Atom::Shape::STATIC.to_array().map(|extent| extent as usize), [a.len(), b.len()]);
-        let settle = |_: &mut Memory, parcels: &mut [_]| Ok(multiply(parcels, shape, counts, Atom::place));
+        let settle = |_: &mut Memory, parcels: &mut [_]| {
+            multiply(parcels, shape, counts, Atom::place);
+            Ok(())
+        };
         let sums = this.block.meet(this.index, of_warp(type_name::<Atom>()), parcel, &settle);
         c.iter_mut()
             .zip(from_bytes(&sums))

@@ -81,7 +81,7 @@ impl Memory {
             let history = &mut self.history[byte];
             if let Some(copier) = history.awaited {
                 let text = format!(
-                    "thread {thread} {verb} byte {byte} of shared memory before thread {copier} has waited for its copy"
+                    "thread {thread} {verb} byte {byte} of shared memory before thread {copier} has committed and awaited its copy"
                 );
                 return Err((HazardKind::MissingWait, text));
             }

@@ -100,7 +100,7 @@ pub struct Hazard {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HazardKind {
-    /// Not all threads came to a barrier, or not all lanes to a warp-wide instruction.
+    /// Not all threads came to a barrier, or not all lanes to a warp-wide instruction, or an MMA has too few threads.
     Divergence,
     /// The target of an asynchronous copy was used before its wait.
     MissingWait,

@@ -7,6 +7,8 @@ use std::panic::{catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::{boxed::Box, format, vec, vec::Vec};
 
+type Settle<'s> = &'s dyn Fn(&mut Memory, &mut [Vec<u8>]) -> Result<(), Finding>;
+
 /// Where threads wait for each other.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Meeting {
@@ -92,13 +94,7 @@ impl Block {
 
     /// Waits for the other threads of `meeting`. The last to come has `settle` turn all their parcels into their answers.
     #[inline]
-    pub fn meet(
-        &self,
-        index: usize,
-        meeting: Meeting,
-        parcel: Vec<u8>,
-        settle: &dyn Fn(&mut Memory, &mut [Vec<u8>]) -> Result<(), Finding>,
-    ) -> Vec<u8> {
+    pub fn meet(&self, index: usize, meeting: Meeting, parcel: Vec<u8>, settle: Settle<'_>) -> Vec<u8> {
         let members = self.members(index, meeting);
         self.check(|state| {
             (state.parcels[index], state.status[index]) = (parcel, Status::Waiting(meeting));

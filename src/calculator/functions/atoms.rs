@@ -14,7 +14,12 @@ use crate::notation::layout_or_shape;
 use crate::symbolic::{Repr, operations as op};
 use alloc::{vec, vec::Vec};
 
-pub const NAMES: [&str; 20] = [
+pub const NAMES: [&str; 25] = [
+    "fragment_a",
+    "fragment_b",
+    "fragment_c",
+    "make_layout_tv",
+    "tile_size",
     "ThreadValue",
     "copy_atom",
     "get_slice",
@@ -204,6 +209,16 @@ fn tile_shape(own: &Instruction) -> Result<DynTerm, Error> {
 pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
     match (name, arguments) {
         (_, [Answer::Instruction(own), rest @ ..]) => method(name, own, rest),
+        ("tile_size", [mode, Answer::Instruction(own)]) => {
+            tensors::item(tile_shape(own)?.into(), mode.clone().into_term()?).map(Some)
+        }
+        ("make_layout_tv", [threads, values]) => {
+            let Shares { tile, layout, .. } = thread_value(threads, values)?;
+            Ok(Some(DynTerm::new([tile, layout])?.into()))
+        }
+        ("copy_atom", [Answer::Word("DefaultCopy"), element]) => {
+            copy_atom(vector(in_bytes(element)?)?, in_bytes(element)?)
+        }
         ("copy_atom", [access, element]) => copy_atom(vector(in_bytes(access)?)?, in_bytes(element)?),
         ("ThreadValue", [threads, values]) => Ok(Some(Answer::Shares(thread_value(threads, values)?))),
         ("UniversalFMA", _) => mma_atom(&items("((1,1,1), 1:0, (1,1):(0,0), (1,1):(0,0), (1,1):(0,0))".parse()?)),
@@ -246,6 +261,13 @@ fn method(name: &str, own: &Instruction, rest: &[Answer]) -> Result<Option<Answe
             let operands: [&dyn AsTree; 3] = [&fragment.clone().into_part()?.0, &retiler[0], &retiler[1]];
             apply::<op::CheckRetile, usize>(&operands)?;
             Answer::Term(apply::<op::Retiled, _>(&operands)?)
+        }
+        (_, Kind::TiledMma, Some(shares), [tensor]) if name.starts_with("fragment_") => {
+            Answer::Term(apply::<op::MmaFragment, _>(&[
+                &tensor.clone().into_part()?.0.shape(),
+                &shares.tile,
+                &shares.layout,
+            ])?)
         }
         (_, _, Some(shares), []) if name.starts_with("layout") => Answer::Shares(shares.clone()),
         (_, kind, Some(shares), [tensor, thread @ ..]) if name.starts_with("partition") && thread.len() <= 1 => {

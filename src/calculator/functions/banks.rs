@@ -10,10 +10,30 @@ use crate::notation::layout_or_shape;
 
 pub const NAMES: [&str; 2] = ["staging_layout", "traffic"];
 
+const USAGE: [&str; 3] = [
+    "staging_layout(tile, element, writer, reader)",
+    "traffic(tiled_copy, layout), or traffic(thread_value_layout, layout, element)",
+    "bank_conflicts(layout, element), or the arguments of `traffic`",
+];
+
 pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
+    let Some(usage) = USAGE.iter().find(|usage| usage.split('(').next() == Some(name)) else { return Ok(None) };
+    let misused = || refuse(ErrorKind::Syntax, format_args!("write {usage}, where an element is a type or its bytes"));
+    answer(name, arguments)?.map_or_else(misused, |answer| Ok(Some(answer)))
+}
+
+fn answer(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
+    // No function has a copy as its second argument.
+    if matches!(arguments, [_, Answer::Instruction(_), ..]) {
+        return Ok(None);
+    }
     Ok(Some(match (name, arguments) {
         ("staging_layout", [tile, element, accesses @ ..]) if !accesses.is_empty() => {
-            let accesses = if let [pair] = accesses { pair.clone().into_items()? } else { accesses.into() };
+            let accesses = if let [pair @ (Answer::List(_) | Answer::Term(_))] = accesses {
+                pair.clone().into_items().unwrap_or_default()
+            } else {
+                accesses.into()
+            };
             let [first, second] = &accesses[..] else { return Ok(None) };
             analysis::staging_layout(tile.clone().into_part()?.0, bytes(element)?, (pattern(first)?, pattern(second)?))?
                 .into()

@@ -10,12 +10,16 @@ use crate::notation;
 use crate::symbolic::operations as op;
 use alloc::{vec, vec::Vec};
 
-pub const NAMES: [&str; 3] = ["layout", "local_partition", "local_tile"];
+pub const NAMES: [&str; 4] = ["get_nonswizzle_portion", "layout", "local_partition", "local_tile"];
 pub const POINTERS: [&str; 3] = ["coord_tensor", "memref", "ptr"];
 
 pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
     Ok(Some(match (name, arguments) {
         ("layout", [tensor]) => tensor.clone().into_part()?.0.into(),
+        ("get_nonswizzle_portion", [tensor]) => {
+            let (layout, _) = tensor.clone().into_part()?;
+            layout.parts().filter(|(outer, ..)| outer.is_swizzle()).map_or(layout, |(_, _, inner)| inner).into()
+        }
         ("ptr", [Answer::Type(bits), properties @ ..]) => {
             let swizzle = properties.iter().find_map(|own| own.clone().into_term().ok().filter(DynTerm::is_swizzle));
             Answer::Pointer(Pointer { bits: *bits, address: 0, swizzle })

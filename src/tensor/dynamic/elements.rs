@@ -89,8 +89,8 @@ impl<S: Handle + Lending> DynTensor<S> {
         S::Element: Copy + Add<Output = S::Element> + Sum,
     {
         let Some(mut nest) = self.in_memory_order() else { return self.iter().copied().sum() };
-        // SAFETY: each line is of elements.
         nest.fold_lines(zero(), |sum: S::Element, [start, ..], axis| {
+            // SAFETY: each line is of elements.
             sum + unsafe { sum_line(self.origin().offset(start), axis) }
         })
     }
