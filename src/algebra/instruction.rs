@@ -54,8 +54,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         }
         let text = "the source is for {} instructions, and the target for {}";
         require(counts.first().is(counts.last()), SizeMismatch, text, counts.first(), counts.last())?;
+        // The first modes may differ, as an atom's two sides do.
         if self.rank(source).is(self.rank(target)).known() {
-            self.check_same_shape(source, target)?;
+            self.check_same_shape(self.modes(source).tail().into(), self.modes(target).tail().into())?;
         }
         self.check_unrolled(counts.first())?;
         Ok(counts.first())

@@ -1,6 +1,6 @@
 //! Who touches which element of a tile.
 
-use super::size;
+use super::{MAX_TRIED, offsets, size, too_many};
 use crate::atom::{AnyTiledCopy, CopyAtom, Space, TiledCopy};
 use crate::dynamic::call::{apply, build};
 use crate::dynamic::{AsTree, DynLayout, DynTerm};
@@ -9,6 +9,7 @@ use crate::fault::ErrorKind;
 use crate::layout::{AnyLayout, Term, Tiler};
 use crate::symbolic::operations as op;
 use crate::tensor::ThreadValue;
+use alloc::vec::Vec;
 
 /// The way in which threads read or write a tile. It is sealed.
 ///
@@ -76,7 +77,7 @@ pub(super) struct Laid<'p> {
     pub threads: usize,
     pub values: usize,
     /// How often the pattern's tile repeats.
-    pub repeats: usize,
+    repeats: usize,
     /// The layout as `(index in the pattern's tile, repeat)`.
     divided: DynLayout,
     tile_size: usize,
@@ -121,12 +122,30 @@ impl Pattern {
 
 impl Laid<'_> {
     #[inline]
-    pub fn offset(&self, thread: usize, value: usize, repeat: usize) -> Result<isize, Error> {
-        let index = self.pattern.layout.at([thread, value])?;
-        if !(0..self.tile_size as isize).contains(&index) {
+    fn index_in_tile(&self, index: isize, thread: usize, value: usize) -> Result<usize, Error> {
+        usize::try_from(index).ok().filter(|index| *index < self.tile_size).ok_or_else(|| {
             let reason = format_args!("value {value} of thread {thread} is at {index}, outside the tile");
-            return Err(Error::written(ErrorKind::IndexOutOfRange, reason));
+            Error::written(ErrorKind::IndexOutOfRange, reason)
+        })
+    }
+
+    /// The offset of a value in the first tile.
+    #[inline]
+    pub fn offset(&self, thread: usize, value: usize) -> Result<isize, Error> {
+        self.divided.at([self.index_in_tile(self.pattern.layout.at([thread, value])?, thread, value)?, 0])
+    }
+
+    /// The offsets of all threads, then all values, then all repeats.
+    #[inline]
+    pub fn offsets(&self) -> Result<Vec<isize>, Error> {
+        let count = self.threads.saturating_mul(self.values).saturating_mul(self.repeats);
+        if count > MAX_TRIED {
+            return Err(too_many(count));
         }
-        self.divided.at([index as usize, repeat])
+        let in_tile = |(number, index)| self.index_in_tile(index, number % self.threads, number / self.threads);
+        let indices =
+            offsets(&self.pattern.layout)?.into_iter().enumerate().map(in_tile).collect::<Result<Vec<_>, _>>()?;
+        let tiles = offsets(&self.divided)?;
+        Ok(tiles.chunks(self.tile_size.max(1)).flat_map(|tile| indices.iter().map(|&index| tile[index])).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! What a warp's accesses cost in shared and in global memory.
 
-use super::access::{Access, Laid, Pattern};
-use super::{MAX_TRIED, offsets, too_many};
+use super::access::{Access, Pattern};
+use super::offsets;
 use crate::dynamic::{DynLayout, Operand};
 use crate::error::Error;
 use crate::fault::ErrorKind;
@@ -140,15 +140,10 @@ pub fn traffic<A: Access>(access: A, layout: impl Operand, element_bytes: usize)
 #[inline]
 fn measure(pattern: &Pattern, layout: DynLayout, element_bytes: usize) -> Result<Traffic, Error> {
     check_bytes("traffic", element_bytes)?;
-    let laid @ Laid { threads, values, repeats, .. } = &pattern.over("traffic", layout, element_bytes)?;
-    let count = threads.saturating_mul(*values).saturating_mul(*repeats);
-    if count > MAX_TRIED {
-        return Err(too_many(count));
-    }
-    let offset = |index: usize| laid.offset(index % threads, index / threads % values, index / threads / values);
-    let offsets = (0..count).map(offset).collect::<Result<Vec<_>, _>>()?;
+    let laid = pattern.over("traffic", layout, element_bytes)?;
+    let offsets = laid.offsets()?;
     // One row for each value, with its offset in each thread.
-    let rows: Vec<_> = offsets.chunks((*threads).max(1)).collect();
+    let rows: Vec<_> = offsets.chunks(laid.threads.max(1)).collect();
     let (width, leaders) = match pattern.atom {
         Some((_, bytes)) => (bytes / element_bytes, vectors(&rows, bytes / element_bytes)),
         None => widest_vectors(rows, WIDEST_VECTOR / element_bytes),

@@ -14,8 +14,9 @@ pub(crate) use banks::bank_of;
 pub use banks::{Traffic, bank_conflicts, traffic};
 pub use staging::staging_layout;
 
-use crate::dynamic::call::{build, compute};
+use crate::dynamic::call::{FromTree, build, compute};
 use crate::dynamic::{AsTree, DynLayout, Operand};
+use crate::engine::Num;
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use crate::symbolic::operations::Size;
@@ -42,15 +43,45 @@ fn too_many(size: usize) -> Error {
 #[inline]
 fn offsets(layout: &dyn AsTree) -> Result<Vec<isize>, Error> {
     match size(layout)? {
-        size @ ..=MAX_TRIED => (0..size).map(|index| offset(layout, index)).collect(),
+        size @ 1..=MAX_TRIED => {
+            offsets_by_strides(layout).map_or_else(|| (0..size).map(|index| offset(layout, index)).collect(), Ok)
+        }
+        0 => Ok(Vec::new()),
         size => Err(too_many(size)),
     }
+}
+
+/// The quick way, for integer strides under any swizzles. It leaves each refusal to the slow one.
+#[inline]
+fn offsets_by_strides(layout: &dyn AsTree) -> Option<Vec<isize>> {
+    let mut inner = alloc::vec![0_i64];
+    for (extent, stride) in integer_leaves(layout, true).ok()?? {
+        for index in 0..inner.len() * (extent as usize - 1) {
+            inner.push(inner[index].checked_add(stride)?);
+        }
+    }
+    let swizzled = compute("analysis", &[layout], &|engine, [mut layout, ..]| {
+        let mut steps = Vec::new();
+        while layout.is_composed() {
+            steps.push((layout.outer(), layout.offset()));
+            layout = layout.inner();
+        }
+        let value = |&offset: &i64| {
+            let mut outwards = steps.iter().rev();
+            let value = outwards.try_fold(Num::from(offset).into(), |value, &(swizzle, start)| {
+                Ok(engine.swizzled(swizzle, engine.add(start, value)?)?.into())
+            });
+            isize::from_tree(value?, &[])
+        };
+        inner.iter().map(value).collect()
+    });
+    swizzled.ok()
 }
 
 /// The extent and stride of each leaf that moves, if they are all integers. With `through_swizzles`, a swizzled layout
 /// gives those of its inner one.
 #[inline]
-fn integer_leaves(layout: &dyn AsTree, through_swizzles: bool) -> Result<Option<Vec<(i64, i64)>>, Error> {
+pub(crate) fn integer_leaves(layout: &dyn AsTree, through_swizzles: bool) -> Result<Option<Vec<(i64, i64)>>, Error> {
     compute("analysis", &[layout], &|engine, [mut layout, ..]| {
         while through_swizzles && layout.outer().is_swizzle() {
             engine.min_offset(layout)?;

@@ -73,7 +73,7 @@ impl Side {
         }
         let (mut bits, mut seen) = (Vec::new(), 0);
         for bit in 0..log2(laid.threads) + log2(laid.values) {
-            let index = laid.offset((1 << bit) % laid.threads, (1 << bit) / laid.threads, 0)? as usize;
+            let index = laid.offset((1 << bit) % laid.threads, (1 << bit) / laid.threads)? as usize;
             if index.count_ones() > 1 {
                 return no_powers();
             }

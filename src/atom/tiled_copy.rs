@@ -139,7 +139,7 @@ pub trait AnyTiledCopy: CopyRepr {
     /// A vector that the target masks is left out. One that the source masks is left out too, except that an asynchronous
     /// copy writes zeros. A warp-wide atom takes no masks.
     ///
-    /// It fails to compile if a shape is dynamic, if two of one rank differ in the size of a mode,
+    /// It fails to compile if a shape is dynamic, if two of one rank differ in their numbers of tiles,
     /// if a tensor is not in the atom's [`Space`], if a vector's elements are no
     /// neighbours, or if a static stride breaks their alignment. It panics if an edge cuts through a vector. The emulator
     /// checks the alignment of dynamic strides and addresses, and a GPU faults on it.

@@ -1,5 +1,6 @@
 //! A calculator for CuTe's layout algebra.
 
+use anstream::adapter::strip_str;
 use clap::{Args, Parser};
 use cute_algebra::__private::{Answer, Colouring, MAX_TEXT, Session, atom_names, function_names};
 use cute_algebra::{DynTerm, Error};
@@ -113,7 +114,10 @@ impl Calculator {
         let (mut input, mut line) = (BufReader::with_capacity(16 * MAX_TEXT, io::stdin().lock()), Vec::new());
         // Enough of an overlong line is kept for the parser to refuse it, and the rest is never stored.
         while input.by_ref().take(MAX_TEXT as u64 + 3).read_until(b'\n', &mut line)? > 0 {
-            self.print(|session, output| session.read(&String::from_utf8_lossy(&line), output))?;
+            let text = String::from_utf8_lossy(&line);
+            // A program's log may be coloured.
+            let text = if line.len() > MAX_TEXT { text } else { strip_str(&text).to_string().into() };
+            self.print(|session, output| session.read(&text, output))?;
             if line.len() > MAX_TEXT && !line.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
             }

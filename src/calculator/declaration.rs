@@ -162,7 +162,7 @@ fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> {
 /// The names before `=`, without their keywords and types, and the text after it.
 fn assignment(text: &str) -> Option<(Vec<&str>, &str)> {
     let last_word =
-        |words| str::trim_end(words).rsplit(|letter: char| letter.is_whitespace() || "&*.".contains(letter)).next();
+        |words| str::trim_end(words).rsplit(|letter: char| letter.is_whitespace() || "&*.,".contains(letter)).next();
     // In `typedef Type<…> name` and `Type<…> name`, the type is the value.
     let declared = text.strip_prefix("typedef ").unwrap_or(text);
     if let Some(name) = last_word(declared).filter(|name| is_name(name)) {
@@ -177,19 +177,17 @@ fn assignment(text: &str) -> Option<(Vec<&str>, &str)> {
     let is_annotation =
         |&(at, letter): &(usize, char)| letter == ':' && !left[at..].starts_with("::") && !left[..at].ends_with(':');
     let left = outermost(left).find(is_annotation).map_or(left, |(at, _)| &left[..at]).trim_end();
-    let names: Vec<_> = match outermost(left)
-        .find(|(_, letter)| "([".contains(*letter))
-        .filter(|_| left.ends_with([')', ']']))
-    {
-        Some((at, _)) => {
-            let keyword = last_word(left[..at].trim_end().trim_end_matches('&'))?;
-            let pattern = ["", "let", "auto"].contains(&keyword).then(|| &left[at + 1..left.len() - 1])?;
-            pattern.trim_end().trim_end_matches(',').split(',').filter_map(last_word).collect()
-        }
-        None => {
-            let ends = outermost(left).filter(|(_, letter)| *letter == ',').map(|(at, _)| at).chain([left.len()]);
-            ends.filter_map(|end| last_word(&left[..end])).map(|word| word.rsplit(',').next().unwrap_or(word)).collect()
-        }
-    };
+    let names: Vec<_> =
+        match outermost(left).find(|(_, letter)| "([".contains(*letter)).filter(|_| left.ends_with([')', ']'])) {
+            Some((at, _)) => {
+                let keyword = last_word(left[..at].trim_end().trim_end_matches('&'))?;
+                let pattern = ["", "let", "auto"].contains(&keyword).then(|| &left[at + 1..left.len() - 1])?;
+                pattern.trim_end().trim_end_matches(',').split(',').filter_map(last_word).collect()
+            }
+            None => {
+                let ends = outermost(left).filter(|(_, letter)| *letter == ',').map(|(at, _)| at).chain([left.len()]);
+                ends.filter_map(|end| last_word(&left[..end])).collect()
+            }
+        };
     (names.iter().all(|name| is_name(name)) && !right.starts_with("==")).then(|| (names, &right[1..]))
 }

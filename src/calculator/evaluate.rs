@@ -39,6 +39,7 @@ impl<'e> Evaluator<'e> {
     }
 
     fn value(&mut self, expression: &Expression<'e>) -> Result<Answer, Error> {
+        self.budget.spend(1)?;
         let value = match expression {
             Expression::Literal(literal) => notation::term(literal)?.into(),
             Expression::Unknown(mark) => {
@@ -64,9 +65,10 @@ impl<'e> Evaluator<'e> {
                 self.value(&parts[if is_true { 1 } else { 2 }])?
             }
         };
-        // A tuple's items have been paid for, and nesting them again copies no more than the limit on depth allows.
-        if !matches!(expression, Expression::Tuple(_)) {
-            self.budget.spend_on(&value)?;
+        // A tuple's items have been paid for, and take its memory.
+        match expression {
+            Expression::Tuple(_) => self.budget.spend(4 * value.weight())?,
+            _ => self.budget.spend_on(&value)?,
         }
         Ok(value)
     }
@@ -176,12 +178,19 @@ impl<'e> Evaluator<'e> {
     fn unknown(&mut self, name: &'e str) -> Result<Answer, Error> {
         let short = |name: &str| name.chars().take(LONGEST_NAME).flat_map(char::to_lowercase).collect::<String>();
         let (typed, mut nearest) = (short(name), vec![]);
-        for known in self.names.all().chain(spellings::all_names().iter().map(|name| &**name)) {
-            self.budget.spend(200 + typed.len() * known.len().min(LONGEST_NAME))?;
-            nearest.push((strsim::osa_distance(&typed, &short(known)), known));
+        let furthest = typed.len().div_ceil(4).min(typed.len().saturating_sub(2));
+        self.budget.spend(2000)?;
+        for known in self.names.all().chain(spellings::all_names().iter().copied()) {
+            if known.len().min(LONGEST_NAME).abs_diff(typed.len()) <= furthest && furthest > 0 {
+                self.budget.spend(typed.len() * typed.len())?;
+                nearest.push((strsim::osa_distance(&typed, &short(known)), known));
+            }
         }
-        let is_near = |&(distance, _): &(usize, _)| distance <= (typed.len() + 1) / 3 && distance < typed.len() - 1;
-        let advice = match nearest.into_iter().min_by_key(|(distance, _)| *distance).filter(is_near) {
+        let advice = match nearest
+            .into_iter()
+            .min_by_key(|(distance, _)| *distance)
+            .filter(|(distance, _)| *distance <= furthest)
+        {
             _ if ["threadIdx", "blockIdx", "arch"].contains(&name) => {
                 "it is known only at run time, so write a value".into()
             }

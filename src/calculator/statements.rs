@@ -45,7 +45,8 @@ impl Statements {
         if is_cut_short {
             return self.waiting.push_back(Piece { start, text: line.into(), is_closed: true });
         }
-        let code = without_comments(&line.replace('\u{feff}', ""), &mut self.in_comment);
+        let line = line.replace('\u{feff}', "").replace(char::is_whitespace, " ");
+        let code = without_comments(&line, &mut self.in_comment);
         if is_table_line(&code) {
             return;
         }

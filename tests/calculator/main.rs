@@ -129,7 +129,7 @@ fn the_transcripts_in_the_docs_are_current() {
     let transcripts: Vec<_> = pages.split("$ cute-algebra ").skip(1).collect();
     assert!(transcripts.len() > 5);
     for transcript in transcripts {
-        let (command, shown) = transcript.split("```").next().unwrap().split_once("'\n").unwrap();
+        let (command, shown) = transcript.split("```").next().unwrap().rsplit_once("'\n").unwrap();
         let (flags, expression) = command.split_once('\'').unwrap();
         let (_, output, errors) = run(&flags.split_whitespace().chain([expression]).collect::<Vec<_>>(), "");
         assert_eq!(output + &errors, shown);

@@ -31,9 +31,11 @@ fn every_row_is_read() {
 }
 
 #[test]
-fn line_ends_and_blanks_change_no_value() {
+fn line_ends_blanks_and_colours_change_no_value() {
     let is_value = |(_, shown): &(String, String)| !shown.starts_with("error: ");
-    let untidy = |text: &str| format!("\u{feff}\r\n\t{} \r\n\r\n", text.replace('\n', "  \r\n\r\n "));
+    let untidy = |text: &str| {
+        format!("\u{feff}\r\n\t\x1b[32m{}\x1b[0m \r\n\r\n", text.replace(' ', "\u{a0}").replace('\n', "  \r\n\r\n "))
+    };
     assert_eq!(rows().into_iter().filter(is_value).filter(|(text, shown)| !passes(&untidy(text), shown)).count(), 0);
 }
 

@@ -16,6 +16,7 @@ pub use tensors::{apply, chain, item};
 
 use super::answer::{Answer, terms};
 use super::names::Budget;
+use crate::analysis::{MAX_TRIED, integer_leaves};
 use crate::dynamic::OPERATIONS;
 use crate::error::Error;
 use alloc::vec::Vec;
@@ -80,15 +81,12 @@ fn cost(name: &str, arguments: &[Answer]) -> usize {
     let weight: usize = arguments.iter().map(Answer::weight).sum();
     let tries = |argument: &Answer| {
         let Ok((layout, _)) = argument.clone().into_part() else { return 0 };
-        // Past the limit on indices, only the few leaves of a plain layout that overlap are tried.
-        match layout.size().unwrap_or(0) {
-            size @ ..=crate::analysis::MAX_TRIED => size * (weight + 16),
-            _ if layout.parts().is_some() => crate::analysis::MAX_TRIED * (weight + 16),
-            _ => crate::analysis::MAX_TRIED * 60,
-        }
+        let is_strided = integer_leaves(&layout, true).is_ok_and(|leaves| leaves.is_some());
+        let each = if is_strided { 24 + weight / 8 } else { 2 * (weight + 16) };
+        layout.size().unwrap_or(0).min(MAX_TRIED) * each
     };
     let tried = match name {
-        _ if TRYING.contains(&name) => arguments.iter().map(tries).max().unwrap_or(0),
+        _ if TRYING.contains(&name) => arguments.iter().map(tries).sum(),
         "all_values" | "is_dense" | "self_overlaps" => Budget::FULL / 2,
         _ if name == "tuple" => return weight,
         _ => 0,
