@@ -58,9 +58,15 @@ fn multiply<M: StaticInt, N: StaticInt, K: StaticInt>(
             },
         );
     }
+    add(&sums.clone(), c);
+}
+
+/// Out of line, the sums are stored as whole vectors. That shows the compiler how to keep them in registers before.
+#[inline(never)]
+fn add(sums: &Fragment<f32, impl AnyLayout>, c: ViewMut<f32, impl AnyLayout, impl Mask>) {
     match c.classify() {
-        Tile::Full(mut c) => c.combine(&sums, |old, sum| old + sum),
-        Tile::Edge(mut c) => c.combine(&sums.clone(), |old, sum| old + sum),
+        Tile::Full(mut c) => c.combine(sums, |old, sum| old + sum),
+        Tile::Edge(mut c) => c.combine(sums, |old, sum| old + sum),
     }
 }
 
