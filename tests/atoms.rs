@@ -295,3 +295,41 @@ fn a_block_that_is_too_small_for_its_mma_is_a_hazard() {
     });
     assert!(outcome.unwrap_err().to_string().ends_with("the tiled MMA is for 64 threads, and the block has 32"));
 }
+
+/// It swaps the middle two of four words.
+#[derive(Clone, Copy)]
+struct OwnSwap;
+
+impl CopyAtom for OwnSwap {
+    type Element = u32;
+    type Source = layout_type!((1, 16) : (0, 1));
+    type Target = layout_type!((1, (4, 2, 2)) : (0, (1, 8, 4)));
+    type Reference = Self::Source;
+    const FROM: Space = Space::Any;
+    const TO: Space = Space::Any;
+
+    unsafe fn issue(_: Address, _: Address, _: bool) {
+        unreachable!("the emulator goes by the layouts")
+    }
+}
+
+#[test]
+fn one_threads_atom_goes_by_its_layouts_too() {
+    let outcome = Emulator::new(32).run(&mut [0; 0], |thread, _| {
+        let (mut from, mut to) = (Fragment::new(layout!(4), 0), Fragment::new(layout!(4), 0));
+        from.as_mut_slice().copy_from_slice(&[1, 2, 3, 4]);
+        TiledCopy::new(OwnSwap, ThreadValue::new(layout!(1), layout!(4))).copy(thread, &from, &mut to);
+        assert_eq!(to.as_slice(), [1, 3, 2, 4]);
+    });
+    assert_eq!(outcome, Ok(()));
+}
+
+#[test]
+fn a_value_just_above_a_tie_rounds_up() {
+    let outcome = Emulator::new(32).run(&mut [0; 0], |thread, _| {
+        let value = |bits| Fragment::new(layout!(1), f32::from_bits(bits));
+        assert_eq!(thread.round::<bf16, _>(&value(0x3f80_8001))[0].to_bits(), 0x3f81);
+        assert_eq!(thread.round::<f16, _>(&value(0x3f80_1001))[0].to_bits(), 0x3c01);
+    });
+    assert_eq!(outcome, Ok(()));
+}

@@ -19,7 +19,7 @@ const IN_RUSTC_WORDS: [&str; 4] = ["type_check.rs", "element_type.rs", "literal.
 /// In these lines the compiler spells out types that the user passed, and nothing of ours can shorten them.
 const CALLERS_TYPES: [&str; 3] = ["while instantiating", "Term>::STATIC` failed", "`Accepted` is not implemented"];
 /// Their operands alone are wider than a line.
-const HUGE_OPERANDS: [&str; 2] = ["atoms.rs", "limits.rs"];
+const HUGE_OPERANDS: [&str; 3] = ["atoms.rs", "limits.rs", "own_atoms.rs"];
 
 struct Case {
     name: String,

@@ -45,11 +45,7 @@ pub fn kernel(
         stage(machine, a.slice((.., .., step)), staged_a);
         stage(machine, b.slice((.., .., step)), staged_b);
         machine.sync();
-        unroll(
-            TILE.2,
-            #[inline(always)]
-            |k| add_outer_product(machine, sums.view_mut(), rows.slice((.., k)), columns.slice((.., k))),
-        );
+        unroll(TILE.2, |k| add_outer_product(machine, sums.view_mut(), rows.slice((.., k)), columns.slice((.., k))));
         machine.sync();
     }
     copy(&sums, &mut c);
@@ -65,10 +61,10 @@ fn add_outer_product(
     let (mut left, mut right) = (column.fragment_like(0.0), row.fragment_like(0.0));
     copy(&column, &mut left);
     copy(&row, &mut right);
-    right.layout().coords().for_each(
-        #[inline(always)]
-        |j| sums.view_mut().slice((.., j)).combine(&left, |sum, term| machine.mul_add(term, right[j], sum)),
-    );
+    right
+        .layout()
+        .coords()
+        .for_each(|j| sums.view_mut().slice((.., j)).combine(&left, |sum, term| machine.mul_add(term, right[j], sum)));
 }
 
 /// All three matrices are column-major.

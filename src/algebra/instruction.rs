@@ -74,7 +74,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             require(outer.is_swizzle().into(), NotRepresentable, "only a swizzle keeps vectors whole", ZERO, ZERO)?;
             let kept = outer.fields().0.is(0).select(width, outer.fields().1.two_to());
             require(
-                width.at_most(kept),
+                (kept % width).is(0),
                 StrideDivisibility,
                 "the swizzle keeps {} elements together, not {}",
                 kept,

@@ -89,6 +89,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let side = self.in_elements(self.items(atom).first(), size)?;
         let reference = self.in_elements(self.items(atom).last(), size)?;
         self.check_same_rank(layout, reference)?;
+        let lanes = (self.size_of(self.modes(side).first()), self.size_of(self.modes(reference).first()));
+        let text = "the instruction has {} threads on one side, and {} on the other";
+        require(lanes.0.is(lanes.1), SizeMismatch, text, lanes.0, lanes.1)?;
         let (own, each) = (self.items(self.mode_sizes(layout)), self.items(self.mode_sizes(reference)));
         let (threads, text) =
             ((own.first().num(), each.first().num()), "{} threads are no multiple of the instruction's {}");

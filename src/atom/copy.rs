@@ -45,7 +45,8 @@ pub trait CopyAtom: Copy {
     const FROM: Space;
     /// Where the target is.
     const TO: Space;
-    /// Whether the target is written only at [`Machine::wait`](super::Machine::wait). Then a masked source gives zeros.
+    /// Whether the target is written only at [`Machine::wait`](super::Machine::wait). Then it must be shared
+    /// memory, and a masked source gives zeros.
     const IS_ASYNC: bool = false;
 
     /// Runs the instruction for one thread. Only an asynchronous one is ever told that its source does not `exist`.

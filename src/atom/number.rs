@@ -42,8 +42,9 @@ numbers! {
     u8: f64::from, |value| value as i64 as u8;
     E4M3: |this: E4M3| this.to_f32().into(), |value| E4M3::from_f32(value as f32);
     E5M2: |this: E5M2| this.to_f32().into(), |value| E5M2::from_f32(value as f32);
-    #[cfg(feature = "half")] half::f16: f64::from, half::f16::from_f64;
-    #[cfg(feature = "half")] half::bf16: f64::from, half::bf16::from_f64;
+    // `from_f64` drops the low bits before it rounds, and so takes some values for ties.
+    #[cfg(feature = "half")] half::f16: f64::from, |value| half::f16::from_f32(value as f32);
+    #[cfg(feature = "half")] half::bf16: f64::from, |value| half::bf16::from_f32(value as f32);
 }
 
 /// `f16` or `bf16`, which [`Machine::round`](super::Machine::round) gives. It is sealed.

@@ -191,6 +191,9 @@ impl<Atom: CopyAtom, S: Storage, L: AnyLayout, M: Mask, D: Storage, K: AnyLayout
         let from = misplaced(Atom::FROM, S::IS_SHARED_MEMORY, <VectorProof<L, M, Reads<Atom>>>::PROBLEM);
         match (from, misplaced(Atom::TO, D::IS_SHARED_MEMORY, <VectorProof<K, N, Writes<Atom>>>::PROBLEM)) {
             (Some(fault), _) | (_, Some(fault)) => Some(fault),
+            _ if Atom::IS_ASYNC && !matches!(Atom::TO, Space::Shared) => {
+                Some(mismatch("an asynchronous instruction must write to shared memory"))
+            }
             _ if is_warp_wide && !(M::IS_FULL && N::IS_FULL) => {
                 Some(mismatch("this instruction takes no masked tensor"))
             }

@@ -145,23 +145,25 @@ impl MachineRepr for EmulatedThread<'_> {
 
     unsafe fn copy<Atom: CopyAtom>(this: &Self, source: Address, target: Address, exists: bool) {
         let threads = Atom::Source::STATIC.mode::<0>().size();
-        let (given, taken) = (Atom::Source::STATIC.size() / threads, Atom::Target::STATIC.size() / threads);
+        let (given, taken) = (Atom::Source::STATIC.mode::<1>().size(), Atom::Target::STATIC.mode::<1>().size());
         let mut bytes = vec![0; given];
         if exists {
             this.block.check(|state| access(&mut state.memory, this.index, Atom::FROM, source, given, false));
             // SAFETY: the caller's promise.
             unsafe { source.pointer.copy_to(bytes.as_mut_ptr(), given) };
         }
+        let received = |lane: usize, sources: &[Vec<u8>]| {
+            let found = (0..taken).map(|byte| Atom::source_of(lane, byte).map(|(lane, byte)| sources[lane][byte]));
+            found.collect::<Option<_>>().unwrap_or_default()
+        };
         if threads > 1 {
             bytes = this.block.meet(this.index, of_warp(type_name::<Atom>()), bytes, &|_, parcels| {
                 let sources = parcels.to_vec();
-                for (lane, parcel) in parcels.iter_mut().enumerate() {
-                    let found =
-                        (0..taken).map(|byte| Atom::source_of(lane, byte).map(|(lane, byte)| sources[lane][byte]));
-                    *parcel = found.collect::<Option<_>>().unwrap_or_default();
-                }
+                parcels.iter_mut().enumerate().for_each(|(lane, parcel)| *parcel = received(lane, &sources));
                 Ok(())
             });
+        } else if Atom::Source::STATIC.offsets().ne(Atom::Target::STATIC.offsets()) {
+            bytes = received(0, &[bytes]);
         }
         bytes.truncate(taken);
         if Atom::IS_ASYNC {

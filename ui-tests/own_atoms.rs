@@ -1,0 +1,30 @@
+//! A user's atoms that would reach outside their tensors.
+use cute_algebra::{atom::*, prelude::*};
+
+#[derive(Clone, Copy)]
+struct Own<Source, Target, const IS_ASYNC: bool>(Source, Target);
+
+impl<Source: AnyLayout, Target: AnyLayout, const IS_ASYNC: bool> CopyAtom for Own<Source, Target, IS_ASYNC> {
+    type Element = u8;
+    type Source = Source;
+    type Target = Target;
+    type Reference = Source;
+    const FROM: Space = Space::Any;
+    const TO: Space = Space::Any;
+    const IS_ASYNC: bool = IS_ASYNC;
+
+    unsafe fn issue(_: Address, _: Address, _: bool) {}
+}
+
+fn kernel(machine: &impl Machine) {
+    let (three, shares) = (layout!((1, 3) : (0, 1)), ThreadValue::new(layout!(1), layout!(3)));
+    let (from, mut data) = (Fragment::new(layout!(3), 0), [0; 32]);
+    let _ = TiledCopy::new(Own::<_, _, false>(three, layout!((3, 1))), shares); // twin: layout!((3, 1)) => three
+    let mut swizzled = ViewMut::new(&mut data, layout!(3).then(Swizzle::<1, 2, 1>::new()));
+    TiledCopy::new(Own::<_, _, false>(three, three), shares).copy(machine, &from, &mut swizzled); // twin: swizzled => from.clone()
+    TiledCopy::new(Own::<_, _, true>(three, three), shares).copy(machine, &from, &mut from.clone()); // twin: true => false
+}
+
+fn main() {
+    std::hint::black_box((|thread| kernel(thread)) as fn(&EmulatedThread));
+}
