@@ -60,7 +60,11 @@ impl DynTerm {
     pub fn items(&self) -> Option<Vec<DynTerm>> {
         cannot_refuse(compute("items", &[self], &|_, [tree, ..]| {
             let (Tree::Tuple(items) | Tree::Vector(items)) = tree else { return Ok(None) };
-            items.into_iter().map(|item| DynTerm::from_tree(item, &[self])).collect::<Result<_, _>>().map(Some)
+            // As a vector, a component may have more of its own than a tuple may have integers.
+            let term = |item: Tree<'_>| {
+                DynTerm::from_tree(item, &[self]).or_else(|_| DynTerm::from_tree(item.as_vector(), &[self]))
+            };
+            items.into_iter().map(term).collect::<Result<_, _>>().map(Some)
         }))
     }
 

@@ -106,6 +106,7 @@ fn what_can_be_built_reads_back() {
 fn large_parts_neither_panic_nor_pile_up() {
     let (_, offset, _) = parsed("2:1 o 1@1000@0+1@1000@1 o 2:1").parts().unwrap();
     assert_eq!((offset.to_string().as_str(), offset.items().unwrap().len()), ("1@1000@0+1@1000@1", 2));
+    assert_eq!("1@581@581@1".parse::<DynTerm>().unwrap().items().unwrap()[1].to_string(), "1@581@581");
     let big = parsed(&format!("(({}))", "1,".repeat(1000)));
     assert_eq!(big.select([0; 1000]).unwrap_err().kind(), ErrorKind::Limit);
     assert_eq!(format!("({})", "1@1023,".repeat(9000)).parse::<DynTerm>().unwrap_err().kind(), ErrorKind::Limit);
