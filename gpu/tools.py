@@ -10,7 +10,8 @@ BUNDLE = ROOT / "target/gpu/bundle"
 # Jump threading copies barriers into divergent branches: rust-lang/rust#137086.
 # A call would put fragments on the stack, so closures are inlined too, whatever their size.
 RUSTFLAGS = (
-    "-Zmir-enable-passes=-JumpThreading -Zunstable-options -Cpanic=immediate-abort -Cllvm-args=-inline-threshold=1000000"
+    "-Zmir-enable-passes=-JumpThreading -Zunstable-options -Cpanic=immediate-abort"
+    " -Cllvm-args=-inline-threshold=1000000"
 )
 
 

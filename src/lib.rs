@@ -27,8 +27,8 @@
 //! The last two rows need the feature `alloc`, which the default `std` includes. The other features are `ndarray`,
 //! `rayon`, `serde`, `half`, `ptx`, and `cli` for the calculator. The manual is the folder `docs` of the source.
 //!
-//! All traits but [`ElementSize`] and the two of atoms are sealed. Their undocumented supertraits are no part of the API, and nor is the way
-//! in which an alias computes its type.
+//! All traits but [`ElementSize`] and the two of atoms are sealed. Their undocumented supertraits are no part of the API,
+//! and nor is the way in which an alias computes its type.
 #![no_std]
 #![cfg_attr(all(feature = "ptx", target_arch = "nvptx64"), feature(asm_experimental_arch, link_llvm_intrinsics))]
 #![cfg_attr(all(feature = "ptx", target_arch = "nvptx64"), allow(internal_features))]
