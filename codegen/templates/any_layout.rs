@@ -312,7 +312,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// [`DynLayout::then_fn`](crate::DynLayout::then_fn).
     #[cfg(feature = "alloc")]
     fn to_dyn(self) -> Result<crate::DynLayout, Error> {
-        crate::DynLayout::from_operand(self)
+        crate::DynLayout::from_operand(&self)
     }
 
     // The operations of the algebra go here.

@@ -2,7 +2,7 @@
 
 use super::{MAX_TRIED, offsets, size, too_many};
 use crate::atom::{AnyTiledCopy, CopyAtom, Space, TiledCopy};
-use crate::dynamic::call::{apply, build};
+use crate::dynamic::call::apply;
 use crate::dynamic::{AsTree, DynLayout, DynTerm};
 use crate::error::Error;
 use crate::fault::ErrorKind;
@@ -48,7 +48,7 @@ impl AccessRepr for Pattern {
 #[diagnostic::do_not_recommend]
 impl<T: AsTree> AccessRepr for T {
     fn pattern(this: &Self) -> Result<Pattern, Error> {
-        Ok(Pattern { tile: None, layout: build("to_dyn", &[this], |_, [layout, ..]| Ok(layout))?, atom: None })
+        Ok(Pattern { tile: None, layout: DynLayout::from_operand(this)?, atom: None })
     }
 }
 
@@ -73,7 +73,7 @@ where
 
 /// A pattern laid over a layout.
 pub(super) struct Laid<'p> {
-    pub pattern: &'p Pattern,
+    pattern: &'p Pattern,
     pub threads: usize,
     pub values: usize,
     /// How often the pattern's tile repeats.

@@ -134,7 +134,7 @@ impl fmt::Display for Traffic {
 /// # Ok::<(), cute_algebra::Error>(())
 /// ```
 pub fn traffic<A: Access>(access: A, layout: impl Operand, element_bytes: usize) -> Result<Traffic, Error> {
-    measure(&A::pattern(&access)?, DynLayout::from_operand(layout)?, element_bytes)
+    measure(&A::pattern(&access)?, DynLayout::from_operand(&layout)?, element_bytes)
 }
 
 #[inline]

@@ -41,7 +41,7 @@ fn too_many(size: usize) -> Error {
 
 /// The offset at each 1-D index.
 #[inline]
-fn offsets(layout: &dyn AsTree) -> Result<Vec<isize>, Error> {
+pub(crate) fn offsets(layout: &dyn AsTree) -> Result<Vec<isize>, Error> {
     match size(layout)? {
         size @ 1..=MAX_TRIED => {
             offsets_by_strides(layout).map_or_else(|| (0..size).map(|index| offset(layout, index)).collect(), Ok)

@@ -105,12 +105,7 @@ impl Answer {
             Answer::Part(layout, offset) => DynTerm::new([layout.into(), offset]),
             Answer::Tiled(tiled) => tiled.to_layout().map(DynTerm::from),
             Answer::List(items) => DynTerm::new(terms(items)?),
-            Answer::Unknown(place) => refuse(
-                ErrorKind::Syntax,
-                format_args!(
-                    "{place}: `?` is an integer that is known only at run time: write its value, or `_` to keep a mode"
-                ),
-            ),
+            Answer::Unknown(place) => refuse(ErrorKind::Syntax, format_args!("{place}: {}", notation::NO_VALUE)),
             other => refuse(ErrorKind::RankMismatch, format_args!("`{other:.60}` is no term")),
         }
     }
@@ -141,8 +136,8 @@ impl Answer {
         }
     }
 
-    pub(super) fn into_integer(self) -> Result<i64, Error> {
-        let term = self.into_term()?;
+    pub(super) fn integer(&self) -> Result<i64, Error> {
+        let term = self.clone().into_term()?;
         term.as_integer()
             .map_or_else(|| refuse(ErrorKind::RankMismatch, format_args!("`{term:.60}` is no integer")), Ok)
     }
@@ -162,6 +157,11 @@ impl Answer {
             Answer::Part(layout, offset) => Ok((layout, offset)),
             other => Ok((notation::layout_or_shape(other.into_term()?)?, 0.into())),
         }
+    }
+
+    /// [`into_part`](Self::into_part), without the offset.
+    pub(super) fn layout(&self) -> Result<DynLayout, Error> {
+        Ok(self.clone().into_part()?.0)
     }
 
     pub(super) fn without_offset(self) -> Answer {

@@ -13,11 +13,11 @@ pub fn without_comments(line: &str, in_block: &mut bool) -> String {
     {
         return format!("{name} = {value}");
     }
-    let (mut code, mut quote, mut letters) = (String::new(), None, line.char_indices());
+    let (mut code, mut quotes, mut letters) = (String::new(), Quotes::default(), line.char_indices());
     let mut is_code_to_the_end = false;
     while let Some((at, letter)) = letters.next() {
         let rest = &line[at..];
-        if rest.starts_with(if *in_block { "*/" } else { "/*" }) && quote.is_none() {
+        if rest.starts_with(if *in_block { "*/" } else { "/*" }) && quotes.0.is_none() {
             *in_block = !*in_block;
             letters.next();
             code.push_str("  ");
@@ -25,8 +25,7 @@ pub fn without_comments(line: &str, in_block: &mut bool) -> String {
         }
         match letter {
             _ if *in_block => {}
-            _ if quote.is_some() => quote = quote.filter(|own| *own != letter),
-            '"' | '\'' => quote = Some(letter),
+            _ if quotes.cover(letter) => {}
             '#' if !rest.starts_with("#tsl") => break,
             '/' if rest.starts_with("//") => {
                 is_code_to_the_end = is_code_to_the_end || !is_prose(rest);
@@ -67,4 +66,18 @@ pub fn is_table_line(line: &str) -> bool {
     let columns = line.split_whitespace().enumerate();
     let is_heading = columns.clone().count() > 1 && { columns }.all(|(index, word)| word.parse() == Ok(index));
     is_drawn && (is_heading || line.trim_end().ends_with('|') || line.trim_start().starts_with("+--"))
+}
+
+/// The quote that is open, while a line is read letter by letter.
+#[derive(Default)]
+pub struct Quotes(Option<char>);
+
+impl Quotes {
+    /// Takes the next letter, and says whether it is quoted or a quote.
+    pub fn cover(&mut self, letter: char) -> bool {
+        let was_open = self.0.is_some();
+        self.0 =
+            if was_open { self.0.filter(|own| *own != letter) } else { matches!(letter, '"' | '\'').then_some(letter) };
+        was_open || self.0.is_some()
+    }
 }

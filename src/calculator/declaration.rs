@@ -48,9 +48,7 @@ impl<'t> Source<'t> {
 
     /// Parses a slice of the text.
     pub fn expression(self, part: &'t str) -> Result<Expression<'t>, Error> {
-        let whole = |input: &mut _| expression(input, Inside::default());
-        // Finding the place takes long, so only a refusal does it.
-        read_from(self.start, part, whole).or_else(|_| read_from(self.place(part), part, whole))
+        read_from(|| self.place(part), part, |input: &mut _| expression(input, Inside::default()))
     }
 
     pub fn statement(self) -> Result<Statement<'t>, Error> {
@@ -103,7 +101,7 @@ impl<'t> Source<'t> {
     fn assignments(self, names: Vec<&'t str>, values: &'t str) -> Result<Statement<'t>, Error> {
         let one = |input: &mut _| argument(input, Inside::default());
         let all = (one, repeat(0.., preceded((token(','), not(token(eof))), one)));
-        let (first, rest): (_, Vec<_>) = read_from(self.place(values), values, all)?;
+        let (first, rest): (_, Vec<_>) = read_from(|| self.place(values), values, all)?;
         let mut assigned = vec![(names, vec![first.value])];
         for Argument { keyword, value } in rest {
             match (keyword, assigned.last_mut()) {

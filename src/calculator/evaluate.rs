@@ -61,7 +61,7 @@ impl<'e> Evaluator<'e> {
             Expression::Steps(head, steps) => self.steps(head, steps)?,
             Expression::Arithmetic(first, rest) => self.arithmetic(first, rest)?,
             Expression::Choice(parts) => {
-                let is_true = self.value(&parts[0])?.into_integer()? != 0;
+                let is_true = self.value(&parts[0])?.integer()? != 0;
                 self.value(&parts[if is_true { 1 } else { 2 }])?
             }
         };
@@ -77,8 +77,9 @@ impl<'e> Evaluator<'e> {
         match expression {
             Expression::Tuple(items) => DynTerm::new(notation::all(items.iter().map(|item| self.stride(item)))?),
             Expression::Literal(literal) => {
-                let stride = notation::strides(literal)?;
-                self.budget.spend(64 * stride.weight()).map(|()| stride)
+                let stride = Answer::Term(notation::strides(literal)?);
+                self.budget.spend_on(&stride)?;
+                stride.into_term()
             }
             _ => self.term(expression),
         }
@@ -88,7 +89,7 @@ impl<'e> Evaluator<'e> {
         let (mut right, mut waiting) = (self.value(first)?, Vec::<(Answer, &str)>::new());
         for next in rest.iter().map(Some).chain([None]) {
             // Only integers divide, so after anything else `//` starts a comment.
-            let next = next.filter(|(operator, _)| *operator != "//" || right.clone().into_integer().is_ok());
+            let next = next.filter(|(operator, _)| *operator != "//" || right.integer().is_ok());
             let level = next.map_or(0, |(operator, _)| precedence(operator));
             while let Some((left, operator)) = waiting.pop_if(|(_, operator)| precedence(operator) >= level) {
                 right = operate(left, operator, right)?;

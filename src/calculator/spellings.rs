@@ -156,13 +156,13 @@ impl Call<'_> {
         }
         match (name, &template[..], &arguments[..]) {
             _ if KEEPS.contains(&name) => return Ok(Some(DynTerm::new(..)?.into())),
-            ("same" | "static_cast", _, [_]) | ("parse", ..) if is_method || name != "parse" => {
-                return Ok(arguments.pop());
-            }
+            ("same" | "static_cast", _, [_]) => return Ok(arguments.pop()),
+            // A quoted text is read already. The function `parse` is that of tiled-strided layouts.
+            ("parse", ..) if is_method => return Ok(arguments.pop()),
             // MLIR's types hold their value, and C++'s `size_v` its operand.
             ("same" | "tile" | "make_swizzle", [_], []) => return Ok(template.pop()),
             ("conditional", [condition, first, second], []) => {
-                return Ok(Some(if condition.clone().into_integer()? != 0 { first } else { second }.clone()));
+                return Ok(Some(if condition.integer()? != 0 { first } else { second }.clone()));
             }
             ("make_tensor", _, _) => {
                 return functions::call(if arguments.len() == 1 { "layout" } else { "make_layout" }, arguments, budget);

@@ -1,6 +1,6 @@
 //! Finding where statements end, in lines of C++, Python or Rust.
 
-use super::comments::{is_table_line, is_word, without_comments};
+use super::comments::{Quotes, is_table_line, is_word, without_comments};
 use crate::dynamic::MAX_TEXT;
 use crate::notation::{MAX_BRACKETS, Place};
 use alloc::{collections::VecDeque, string::String, vec::Vec};
@@ -51,11 +51,10 @@ impl Statements {
             return;
         }
         // MLIR has `;` between the items of a list.
-        let (mut quote, mut in_list) = (None, false);
+        let (mut quotes, mut in_list) = (Quotes::default(), false);
         let ends_statement = |letter| {
             match letter {
-                _ if quote.is_some() => quote = quote.filter(|own| *own != letter),
-                '"' | '\'' => quote = Some(letter),
+                _ if quotes.cover(letter) => {}
                 '[' | ']' => in_list = letter == '[',
                 _ => return letter == ';' && !in_list,
             }
@@ -102,11 +101,10 @@ impl Statements {
     }
 
     fn count_brackets(&mut self, text: &str) {
-        let (mut before, mut quote) = (' ', None);
+        let (mut before, mut quotes) = (' ', Quotes::default());
         for (at, letter) in text.char_indices() {
             match letter {
-                _ if quote.is_some() => quote = quote.filter(|own| *own != letter),
-                '"' | '\'' => quote = Some(letter),
+                _ if quotes.cover(letter) => {}
                 '(' | '[' | '{' => self.open.push(letter),
                 '<' if (is_word(before) || before == ':') && !text[at + 1..].starts_with(['<', '=']) => {
                     self.open.push(letter)

@@ -35,8 +35,8 @@ impl DynLayout {
         build("Layout::new", &[&shape, &stride], |engine, [shape, stride, _]| Ok(engine.wrap(zip(shape, stride)?)))
     }
 
-    pub(crate) fn from_operand(layout: impl Operand) -> Result<DynLayout, Error> {
-        build("to_dyn", &[&layout], |_, [layout, ..]| Ok(layout))
+    pub(crate) fn from_operand(layout: &impl Operand) -> Result<DynLayout, Error> {
+        build("to_dyn", &[layout], |_, [layout, ..]| Ok(layout))
     }
 
     /// The function `outer(offset + inner(coord))`, where `outer` is a swizzle or a layout.
@@ -100,8 +100,7 @@ impl DynLayout {
     pub fn parts(&self) -> Option<(DynTerm, DynTerm, DynLayout)> {
         cannot_refuse(compute("parts", &[self], &|_, [layout, ..]| {
             let part = |tree| DynTerm::from_tree(tree, &[self]);
-            // As a vector, an offset may have more components than a tuple may have integers.
-            let offset = || part(layout.offset()).or_else(|_| part(layout.offset().as_vector()));
+            let offset = || DynTerm::component(layout.offset(), self);
             let parts = || Ok((part(layout.outer())?, offset()?, DynLayout(part(layout.inner())?.0)));
             layout.is_composed().then(parts).transpose()
         }))

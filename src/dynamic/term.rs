@@ -3,7 +3,7 @@
 use super::call::{FromTree, apply, cannot_refuse, compute};
 use super::tokens::Tokens;
 use super::{AsTree, DynLayout, Operand};
-use crate::engine::{Engine, Marks, Notation, Num, Tree};
+use crate::engine::{Checked, Engine, Marks, Notation, Num, Tree};
 use crate::error::Error;
 use crate::form::Form;
 use crate::symbolic::operations as op;
@@ -27,6 +27,12 @@ impl DynTerm {
     #[inline]
     pub(crate) fn is_swizzle(&self) -> bool {
         cannot_refuse(compute("is_swizzle", &[self], &|_, [term, ..]| Ok(term.is_swizzle())))
+    }
+
+    /// A part of `whole` that may be a vector, and so have more components than a tuple may have integers.
+    #[inline]
+    pub(super) fn component(tree: Tree<'_>, whole: &dyn AsTree) -> Checked<DynTerm> {
+        DynTerm::from_tree(tree, &[whole]).or_else(|_| DynTerm::from_tree(tree.as_vector(), &[whole]))
     }
 
     /// The swizzle of these bits, base and shift.
@@ -60,11 +66,7 @@ impl DynTerm {
     pub fn items(&self) -> Option<Vec<DynTerm>> {
         cannot_refuse(compute("items", &[self], &|_, [tree, ..]| {
             let (Tree::Tuple(items) | Tree::Vector(items)) = tree else { return Ok(None) };
-            // As a vector, a component may have more of its own than a tuple may have integers.
-            let term = |item: Tree<'_>| {
-                DynTerm::from_tree(item, &[self]).or_else(|_| DynTerm::from_tree(item.as_vector(), &[self]))
-            };
-            items.into_iter().map(term).collect::<Result<_, _>>().map(Some)
+            items.into_iter().map(|item| DynTerm::component(item, self)).collect::<Result<_, _>>().map(Some)
         }))
     }
 

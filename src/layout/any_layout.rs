@@ -313,7 +313,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// [`DynLayout::then_fn`](crate::DynLayout::then_fn).
     #[cfg(feature = "alloc")]
     fn to_dyn(self) -> Result<crate::DynLayout, Error> {
-        crate::DynLayout::from_operand(self)
+        crate::DynLayout::from_operand(&self)
     }
 
     /// Drops extents of 1 and merges neighbours that continue each other. Only what is static can be dropped or merged.

@@ -19,6 +19,9 @@ use crate::fault::{ErrorKind, Fault};
 use alloc::vec::Vec;
 use core::str::FromStr;
 
+/// Why a `?` is no term.
+pub const NO_VALUE: &str = "`?` is an integer that is known only at run time: write its value, or `_` to keep a mode";
+
 /// Reads CuTe's notation, as C++ CuTe, PyCuTe and this crate print it. `_4` and `4` are the same.
 ///
 /// A syntax error names its column. The text may be 65,536 bytes long, with brackets 64 deep.
@@ -56,11 +59,8 @@ pub fn term(syntax: &Syntax<'_>) -> Result<DynTerm, Error> {
         Syntax::Keep => DynTerm::new(..),
         Syntax::Xor(mask) => DynTerm::new(crate::Xor(*mask)),
         Syntax::Swizzle(fields) => DynTerm::swizzle(*fields),
-        Syntax::Unknown => Err(Error::written(
-            ErrorKind::Syntax,
-            "`?` is an integer that is known only at run time: write its value, or `_` to keep a mode",
-        )),
-        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(|item| term(item)))?),
+        Syntax::Unknown => Err(Error::written(ErrorKind::Syntax, NO_VALUE)),
+        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(term))?),
         Syntax::Sum(terms) => sum(&borrowed(terms)),
         Syntax::Layout(parts) => layout(&parts[0], &parts[1]),
         Syntax::Chain(links) => chain(links),
@@ -125,7 +125,7 @@ fn layout(shape: &Syntax<'_>, stride: &Syntax<'_>) -> Result<DynTerm, Error> {
 #[inline]
 pub fn strides(syntax: &Syntax<'_>) -> Result<DynTerm, Error> {
     match syntax {
-        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(|item| strides(item)))?),
+        Syntax::Tuple(items) => DynTerm::new(all(items.iter().map(strides))?),
         Syntax::Sum(terms) => {
             let vector = sum(&borrowed(terms))?;
             let lone: DynLayout =

@@ -157,12 +157,11 @@ impl Picture {
     /// vector of 16 bytes, share a colour.
     pub fn banks(layout: impl Operand, element_bytes: usize) -> Result<Picture, Error> {
         let (rows, cols) = grid(&layout)?;
-        let cell = |index: usize| {
-            let offset = build("at", &[&layout, &index], |engine, [layout, index, _]| engine.evaluate(layout, index))?;
+        let cell = |offset| {
             let bank = crate::analysis::bank_of(offset, element_bytes)?;
             Ok(Cell { lines: vec![bank.to_string()], colour: colour(bank as i64 / 4) })
         };
-        let cells = (0..rows * cols).map(cell).collect::<Result<_, Error>>()?;
+        let cells = crate::analysis::offsets(&layout)?.into_iter().map(cell).collect::<Result<_, Error>>()?;
         let caption = format!("banks of {}, with elements of {element_bytes} bytes", notation(&layout)?);
         Ok(Picture { grids: vec![Grid { caption, rows, cols, cells }] })
     }

@@ -143,7 +143,7 @@ pub fn copy_of_elements(name: &str, template: Vec<Answer>) -> Result<Option<Answ
 }
 
 fn thread_value(threads: &Answer, values: &Answer) -> Result<Shares, Error> {
-    let operands: [&dyn AsTree; 2] = [&threads.clone().into_part()?.0, &values.clone().into_part()?.0];
+    let operands: [&dyn AsTree; 2] = [&threads.layout()?, &values.layout()?];
     Ok(Shares {
         name: "tile",
         tile: apply::<op::ThreadValueTile, _>(&operands)?,
@@ -258,16 +258,12 @@ fn method(name: &str, own: &Instruction, rest: &[Answer]) -> Result<Option<Answe
             return shares_for(mma, name).map_or(Ok(None), |shares| tiled_copy(atom, shares));
         }
         ("retile", Kind::TiledCopy(_, retiler), _, [fragment]) => {
-            let operands: [&dyn AsTree; 3] = [&fragment.clone().into_part()?.0, &retiler[0], &retiler[1]];
+            let operands: [&dyn AsTree; 3] = [&fragment.layout()?, &retiler[0], &retiler[1]];
             apply::<op::CheckRetile, usize>(&operands)?;
             Answer::Term(apply::<op::Retiled, _>(&operands)?)
         }
         (_, Kind::TiledMma, Some(shares), [tensor]) if name.starts_with("fragment_") => {
-            Answer::Term(apply::<op::MmaFragment, _>(&[
-                &tensor.clone().into_part()?.0.shape(),
-                &shares.tile,
-                &shares.layout,
-            ])?)
+            Answer::Term(apply::<op::MmaFragment, _>(&[&tensor.layout()?.shape(), &shares.tile, &shares.layout])?)
         }
         (_, _, Some(shares), []) if name.starts_with("layout") => Answer::Shares(shares.clone()),
         (_, kind, Some(shares), [tensor, thread @ ..]) if name.starts_with("partition") && thread.len() <= 1 => {

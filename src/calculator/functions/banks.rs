@@ -35,18 +35,17 @@ fn answer(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
                 accesses.into()
             };
             let [first, second] = &accesses[..] else { return Ok(None) };
-            analysis::staging_layout(tile.clone().into_part()?.0, bytes(element)?, (pattern(first)?, pattern(second)?))?
-                .into()
+            analysis::staging_layout(tile.layout()?, bytes(element)?, (pattern(first)?, pattern(second)?))?.into()
         }
         ("bank_conflicts", [layout, element]) if layout.is_layout() => {
-            (analysis::bank_conflicts(layout.clone().into_part()?.0, bytes(element)?)? as i64).into()
+            (analysis::bank_conflicts(layout.layout()?, bytes(element)?)? as i64).into()
         }
         ("traffic" | "bank_conflicts", [access, layout, element @ ..]) if element.len() <= 1 => {
             let access = pattern(access)?;
             let Some(element) = element.first().map(bytes).transpose()?.or(access.atom.map(|(own, _)| own)) else {
                 return Ok(None);
             };
-            let traffic = analysis::traffic(access, layout.clone().into_part()?.0, element)?;
+            let traffic = analysis::traffic(access, layout.layout()?, element)?;
             if name == "traffic" { Answer::text(traffic) } else { (traffic.extra_passes as i64).into() }
         }
         _ => return Ok(None),
@@ -73,6 +72,6 @@ fn pattern(access: &Answer) -> Result<Pattern, Error> {
             ErrorKind::RankMismatch,
             "an MMA has three matrices: pass `layout_a(mma)`, `layout_b(mma)` or `layout_c(mma)`",
         ),
-        other => Ok(Pattern { tile: None, layout: other.clone().into_part()?.0, atom: None }),
+        other => Ok(Pattern { tile: None, layout: other.layout()?, atom: None }),
     }
 }

@@ -27,7 +27,7 @@ pub fn operate(left: Answer, operator: &str, right: Answer) -> Result<Answer, Er
     if let "==" | "!=" = operator {
         return Ok(i64::from((left == right) == (operator == "==")).into());
     }
-    let (a, b) = (Answer::Term(bare(left)).into_integer()?, Answer::Term(bare(right)).into_integer()?);
+    let (a, b) = (Answer::Term(bare(left)).integer()?, Answer::Term(bare(right)).integer()?);
     let value = match operator {
         "/" | "//" | "%" if a < 0 || b <= 0 => {
             let reason = format_args!(
@@ -53,10 +53,9 @@ pub fn operate(left: Answer, operator: &str, right: Answer) -> Result<Answer, Er
 }
 
 pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
-    let integer = |value: &Answer| value.clone().into_integer();
     Ok(Some(Answer::from(match (name, arguments) {
-        ("max", [a, b]) => integer(a)?.max(integer(b)?),
-        ("min", [a, b]) => integer(a)?.min(integer(b)?),
+        ("max", [a, b]) => a.integer()?.max(b.integer()?),
+        ("min", [a, b]) => a.integer()?.min(b.integer()?),
         ("sizeof", [Answer::Type(bits)]) => bits.div_ceil(8) as i64,
         ("sizeof_bits", [Answer::Type(bits)]) => *bits as i64,
         _ => return Ok(None),
@@ -65,7 +64,7 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
 
 /// The bits of a type, or a number of bits.
 pub fn bits(value: &Answer) -> Result<i64, Error> {
-    if let Answer::Type(bits) = value { Ok(*bits as i64) } else { value.clone().into_integer() }
+    if let Answer::Type(bits) = value { Ok(*bits as i64) } else { value.integer() }
 }
 
 /// The bytes of a type, or a number of bytes.

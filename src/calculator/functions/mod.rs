@@ -71,7 +71,7 @@ pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Resu
         (*first, offset) = (layout.into(), ON_A_PART.contains(&name).then_some(start));
     }
     match (layouts::call(name, terms(arguments)?)?, offset) {
-        (Some(answer), Some(offset)) => Ok(Some(Answer::Part(answer.into_part()?.0, offset))),
+        (Some(answer), Some(offset)) => Ok(Some(Answer::Part(answer.layout()?, offset))),
         (answer, _) => Ok(answer),
     }
 }
@@ -80,7 +80,7 @@ pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Resu
 fn cost(name: &str, arguments: &[Answer]) -> usize {
     let weight: usize = arguments.iter().map(Answer::weight).sum();
     let tries = |argument: &Answer| {
-        let Ok((layout, _)) = argument.clone().into_part() else { return 0 };
+        let Ok(layout) = argument.layout() else { return 0 };
         let is_strided = integer_leaves(&layout, true).is_ok_and(|leaves| leaves.is_some());
         let each = if is_strided { 24 + weight / 8 } else { 2 * (weight + 16) };
         layout.size().unwrap_or(0).min(MAX_TRIED) * each
@@ -88,7 +88,7 @@ fn cost(name: &str, arguments: &[Answer]) -> usize {
     let tried = match name {
         _ if TRYING.contains(&name) => arguments.iter().map(tries).sum(),
         "all_values" | "is_dense" | "self_overlaps" => Budget::FULL / 2,
-        _ if name == "tuple" => return weight,
+        "tuple" => return weight,
         _ => 0,
     };
     tried.saturating_add((weight.saturating_mul(weight) / 4).min(Budget::FULL / 2))

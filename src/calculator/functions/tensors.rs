@@ -15,9 +15,9 @@ pub const POINTERS: [&str; 3] = ["coord_tensor", "memref", "ptr"];
 
 pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
     Ok(Some(match (name, arguments) {
-        ("layout", [tensor]) => tensor.clone().into_part()?.0.into(),
+        ("layout", [tensor]) => tensor.layout()?.into(),
         ("get_nonswizzle_portion", [tensor]) => {
-            let (layout, _) = tensor.clone().into_part()?;
+            let layout = tensor.layout()?;
             layout.parts().filter(|(outer, ..)| outer.is_swizzle()).map_or(layout, |(_, _, inner)| inner).into()
         }
         ("ptr", [Answer::Type(bits), properties @ ..]) => {
@@ -76,7 +76,7 @@ pub fn apply(value: Answer, mut arguments: Vec<Answer>) -> Result<Answer, Error>
         (Answer::Part(layout, offset), false) => {
             call::apply::<op::Add, _>(&[&layout.value_at(coord)?, &offset]).map(Answer::Term)
         }
-        (layout, true) => Ok(layout.into_part()?.0.slice(coord)?.into()),
+        (layout, true) => Ok(layout.layout()?.slice(coord)?.into()),
         (function, false) => layouts::value(&function.into_term()?, &coord),
     }
 }

@@ -27,7 +27,7 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
         ("parse" | "from_cute", [of]) => Answer::Tiled(tiled(of)?),
         ("canonicalize", [of]) => Answer::Tiled(tiled(of)?.canonicalize()),
         ("tiled_2d", [a, b, c, d]) => {
-            Answer::Tiled(TiledStrided::tiled_2d(known(a)?, known(b)?, known(c)?, known(d)?)?)
+            Answer::Tiled(TiledStrided::tiled_2d(a.integer()?, b.integer()?, c.integer()?, d.integer()?)?)
         }
         ("from_strides", [strides, bounds, offset @ ..]) if offset.len() <= 1 => {
             let (strides, bounds) = (list(strides, number)?, list(bounds, |levels| list(levels, number))?);
@@ -38,12 +38,13 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
             tiled.to_layout().map_or_else(|_| Answer::Text(tiled.cute_notation()), |layout| Answer::Term(layout.into()))
         }
         ("to_snaxc", [of]) => Answer::Text(tiled(of)?.to_snaxc()?),
-        ("index", [of, coord]) => Answer::Term((tiled(of)?.index(&list(coord, known)?)? as i64).into()),
+        ("index", [of, coord]) => Answer::Term((tiled(of)?.index(&list(coord, Answer::integer)?)? as i64).into()),
         ("all_values", [of]) => Answer::Text(format!("{:?}", tiled(of)?.all_values()?)),
         ("is_dense", [of]) => Answer::text(tiled(of)?.is_dense()?),
         ("self_overlaps", [of]) => Answer::text(tiled(of)?.self_overlaps()?),
         ("largest_common_contiguous_block", [a, b, step @ ..]) if step.len() <= 1 => {
-            let block = tiled(a)?.largest_common_contiguous_block(&tiled(b)?, step.first().map_or(Ok(1), known)?);
+            let block =
+                tiled(a)?.largest_common_contiguous_block(&tiled(b)?, step.first().map_or(Ok(1), Answer::integer)?);
             Answer::Text(block.iter().map(Level::to_string).collect::<Vec<_>>().join("; "))
         }
         _ => return Ok(None),
@@ -66,10 +67,6 @@ fn number(value: &Answer) -> Result<Option<i64>, Error> {
     match value {
         Answer::Unknown(_) => Ok(None),
         Answer::Term(term) if *term == DynTerm::new(..)? => Ok(None),
-        _ => known(value).map(Some),
+        _ => value.integer().map(Some),
     }
-}
-
-fn known(value: &Answer) -> Result<i64, Error> {
-    value.clone().into_integer()
 }

@@ -23,8 +23,6 @@ pub const HOPPER_ATOMS: [&str; 8] = [
 ];
 
 pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
-    let layout = |value: &Answer| value.clone().into_part().map(|(layout, _)| layout);
-    let integer = |value: &Answer| value.clone().into_integer();
     if let (Some(index), [Answer::Type(bits @ ..=128)]) = (HOPPER_ATOMS.iter().position(|own| *own == name), arguments)
     {
         let row = (128 << (index % 4)) / bits;
@@ -39,12 +37,12 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
             DynLayout::row_major(shape.clone().into_term()?)?.into()
         }
         ("make_swizzle", [bits, base, shift]) => {
-            DynTerm::swizzle([integer(bits)?, integer(base)?, integer(shift)?])?.into()
+            DynTerm::swizzle([bits.integer()?, base.integer()?, shift.integer()?])?.into()
         }
-        ("make_swizzle", [bits, base]) => DynTerm::swizzle([integer(bits)?, integer(base)?, integer(bits)?])?.into(),
-        ("recast_layout", [new, old, of]) => layout(of)?.recast_by(bits(new)?, bits(old)?)?.into(),
-        ("cpp_type", [of]) => Answer::Text(spelled(&layout(of)?, cpp_integer, cpp_layout)?),
-        ("rust_type", [of]) => Answer::Text(spelled(&layout(of)?, rust_integer, rust_layout)?),
+        ("make_swizzle", [bits, base]) => DynTerm::swizzle([bits.integer()?, base.integer()?, bits.integer()?])?.into(),
+        ("recast_layout", [new, old, of]) => of.layout()?.recast_by(bits(new)?, bits(old)?)?.into(),
+        ("cpp_type", [of]) => Answer::Text(spelled(&of.layout()?, cpp_integer, cpp_layout)?),
+        ("rust_type", [of]) => Answer::Text(spelled(&of.layout()?, rust_integer, rust_layout)?),
         _ => return Ok(None),
     }))
 }
