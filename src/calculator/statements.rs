@@ -6,7 +6,9 @@ use crate::notation::{MAX_BRACKETS, Place};
 use alloc::{collections::VecDeque, string::String, vec::Vec};
 
 /// In a statement with one of these, `//` never divides. Nor does it in one of several lines that ends in `;`.
-const NOT_PYTHON: [&str; 8] = ["::", ">{", "<_", "make_shape", "!(", "auto ", "let ", "using "];
+const NOT_PYTHON: [&str; 5] = ["::", ">{", "<_", "make_shape", "!("];
+/// Nor after one of these words.
+const KEYWORDS: [&str; 3] = ["auto", "let", "using"];
 
 /// A statement, or the part of one that is on one line.
 pub struct Piece {
@@ -124,7 +126,7 @@ impl Statements {
         }
         (self.length, self.open) = (0, Vec::new());
         let mut line = self.held.first()?.start.line;
-        if self.held.iter().any(|piece| NOT_PYTHON.iter().any(|mark| piece.text.contains(mark)))
+        if self.held.iter().any(|piece| is_not_python(&piece.text))
             || self.held.len() > 1 && self.held.last()?.is_closed
         {
             for piece in self.held.iter_mut().filter(|piece| !piece.is_closed) {
@@ -139,6 +141,10 @@ impl Statements {
             whole
         })
     }
+}
+
+fn is_not_python(text: &str) -> bool {
+    NOT_PYTHON.iter().any(|mark| text.contains(mark)) || text.split(' ').any(|word| KEYWORDS.contains(&word))
 }
 
 /// Whether a line can only be the rest of a statement.
