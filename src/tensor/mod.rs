@@ -15,7 +15,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`], [`DynView`] |
+//! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`], `DynView` |
 //! | take a part | [`Tensor::slice`], [`Tensor::narrow`], [`Tensor::local_tile`], [`Tensor::tiles`] |
 //! | see it otherwise | [`Tensor::select`], [`Tensor::flip`], [`Tensor::broadcast`], [`Tensor::reshape`] |
 //! | share it among threads | [`Tensor::split_at`], [`Tensor::local_partition`], [`Tensor::partition`] |

@@ -1,27 +1,32 @@
-//! `listing.txt` is the public API, and `UPDATE_EXPECT=1` rewrites it. `released/` has the listing of each release, which
-//! nothing rewrites: its lines may never change or go.
+//! `listing.txt` is the public API, `listing-nvptx64.txt` is what only that target has, and `UPDATE_EXPECT=1` rewrites both.
+//! `released/` has the listings of each release, which nothing rewrites: their lines may never change or go.
 //!
 //! It reads rustdoc's JSON, whose format changes with the compiler, so a plain `cargo test` leaves it out.
 
 use regex_lite::Regex;
-use std::{fs, process::Command, sync::LazyLock};
+use std::{collections::BTreeSet, fs, process::Command, sync::LazyLock};
 
-static CURRENT: LazyLock<String> = LazyLock::new(public_items);
+const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/api");
+const GPU: &str = "nvptx64-nvidia-cuda";
 
-fn public_items() -> String {
-    let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/api");
-    let status = Command::new(env!("CARGO"))
-        .args(["rustdoc", "--quiet", "--package", "cute-algebra", "--lib", "--all-features", "--target-dir", target])
+static ON_HOST: LazyLock<BTreeSet<String>> =
+    LazyLock::new(|| public_items(Command::new(env!("CARGO")).args(["rustdoc", "--all-features"]), "doc"));
+static ONLY_ON_GPU: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
+    let mut cross = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../gpu/cargo-cross"));
+    cross.args([GPU, "rustdoc", "--no-default-features", "--features=half,ptx"]);
+    &public_items(&mut cross, &format!("{GPU}/doc")) - &ON_HOST
+});
+
+fn public_items(rustdoc: &mut Command, folder: &str) -> BTreeSet<String> {
+    let status = rustdoc
+        .args(["--quiet", "--package", "cute-algebra", "--lib", "--target-dir", TARGET])
         .args(["--", "-Zunstable-options", "--output-format=json"])
         .env("RUSTC_BOOTSTRAP", "cute_algebra")
         .status();
     assert!(status.unwrap().success());
-    let api = public_api::Builder::from_rustdoc_json(format!("{target}/doc/cute_algebra.json"));
+    let api = public_api::Builder::from_rustdoc_json(format!("{TARGET}/{folder}/cute_algebra.json"));
     let api = api.omit_blanket_impls(true).build().unwrap();
-    let mut lines: Vec<_> = api.items().filter_map(|item| promised(&item.to_string())).collect();
-    lines.sort();
-    lines.dedup();
-    lines.concat()
+    api.items().filter_map(|item| promised(&item.to_string())).collect()
 }
 
 /// An item's line without what may change: the sealing traits, and how a result's type is computed.
@@ -47,18 +52,21 @@ fn promised(item: &str) -> Option<String> {
 }
 
 #[test]
-fn the_listing_is_current() {
-    expect_test::expect_file!["listing.txt"].assert_eq(&CURRENT);
+fn the_listings_are_current() {
+    expect_test::expect_file!["listing.txt"].assert_eq(&ON_HOST.iter().cloned().collect::<String>());
+    expect_test::expect_file!["listing-nvptx64.txt"].assert_eq(&ONLY_ON_GPU.iter().cloned().collect::<String>());
 }
 
 #[test]
 fn every_released_line_is_still_there() {
-    let releases: Vec<_> = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/released")).unwrap().collect();
-    assert!(!releases.is_empty());
-    for release in releases {
-        let path = release.unwrap().path().join("listing.txt");
-        let released = fs::read_to_string(&path).unwrap();
-        let gone: Vec<_> = released.lines().filter(|&line| !CURRENT.lines().any(|kept| kept == line)).collect();
-        assert!(gone.is_empty(), "{} promises:\n{}", path.display(), gone.join("\n"));
+    let listings = [
+        ("3d99b68/listing.txt", &ON_HOST),
+        ("c90a848/listing.txt", &ON_HOST),
+        ("c90a848/listing-nvptx64.txt", &ONLY_ON_GPU),
+    ];
+    for (path, current) in listings {
+        let released = fs::read_to_string(format!("{}/released/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let gone: String = released.split_inclusive('\n').filter(|&line| !current.contains(line)).collect();
+        assert!(!released.is_empty() && gone.is_empty(), "{path} promises:\n{gone}");
     }
 }

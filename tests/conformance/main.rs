@@ -12,6 +12,7 @@ mod scratch;
 #[path = "../support/text.rs"]
 mod text;
 mod typed;
+mod typed_atoms;
 
 use cute_algebra::__private::calculate;
 
@@ -39,6 +40,13 @@ fn typed_rows() {
         rows.filter(|(index, row)| index % sampling() == 0 || row.file == "edge").map(|(_, row)| row).collect();
     let cases: Vec<_> = rows.iter().map(|row| (row.expression.as_str(), row.may_refuse())).collect();
     rows::check(&rows, &typed::run("conformance", &cases), true);
+}
+
+#[test]
+fn typed_rows_of_atoms() {
+    let rows: Vec<_> = rows::all().into_iter().filter(|row| row.file == "atoms").step_by(sampling()).collect();
+    let calls: Vec<_> = rows.iter().map(|row| format!("show({})", typed_atoms::call(&row.expression))).collect();
+    rows::check(&rows, &typed::print("atoms", typed_atoms::PRELUDE, &calls), true);
 }
 
 #[cfg(feature = "cli")]

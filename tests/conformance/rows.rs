@@ -47,7 +47,7 @@ fn dynamic_integers(text: &str) -> usize {
         .count()
 }
 
-fn without_marks(text: &str) -> String {
+pub fn without_marks(text: &str) -> String {
     let mut kept = text.to_owned();
     "0123456789-".chars().for_each(|c| kept = kept.replace(&format!("_{c}"), &c.to_string()));
     kept
@@ -72,14 +72,22 @@ fn is_the_same_share(got: &DynTerm, wanted: &DynTerm) -> bool {
 
 impl Row {
     pub fn may_refuse(&self) -> bool {
-        self.expected.starts_with("error") || self.file == "unsound" || self.typed_may_refuse
+        self.expected.starts_with("error") || self.typed_may_refuse
     }
 
     /// Whether `answer` is right. A typed one has the underscores of static integers.
     pub fn accepts(&self, answer: &str, typed: bool) -> bool {
         if answer.starts_with("error: ") {
-            let same_kind = answer.starts_with(&format!("{}: ", self.expected));
-            return same_kind || self.expected == "error" || self.file == "unsound" || (typed && self.typed_may_refuse);
+            let has_kind = |kind: &str| answer.starts_with(&format!("{kind}: "));
+            // The header of `unsound.tsv` lets a row with dynamic integers fail a check of one leaf first.
+            let fails_earlier = self.file == "unsound"
+                && self.expected.starts_with("error")
+                && dynamic_integers(&self.expression) > 0
+                && (has_kind("error: shape-divisibility") || has_kind("error: stride-divisibility"));
+            return has_kind(&self.expected)
+                || self.expected == "error"
+                || fails_earlier
+                || (typed && self.typed_may_refuse);
         }
         if self.file == "atoms" {
             return is_the_same_share(&answer.parse().unwrap(), &self.expected.parse().unwrap());

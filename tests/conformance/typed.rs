@@ -84,20 +84,21 @@ fn show_result(result: Result<impl Term, Error>) { result.map_or_else(|error| pr
 
 /// The printed result of each expression. One that is marked may refuse.
 pub fn run(name: &str, cases: &[(&str, bool)]) -> Vec<String> {
-    let program = |cases: &[(&str, bool)]| {
-        let function = |(index, &(expression, fallible)): (usize, &(&str, bool))| {
-            let call = call(expression, fallible);
-            let show = if fallible {
-                "show_result"
-            } else if call.starts_with("Basis") {
-                "show_basis"
-            } else {
-                "show"
-            };
-            format!("fn case{index}() {{ {show}({call}) }}\n")
-        };
+    let statement = |&(expression, fallible): &(&str, bool)| match call(expression, fallible) {
+        call if fallible => format!("show_result({call})"),
+        call if call.starts_with("Basis") => format!("show_basis({call})"),
+        call => format!("show({call})"),
+    };
+    print(name, "", &cases.iter().map(statement).collect::<Vec<_>>())
+}
+
+/// The line that each statement prints. `items` go before them.
+pub fn print(name: &str, items: &str, cases: &[String]) -> Vec<String> {
+    let program = |cases: &[String]| {
+        let functions: String =
+            (0..).zip(cases).map(|(index, case)| format!("fn case{index}() {{ {case} }}\n")).collect();
         let calls: String = (0..cases.len()).map(|index| format!("case{index}(); ")).collect();
-        format!("{PRELUDE}{}fn main() {{ {calls}}}\n", cases.iter().enumerate().map(function).collect::<String>())
+        format!("{PRELUDE}{items}{functions}fn main() {{ {calls}}}\n")
     };
     let programs: Vec<_> = cases.chunks(CASES_PER_PROGRAM).map(program).collect();
     let scratch = Scratch::new(name, &programs);
