@@ -1,6 +1,7 @@
 """Has sentryward prove that the compiled kernels have no race, and that all but attention equal their references.
 
-A proof holds for every schedule and all values, as real numbers, at the sizes below. Each planted bug must be found.
+A proof holds for every schedule and all values, as real numbers, at the sizes below. Each bug is planted in a claim that is
+proved as well, so only the bug can be why its proof fails.
 """
 
 import json
@@ -16,8 +17,6 @@ from typing import Any
 from sentryward import verify
 
 Json = dict[str, Any]
-# The results of an analysis that ran to its end and failed. Any other means that the prover could not read the kernel.
-FINDINGS = ("potential_race", "equivalence_not_proven")
 
 
 @dataclass(frozen=True)
@@ -75,14 +74,16 @@ def attention(length: int) -> Claim:
 CLAIMS = [
     *(copy(67, 68, 0), copy(64, 64, 4), transpose(33, 70), gemm(131, 3, 9), gemm(2, 130, 17)),
     *(hgemm(128, 128, 8), hgemm(131, 5, 40), hgemm(3, 133, 8), hgemm(3, 5, 264), attention(131)),
+    *(hgemm(3, 5, 16), attention(67)),
 ]
+RACE, WRONG_VALUE = "a dropped barrier", "a wrong index"
 # Each is a name, a claim, and a change to the first match in that entry's PTX.
 PLANTED = [
-    ("a wrong index", transpose(33, 70), r"(xor\.b32\s+(%r\d+),[^;]*;)", r"\1 xor.b32 \2, \2, 1;"),
-    ("a dropped barrier", transpose(33, 70), r"bar\.sync[^;]*;", ""),
-    ("a wrong index", hgemm(3, 5, 16), r"(ldmatrix[^;]*\[(%r\d+)\];)", r"xor.b32 \2, \2, 16; \1"),
-    ("a dropped barrier", hgemm(3, 5, 16), r"bar\.sync[^;]*;", ""),
-    ("a dropped barrier", attention(67), r"bar\.sync[^;]*;", ""),
+    (WRONG_VALUE, transpose(33, 70), r"(xor\.b32\s+(%r\d+),[^;]*;)", r"\1 xor.b32 \2, \2, 1;"),
+    (RACE, transpose(33, 70), r"bar\.sync[^;]*;", ""),
+    (WRONG_VALUE, hgemm(3, 5, 16), r"(ldmatrix[^;]*\[(%r\d+)\];)", r"xor.b32 \2, \2, 16; \1"),
+    (RACE, hgemm(3, 5, 16), r"bar\.sync[^;]*;", ""),
+    (RACE, attention(67), r"bar\.sync[^;]*;", ""),
 ]
 
 
@@ -161,10 +162,23 @@ def prove(ptx: str, claim: Claim) -> bool:
     return holds
 
 
+def has_other_values(found: Json) -> bool:
+    """The prover gives no counterexample. So this asks that it compared every output to the end, and some differ."""
+    compared = found.get("equivalence") or {}
+    return (
+        found["result"] == "equivalence_not_proven"
+        and [diagnostic["code"] for diagnostic in found["diagnostics"]] == ["not_proven"]
+        and compared["definedness"]["status"] == "proved"
+        and compared["equivalent_families"] < compared["finished_families"] == compared["definedness"]["proved_families"]
+    )
+
+
 def refute(ptx: str, bug: str, claim: Claim, pattern: str, change: str) -> bool:
     entry = entry_of(ptx, claim.entry)
-    found = report(ptx.replace(entry, re.sub(pattern, change, entry, count=1)), claim)
-    is_found = found["result"] in FINDINGS
+    changed, count = re.subn(pattern, change, entry, count=1)
+    assert count == 1 and claim in CLAIMS
+    found = report(ptx.replace(entry, changed), claim)
+    is_found = found["result"] == "potential_race" if bug == RACE else has_other_values(found)
     why = "" if is_found else f"NOT FOUND {json.dumps(found['diagnostics'])[:1000]}"
     print(f"{claim.entry} with {bug}: {found['result']} {why}", flush=True)
     return is_found

@@ -36,6 +36,8 @@ pub enum ErrorKind {
     Limit,
     /// Text is not in the notation.
     Syntax,
+    /// A [`Multiple`](crate::Multiple) is no positive multiple of its divisor.
+    NotAMultiple,
 }
 
 impl ErrorKind {
@@ -58,6 +60,7 @@ impl ErrorKind {
             Self::Overflow => "overflow",
             Self::Limit => "limit",
             Self::Syntax => "syntax",
+            Self::NotAMultiple => "not-a-multiple",
         }
     }
 
@@ -81,8 +84,15 @@ pub struct Fault {
     /// A sentence with up to two `{}`.
     pub text: &'static str,
     pub numbers: [i64; 2],
-    /// Whether leaves that continue each other had to stay apart, because of their types.
-    pub unmerged: bool,
+    /// What kept apart two leaves that continue each other.
+    pub unmerged: Option<Obstacle>,
+}
+
+/// An integer whose type cannot hold the value that merging two leaves would give it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Static,
+    Multiple,
 }
 
 impl Fault {
@@ -108,7 +118,11 @@ impl Fault {
     }
 
     pub const fn new(kind: ErrorKind, text: &'static str, a: i64, b: i64) -> Fault {
-        Fault { kind, text, numbers: [a, b], unmerged: false }
+        Fault { kind, text, numbers: [a, b], unmerged: None }
+    }
+
+    pub const fn not_a_multiple(value: i64, divisor: u32) -> Fault {
+        Fault::new(ErrorKind::NotAMultiple, "{} is no positive multiple of {}", value, divisor as i64)
     }
 
     pub const fn negative_extent(extent: i64) -> Fault {

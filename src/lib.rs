@@ -16,6 +16,7 @@
 //! | To | See |
 //! |---|---|
 //! | make a layout | [`layout!`], [`Layout`], [`ComposedLayout`], [`Swizzle`] |
+//! | say that a dynamic integer has a divisor | [`Multiple`] |
 //! | find an operation and its law | [`AnyLayout`] |
 //! | compute with shapes and static integers | [`tuple`](mod@tuple), [`integer`] |
 //! | read and write memory | [`tensor`] |
@@ -74,7 +75,7 @@ pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, 
 pub use layout::{ceil_div, compatible, congruent, crd2idx, identity_composition, idx2crd};
 pub use layout::{integer, tuple};
 pub use layout::{try_ceil_div, try_compatible, try_crd2idx, try_identity_composition, try_idx2crd};
-pub use term::{BitSwizzle, ComposedLayout, FromFn, Int, Layout, Neg, Refused, Vector, Wide, Xor};
+pub use term::{BitSwizzle, ComposedLayout, FromFn, Int, Layout, Multiple, Neg, Refused, Vector, Wide, Xor};
 #[cfg(feature = "alloc")]
 pub use {dynamic::DynLayout, dynamic::DynOffsets, dynamic::DynTerm, dynamic::Operand, picture::Picture};
 

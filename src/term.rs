@@ -18,6 +18,32 @@ pub struct Wide<Thousands, Units>(pub(crate) PhantomData<(Thousands, Units)>);
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Neg<Magnitude>(pub(crate) PhantomData<Magnitude>);
 
+/// A dynamic integer that is known to be one of `N`, `2 * N`, `3 * N` and so on. It goes wherever a plain `I` does.
+///
+/// The algebra carries the divisor into its results, and whatever the divisor decides becomes static. So a tile that
+/// divides such an extent needs no mask, and such a stride keeps vectors aligned. It is CuTe DSL's `assume(k, divby=N)`,
+/// but tested. An extent that may be 0 needs a plain integer.
+///
+/// `N` is any positive number that has an [`Int`], and `I` is `i32`, `u32`, `i64`, `isize` or `usize`. It prints as its
+/// value, and in a compile error as `?{div=N}`.
+///
+/// ```
+/// use cute_algebra::{Multiple, prelude::*};
+///
+/// let k = Multiple::<8>::new(40);
+/// let size: Multiple<32> = layout!((k, 4)).typed_size();
+/// assert_eq!(size.get(), 160);
+///
+/// let data = vec![0.0; 160];
+/// for tile in View::new(&data, layout!((k, 4))).tiles(shape!(8, 2)) {
+///     let _: View<f32, _, cute_algebra::tensor::Full> = tile;
+/// }
+/// ```
+#[derive(Clone, Copy, Hash)]
+#[repr(transparent)]
+#[allow(clippy::derived_hash_with_manual_eq, reason = "two of one type are equal if their integers are")]
+pub struct Multiple<const N: usize, I = i32>(pub(crate) I);
+
 /// A coordinate stride, as the tuple of its components: `2@1` is `Vector((int!(0), int!(2)))`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Vector<Components>(pub Components);
@@ -33,7 +59,9 @@ pub struct Xor<Mask>(pub Mask);
 #[derive(Clone, Copy, Hash)]
 #[must_use]
 pub struct Layout<S, D> {
-    pub(crate) shape: S,
+    // Only a public field lets the compiler see that a refused layout has no values, and so warn of it in an editor.
+    #[doc(hidden)]
+    pub __shape: S,
     pub(crate) stride: D,
 }
 
@@ -46,7 +74,8 @@ pub struct Layout<S, D> {
 pub struct ComposedLayout<F, O, I> {
     pub(crate) outer: F,
     pub(crate) offset: O,
-    pub(crate) inner: I,
+    #[doc(hidden)]
+    pub __inner: I,
 }
 
 /// A swizzle whose three numbers are types. Name it through [`Swizzle`](crate::Swizzle).
@@ -87,7 +116,7 @@ impl<Guide, Room> core::fmt::Debug for Edge<Guide, Room> {
 }
 
 /// What an operation gives when its static parts violate a condition. It has no values, so nothing can build it.
-pub struct Refused<Cause>(pub(crate) Infallible, PhantomData<fn() -> Cause>);
+pub struct Refused<Cause>(#[doc(hidden)] pub Infallible, PhantomData<fn() -> Cause>);
 
 impl<Cause> Clone for Refused<Cause> {
     fn clone(&self) -> Self {

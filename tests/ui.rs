@@ -2,12 +2,15 @@
 //!
 //! Each failing line ends in `// twin: OLD => NEW`. With those replacements made, the file must compile and run. The
 //! `.stderr` files hold the messages, and `TRYBUILD=overwrite` rewrites them.
+//!
+//! The compiler drops the code after a refused layout, so each such line has a branch of its own. The files allow the
+//! warning that an editor shows there, and the tests of that warning turn it on again.
 
 #[path = "support/scratch.rs"]
 mod scratch;
 
 use scratch::Scratch;
-use std::{env, ffi::OsStr, fs};
+use std::{env, ffi::OsStr, fs, io::Write, process::Command};
 
 const TWIN: &str = " // twin: ";
 /// What stands before one of our messages.
@@ -20,6 +23,30 @@ const IN_RUSTC_WORDS: [&str; 4] = ["type_check.rs", "element_type.rs", "literal.
 const CALLERS_TYPES: [&str; 3] = ["while instantiating", "Term>::STATIC` failed", "`Accepted` is not implemented"];
 /// Their operands alone are wider than a line.
 const HUGE_OPERANDS: [&str; 3] = ["atoms.rs", "limits.rs", "own_atoms.rs"];
+
+/// The compiler whose words the `.stderr` files hold.
+const RECORDED_WITH: &str = "rustc 1.95.";
+/// An editor marks a call whose result has no values, and the test holds that it marks exactly those. These calls give a
+/// number, a tensor, or a type that is spelled out before anything is checked.
+const GIVE_NO_REFUSED_TERM: [&str; 15] = [
+    ".at(",
+    ".size(",
+    ".cosize(",
+    ".max_offset(",
+    ".min_offset(",
+    ".max_common_vector(",
+    "compatible(",
+    ".to_array(",
+    ".slice_and_offset(",
+    ".domain_offset(",
+    "View::new",
+    "Fragment::new",
+    "= Swizzle::",
+    "ComposedLayout::new(layout!(8), ..,",
+    "Multiple::<0>",
+];
+/// A limit is tested on a finished type, which so has values. Only a tuple that is too long cannot be spelled.
+const PAST_A_LIMIT: [&str; 3] = ["past the limit of 2^40", "past the limit of depth", "leaves are past the limit"];
 
 struct Case {
     name: String,
@@ -47,6 +74,10 @@ impl Case {
         lines.map(|(number, _)| (number, error_at(&self.expected, &format!("ui-tests/{}:{number}:", self.name))))
     }
 
+    fn with_warnings(source: &str) -> String {
+        source.replace("#![allow(unreachable_code)]", "").replace("#![allow(unreachable_code, deprecated)]", "")
+    }
+
     fn twin(&self) -> String {
         let change = |line: &str| {
             let Some((code, change)) = line.split_once(TWIN) else { return format!("{line}\n") };
@@ -54,7 +85,7 @@ impl Case {
             assert!(code.contains(old), "{line}");
             format!("{}\n", code.replacen(old, new, 1))
         };
-        self.source.lines().map(change).collect()
+        Case::with_warnings(&self.source.lines().map(change).collect::<String>())
     }
 }
 
@@ -80,25 +111,56 @@ fn each_case_fails_with_our_message_at_its_line() {
             let error = error_at(&output, &format!("refused-{index}.rs:{line}:"));
             assert!(error.contains(gist(expected)), "{}:{line}: expected {}, not {error}", case.name, gist(expected));
         }
+        let errors = output.split("error[").filter(|error| error.contains(&format!("refused-{index}.rs:")));
+        assert_eq!(errors.count(), case.failures().count(), "{} has more errors than mistakes", case.name);
     }
 }
 
 #[test]
-fn each_twin_runs() {
+fn an_editor_marks_each_refused_layout_with_its_kind() {
+    let cases: Vec<_> = Case::all().into_iter().filter(|case| case.source.contains("unreachable_code")).collect();
+    let sources: Vec<_> = cases.iter().map(|case| Case::with_warnings(&case.source)).collect();
+    let output = Scratch::new("checked", &sources).errors(&["check", "--keep-going", "--jobs=1", "--color=never"]);
+    let mut wrong = Vec::new();
+    for (index, case) in cases.iter().enumerate() {
+        for (line, error) in case.failures() {
+            let (place, code) = (format!("checked-{index}.rs:{line}:"), case.source.lines().nth(line - 1).unwrap());
+            let kind = gist(error).split(": ").next().unwrap();
+            let spellings = [format!("refused<{}<", kind.replace('-', "")), format!("`: {kind}: ")];
+            let mut reports = output.split("\n\n").filter(|report| report.contains(&place));
+            let is_marked = reports.any(|report| spellings.iter().any(|kind| report.to_lowercase().contains(kind)));
+            let has_values = GIVE_NO_REFUSED_TERM.iter().any(|call| code.split(TWIN).next().unwrap().contains(call))
+                || PAST_A_LIMIT.iter().any(|words| gist(error).contains(words));
+            if is_marked == has_values {
+                wrong.push(format!("{}:{line} is marked: {is_marked}: {code}", case.name));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn each_twin_runs_and_has_no_warning() {
     let twins: Vec<_> = Case::all().iter().map(Case::twin).collect();
     let scratch = Scratch::new("twin", &twins);
-    scratch.cargo(&["build"]);
+    assert_eq!(scratch.errors(&["build"]), "");
     (0..twins.len()).for_each(|index| drop(scratch.cargo(&["run", "--bin", &format!("twin-{index}")])));
 }
 
-/// The words around a message change with the compiler, so only CI and `TRYBUILD` compare them.
+/// The words around a message change with the compiler, so only the one that wrote them can compare them.
 #[test]
 fn the_whole_output_is_as_recorded() {
-    if env::var_os("CI").or(env::var_os("TRYBUILD")).is_some() {
+    let version =
+        Command::new(env::var_os("RUSTC").unwrap_or("rustc".into())).arg("--version").output().unwrap().stdout;
+    if version.starts_with(RECORDED_WITH.as_bytes()) || env::var_os("TRYBUILD").is_some() {
         let tests = trybuild::TestCases::new();
         tests.compile_fail("ui-tests/*.rs");
         // A case that passes makes trybuild build the others, not only check them.
         tests.pass("examples/generic_chain.rs");
+    } else {
+        assert!(env::var_os("CUTE_ALL_ROWS").is_none(), "the full run needs {RECORDED_WITH}");
+        // The test harness would swallow `eprintln!`.
+        writeln!(std::io::stderr(), "skipped: ui-tests/*.stderr are compared only under {RECORDED_WITH}x").unwrap();
     }
 }
 

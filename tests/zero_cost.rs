@@ -68,3 +68,19 @@ fn both_do_the_same_to_a_tile() {
 fn full_tiles_cost_no_instructions() {
     compare("benches/src/tile.rs", "BODIES", tile::BODIES.iter().map(|body| body.0));
 }
+
+#[test]
+#[allow(unsafe_code)]
+fn a_walk_over_tiles_that_divide_costs_no_instructions() {
+    use cute_algebra::{Multiple, prelude::*};
+
+    let (mut by_layout, mut by_hand) = ([1.0; 16 * 12], [1.0; 16 * 12]);
+    tile::WALKS.0(&mut ViewMut::new(
+        &mut by_layout,
+        layout!(({ Multiple::<8, i64>::new(16) }, { Multiple::<4, i64>::new(12) })),
+    ));
+    // SAFETY: the tiles divide the matrix.
+    unsafe { tile::WALKS.1(&mut (by_hand.as_mut_ptr(), 16, 12)) };
+    assert_eq!((by_layout, by_hand), ([2.0; 16 * 12], [2.0; 16 * 12]));
+    compare("benches/src/tile.rs", "WALKS", ["walk"].into_iter());
+}

@@ -1,4 +1,5 @@
 //! A refused result has no default either.
+#![allow(unreachable_code)]
 use cute_algebra::prelude::*;
 
 type Left = layout_type!((4, 6, 8) : (2, 3, 5));

@@ -21,6 +21,7 @@ fn kernel(machine: &impl Machine) {
     let (from, mut data) = (Fragment::new(layout!(3), 0), [0; 32]);
     let _ = TiledCopy::new(Own::<_, _, false>(three, layout!((3, 1))), shares); // twin: layout!((3, 1)) => three
     let mut swizzled = ViewMut::new(&mut data, layout!(3).then(Swizzle::<1, 2, 1>::new()));
+    fill(&mut swizzled, 0);
     TiledCopy::new(Own::<_, _, false>(three, three), shares).copy(machine, &from, &mut swizzled); // twin: swizzled => from.clone()
     TiledCopy::new(Own::<_, _, true>(three, three), shares).copy(machine, &from, &mut from.clone()); // twin: true => false
 }

@@ -3,6 +3,7 @@ use cute_algebra::prelude::*;
 
 fn main() {
     let (mut data, four) = ([0; 64], 4);
+    assert_eq!(four, 4);
     let _ = Fragment::new(layout!((2, four)), 0_u8); // twin: four => 4
     let _ = Fragment::new(layout!(65537), 0_u8); // twin: 65537 => 65536
     let _ = Fragment::new(layout!(4 : -1), 0_u8); // twin: -1 => 1

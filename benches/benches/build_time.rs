@@ -1,4 +1,4 @@
-//! CPU seconds to build the same programs with this crate, with its first release, and with C++ CuTe.
+//! CPU seconds to build the same programs with this crate, with its last release, and with C++ CuTe.
 //!
 //! It needs `git`, `g++`, and the tools that `gpu/install-tools` installs. The argument `kernels` or `layouts` runs one half.
 
@@ -8,7 +8,7 @@ use std::{fs, process::Command};
 
 const CASES: usize = 100;
 const ROUNDS: usize = 3;
-const FIRST_RELEASE: &str = "3d99b68";
+const RELEASE: &str = "c90a848";
 const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// The user and system time of a command and all that it starts.
@@ -96,21 +96,24 @@ fn main() {
     fs::create_dir_all(scratch().join("src/kernels")).unwrap();
     let left_out = |half: &str| std::env::args().any(|argument| argument == half);
     if !left_out("layouts") {
-        against_the_first_release();
+        against_the_release();
     }
     if !left_out("kernels") {
         against_cpp();
     }
 }
 
-fn against_the_first_release() {
-    let unpack = format!("mkdir -p released && git -C {LIBRARY:?} archive {FIRST_RELEASE} | tar xm -C released");
+fn against_the_release() {
+    let unpack = format!("mkdir -p released && git -C {LIBRARY:?} archive {RELEASE} | tar xm -C released");
     cpu_seconds(Command::new("sh").args(["-c", &unpack]));
     fs::write(scratch().join("src/kernels/gemm.rs"), include_str!("../../examples/kernels/gemm.rs")).unwrap();
-    let programs = [include_str!("../../examples/gemm.rs"), include_str!("../../examples/many_tiles.rs")];
+    let compose = |[a, b]: &[DynLayout; 2]| format!("layout!({a}).composition(layout!({b})).at(i)");
+    let divide = |case| format!("layout!((m, n) : (d, 1)).zipped_divide(shape!({}, 4)).at(i)", 8 * (case + 1));
+    let layouts = program(&compositions().iter().map(compose).take(50).chain((0..50).map(divide)).collect::<Vec<_>>());
+    let programs = [include_str!("../../examples/gemm.rs"), include_str!("../../examples/many_tiles.rs"), &layouts];
     for profile in ["dev", "release"] {
         // The two take turns, so that a slow minute of the machine hits both.
-        let mut best = [[f64::INFINITY; 2]; 3];
+        let mut best = [[f64::INFINITY; 2]; 4];
         for _ in 0..ROUNDS {
             for (side, library) in [LIBRARY, "released"].into_iter().enumerate() {
                 depend_on(library);
@@ -120,8 +123,8 @@ fn against_the_first_release() {
                 }
             }
         }
-        for (name, [ours, theirs]) in ["the crate from cold", "gemm", "many_tiles"].into_iter().zip(best) {
-            println!("{name}, {profile}: {ours:.1} s, {FIRST_RELEASE} {theirs:.1} s, ratio {:.2}", ours / theirs);
+        for (name, [ours, theirs]) in ["the crate from cold", "gemm", "many_tiles", "layouts"].into_iter().zip(best) {
+            println!("{name}, {profile}: {ours:.1} s, {RELEASE} {theirs:.1} s, ratio {:.2}", ours / theirs);
         }
     }
 }

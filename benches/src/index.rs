@@ -1,7 +1,7 @@
 //! Index functions, each through layouts and by hand. `tests/zero_cost.rs` counts their instructions, and the `index`
 //! benchmark times them.
 
-use cute_algebra::prelude::*;
+use cute_algebra::{Multiple, prelude::*};
 
 /// A function of six small positive integers.
 pub type Function = fn(i32, i32, i32, i32, i32, i32) -> isize;
@@ -17,6 +17,17 @@ fn repeat(turns: i32, function: impl Fn(i32, i32, i32, i32, i32, i32) -> isize) 
     }
 }
 
+/// A multiple of 8, made of any small positive integer. The optimiser drops the test.
+#[inline(always)]
+fn eightfold(number: i32) -> Multiple<8> {
+    Multiple::new(by_eight(number))
+}
+
+#[inline(always)]
+fn by_eight(number: i32) -> i32 {
+    (number & 0xff8) + 8
+}
+
 macro_rules! pairs {
     ($($name:ident $arguments:tt $by_layout:block $by_hand:block)*) => {
         mod by_layout {
@@ -25,6 +36,7 @@ macro_rules! pairs {
         }
 
         mod by_hand {
+            use super::by_eight;
             $(pairs!(@function "by_hand_" $name $arguments $by_hand);)*
         }
 
@@ -85,6 +97,14 @@ pairs! {
     number_of_tiles(rows, cols, _, _, _, _)
     { layout!((rows, cols) : (cols, 1)).zipped_divide(shape!(128, 64)).mode::<1>().size() as isize }
     { ((rows as u32).div_ceil(128) * (cols as u32).div_ceil(64)) as i32 as isize }
+
+    composition_of_a_multiple(m, n, pitch, i, _, _)
+    { layout!(({ eightfold(m) }, n) : (1, pitch)).composition(layout!(4 : 2)).at(i) }
+    { let _ = (m, n, pitch); (i * 2) as isize }
+
+    tiles_of_multiples(rows, cols, _, _, _, _)
+    { layout!(({ eightfold(rows) }, { eightfold(cols) })).zipped_divide(shape!(8, 4)).mode::<1>().size() as isize }
+    { ((by_eight(rows) as u32 / 8) * (by_eight(cols) as u32 / 4)) as i32 as isize }
 
     dynamic_index(m, n, x, y, z, i)
     { layout!((m, n, 1) : (x, y, z)).at(i) }

@@ -2,7 +2,7 @@
 //! counts their instructions, and the `tile` benchmark times them.
 #![allow(unsafe_code)]
 
-use cute_algebra::prelude::*;
+use cute_algebra::{Multiple, prelude::*};
 
 const ROWS: usize = 8;
 const COLS: usize = 4;
@@ -73,6 +73,34 @@ pub fn on_full_tiles(body: Body, by_hand: bool, (rows, cols): (usize, usize), so
     for (from, to) in View::new(source, layout).tiles(tile).zip(ViewMut::new(target, layout).tiles(tile)) {
         if let (Tile::Full(from), Tile::Full(mut to)) = (from.classify(), to.classify()) {
             body.0(&from, &mut to);
+        }
+    }
+}
+
+/// A column-major matrix that its tiles divide.
+type Whole<'a> = ViewMut<'a, f32, layout_type!((Multiple<8, i64>, Multiple<4, i64>))>;
+
+/// Each walk over all the tiles of such a matrix, through tensors and through pointers.
+pub static WALKS: (fn(&mut Whole), unsafe fn(&mut (*mut f32, usize, usize))) = (by_layout_walk, by_hand_walk);
+
+// SAFETY: the prefix makes this name unique.
+#[unsafe(no_mangle)]
+fn by_layout_walk(matrix: &mut Whole) {
+    matrix
+        .view_mut()
+        .tiles(shape!(const ROWS, const COLS))
+        .for_each(|mut tile| tile.map_inplace(|value| *value *= 2.0));
+}
+
+// SAFETY: the prefix makes this name unique.
+#[unsafe(no_mangle)]
+unsafe fn by_hand_walk(&mut (start, rows, cols): &mut (*mut f32, usize, usize)) {
+    for j in 0..cols / COLS {
+        for i in 0..rows / ROWS {
+            for col in 0..COLS {
+                // SAFETY: the tiles divide the matrix.
+                (0..ROWS).for_each(|row| unsafe { *start.add((j * COLS + col) * rows + i * ROWS + row) *= 2.0 });
+            }
         }
     }
 }

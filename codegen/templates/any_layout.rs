@@ -303,7 +303,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// ```
     #[inline(always)]
     fn then<F: OuterFunction>(self, outer: F) -> ComposedLayout<F, Int<0>, Self> {
-        ComposedLayout { outer, offset: Int, inner: self }
+        ComposedLayout { outer, offset: Int, __inner: self }
     }
 
     /// The same layout with its rank and all its numbers at run time.

@@ -1,7 +1,11 @@
 // ../src/hgemm.rs in C++ CuTe, with the same parameters, tiles and algorithm.
+//
+// The ragged kernel hoists its predicates as CUTLASS's multistage main loop does: the tiles along k are moved back so that
+// only the first is ragged, and the main loop tests rows alone. The whole one has none, as CuTe's sgemm_sm80.cu.
 #include <cute/tensor.hpp>
 
-extern "C" __global__ void hgemm(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
+template <bool ragged>
+static __device__ __forceinline__ void multiply(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
   using namespace cute;
   extern __shared__ __align__(128) half_t hgemm_memory[];
   __builtin_assume(threadIdx.x < 128);
@@ -11,19 +15,26 @@ extern "C" __global__ void hgemm(cute::half_t const* a, cute::half_t const* b, f
   Tensor staged_a = make_tensor(make_smem_ptr(hgemm_memory), staging);
   Tensor staged_b = make_tensor(make_smem_ptr(hgemm_memory + 3 * 8192), staging);
   auto mma = make_tiled_mma(SM80_16x8x16_F32F16F16F32_TN{}, Layout<Shape<_2, _2, _1>>{}, Tile<_32, _32, _16>{});
-  auto loader = make_tiled_copy(Copy_Atom<SM80_CP_ASYNC_CACHEGLOBAL_ZFILL<uint128_t>, half_t>{},
-                                Layout<Shape<_16, _8>, Stride<_8, _1>>{}, Layout<Shape<_1, _8>>{});
+  using Load = conditional_t<ragged, SM80_CP_ASYNC_CACHEGLOBAL_ZFILL<uint128_t>, SM80_CP_ASYNC_CACHEGLOBAL<uint128_t>>;
+  auto loader = make_tiled_copy(Copy_Atom<Load, half_t>{}, Layout<Shape<_16, _8>, Stride<_8, _1>>{}, Layout<Shape<_1, _8>>{});
   auto reader_a = make_tiled_copy_A(Copy_Atom<SM75_U32x4_LDSM_N, half_t>{}, mma);
   auto reader_b = make_tiled_copy_B(Copy_Atom<SM75_U32x4_LDSM_N, half_t>{}, mma);
 
-  auto loads_of = [&](auto whole, int tile) {
+  int shift = ragged ? -(-k & 63) : 0;
+  auto loads_of = [&](half_t const* matrix, int rows, int tile) {
+    Tensor whole = make_tensor(make_gmem_ptr(matrix + shift), make_shape(rows, k), LayoutRight{});
     return loader.get_slice(thread).partition_S(local_tile(whole, Shape<_128, _64>{}, make_coord(tile, _)));
   };
-  auto a_extents = make_shape(m, k), b_extents = make_shape(n, k), c_extents = make_shape(m, n);
-  Tensor a_loads = loads_of(make_tensor(make_gmem_ptr(a), a_extents, LayoutRight{}), down);
-  Tensor b_loads = loads_of(make_tensor(make_gmem_ptr(b), b_extents, LayoutRight{}), across);
-  Tensor a_coords = loads_of(make_identity_tensor(a_extents), down);
-  Tensor b_coords = loads_of(make_identity_tensor(b_extents), across);
+  Tensor a_loads = loads_of(a, m, down);
+  Tensor b_loads = loads_of(b, n, across);
+  Tensor places = loader.get_slice(thread).partition_S(make_identity_tensor(Shape<_128, _64>{}));
+  Tensor a_rows = make_tensor<bool>(size<1>(places));
+  Tensor b_rows = make_tensor<bool>(size<1>(places));
+  CUTE_UNROLL
+  for (int row = 0; row < size(a_rows); ++row) {
+    a_rows(row) = get<0>(places(0, row, 0)) < m - 128 * down;
+    b_rows(row) = get<0>(places(0, row, 0)) < n - 128 * across;
+  }
   Tensor into_a = loader.get_slice(thread).partition_D(staged_a);
   Tensor into_b = loader.get_slice(thread).partition_D(staged_b);
   Tensor from_a = reader_a.get_slice(thread).partition_S(staged_a);
@@ -35,28 +46,42 @@ extern "C" __global__ void hgemm(cute::half_t const* a, cute::half_t const* b, f
   Tensor sums = partition_fragment_C(mma, Shape<_128, _128>{});
   clear(sums);
 
-  int steps = size<3>(a_loads);
-  auto load_one = [&](auto const& loads, auto const& coords, auto extents, auto& into, int step, int stage) {
-    CUTE_UNROLL
-    for (int row = 0; row < size<1>(loads); ++row) {
-      cute::copy(loader.with(elem_less(coords(0, row, 0, step), extents)), loads(_, row, 0, step), into(_, row, 0, stage));
+  int steps = size<3>(a_loads), left_to_load = steps, next = 0;
+  auto load_one = [&](auto const& loads, auto const& rows, auto& into, bool in_k, int stage) {
+    if constexpr (ragged) {
+      CUTE_UNROLL
+      for (int row = 0; row < size(rows); ++row) {
+        cute::copy(loader.with(rows(row) && in_k), loads(_, row, 0, next), into(_, row, 0, stage));
+      }
+    } else {
+      cute::copy(loader, loads(_, _, _, next), into(_, _, _, stage));
     }
   };
-  auto load = [&](int step, int stage) {
-    step = ::min(step, steps - 1);
-    load_one(a_loads, a_coords, a_extents, into_a, step, stage);
-    load_one(b_loads, b_coords, b_extents, into_b, step, stage);
+  auto load = [&](int stage, bool in_k) {
+    load_one(a_loads, a_rows, into_a, in_k, stage);
+    load_one(b_loads, b_rows, into_b, in_k, stage);
     cp_async_fence();
+    --left_to_load;
+    if constexpr (ragged) {
+      // Past the end it loads nothing, since the first tile starts before the matrix.
+      ++next;
+      if (left_to_load == 0) {
+        clear(a_rows);
+        clear(b_rows);
+      }
+    } else if (left_to_load > 0) {
+      ++next;
+    }
   };
   auto read = [&](int quarter, int stage) {
     cute::copy(reader_a, from_a(_, _, quarter, stage), left_reads(_, _, quarter));
     cute::copy(reader_b, from_b(_, _, quarter, stage), right_reads(_, _, quarter));
   };
 
-  if (steps > 0) {
+  if (!ragged || steps > 0) {
     int reading = 0, writing = 2;
-    load(0, 0);
-    load(1, 1);
+    load(0, get<1>(places(0, 0, 0)) >= -shift);
+    load(1, true);
     cp_async_wait<1>();
     __syncthreads();
     read(0, reading);
@@ -71,21 +96,30 @@ extern "C" __global__ void hgemm(cute::half_t const* a, cute::half_t const* b, f
           reading = reading < 2 ? reading + 1 : 0;
         }
         read((quarter + 1) % 4, reading);
-        if (quarter == 0) load(step + 2, writing);
+        if (quarter == 0) load(writing, true);
         cute::gemm(mma, left(_, _, quarter), right(_, _, quarter), sums);
       }
     }
     cp_async_wait<0>();
   }
 
+  auto c_extents = make_shape(m, n);
   auto share_of = [&](auto whole) {
     return mma.get_slice(thread).partition_C(local_tile(whole, Shape<_128, _128>{}, make_coord(down, across)));
   };
   Tensor share = share_of(make_tensor(make_gmem_ptr(c), c_extents, LayoutRight{}));
   Tensor coords = share_of(make_identity_tensor(c_extents));
-  if (n % 2 == 0 && elem_less(coords(size(coords) - Int<1>{}), c_extents)) {
+  if (!ragged || (n % 2 == 0 && elem_less(coords(size(coords) - Int<1>{}), c_extents))) {
     cute::copy(AutoVectorizingCopyWithAssumedAlignment<64>{}, sums, share);
   } else {
     copy_if(lazy::transform(coords, [&](auto coord) { return elem_less(coord, c_extents); }), sums, share);
   }
+}
+
+extern "C" __global__ void hgemm(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
+  multiply<true>(a, b, c, m, n, k);
+}
+
+extern "C" __global__ void hgemm_whole(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
+  multiply<false>(a, b, c, m, n, k);
 }

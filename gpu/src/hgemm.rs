@@ -1,7 +1,7 @@
 //! `C = A·Bᵀ` in f16 on tensor cores. `docs/tensor-cores.md` builds it step by step.
 
 use core::hint::assert_unchecked;
-use cute_algebra::{atom::*, prelude::*};
+use cute_algebra::{Multiple, atom::*, prelude::*};
 
 /// The threads in a block: two by two warps.
 pub const THREADS: i32 = 128;
@@ -9,7 +9,6 @@ pub const THREADS: i32 = 128;
 pub const SHARED_BYTES: usize = 98304;
 /// The `(m, n, k)` that one block multiplies in one step.
 pub const TILE: shape_type!(128, 128, 64) = shape!(128, 128, 64);
-const STAGES: i32 = 3;
 
 /// Three tiles of A, or of B. The swizzle puts the eight rows of an `ldmatrix` in different banks.
 #[inline(always)]
@@ -40,9 +39,9 @@ pub fn kernel(
     let mut sums = mma.fragment_c(shape!(128, 128)); // (values, rows, columns)
 
     let steps = a.layout().mode::<3>().size() as i32;
-    // Past the end it loads the last step again, which keeps the loop free of branches.
+    // Past the end it loads the first step again, which keeps the loop free of branches.
     let load = |step: i32, stage: i32| {
-        let step = step.min(steps - 1);
+        let step = if (0..steps).contains(&step) { step } else { 0 };
         loader.copy(machine, &a.slice((.., .., .., step)), &mut into_a.slice((.., .., .., stage)));
         loader.copy(machine, &b.slice((.., .., .., step)), &mut into_b.slice((.., .., .., stage)));
         machine.commit();
@@ -54,23 +53,24 @@ pub fn kernel(
     };
 
     if steps > 0 {
-        let (mut reading, mut writing) = (0, STAGES - 1);
+        // Rotating three numbers is cheaper than counting, and shows the compiler that each is a stage.
+        let (mut reading, mut arriving, mut writing) = (0, 1, 2);
         load(0, 0);
         load(1, 1);
         machine.wait::<1>();
         machine.sync();
         read(&mut left, &mut right, 0, reading);
-        for step in 0..steps {
+        for step in 2..steps + 2 {
             // Each quarter of a step multiplies, while the registers of the next quarter and the tiles of a later step arrive.
             unroll(int!(4), |k| {
                 if k == 3 {
                     machine.wait::<1>();
                     machine.sync();
-                    (writing, reading) = (reading, if reading < STAGES - 1 { reading + 1 } else { 0 });
+                    (reading, arriving, writing) = (arriving, writing, reading);
                 }
                 read(&mut left, &mut right, (k + 1) % 4, reading);
                 if k == 0 {
-                    load(step + 2, writing);
+                    load(step, writing);
                 }
                 mma.gemm(machine, &left.view().slice((.., .., k)), &right.view().slice((.., .., k)), &mut sums);
             });
@@ -96,9 +96,35 @@ pub fn kernel(
 /// Each starts at a multiple of 16 bytes, and `k` is a multiple of 8.
 #[inline(always)]
 pub unsafe fn launch(machine: &impl Machine, a: *const f16, b: *const f16, c: *mut f32, m: i32, n: i32, k: i32) {
-    // SAFETY: the caller's promise. No element goes to two threads, and barriers part the staging's writes from its reads.
+    // SAFETY: the caller's promise.
     unsafe {
         assert_unchecked(k & 7 == 0);
+        run(machine, (a, b, c), (m, n, k))
+    }
+}
+
+/// [`launch`] for matrices of whole tiles. The types know that, so nothing is masked.
+///
+/// # Safety
+///
+/// As for [`launch`], and `m`, `n` and `k` are positive multiples of the [`TILE`].
+#[inline(always)]
+pub unsafe fn launch_whole(machine: &impl Machine, a: *const f16, b: *const f16, c: *mut f32, m: i32, n: i32, k: i32) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let [m, n] = [m, n].map(|extent| Multiple::<128>::new_unchecked(extent));
+        run(machine, (a, b, c), (m, n, Multiple::<64>::new_unchecked(k)))
+    }
+}
+
+#[inline(always)]
+unsafe fn run(
+    machine: &impl Machine,
+    (a, b, c): (*const f16, *const f16, *mut f32),
+    (m, n, k): (impl Shape, impl Shape, impl Shape),
+) {
+    // SAFETY: the launch's promise. No element goes to two threads, and barriers part the staging's writes from its reads.
+    unsafe {
         let staged = [machine.shared(0, staging()), machine.shared(SHARED_BYTES / 2, staging())];
         let factors =
             (RawView::from_raw(a, Layout::row_major((m, k))), RawView::from_raw(b, Layout::row_major((n, k))));

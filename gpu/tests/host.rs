@@ -73,7 +73,7 @@ fn gemm_multiplies() {
 
 #[test]
 fn hgemm_multiplies() {
-    for (m, n, k) in [(128, 128, 256), (131, 5, 72), (3, 133, 8), (2, 2, 0)] {
+    for (m, n, k) in [(128, 128, 256), (131, 5, 72), (3, 133, 8), (2, 2, 0), (256, 128, 64)] {
         let (a, b) = (numbers(m * k, 7), numbers(n * k, 11));
         let dot = |i: i32, j: i32| (0..k).map(|step| a[(i * k + step) as usize] * b[(j * k + step) as usize]).sum();
         let mut expected: Vec<f32> = (0..m * n).map(|at| dot(at / n, at % n)).collect();
@@ -82,7 +82,10 @@ fn hgemm_multiplies() {
         let mut c = vec![u128::from(UNTOUCHED.to_bits()) * 0x1_0000_0001_0000_0001_0000_0001; expected.len() / 4];
         let outcome = launch(hgemm::THREADS, hgemm::SHARED_BYTES, (m, n), 128).run(&mut c, |thread, c| {
             // SAFETY: the buffers hold the matrices, and are aligned.
-            unsafe { hgemm::launch(thread, a.as_ptr().cast(), b.as_ptr().cast(), c.cast(), m, n, k) }
+            unsafe {
+                let launch = if m == 256 { hgemm::launch_whole } else { hgemm::launch };
+                launch(thread, a.as_ptr().cast(), b.as_ptr().cast(), c.cast(), m, n, k)
+            }
         });
         let found = c.iter().flat_map(|four| [0, 32, 64, 96].map(|shift| f32::from_bits((four >> shift) as u32)));
         assert_eq!((outcome, found.collect()), (Ok(()), expected), "{m} x {n} x {k}");

@@ -80,7 +80,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
                 kept,
                 width,
             )?;
-            expect(self.is_multiple(offset, width), StrideDivisibility, text, offset, width)?;
+            expect(self.is_whole_vectors(offset, width), StrideDivisibility, text, offset, width)?;
             return self.check_vectors(layout.inner(), width);
         }
         let leaves = self.leaves(self.simplest(self.leaves(layout.layout())));
@@ -102,12 +102,18 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             run,
         )?;
         for other in leaves.tail() {
-            expect(self.is_multiple(other.stride.num(), width), StrideDivisibility, text, other.stride.num(), width)?;
+            expect(
+                self.is_whole_vectors(other.stride.num(), width),
+                StrideDivisibility,
+                text,
+                other.stride.num(),
+                width,
+            )?;
         }
         Ok(YES)
     }
 
-    fn is_multiple(self, number: Num, width: Num) -> Cond {
+    fn is_whole_vectors(self, number: Num, width: Num) -> Cond {
         (number.abs() % width).is(0)
     }
 
@@ -132,9 +138,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if steps.first().stride.num().is(0).known() {
             return Ok(());
         }
-        let mut whole = steps.first().stride.num().is(1) & self.is_multiple(room, width);
+        let mut whole = steps.first().stride.num().is(1) & self.is_whole_vectors(room, width);
         for other in steps.tail() {
-            whole = whole & self.is_multiple(other.stride.num(), width);
+            whole = whole & self.is_whole_vectors(other.stride.num(), width);
         }
         require(whole, ShapeDivisibility, "the edge, {} elements on, cuts through a vector of {}", room, width)
     }

@@ -112,7 +112,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     #[doc(alias = "partition")]
     pub(crate) fn check_shares(self, layout: Layout<'a>, tile: Tiler<'a>, shares: Tree<'a>) -> Checked<Count> {
         self.check_composition(self.as_shape(tile)?, shares)?;
-        self.check_divide(layout, tile)
+        self.check_whole_tiles(layout, tile)
     }
 
     /// `(thread, (values, tiles down, tiles across, ...))`.
@@ -141,7 +141,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     #[doc(alias = "fragment")]
     pub(crate) fn mma_fragment(self, shape: Shape<'a>, tile: Tiler<'a>, shares: Tree<'a>) -> Checked<Layout<'a>> {
         let matrix = self.column_major(shape)?;
-        self.check_divide(matrix, tile)?;
+        self.check_whole_tiles(matrix, tile)?;
         let part = self.modes(self.modes(self.mma_partition(matrix, tile, shares)?).last());
         let counts = part.tail().map(|mode| leaf(self.size_of(mode), ZERO).into());
         self.column_major(self.joined(self.list_of([part.first()]), counts).into())
@@ -163,7 +163,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let (own, wanted) = (self.size_of(self.modes(layout).first()), self.items(block).first().num());
         let text = "the fragment has {} values in its first mode, and the copy is made for {}";
         require(own.is(wanted), SizeMismatch, text, own, wanted)?;
-        self.check_divide(layout, block)
+        self.check_whole_tiles(layout, block)
     }
 
     /// A fragment of an MMA in the modes of a copy's partition.

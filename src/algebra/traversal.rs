@@ -81,6 +81,8 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         for (part, position) in self.placed(self.merge_open(self.leaves(layout))) {
             let stride = part.stride.num();
             let whole = if stride.is_static() { stride.abs() } else { stride }.and(width - 1).is(0);
+            // `width` is a constant to the optimiser, which so drops the test of a stride whose divisor passes it.
+            let whole = if stride.is_multiple() { stride.divisor().and(width - 1).is(0) | whole } else { whole };
             all = all & (whole | part.extent.is(1) | (position.is(step) & stride.is(1)));
         }
         all

@@ -215,17 +215,47 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.divided_size(layout, tiler, false)
     }
 
+    /// The same for the tile of an MMA or a copy, whose refusal has another way out.
+    pub(super) fn check_whole_tiles(self, layout: Layout<'a>, tile: Tiler<'a>) -> Checked<Count> {
+        if tile.is_tuple() && self.items(tile).len().at_most(self.rank(layout)).known() {
+            for (part, mode) in self.items(tile).zip(self.modes(layout)) {
+                let (size, step) = (self.size_of(mode), if part.is_num() { part.num() } else { ONE });
+                let text =
+                    "{} is no multiple of the {} that the threads cover at once: change the shape or their tiling";
+                require((size % step).is(0), ShapeDivisibility, text, size, step)?;
+            }
+        }
+        self.check_divide(layout, tile)
+    }
+
     /// The sizes that must fit: that of all the tiles together if `whole` is 1, else only those of one tile, of the grid
     /// and of each rounded-up mode.
     #[doc(alias = "masked_divide")]
     pub(crate) fn check_masked_divide(self, layout: Layout<'a>, tiler: Tiler<'a>, whole: Num) -> Checked<Tree<'a>> {
         let adds = !self.has_xor(self.leaves(layout));
         require(adds.into(), NotRepresentable, "a view with XOR strides cannot be tiled: use the swizzle", ZERO, ZERO)?;
+        if self.size_of(layout).is_multiple() && self.divides_evenly(layout, tiler) {
+            // Nothing is rounded up, so each size is at most the tensor's own.
+            return Ok(ONE.into());
+        }
         if whole.is(1).known() {
             return Ok(self.divided_size(layout, tiler, true)?.into());
         }
         let (tile, grid, reach) = self.tile_and_grid(layout, tiler)?;
         Ok(self.list_of([Tree::from(tile), Tree::from(grid), Tree::from(reach)]).into())
+    }
+
+    /// Whether the types show that `tiler` is of positive integers that divide their modes.
+    fn divides_evenly(self, layout: Layout<'a>, tiler: Tiler<'a>) -> bool {
+        if !tiler.is_tuple() {
+            let divides = ZERO.less(tiler.num()) & (self.size_of(layout) % tiler.num()).is(0);
+            return tiler.is_keep() || divides.known();
+        }
+        let mut all = self.items(tiler).len().at_most(self.rank(layout)).known();
+        for (mode, part) in self.modes(layout).zip(self.items(tiler)) {
+            all = all && self.divides_evenly(mode, part);
+        }
+        all
     }
 
     /// The sizes of a tile and of the grid, and the greatest `divided_size` of a mode.

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::form::Text;
 use crate::layout::{AnyLayout, ElementSize, Plain, Term, Tiler, walk::unrolled_offset};
-use crate::symbolic::{Careful, MaskRepr, Nat, Number, Output, Repr, Trouble, Trusting, Verdict};
+use crate::symbolic::{Careful, MaskRepr, Nat, Number, Output, Repr, Spelling, Trouble, Trusting, Verdict};
 use crate::symbolic::{apply, bail, keep_out_of_line, operations as op, settle, stop, titles, unroll};
 use crate::tensor::derive::{ProofOf, take};
 use crate::tensor::storage::Origin;
@@ -64,21 +64,21 @@ pub trait CopyRepr: Copy {
     type Retiler: Repr;
 }
 
-impl<Atom: CopyAtom, S: Repr, D: Repr, R: Repr> CopyRepr for TiledCopy<Atom, S, D, R> {
-    type OfSource = S;
-    type OfTarget = D;
-    type Retiler = R;
+impl<Atom: CopyAtom, S: Spelling, D: Spelling, R: Spelling> CopyRepr for TiledCopy<Atom, S, D, R> {
+    type OfSource = S::Term;
+    type OfTarget = D::Term;
+    type Retiler = R::Term;
 }
 
-impl<Atom: CopyAtom, S: Repr, D: Repr, R: Repr> AnyTiledCopy for TiledCopy<Atom, S, D, R> {
+impl<Atom: CopyAtom, S: Spelling, D: Spelling, R: Spelling> AnyTiledCopy for TiledCopy<Atom, S, D, R> {
     type Atom = Atom;
 }
 
-impl<Atom: CopyAtom, S: Repr, D: Repr, R: Repr> fmt::Debug for TiledCopy<Atom, S, D, R> {
+impl<Atom: CopyAtom, S: Spelling, D: Spelling, R: Spelling> fmt::Debug for TiledCopy<Atom, S, D, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TiledCopy")
-            .field("source", &unit::<S>().notation())
-            .field("target", &unit::<D>().notation())
+            .field("source", &unit::<S::Term>().notation())
+            .field("target", &unit::<D::Term>().notation())
             .finish()
     }
 }
@@ -201,6 +201,7 @@ impl<Atom: CopyAtom, S: Storage, L: AnyLayout, M: Mask, D: Storage, K: AnyLayout
         }
     };
     const REFUSED: bool = match Self::FAULT {
+        Some(_) if <(L, K)>::FORM.refusal().is_some() => true,
         Some(fault) => stop(&Text::refusal(&fault, "copy", &<(L, (K,))>::FORM, &[])),
         None => false,
     };
@@ -313,9 +314,9 @@ pub mod result {
     /// The result of [`TiledCopy::new`], for a `ThreadValue<T, V>`.
     pub type TiledCopyOf<Atom, T, V> = TiledCopy<
         Atom,
-        Side<Atom, T, V, <Atom as CopyAtom>::Source>,
-        Side<Atom, T, V, <Atom as CopyAtom>::Target>,
-        Retiler<Atom, V>,
+        <Side<Atom, T, V, <Atom as CopyAtom>::Source> as Repr>::Brief,
+        <Side<Atom, T, V, <Atom as CopyAtom>::Target> as Repr>::Brief,
+        <Retiler<Atom, V> as Repr>::Brief,
     >;
     /// The result of [`AnyTiledCopy::layout_s`](crate::atom::AnyTiledCopy::layout_s).
     pub type LayoutS<Copier> = Dealing<<Copier as CopyRepr>::OfSource>;

@@ -8,7 +8,7 @@ use super::registers::{self, transfer, zeros};
 use super::{Machine, MmaAtom};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, Shape, Term, Tiler};
-use crate::symbolic::{Careful, LayoutOf, Nat, Number, Output, Repr, Verdict};
+use crate::symbolic::{Careful, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
 use crate::symbolic::{bail, keep_out_of_line, operations as op, settle, titles, unroll};
 use crate::tensor::derive::{ProofOf, take};
 use crate::tensor::storage::Origin;
@@ -92,20 +92,20 @@ pub trait MmaRepr: Copy {
     type OfC: Repr;
 }
 
-impl<Atom: MmaAtom, A: Repr, B: Repr, C: Repr> MmaRepr for TiledMma<Atom, A, B, C> {
-    type OfA = A;
-    type OfB = B;
-    type OfC = C;
+impl<Atom: MmaAtom, A: Spelling, B: Spelling, C: Spelling> MmaRepr for TiledMma<Atom, A, B, C> {
+    type OfA = A::Term;
+    type OfB = B::Term;
+    type OfC = C::Term;
 }
 
-impl<Atom: MmaAtom, A: Repr, B: Repr, C: Repr> AnyTiledMma for TiledMma<Atom, A, B, C> {
+impl<Atom: MmaAtom, A: Spelling, B: Spelling, C: Spelling> AnyTiledMma for TiledMma<Atom, A, B, C> {
     type Atom = Atom;
 }
 
-impl<Atom: MmaAtom, A: Repr, B: Repr, C: Repr> fmt::Debug for TiledMma<Atom, A, B, C> {
+impl<Atom: MmaAtom, A: Spelling, B: Spelling, C: Spelling> fmt::Debug for TiledMma<Atom, A, B, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [a, b, c]: [&dyn fmt::Debug; 3] =
-            [&unit::<A>().notation(), &unit::<B>().notation(), &unit::<C>().notation()];
+            [&unit::<A::Term>().notation(), &unit::<B::Term>().notation(), &unit::<C::Term>().notation()];
         f.debug_struct("TiledMma").field("a", a).field("b", b).field("c", c).finish()
     }
 }
@@ -256,9 +256,9 @@ pub mod result {
     /// The result of [`TiledMma::new`], and with a `Permutation` that of [`TiledMma::permuted`].
     pub type TiledMmaOf<Atom, Arrangement, Permutation = (RangeFull, RangeFull, RangeFull)> = TiledMma<
         Atom,
-        SharesA<Atom, Arrangement, Permutation>,
-        SharesB<Atom, Arrangement, Permutation>,
-        SharesC<Atom, Arrangement, Permutation>,
+        <SharesA<Atom, Arrangement, Permutation> as Repr>::Brief,
+        <SharesB<Atom, Arrangement, Permutation> as Repr>::Brief,
+        <SharesC<Atom, Arrangement, Permutation> as Repr>::Brief,
     >;
     /// The result of [`AnyTiledMma::layout_a`].
     pub type LayoutA<Mma> = Dealing<<Mma as MmaRepr>::OfA>;

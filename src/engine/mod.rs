@@ -4,6 +4,7 @@
 //! known at compile time, because that decides the structure of a result.
 
 mod arena;
+mod divisor;
 mod list;
 mod num;
 mod print;

@@ -1,5 +1,6 @@
 //! Integers and conditions that remember whether the compiler would know them.
 
+use super::divisor::{Operation, refine};
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Rem, Sub};
 
 /// How much is known of a value. Combining values combines the bits.
@@ -20,26 +21,26 @@ impl BitOr for Grade {
     }
 }
 
-/// An integer.
+/// An integer: its value, how much is known of it, and the divisor of a `Multiple`, which is 0 for any other.
 ///
 /// `/`, `%`, `ceil_div` and the bit operations are for operands that are not negative, which lets typed layouts divide
 /// unsigned; a negative one counts as overflow. Dividing by 0 is dividing by 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Num(i64, Grade);
+pub struct Num(i64, Grade, u32);
 
 /// A truth value.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cond(bool, Grade);
 
-pub const ZERO: Num = Num(0, STATIC);
-pub const ONE: Num = Num(1, STATIC);
+pub const ZERO: Num = Num(0, STATIC, 0);
+pub const ONE: Num = Num(1, STATIC, 0);
 pub const YES: Cond = Cond(true, STATIC);
 pub const NO: Cond = Cond(false, STATIC);
 
 impl From<i64> for Num {
     #[inline]
     fn from(value: i64) -> Num {
-        Num(value, STATIC)
+        Num(value, STATIC, 0)
     }
 }
 
@@ -53,7 +54,7 @@ impl From<bool> for Cond {
 impl Num {
     #[inline]
     pub fn dynamic(value: i64) -> Num {
-        Num(value, DYNAMIC)
+        Num(value, DYNAMIC, 0)
     }
 
     #[inline]
@@ -72,8 +73,37 @@ impl Num {
     }
 
     #[inline]
+    pub fn is_multiple(self) -> bool {
+        self.2 > 0
+    }
+
+    /// The static divisor of a multiple, and 0 for any other number.
+    #[inline]
+    pub fn divisor(self) -> Num {
+        Num::from(i64::from(self.2))
+    }
+
+    /// A dynamic number as a positive multiple of `divisor`, or with 0 as a plain one. Any other stays as it is.
+    #[inline]
+    pub fn with_divisor(self, divisor: u32) -> Num {
+        if self.1 == DYNAMIC { Num(self.0, DYNAMIC, divisor) } else { self }
+    }
+
+    /// `plain`, with what the divisors of `self` and `other` say of it.
+    #[inline]
+    fn refined(self, operation: Operation, other: Num, plain: Num) -> Num {
+        if self.2 | other.2 == 0 { plain } else { refine(operation, self, other, plain.with_divisor(0)) }
+    }
+
+    #[inline]
+    fn compared(self, operation: Operation, other: Num, holds: bool) -> Cond {
+        let answer = self.refined(operation, other, Num(holds.into(), self.1 | other.1, 0));
+        Cond(answer.0 != 0, answer.1)
+    }
+
+    #[inline]
     fn combine(self, other: Num, value: Option<i64>) -> Num {
-        value.map_or(Num(0, OVERFLOWED), |value| Num(value, self.1 | other.1))
+        value.map_or(Num(0, OVERFLOWED, 0), |value| Num(value, self.1 | other.1, 0))
     }
 
     #[inline]
@@ -85,13 +115,13 @@ impl Num {
     #[inline]
     pub fn is(self, other: impl Into<Num>) -> Cond {
         let other = other.into();
-        Cond(self.0 == other.0, self.1 | other.1)
+        self.compared(Operation::Equal, other, self.0 == other.0)
     }
 
     #[inline]
     pub fn less(self, other: impl Into<Num>) -> Cond {
         let other = other.into();
-        Cond(self.0 < other.0, self.1 | other.1)
+        self.compared(Operation::Less, other, self.0 < other.0)
     }
 
     #[inline]
@@ -102,18 +132,18 @@ impl Num {
     #[inline]
     pub fn min(self, other: impl Into<Num>) -> Num {
         let other = other.into();
-        Num(self.0.min(other.0), self.1 | other.1)
+        self.refined(Operation::Least, other, Num(self.0.min(other.0), self.1 | other.1, 0))
     }
 
     #[inline]
     pub fn max(self, other: impl Into<Num>) -> Num {
         let other = other.into();
-        Num(self.0.max(other.0), self.1 | other.1)
+        self.refined(Operation::Greatest, other, Num(self.0.max(other.0), self.1 | other.1, 0))
     }
 
     #[inline]
     pub fn abs(self) -> Num {
-        self.combine(self, self.0.checked_abs())
+        self.combine(self, self.0.checked_abs()).with_divisor(self.2)
     }
 
     #[inline]
@@ -121,7 +151,7 @@ impl Num {
         if self == ZERO || self == ONE || other == ONE {
             return self;
         }
-        self.unsigned(other, |a, b| a.div_ceil(b.max(1)).into())
+        self.refined(Operation::Ceiling, other, self.unsigned(other, |a, b| a.div_ceil(b.max(1)).into()))
     }
 
     pub fn and(self, other: Num) -> Num {
@@ -153,25 +183,27 @@ impl Num {
 }
 
 macro_rules! operators {
-    ($($Trait:ident::$name:ident |$a:ident, $b:ident| $body:expr;)*) => {$(
+    ($($Trait:ident::$name:ident $($operation:ident)? |$a:ident, $b:ident| $body:expr;)*) => {$(
         impl<R: Into<Num>> $Trait<R> for Num {
             type Output = Num;
 
             #[inline]
             fn $name(self, other: R) -> Num {
                 let ($a, $b) = (self, other.into());
-                $body
+                let result = $body;
+                $(let result = $a.refined(Operation::$operation, $b, result);)?
+                result
             }
         }
     )*};
 }
 
 operators! {
-    Add::add |a, b| a.combine(b, a.0.checked_add(b.0));
+    Add::add Plus |a, b| a.combine(b, a.0.checked_add(b.0));
     Sub::sub |a, b| a.combine(b, a.0.checked_sub(b.0));
-    Mul::mul |a, b| if a == ZERO || b == ZERO { ZERO } else { a.combine(b, a.0.checked_mul(b.0)) };
-    Div::div |a, b| if a == ZERO || b == ONE { a } else { a.unsigned(b, |a, b| (a / b.max(1)).into()) };
-    Rem::rem |a, b| if a == ZERO || b == ONE { ZERO } else { a.unsigned(b, |a, b| (a % b.max(1)).into()) };
+    Mul::mul Times |a, b| if a == ZERO || b == ZERO { ZERO } else { a.combine(b, a.0.checked_mul(b.0)) };
+    Div::div Quotient |a, b| if a == ZERO || b == ONE { a } else { a.unsigned(b, |a, b| (a / b.max(1)).into()) };
+    Rem::rem Remainder |a, b| if a == ZERO || b == ONE { ZERO } else { a.unsigned(b, |a, b| (a % b.max(1)).into()) };
 }
 
 impl Cond {
@@ -190,8 +222,12 @@ impl Cond {
     /// Chooses between two numbers, at run time if need be.
     #[inline]
     pub fn select(self, then: impl Into<Num>, otherwise: impl Into<Num>) -> Num {
-        let chosen = if self.0 { then.into() } else { otherwise.into() };
-        Num(chosen.0, chosen.1 | self.1)
+        let (then, otherwise) = (then.into(), otherwise.into());
+        let chosen = if self.0 { then } else { otherwise };
+        if self.1 == STATIC {
+            return chosen;
+        }
+        then.refined(Operation::Choice, otherwise, Num(chosen.0, chosen.1 | self.1, 0))
     }
 }
 

@@ -9,6 +9,9 @@ pub enum Marks {
     Shown,
     #[cfg(feature = "alloc")]
     Hidden,
+    /// As `Shown`, and a multiple is `24{div=8}`.
+    #[cfg(feature = "__calculator")]
+    Divisors,
 }
 
 /// Displays a tree.
@@ -60,6 +63,15 @@ impl Printer<'_, '_> {
 
     #[inline]
     fn number(&mut self, number: Num) -> Result {
+        #[cfg(feature = "__calculator")]
+        if self.marks == Marks::Divisors {
+            Printer { out: self.out, marks: Marks::Shown }.number(number)?;
+            return if number.is_multiple() {
+                write!(self.out, "{{div={}}}", number.divisor().value())
+            } else {
+                Ok(())
+            };
+        }
         let mark = if self.marks == Marks::Shown && number.is_static() { "_" } else { "" };
         write!(self.out, "{mark}{}", number.value())
     }

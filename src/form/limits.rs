@@ -55,13 +55,13 @@ impl Form {
             }
             children = rest;
         }
-        matches!(self, Form::Static(_) | Form::Dynamic | Form::Node(Kind::Tuple, _))
+        matches!(self, Form::Static(_) | Form::Dynamic(_) | Form::Node(Kind::Tuple, _))
     }
 }
 
 const fn layout_problem(shape: &Form, stride: &Form, depth: i64, leaves: &mut i64) -> Option<Fault> {
     match (*shape, *stride) {
-        (Form::Static(0..=MAX_STATIC) | Form::Dynamic, Form::Static(0..=MAX_STATIC) | Form::Dynamic) => {
+        (Form::Static(0..=MAX_STATIC) | Form::Dynamic(_), Form::Static(0..=MAX_STATIC) | Form::Dynamic(_)) => {
             *leaves += 1;
             None
         }
@@ -94,8 +94,8 @@ const fn leaf_problem(extent: &Form, stride: &Form) -> Option<Fault> {
     Some(match (extent, stride) {
         (&Form::Static(extent @ ..0), _) => Fault::negative_extent(extent),
         (Form::Node(Kind::Tuple, _), _) | (_, Form::Node(Kind::Tuple, _)) => Fault::NOT_CONGRUENT,
-        (Form::Static(_) | Form::Dynamic, stride) => match stride {
-            Form::Static(_) | Form::Dynamic | Form::Node(Kind::Xor, [Form::Static(0..) | Form::Dynamic]) => {
+        (Form::Static(_) | Form::Dynamic(_), stride) => match stride {
+            Form::Static(_) | Form::Dynamic(_) | Form::Node(Kind::Xor, [Form::Static(0..) | Form::Dynamic(_)]) => {
                 return None;
             }
             Form::Node(Kind::Vector, [items]) if items.is_tuple() && items.is_vector_component() => return None,

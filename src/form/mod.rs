@@ -14,7 +14,8 @@ use crate::fault::Fault;
 #[derive(Clone, Copy)]
 pub enum Form {
     Static(i64),
-    Dynamic,
+    /// With the divisor of a `Multiple`, or else 0.
+    Dynamic(u32),
     Keep,
     Function,
     Node(Kind, &'static [Form]),
@@ -43,6 +44,8 @@ pub struct Refusal {
 }
 
 impl Form {
+    pub const PLAIN: Form = Form::Dynamic(0);
+
     pub const fn is_tuple(&self) -> bool {
         matches!(self, Form::Node(Kind::Tuple, _))
     }
@@ -90,7 +93,7 @@ impl Form {
             (count, children) = (count + more, rest);
         }
         match self {
-            Form::Static(_) | Form::Dynamic => Some(1),
+            Form::Static(_) | Form::Dynamic(_) => Some(1),
             Form::Node(Kind::Tuple, _) => Some(count),
             _ => None,
         }
@@ -100,9 +103,10 @@ impl Form {
     /// through it unchanged. Otherwise 0.
     pub const fn swizzle_period(&self) -> i64 {
         match self {
-            Form::Node(Kind::Composed, [Form::Node(Kind::Swizzle, fields), Form::Static(_) | Form::Dynamic, inner])
-                if inner.is_strided() && inner.is_static_and_rising() =>
-            {
+            Form::Node(
+                Kind::Composed,
+                [Form::Node(Kind::Swizzle, fields), Form::Static(_) | Form::Dynamic(_), inner],
+            ) if inner.is_strided() && inner.is_static_and_rising() => {
                 let [Form::Static(bits), Form::Static(base), Form::Static(shift)] = fields else { return 0 };
                 1 << (*bits + *base + shift.abs())
             }
@@ -122,11 +126,22 @@ impl Form {
     }
 
     pub const fn dynamic_integers(&self) -> usize {
-        let (mut count, mut children) = (matches!(self, Form::Dynamic) as usize, self.children());
+        let (mut count, mut children) = (matches!(self, Form::Dynamic(_)) as usize, self.children());
         while let [child, rest @ ..] = children {
             (count, children) = (count + child.dynamic_integers(), rest);
         }
         count
+    }
+
+    pub const fn has_multiple(&self) -> bool {
+        let mut children = self.children();
+        while let [child, rest @ ..] = children {
+            if child.has_multiple() {
+                return true;
+            }
+            children = rest;
+        }
+        matches!(self, Form::Dynamic(1..))
     }
 
     /// The first refusal anywhere inside.

@@ -1,12 +1,14 @@
 //! The message of a typed refusal. It is `const`, so that compile time and run time say the same words.
 
 use super::{Form, Kind};
-use crate::fault::Fault;
+use crate::fault::{Fault, Obstacle};
 
 const CAPACITY: usize = 1024;
 /// Operands are cut short here, to leave room for the reason.
 const OPERANDS_END: usize = 720;
 const UNMERGED: &str = "; two leaves continue each other, but the result's type has a static integer there: make it dynamic, or use `to_dyn`";
+const UNMERGED_MULTIPLE: &str =
+    "; two leaves continue each other, but the result's type has a `Multiple` there: pass its `get()`, or use `to_dyn`";
 
 pub struct Text<'v> {
     bytes: [u8; CAPACITY],
@@ -81,7 +83,11 @@ impl<'v> Text<'v> {
                 ([], _) => break,
             }
         }
-        self.put(if fault.unmerged { UNMERGED } else { "" });
+        self.put(match fault.unmerged {
+            Some(Obstacle::Static) => UNMERGED,
+            Some(Obstacle::Multiple) => UNMERGED_MULTIPLE,
+            None => "",
+        });
     }
 
     const fn byte(&mut self, byte: u8) {
@@ -115,11 +121,14 @@ impl<'v> Text<'v> {
     const fn form(&mut self, form: &Form) -> &mut Self {
         match *form {
             Form::Static(value) => self.number(value),
-            Form::Dynamic => {
-                let [value, rest @ ..] = self.values else { return self.put("?") };
-                self.values = rest;
-                self.number(*value)
-            }
+            Form::Dynamic(divisor) => match (self.values, divisor) {
+                ([value, rest @ ..], _) => {
+                    self.values = rest;
+                    self.number(*value)
+                }
+                ([], 0) => self.put("?"),
+                ([], _) => self.put("?{div=").number(divisor as i64).put("}"),
+            },
             Form::Keep => self.put("_"),
             Form::Function => self.put("fn"),
             Form::Refused(_) => self.put("refused"),

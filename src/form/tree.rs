@@ -36,7 +36,9 @@ impl Form {
         match *self {
             Form::Static(value) => Num::from(value).into(),
             Form::Keep | Form::Refused(_) => Tree::Keep,
-            Form::Dynamic => number(values.split_off_first().copied().unwrap_or_default()).into(),
+            Form::Dynamic(divisor) => {
+                number(values.split_off_first().copied().unwrap_or_default()).with_divisor(divisor).into()
+            }
             Form::Function => Tree::Function(&|offset| offset),
             Form::Node(kind, children) => {
                 let mut items = engine.list_for(children.len());
@@ -57,7 +59,7 @@ impl Form {
     pub fn extract(&self, tree: Tree<'_>, found: &mut dyn FnMut(i64)) -> bool {
         match (*self, tree) {
             (Form::Static(value), Tree::Num(number)) => value == number.value(),
-            (Form::Dynamic, Tree::Num(number)) => {
+            (Form::Dynamic(_), Tree::Num(number)) => {
                 found(number.value());
                 true
             }

@@ -88,7 +88,7 @@ impl<F: OuterFunction, O: Term, I: AnyLayout> ComposedLayout<F, O, I> {
         if Verdict::<NewComposed, (F, (O, I)), Self>::REFUSED {
             keep_out_of_line();
         }
-        ComposedLayout { outer, offset, inner }
+        ComposedLayout { outer, offset, __inner: inner }
     }
 
     /// The function that is applied last.
@@ -106,7 +106,7 @@ impl<F: OuterFunction, O: Term, I: AnyLayout> ComposedLayout<F, O, I> {
     /// The layout that is applied first.
     #[inline(always)]
     pub const fn inner(self) -> I {
-        self.inner
+        self.__inner
     }
 
     /// Makes a refusal fail `cargo check` too, as [`Layout::accepted`](crate::Layout::accepted) does.

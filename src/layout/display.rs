@@ -97,7 +97,7 @@ macro_rules! integer_equality {
         {
             #[inline]
             fn eq(&self, other: &Other) -> bool {
-                matches!(Other::FORM, Form::Static(_) | Form::Dynamic) && Self::VALUE == Repr::number(*other)
+                matches!(Other::FORM, Form::Static(_) | Form::Dynamic(_)) && Self::VALUE == Repr::number(*other)
             }
         }
 

@@ -30,7 +30,7 @@ macro_rules! layout {
     ($($text:tt)+) => { $crate::__layout!(value $($text)+) };
 }
 
-/// The type of a [`layout!`]. A name stands for a type.
+/// The type of a [`layout!`]. A name stands for a type, and so do `Multiple<8>` and any type in braces.
 ///
 /// ```
 /// # use cute_algebra::prelude::*;
@@ -121,11 +121,16 @@ macro_rules! __digits {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __layout {
+    (type $name:ident < $divisor:tt $(, $Integer:ty)? > $(: $($stride:tt)+)?) => {
+        $crate::__layout!(type {$name<$divisor $(, $Integer)?>} $(: $($stride)+)?)
+    };
     ($as:tt const $shape:tt : $($stride:tt)+) => { $crate::__layout!(@new $as [const $shape] [$($stride)+]) };
     ($as:tt - $shape:tt : $($stride:tt)+) => { $crate::__layout!(@new $as [- $shape] [$($stride)+]) };
-    (@new value [$($shape:tt)+] [$($stride:tt)+]) => {
-        $crate::Layout::new($crate::__term!(value $($shape)+), $crate::__term!(value $($stride)+))
-    };
+    (@new value [$($shape:tt)+] [$($stride:tt)+]) => {{
+        let layout = $crate::Layout::new($crate::__term!(value $($shape)+), $crate::__term!(value $($stride)+));
+        $crate::__mark!([$($shape)+] [$($stride)+]);
+        layout
+    }};
     (@new type [$($shape:tt)+] [$($stride:tt)+]) => {
         $crate::Layout<$crate::__term!(type $($shape)+), $crate::__term!(type $($stride)+)>
     };
@@ -145,6 +150,7 @@ macro_rules! __term {
     (type $(..)? $(_)?) => { ::core::ops::RangeFull };
     ($as:tt $name:ident) => { $name };
     ($as:tt $number:tt) => { $crate::__literal!($as $number) };
+    (type $name:ident < $divisor:tt $(, $Integer:ty)? >) => { $name<$divisor $(, $Integer)?> };
     ($as:tt $shape:tt : $($stride:tt)+) => { $crate::__layout!($as $shape : $($stride)+) };
     ($as:tt const $shape:tt : $($stride:tt)+) => { $crate::__layout!($as const $shape : $($stride)+) };
     ($as:tt const $name:path) => { $crate::__constant!($as $name) };
@@ -159,12 +165,47 @@ macro_rules! __term {
     };
 }
 
+/// Warns of a shape and a stride whose very text shows them to be wrong, so that an editor marks them as any refusal.
+/// Deprecation is the one warning that the compiler shows from inside another crate's macro.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __mark {
+    (@each [] []) => {};
+    (@each [$shape:tt $($shapes:tt)*] [$stride:tt $($strides:tt)*]) => {
+        $crate::__mark!([$shape] [$stride]);
+        $crate::__mark!(@each [$($shapes)*] [$($strides)*]);
+    };
+    (@each $shapes:tt $strides:tt) => { $crate::__private::refused_for_nesting(); };
+    ([($($shape:tt),* $(,)?)] [($($stride:tt),* $(,)?)]) => { $crate::__mark!(@each [$($shape)*] [$($stride)*]); };
+    ([- 0] $stride:tt) => {};
+    ([- $extent:tt] $stride:tt) => { $crate::__private::refused_for_extent(); };
+    ([$extent:literal] [($($strides:tt)*)]) => { $crate::__private::refused_for_nesting(); };
+    ([($($extents:tt)*)] [$stride:literal]) => { $crate::__private::refused_for_nesting(); };
+    ($shape:tt [..]) => { $crate::__private::refused_for_stride(); };
+    ($shape:tt $stride:tt) => {};
+}
+
+#[doc(hidden)]
+#[deprecated = "rank-mismatch: shape and stride are not nested alike"]
+pub const fn refused_for_nesting() {}
+
+#[doc(hidden)]
+#[deprecated = "negative-extent: the extent is negative"]
+pub const fn refused_for_extent() {}
+
+#[doc(hidden)]
+#[deprecated = "rank-mismatch: `..` is no stride"]
+pub const fn refused_for_stride() {}
+
 /// Splits at commas where some item is more than one token.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __items {
     ($as:tt [$([$($item:tt)+])*] []) => { ($($crate::__term!($as $($item)+),)*) };
     ($as:tt [$($done:tt)*] $last:tt) => { $crate::__items!($as [$($done)* $last] []) };
+    (type $done:tt [] $name:ident < $divisor:tt $(, $Integer:ident)? > $($rest:tt)*) => {
+        $crate::__items!(type $done [] {$name<$divisor $(, $Integer)?>} $($rest)*)
+    };
     ($as:tt [$($done:tt)*] [$($own:tt)*] $a:tt , $($rest:tt)*) => {
         $crate::__items!($as [$($done)* [$($own)* $a]] [] $($rest)*)
     };

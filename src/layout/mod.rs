@@ -11,6 +11,7 @@ mod element;
 mod functions;
 pub mod integer;
 pub mod macros;
+mod multiple;
 pub mod nest;
 mod plain;
 mod traits;

@@ -26,12 +26,12 @@ impl<S: Shape, D: Term> Layout<S, D> {
         if Verdict::<New, (S, (D,)), Self>::REFUSED {
             keep_out_of_line();
         }
-        Layout { shape, stride }
+        Layout { __shape: shape, stride }
     }
 
     /// [`new`](Self::new), but a mismatch or a negative extent is an error, never a compile error.
     pub fn try_new(shape: S, stride: D) -> Result<Self, Error> {
-        let (layout, operands) = (Layout { shape, stride }, (shape, (stride,)));
+        let (layout, operands) = (Layout { __shape: shape, stride }, (shape, (stride,)));
         Verdict::<New, _, Self>::check(operands)?;
         bail!(negative_extent(&Self::FORM, &values_of(layout)), New, operands);
         Ok(layout)

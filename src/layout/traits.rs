@@ -11,7 +11,7 @@ use core::fmt::{Debug, Display};
 /// 16 terms. It is sealed.
 ///
 /// The dynamic integers are `i32` and `u32`, which compute in 32 bits, and `i64`, `isize` and `usize`, which compute in
-/// 64. Dynamic results are `i32` or `i64`: the widest operand wins, and static values that need 64 bits widen the rest.
+/// 64. A [`Multiple`](crate::Multiple) holds one of them. Dynamic results are `i32` or `i64`: the widest operand wins, and static values that need 64 bits widen the rest.
 /// A coordinate does not widen a layout that has dynamic integers of its own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a shape, a stride, a coordinate or a tiler",
@@ -180,12 +180,13 @@ impl<S: Repr + inhabited::Inhabited, D: Repr> Accepted for Layout<S, D> {}
 impl<F: FunctionRepr, O: Repr, I: Accepted> Accepted for ComposedLayout<F, O, I> {}
 
 mod inhabited {
-    use crate::term::{Int, Wide};
+    use crate::term::{Int, Multiple, Wide};
 
     /// A shape that is not `Refused`.
     pub trait Inhabited {}
 
     impl<const N: usize> Inhabited for Int<N> {}
+    impl<const N: usize, I> Inhabited for Multiple<N, I> {}
     impl<Thousands, Units> Inhabited for Wide<Thousands, Units> {}
 
     macro_rules! integers {

@@ -3,7 +3,9 @@
 //! `require(n % 4 == 0, ..)` is `B1` if `n` is a static 8, `Failed` if it is a static 6, and a `Guard` if it is dynamic.
 
 use super::arithmetic::Greater;
+use super::divisor::Choice;
 use super::number::{Unknown, Weighed, made_of, value};
+use super::record::Cause;
 use super::sym::{GUARDED, prelude::*};
 use crate::fault::{ErrorKind, Fault};
 use crate::term::Int;
@@ -43,6 +45,8 @@ pub trait Rule {
     const TEXT: &'static str;
     /// False for `expect`.
     const ALWAYS: bool;
+    /// `Why`, behind the kind and the two numbers.
+    type Shown<A, B, Why: Cause>: Cause;
 }
 
 /// The rule whose kind and text have this hash. It shows in compile errors, which so change only when the text does.
@@ -60,6 +64,7 @@ impl<R: Rule, A: Sym, B: Sym> Residual for Failed<R, A, B> {
     const NEEDS: u8 = 0;
     type Widest<W: Width> = W;
     type Violation = (R, <A::Lower<B0> as Repr>::Brief, <B::Lower<B0> as Repr>::Brief);
+    type Shown<Why: Cause> = R::Shown<A::Lower<B0>, B::Lower<B0>, Why>;
 
     fn value<Is64: Bit, C: Care>(_: &[i64], _: &mut Trouble) -> i64 {
         0
@@ -120,7 +125,7 @@ connective!(
 pub struct Select<If, A, B>(If, A, B);
 
 impl<If: Sym, A: Sym, B: Sym> Eval for Select<If, A, B> {
-    type Out = Weighed<Self, <If::Weight as Nat>::Add<<A::Weight as Nat>::Add<B::Weight>>>;
+    type Out = Choice<Weighed<Self, <If::Weight as Nat>::Add<<A::Weight as Nat>::Add<B::Weight>>>, A, B>;
 }
 
 impl<If: Sym, A: Sym, B: Sym> Residual for Select<If, A, B> {

@@ -151,11 +151,19 @@ impl<C: Care, Op: Operation, Planned: Sym, X: Repr, Out: Repr> Fallback<C, Op, P
     /// It takes and gives values, so that the first try keeps its own in registers. A GPU has no stack to call it with.
     #[cold]
     #[cfg_attr(any(cute_algebra_device, target_arch = "nvptx64", target_arch = "amdgpu"), inline(always))]
-    fn second_try(mut inputs: Values<X>, first: Fault) -> (Values<Out>, Trouble) {
-        let unmerged = Self::JOINTS.merge(&mut inputs, if <Is64<Planned>>::BOOL { i64::MAX } else { i32::MAX.into() });
-        let mut outputs = Values::<Out>::zeros();
-        let trouble = Self::ATTEMPT(&inputs, &mut outputs);
-        (outputs, trouble.map(|_| Fault { unmerged: unmerged && first.kind.is_about_leaves(), ..first }))
+    fn second_try(inputs: Values<X>, first: Fault) -> (Values<Out>, Trouble) {
+        let greatest = if <Is64<Planned>>::BOOL { i64::MAX } else { i32::MAX.into() };
+        let (mut outputs, mut inward) = (Values::<Out>::zeros(), false);
+        loop {
+            let mut merged = inputs;
+            let obstacle = Self::JOINTS.merge(&mut merged, greatest, inward);
+            let trouble = Self::ATTEMPT(&merged, &mut outputs);
+            if trouble.is_none() || inward || const { !X::FORM.has_multiple() } {
+                let unmerged = obstacle.filter(|_| first.kind.is_about_leaves());
+                return (outputs, trouble.map(|_| Fault { unmerged, ..first }));
+            }
+            inward = true;
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

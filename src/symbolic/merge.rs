@@ -2,7 +2,11 @@
 //!
 //! The types of `(3,4):(_1,3)` cannot know that it is `12:1`. Its dynamic integers can say so, though: `(1,12):(_1,1)` has
 //! the same type and is the same function, also past its end. So the code that failed runs again on those.
+//!
+//! A `Multiple<3>` cannot hold that 1. Then the leaf keeps 3 elements, and if that fails too, it takes all: `(12,1):(_1,12)`.
 
+use super::multiple::is_multiple;
+use crate::fault::Obstacle;
 use crate::form::{Form, Kind};
 
 /// How the second operand of an operation reads the first.
@@ -21,7 +25,8 @@ pub enum Merging {
 #[derive(Clone, Copy)]
 enum Slot {
     Static(i64),
-    Input(usize),
+    /// Its number, and its divisor if it is a `Multiple`.
+    Input(usize, u32),
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +66,7 @@ impl Joints {
             && layout.is_strided()
         {
             found.next.1 = shape.dynamic_integers();
-            found.visit(shape, stride, if matches!(merging, Merging::Reshaping) { &Form::Dynamic } else { tiler });
+            found.visit(shape, stride, if matches!(merging, Merging::Reshaping) { &Form::PLAIN } else { tiler });
         }
         found
     }
@@ -78,7 +83,7 @@ impl Joints {
                 self.visit(&extents[mode], &strides[mode], if mode < parts.len() { &parts[mode] } else { &Form::Keep });
                 mode += 1;
             }
-        } else if matches!(tiler, Form::Static(_) | Form::Dynamic) || tiler.is_strided() {
+        } else if matches!(tiler, Form::Static(_) | Form::Dynamic(_)) || tiler.is_strided() {
             self.open = None;
             self.join(shape, stride, true);
         } else {
@@ -113,12 +118,13 @@ impl Joints {
         self.open = Some(outer);
     }
 
-    /// Moves each leaf's elements into the next one, where that continues it. It says whether a static integer stood in
-    /// the way of any such move. No extent grows past `greatest`.
+    /// Moves each leaf's elements into the next one, where that continues it, or with `inward` the other way. It gives what
+    /// stood in the way of any such move. No extent grows past `greatest`.
     #[inline(always)]
-    pub fn merge(&self, inputs: &mut [i64], greatest: i64) -> bool {
-        let mut blocked = false;
-        for &Joint { inner, outer, ends_mode } in &self.joints[..self.len] {
+    pub fn merge(&self, inputs: &mut [i64], greatest: i64, inward: bool) -> Option<Obstacle> {
+        let mut obstacle = None;
+        for turn in 0..self.len {
+            let Joint { inner, outer, ends_mode } = self.joints[if inward { self.len - 1 - turn } else { turn }];
             let (extent, stride) = (inner.extent.read(inputs), inner.stride.read(inputs));
             let (count, step) = (outer.extent.read(inputs), outer.stride.read(inputs));
             // The stride of a last leaf counts even at an extent of 1, as it decides the values past the end.
@@ -126,15 +132,24 @@ impl Joints {
             let joined = extent.checked_mul(count).filter(|joined| (1..=greatest).contains(joined));
             let (Some(joined), true) = (joined, continues && extent > 1) else { continue };
             let size_counts = !ends_mode || matches!(self.merging, Merging::Dividing);
-            if inner.extent.holds(1) && outer.stride.holds(stride) && (outer.extent.holds(joined) || !size_counts) {
-                inner.extent.write(inputs, 1);
-                outer.extent.write(inputs, joined);
-                outer.stride.write(inputs, stride);
-            } else {
-                blocked = true;
+            let kept = match inward {
+                true => joined / if size_counts { outer.extent.least() } else { 1 },
+                false => inner.extent.least(),
+            };
+            let Some(step) = kept.checked_mul(stride).filter(|step| (-greatest..=greatest).contains(step)) else {
+                continue;
+            };
+            let changes = [(inner.extent, kept), (outer.stride, step), (outer.extent, joined / kept)];
+            match changes[..if size_counts { 3 } else { 2 }].iter().find(|(slot, value)| !slot.holds(*value)) {
+                Some((Slot::Static(_), _)) => obstacle = Some(Obstacle::Static),
+                Some(_) => obstacle = Some(Obstacle::Multiple),
+                None => {
+                    changes.iter().for_each(|(slot, value)| slot.write(inputs, *value));
+                    obstacle = obstacle.or((kept > 1).then_some(Obstacle::Multiple));
+                }
             }
         }
-        blocked
+        obstacle
     }
 }
 
@@ -144,25 +159,35 @@ impl Slot {
             return Slot::Static(*value);
         }
         *next += 1;
-        Slot::Input(*next - 1)
+        Slot::Input(*next - 1, if let Form::Dynamic(divisor) = integer { *divisor } else { 0 })
     }
 
     #[inline(always)]
     fn read(self, inputs: &[i64]) -> i64 {
         match self {
             Slot::Static(value) => value,
-            Slot::Input(index) => inputs[index],
+            Slot::Input(index, _) => inputs[index],
         }
+    }
+
+    /// The least extent that a dynamic integer can hold without being empty.
+    #[inline(always)]
+    fn least(self) -> i64 {
+        if let Slot::Input(_, divisor @ 1..) = self { divisor.into() } else { 1 }
     }
 
     #[inline(always)]
     fn holds(self, wanted: i64) -> bool {
-        !matches!(self, Slot::Static(value) if value != wanted)
+        match self {
+            Slot::Static(value) => value == wanted,
+            Slot::Input(_, divisor) => divisor == 0 || is_multiple(wanted, divisor),
+        }
     }
 
+    /// A value that it cannot hold leaves it as it is.
     #[inline(always)]
     fn write(self, inputs: &mut [i64], value: i64) {
-        if let Slot::Input(index) = self {
+        if let (Slot::Input(index, _), true) = (self, self.holds(value)) {
             inputs[index] = value;
         }
     }

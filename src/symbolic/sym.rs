@@ -56,10 +56,15 @@ pub trait Sym {
     type Magnitude: Nat;
     /// About how many operands the expression has as a tree.
     type Weight: Nat;
+    /// That of a multiple, and 0 for anything else.
+    type Divisor: Nat;
+    /// A dynamic number as a positive multiple of `D`. Anything else stays as it is.
+    type WithDivisor<D: Nat>: Sym;
     type Binary<Op: Operator, R: Sym>: Sym;
     type AfterKnown<Op: Operator, L: Nat>: Sym;
     type AfterMinus<Op: Operator, L: Nat>: Sym;
     type AfterUnknown<Op: Operator, L: Sym>: Sym;
+    type AfterMultiple<Op: Operator, L: Sym, D: Nat>: Sym;
 
     // As a condition: true, false or dynamic. The checks of an operation are one condition.
     type Holds: Bit;
@@ -115,6 +120,9 @@ macro_rules! no_number {
         type AfterKnown<Op: Operator, L: Nat> = Known<U0>;
         type AfterMinus<Op: Operator, L: Nat> = Known<U0>;
         type AfterUnknown<Op: Operator, L: Sym> = Known<U0>;
+        type AfterMultiple<Op: Operator, L: Sym, D: Nat> = Known<U0>;
+        type Divisor = U0;
+        type WithDivisor<D: Nat> = Known<U0>;
     };
 }
 

@@ -10,7 +10,9 @@ use crate::fault::{ErrorKind, Fault};
 use crate::layout::walk::Walk;
 use crate::layout::{AnyLayout, Plain, Shape, aliases::Identity};
 use crate::symbolic::{Aliasing, Careful, Inline, MayAlias, OneToOne, Output, Plan, Trouble, Usual, Verdict};
-use crate::symbolic::{apply, bail, evaluate, keep_out_of_line, numbers_of, operations as op, settle, titles};
+use crate::symbolic::{
+    apply, assume, bail, evaluate, keep_out_of_line, numbers_of, operations as op, settle, titles, verify,
+};
 use crate::term::{ComposedLayout, Int};
 
 /// It includes `L`, since generic code can reach the supertraits' functions and make an invalid layout with them.
@@ -20,6 +22,7 @@ type Proof<L, A> = (L, Output<op::ViewRange, (L, ())>, Output<op::CheckOneToOne,
 #[inline]
 fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -> Trouble {
     let mut trouble = None;
+    verify(layout, &mut trouble);
     let [least, greatest, size] = numbers_of(apply::<Careful, op::ViewRange, _>((layout, ()), &mut trouble));
     let has_offsets = size > 0 && const { !L::FORM.has_function() };
     if trouble.is_none() {
@@ -137,12 +140,15 @@ macro_rules! from_raw {
             #[doc = concat!("- `origin` plus each offset of `layout` is aligned and valid for ", $access, " of a `T`;")]
             /// - an element is initialised before it is read, and no access races with a write;
             /// - no extent is negative, and sizes and offsets fit the layout's integer type, also once extents are
-            ///   rounded up to whole static tiles. Only debug builds check this.
+            ///   rounded up to whole static tiles. Only debug builds check this;
+            /// - no [`Multiple`](crate::Multiple) in `layout` comes from arithmetic that overflowed.
             #[inline(always)]
             pub unsafe fn from_raw(origin: $Pointer, layout: L) -> Self {
                 if Verdict::<FromRaw, (L, ()), Proof<L, MayAlias>>::REFUSED {
                     keep_out_of_line();
                 }
+                // SAFETY: the caller's promise.
+                unsafe { assume(layout) };
                 Tensor { storage: $Storage(origin), layout, mask: Full }
             }
         }
@@ -228,7 +234,7 @@ pub fn identity<S: Shape>(shape: S) -> IdentityTensor<S> {
     let layout = evaluate::<Usual, op::Identity, Plan<op::Identity, (S, ())>, _, _>((shape, ()), &mut trouble);
     settle!(trouble, NewIdentity, (shape, ()));
     // As a composed layout, it takes in the coordinate at which a slice starts.
-    let layout = ComposedLayout { outer: layout, offset: Int, inner: layout };
+    let layout = ComposedLayout { outer: layout, offset: Int, __inner: layout };
     Tensor { storage: NoData, layout, mask: Full }
 }
 

@@ -3,6 +3,7 @@
 
 use super::storage::{Origin, Storage};
 use super::{Lending, Mask, Shared, StorageMut, Tensor, Unique, View, ViewMut};
+use crate::form::Form;
 use crate::layout::{AnyLayout, NaturalCoord, StaticInt, walk::Walk};
 use crate::symbolic::{Number, operations as op};
 use crate::term::{Int, Layout};
@@ -21,9 +22,13 @@ use core::{fmt, iter::FusedIterator, marker::PhantomData};
 /// ```
 #[inline(always)]
 pub fn unroll<N: StaticInt>(count: N, mut body: impl FnMut(i32)) {
-    const { assert!(0 <= N::VALUE && N::VALUE <= 1024, "limit: unroll(count): the count must be from 0 to 1024") };
+    // A refused count has had its error.
+    const {
+        let fits = matches!(N::FORM, Form::Static(0..=1024) | Form::Refused(_));
+        assert!(fits, "limit: unroll(count): the count must be from 0 to 1024");
+    }
     let _ = count;
-    if const { N::VALUE <= 1024 } {
+    if const { matches!(N::FORM, Form::Static(0..=1024)) } {
         crate::symbolic::unroll::<Number<op::Size, (Layout<N, Int<1>>, ())>>(
             #[inline(always)]
             |index| body(index as i32),

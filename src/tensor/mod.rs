@@ -79,7 +79,8 @@ use core::fmt;
 /// mutable one would reach an element twice. Only the masking operations may stick out.
 // Invariant: each coordinate of the shape that the mask admits has an element in the storage, at the layout's offset,
 // which is computed without overflow. In a `Unique` or `Owned` storage no two share one. The one exception is a layout
-// with a user's function, whose offsets are checked at each access.
+// with a user's function, whose offsets are checked at each access. Each `Multiple` in the layout is one, but for a stride
+// that leads to no element.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Tensor<S, L, M = Full> {

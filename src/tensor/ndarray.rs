@@ -26,7 +26,7 @@ macro_rules! from_arrays {
             fn from($array: $Array<'a, T, Dim<[usize; $rank]>>) -> Self {
                 // `ndarray` keeps the same invariant as a tensor: its sizes and offsets fit `isize`, and are elements.
                 let shape = ($($array.shape()[$axis] as i64,)*);
-                let layout = Layout { shape, stride: ($($array.strides()[$axis] as i64,)*) };
+                let layout = Layout { __shape: shape, stride: ($($array.strides()[$axis] as i64,)*) };
                 Tensor { storage: $storage, layout, mask: Full }
             }
         }

@@ -7,7 +7,7 @@ use crate::layout::nest::Nest;
 use crate::layout::walk::visit_leaves;
 use crate::layout::{AnyLayout, Plain, Shape};
 use crate::symbolic::{Careful, LayoutOf, Nat, Output, Plan, Repr, Trouble, Verdict, bail, evaluate, keep_out_of_line};
-use crate::symbolic::{operations as op, settle, titles, values_of};
+use crate::symbolic::{operations as op, settle, titles, values_of, verify};
 
 titles!(Reshape "reshape");
 
@@ -60,6 +60,7 @@ impl Runs {
 
 #[inline]
 fn reshaped<L: AnyLayout, T: Shape>(layout: L, shape: T, trouble: &mut Trouble) -> Reshaped<L, T> {
+    verify(shape, trouble);
     let operands = (L::plain(layout), (shape, 0));
     let blank: Reshaped<L, T> =
         evaluate::<Careful, op::BlankStrides, Plan<op::BlankStrides, Operands<L, T>>, _, _>(operands, trouble);
@@ -79,7 +80,7 @@ fn reshaped<L: AnyLayout, T: Shape>(layout: L, shape: T, trouble: &mut Trouble) 
 }
 
 impl<S: Handle, L: AnyLayout, M: Mask> Tensor<S, L, M> {
-    const MAY_RESHAPE: () = {
+    const MAY_RESHAPE: () = if L::FORM.refusal().is_none() {
         assert!(M::IS_FULL, "not-representable: reshape: this tile may stick out: `classify` it first");
         assert!(L::FORM.is_strided(), "not-representable: reshape: the layout is not strided: use `with_shape`");
     };

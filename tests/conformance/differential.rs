@@ -1,10 +1,23 @@
-//! The compiler and the run-time engine reach the same result, to the last underscore, on random mixed operands.
+//! The compiler and the run-time engine reach the same result, to the last underscore and divisor, on random mixed operands.
 
 use crate::random::{Random, Strides};
+use crate::typed;
 use cute_algebra::__private::{Marked, calculate, call_marked};
 use cute_algebra::{DynLayout, DynTerm, ErrorKind, analysis::same_function};
 
-const CASES: u64 = 720;
+const CASES: u64 = 1080;
+const SHOW_DIVISORS: &str = r#"
+fn show_divisors(result: Result<impl Term, Error>) {
+    match result {
+        Ok(term) => println!("{}", cute_algebra::__private::with_divisors(term)),
+        Err(error) => println!("error: {error}"),
+    }
+}
+"#;
+
+fn without_divisors(text: &str) -> String {
+    text.split(['{', '}']).step_by(2).collect()
+}
 
 fn operands(random: &mut Random) -> (&'static str, Vec<String>) {
     let (layout, any) = (random.layout_within(Strides::Integers, 3, 64), random.any_layout());
@@ -29,13 +42,15 @@ fn typed_results_match_the_engine() {
         let random = &mut Random::new(seed);
         let (name, texts) = operands(random);
         // The first integer is always dynamic.
-        let marked: Vec<_> =
-            texts.iter().map(|text| Marked(text.parse::<DynTerm>().unwrap(), random.marks() | 1)).collect();
+        let marked: Vec<_> = texts
+            .iter()
+            .map(|text| Marked(text.parse::<DynTerm>().unwrap(), random.marks() | 1, random.divisors()))
+            .collect();
         expressions.push(format!("{name}({})", marked.iter().map(Marked::to_string).collect::<Vec<_>>().join(", ")));
         wanted.push(call_marked(name, &marked));
     }
-    let answers =
-        crate::typed::run("differential", &expressions.iter().map(|text| (text.as_str(), true)).collect::<Vec<_>>());
+    let show = |expression: &String| format!("show_divisors({})", typed::call(expression, true));
+    let answers = typed::print("differential", SHOW_DIVISORS, &expressions.iter().map(show).collect::<Vec<_>>());
     for ((expression, wanted), answer) in expressions.iter().zip(&wanted).zip(answers) {
         match wanted {
             Ok((_, wanted)) if answer.starts_with("error: limit") => {
@@ -44,8 +59,11 @@ fn typed_results_match_the_engine() {
             Ok((_, wanted)) => assert_eq!(&answer, wanted, "{expression}"),
             // Only the typed call tries again, on leaves that it merges by their values.
             Err(error) if !answer.starts_with("error: ") => {
-                let all_known = calculate(expression).unwrap().into_term().unwrap();
-                assert!(same_function(answer.parse::<DynLayout>().unwrap(), all_known).unwrap(), "{error}: {answer}");
+                let all_known = calculate(&without_divisors(expression)).unwrap().into_term().unwrap();
+                assert!(
+                    same_function(without_divisors(&answer).parse::<DynLayout>().unwrap(), all_known).unwrap(),
+                    "{error}: {answer}"
+                );
             }
             // Where several conditions fail, a static one is reported before an earlier dynamic one.
             Err(error) => {

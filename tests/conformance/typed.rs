@@ -4,7 +4,7 @@ use crate::{scratch::Scratch, text::split};
 
 const CASES_PER_PROGRAM: usize = 120;
 
-/// A term as Rust: `_4` becomes a literal in a macro, and `4` an `i32`.
+/// A term as Rust: `_4` becomes a literal in a macro, `4` an `i32`, and `4{div=2}` a `Multiple<2>`.
 fn term(text: &str) -> String {
     if let [swizzle, offset, inner] = text.split(" o ").collect::<Vec<_>>()[..] {
         let swizzle = swizzle.replace("Sw", "Swizzle::");
@@ -14,7 +14,9 @@ fn term(text: &str) -> String {
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit() || c == '-') {
         let (before, from) = rest.split_at(start);
         let (number, after) = from.split_at(from.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(from.len()));
+        let (divisor, after) = after.strip_prefix("{div=").and_then(|rest| rest.split_once('}')).unwrap_or(("", after));
         items += &match before.strip_suffix('_') {
+            _ if !divisor.is_empty() => format!("{before}{{Multiple::<{divisor}>::new({number})}}"),
             Some(before) => format!("{before}{number}"),
             None if before.ends_with('@') => format!("{before}{number}"),
             None => format!("{before}{{{number}_i32}}"),
@@ -75,7 +77,7 @@ pub fn call(expression: &str, fallible: bool) -> String {
 }
 
 const PRELUDE: &str = r#"#![allow(unused)]
-use cute_algebra::{Error, Vector, prelude::*};
+use cute_algebra::{Error, Multiple, Vector, prelude::*};
 struct Basis<T>(T);
 fn show(term: impl Term) { println!("{}", term.notation()) }
 fn show_basis(value: Basis<impl Term>) { show(Vector(value.0)) }

@@ -14,7 +14,7 @@ fn marked(text: &str) -> Marked {
         None => flags(link),
     };
     let bits = text.split(" o ").flat_map(of_link).enumerate().map(|(bit, flag)| u64::from(flag) << bit).sum();
-    Marked(text.replace('?', "").parse().unwrap(), bits)
+    Marked(text.replace('?', "").parse().unwrap(), bits, 0)
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Each operation against its law, by brute force on seeded random operands.
 //!
 //! Every case runs twice: with all integers known, as a `DynLayout` or a static layout has them, and with a random choice
-//! of them dynamic. `CUTE_CASES=1000000 cargo test --release --test laws` runs a million cases of each test.
+//! of them dynamic or multiples. `CUTE_CASES=1000000 cargo test --release --test laws` runs a million cases of each test.
 
 mod analysis;
 mod cases;
@@ -14,6 +14,7 @@ mod inverses;
 #[path = "../support/model.rs"]
 mod model;
 mod modes;
+mod multiples;
 mod notation;
 #[path = "../support/random.rs"]
 mod random;
@@ -42,20 +43,21 @@ fn parsed(text: &str) -> DynLayout {
 
 /// The result with all integers known.
 fn known(name: &str, operands: &[&str]) -> Option<DynTerm> {
-    let marked: Vec<_> = operands.iter().map(|text| Marked(text.parse().unwrap(), 0)).collect();
+    let marked: Vec<_> = operands.iter().map(|text| Marked(text.parse().unwrap(), 0, 0)).collect();
     call_marked(name, &marked).ok().map(|(result, _)| result)
 }
 
 /// Checks `law` on the text of both results. With `same`, the one with dynamic integers must be the same function too.
 fn obeys(random: &mut Random, name: &str, operands: &[&str], same: bool, law: impl Fn(&str) -> bool) -> bool {
-    let marked: Vec<_> = operands.iter().map(|text| Marked(text.parse().unwrap(), random.marks())).collect();
+    let marked: Vec<_> =
+        operands.iter().map(|text| Marked(text.parse().unwrap(), random.marks(), random.divisors())).collect();
     let (all_known, mixed) = (known(name, operands), call_marked(name, &marked));
     if let (Some(_), Err(error)) = (&all_known, &mixed) {
         assert!(dynamic::is_due_to_the_type(name, operands, error), "only dynamic integers refuse: {error}");
     }
     let results = [all_known, mixed.ok().map(|(result, _)| result)];
     let results = results.map(|result| result.map(|result| result.to_string()));
-    let marks: Vec<_> = marked.iter().map(|operand| operand.1 as u16).collect();
+    let marks: Vec<_> = marked.iter().map(Marked::to_string).collect();
     let case = || format!("{name}({}) with marks {marks:?} gives {results:?}", operands.join(", "));
     assert!(results.iter().flatten().all(|result| law(result)), "the law fails: {}", case());
     if let ([Some(all_known), Some(mixed)], true) = (&results, same) {

@@ -148,6 +148,11 @@ impl Random {
         let (a, b) = (self.0.u64(..), self.0.u64(..));
         self.pick(&[0, a, a & b, a & b, u64::MAX])
     }
+
+    /// Which of those are multiples, and of what.
+    pub fn divisors(&mut self) -> u64 {
+        if self.one_in(2) { 0 } else { self.0.u64(..) }
+    }
 }
 
 /// Puts `items` in the places of the `#`.

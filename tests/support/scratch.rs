@@ -16,7 +16,7 @@ impl Scratch {
         let library = env!("CARGO_MANIFEST_DIR");
         let manifest = format!(
             "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n\
-             [dependencies]\ncute-algebra = {{ path = {library:?}, default-features = false, features = [\"std\", \"half\"] }}\n\
+             [dependencies]\ncute-algebra = {{ path = {library:?}, default-features = false, features = [\"__calculator\"] }}\n\
              [profile.dev]\ndebug = false\nincremental = false\n"
         );
         fs::write(folder.join("Cargo.toml"), manifest).unwrap();

@@ -2,6 +2,7 @@
 
 mod copies;
 mod elementwise;
+mod lies;
 mod safety;
 mod tiling;
 mod views;
