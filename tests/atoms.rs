@@ -139,7 +139,7 @@ fn lanes_must_come_to_a_shuffle_together() {
         }
     });
     assert_eq!(
-        some.unwrap_err().to_string(),
+        some.unwrap_err().to_string().lines().next().unwrap(),
         "divergence: block (0,0,0): thread 4 waits at a shuffle, and thread 0 has ended"
     );
 }
@@ -293,7 +293,7 @@ fn a_block_that_is_too_small_for_its_mma_is_a_hazard() {
             &mut mma.fragment_c(shape!(16, 8)),
         );
     });
-    assert!(outcome.unwrap_err().to_string().ends_with("the tiled MMA is for 64 threads, and the block has 32"));
+    assert!(outcome.unwrap_err().to_string().contains("the tiled MMA is for 64 threads, and the block has 32\n"));
 }
 
 /// It swaps the middle two of four words.

@@ -1,4 +1,4 @@
-//! A user's atoms that would reach outside their tensors.
+//! A user's atoms that would reach outside their tensors, or their warp.
 use cute_algebra::{atom::*, prelude::*};
 
 #[derive(Clone, Copy)]
@@ -16,6 +16,22 @@ impl<Source: AnyLayout, Target: AnyLayout, const IS_ASYNC: bool> CopyAtom for Ow
     unsafe fn issue(_: Address, _: Address, _: bool) {}
 }
 
+#[derive(Clone, Copy)]
+struct Column<Threads>(Threads);
+
+impl<Threads: StaticInt> MmaAtom for Column<Threads> {
+    type A = f32;
+    type B = f32;
+    type C = f32;
+    type Shape = (Threads, Int<1>, Int<1>);
+    type Threads = Layout<Threads, Int<1>>;
+    type LayoutA = layout_type!((Threads, 1) : (1, 0));
+    type LayoutB = layout_type!((Threads, 1) : (0, 0));
+    type LayoutC = Self::LayoutA;
+
+    unsafe fn issue(_: &[f32], _: &[f32], _: &mut [f32]) {}
+}
+
 fn kernel(machine: &impl Machine) {
     let (three, shares) = (layout!((1, 3) : (0, 1)), ThreadValue::new(layout!(1), layout!(3)));
     let (from, mut data) = (Fragment::new(layout!(3), 0), [0; 32]);
@@ -24,6 +40,10 @@ fn kernel(machine: &impl Machine) {
     fill(&mut swizzled, 0);
     TiledCopy::new(Own::<_, _, false>(three, three), shares).copy(machine, &from, &mut swizzled); // twin: swizzled => from.clone()
     TiledCopy::new(Own::<_, _, true>(three, three), shares).copy(machine, &from, &mut from.clone()); // twin: true => false
+    let (wide, one) = (layout!((64, 1) : (1, 0)), Fragment::new(layout!((1, 1, 1)), 0.0));
+    let (byte, shares) = (Fragment::new(layout!(1), 0), ThreadValue::new(layout!(64), layout!(1)));
+    TiledCopy::new(Own::<_, _, false>(wide, wide), shares).copy(machine, &byte, &mut byte.clone()); // twin: wide, wide => wide.composition(shape!(32, 1)), wide.composition(shape!(32, 1))
+    TiledMma::new(Column(int!(64)), layout!((1, 1, 1))).gemm(machine, &one, &one, &mut one.clone()); // twin: 64 => 32
 }
 
 fn main() {

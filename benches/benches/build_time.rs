@@ -2,24 +2,16 @@
 //!
 //! It needs `git`, `g++`, and the tools that `gpu/install-tools` installs. The argument `kernels` or `layouts` runs one half.
 
+use benches::outside::{self, LIBRARY, RELEASE};
 use cute_algebra::DynLayout;
 use std::path::{Path, PathBuf};
 use std::{fs, process::Command};
 
 const CASES: usize = 100;
 const ROUNDS: usize = 3;
-const RELEASE: &str = "c90a848";
-const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
-/// The user and system time of a command and all that it starts.
 fn cpu_seconds(command: &mut Command) -> f64 {
-    let folder = scratch();
-    let mut timed = Command::new("bash");
-    timed.args(["-c", "TIMEFORMAT='%U %S'; time \"$@\"", "-"]).arg(command.get_program()).args(command.get_args());
-    let output = timed.current_dir(&folder).env("CARGO_TARGET_DIR", folder.join("target")).output().unwrap();
-    let report = String::from_utf8(output.stderr).unwrap();
-    assert!(output.status.success(), "{report:.3000}");
-    report.lines().last().unwrap().split(' ').map(|seconds| seconds.parse::<f64>().unwrap()).sum()
+    outside::cpu_seconds(&scratch(), command).0
 }
 
 fn scratch() -> PathBuf {
@@ -104,8 +96,7 @@ fn main() {
 }
 
 fn against_the_release() {
-    let unpack = format!("mkdir -p released && git -C {LIBRARY:?} archive {RELEASE} | tar xm -C released");
-    cpu_seconds(Command::new("sh").args(["-c", &unpack]));
+    outside::unpack_release(&scratch());
     fs::write(scratch().join("src/kernels/gemm.rs"), include_str!("../../examples/kernels/gemm.rs")).unwrap();
     let compose = |[a, b]: &[DynLayout; 2]| format!("layout!({a}).composition(layout!({b})).at(i)");
     let divide = |case| format!("layout!((m, n) : (d, 1)).zipped_divide(shape!({}, 4)).at(i)", 8 * (case + 1));

@@ -1,6 +1,7 @@
 //! What the benchmarks share. Each reports a ratio to a peer that is measured in the same run.
 
 pub mod index;
+pub mod outside;
 pub mod tile;
 
 use std::time::{Duration, Instant};

@@ -27,6 +27,27 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.list_of([Tree::from(c.0), Tree::from(c.1), Tree::from(a.1), Tree::from(c.0 * c.1 * a.1)]).into())
     }
 
+    /// How many lanes make an MMA together. `sums` is its layout of C.
+    #[doc(alias = "gemm")]
+    pub(crate) fn mma_lanes(self, threads: Layout<'a>, sums: Layout<'a>) -> Checked<Count> {
+        let (count, last) = (self.size_of(threads), self.max_offset(self.wrap(threads))?);
+        let text = "the atom has {} threads, up to lane {}, and an `MmaAtom` must fit one warp of 32";
+        require(last.less(32) & count.at_most(32), Limit, text, count, last)?;
+        let (own, text) =
+            (self.size_of(self.modes(sums).first()), "the atom has {} threads, and its layout of C has {}");
+        require(count.is(own), SizeMismatch, text, count, own)?;
+        Ok(count)
+    }
+
+    /// How many lanes make a copy together, by its layout of the source.
+    #[doc(alias = "copy")]
+    pub(crate) fn copy_lanes(self, source: Layout<'a>) -> Checked<Count> {
+        let count = self.size_of(self.modes(source).first());
+        let text = "the atom has {} threads, and those of a `CopyAtom` must divide one warp of 32";
+        require((Num::from(32) % count).is(0), Limit, text, count, ZERO)?;
+        Ok(count)
+    }
+
     /// The size of a fragment's second mode, and that of all the later ones.
     fn instruction_counts(self, fragment: Layout<'a>, atom: Layout<'a>) -> Checked<(Num, Num)> {
         self.fixed_size(fragment)?;

@@ -60,6 +60,6 @@ pub trait CopyAtom: Copy {
     /// The lane and the byte that a byte of a lane's target comes from. The library's atoms say that by the PTX ISA.
     #[doc(hidden)]
     fn source_of(lane: usize, byte: usize) -> Option<(usize, usize)> {
-        source_by_layouts(Self::Source::STATIC, Self::Target::STATIC, lane, byte)
+        Some(source_by_layouts(Self::Source::STATIC, Self::Target::STATIC, lane, byte))
     }
 }

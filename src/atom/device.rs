@@ -3,7 +3,7 @@
 
 use super::machine::{Machine, MachineRepr};
 use super::{Address, CopyAtom, MmaAtom};
-use crate::{layout::AnyLayout, symbolic::Trusting};
+use crate::{layout::AnyLayout, symbolic::Trusting, tensor::watch::Line};
 use core::arch::{asm, global_asm};
 use core::hint::assert_unchecked;
 
@@ -120,7 +120,7 @@ impl MachineRepr for Device {
     type Checks = Trusting;
 
     #[inline(always)]
-    fn shared_memory<T, L: AnyLayout>(_: &Self, start: usize, _: L) -> Address {
+    fn shared_memory<T, L: AnyLayout>(_: &Self, start: usize, _: L, _: Line) -> Address {
         let (pointer, shared): (*mut u8, u32);
         // SAFETY: both are the address of the block's memory.
         unsafe {
@@ -135,7 +135,7 @@ impl MachineRepr for Device {
     }
 
     #[inline(always)]
-    fn exchange(_: &Self, value: u32, lane: i32, relative: bool) -> u32 {
+    fn exchange(_: &Self, value: u32, lane: i32, relative: bool, _: Line) -> u32 {
         // SAFETY: the promise of `new`.
         unsafe {
             if relative { shuffle_across(ALL_LANES, value, lane, 31) } else { shuffle_from(ALL_LANES, value, lane, 31) }
@@ -163,13 +163,13 @@ impl MachineRepr for Device {
     }
 
     #[inline(always)]
-    unsafe fn mma<Atom: MmaAtom>(_: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C]) {
+    unsafe fn mma<Atom: MmaAtom>(_: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C], _: Line) {
         // SAFETY: the promises of the caller and of `new`.
         unsafe { Atom::issue(a, b, c) }
     }
 
     #[inline(always)]
-    unsafe fn copy<Atom: CopyAtom>(_: &Self, source: Address, target: Address, exists: bool) {
+    unsafe fn copy<Atom: CopyAtom>(_: &Self, source: Address, target: Address, exists: bool, _: Line) {
         // SAFETY: the promises of the caller and of `new`.
         unsafe { Atom::issue(source, target, exists) }
     }

@@ -3,9 +3,16 @@
 //! The formulas are those of the PTX ISA's sections on the fragments of `mma`, and on `ldmatrix`. They share nothing with
 //! the atoms' layouts, so a kernel comes out right in the emulator only if both are.
 
-use crate::layout::AnyLayout;
+use super::{CopyAtom, MmaAtom};
+use crate::layout::{AnyLayout, Plain};
+use crate::symbolic::{Output, operations as op};
 
 pub const WARP: usize = 32;
+
+/// How many lanes take part in an atom, or the refusal of one that does not fit a warp.
+pub type MmaInWarp<Atom> =
+    Output<op::MmaLanes, (Plain<<Atom as MmaAtom>::Threads>, (Plain<<Atom as MmaAtom>::LayoutC>,))>;
+pub type CopyInWarp<Atom> = Output<op::CopyLanes, (Plain<<Atom as CopyAtom>::Source>, ())>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Matrix {
@@ -62,17 +69,12 @@ pub fn register_of_row(transposed: bool, matrices: usize, lane: usize, byte: usi
     (matrix < matrices).then_some((4 * row + column / 2, 4 * matrix + 2 * (column % 2) + byte % 2))
 }
 
-/// The lane and the byte that a byte of the target comes from, by an atom's own layouts. Where lanes repeat each other,
-/// the first one counts.
-pub fn source_by_layouts(
-    source: impl AnyLayout,
-    target: impl AnyLayout,
-    lane: usize,
-    byte: usize,
-) -> Option<(usize, usize)> {
+/// The lane and the byte that a byte of the target comes from, by an atom's own layouts. Where lanes of the source repeat
+/// each other, the first one counts.
+pub fn source_by_layouts(source: impl AnyLayout, target: impl AnyLayout, lane: usize, byte: usize) -> (usize, usize) {
     let threads = source.mode::<0>().size();
     let (first, wanted) = (lane / threads * threads, target.at((lane % threads, byte)));
-    let is_first = target.offsets().position(|offset| offset == wanted) == Some(lane % threads + byte * threads);
-    let index = source.offsets().position(|offset| offset == wanted).filter(|_| is_first)?;
-    Some((first + index % threads, index / threads))
+    let index = source.offsets().position(|offset| offset == wanted);
+    let index = index.expect("not-representable: copy: the atom's target has a byte that its source lacks");
+    (first + index % threads, index / threads)
 }

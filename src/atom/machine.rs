@@ -4,19 +4,20 @@
 use super::{Address, CopyAtom, MmaAtom};
 use crate::layout::AnyLayout;
 use crate::symbolic::{Care, Output, Verdict, keep_out_of_line, operations as op, titles};
-use crate::tensor::{BlockShared, Element, Full, SharedMemory, Tensor};
+use crate::tensor::{BlockShared, Element, Full, SharedMemory, Tensor, watch::Line};
+use core::panic::Location;
 #[cfg(feature = "half")]
 use {
     super::Half,
     super::registers::{self, Rounded},
-    crate::tensor::Storage,
+    crate::tensor::{Storage, watch},
 };
 
 titles!(InSharedMemory "shared");
 
 /// One thread of a kernel: a `Device` on a GPU, or an `EmulatedThread` in a test. It is sealed.
 ///
-/// All threads of a block must reach a [`sync`](Self::sync), and all of a warp a shuffle or a warp-wide atom. The emulator
+/// All threads of a block must reach a [`sync`](Self::sync), and all of a warp the same call of a shuffle or of a warp-wide atom. The emulator
 /// reports a kernel that breaks such a rule. On a GPU, whoever makes the `Device` vouches for them.
 pub trait Machine: MachineRepr {
     /// The thread's number in its block.
@@ -33,25 +34,30 @@ pub trait Machine: MachineRepr {
     fn sync(&self);
 
     /// The same for the threads of the warp.
+    #[track_caller]
     fn sync_warp(&self);
 
     /// Makes a group of this thread's asynchronous copies since the last call.
+    #[track_caller]
     fn commit(&self);
 
     /// Waits until at most the last `PENDING` of this thread's groups are under way. Other threads see what has arrived
     /// only after a [`sync`](Self::sync).
+    #[track_caller]
     fn wait<const PENDING: usize>(&self);
 
     /// The `value` of the warp's thread `lane`, modulo 32. It has four bytes.
     #[inline(always)]
+    #[track_caller]
     fn shuffle<T: Element>(&self, value: T, lane: i32) -> T {
-        convert(Self::exchange(self, convert(value), lane, false))
+        convert(Self::exchange(self, convert(value), lane, false, Location::caller()))
     }
 
     /// The `value` of the thread whose lane is this one's XOR `mask`. It has four bytes.
     #[inline(always)]
+    #[track_caller]
     fn shuffle_xor<T: Element>(&self, value: T, mask: i32) -> T {
-        convert(Self::exchange(self, convert(value), mask, true))
+        convert(Self::exchange(self, convert(value), mask, true, Location::caller()))
     }
 
     /// `a * b + c`, rounded once. Rust never fuses the two by itself.
@@ -63,10 +69,12 @@ pub trait Machine: MachineRepr {
     /// The elements of `values`, rounded to the nearest `f16` or `bf16`, in a fragment of the same static shape.
     #[cfg(feature = "half")]
     #[inline(always)]
+    #[track_caller]
     fn round<T: Half, L: AnyLayout>(&self, values: &Tensor<impl Storage<Element = f32>, L>) -> Rounded<T, L> {
         if Verdict::<op::FixedSize, (L, ()), crate::layout::StaticSize<L>>::REFUSED {
             keep_out_of_line();
         }
+        watch::all(values, watch::Use::Read, Location::caller());
         registers::rounded(Self::round_pair::<T>, values)
     }
 
@@ -82,7 +90,7 @@ pub trait Machine: MachineRepr {
         if Verdict::<InSharedMemory, (L, ()), (L, Output<op::ViewRange, (L, ())>)>::REFUSED {
             keep_out_of_line();
         }
-        let Address { pointer, shared } = Self::shared_memory::<T, L>(self, start, layout);
+        let Address { pointer, shared } = Self::shared_memory::<T, L>(self, start, layout, Location::caller());
         Tensor { storage: BlockShared { origin: pointer.cast(), address: shared }, layout, mask: Full }
     }
 }
@@ -102,10 +110,10 @@ pub trait MachineRepr: Sized {
 
     /// A tiled MMA is about to run on so many threads.
     #[inline(always)]
-    fn expect_threads(_this: &Self, _threads: i32) {}
+    fn expect_threads(_this: &Self, _threads: i32, _line: Line) {}
 
-    fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L) -> Address;
-    fn exchange(this: &Self, value: u32, lane: i32, relative: bool) -> u32;
+    fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L, line: Line) -> Address;
+    fn exchange(this: &Self, value: u32, lane: i32, relative: bool, line: Line) -> u32;
 
     #[cfg(feature = "half")]
     fn round_pair<T: Half>(first: f32, second: f32) -> u32;
@@ -113,10 +121,10 @@ pub trait MachineRepr: Sized {
     /// # Safety
     ///
     /// Each slice has the values of one thread.
-    unsafe fn mma<Atom: MmaAtom>(this: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C]);
+    unsafe fn mma<Atom: MmaAtom>(this: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C], line: Line);
 
     /// # Safety
     ///
     /// Each address is valid for the bytes of one thread, unless it is a source that does not exist.
-    unsafe fn copy<Atom: CopyAtom>(this: &Self, source: Address, target: Address, exists: bool);
+    unsafe fn copy<Atom: CopyAtom>(this: &Self, source: Address, target: Address, exists: bool, line: Line);
 }

@@ -9,17 +9,20 @@ pub trait Number: Element + NumberRepr {}
 
 /// How the emulator computes.
 pub trait NumberRepr {
+    const IS_INTEGER: bool;
     fn widen(this: Self) -> f64;
     fn round(value: f64) -> Self;
 }
 
 macro_rules! numbers {
-    ($($(#[$condition:meta])* $Number:ty: $widen:expr, $round:expr;)*) => {$(
+    ($($(#[$condition:meta])* $Number:ty: $is_integer:literal, $widen:expr, $round:expr;)*) => {$(
         $(#[$condition])*
         impl Number for $Number {}
 
         $(#[$condition])*
         impl NumberRepr for $Number {
+            const IS_INTEGER: bool = $is_integer;
+
             #[inline]
             fn widen(this: Self) -> f64 {
                 $widen(this)
@@ -34,17 +37,17 @@ macro_rules! numbers {
 }
 
 numbers! {
-    f64: f64::from, |value| value;
-    f32: f64::from, |value| value as f32;
+    f64: false, f64::from, |value| value;
+    f32: false, f64::from, |value| value as f32;
     // Integer sums wrap.
-    i32: f64::from, |value| value as i64 as i32;
-    i8: f64::from, |value| value as i64 as i8;
-    u8: f64::from, |value| value as i64 as u8;
-    E4M3: |this: E4M3| this.to_f32().into(), |value| E4M3::from_f32(value as f32);
-    E5M2: |this: E5M2| this.to_f32().into(), |value| E5M2::from_f32(value as f32);
+    i32: true, f64::from, |value| value as i64 as i32;
+    i8: true, f64::from, |value| value as i64 as i8;
+    u8: true, f64::from, |value| value as i64 as u8;
+    E4M3: false, |this: E4M3| this.to_f32().into(), |value| E4M3::from_f32(value as f32);
+    E5M2: false, |this: E5M2| this.to_f32().into(), |value| E5M2::from_f32(value as f32);
     // `from_f64` drops the low bits before it rounds, and so takes some values for ties.
-    #[cfg(feature = "half")] half::f16: f64::from, |value| half::f16::from_f32(value as f32);
-    #[cfg(feature = "half")] half::bf16: f64::from, |value| half::bf16::from_f32(value as f32);
+    #[cfg(feature = "half")] half::f16: false, f64::from, |value| half::f16::from_f32(value as f32);
+    #[cfg(feature = "half")] half::bf16: false, f64::from, |value| half::bf16::from_f32(value as f32);
 }
 
 /// `f16` or `bf16`, which [`Machine::round`](super::Machine::round) gives. It is sealed.

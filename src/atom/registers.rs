@@ -88,6 +88,9 @@ pub fn rounded<T: super::Half, L: AnyLayout>(
     round_pair: impl Fn(f32, f32) -> u32,
     values: &Tensor<impl crate::tensor::Storage<Element = f32>, L>,
 ) -> Rounded<T, L> {
+    let origin = crate::tensor::Storage::origin(&values.storage);
+    // SAFETY: it is asked only for indices below the size, and the tensor has no mask.
+    let read = |index: usize| unsafe { origin.at(values.layout, unrolled_offset(values.layout, index)).read() };
     let mut rounded: Rounded<T, L> = fragment();
     let (size, halves) = (rounded.as_slice().len(), rounded.as_mut_ptr());
     unroll::<crate::symbolic::Number<op::FixedSize, (crate::layout::Plain<L>, ())>>(
@@ -96,13 +99,11 @@ pub fn rounded<T: super::Half, L: AnyLayout>(
             match (index % 2, index + 1 < size) {
                 // SAFETY: the fragment is aligned and column-major, and has both elements.
                 (0, true) => unsafe {
-                    let pair = round_pair(values.read(index as i32), values.read(index as i32 + 1));
+                    let pair = round_pair(read(index), read(index + 1));
                     halves.add(index).cast::<Word>().write(Word::from_bits(pair))
                 },
                 // SAFETY: as above, for the last one.
-                (0, false) => unsafe {
-                    halves.add(index).cast::<u16>().write(round_pair(values.read(index as i32), 0.0) as u16)
-                },
+                (0, false) => unsafe { halves.add(index).cast::<u16>().write(round_pair(read(index), 0.0) as u16) },
                 _ => {}
             }
         },

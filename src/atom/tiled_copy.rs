@@ -1,6 +1,7 @@
 //! A copy for a whole block of threads.
 #![allow(unsafe_code)]
 
+use super::lanes::CopyInWarp;
 use super::number::Feeds;
 use super::partition::{Dealing, Dealt, Retiled, TileOf, derivation};
 use super::registers::{transfer, zeros};
@@ -14,8 +15,9 @@ use crate::symbolic::{Careful, MaskRepr, Nat, Number, Output, Repr, Spelling, Tr
 use crate::symbolic::{apply, bail, keep_out_of_line, operations as op, settle, stop, titles, unroll};
 use crate::tensor::derive::{ProofOf, take};
 use crate::tensor::storage::Origin;
+use crate::tensor::watch::{self, Line, Use};
 use crate::tensor::{Handle, Mask, Storage, StorageMut, Tensor, ThreadValue};
-use core::{fmt, marker::PhantomData};
+use core::{fmt, marker::PhantomData, panic::Location};
 
 /// An atom, and which thread moves which elements of a tile with it. [`AnyTiledCopy`] has its methods. It takes no bytes.
 ///
@@ -139,7 +141,7 @@ pub trait AnyTiledCopy: CopyRepr {
     /// A vector that the target masks is left out. One that the source masks is left out too, except that an asynchronous
     /// copy writes zeros. A warp-wide atom takes no masks.
     ///
-    /// It fails to compile if a shape is dynamic, if two of one rank differ in their numbers of tiles,
+    /// It fails to compile if a shape is dynamic, if two of one rank differ in their numbers of tiles, if the atom's threads do not divide a warp,
     /// if a tensor is not in the atom's [`Space`], if a vector's elements are no
     /// neighbours, or if a static stride breaks their alignment. It panics if an edge cuts through a vector. The emulator
     /// checks the alignment of dynamic strides and addresses, and a GPU faults on it.
@@ -154,16 +156,29 @@ pub trait AnyTiledCopy: CopyRepr {
         S: Storage<Element: Feeds<Self::Atom, <Self::Atom as CopyAtom>::Element>>,
         D: StorageMut<Element: Feeds<Self::Atom, <Self::Atom as CopyAtom>::Element>>,
     {
-        if Verdict::<op::CopyCount, (L, (K,)), Output<op::CopyCount, Counting<Self::Atom, L, K>>>::REFUSED {
+        if Verdict::<
+            op::CopyCount,
+            (L, (K,)),
+            (CopyInWarp<Self::Atom>, Output<op::CopyCount, Counting<Self::Atom, L, K>>),
+        >::REFUSED
+        {
             keep_out_of_line();
         }
         if Spaces::<Self::Atom, Tensor<S, L, M>, Tensor<D, K, N>>::REFUSED {
             keep_out_of_line();
         }
+        // The machine itself sees a side that is a vector in memory.
+        let line = Location::caller();
+        if const { matches!(Self::Atom::FROM, Space::Registers) } {
+            watch::all(source, Use::Read, line);
+        }
         let from = Operand { tensor: fed(source), shared: S::shared_address(&source.storage), mask: source.mask };
-        let tensor = (Origin(target.as_mut_ptr().cast_const().cast(), None), target.layout);
+        let tensor = (Origin(D::origin_mut(&mut target.storage).0.cast_const().cast(), None), target.layout);
         let to = Operand { tensor, shared: D::shared_address(&target.storage), mask: target.mask };
-        let trouble = issue_all::<Self::Atom, _, L, M, K, N>(machine, from, to);
+        let trouble = issue_all::<Self::Atom, _, L, M, K, N>(machine, from, to, line);
+        if const { matches!(Self::Atom::TO, Space::Registers) } {
+            watch::all(target, Use::Write, line);
+        }
         settle!(trouble, op::CopyCount, (source.layout, (target.layout,)));
     }
 }
@@ -255,6 +270,7 @@ fn issue_all<Atom: CopyAtom, Machinery: Machine, L: AnyLayout, M: Mask, K: AnyLa
     machine: &Machinery,
     from: Operand<Atom::Element, L, M>,
     to: Operand<Atom::Element, K, N>,
+    line: Line,
 ) -> Trouble {
     let mut trouble = None;
     if const { !matches!(Atom::FROM, Space::Registers) } {
@@ -268,7 +284,7 @@ fn issue_all<Atom: CopyAtom, Machinery: Machine, L: AnyLayout, M: Mask, K: AnyLa
             #[cfg_attr(not(debug_assertions), inline(always))]
             |step| {
                 issue::<Atom, _, _, _, _, _, EachNumber<Atom, Atom::Source>, EachNumber<Atom, Atom::Target>>(
-                    machine, step, &from, &to,
+                    machine, step, &from, &to, line,
                 )
             },
         );
@@ -282,6 +298,7 @@ fn issue<Atom: CopyAtom, Machinery: Machine, L: AnyLayout, M: Mask, K: AnyLayout
     step: usize,
     from: &Operand<Atom::Element, L, M>,
     to: &Operand<Atom::Element, K, N>,
+    line: Line,
 ) {
     let (read, written) = (step * count::<Read>(), step * count::<Written>());
     let exists = M::admits(from.mask, read as i32);
@@ -299,10 +316,10 @@ fn issue<Atom: CopyAtom, Machinery: Machine, L: AnyLayout, M: Mask, K: AnyLayout
             from.address(read)
         };
         if const { matches!(Atom::TO, Space::Registers) } {
-            Machinery::copy::<Atom>(machine, source, held(&mut taken), exists);
+            Machinery::copy::<Atom>(machine, source, held(&mut taken), exists, line);
             transfer::<false, _, _, _>(to.tensor, written, &mut taken);
         } else {
-            Machinery::copy::<Atom>(machine, source, to.address(written), exists);
+            Machinery::copy::<Atom>(machine, source, to.address(written), exists, line);
         }
     }
 }

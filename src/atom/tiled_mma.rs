@@ -1,6 +1,7 @@
 //! An MMA for a whole block of threads.
 #![allow(unsafe_code)]
 
+use super::lanes::MmaInWarp;
 use super::machine::MachineRepr;
 use super::number::Feeds;
 use super::partition::{Dealing, Dealt, LayoutIn, TileOf, derivation};
@@ -12,9 +13,10 @@ use crate::symbolic::{Careful, LayoutOf, Nat, Number, Output, Repr, Spelling, Ve
 use crate::symbolic::{bail, keep_out_of_line, operations as op, settle, titles, unroll};
 use crate::tensor::derive::{ProofOf, take};
 use crate::tensor::storage::Origin;
+use crate::tensor::watch::{self, Line, Use};
 use crate::tensor::{Handle, Mask, Storage, StorageMut, Tensor, ThreadValue};
 use crate::term::Int;
-use core::{fmt, marker::PhantomData};
+use core::{fmt, marker::PhantomData, panic::Location};
 
 /// Copies of an atom, arranged over the warps of a block. [`AnyTiledMma`] has its methods. It takes no bytes.
 ///
@@ -183,8 +185,9 @@ pub trait AnyTiledMma: MmaRepr {
     /// Adds `a·bᵀ` to `c`, with no loop in the code. They are a thread's fragments or partitions: `(values, m, k)`,
     /// `(values, n, k)` and `(values, m, n)`. The factors may lack the mode k, as after a slice.
     ///
-    /// Shapes that are dynamic or do not match fail to compile.
+    /// Shapes that are dynamic or do not match fail to compile, and so does an atom whose threads are not in one warp.
     #[inline(always)]
+    #[track_caller]
     fn gemm<A: AnyLayout, B: AnyLayout, C: AnyLayout>(
         self,
         machine: &impl Machine,
@@ -192,12 +195,17 @@ pub trait AnyTiledMma: MmaRepr {
         b: &Tensor<impl Storage<Element: Feeds<Self::Atom, <Self::Atom as MmaAtom>::B>>, B>,
         c: &mut Tensor<impl StorageMut<Element: Feeds<Self::Atom, <Self::Atom as MmaAtom>::C>>, C>,
     ) {
-        if Verdict::<op::GemmCounts, (A, (B, C)), Counts<Self::Atom, A, B, C>>::REFUSED {
+        if Verdict::<op::GemmCounts, (A, (B, C)), (MmaInWarp<Self::Atom>, Counts<Self::Atom, A, B, C>)>::REFUSED {
             keep_out_of_line();
         }
-        MachineRepr::expect_threads(machine, self.threads());
-        let sums = (Origin(c.as_mut_ptr().cast_const().cast(), None), c.layout);
-        multiply::<Self::Atom, _, A, B, C, Counts<Self::Atom, A, B, C>>(machine, fed(a), fed(b), sums);
+        let line = Location::caller();
+        MachineRepr::expect_threads(machine, self.threads(), line);
+        watch::all(a, Use::Read, line);
+        watch::all(b, Use::Read, line);
+        watch::all(c, Use::Read, line);
+        watch::all(c, Use::Write, line);
+        let sums = (Origin(StorageMut::origin_mut(&mut c.storage).0.cast_const().cast(), None), c.layout);
+        multiply::<Self::Atom, _, A, B, C, Counts<Self::Atom, A, B, C>>(machine, fed(a), fed(b), sums, line);
     }
 }
 
@@ -216,6 +224,7 @@ fn multiply<Atom: MmaAtom, M: Machine, A: AnyLayout, B: AnyLayout, C: AnyLayout,
     a: (Origin<*const Atom::A>, A),
     b: (Origin<*const Atom::B>, B),
     c: (Origin<*const Atom::C>, C),
+    line: Line,
 ) {
     let [Some(rows), Some(columns)] = (const { Counts::FORM.static_items() }) else { return };
     let (rows, columns) = (rows as usize, columns as usize);
@@ -234,7 +243,7 @@ fn multiply<Atom: MmaAtom, M: Machine, A: AnyLayout, B: AnyLayout, C: AnyLayout,
                 transfer::<true, _, _, _>(a, count::<ValuesIn<Atom::LayoutA>>() * (m + rows * k), &mut left);
                 transfer::<true, _, _, _>(b, count::<ValuesIn<Atom::LayoutB>>() * (n + columns * k), &mut right);
                 transfer::<true, _, _, _>(c, first_sum, &mut sums);
-                M::mma::<Atom>(machine, &left, &right, &mut sums);
+                M::mma::<Atom>(machine, &left, &right, &mut sums, line);
                 transfer::<false, _, _, _>(c, first_sum, &mut sums);
             }
         },

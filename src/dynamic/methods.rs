@@ -827,6 +827,8 @@ pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("slice_offset", 2, op::SliceOffset::ENTRY),
     ("fixed_size", 1, op::FixedSize::ENTRY),
     ("gemm_counts", 2, op::GemmCounts::ENTRY),
+    ("mma_lanes", 2, op::MmaLanes::ENTRY),
+    ("copy_lanes", 1, op::CopyLanes::ENTRY),
     ("copy_count", 3, op::CopyCount::ENTRY),
     ("check_vectors", 2, op::CheckVectors::ENTRY),
     ("check_uncut", 3, op::CheckUncut::ENTRY),

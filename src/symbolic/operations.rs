@@ -146,6 +146,14 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.gemm_counts(fragments, atoms)?)
     }
 
+    fn enter_mma_lanes(self, threads: Tree<'a>, sums: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.mma_lanes(self.as_layout(threads)?, self.as_layout(sums)?)?.into())
+    }
+
+    fn enter_copy_lanes(self, source: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.copy_lanes(self.as_layout(source)?)?.into())
+    }
+
     fn enter_copy_count(self, source: Tree<'a>, target: Tree<'a>, each: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.copy_count(self.as_layout(source)?, self.as_layout(target)?, each)?.into())
     }
@@ -1082,6 +1090,30 @@ impl Title for GemmCounts {
 impl Operation for GemmCounts {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_gemm_counts(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_gemm_counts<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct MmaLanes;
+
+impl Title for MmaLanes {
+    const NAME: &'static str = "gemm";
+}
+
+impl Operation for MmaLanes {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mma_lanes(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_mma_lanes<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CopyLanes;
+
+impl Title for CopyLanes {
+    const NAME: &'static str = "copy";
+}
+
+impl Operation for CopyLanes {
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_copy_lanes(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_copy_lanes<Z, X::At0>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 

@@ -59,11 +59,11 @@ fn stand<const I: usize, B: Copy, K: AnyLayout, N: Mask, L: AnyLayout>(
 where
     Int<I>: StaticInt,
 {
-    let mut raw = Tensor { storage: RawMut(results.as_mut_ptr()), layout: results.layout, mask: results.mask };
+    let raw = Tensor { storage: RawMut(results.as_mut_ptr()), layout: results.layout, mask: results.mask };
     let mut standing = take::<Trusting, Stand<K, N, L, I>, _>(((L::plain(layout), Int), ()), raw, trouble);
     compare_shapes(layout, standing.layout, trouble);
     if trouble.is_none() {
-        super::fill(&mut raw, start);
+        super::fill(results, start);
     }
     Side::of_mut(&mut standing)
 }

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use self::result::{FragmentLike, IdentityTensor};
+use super::watch::{self, Use};
 use super::{
     Fragment, Full, Mask, NoData, Owned, Raw, RawMut, RawView, RawViewMut, Shared, Tensor, Unique, View, ViewMut,
 };
@@ -28,7 +29,7 @@ fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -
     if trouble.is_none() {
         trouble = outside(has_offsets.then_some((least, greatest)), origin, len);
         // The range of a swizzled layout is only a bound, so the offsets themselves have the last word.
-        let exact = const { if L::FORM.is_strided() { None } else { Some(exact_range as fn(L) -> (i64, i64)) } };
+        let exact = const { exact_range_of::<L>() };
         if let Some(exact) = exact
             && trouble.is_some() & has_offsets & (size as u64 <= len as u64)
         {
@@ -37,6 +38,11 @@ fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -
     }
     apply::<Careful, op::CheckOneToOne, _>((A::if_unique(layout), ()), &mut trouble);
     trouble
+}
+
+/// What walks through a layout for its least and greatest offset, unless its strides give those or it has a user's function.
+pub(super) const fn exact_range_of<L: AnyLayout>() -> Option<fn(L) -> (i64, i64)> {
+    if L::FORM.is_strided() || L::FORM.has_function() { None } else { Some(exact_range) }
 }
 
 fn exact_range<L: AnyLayout>(layout: L) -> (i64, i64) {
@@ -129,7 +135,7 @@ impl<'a, T, L: AnyLayout> ViewMut<'a, T, L> {
 }
 
 macro_rules! from_raw {
-    ($View:ident $Storage:ident $Pointer:ty, $access:literal) => {
+    ($View:ident $Storage:ident $Pointer:ty, $access:literal, $how:ident) => {
         impl<T, L: AnyLayout> $View<T, L> {
             /// The elements at the offsets of `layout` from `origin`. This is the only unsafe step: what is derived from
             /// the view is checked to stay inside it.
@@ -143,10 +149,12 @@ macro_rules! from_raw {
             ///   rounded up to whole static tiles. Only debug builds check this;
             /// - no [`Multiple`](crate::Multiple) in `layout` comes from arithmetic that overflowed.
             #[inline(always)]
+            #[track_caller]
             pub unsafe fn from_raw(origin: $Pointer, layout: L) -> Self {
                 if Verdict::<FromRaw, (L, ()), Proof<L, MayAlias>>::REFUSED {
                     keep_out_of_line();
                 }
+                watch::view(origin, layout, Use::$how);
                 // SAFETY: the caller's promise.
                 unsafe { assume(layout) };
                 Tensor { storage: $Storage(origin), layout, mask: Full }
@@ -155,8 +163,8 @@ macro_rules! from_raw {
     };
 }
 
-from_raw!(RawView Raw *const T, "reads");
-from_raw!(RawViewMut RawMut *mut T, "reads and writes");
+from_raw!(RawView Raw *const T, "reads", Read);
+from_raw!(RawViewMut RawMut *mut T, "reads and writes", Write);
 
 impl<T: Copy, L: AnyLayout> Fragment<T, L> {
     /// A fragment with `value` in every element. The layout must be static and one-to-one, with offsets in `0..65536`.

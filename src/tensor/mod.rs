@@ -47,6 +47,7 @@ pub(crate) mod storage;
 mod threads;
 mod tiles;
 pub(crate) mod vector;
+pub(crate) mod watch;
 mod window;
 mod zip;
 
@@ -173,7 +174,13 @@ impl<S: StorageMut, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     #[inline(always)]
     #[must_use]
     pub fn as_mut_ptr(&mut self) -> *mut S::Element {
-        S::origin_mut(&mut self.storage).0
+        let origin = S::origin_mut(&mut self.storage).0;
+        if const { watch::is_watched::<S>() }
+            && let Some(watcher) = watch::watcher()
+        {
+            watcher.expose(origin.cast());
+        }
+        origin
     }
 }
 

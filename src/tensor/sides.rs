@@ -35,7 +35,11 @@ impl<T, L: AnyLayout, M: Mask> Side<T, L, M> {
     /// Its addresses may be written.
     #[inline(always)]
     pub fn of_mut<S: StorageMut<Element = T>>(tensor: &mut Tensor<S, L, M>) -> Self {
-        Side { origin: Origin(tensor.as_mut_ptr().cast_const(), None), layout: tensor.layout, mask: tensor.mask }
+        Side {
+            origin: Origin(S::origin_mut(&mut tensor.storage).0.cast_const(), None),
+            layout: tensor.layout,
+            mask: tensor.mask,
+        }
     }
 }
 

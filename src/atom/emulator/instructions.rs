@@ -1,31 +1,36 @@
-//! What each instruction does, in plain Rust.
+//! A thread of the emulator as a [`Machine`].
 #![allow(unsafe_code)]
 
-use super::memory::Memory;
-use super::schedule::Meeting;
-use super::{EmulatedThread, Finding, HazardKind, WARP};
-use crate::atom::lanes::Matrix;
+use super::copies::{Move, Route};
+use super::meeting::{Call, Meeting};
+use super::mma::Placement;
+use super::{EmulatedThread, HazardKind, WARP};
+use crate::atom::lanes::{CopyInWarp, MmaInWarp};
 use crate::atom::machine::{Machine, MachineRepr};
-use crate::atom::{Address, CopyAtom, MmaAtom, Number, Space};
-use crate::layout::{AnyLayout, Term};
-use crate::symbolic::{Careful, apply, numbers_of, operations as op};
+use crate::atom::{Address, CopyAtom, MmaAtom};
+use crate::form::Form;
+use crate::layout::AnyLayout;
+use crate::symbolic::{Careful, Repr};
+use crate::tensor::watch::{Line, with_claim};
 use core::{any::type_name, panic::Location};
-use std::{format, vec, vec::Vec};
+use std::format;
 
-#[inline]
-fn of_warp(what: &'static str) -> Meeting {
-    Meeting { of_block: false, what, line: None }
-}
+impl EmulatedThread<'_> {
+    #[inline]
+    fn lane(&self) -> usize {
+        usize::from(self.id.thread) % WARP
+    }
 
-#[inline]
-fn from_bytes(bytes: &[u8]) -> impl Iterator<Item = f64> {
-    bytes.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes))
+    #[inline]
+    fn barrier(&self, call: Call, line: Line) {
+        self.step(line).meet(Meeting { call, line });
+    }
 }
 
 impl Machine for EmulatedThread<'_> {
     #[inline]
     fn thread(&self) -> i32 {
-        self.index as i32
+        self.id.thread.into()
     }
 
     #[inline]
@@ -35,35 +40,30 @@ impl Machine for EmulatedThread<'_> {
 
     #[inline]
     fn grid(&self) -> (i32, i32, i32) {
-        self.launch.grid
+        self.grid
     }
 
     #[inline]
     #[track_caller]
     fn sync(&self) {
-        let meeting = Meeting { of_block: true, what: "a barrier", line: Some(Location::caller()) };
-        self.block.meet(self.index, meeting, Vec::new(), &|memory, _| {
-            memory.pass_barrier(None);
-            Ok(())
-        });
+        self.barrier(Call::BlockBarrier, Location::caller());
     }
 
     #[inline]
+    #[track_caller]
     fn sync_warp(&self) {
-        let settle = |memory: &mut Memory, _: &mut [_]| {
-            memory.pass_barrier(Some(self.index / WARP));
-            Ok(())
-        };
-        self.block.meet(self.index, of_warp("a barrier of its warp"), Vec::new(), &settle);
+        self.barrier(Call::WarpBarrier, Location::caller());
     }
 
     #[inline]
+    #[track_caller]
     fn commit(&self) {
-        self.block.lock().memory.commit(self.index);
+        self.step(Location::caller()).with(|state| state.thread().copies.commit());
     }
 
+    #[track_caller]
     fn wait<const PENDING: usize>(&self) {
-        self.block.check(|state| state.memory.wait(self.index, PENDING));
+        self.step(Location::caller()).with(|state| state.wait(PENDING));
     }
 
     #[inline]
@@ -81,40 +81,30 @@ impl MachineRepr for EmulatedThread<'_> {
     type Checks = Careful;
 
     #[inline]
-    fn expect_threads(this: &Self, threads: i32) {
-        let given = this.launch.threads as i32;
-        if given < threads {
-            let text = format!("the tiled MMA is for {threads} threads, and the block has {given}");
-            this.block.check(|_| Err((HazardKind::Divergence, text)))
-        }
+    fn expect_threads(this: &Self, threads: i32, line: Line) {
+        this.step(line).require(|state| match state.launch.threads as i32 {
+            given if given < threads => {
+                let text = format!("the tiled MMA is for {threads} threads, and the block has {given}");
+                Err(state.at(HazardKind::Divergence, text, line))
+            }
+            _ => Ok(()),
+        });
     }
 
-    fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L) -> Address {
-        let mut trouble = None;
-        let [least, greatest] = numbers_of(apply::<Careful, op::ViewRange, _>((layout, ()), &mut trouble));
-        let byte = |offset: i64| start as i128 + i128::from(offset) * size_of::<T>() as i128;
-        let (first, end, given) = (byte(least), byte(greatest) + size_of::<T>() as i128, this.launch.shared_bytes);
-        this.block.check(|state| {
-            if trouble.is_some() || first < 0 || end > given as i128 {
-                let text =
-                    format!("{layout} takes bytes {first}..{end} of shared memory, and the launch gives {given}");
-                return Err((HazardKind::OutOfBounds, text));
-            }
-            let pointer = state.memory.start().wrapping_add(start);
-            check_alignment(this.index, pointer, align_of::<T>()).map(|()| Address { pointer, shared: start as u32 })
-        })
+    fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L, line: Line) -> Address {
+        let launch = this.step(line);
+        let pointer =
+            with_claim::<T, L, _>(layout, |claim| launch.require(|state| state.claim_shared(start, claim, line)));
+        Address { pointer, shared: start as u32 }
     }
 
     #[inline]
-    fn exchange(this: &Self, value: u32, lane: i32, relative: bool) -> u32 {
-        let wanted = (if relative { this.index ^ lane as usize } else { lane as usize }) % WARP;
-        let parcel = [&value.to_ne_bytes()[..], &[wanted as u8]].concat();
-        let answer = this.block.meet(this.index, of_warp("a shuffle"), parcel, &|_, parcels| {
-            let given = parcels.to_vec();
-            parcels.iter_mut().for_each(|parcel| *parcel = given[usize::from(parcel[4])].clone());
-            Ok(())
-        });
-        u32::from_ne_bytes(answer.as_chunks().0[0])
+    fn exchange(this: &Self, value: u32, lane: i32, relative: bool, line: Line) -> u32 {
+        let launch = this.step(line);
+        launch.with(|state| state.block().warp_of(this.id).outbox(true).words[this.lane()] = value);
+        launch.meet(Meeting { call: Call::WarpWide(if relative { "a shuffle by XOR" } else { "a shuffle" }), line });
+        let wanted = (if relative { this.lane() ^ lane as usize } else { lane as usize }) % WARP;
+        launch.with(|state| state.block().warp_of(this.id).inbox(true).words[wanted])
     }
 
     #[cfg(feature = "half")]
@@ -123,113 +113,40 @@ impl MachineRepr for EmulatedThread<'_> {
         unsafe { core::mem::transmute_copy(&[T::round(first.into()), T::round(second.into())]) }
     }
 
-    unsafe fn mma<Atom: MmaAtom>(this: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C]) {
-        fn widened<T: Number>(values: &[T], is_tf32: bool) -> impl Iterator<Item = u8> {
-            let shortened = |value: f64| f32::from_bits((value as f32).to_bits() & !0x1fff).into();
-            values
-                .iter()
-                .map(|&value| T::widen(value))
-                .flat_map(move |x| if is_tf32 { shortened(x) } else { x }.to_ne_bytes())
+    unsafe fn mma<Atom: MmaAtom>(this: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C], line: Line) {
+        let (launch, slot) = (this.step(line), usize::from(this.id.slot));
+        let meets = const { !matches!(<MmaInWarp<Atom>>::FORM, Form::Static(1)) };
+        launch.with(|state| {
+            let parcels = state.blocks[slot].warp_of(this.id).outbox(meets);
+            state.placements.get(Placement::of::<Atom>).put::<Atom>(parcels, this.lane(), a, b);
+        });
+        if meets {
+            launch.meet(Meeting { call: Call::WarpWide(type_name::<Atom>()), line });
         }
-        let parcel = widened(a, Atom::IS_TF32).chain(widened(b, Atom::IS_TF32)).chain(widened(c, false)).collect();
-        let (shape, counts) = (Atom::Shape::STATIC.to_array().map(|extent| extent as usize), [a.len(), b.len()]);
-        let settle = |_: &mut Memory, parcels: &mut [_]| {
-            multiply(parcels, shape, counts, Atom::place);
-            Ok(())
-        };
-        let sums = this.block.meet(this.index, of_warp(type_name::<Atom>()), parcel, &settle);
-        c.iter_mut()
-            .zip(from_bytes(&sums))
-            .for_each(|(own, sum)| *own = <Atom::C as crate::atom::number::NumberRepr>::round(sum));
+        launch.with(|state| {
+            let parcels = state.blocks[slot].warp_of(this.id).inbox(meets);
+            state.placements.get(Placement::of::<Atom>).add_products::<Atom>(parcels, this.lane(), c);
+        });
     }
 
-    unsafe fn copy<Atom: CopyAtom>(this: &Self, source: Address, target: Address, exists: bool) {
-        let threads = Atom::Source::STATIC.mode::<0>().size();
-        let (given, taken) = (Atom::Source::STATIC.mode::<1>().size(), Atom::Target::STATIC.mode::<1>().size());
-        let mut bytes = vec![0; given];
-        if exists {
-            this.block.check(|state| access(&mut state.memory, this.index, Atom::FROM, source, given, false));
-            // SAFETY: the caller's promise.
-            unsafe { source.pointer.copy_to(bytes.as_mut_ptr(), given) };
-        }
-        let received = |lane: usize, sources: &[Vec<u8>]| {
-            let found = (0..taken).map(|byte| Atom::source_of(lane, byte).map(|(lane, byte)| sources[lane][byte]));
-            found.collect::<Option<_>>().unwrap_or_default()
+    unsafe fn copy<Atom: CopyAtom>(this: &Self, source: Address, target: Address, exists: bool, line: Line) {
+        let meets = const { !matches!(<CopyInWarp<Atom>>::FORM, Form::Static(1)) };
+        let step = Move {
+            route: Route::of::<Atom>,
+            source: exists.then_some(source.pointer.cast_const()),
+            target: target.pointer,
+            spaces: (Atom::FROM, Atom::TO),
+            is_async: Atom::IS_ASYNC,
+            meets,
+            line,
         };
-        if threads > 1 {
-            bytes = this.block.meet(this.index, of_warp(type_name::<Atom>()), bytes, &|_, parcels| {
-                let sources = parcels.to_vec();
-                parcels.iter_mut().enumerate().for_each(|(lane, parcel)| *parcel = received(lane, &sources));
-                Ok(())
-            });
-        } else if Atom::Source::STATIC.offsets().ne(Atom::Target::STATIC.offsets()) {
-            bytes = received(0, &[bytes]);
-        }
-        bytes.truncate(taken);
-        if Atom::IS_ASYNC {
-            let aligned = check_alignment(this.index, target.pointer, taken);
-            return this
-                .block
-                .check(|state| aligned.and_then(|()| state.memory.begin_copy(this.index, target.pointer, bytes)));
-        }
-        this.block.check(|state| access(&mut state.memory, this.index, Atom::TO, target, bytes.len(), true));
+        let launch = this.step(line);
         // SAFETY: the caller's promise.
-        unsafe { target.pointer.copy_from(bytes.as_ptr(), bytes.len()) };
-    }
-}
-
-#[inline]
-fn access(
-    memory: &mut Memory,
-    thread: usize,
-    space: Space,
-    at: Address,
-    bytes: usize,
-    writes: bool,
-) -> Result<(), Finding> {
-    if space != Space::Registers {
-        check_alignment(thread, at.pointer, bytes.max(1))?;
-    }
-    memory.access(thread, at.pointer, bytes, writes)
-}
-
-#[inline]
-fn check_alignment(thread: usize, pointer: *const u8, bytes: usize) -> Result<(), Finding> {
-    match pointer.addr() % bytes {
-        0 => Ok(()),
-        excess => Err((
-            HazardKind::Misaligned,
-            format!("thread {thread} takes {bytes} bytes from {excess} past a multiple of that"),
-        )),
-    }
-}
-
-/// Turns each lane's values of A, B and C into its values of `A·Bᵀ + C`.
-#[inline]
-fn multiply(
-    lanes: &mut [Vec<u8>],
-    [m, n, k]: [usize; 3],
-    counts: [usize; 2],
-    place: fn(Matrix, usize, usize) -> [usize; 3],
-) {
-    let rows = m.max(n);
-    let mut factors = [Vec::new(), Vec::new()];
-    for (lane, parcel) in lanes.iter().enumerate() {
-        let mut values = from_bytes(parcel);
-        for ((factor, count), matrix) in factors.iter_mut().zip(counts).zip([Matrix::A, Matrix::B]) {
-            for (value, number) in (0..count).zip(&mut values) {
-                let [product, row, column] = place(matrix, lane, value);
-                factor.resize(factor.len().max((product + 1) * rows * k), f64::NAN);
-                factor[(product * rows + row) * k + column] = number;
-            }
+        launch.require(|state| unsafe { state.give(&step) });
+        if meets {
+            launch.meet(Meeting { call: Call::WarpWide(type_name::<Atom>()), line });
         }
-    }
-    for (lane, parcel) in lanes.iter_mut().enumerate() {
-        let sum = |(value, start): (usize, f64)| {
-            let [product, row, column] = place(Matrix::C, lane, value);
-            let line = |factor: usize, row: usize| &factors[factor][(product * rows + row) * k..][..k];
-            line(0, row).iter().zip(line(1, column)).fold(start, |sum, (a, b)| a.mul_add(*b, sum)).to_ne_bytes()
-        };
-        *parcel = from_bytes(parcel).skip(counts[0] + counts[1]).enumerate().flat_map(sum).collect();
+        // SAFETY: the caller's promise. A tiled copy refuses an asynchronous atom that does not write shared memory.
+        launch.require(|state| unsafe { state.take(&step) });
     }
 }

@@ -1,135 +1,211 @@
-//! A block's shared memory, with who last used each byte.
+//! The check of each access against those before it.
 #![allow(unsafe_code)]
 
-use super::{Finding, HazardKind, WARP};
-use core::{cell::UnsafeCell, ops::Range};
-use std::{boxed::Box, collections::VecDeque, format, vec, vec::Vec};
+use super::clock::IN_FLIGHT;
+use super::hazard::{Finding, HazardKind, finding};
+use super::shadow::{Access, Accesses, Shadow};
+use super::state::State;
+use crate::tensor::watch::{Line, Use};
+use core::{cell::UnsafeCell, num::NonZeroU16, ops::Range};
+use std::{format, string::String, vec::Vec};
 
+/// What shared memory holds before it is written. It is NaN in every float.
 pub const POISON: u8 = 0xff;
 
 #[repr(align(128))]
-struct Line(#[expect(dead_code, reason = "it is reached through pointers")] UnsafeCell<[u8; 128]>);
+struct Chunk(#[expect(dead_code, reason = "it is reached through pointers")] UnsafeCell<[u8; 128]>);
 
-/// A thread, and how many barriers its block and its warp had passed.
-#[derive(Clone, Copy)]
-struct Access {
-    thread: usize,
-    barriers: (u32, u32),
+/// A block's shared memory.
+pub struct SharedBytes {
+    chunks: Vec<Chunk>,
+    len: usize,
+    shadow: Shadow,
+    /// Whether the kernel has a pointer to write it with, so that bytes with no history need not be unwritten.
+    is_exposed: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct History {
-    write: Option<Access>,
-    /// The last read, and the last one before it by another warp, or else by another thread.
-    reads: [Option<Access>; 2],
-    /// The thread whose asynchronous copy has not arrived here.
-    awaited: Option<usize>,
-}
-
-/// The bytes of an asynchronous copy, and where they go.
-type Transfer = (usize, Vec<u8>);
-
-pub struct Memory {
-    lines: Box<[Line]>,
-    history: Vec<History>,
-    block_barriers: u32,
-    warp_barriers: Vec<u32>,
-    /// For each thread, its groups of copies. The last is not yet committed.
-    groups: Vec<VecDeque<Vec<Transfer>>>,
-}
-
-impl Memory {
+impl SharedBytes {
     #[inline]
-    pub fn new(threads: usize, bytes: usize) -> Memory {
-        Memory {
-            lines: (0..bytes.div_ceil(128)).map(|_| Line([POISON; 128].into())).collect(),
-            history: vec![History::default(); bytes],
-            block_barriers: 0,
-            warp_barriers: vec![0; threads / WARP],
-            groups: vec![[Vec::new()].into(); threads],
-        }
+    pub fn new(len: usize) -> SharedBytes {
+        let chunks = (0..len.div_ceil(size_of::<Chunk>())).map(|_| Chunk([POISON; _].into())).collect();
+        SharedBytes { chunks, len, shadow: Shadow::default(), is_exposed: false }
     }
 
     #[inline]
     pub fn start(&self) -> *mut u8 {
-        UnsafeCell::raw_get(self.lines.as_ptr().cast::<UnsafeCell<u8>>())
-    }
-
-    /// The bytes of shared memory at `pointer`. There are none if it points elsewhere.
-    #[inline]
-    fn span(&self, pointer: *const u8, len: usize) -> Range<usize> {
-        let start = pointer.addr().wrapping_sub(self.start().addr());
-        if start < self.history.len() { start..(start + len).min(self.history.len()) } else { 0..0 }
+        UnsafeCell::raw_get(self.chunks.as_ptr().cast::<UnsafeCell<u8>>())
     }
 
     #[inline]
-    pub fn pass_barrier(&mut self, warp: Option<usize>) {
-        *warp.map_or(&mut self.block_barriers, |warp| &mut self.warp_barriers[warp]) += 1;
+    pub fn addresses(&self) -> Range<usize> {
+        self.start().addr()..self.start().addr() + self.len
     }
+}
 
-    /// Notes a read or a write, unless it races with an earlier access.
+/// The source lines so far. A record of an access holds only a number, which keeps it small.
+#[derive(Default)]
+pub struct Lines {
+    all: Vec<Line>,
+    last: usize,
+}
+
+impl Lines {
     #[inline]
-    pub fn access(&mut self, thread: usize, pointer: *const u8, len: usize, writes: bool) -> Result<(), Finding> {
-        let now = Access { thread, barriers: (self.block_barriers, self.warp_barriers[thread / WARP]) };
-        let same_warp = |other: &Access| other.thread / WARP == thread / WARP;
-        let is_recent = |other: &Access| other.barriers.0 == now.barriers.0;
-        let races = |other: &Access| {
-            other.thread != thread && is_recent(other) && (!same_warp(other) || other.barriers.1 == now.barriers.1)
-        };
-        let verb = if writes { "writes" } else { "reads" };
-        for byte in self.span(pointer, len) {
-            let history = &mut self.history[byte];
-            if let Some(copier) = history.awaited {
-                let text = format!(
-                    "thread {thread} {verb} byte {byte} of shared memory before thread {copier} has committed and awaited its copy"
-                );
-                return Err((HazardKind::MissingWait, text));
-            }
-            let reader = history.reads.into_iter().flatten().find(|read| writes && races(read));
-            if let Some((other, did)) = history.write.filter(races).zip(Some("wrote")).or(reader.zip(Some("read"))) {
-                let text = format!(
-                    "thread {thread} {verb} byte {byte} of shared memory, which thread {} {did} since the last barrier",
-                    other.thread
-                );
-                return Err((HazardKind::Race, text));
-            }
-            let [last, before] = history.reads;
-            let stranger = [last, before].into_iter().flatten().find(|read| is_recent(read) && !same_warp(read));
-            match writes {
-                true => history.write = Some(now),
-                false => history.reads = [Some(now), stranger.or(last.filter(races)).or(before)],
+    fn number(&mut self, line: Line) -> NonZeroU16 {
+        if !self.all.get(self.last).is_some_and(|&last| core::ptr::eq(last, line)) {
+            self.last = self.all.iter().position(|&known| core::ptr::eq(known, line)).unwrap_or(self.all.len());
+            if self.last == self.all.len() {
+                self.all.push(line);
             }
         }
-        Ok(())
+        u16::try_from(self.last + 1)
+            .ok()
+            .and_then(NonZeroU16::new)
+            .expect("limit: a kernel has 65,535 accesses in its text")
+    }
+}
+
+/// What is wrong with an access, and at which address.
+enum Clash {
+    With(Access, Use, usize),
+    Unwritten(usize),
+}
+
+impl State {
+    #[inline]
+    fn record(&mut self, line: Line, time: u32) -> Access {
+        Access { block: self.block().clock.block, time, thread: self.running.thread, line: self.lines.number(line) }
     }
 
-    /// Starts a copy of `bytes` to `pointer`, which is in this memory.
+    /// Notes an access of the running thread, unless it is a hazard.
     #[inline]
-    pub fn begin_copy(&mut self, thread: usize, pointer: *mut u8, bytes: Vec<u8>) -> Result<(), Finding> {
-        self.access(thread, pointer, bytes.len(), true)?;
-        let span = self.span(pointer, bytes.len());
-        self.history[span.clone()].iter_mut().for_each(|history| history.awaited = Some(thread));
-        // SAFETY: the span lies inside, and only one thread runs.
-        unsafe { self.start().add(span.start).write_bytes(POISON, span.len()) };
-        self.groups[thread].back_mut().into_iter().for_each(|open| open.push((span.start, bytes[..span.len()].into())));
-        Ok(())
+    pub fn access(&mut self, pointer: *const u8, bytes: usize, how: Use, line: Line) -> Result<(), Finding> {
+        let now = self.block().clock.now;
+        self.access_at(pointer, bytes, how, line, now)
+    }
+
+    /// The same for an asynchronous one, which nothing comes after until it [lands](Self::land).
+    #[inline]
+    pub fn begin_access(&mut self, pointer: *const u8, bytes: usize, how: Use, line: Line) -> Result<(), Finding> {
+        self.access_at(pointer, bytes, how, line, IN_FLIGHT)
     }
 
     #[inline]
-    pub fn commit(&mut self, thread: usize) {
-        self.groups[thread].push_back(Vec::new());
+    fn access_at(&mut self, pointer: *const u8, bytes: usize, how: Use, line: Line, time: u32) -> Result<(), Finding> {
+        let start = pointer.addr();
+        if self.thread().stack.contains(&start) {
+            return Ok(());
+        }
+        let (new, is_shared) = (self.record(line, time), self.block().shared.addresses().contains(&start));
+        self.follow(start, how, !is_shared);
+        let (before, rest) = self.blocks.split_at_mut(self.running.slot.into());
+        let [block, after @ ..] = rest else { unreachable!() };
+        let is_over = |old: &Access| block.clock.orders(old, new.thread);
+        // Whatever comes later races with a read by a block that has ended. So that read can stand for all others.
+        let has_ended = |old: &Access| {
+            old.block != new.block && !before.iter().chain(&*after).any(|other| other.clock.block == old.block)
+        };
+        let may_be_unwritten = is_shared && !block.shared.is_exposed;
+        let (shadow, mut is_new) = (if is_shared { &mut block.shared.shadow } else { &mut self.global }, false);
+        let outcome = shadow.each_cell(start..start + bytes, |cell, addresses| {
+            if let Some(write) = cell.write.filter(|write| !is_over(write)) {
+                return Err(Clash::With(write, Use::Write, addresses.start));
+            }
+            let reads = cell.reads.as_mut_slice();
+            is_new |= cell.write.is_none() && reads.is_empty();
+            if how == Use::Write {
+                if let Some(read) = reads.iter().find(|read| !is_over(read)) {
+                    return Err(Clash::With(*read, Use::Read, addresses.start));
+                }
+                cell.write = Some(new);
+                cell.reads.clear();
+                return Ok(());
+            }
+            match reads.first() {
+                Some(&first) if has_ended(&first) => cell.reads = Accesses::One(first),
+                _ => cell.reads.add(new, is_over),
+            }
+            // SAFETY: these bytes are a part of what the caller is about to read, and only one thread runs.
+            let is_poison = |address| unsafe { pointer.with_addr(address).read() == POISON };
+            if may_be_unwritten && cell.write.is_none() && addresses.clone().all(is_poison) {
+                return Err(Clash::Unwritten(addresses.start));
+            }
+            Ok(())
+        });
+        if is_new && !is_shared {
+            block.is_polling = false;
+            self.progress.advance();
+        }
+        outcome.map_err(|clash| self.report(clash, how, line))
+    }
+
+    /// Ends the running thread's asynchronous access to these bytes.
+    #[inline]
+    pub fn land(&mut self, pointer: *const u8, bytes: usize, how: Use, line: Line) {
+        let (flying, start) = (self.record(line, IN_FLIGHT), pointer.addr());
+        if self.thread().stack.contains(&start) {
+            return;
+        }
+        let block = &mut self.blocks[usize::from(self.running.slot)];
+        let shadow =
+            if block.shared.addresses().contains(&start) { &mut block.shared.shadow } else { &mut self.global };
+        let Ok(()) = shadow.each_cell::<core::convert::Infallible>(start..start + bytes, |cell, _| {
+            let accesses = if how == Use::Write { cell.write.as_mut_slice() } else { cell.reads.as_mut_slice() };
+            accesses
+                .iter_mut()
+                .rfind(|access| **access == flying)
+                .into_iter()
+                .for_each(|own| own.time = block.clock.now);
+            Ok(())
+        });
     }
 
     #[inline]
-    pub fn wait(&mut self, thread: usize, pending: usize) -> Result<(), Finding> {
-        let arrived = (self.groups[thread].len() - 1).saturating_sub(pending);
-        let transfers: Vec<_> = self.groups[thread].drain(..arrived).flatten().collect();
-        transfers.into_iter().try_for_each(|(start, bytes)| {
-            self.history[start..][..bytes.len()].iter_mut().for_each(|history| history.awaited = None);
-            let target = self.start().wrapping_add(start);
-            // SAFETY: as in `begin_copy`.
-            unsafe { target.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
-            self.access(thread, target, bytes.len(), true)
-        })
+    pub fn expose(&mut self, pointer: *const u8) {
+        let shared = &mut self.block().shared;
+        shared.is_exposed |= shared.addresses().contains(&pointer.addr());
+    }
+
+    #[inline]
+    fn name_of(&mut self, address: usize) -> String {
+        let shared = self.block().shared.addresses();
+        match self.buffers.iter().position(|buffer| buffer.addresses.contains(&address)) {
+            _ if shared.contains(&address) => format!("byte {} of shared memory", address - shared.start),
+            Some(index) => format!("byte {} of buffer {index}", address - self.buffers[index].addresses.start),
+            None => "global memory outside the launch's buffers".into(),
+        }
+    }
+
+    #[cold]
+    #[inline]
+    fn report(&mut self, clash: Clash, how: Use, line: Line) -> Finding {
+        let (Clash::With(.., address) | Clash::Unwritten(address)) = clash;
+        let does = format!("thread {} {}", self.running.thread, if how == Use::Write { "writes" } else { "reads" });
+        let start = format!("{does} {}", self.name_of(address));
+        let Clash::With(old, did, _) = clash else {
+            let text = format!("{start}, which nobody has written");
+            return finding(HazardKind::Uninitialized, text, [(does, line)]);
+        };
+        let (is_near, (x, y, z)) = (old.block == self.block().clock.block, self.order.place(old.block));
+        let who = format!("thread {}", old.thread)
+            + &if is_near { String::new() } else { format!(" of block ({x},{y},{z})") };
+        let did = if did == Use::Write { "wrote" } else { "read" };
+        let (kind, text, did) = match (is_near, old.time) {
+            (true, IN_FLIGHT) => (
+                HazardKind::MissingWait,
+                format!("{start} before {who} has committed and awaited its copy"),
+                "began it",
+            ),
+            (true, _) => (HazardKind::Race, format!("{start}, which {who} {did} since the last barrier"), did),
+            (false, _) => (HazardKind::Race, format!("{start}, which {who} {did}, and nothing orders two blocks"), did),
+        };
+        finding(kind, text, [(does, line), (format!("{who} {did}"), self.lines.all[usize::from(old.line.get()) - 1])])
+    }
+
+    /// A finding about one call of the running thread.
+    #[cold]
+    #[inline]
+    pub fn at(&self, kind: HazardKind, text: String, line: Line) -> Finding {
+        finding(kind, text, [(format!("thread {} is", self.running.thread), line)])
     }
 }

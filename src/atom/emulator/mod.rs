@@ -1,47 +1,91 @@
 //! The machine that runs a kernel on the host.
-#![allow(unsafe_code)]
+//!
+//! Each GPU thread is a fiber, and one runs at a time, so not even a kernel with a race has one on the host.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `fiber/`, `launch.rs` | starting, switching and ending threads |
+//! | `state.rs`, `order.rs`, `progress.rs` | who runs next, and whether the kernel gets anywhere |
+//! | `meeting.rs`, `clock.rs` | barriers and warp-wide calls, and the order that they give to accesses |
+//! | `memory.rs`, `shadow.rs`, `claims.rs`, `buffers.rs` | who last used each byte, and what may be used at all |
+//! | `instructions.rs`, `mma.rs`, `copies.rs` | what each instruction does |
+//!
+//! Its functions are generic or `#[inline]`, so that only a program that runs it pays for its machine code.
 
+mod buffers;
+mod claims;
+mod clock;
+mod copies;
+mod fiber;
+mod hazard;
 mod instructions;
+mod launch;
+mod meeting;
 mod memory;
-mod schedule;
+mod mma;
+mod order;
+mod progress;
+mod shadow;
+mod state;
+
+pub use hazard::{Hazard, HazardKind};
 
 use super::lanes::WARP;
-use core::{fmt, sync::atomic::AtomicPtr, sync::atomic::Ordering::Relaxed};
-use schedule::Block;
-use std::string::String;
+use buffers::{Buffers, Pointers};
+use core::{fmt, marker::PhantomData};
+use std::{format, string::String, vec::Vec};
+
+/// The most dynamic shared memory that any GPU gives a block: 227 KiB, on sm_90.
+const MOST_SHARED_BYTES: usize = 232_448;
+/// CUDA's limit on a grid along y and z.
+const MOST_BLOCKS_ACROSS: i32 = 65_535;
+
+/// A block's `(x, y, z)`, or the size of a grid.
+type Place = (i32, i32, i32);
 
 /// Runs a kernel on the host, as a launch on a GPU would, and reports what would go wrong there.
 ///
-/// Blocks run one after another. Their threads take turns, so each run is the same: a warp goes on alone until it has to
-/// wait. Shared memory starts as bytes of `0xFF`, which are NaN in every float, and so is the target of an asynchronous
-/// copy until its wait. The accesses of atoms to shared memory are checked for races. A race between other accesses shows
-/// as a wrong result.
+/// It sees each access of an atom, and of a raw or a shared tensor, through whichever call. Two accesses race unless
+/// barriers order them, so a race is found whether or not it changes the result. [`HazardKind`] lists what it reports, and
+/// the manual's page on the emulator has what it cannot see, such as an access through a bare pointer.
 ///
 /// ```
-/// # use cute_algebra::atom::*;
-/// let hazard = Emulator::new(64).run(&mut [0; 0], |thread, _| if thread.thread() < 32 { thread.sync() }).unwrap_err();
-/// assert_eq!(hazard.kind(), HazardKind::Divergence);
-/// assert_eq!(hazard.to_string(), "divergence: block (0,0,0): thread 0 waits at a barrier, and thread 32 has ended");
+/// # use cute_algebra::{atom::*, prelude::*};
+/// let outcome = Emulator::new(64).with_shared_bytes(256).launch((), |machine, ()| {
+///     // SAFETY: the emulator stops the kernel before the race.
+///     let mut staged = unsafe { machine.shared(0, layout!(64)) };
+///     staged.write(machine.thread(), 1.0_f32);
+///     // Here `machine.sync()` is missing.
+///     let _neighbour = staged.read(machine.thread() ^ 1);
+/// });
+/// assert_eq!(outcome.unwrap_err().kind(), HazardKind::Race);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Emulator {
     threads: usize,
-    grid: (i32, i32, i32),
+    grid: Place,
     shared_bytes: usize,
+    seed: u64,
+    step_limit: u64,
 }
 
 /// One thread of an [`Emulator`]'s launch.
+///
+/// A barrier, a shuffle or an atom panics if it is called from another thread of the host than the one that runs the kernel.
 pub struct EmulatedThread<'a> {
-    index: usize,
-    place: (i32, i32, i32),
-    launch: &'a Emulator,
-    block: &'a Block,
+    id: state::ThreadId,
+    place: Place,
+    grid: Place,
+    /// The address of its launch.
+    launch: usize,
+    life: PhantomData<&'a ()>,
 }
 
 impl fmt::Debug for EmulatedThread<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("EmulatedThread").field("thread", &self.index).field("block", &self.place).finish()
+        f.debug_struct("EmulatedThread").field("thread", &self.id.thread).field("block", &self.place).finish()
     }
 }
 
@@ -56,7 +100,7 @@ impl Emulator {
     pub fn new(threads: i32) -> Emulator {
         let whole_warps = (1..=1024).contains(&threads) && (threads as usize).is_multiple_of(WARP);
         assert!(whole_warps, "limit: Emulator::new({threads}): a block has 1 to 32 warps of 32 threads");
-        Emulator { threads: threads as usize, grid: (1, 1, 1), shared_bytes: 0 }
+        Emulator { threads: threads as usize, grid: (1, 1, 1), shared_bytes: 0, seed: 0, step_limit: 20_000_000 }
     }
 
     /// The same launch with so many blocks along x, y and z.
@@ -65,86 +109,84 @@ impl Emulator {
         Emulator { grid, ..self }
     }
 
-    /// The same launch with so much dynamic shared memory for each block.
+    /// The same launch with so much dynamic shared memory for each block. It starts as bytes of `0xFF`.
     #[inline]
     pub fn with_shared_bytes(self, shared_bytes: usize) -> Emulator {
         Emulator { shared_bytes, ..self }
     }
 
-    /// Calls `kernel` for each thread, with a pointer to `output`. It stops at the first hazard, and passes a panic on.
+    /// The same launch with its blocks and threads in another order. One seed always gives one order, and the default, 0,
+    /// starts them by their numbers. Only a kernel whose path depends on that order needs several seeds.
+    #[inline]
+    pub fn with_seed(self, seed: u64) -> Emulator {
+        Emulator { seed, ..self }
+    }
+
+    /// The same launch with more or less patience. A kernel counts as one that never ends after so many steps in which no
+    /// thread ends and no new global memory is touched. A step is one thread's access, barrier or instruction. The default
+    /// is 20 million.
+    #[inline]
+    pub fn with_step_limit(self, step_limit: u64) -> Emulator {
+        Emulator { step_limit, ..self }
+    }
+
+    /// [`launch`](Self::launch) with one buffer, `output`.
     pub fn run<T: Send>(
         self,
         output: &mut [T],
         kernel: impl Fn(&EmulatedThread<'_>, *mut T) + Sync,
     ) -> Result<(), Hazard> {
-        let (output, (xs, ys, zs)) = (AtomicPtr::new(output.as_mut_ptr()), self.grid);
-        let mut places = (0..zs).flat_map(|z| (0..ys).flat_map(move |y| (0..xs).map(move |x| (x, y, z))));
-        places.try_for_each(|place| {
-            let block = Block::new(self.threads, self.shared_bytes);
-            let body =
-                |index| kernel(&EmulatedThread { index, place, launch: &self, block: &block }, output.load(Relaxed));
-            block.run(&body).map_err(|(kind, text)| Hazard { kind, block: place, text })
+        self.launch(output, kernel)
+    }
+
+    /// Calls `kernel` for each thread. It stops at the first hazard, and passes a panic on.
+    ///
+    /// `buffers` is a reference to a slice, an array or a `Vec`, or a tuple of up to 16 of them. The kernel gets a `*const`
+    /// for each `&`, and a `*mut` for each `&mut`. A raw view that reaches into one of them must lie wholly inside it.
+    ///
+    /// ```
+    /// # use cute_algebra::{atom::*, prelude::*};
+    /// let (bytes, mut floats) = (vec![3_u8; 32], [0.0_f32; 32]);
+    /// Emulator::new(32).launch((&bytes, &mut floats), |machine, (from, to)| {
+    ///     // SAFETY: each pointer has 32 elements, and each thread takes its own.
+    ///     let (from, mut to) = unsafe { (RawView::from_raw(from, layout!(32)), RawViewMut::from_raw(to, layout!(32))) };
+    ///     to.write(machine.thread(), from.read(machine.thread()).into());
+    /// })?;
+    /// assert_eq!(floats, [3.0; 32]);
+    /// # Ok::<(), Hazard>(())
+    /// ```
+    pub fn launch<B: Buffers>(
+        self,
+        buffers: B,
+        kernel: impl Fn(&EmulatedThread<'_>, B::Pointers) + Sync,
+    ) -> Result<(), Hazard> {
+        if let Some(text) = self.fault() {
+            return Err(Hazard::of_launch(text, self.seed));
+        }
+        let mut known = Vec::new();
+        let pointers = Pointers::of(buffers, &mut known);
+        launch::run(self, known, &|thread| kernel(thread, pointers.get()))
+    }
+
+    /// Why no GPU would take this launch.
+    #[inline]
+    fn fault(&self) -> Option<String> {
+        let ((x, y, z), bytes) = (self.grid, self.shared_bytes);
+        Some(if x.min(y).min(z) < 1 {
+            format!("the grid ({x},{y},{z}) has no blocks: leave out the launch for an empty problem")
+        } else if y.max(z) > MOST_BLOCKS_ACROSS {
+            format!("the grid ({x},{y},{z}) is past CUDA's limit of {MOST_BLOCKS_ACROSS} blocks along y and z")
+        } else if self.blocks() > u32::MAX.into() {
+            format!("the grid ({x},{y},{z}) is past the emulator's limit of 2^32 - 1 blocks")
+        } else if bytes > MOST_SHARED_BYTES {
+            format!("{bytes} bytes of shared memory are more than the {MOST_SHARED_BYTES} that any GPU gives a block")
+        } else {
+            return None;
         })
     }
-}
 
-/// What a kernel did that a GPU does not allow. It displays as `kind: block (x,y,z): what happened`.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Hazard {
-    kind: HazardKind,
-    block: (i32, i32, i32),
-    text: String,
-}
-
-/// The kind of a [`Hazard`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum HazardKind {
-    /// Not all threads came to a barrier, or not all lanes to a warp-wide instruction, or an MMA has too few threads.
-    Divergence,
-    /// The target of an asynchronous copy was used before its wait.
-    MissingWait,
-    /// Two threads used the same shared memory, one of them writing, with no barrier between.
-    Race,
-    /// A vector does not start at a multiple of its size.
-    Misaligned,
-    /// A tensor lies outside the block's shared memory.
-    OutOfBounds,
-}
-
-impl Hazard {
-    /// Which rule was broken.
-    #[must_use]
     #[inline]
-    pub fn kind(&self) -> HazardKind {
-        self.kind
+    fn blocks(&self) -> u64 {
+        self.grid.0 as u64 * self.grid.1 as u64 * self.grid.2 as u64
     }
 }
-
-impl fmt::Display for Hazard {
-    #[inline]
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = match self.kind {
-            HazardKind::Divergence => "divergence",
-            HazardKind::MissingWait => "missing-wait",
-            HazardKind::Race => "race",
-            HazardKind::Misaligned => "misaligned",
-            HazardKind::OutOfBounds => "out-of-bounds",
-        };
-        let (x, y, z) = self.block;
-        write!(f, "{name}: block ({x},{y},{z}): {}", self.text)
-    }
-}
-
-/// The same as `Display`.
-impl fmt::Debug for Hazard {
-    #[inline]
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl core::error::Error for Hazard {}
-
-/// A hazard, without its block.
-type Finding = (HazardKind, String);

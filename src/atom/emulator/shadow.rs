@@ -1,0 +1,149 @@
+//! Who last used each byte, by its address.
+//!
+//! Only pages that are touched have a record. A page starts with one cell for each 16 bytes, and is cut finer when a
+//! narrower access comes. So a vector costs one test, and two threads may still have neighbouring bytes.
+
+use super::clock::IN_FLIGHT;
+use core::hash::{BuildHasherDefault, Hasher};
+use core::{num::NonZeroU16, ops::Range};
+use std::collections::{HashMap, HashSet};
+use std::{boxed::Box, vec, vec::Vec};
+
+const PAGE: usize = 256;
+const WIDEST_CELL: usize = 16;
+/// A block has at most half as many threads, so a longer list is mostly repeats.
+const LONG_LIST: usize = 2048;
+
+/// One thread's read or write.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Access {
+    pub block: u32,
+    pub time: u32,
+    pub thread: u16,
+    /// The number of its source line.
+    pub line: NonZeroU16,
+}
+
+/// Accesses that nothing has ordered before each other.
+#[derive(Clone, Default)]
+#[expect(clippy::box_collection, reason = "there is one for each cell, and few are `Many`")]
+pub enum Accesses {
+    #[default]
+    None,
+    One(Access),
+    Many(Box<Vec<Access>>),
+}
+
+impl Accesses {
+    #[inline]
+    pub fn as_mut_slice(&mut self) -> &mut [Access] {
+        match self {
+            Accesses::None => &mut [],
+            Accesses::One(only) => core::slice::from_mut(only),
+            Accesses::Many(all) => all,
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        match self {
+            Accesses::Many(all) => all.clear(),
+            _ => *self = Accesses::None,
+        }
+    }
+
+    /// Adds `new`, which stands for the accesses that are over for it.
+    #[inline]
+    pub fn add(&mut self, new: Access, is_over: impl Fn(&Access) -> bool) {
+        match self {
+            Accesses::One(old) if !is_over(old) => *self = Accesses::Many(Box::new(vec![*old, new])),
+            Accesses::None | Accesses::One(_) => *self = Accesses::One(new),
+            Accesses::Many(all) => {
+                while all.pop_if(|last| is_over(last)).is_some() {}
+                if all.len() == all.capacity() && all.len() >= LONG_LIST {
+                    keep_latest(all);
+                }
+                all.push(new);
+            }
+        }
+    }
+}
+
+/// Keeps each thread's latest access, and those in flight.
+#[cold]
+#[inline]
+fn keep_latest(all: &mut Vec<Access>) {
+    let mut seen = HashSet::new();
+    all.sort_by_key(|access| (access.block, core::cmp::Reverse(access.time)));
+    all.retain(|access| access.time == IN_FLIGHT || seen.insert((access.block, access.thread)));
+    all.reverse();
+    all.reserve(all.len());
+}
+
+/// The last write to some bytes, and the reads since.
+#[derive(Clone, Default)]
+pub struct Cell {
+    pub write: Option<Access>,
+    pub reads: Accesses,
+}
+
+/// The number of a page is spread well enough by one product.
+#[derive(Default)]
+struct PageHasher(u64);
+
+impl Hasher for PageHasher {
+    #[inline]
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("the keys are numbers")
+    }
+
+    #[inline]
+    fn write_usize(&mut self, number: usize) {
+        self.0 = (number as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[derive(Default)]
+pub struct Shadow {
+    pages: HashMap<usize, Vec<Cell>, BuildHasherDefault<PageHasher>>,
+}
+
+impl Shadow {
+    /// Calls `visit` with the cells of exactly these addresses, and with the addresses of each, up to the first error.
+    #[inline]
+    pub fn each_cell<E>(
+        &mut self,
+        mut addresses: Range<usize>,
+        mut visit: impl FnMut(&mut Cell, Range<usize>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        while addresses.start < addresses.end {
+            let (start, end) = (addresses.start, addresses.end.min((addresses.start / PAGE + 1) * PAGE));
+            let cells = self.pages.entry(start / PAGE).or_default();
+            let needed = PAGE >> (start | end | WIDEST_CELL).trailing_zeros();
+            if cells.len() < needed {
+                cut(cells, needed);
+            }
+            let shift = PAGE.trailing_zeros() - cells.len().trailing_zeros();
+            while addresses.start < end {
+                let next = addresses.start + (1 << shift);
+                visit(&mut cells[(addresses.start % PAGE) >> shift], addresses.start..next)?;
+                addresses.start = next;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives a page so many cells. Each part of an old cell has its history.
+#[inline]
+fn cut(cells: &mut Vec<Cell>, count: usize) {
+    *cells = match cells.len() {
+        0 => vec![Cell::default(); count],
+        old => (0..count).map(|index| cells[index * old / count].clone()).collect(),
+    };
+}
