@@ -165,6 +165,7 @@ impl Launch {
                 EmulatedThread { id, place, grid, launch: ptr::from_ref(self).addr(), life: PhantomData }
             });
             match catch_unwind(AssertUnwindSafe(|| kernel(&thread))) {
+                Err(payload) if payload.is::<Cancelled>() => return,
                 Err(payload) => return self.fail(Failure::Panic(payload)),
                 Ok(()) if self.is_over.get() => return,
                 Ok(()) => self.with(State::end_thread),
