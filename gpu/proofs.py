@@ -67,7 +67,7 @@ def hgemm(m: int, n: int, k: int) -> Claim:
 
 
 def attention(length: int) -> Claim:
-    return Claim("attention", [Matrix(length, 64, 2)] * 4, [length], blocks(64, length, 1), 128, 24576, None)
+    return Claim("attention", [Matrix(length, 64, 2)] * 4, [length, 1], blocks(64, length, 1), 128, 24576, None)
 
 
 # Each mode is ragged in one claim, which is far quicker than all in one.

@@ -7,12 +7,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLE = ROOT / "target/gpu/bundle"
-# Jump threading copies barriers into divergent branches: rust-lang/rust#137086.
-# A call would put fragments on the stack, so closures are inlined too, whatever their size.
-RUSTFLAGS = (
-    "-Zmir-enable-passes=-JumpThreading -Zunstable-options -Cpanic=immediate-abort"
-    " -Cllvm-args=-inline-threshold=1000000"
-)
 
 
 def run(*command: str | Path, **environment: str) -> str:
@@ -30,22 +24,29 @@ def cuda(program: str, *arguments: str | Path) -> str:
     return run(prefix() / "bin" / program, *arguments, PATH=f"{prefix()}/bin:{os.environ['PATH']}")
 
 
-def build_ptx(sm: str, features: str = "default", name: str = "kernels", version: int = 78) -> Path:
-    ptx = ROOT / f"target/gpu/{sm}/{name}.ptx"
-    folder = ptx.parent if version == 78 else ptx.parent / f"ptx{version}"
+def rust_source() -> dict[str, str]:
+    """It stands in for `rustup component add rust-src`."""
+    return {"__CARGO_TESTS_ONLY_SRC_ROOT": str(prefix() / "lib/rustlib/src/rust/library")}
+
+
+def build_ptx(sm: str, features: str = "default", name: str = "kernels", crate: str = "gpu") -> Path:
     run(
-        *(ROOT / "gpu/cargo-cross", "nvptx64-nvidia-cuda", "rustc", "--quiet", "--package", "kernels"),
-        *("--no-default-features", "--features", features, "--profile", "gpu", "--target-dir", folder),
-        *("--crate-type", "staticlib", "--", f"--emit=asm={ptx}"),
-        RUSTFLAGS=f"-Ctarget-cpu={sm} -Ctarget-feature=+ptx{version} {RUSTFLAGS}",
+        *("cargo", "run", "--quiet", "--package", "cute-algebra-build", "--example", "ptx"),
+        *("--target-dir", "target/gpu/host", "--", crate, "target/gpu", sm.removeprefix("sm_"), name),
+        *features.split(),
+        **rust_source(),
     )
-    return ptx
+    return ROOT / f"target/gpu/{sm}/{name}.ptx"
 
 
-def build_rust(sm: str, cubin: Path, features: str = "default", name: str = "kernels") -> None:
-    cuda("ptxas", f"-arch={sm}", build_ptx(sm, features, name), "-o", cubin)
+def assemble(sm: str, ptx: Path) -> Path:
+    cuda("ptxas", f"-arch={sm}", ptx, "-o", ptx.with_suffix(".cubin"))
+    return ptx.with_suffix(".cubin")
 
 
-def build_peer(sm: str, cubin: Path, name: str = "kernels") -> None:
+def build_peer(sm: str, name: str = "kernels") -> Path:
+    ptx = ROOT / f"target/gpu/{sm}/{name}-cpp.ptx"
+    ptx.parent.mkdir(parents=True, exist_ok=True)
     flags = ("-std=c++17", "-O3", f"-arch={sm}", "--expt-relaxed-constexpr", f"-I{prefix()}/include")
-    cuda("nvcc", *flags, "-cubin", f"gpu/peer/{name}.cu", "-o", cubin)
+    cuda("nvcc", *flags, "-ptx", f"gpu/peer/{name}.cu", "-o", ptx)
+    return ptx

@@ -51,6 +51,7 @@ mod engine;
 mod error;
 mod fault;
 mod form;
+mod kernel;
 mod layout;
 #[cfg(feature = "alloc")]
 mod notation;
@@ -70,6 +71,8 @@ const ON_GPU: bool = cfg!(any(cute_algebra_device, target_arch = "nvptx64", targ
 
 pub use error::Error;
 pub use fault::ErrorKind;
+#[cfg(feature = "std")]
+pub use kernel::call::Call;
 pub use layout::walk::{Coords, Offsets};
 pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, StaticInt, Swizzle, Term, Tiler};
 pub use layout::{ceil_div, compatible, congruent, crd2idx, identity_composition, idx2crd};
@@ -105,6 +108,11 @@ pub mod prelude {
 /// What the macros expand to. It is no part of the API.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::kernel::arguments::*;
+    #[cfg(feature = "std")]
+    pub use crate::kernel::call::{Parameter, ParameterKind, Plan, Read, Span, Write};
+    #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
+    pub use crate::kernel::entry::enter;
     pub use crate::layout::macros::*;
     #[cfg(feature = "__calculator")]
     pub use crate::{calculator::*, dynamic::MAX_TEXT, dynamic::marked::*};

@@ -21,8 +21,8 @@ static __device__ auto rounded(Values const& values) {
   return halves;
 }
 
-extern "C" __global__ void attention(cute::half_t const* q, cute::half_t const* k, cute::half_t const* v, cute::half_t* out,
-                                     int length) {
+extern "C" __global__ void __launch_bounds__(128)
+attention(cute::half_t const* q, cute::half_t const* k, cute::half_t const* v, cute::half_t* out, int length, int heads) {
   using namespace cute;
   extern __shared__ __align__(128) half_t attention_memory[];
   __builtin_assume(threadIdx.x < 128);

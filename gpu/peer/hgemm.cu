@@ -116,10 +116,12 @@ static __device__ __forceinline__ void multiply(cute::half_t const* a, cute::hal
   }
 }
 
-extern "C" __global__ void hgemm(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
+extern "C" __global__ void __launch_bounds__(128)
+hgemm(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
   multiply<true>(a, b, c, m, n, k);
 }
 
-extern "C" __global__ void hgemm_whole(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
+extern "C" __global__ void __launch_bounds__(128)
+hgemm_whole(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
   multiply<false>(a, b, c, m, n, k);
 }

@@ -20,7 +20,8 @@ static __device__ void masked_copy(Coords const& coords, Extents extents, From c
   }
 }
 
-extern "C" __global__ void copy(float const* from, float* to, int rows, int cols, int from_pitch, int to_pitch) {
+extern "C" __global__ void __launch_bounds__(256)
+copy(float const* from, float* to, int rows, int cols, int from_pitch, int to_pitch) {
   auto extents = make_shape(rows, cols);
   auto block = make_coord(int(blockIdx.x), int(blockIdx.y));
   using Vectors = Copy_Atom<UniversalCopy<uint128_t>, float>;
@@ -42,8 +43,8 @@ extern "C" __global__ void copy(float const* from, float* to, int rows, int cols
   }
 }
 
-extern "C" __global__ void transpose(float const* from, float* to, int rows, int cols) {
-  __shared__ alignas(16) float tile[1024];
+extern "C" __global__ void __launch_bounds__(256) transpose(float const* from, float* to, int rows, int cols) {
+  extern __shared__ __align__(128) float tile[];
   auto staging = composition(Swizzle<5, 0, 5>{}, Layout<Shape<_32, _32>, Stride<_32, _1>>{});
   Tensor staged = make_tensor(make_smem_ptr(tile), staging);
 
@@ -69,10 +70,10 @@ static __device__ void stage(Coords const& coords, Extents extents, From const& 
   cute::copy(held, share_of(staged));
 }
 
-extern "C" __global__ void gemm(float const* a, float const* b, float* c, int m, int n, int k) {
-  __shared__ alignas(16) float tile_a[1024], tile_b[1024];
-  Tensor staged_a = make_tensor(make_smem_ptr(tile_a), Layout<Shape<_128, _8>>{});
-  Tensor staged_b = make_tensor(make_smem_ptr(tile_b), Layout<Shape<_128, _8>>{});
+extern "C" __global__ void __launch_bounds__(256) gemm(float const* a, float const* b, float* c, int m, int n, int k) {
+  extern __shared__ __align__(128) float tile[];
+  Tensor staged_a = make_tensor(make_smem_ptr(tile), Layout<Shape<_128, _8>>{});
+  Tensor staged_b = make_tensor(make_smem_ptr(tile + 1024), Layout<Shape<_128, _8>>{});
 
   auto summers = Layout<Shape<_16, _16>>{};
   auto tile_of = [](auto whole, auto projection) {

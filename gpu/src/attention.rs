@@ -2,10 +2,6 @@
 
 use cute_algebra::{atom::*, prelude::*, tensor::identity};
 
-/// The threads in a block: four warps, each with 16 queries.
-pub const THREADS: i32 = 128;
-/// The shared memory of a block.
-pub const SHARED_BYTES: usize = 3 * 8192;
 /// The queries of a block or the keys of a step, by the head's size.
 pub const TILE: shape_type!(64, 64) = shape!(64, 64);
 /// The scores are divided by the root of 64, and go into powers of 2.
@@ -26,7 +22,7 @@ fn across_row(machine: &impl Machine, value: f32, combine: impl Fn(f32, f32) -> 
 
 /// Each matrix is `(length, 64)`.
 #[inline(always)]
-pub fn kernel(
+fn body(
     machine: &impl Machine,
     [q, k, v]: [RawView<f16, impl AnyLayout>; 3],
     out: RawViewMut<f16, impl AnyLayout>,
@@ -104,19 +100,27 @@ pub fn kernel(
     writer.copy(machine, &writer.retile(machine.round::<f16, _>(&sums).view()), &mut out);
 }
 
-/// Each pointer has one row-major `(length, 64)` for each head. Block `(x, y)` has one tile of the queries of head `y`.
-///
-/// # Safety
-///
-/// The launch has [`THREADS`] threads and [`SHARED_BYTES`] for each tile. The pointers are whole matrices that do not overlap.
-/// Each starts at a multiple of 16 bytes.
+/// One row-major `(length, 64)` for each head.
 #[inline(always)]
-pub unsafe fn launch(machine: &impl Machine, q: *const f16, k: *const f16, v: *const f16, out: *mut f16, length: i32) {
-    let (head, start) = (layout!((length, 64) : (64, 1)), machine.block().1 as usize * length as usize * 64);
-    // SAFETY: the caller's promise. No element goes to two threads, and barriers part the staging's writes from its reads.
-    unsafe {
-        let staged = [0, 8192, 16384].map(|start| machine.shared(start, staging()));
-        let inputs = [q, k, v].map(|all| RawView::from_raw(all.add(start), head));
-        kernel(machine, inputs, RawViewMut::from_raw(out.add(start), head), staged);
+fn by_heads(length: i32, heads: i32) -> impl AnyLayout {
+    layout!((length, 64, heads) : (64, 1, { length.wrapping_mul(64) }))
+}
+
+cute_algebra::kernel! {
+    /// Block `(x, y)` has one tile of the queries of head `y`, and each of its four warps has 16.
+    #[threads(128)]
+    #[grid(ceil_div(length, TILE.0), heads)]
+    #[shared(staged_q: f16 = staging(), staged_k: f16 = staging(), staged_v: f16 = staging())]
+    pub fn attention(
+        machine,
+        q: &[f16] = by_heads(length, heads),
+        k: &[f16] = by_heads(length, heads),
+        v: &[f16] = by_heads(length, heads),
+        out: &mut [f16] = by_heads(length, heads),
+        length: i32,
+        heads: i32,
+    ) {
+        let head = (.., .., machine.block().1);
+        body(machine, [q.slice(head), k.slice(head), v.slice(head)], out.slice(head), [staged_q, staged_k, staged_v]);
     }
 }

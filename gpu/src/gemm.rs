@@ -2,10 +2,6 @@
 
 use cute_algebra::{atom::Machine, prelude::*};
 
-/// The threads in a block.
-pub const THREADS: i32 = 256;
-/// The shared memory of a block.
-pub const SHARED_BYTES: usize = 8192;
 /// The `(m, n, k)` that one block multiplies in one step.
 pub const TILE: shape_type!(128, 128, 8) = shape!(128, 128, 8);
 /// A tile of A or of B in shared memory.
@@ -27,7 +23,7 @@ fn stage(
 
 /// A is `(m, k)`, B is `(n, k)` and C is `(m, n)`.
 #[inline(always)]
-pub fn kernel(
+fn body(
     machine: &impl Machine,
     (a, b): (RawView<f32, impl AnyLayout>, RawView<f32, impl AnyLayout>),
     c: RawViewMut<f32, impl AnyLayout>,
@@ -67,17 +63,20 @@ fn add_outer_product(
         .for_each(|j| sums.view_mut().slice((.., j)).combine(&left, |sum, term| machine.mul_add(term, right[j], sum)));
 }
 
-/// All three matrices are column-major.
-///
-/// # Safety
-///
-/// The launch has [`THREADS`] threads and [`SHARED_BYTES`] for each tile. The pointers are whole matrices that do not overlap.
-#[inline(always)]
-pub unsafe fn launch(machine: &impl Machine, a: *const f32, b: *const f32, c: *mut f32, m: i32, n: i32, k: i32) {
-    // SAFETY: the caller's promise. No element goes to two threads, and barriers part the staging's writes from its reads.
-    unsafe {
-        let staged = [machine.shared(0, STAGING), machine.shared(SHARED_BYTES / 2, STAGING)];
-        let factors = (RawView::from_raw(a, layout!((m, k))), RawView::from_raw(b, layout!((n, k))));
-        kernel(machine, factors, RawViewMut::from_raw(c, layout!((m, n))), staged);
+cute_algebra::kernel! {
+    /// All three matrices are column-major.
+    #[threads(256)]
+    #[grid(ceil_div((m, n), (TILE.0, TILE.1)))]
+    #[shared(staged_a: f32 = STAGING, staged_b: f32 = STAGING)]
+    pub fn gemm(
+        machine,
+        a: &[f32] = layout!((m, k)),
+        b: &[f32] = layout!((n, k)),
+        c: &mut [f32] = layout!((m, n)),
+        m: i32,
+        n: i32,
+        k: i32,
+    ) {
+        body(machine, (a, b), c, [staged_a, staged_b]);
     }
 }

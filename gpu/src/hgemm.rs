@@ -1,12 +1,7 @@
 //! `C = A·Bᵀ` in f16 on tensor cores. `docs/tensor-cores.md` builds it step by step.
 
-use core::hint::assert_unchecked;
 use cute_algebra::{Multiple, atom::*, prelude::*};
 
-/// The threads in a block: two by two warps.
-pub const THREADS: i32 = 128;
-/// The shared memory of a block.
-pub const SHARED_BYTES: usize = 98304;
 /// The `(m, n, k)` that one block multiplies in one step.
 pub const TILE: shape_type!(128, 128, 64) = shape!(128, 128, 64);
 
@@ -18,7 +13,7 @@ pub fn staging() -> impl AnyLayout {
 
 /// A is `(m, k)`, B is `(n, k)` and C is `(m, n)`.
 #[inline(always)]
-pub fn kernel(
+fn body(
     machine: &impl Machine,
     (a, b): (RawView<f16, impl AnyLayout>, RawView<f16, impl AnyLayout>),
     c: RawViewMut<f32, impl AnyLayout>,
@@ -88,46 +83,37 @@ pub fn kernel(
     }
 }
 
-/// All three matrices are row-major.
-///
-/// # Safety
-///
-/// The launch has [`THREADS`] threads and [`SHARED_BYTES`] for each tile. The pointers are whole matrices that do not overlap.
-/// Each starts at a multiple of 16 bytes, and `k` is a multiple of 8.
-#[inline(always)]
-pub unsafe fn launch(machine: &impl Machine, a: *const f16, b: *const f16, c: *mut f32, m: i32, n: i32, k: i32) {
-    // SAFETY: the caller's promise.
-    unsafe {
-        assert_unchecked(k & 7 == 0);
-        run(machine, (a, b, c), (m, n, k))
+cute_algebra::kernel! {
+    /// All three matrices are row-major. No edge may cut a vector of eight.
+    #[threads(128)]
+    #[grid(ceil_div((m, n), (TILE.0, TILE.1)))]
+    #[shared(staged_a: f16 = staging(), staged_b: f16 = staging())]
+    pub fn hgemm(
+        machine,
+        a: &[f16] = Layout::row_major((m, k)),
+        b: &[f16] = Layout::row_major((n, k)),
+        c: &mut [f32] = Layout::row_major((m, n)),
+        m: i32,
+        n: i32,
+        k: Multiple<8>,
+    ) {
+        body(machine, (a, b), c, [staged_a, staged_b]);
     }
-}
 
-/// [`launch`] for matrices of whole tiles. The types know that, so nothing is masked.
-///
-/// # Safety
-///
-/// As for [`launch`], and `m`, `n` and `k` are positive multiples of the [`TILE`].
-#[inline(always)]
-pub unsafe fn launch_whole(machine: &impl Machine, a: *const f16, b: *const f16, c: *mut f32, m: i32, n: i32, k: i32) {
-    // SAFETY: the caller's promise.
-    unsafe {
-        let [m, n] = [m, n].map(|extent| Multiple::<128>::new_unchecked(extent));
-        run(machine, (a, b, c), (m, n, Multiple::<64>::new_unchecked(k)))
-    }
-}
-
-#[inline(always)]
-unsafe fn run(
-    machine: &impl Machine,
-    (a, b, c): (*const f16, *const f16, *mut f32),
-    (m, n, k): (impl Shape, impl Shape, impl Shape),
-) {
-    // SAFETY: the launch's promise. No element goes to two threads, and barriers part the staging's writes from its reads.
-    unsafe {
-        let staged = [machine.shared(0, staging()), machine.shared(SHARED_BYTES / 2, staging())];
-        let factors =
-            (RawView::from_raw(a, Layout::row_major((m, k))), RawView::from_raw(b, Layout::row_major((n, k))));
-        kernel(machine, factors, RawViewMut::from_raw(c, Layout::row_major((m, n))), staged);
+    /// The same for matrices of whole tiles. The types know that, so nothing is masked.
+    #[cfg(feature = "whole")]
+    #[threads(128)]
+    #[grid(ceil_div((m, n), (TILE.0, TILE.1)))]
+    #[shared(staged_a: f16 = staging(), staged_b: f16 = staging())]
+    pub fn hgemm_whole(
+        machine,
+        a: &[f16] = Layout::row_major((m, k)),
+        b: &[f16] = Layout::row_major((n, k)),
+        c: &mut [f32] = Layout::row_major((m, n)),
+        m: Multiple<128>,
+        n: Multiple<128>,
+        k: Multiple<64>,
+    ) {
+        body(machine, (a, b), c, [staged_a, staged_b]);
     }
 }

@@ -1,14 +1,16 @@
 //! The kernels in the emulator, against plain loops.
 #![allow(unsafe_code)]
 
-use cute_algebra::atom::{Emulator, f16};
-use cute_algebra::{analysis::bank_conflicts, prelude::*};
+use cute_algebra::{Multiple, analysis::bank_conflicts, atom::f16, prelude::*};
+use cute_algebra_launch::Launcher;
 use kernels::{attention, copy, gemm, hgemm, transpose};
 
-/// A launch with one block for each square tile of a matrix.
-fn launch(threads: i32, shared_bytes: usize, (rows, cols): (i32, i32), tile: i32) -> Emulator {
-    let (down, across) = ceil_div((rows, cols), (tile, tile));
-    Emulator::new(threads).with_grid((down, across, 1)).with_shared_bytes(shared_bytes)
+macro_rules! emulate {
+    ($call:expr) => {{
+        let call = $call;
+        // SAFETY: the emulator checks that the kernel keeps the rules.
+        unsafe { Launcher::emulator().launch(call) }.unwrap()
+    }};
 }
 
 /// Small integers, so that the order of sums does not matter.
@@ -16,13 +18,8 @@ fn numbers(len: i32, period: i32) -> Vec<f32> {
     (0..len).map(|index| (index % period - 3) as f32).collect()
 }
 
-/// Eight halves, aligned for a vector.
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-struct Vector([f16; 8]);
-
-fn halves(values: &[f32]) -> Vec<Vector> {
-    values.as_chunks::<8>().0.iter().map(|chunk| Vector(chunk.map(f16::from_f32))).collect()
+fn halves(values: &[f32]) -> Vec<f16> {
+    values.iter().copied().map(f16::from_f32).collect()
 }
 
 const UNTOUCHED: f32 = -99.0;
@@ -35,11 +32,8 @@ fn copy_moves_the_matrix_and_leaves_the_padding() {
         for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
             expected[(row * to_pitch + col) as usize] = from[(row * from_pitch + col) as usize];
         }
-        let outcome = launch(copy::THREADS, 0, (rows, cols), 64).run(&mut to, |thread, to| {
-            // SAFETY: the buffers hold the matrices.
-            unsafe { copy::launch(thread, from.as_ptr(), to, rows, cols, from_pitch, to_pitch) }
-        });
-        assert_eq!((outcome, to), (Ok(()), expected), "{rows} x {cols}");
+        emulate!(copy::copy_matrix(&from, &mut to, rows, cols, from_pitch, to_pitch));
+        assert_eq!(to, expected, "{rows} x {cols}");
     }
 }
 
@@ -48,12 +42,8 @@ fn transpose_turns_the_matrix() {
     for (rows, cols) in [(64, 96), (41, 55), (33, 1), (1, 1)] {
         let (from, mut to) = (numbers(rows * cols, 100_003), vec![UNTOUCHED; (rows * cols) as usize]);
         let expected: Vec<_> = (0..rows * cols).map(|at| from[(at % rows * cols + at / rows) as usize]).collect();
-        let outcome =
-            launch(transpose::THREADS, transpose::SHARED_BYTES, (rows, cols), 32).run(&mut to, |thread, to| {
-                // SAFETY: the buffers hold the matrices.
-                unsafe { transpose::launch(thread, from.as_ptr(), to, rows, cols) }
-            });
-        assert_eq!((outcome, to), (Ok(()), expected), "{rows} x {cols}");
+        emulate!(transpose::transpose(&from, &mut to, rows, cols));
+        assert_eq!(to, expected, "{rows} x {cols}");
     }
 }
 
@@ -63,11 +53,8 @@ fn gemm_multiplies() {
         let (a, b, mut c) = (numbers(m * k, 7), numbers(n * k, 11), vec![UNTOUCHED; (m * n) as usize]);
         let dot = |i: i32, j: i32| (0..k).map(|step| a[(i + step * m) as usize] * b[(j + step * n) as usize]).sum();
         let expected: Vec<f32> = (0..m * n).map(|at| dot(at % m, at / m)).collect();
-        let outcome = launch(gemm::THREADS, gemm::SHARED_BYTES, (m, n), 128).run(&mut c, |thread, c| {
-            // SAFETY: the buffers hold the matrices.
-            unsafe { gemm::launch(thread, a.as_ptr(), b.as_ptr(), c, m, n, k) }
-        });
-        assert_eq!((outcome, c), (Ok(()), expected), "{m} x {n} x {k}");
+        emulate!(gemm::gemm(&a, &b, &mut c, m, n, k));
+        assert_eq!(c, expected, "{m} x {n} x {k}");
     }
 }
 
@@ -76,19 +63,14 @@ fn hgemm_multiplies() {
     for (m, n, k) in [(128, 128, 256), (131, 5, 72), (3, 133, 8), (2, 2, 0), (256, 128, 64)] {
         let (a, b) = (numbers(m * k, 7), numbers(n * k, 11));
         let dot = |i: i32, j: i32| (0..k).map(|step| a[(i * k + step) as usize] * b[(j * k + step) as usize]).sum();
-        let mut expected: Vec<f32> = (0..m * n).map(|at| dot(at / n, at % n)).collect();
-        expected.resize(expected.len().next_multiple_of(4), UNTOUCHED);
-        let (a, b) = (halves(&a), halves(&b));
-        let mut c = vec![u128::from(UNTOUCHED.to_bits()) * 0x1_0000_0001_0000_0001_0000_0001; expected.len() / 4];
-        let outcome = launch(hgemm::THREADS, hgemm::SHARED_BYTES, (m, n), 128).run(&mut c, |thread, c| {
-            // SAFETY: the buffers hold the matrices, and are aligned.
-            unsafe {
-                let launch = if m == 256 { hgemm::launch_whole } else { hgemm::launch };
-                launch(thread, a.as_ptr().cast(), b.as_ptr().cast(), c.cast(), m, n, k)
-            }
-        });
-        let found = c.iter().flat_map(|four| [0, 32, 64, 96].map(|shift| f32::from_bits((four >> shift) as u32)));
-        assert_eq!((outcome, found.collect()), (Ok(()), expected), "{m} x {n} x {k}");
+        let expected: Vec<f32> = (0..m * n).map(|at| dot(at / n, at % n)).collect();
+        let (a, b, mut c) = (halves(&a), halves(&b), vec![UNTOUCHED; expected.len()]);
+        if m == 256 {
+            emulate!(hgemm::hgemm_whole(&a, &b, &mut c, Multiple::new(m), Multiple::new(n), Multiple::new(k)));
+        } else {
+            emulate!(hgemm::hgemm(&a, &b, &mut c, m, n, Multiple::new(k)));
+        }
+        assert_eq!(c, expected, "{m} x {n} x {k}");
     }
 }
 
@@ -107,20 +89,12 @@ fn attention_is_the_causal_softmax() {
         let [q, k, v] =
             [0; 3].map(|_| (0..heads * length * 64).map(|_| random.i8(-32..32) as f32 / 16.0).collect::<Vec<_>>());
         let ([own_q, own_k, own_v], mut out) = ([&q, &k, &v].map(|all| halves(all)), halves(&vec![UNTOUCHED; q.len()]));
-        let outcome = launch(attention::THREADS, attention::SHARED_BYTES, (length as i32, 64 * heads as i32), 64).run(
-            &mut out,
-            // SAFETY: the buffers hold the matrices, and are aligned.
-            |thread, out| unsafe {
-                let [q, k, v] = [&own_q, &own_k, &own_v].map(|all| all.as_ptr().cast());
-                attention::launch(thread, q, k, v, out.cast(), length as i32)
-            },
-        );
-        assert_eq!(outcome, Ok(()));
-        for (row, found) in out.chunks(8).enumerate() {
+        emulate!(attention::attention(&own_q, &own_k, &own_v, &mut out, length as i32, heads as i32));
+        for (row, found) in out.chunks(64).enumerate() {
             let seen = row / length * length * 64..(row + 1) * 64;
             let expected = attend(&q[row * 64..][..64], &k[seen.clone()], &v[seen]);
             let close = |(found, expected): (f16, f32)| (found.to_f32() - expected).abs() < 0.004;
-            assert!(found.iter().flat_map(|vector| vector.0).zip(expected).all(close), "row {row} of {length}");
+            assert!(found.iter().copied().zip(expected).all(close), "row {row} of {length}");
         }
     }
 }

@@ -1,9 +1,14 @@
 //! The machine that is an NVIDIA GPU.
 #![allow(unsafe_code)]
 
+use super::convergence::ask_for_active_lanes;
 use super::machine::{Machine, MachineRepr};
 use super::{Address, CopyAtom, MmaAtom};
-use crate::{layout::AnyLayout, symbolic::Trusting, tensor::watch::Line};
+use crate::{
+    layout::{AnyLayout, Term},
+    symbolic::Trusting,
+    tensor::watch::Line,
+};
 use core::arch::{asm, global_asm};
 use core::hint::assert_unchecked;
 
@@ -37,6 +42,14 @@ macro_rules! special_register {
 }
 
 const ALL_LANES: i32 = -1;
+
+/// Runs a warp-wide instruction, and keeps it in one place.
+#[inline(always)]
+fn together(issue: impl FnOnce()) {
+    ask_for_active_lanes();
+    issue();
+    ask_for_active_lanes();
+}
 
 /// The GPU thread that runs this code.
 #[derive(Clone, Copy, Debug)]
@@ -121,7 +134,7 @@ impl MachineRepr for Device {
 
     #[inline(always)]
     fn shared_memory<T, L: AnyLayout>(_: &Self, start: usize, _: L, _: Line) -> Address {
-        let (pointer, shared): (*mut u8, u32);
+        let (pointer, shared, zero): (*mut u8, u32, usize);
         // SAFETY: both are the address of the block's memory.
         unsafe {
             asm!("mov.u32 {}, cute_shared_memory;", out(reg32) shared, options(pure, nomem, nostack));
@@ -130,7 +143,12 @@ impl MachineRepr for Device {
             let known = is_shared(pointer);
             asm!("// {}", in(reg16) i16::from(known), options(nomem, nostack));
             assert_unchecked(known);
+            // LLVM applies the assumption to each sum with this pointer, but not to an access at the pointer itself.
+            asm!("mov.u64 {}, 0;", out(reg64) zero, options(pure, nomem, nostack));
         }
+        let pointer = pointer.wrapping_add(zero);
+        // SAFETY: its declaration says so.
+        unsafe { assert_unchecked(pointer.addr().is_multiple_of(128)) };
         Address { pointer: pointer.wrapping_add(start), shared: shared.wrapping_add(start as u32) }
     }
 
@@ -165,12 +183,23 @@ impl MachineRepr for Device {
     #[inline(always)]
     unsafe fn mma<Atom: MmaAtom>(_: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C], _: Line) {
         // SAFETY: the promises of the caller and of `new`.
-        unsafe { Atom::issue(a, b, c) }
+        together(
+            #[inline(always)]
+            || unsafe { Atom::issue(a, b, c) },
+        )
     }
 
     #[inline(always)]
     unsafe fn copy<Atom: CopyAtom>(_: &Self, source: Address, target: Address, exists: bool, _: Line) {
         // SAFETY: the promises of the caller and of `new`.
-        unsafe { Atom::issue(source, target, exists) }
+        unsafe {
+            match Atom::Source::STATIC.mode::<0>().size() {
+                1 => Atom::issue(source, target, exists),
+                _ => together(
+                    #[inline(always)]
+                    || Atom::issue(source, target, exists),
+                ),
+            }
+        }
     }
 }

@@ -59,6 +59,7 @@ macro_rules! static_type {
     ($number:literal) => { crate::Int<$number> };
 }
 
+mod convergence;
 mod copy;
 mod copy_table;
 #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]

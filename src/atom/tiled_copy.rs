@@ -1,6 +1,7 @@
 //! A copy for a whole block of threads.
 #![allow(unsafe_code)]
 
+use super::convergence;
 use super::lanes::CopyInWarp;
 use super::number::Feeds;
 use super::partition::{Dealing, Dealt, Retiled, TileOf, derivation};
@@ -162,25 +163,39 @@ pub trait AnyTiledCopy: CopyRepr {
             (CopyInWarp<Self::Atom>, Output<op::CopyCount, Counting<Self::Atom, L, K>>),
         >::REFUSED
         {
-            keep_out_of_line();
+            convergence::keep_out_of_line();
         }
         if Spaces::<Self::Atom, Tensor<S, L, M>, Tensor<D, K, N>>::REFUSED {
-            keep_out_of_line();
+            convergence::keep_out_of_line();
         }
-        // The machine itself sees a side that is a vector in memory.
-        let line = Location::caller();
-        if const { matches!(Self::Atom::FROM, Space::Registers) } {
-            watch::all(source, Use::Read, line);
-        }
-        let from = Operand { tensor: fed(source), shared: S::shared_address(&source.storage), mask: source.mask };
-        let tensor = (Origin(D::origin_mut(&mut target.storage).0.cast_const().cast(), None), target.layout);
-        let to = Operand { tensor, shared: D::shared_address(&target.storage), mask: target.mask };
-        let trouble = issue_all::<Self::Atom, _, L, M, K, N>(machine, from, to, line);
-        if const { matches!(Self::Atom::TO, Space::Registers) } {
-            watch::all(target, Use::Write, line);
-        }
-        settle!(trouble, op::CopyCount, (source.layout, (target.layout,)));
+        convergence::mark_call();
+        watched_copy::<Self::Atom, S, L, M, D, K, N>(machine, source, target);
     }
+}
+
+#[inline(always)]
+#[track_caller]
+fn watched_copy<Atom: CopyAtom, S, L: AnyLayout, M: Mask, D, K: AnyLayout, N: Mask>(
+    machine: &impl Machine,
+    source: &Tensor<S, L, M>,
+    target: &mut Tensor<D, K, N>,
+) where
+    S: Storage<Element: Feeds<Atom, Atom::Element>>,
+    D: StorageMut<Element: Feeds<Atom, Atom::Element>>,
+{
+    // The machine itself sees a side that is a vector in memory.
+    let line = Location::caller();
+    if const { matches!(Atom::FROM, Space::Registers) } {
+        watch::all(source, Use::Read, line);
+    }
+    let from = Operand { tensor: fed(source), shared: S::shared_address(&source.storage), mask: source.mask };
+    let tensor = (Origin(D::origin_mut(&mut target.storage).0.cast_const().cast(), None), target.layout);
+    let to = Operand { tensor, shared: D::shared_address(&target.storage), mask: target.mask };
+    let trouble = issue_all::<Atom, _, L, M, K, N>(machine, from, to, line);
+    if const { matches!(Atom::TO, Space::Registers) } {
+        watch::all(target, Use::Write, line);
+    }
+    settle!(trouble, op::CopyCount, (source.layout, (target.layout,)));
 }
 
 /// The elements that a thread gives to one instruction, on the side whose layout of bytes is `Own`.

@@ -1,6 +1,7 @@
 //! An MMA for a whole block of threads.
 #![allow(unsafe_code)]
 
+use super::convergence;
 use super::lanes::MmaInWarp;
 use super::machine::MachineRepr;
 use super::number::Feeds;
@@ -196,17 +197,30 @@ pub trait AnyTiledMma: MmaRepr {
         c: &mut Tensor<impl StorageMut<Element: Feeds<Self::Atom, <Self::Atom as MmaAtom>::C>>, C>,
     ) {
         if Verdict::<op::GemmCounts, (A, (B, C)), (MmaInWarp<Self::Atom>, Counts<Self::Atom, A, B, C>)>::REFUSED {
-            keep_out_of_line();
+            convergence::keep_out_of_line();
         }
-        let line = Location::caller();
-        MachineRepr::expect_threads(machine, self.threads(), line);
-        watch::all(a, Use::Read, line);
-        watch::all(b, Use::Read, line);
-        watch::all(c, Use::Read, line);
-        watch::all(c, Use::Write, line);
-        let sums = (Origin(StorageMut::origin_mut(&mut c.storage).0.cast_const().cast(), None), c.layout);
-        multiply::<Self::Atom, _, A, B, C, Counts<Self::Atom, A, B, C>>(machine, fed(a), fed(b), sums, line);
+        convergence::mark_call();
+        watched_gemm::<Self::Atom, A, B, C>(machine, self, a, b, c);
     }
+}
+
+#[inline(always)]
+#[track_caller]
+fn watched_gemm<Atom: MmaAtom, A: AnyLayout, B: AnyLayout, C: AnyLayout>(
+    machine: &impl Machine,
+    mma: impl AnyTiledMma,
+    a: &Tensor<impl Storage<Element: Feeds<Atom, Atom::A>>, A>,
+    b: &Tensor<impl Storage<Element: Feeds<Atom, Atom::B>>, B>,
+    c: &mut Tensor<impl StorageMut<Element: Feeds<Atom, Atom::C>>, C>,
+) {
+    let line = Location::caller();
+    MachineRepr::expect_threads(machine, mma.threads(), line);
+    watch::all(a, Use::Read, line);
+    watch::all(b, Use::Read, line);
+    watch::all(c, Use::Read, line);
+    watch::all(c, Use::Write, line);
+    let sums = (Origin(StorageMut::origin_mut(&mut c.storage).0.cast_const().cast(), None), c.layout);
+    multiply::<Atom, _, A, B, C, Counts<Atom, A, B, C>>(machine, fed(a), fed(b), sums, line);
 }
 
 /// The origin and the layout of a tensor whose elements are `T`s.

@@ -40,6 +40,15 @@ fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -
     trouble
 }
 
+/// Whether a view of so many elements could have this layout.
+#[cfg(feature = "std")]
+pub fn fits<A: Aliasing, L: AnyLayout>(layout: L, len: usize) -> Result<(), Error> {
+    titles!(InKernel "tensor");
+    Verdict::<InKernel, _, Proof<L, A>>::check((layout, ()))?;
+    bail!(check_view::<A, L>(layout, 0, len), InKernel, (layout, ()));
+    Ok(())
+}
+
 /// What walks through a layout for its least and greatest offset, unless its strides give those or it has a user's function.
 pub(super) const fn exact_range_of<L: AnyLayout>() -> Option<fn(L) -> (i64, i64)> {
     if L::FORM.is_strided() || L::FORM.has_function() { None } else { Some(exact_range) }

@@ -53,6 +53,8 @@ mod zip;
 
 pub use crate::term::{Edge, Full};
 pub use cast::Element;
+#[cfg(feature = "std")]
+pub(crate) use construct::fits;
 pub use construct::identity;
 pub use copy::{copy, copy_if, fill};
 #[cfg(feature = "alloc")]

@@ -2,7 +2,8 @@
 
 extern crate std;
 
-use cute_algebra::{atom::*, prelude::*};
+use cute_algebra::__private::{Read, Write};
+use cute_algebra::{Call, atom::*, prelude::*};
 use std::vec::Vec;
 
 /// One kernel. Its entry is `sm`, the number, an underscore and the name.
@@ -14,12 +15,14 @@ pub struct Case {
     pub sm: i32,
     /// Makes the data.
     pub problem: fn() -> Problem,
+    /// The kernel, for the problem's inputs and an output as long as it expects.
+    pub call: for<'a> fn(&'a [Vec<u8>; 2], &'a mut [u8]) -> Call<Buffers<'a>>,
 }
 
-/// The launch of one block.
+type Buffers<'a> = (Read<u8, &'a [u8]>, (Read<u8, &'a [u8]>, (Write<u8, &'a mut [u8]>, ())));
+
+/// The data of one block.
 pub struct Problem {
-    /// The block's size.
-    pub threads: i32,
     /// The bytes behind the first two pointers.
     pub inputs: [Vec<u8>; 2],
     /// The bytes that it must leave behind the third.
@@ -71,7 +74,6 @@ pub(super) fn product<Atom: MmaAtom<A: Small, B: Small, C: Small>>() -> Problem 
     let (a, b) = (|index| Atom::A::LEAST + scattered(index), |index| Atom::B::LEAST + scattered(index + 700));
     let dot = |at: i32| (0..k).map(|step| a(at % m + step * m) * b(at / m + step * n)).sum();
     Problem {
-        threads: 4 * Atom::Threads::STATIC.size() as i32,
         inputs: [
             (0..m * k).map(a).flat_map(Atom::A::bytes).collect(),
             (0..n * k).map(b).flat_map(Atom::B::bytes).collect(),
@@ -82,5 +84,5 @@ pub(super) fn product<Atom: MmaAtom<A: Small, B: Small, C: Small>>() -> Problem 
 
 pub(super) fn relay() -> Problem {
     let numbers: Vec<_> = (1..=256_u16).flat_map(|number| (number * 251).to_le_bytes()).collect();
-    Problem { threads: 32, inputs: [numbers.clone(), numbers.clone()], expected: numbers }
+    Problem { inputs: [numbers.clone(), numbers.clone()], expected: numbers }
 }

@@ -1,7 +1,8 @@
 //! The global memory that a launch is given.
 #![allow(unsafe_code)]
 
-use crate::symbolic::for_tuples;
+use super::{EmulatedThread, Emulator, Hazard};
+use crate::{kernel::call::Span, symbolic::for_tuples};
 use core::ops::Range;
 use std::vec::Vec;
 
@@ -53,6 +54,38 @@ references! {
     [] [T];
     [const N: usize] [T; N];
     [] Vec<T>;
+}
+
+/// Buffers whose number and elements only a launcher knows.
+pub struct Spans<'a>(pub &'a [Span]);
+
+impl Buffers for Spans<'_> {
+    type Pointers = ();
+
+    #[inline]
+    fn lend(this: Self, known: &mut Vec<Buffer>) {
+        let buffer =
+            |&(start, bytes, is_writable): &Span| Buffer { addresses: start.addr()..start.addr() + bytes, is_writable };
+        known.extend(this.0.iter().map(buffer));
+    }
+}
+
+impl Emulator {
+    /// # Safety
+    ///
+    /// `kernel` may use these pointers from any thread of the host.
+    #[inline]
+    pub(crate) unsafe fn launch_spans(
+        self,
+        spans: &[Span],
+        kernel: &(dyn Fn(&EmulatedThread<'_>, &[*mut u8]) + Sync),
+    ) -> Result<(), Hazard> {
+        struct Starts(Vec<*mut u8>);
+        // SAFETY: the caller's promise.
+        unsafe impl Sync for Starts {}
+        let starts = &Starts(spans.iter().map(|span| span.0).collect());
+        self.launch(Spans(spans), move |thread, ()| kernel(thread, &{ starts }.0))
+    }
 }
 
 macro_rules! tuple {

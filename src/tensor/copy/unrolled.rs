@@ -67,6 +67,18 @@ fn each_lane(width: usize, mut visit: impl FnMut(usize)) {
     );
 }
 
+/// LLVM would merge the aligned accesses with the same ones of the fallback, and forget that they are aligned.
+#[inline(always)]
+fn keep_apart(is_needed: bool) {
+    if is_needed {
+        #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
+        // SAFETY: it is empty.
+        unsafe {
+            core::arch::asm!("", options(nostack))
+        };
+    }
+}
+
 /// Returns false, with nothing done, if the addresses do not allow the vectors that the layouts promise.
 ///
 /// # Safety
@@ -83,6 +95,8 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
     if !(Vectors::are_aligned(from.0, source) & Vectors::are_aligned(to, target)) {
         return false;
     }
+    let has_vectors = const { Vectors::<T, L>::WIDTH > 1 || Vectors::<T, K>::WIDTH > 1 };
+    keep_apart(has_vectors);
     let mut staged = Inline::<MaybeUninit<T>, Unrolled<L, K>>::uninit();
     let staged = staged.as_mut_ptr().cast::<T>();
     unroll::<Unrolled<L, K>>(
@@ -127,5 +141,6 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
             }
         },
     );
+    keep_apart(has_vectors);
     true
 }

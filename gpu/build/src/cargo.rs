@@ -1,0 +1,164 @@
+//! Running cargo inside cargo.
+
+use crate::{Error, Kernels, about, ptx};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, ffi::OsString, fs};
+
+/// It is set for our cargo, and so for any build script that it runs.
+pub const INSIDE: &str = "CUTE_ALGEBRA_BUILDING_KERNELS";
+const TARGET: &str = "nvptx64-nvidia-cuda";
+/// Where cargo takes `core` from, if not from the component `rust-src`.
+const OTHER_SOURCE: &str = "__CARGO_TESTS_ONLY_SRC_ROOT";
+
+const FLAGS: [&str; 6] = [
+    // The library then has a panic handler.
+    "--cfg=cute_algebra_build",
+    // Jump threading copies barriers into divergent branches: rust-lang/rust#137086.
+    "-Zmir-enable-passes=-JumpThreading",
+    // So does LLVM with a call of a function that has one, unless it is told that any function may.
+    "-Cllvm-args=-force-attribute=convergent",
+    "-Zunstable-options",
+    "-Cpanic=immediate-abort",
+    // A call would put fragments on the stack, so closures are inlined too, whatever their size.
+    "-Cllvm-args=-inline-threshold=1000000",
+];
+
+/// One module with no calls to the outside, whatever the user's `release` says.
+const PROFILE: [&str; 7] = [
+    "inherits='release'",
+    "opt-level=3",
+    "lto='fat'",
+    "codegen-units=1",
+    "panic='abort'",
+    "debug=false",
+    "incremental=false",
+];
+
+pub struct Built {
+    pub ptx: PathBuf,
+    /// A change to any of these calls for a new build.
+    pub sources: Vec<PathBuf>,
+}
+
+fn program(variable: &str, name: &str) -> OsString {
+    env::var_os(variable).unwrap_or_else(|| name.into())
+}
+
+/// What the outer cargo says about the host's build, and would mislead ours.
+fn is_for_the_host(name: &str) -> bool {
+    let prefixes = ["CARGO_CFG_", "CARGO_FEATURE_", "CARGO_BUILD_TARGET", "CARGO_BUILD_BUILD_DIR", "CARGO_INCREMENTAL"];
+    let names = ["RUSTFLAGS", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS", "OUT_DIR"];
+    prefixes.iter().any(|prefix| name.starts_with(prefix)) || names.contains(&name)
+}
+
+fn output_of(command: &mut Command) -> Result<std::process::Output, Error> {
+    command.output().map_err(about(Path::new(command.get_program())))
+}
+
+fn check_rust_source() -> Result<(), Error> {
+    let sysroot = output_of(Command::new(program("RUSTC", "rustc")).args(["--print", "sysroot"]))?.stdout;
+    let usual = Path::new(String::from_utf8_lossy(&sysroot).trim()).join("lib/rustlib/src/rust/library");
+    if env::var_os(OTHER_SOURCE).map_or(usual, PathBuf::from).join("core").exists() {
+        return Ok(());
+    }
+    Err(Error(
+        "kernels need the source of Rust's `core`, which is not installed: run `rustup component add rust-src`".into(),
+    ))
+}
+
+pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Built, Error> {
+    let manifest = kernels.folder.join("Cargo.toml");
+    let manifest = manifest.canonicalize().map_err(about(&manifest))?;
+    check_rust_source()?;
+    // A directory of its own, or it would wait for the outer cargo's lock.
+    let target = folder.join("target");
+    let mut cargo = Command::new(program("CARGO", "cargo"));
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_for_the_host)) {
+        cargo.env_remove(name);
+    }
+    let machine = [
+        format!("-Ctarget-cpu=sm_{architecture}"),
+        format!("-Ctarget-feature=+ptx{}", ptx::least_version(architecture)?),
+    ];
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", [&machine[..], &FLAGS.map(String::from)].concat().join("\x1f"));
+    cargo.env("RUSTC_BOOTSTRAP", "1").env(INSIDE, "1").env("CARGO_BUILD_BUILD_DIR", &target);
+    cargo.args(["rustc", "--quiet", "--lib", "--crate-type=staticlib", "-Zbuild-std=core", "--target", TARGET]);
+    cargo.arg("--manifest-path").arg(&manifest).arg("--target-dir").arg(&target).arg("--profile=ptx");
+    cargo.args(PROFILE.map(|setting| format!("--config=profile.ptx.{setting}")));
+    cargo.args(kernels.features.iter().map(|feature| format!("--features={feature}")));
+    cargo.args((!kernels.has_default_features).then_some("--no-default-features"));
+    cargo.args(["--message-format=json-render-diagnostics", "--", "-Zcrate-attr=feature(abi_ptx)"]);
+    // Cargo keeps a build for each set of features, and writes no file for one that is fresh. So each has its own.
+    let mut choice = DefaultHasher::new();
+    (&manifest, &kernels.features, kernels.has_default_features).hash(&mut choice);
+    let ptx = target.join(format!("{:x}.s", choice.finish()));
+    cargo.arg(OsString::from_iter(["--emit=asm=".as_ref(), ptx.as_os_str()]));
+
+    let output = output_of(&mut cargo)?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    if !output.status.success() {
+        eprint!("{}", worth_showing(&errors));
+        return Err(Error(format!("the kernels do not build for sm_{architecture}: {}", advice(&errors))));
+    }
+    Ok(Built { ptx, sources: sources(&String::from_utf8_lossy(&output.stdout), &manifest)? })
+}
+
+/// It leaves out the warning about our own flags, and the hundreds of errors that follow from a missing `std`.
+fn worth_showing(errors: &str) -> String {
+    let mut shown = String::new();
+    for message in errors.split_inclusive("\n\n").filter(|message| !message.contains("for `-Ctarget-feature`")) {
+        shown += message;
+        if message.contains("E0463") {
+            break;
+        }
+    }
+    shown
+}
+
+fn advice(errors: &str) -> &'static str {
+    if errors.contains("can't find crate for `std`") || errors.contains("can't find crate for `alloc`") {
+        "a GPU has no `std`. Their crate needs `#![no_std]`, and `default-features = false` on cute-algebra and other dependencies"
+    } else if errors.contains("duplicate lang item `panic_impl`") {
+        "cute-algebra brings a panic handler here, so take yours out"
+    } else if errors.contains("`#[panic_handler]` function required") {
+        "their crate must use cute-algebra, with its feature `ptx`"
+    } else {
+        "the compiler's errors are above"
+    }
+}
+
+fn sources(messages: &str, manifest: &Path) -> Result<Vec<PathBuf>, Error> {
+    let is_artifact = |message: &serde_json::Value| message["reason"] == "compiler-artifact";
+    let built: Vec<_> =
+        messages.lines().filter_map(|line| serde_json::from_str(line).ok()).filter(is_artifact).collect();
+    let library = built.last().and_then(|message| message["filenames"][0].as_str()).map(Path::new);
+    let library = library.ok_or_else(|| Error("cargo named no library for the kernels".into()))?;
+
+    let list = library.with_extension("d");
+    let mut sources = listed_sources(&fs::read_to_string(&list).map_err(about(&list))?);
+    // Cargo lists no manifests.
+    sources.extend(built.iter().filter_map(|message| message["manifest_path"].as_str()).map(PathBuf::from));
+    let workspace =
+        manifest.ancestors().skip(1).flat_map(|folder| ["Cargo.toml", "Cargo.lock"].map(|file| folder.join(file)));
+    sources.extend(workspace.filter(|file| file.exists()));
+    Ok(sources)
+}
+
+/// The files in a rule of `make`, where a space in a name has a backslash before it.
+fn listed_sources(rule: &str) -> Vec<PathBuf> {
+    let files = rule.lines().next().and_then(|line| line.split_once(": ")).map_or("", |(_, files)| files);
+    files.replace("\\ ", "\0").split_whitespace().map(|file| file.replace('\0', " ").into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_may_have_a_space_in_its_name() {
+        let sources = listed_sources("/my\\ work/libk.a: /my\\ work/src/lib.rs /other/a.rs\n");
+        assert_eq!(sources, ["/my work/src/lib.rs", "/other/a.rs"].map(PathBuf::from));
+    }
+}

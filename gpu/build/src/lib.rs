@@ -1,0 +1,125 @@
+//! Builds a crate of kernels to PTX from `build.rs`.
+//!
+//! ```no_run
+//! // build.rs
+//! fn main() -> Result<(), cute_algebra_build::Error> {
+//!     cute_algebra_build::Kernels::new("kernels").with_architectures([80, 90]).embed()
+//! }
+//! ```
+//!
+//! The program then gets the PTX from `cute_algebra_launch::embedded!()`.
+//!
+//! It runs your own compiler once more, which needs `rustup component add rust-src`. Rust's GPU target is unstable, so that
+//! compiler is run with `RUSTC_BOOTSTRAP=1`, and a later one may need a later version of this crate.
+
+mod cargo;
+mod ptx;
+
+use std::path::{Path, PathBuf};
+use std::{env, fmt, fs, io};
+
+/// A crate of kernels, and what to build it for.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Kernels {
+    folder: PathBuf,
+    name: String,
+    architectures: Vec<u32>,
+    features: Vec<String>,
+    has_default_features: bool,
+}
+
+/// Why there is no PTX, and what to do about it. The compiler's own errors have gone to standard error before.
+pub struct Error(String);
+
+impl Kernels {
+    /// The library whose `Cargo.toml` is in `folder`, for sm_80. That runs on every later GPU too.
+    pub fn new(folder: impl Into<PathBuf>) -> Kernels {
+        let (name, architectures) = ("kernels".into(), vec![80]);
+        Kernels { folder: folder.into(), name, architectures, features: Vec::new(), has_default_features: true }
+    }
+
+    /// The same for these compute capabilities, such as 80 for sm_80. A launch takes the latest that its GPU runs.
+    pub fn with_architectures(self, architectures: impl IntoIterator<Item = u32>) -> Kernels {
+        Kernels { architectures: architectures.into_iter().collect(), ..self }
+    }
+
+    /// The same with these features of the kernels' crate.
+    pub fn with_features(mut self, features: impl IntoIterator<Item = impl Into<String>>) -> Kernels {
+        self.features.extend(features.into_iter().map(Into::into));
+        self
+    }
+
+    /// The same without the default features of the kernels' crate.
+    pub fn without_default_features(self) -> Kernels {
+        Kernels { has_default_features: false, ..self }
+    }
+
+    /// The same under another name than `kernels`, for a program with several such crates: `embedded!("name")`.
+    pub fn with_name(self, name: impl Into<String>) -> Kernels {
+        Kernels { name: name.into(), ..self }
+    }
+
+    /// Builds the kernels for `embedded!()`, and tells cargo which files they come from. Call it from `build.rs`.
+    ///
+    /// On docs.rs it embeds nothing, and the launcher then says so.
+    pub fn embed(self) -> Result<(), Error> {
+        let out =
+            env::var_os("OUT_DIR").ok_or_else(|| Error("`embed` is for build.rs: elsewhere use `build`".into()))?;
+        // A crate may be its own kernels, and then its build.rs runs again inside our cargo.
+        let is_wanted = env::var_os(cargo::INSIDE).is_none() && env::var_os("DOCS_RS").is_none();
+        let mut list = String::new();
+        for &architecture in self.checked_architectures()?.iter().filter(|_| is_wanted) {
+            let built = self.build_one(architecture, Path::new(&out))?;
+            built.sources.iter().for_each(|source| println!("cargo::rerun-if-changed={}", source.display()));
+            list += &format!("include_str!(concat!(env!(\"OUT_DIR\"), \"/sm_{architecture}/{}.ptx\")), ", self.name);
+        }
+        write(&Path::new(&out).join(format!("{}.rs", self.name)), &format!("[{list}]\n"))
+    }
+
+    /// Builds the kernels with no build script, and gives the files: `folder/sm_80/kernels.ptx` and so on.
+    pub fn build(self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        let one = |&architecture| Ok(self.build_one(architecture, folder.as_ref())?.ptx);
+        self.checked_architectures()?.iter().map(one).collect()
+    }
+
+    fn checked_architectures(&self) -> Result<&[u32], Error> {
+        if self.architectures.is_empty() {
+            return Err(Error("no architecture is given: 80 runs on sm_80 and on every later GPU".into()));
+        }
+        self.architectures.iter().try_for_each(|&architecture| ptx::least_version(architecture).map(drop))?;
+        Ok(&self.architectures)
+    }
+
+    fn build_one(&self, architecture: u32, out: &Path) -> Result<cargo::Built, Error> {
+        let folder = std::path::absolute(out).map_err(about(out))?.join(format!("sm_{architecture}"));
+        let built = cargo::build(self, architecture, &folder)?;
+        let finished = ptx::finish(&fs::read_to_string(&built.ptx).map_err(about(&built.ptx))?)?;
+        let ptx = folder.join(format!("{}.ptx", self.name));
+        write(&ptx, &finished)?;
+        Ok(cargo::Built { ptx, ..built })
+    }
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Error> {
+    fs::write(path, text).map_err(about(path))
+}
+
+fn about(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error(format!("{}: {error}", path.display()))
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The same as `Display`, since that is what `main` shows.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,16 @@
+//! One declaration for each kernel, from which its entry, its launch and its run in the emulator all follow.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `macros.rs` | `kernel!` |
+//! | `arguments.rs` | what both machines do to begin a kernel |
+//! | `entry.rs` | what only a GPU needs |
+//! | `call.rs` | a kernel with its arguments, which the crate `cute-algebra-launch` takes |
+#![allow(missing_docs, reason = "all but `Call` is hidden")]
+
+pub mod arguments;
+#[cfg(feature = "std")]
+pub mod call;
+#[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
+pub mod entry;
+mod macros;
