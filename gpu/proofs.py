@@ -4,12 +4,12 @@ A proof holds for every schedule and all values, as real numbers, at the sizes b
 proved as well, so only the bug can be why its proof fails.
 """
 
+import argparse
 import json
 import re
-import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -184,10 +184,13 @@ def refute(ptx: str, bug: str, claim: Claim, pattern: str, change: str) -> bool:
     return is_found
 
 
-def main(path: str, only: list[str]) -> bool:
-    ptx = re.sub(r"//.*", "", Path(path).read_text())
+def read(path: Path) -> str:
+    ptx = re.sub(r"//.*", "", path.read_text())
     # LLVM moves an f32 as `.b32`, and the prover does not take a number for its bits.
-    ptx = re.sub(r"\b(st\.global[\w.:]*)\.b32", r"\1.f32", ptx)
+    return re.sub(r"\b(st\.global[\w.:]*)\.b32", r"\1.f32", ptx)
+
+
+def check(ptx: str, only: list[str]) -> bool:
     entries = only or [claim.entry for claim in CLAIMS]
     with ThreadPoolExecutor(2) as pool:
         checks = [pool.submit(prove, ptx, claim) for claim in CLAIMS if claim.entry in entries]
@@ -195,5 +198,20 @@ def main(path: str, only: list[str]) -> bool:
     return bool(checks) and all(check.result() for check in checks)
 
 
+def races(ptx: str, entry: str) -> str:
+    """The prover's word on races alone, at a size where each loop of the kernel goes round."""
+    claims = [transpose(33, 70), gemm(2, 3, 17), hgemm(3, 5, 264), attention(131)]
+    claim = next(claim for claim in claims if claim.entry == entry)
+    return str(report(ptx, replace(claim, reference=None))["result"])
+
+
 if __name__ == "__main__":
-    sys.exit(0 if main(sys.argv[1], sys.argv[2:]) else 1)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("entries", nargs="*", help="prove only these")
+    parser.add_argument("--ptx", type=Path, default=Path("target/gpu/sm_80/kernels.ptx"))
+    parser.add_argument("--races", metavar="ENTRY", help="only print whether this kernel has a race")
+    options = parser.parse_args()
+    if options.races:
+        print(races(read(options.ptx), options.races))
+    elif not check(read(options.ptx), options.entries):
+        raise SystemExit(1)

@@ -60,7 +60,7 @@ fn gemm_multiplies() {
 
 #[test]
 fn hgemm_multiplies() {
-    for (m, n, k) in [(128, 128, 256), (131, 5, 72), (3, 133, 8), (2, 2, 0), (256, 128, 64)] {
+    for (m, n, k) in [(128, 128, 256), (131, 5, 72), (3, 133, 8), (2, 2, 16), (256, 128, 64)] {
         let (a, b) = (numbers(m * k, 7), numbers(n * k, 11));
         let dot = |i: i32, j: i32| (0..k).map(|step| a[(i * k + step) as usize] * b[(j * k + step) as usize]).sum();
         let expected: Vec<f32> = (0..m * n).map(|at| dot(at / n, at % n)).collect();

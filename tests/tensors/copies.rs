@@ -95,3 +95,27 @@ fn masks_and_predicates_leave_elements_alone() {
 fn sizes_must_agree() {
     copy(&View::new(&[0; 4], Layout::column_major(4)), &mut Fragment::new(layout!(5), 0));
 }
+
+/// A debug build takes the path on which a GPU loads each repeated element once.
+#[test]
+#[allow(unsafe_code)]
+fn a_repeated_source_gives_each_place_its_own_element() {
+    let bias = counting(7);
+    // SAFETY: it has all seven.
+    let (by_row, by_column) = unsafe {
+        let (rows, cols) = (bias.len() as i32, bias.len() as i32);
+        let view = bias.as_ptr();
+        (
+            RawView::from_raw(view, layout!((rows, cols) : (1, 0))),
+            RawView::from_raw(view, layout!((rows, cols) : (0, 1))),
+        )
+    };
+    for (down, across) in [(0, 0), (1, 0), (0, 2), (1, 2)] {
+        let mut tile = Fragment::new(layout!((4, 3)), -1);
+        copy(&by_row.local_tile(shape!(4, 3), (down, across)), &mut tile);
+        tile.combine(&by_column.local_tile(shape!(4, 3), (down, across)), |row, col| 10 * row + col);
+        let places = (0..12).map(|index| (4 * down + index % 4, 3 * across + index / 4));
+        let expected: Vec<_> = places.map(|(row, col)| if row < 7 && col < 7 { 10 * row + col } else { -1 }).collect();
+        assert_eq!(tile.as_slice(), expected);
+    }
+}

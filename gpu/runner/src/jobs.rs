@@ -1,7 +1,6 @@
 //! What each kernel is given, and what it must give back.
 
 use half::f16;
-use kernels::{attention, copy, gemm, hgemm, transpose};
 use std::fmt;
 
 #[derive(Clone, Copy)]
@@ -9,17 +8,8 @@ pub enum Job {
     Copy { rows: i32, cols: i32 },
     Transpose { rows: i32, cols: i32 },
     Gemm { m: i32, n: i32, k: i32 },
-    Hgemm { m: i32, n: i32, k: i32 },
+    Hgemm { m: i32, n: i32, k: i32, is_whole: bool },
     Attention { heads: i32, length: i32 },
-}
-
-/// A launch, without its pointers.
-pub struct Launch {
-    pub grid: (u32, u32, u32),
-    pub threads: i32,
-    pub shared_bytes: usize,
-    pub integers: Vec<i32>,
-    pub output_bytes: usize,
 }
 
 /// The periods of A and B. Their elements are small integers, so that every sum is exact in any order.
@@ -70,44 +60,37 @@ fn attend(first: usize, row: usize) -> impl Iterator<Item = f32> {
 
 impl Job {
     /// Whole tiles, and ragged ones.
-    pub const ALL: [Job; 10] = [
+    pub const ALL: [Job; 11] = [
         Job::Copy { rows: 8192, cols: 8192 },
         Job::Copy { rows: 4099, cols: 4101 },
         Job::Transpose { rows: 8192, cols: 8192 },
         Job::Transpose { rows: 4099, cols: 4101 },
         Job::Gemm { m: 4096, n: 4096, k: 4096 },
         Job::Gemm { m: 1000, n: 1031, k: 517 },
-        Job::Hgemm { m: 4096, n: 4096, k: 4096 },
-        Job::Hgemm { m: 4000, n: 4031, k: 2056 },
+        Job::Hgemm { m: 4096, n: 4096, k: 4096, is_whole: true },
+        Job::Hgemm { m: 4096, n: 4096, k: 4096, is_whole: false },
+        Job::Hgemm { m: 4000, n: 4031, k: 2056, is_whole: false },
         Job::Attention { heads: 32, length: 4096 },
         Job::Attention { heads: 48, length: 1001 },
     ];
 
-    pub fn kernel(self) -> &'static str {
-        match self {
-            Job::Copy { .. } => "copy",
-            Job::Transpose { .. } => "transpose",
-            Job::Gemm { .. } => "gemm",
-            Job::Hgemm { .. } => "hgemm",
-            Job::Attention { .. } => "attention",
-        }
-    }
+    /// One of each kind, for the emulator.
+    #[cfg(test)]
+    pub const SMALL: [Job; 6] = [
+        Job::Copy { rows: 67, cols: 70 },
+        Job::Transpose { rows: 33, cols: 70 },
+        Job::Gemm { m: 13, n: 9, k: 5 },
+        Job::Hgemm { m: 13, n: 9, k: 24, is_whole: false },
+        Job::Hgemm { m: 256, n: 128, k: 64, is_whole: true },
+        Job::Attention { heads: 2, length: 67 },
+    ];
 
-    pub fn launch(self) -> Launch {
-        let (rows, cols, tile, threads, shared_bytes, integers) = match self {
-            Job::Copy { rows, cols } => (rows, cols, 64, copy::THREADS, 0, vec![rows, cols, cols, cols]),
-            Job::Transpose { rows, cols } => {
-                (rows, cols, 32, transpose::THREADS, transpose::SHARED_BYTES, vec![rows, cols])
-            }
-            Job::Gemm { m, n, k } => (m, n, 128, gemm::THREADS, gemm::SHARED_BYTES, vec![m, n, k]),
-            Job::Hgemm { m, n, k } => (m, n, 128, hgemm::THREADS, hgemm::SHARED_BYTES, vec![m, n, k]),
-            Job::Attention { heads, length } => {
-                (length, 64 * heads, 64, attention::THREADS, attention::SHARED_BYTES, vec![length])
-            }
-        };
-        let grid = ((rows as u32).div_ceil(tile), (cols as u32).div_ceil(tile), 1);
-        let output_bytes = (rows * cols) as usize * if matches!(self, Job::Attention { .. }) { 2 } else { 4 };
-        Launch { grid, threads, shared_bytes, integers, output_bytes }
+    pub fn output_bytes(self) -> usize {
+        match self {
+            Job::Copy { rows, cols } | Job::Transpose { rows, cols } => 4 * (rows * cols) as usize,
+            Job::Gemm { m, n, .. } | Job::Hgemm { m, n, .. } => 4 * (m * n) as usize,
+            Job::Attention { heads, length } => 2 * (heads * length * 64) as usize,
+        }
     }
 
     pub fn inputs(self) -> Vec<Vec<u8>> {
@@ -115,7 +98,7 @@ impl Job {
         match self {
             Job::Copy { rows, cols } | Job::Transpose { rows, cols } => vec![singles((0..rows * cols).map(element))],
             Job::Gemm { m, n, k } => factors([m * k, n * k]).map(singles).into(),
-            Job::Hgemm { m, n, k } => factors([m * k, n * k]).map(halves).into(),
+            Job::Hgemm { m, n, k, .. } => factors([m * k, n * k]).map(halves).into(),
             Job::Attention { heads, length } => {
                 (0..3).map(|which| halves((0..(heads * length * 64) as usize).map(|at| feature(which, at)))).collect()
             }
@@ -152,12 +135,13 @@ impl Job {
 
 impl fmt::Display for Job {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let sizes = match *self {
-            Job::Copy { rows, cols } | Job::Transpose { rows, cols } => format!("{rows}x{cols}"),
-            Job::Gemm { m, n, k } | Job::Hgemm { m, n, k } => format!("{m}x{n}x{k}"),
-            Job::Attention { heads, length } => format!("{heads}x{length}"),
-        };
-        f.pad(&format!("{} {sizes}", self.kernel()))
+        f.pad(&match *self {
+            Job::Copy { rows, cols } => format!("copy {rows}x{cols}"),
+            Job::Transpose { rows, cols } => format!("transpose {rows}x{cols}"),
+            Job::Gemm { m, n, k } => format!("gemm {m}x{n}x{k}"),
+            Job::Hgemm { m, n, k, is_whole } => format!("hgemm{} {m}x{n}x{k}", if is_whole { "_whole" } else { "" }),
+            Job::Attention { heads, length } => format!("attention {heads}x{length}"),
+        })
     }
 }
 
@@ -171,7 +155,7 @@ mod tests {
         let by_columns = |at: i32| (0..k).map(|step| factor(0, at % m + step * m) * factor(1, at / m + step * n)).sum();
         let by_rows = |at: i32| (0..k).map(|step| factor(0, at / n * k + step) * factor(1, at % n * k + step)).sum();
         let (by_columns, by_rows) = (singles((0..m * n).map(by_columns)), singles((0..m * n).map(by_rows)));
-        let (gemm, hgemm) = (Job::Gemm { m, n, k }, Job::Hgemm { m, n, k });
+        let (gemm, hgemm) = (Job::Gemm { m, n, k }, Job::Hgemm { m, n, k, is_whole: false });
         assert_eq!((gemm.first_wrong(&by_columns), hgemm.first_wrong(&by_rows)), (None, None));
         assert!(gemm.first_wrong(&by_rows).is_some() && hgemm.first_wrong(&by_columns).is_some());
     }

@@ -1,59 +1,79 @@
 //! Runs the kernels that lie beside this program, checks their results, and times them against NVIDIA's own routines.
+//!
+//! A kernel that faults spoils its process for all that follow, and one may hang. So this starts itself anew for each check.
 #![allow(unsafe_code)]
 
-mod gpu;
+mod calls;
+mod checks;
 mod jobs;
+mod reference;
 
-use anyhow::{Result, bail, ensure};
-use gpu::{Buffers, Gpu};
-use jobs::{Job, Launch};
-use kernels::atoms::{self, cases};
+use anyhow::{Context, Result, bail, ensure};
+use jobs::Job;
+use kernels::atoms::cases;
+use std::process::{self, Command};
+use std::{env, thread, time::Duration};
 
-fn check_atoms(gpu: &Gpu) -> Result<()> {
-    let mut count = 0;
-    for case in cases::all().filter(|case| case.sm <= gpu.sm) {
-        let (problem, entry) = ((case.problem)(), format!("sm{}_{}", case.sm, case.name));
-        // The 8-bit floats come with sm_89, whose code no other GPU of the eighties runs.
-        let target = if gpu.sm >= 89 { gpu.sm } else { 80 };
-        let kernel = gpu.load(&format!("atoms-sm_{target}.cubin"), "gpu/assemble")?.load_function(&entry)?;
-        let (threads, output_bytes) = (problem.threads, problem.expected.len());
-        let launch =
-            Launch { grid: (1, 1, 1), threads, shared_bytes: atoms::SHARED_BYTES, integers: Vec::new(), output_bytes };
-        let found = gpu.output_of(&mut gpu.upload(&problem.inputs, output_bytes)?, &gpu.launcher(kernel, launch)?)?;
-        ensure!(found == problem.expected, "{} gives a wrong result", case.name);
-        count += 1;
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// One check, as the arguments name it. It prints a time, or a reason why there is none.
+fn check(who: &str, index: usize) -> Result<String> {
+    thread::spawn(|| {
+        thread::sleep(PATIENCE);
+        eprintln!("it has not ended after {PATIENCE:?}");
+        process::abort()
+    });
+    let job = || Job::ALL.get(index).copied().context("there is no such job");
+    match who {
+        "atom" => checks::atom(cases::all().nth(index).context("there is no such atom")?),
+        "rust" | "cpp" => checks::kernel(who, job()?),
+        "nvidia" => checks::reference(job()?),
+        _ => bail!("this program takes no arguments"),
     }
-    println!("{count} atoms give the right results.");
+}
+
+#[derive(Default)]
+struct Failures(Vec<String>);
+
+impl Failures {
+    /// What a check prints in a process of its own.
+    fn run(&mut self, who: &str, index: usize, name: &str) -> Result<Option<String>> {
+        let output = Command::new(env::current_exe()?).args([who, &index.to_string()]).output()?;
+        let [printed, errors] = [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).trim().into());
+        if !output.status.success() {
+            self.0.push(format!("{who}, {name}: {errors} ({})", output.status));
+        }
+        Ok(output.status.success().then_some(printed))
+    }
+}
+
+fn check_all() -> Result<()> {
+    let (name, sm) = checks::describe_gpu()?;
+    println!("{name}, sm_{sm}");
+    let (mut failures, mut right) = (Failures::default(), 0);
+    for (index, case) in cases::all().enumerate().filter(|(_, case)| case.sm <= sm) {
+        right += usize::from(failures.run("atom", index, case.name)?.is_some());
+    }
+    println!("{right} atoms give the right results, and {} do not.", failures.0.len());
+
+    println!("{:<32}{:>10}{:>10}{:>10}{:>10}", "ms", "Rust", "C++", "Rust/C++", "NVIDIA");
+    for (index, job) in Job::ALL.iter().enumerate() {
+        let mut cell = |who| anyhow::Ok(failures.run(who, index, &job.to_string())?.unwrap_or_else(|| "FAILED".into()));
+        let (rust, cpp, nvidia) = (cell("rust")?, cell("cpp")?, cell("nvidia")?);
+        let times = rust.parse::<f32>().ok().zip(cpp.parse::<f32>().ok());
+        let ratio = times.map_or("-".into(), |(rust, cpp)| format!("{:.2}", rust / cpp));
+        println!("{job:<32}{rust:>10}{cpp:>10}{ratio:>10}    {nvidia}");
+    }
+    failures.0.iter().for_each(|failure| println!("FAILED {failure}"));
+    ensure!(failures.0.is_empty(), "{} checks failed", failures.0.len());
+    println!("All results are right.");
     Ok(())
 }
 
 fn main() -> Result<()> {
-    let gpu = Gpu::first()?;
-    println!("{}, sm_{}", gpu.name, gpu.sm);
-    check_atoms(&gpu)?;
-    let load = |language: &str| gpu.load(&format!("{language}-sm_{}0.cubin", gpu.sm / 10), "gpu/compare");
-    let modules = [("Rust", load("rust")?), ("C++", load("cpp")?)];
-
-    println!("{:<28}{:>10}{:>10}{:>10}{:>10}", "ms", "Rust", "C++", "Rust/C++", "NVIDIA");
-    for job in Job::ALL {
-        let mut buffers = gpu.upload(&job.inputs(), job.launch().output_bytes)?;
-        let mut checked_time = |who: &str, result_of: Job, call: &dyn Fn(&mut Buffers) -> Result<()>| {
-            if let Some((at, found, expected)) = result_of.first_wrong(&gpu.output_of(&mut buffers, call)?) {
-                bail!("{who}, {job}: element {at} is {found}, and should be {expected}");
-            }
-            gpu.time(&mut buffers, call)
-        };
-        let mut times = Vec::new();
-        for (language, module) in &modules {
-            times.push(checked_time(language, job, &gpu.launcher(module.load_function(job.kernel())?, job.launch())?)?);
-        }
-        print!("{job:<28}{:>10.4}{:>10.4}{:>10.2}", times[0], times[1], times[0] / times[1]);
-        let plain = if let Job::Transpose { rows, cols } = job { Job::Copy { rows, cols } } else { job };
-        match gpu.reference(job) {
-            Ok((name, call)) => println!("{:>10.4}  {name}", checked_time(name, plain, &call)?),
-            Err(why) => println!("{:>10}  {why}", "-"),
-        }
+    match &env::args().collect::<Vec<_>>()[..] {
+        [_] => check_all(),
+        [_, who, index] => check(who, index.parse()?).map(|printed| println!("{printed}")),
+        _ => bail!("this program takes no arguments"),
     }
-    println!("All results are right.");
-    Ok(())
 }

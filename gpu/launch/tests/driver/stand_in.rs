@@ -1,0 +1,197 @@
+//! A `libcuda.so` that keeps the driver's documented rules and runs no kernel. It shares no code with the launcher.
+//!
+//! Each thread has a machine of its own, which `stand_in_set` changes and whose calls `stand_in_log` lists.
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn, non_snake_case, missing_docs, clippy::missing_safety_doc)]
+
+use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::{CStr, CString, c_char};
+use std::ptr;
+
+const INVALID_VALUE: u32 = 1;
+const INVALID_DEVICE: u32 = 101;
+const NO_BINARY_FOR_GPU: u32 = 209;
+const UNSUPPORTED_PTX_VERSION: u32 = 222;
+const NOT_FOUND: u32 = 500;
+const ILLEGAL_ADDRESS: u32 = 700;
+
+#[derive(Default)]
+struct Machine {
+    /// `cuda`, `sm`, or the name of a function and the error that it gives.
+    settings: HashMap<String, i32>,
+    /// The bytes at each address.
+    allocations: BTreeMap<usize, usize>,
+    log: String,
+}
+
+thread_local!(static MACHINE: RefCell<Machine> = RefCell::default());
+
+pub struct Function {
+    name: String,
+    /// The bytes of each parameter, and whether the PTX calls it a pointer.
+    parameters: Vec<(usize, bool)>,
+    most_threads: u32,
+    most_shared_bytes: u32,
+}
+
+fn setting(name: &str) -> i32 {
+    let usual = match name {
+        "cuda" => 13_000,
+        "sm" => 90,
+        _ => 0,
+    };
+    MACHINE.with_borrow(|machine| machine.settings.get(name).copied().unwrap_or(usual))
+}
+
+fn log(line: String) {
+    MACHINE.with_borrow_mut(|machine| machine.log += &(line + "\n"));
+}
+
+fn require(holds: bool, error: u32) -> Result<(), u32> {
+    if holds { Ok(()) } else { Err(error) }
+}
+
+/// How far into its allocation an address lies, if that has `bytes` more.
+fn offset_of(address: usize, bytes: usize) -> Result<usize, u32> {
+    let found = MACHINE.with_borrow(|machine| machine.allocations.range(..=address).next_back().map(|(&a, &b)| (a, b)));
+    let found = found.filter(|(start, length)| address + bytes <= start + length);
+    found.map(|(start, _)| address - start).ok_or(INVALID_VALUE)
+}
+
+/// The digits after a directive: 78 for `.version 7.8`.
+fn number_after(text: &str, directive: &str) -> Option<i32> {
+    let word = text.split_once(directive)?.1.split_whitespace().next()?;
+    word.chars().filter(char::is_ascii_digit).collect::<String>().parse().ok()
+}
+
+fn most_shared_bytes() -> i32 {
+    // From the programming guide's table of compute capabilities.
+    1024 * match setting("sm") {
+        75 => 64,
+        80 => 163,
+        90 => 227,
+        _ => 99,
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn stand_in_set(name: *const c_char, value: i32) {
+    MACHINE.with_borrow_mut(|machine| machine.settings.insert(CStr::from_ptr(name).to_string_lossy().into(), value));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn stand_in_log() -> *const c_char {
+    CString::new(MACHINE.with_borrow_mut(|machine| std::mem::take(&mut machine.log))).unwrap().into_raw()
+}
+
+/// Arguments that do not matter here are left off the end, which the C calling convention allows.
+macro_rules! functions {
+    ($([$($name:ident),+] $arguments:tt $body:block)*) => {$($(
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name $arguments -> u32 {
+            let planted = setting(stringify!($name)) as u32;
+            #[allow(unused_mut)]
+            let mut call = || {
+                require(planted == 0, planted)?;
+                $body;
+                Ok(())
+            };
+            call().err().unwrap_or(0)
+        }
+    )+)*};
+}
+
+functions! {
+    [cuInit, cuCtxSetCurrent, cuCtxSynchronize, cuDevicePrimaryCtxRelease_v2, cuModuleUnload] () {}
+    [cuStreamSynchronize, cuStreamWaitEvent, cuEventRecord, cuEventSynchronize, cuEventDestroy_v2] () {}
+    [cuDevicePrimaryCtxRetain, cuCtxGetCurrent, cuEventCreate] (handle: *mut usize) { *handle = 8 }
+    [cuEventElapsedTime] (milliseconds: *mut f32) { *milliseconds = 1.0 }
+    [cuGetErrorName, cuGetErrorString] (_: u32, text: *mut *const c_char) { *text = c"planted".as_ptr() }
+    [cuDriverGetVersion] (version: *mut i32) { *version = setting("cuda") }
+    [cuDeviceGetName] (name: *mut c_char) { ptr::copy(c"Stand-in".as_ptr(), name, 9) }
+    [cuDeviceGet] (device: *mut i32, ordinal: i32) {
+        require(ordinal < 2, INVALID_DEVICE)?;
+        *device = ordinal;
+    }
+    [cuDeviceGetAttribute] (value: *mut i32, attribute: u32) {
+        *value = match attribute {
+            75 => setting("sm") / 10,
+            76 => setting("sm") % 10,
+            97 => most_shared_bytes(),
+            _ => 0,
+        }
+    }
+
+    [cuMemAlloc_v2] (address: *mut *mut u8, bytes: usize) {
+        require(bytes > 0, INVALID_VALUE)?;
+        *address = alloc_zeroed(Layout::from_size_align(bytes, 256).unwrap());
+        MACHINE.with_borrow_mut(|machine| machine.allocations.insert(*address as usize, bytes));
+    }
+    [cuMemFree_v2] (address: *mut u8) {
+        let bytes = MACHINE.with_borrow_mut(|machine| machine.allocations.remove(&(address as usize)));
+        dealloc(address, Layout::from_size_align(bytes.ok_or(INVALID_VALUE)?, 256).unwrap());
+    }
+    [cuMemsetD8Async] (address: *mut u8, value: u8, bytes: usize) {
+        offset_of(address as usize, bytes)?;
+        address.write_bytes(value, bytes);
+    }
+    [cuMemcpyHtoDAsync_v2, cuMemcpyDtoDAsync_v2] (to: *mut u8, from: *const u8, bytes: usize) {
+        offset_of(to as usize, bytes)?;
+        ptr::copy(from, to, bytes);
+    }
+    [cuMemcpyDtoHAsync_v2] (to: *mut u8, from: *const u8, bytes: usize) {
+        offset_of(from as usize, bytes)?;
+        ptr::copy(from, to, bytes);
+        log(format!("download {bytes}"));
+    }
+
+    [cuModuleLoadData] (module: *mut *mut String, image: *const c_char) {
+        let ptx = CStr::from_ptr(image).to_str().unwrap();
+        let (version, target) = (number_after(ptx, "\n.version").unwrap(), number_after(ptx, "\n.target").unwrap());
+        // From the release notes in the PTX ISA.
+        let releases = [(78, 11_080), (80, 12_000), (84, 12_040), (85, 12_050), (87, 12_080), (88, 12_090), (90, 13_000)];
+        let is_known = releases.iter().any(|&(ptx, cuda)| version <= ptx && cuda <= setting("cuda"));
+        require(is_known, UNSUPPORTED_PTX_VERSION)?;
+        require(target <= setting("sm"), NO_BINARY_FOR_GPU)?;
+        log(format!("load sm_{target}"));
+        *module = Box::into_raw(Box::new(ptx.into()));
+    }
+    [cuModuleGetFunction] (function: *mut *mut Function, module: &String, name: *const c_char) {
+        let name = CStr::from_ptr(name).to_str().unwrap();
+        let (_, entry) = module.split_once(&format!(".entry {name}(")).ok_or(NOT_FOUND)?;
+        let head = entry.split('{').next().unwrap();
+        let parameter = |line: &str| Some((number_after(line, ".param")? as usize / 8, line.contains(".ptr")));
+        *function = Box::into_raw(Box::new(Function {
+            name: name.into(),
+            parameters: head.lines().filter_map(parameter).collect(),
+            most_threads: number_after(head, ".maxntid").unwrap_or(1024) as u32,
+            most_shared_bytes: 48 * 1024,
+        }));
+    }
+    [cuFuncSetAttribute] (function: &mut Function, attribute: u32, bytes: i32) {
+        require(attribute == 8 && bytes <= most_shared_bytes(), INVALID_VALUE)?;
+        function.most_shared_bytes = bytes as u32;
+    }
+    [cuLaunchKernel] (
+        function: &Function, x: u32, y: u32, z: u32, threads: u32, threads_y: u32, threads_z: u32, shared: u32,
+        _: usize, arguments: *const *const u8
+    ) {
+        require(x.min(y).min(z) > 0 && y.max(z) < 65_536 && shared <= function.most_shared_bytes, INVALID_VALUE)?;
+        require(threads * threads_y * threads_z <= function.most_threads, INVALID_VALUE)?;
+        let mut shown = Vec::new();
+        for (at, &(bytes, is_pointer)) in function.parameters.iter().enumerate() {
+            let mut word = 0_usize;
+            ptr::copy(*arguments.add(at), (&raw mut word).cast(), bytes);
+            shown.push(match is_pointer {
+                true => format!("buffer+{}={}", offset_of(word, 1).or(Err(ILLEGAL_ADDRESS))?, *(word as *const u8)),
+                false => format!("{word:#x}"),
+            });
+            if is_pointer {
+                // It leaves a mark, so that a test sees which buffers come back.
+                *(word as *mut u8) = 99;
+            }
+        }
+        log(format!("{}<<<({x},{y},{z}), {threads}, {shared}>>>({})", function.name, shown.join(", ")));
+    }
+}

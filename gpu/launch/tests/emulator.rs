@@ -1,0 +1,74 @@
+//! The launcher with no GPU.
+#![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "the emulator checks each kernel")]
+
+use cute_algebra::{atom::*, prelude::*};
+use cute_algebra_launch::{Error, ErrorKind, Launcher};
+
+cute_algebra::kernel! {
+    /// Turns each row round, and adds a number to it.
+    #[threads(64)]
+    #[grid(rows)]
+    #[shared(unused: u8 = layout!(1), staged: i32 = layout!(64))]
+    fn reverse(
+        machine,
+        added: &[i16] = layout!(rows),
+        data: &mut [i32] = layout!((rows, 64) : (pitch, 1)),
+        rows: i32,
+        pitch: i32,
+        has_barrier: bool,
+    ) {
+        let (row, me) = (machine.block().0, machine.thread());
+        let _ = unused;
+        staged.write(me, data.read((row, me)));
+        if has_barrier {
+            machine.sync();
+        }
+        data.write((row, me), staged.read(63 - me) + i32::from(added.read(row)));
+    }
+
+    #[threads(32)]
+    #[grid(1)]
+    #[shared(staged: f32 = layout!(words : step))]
+    fn hoard(_machine, words: i32, step: i32) {
+        let _ = staged;
+    }
+}
+
+fn run(data: &mut [i32], rows: i32, pitch: i32, has_barrier: bool) -> Result<(), Error> {
+    unsafe { Launcher::emulator().with_seed(7).launch(reverse(&[100_i16, 200], data, rows, pitch, has_barrier)) }
+}
+
+#[test]
+fn a_kernel_gets_its_tensors_and_numbers() {
+    let mut data: Vec<_> = (0..134).collect();
+    run(&mut data, 2, 70, true).unwrap();
+    assert!(data.into_iter().eq((100..164).rev().chain(64..70).chain((270..334).rev())));
+}
+
+#[test]
+fn a_race_names_its_kernel_lines_and_seed_and_leaves_the_buffer_alone() {
+    let mut data = [1; 128];
+    let error = run(&mut data, 2, 64, false).unwrap_err();
+    assert_eq!((error.kind(), data), (ErrorKind::Hazard, [1; 128]));
+    let (text, parts) = (error.to_string(), ["kernel `reverse`", "emulator.rs:22", "emulator.rs:26", "seed 7"]);
+    assert!(error.hazard().is_some() && parts.iter().all(|part| text.contains(part)), "{text}");
+}
+
+#[test]
+fn a_buffer_must_suit_its_layout() {
+    let cases = [(127, 2, 64, "`data`", "holds its layout"), (192, 3, 64, "`added`", "holds its layout")];
+    for (length, rows, pitch, name, cure) in cases.into_iter().chain([(128, 2, 63, "`data`", "the numbers")]) {
+        let error = run(&mut vec![0; length], rows, pitch, true).unwrap_err();
+        let text = error.to_string();
+        assert!(error.kind() == ErrorKind::Buffer && text.contains(name) && text.contains(cure), "{text}");
+    }
+}
+
+#[test]
+fn shared_memory_must_fit_some_gpu() {
+    let launch = |words, step| unsafe { Launcher::emulator().launch(hoard(words, step)) }.map_err(|error| error.kind());
+    assert_eq!(launch(227 * 256, 1), Ok(()));
+    for (words, step) in [(227 * 256 + 1, 1), (i32::MAX, 1), (1 << 20, 1 << 20), (4, -1)] {
+        assert_eq!(launch(words, step), Err(ErrorKind::SharedMemory), "{words}:{step}");
+    }
+}
