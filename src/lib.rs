@@ -75,8 +75,8 @@ pub use fault::ErrorKind;
 pub use kernel::call::Call;
 pub use layout::walk::{Coords, Offsets};
 pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, StaticInt, Swizzle, Term, Tiler};
+pub use layout::{PreparedLayout, integer, tuple};
 pub use layout::{ceil_div, compatible, congruent, crd2idx, identity_composition, idx2crd};
-pub use layout::{integer, tuple};
 pub use layout::{try_ceil_div, try_compatible, try_crd2idx, try_identity_composition, try_idx2crd};
 pub use term::{BitSwizzle, ComposedLayout, FromFn, Int, Layout, Multiple, Neg, Refused, Vector, Wide, Xor};
 #[cfg(feature = "alloc")]

@@ -1,4 +1,5 @@
 // All the peers in one module.
 #include "attention.cu"
 #include "hgemm.cu"
+#include "inference.cu"
 #include "plain.cu"

@@ -1,6 +1,6 @@
 //! Kernels whose bodies are safe Rust. They run on a GPU and, in the tests, in the emulator.
 //!
-//! `peer/` has each once more in C++ CuTe.
+//! `peer/` has each once more in C++.
 #![no_std]
 
 #[cfg(feature = "atoms")]
@@ -9,9 +9,15 @@ pub mod atoms;
 pub mod attention;
 #[cfg(feature = "plain")]
 pub mod copy;
+#[cfg(feature = "inference")]
+pub mod decode;
 #[cfg(feature = "plain")]
 pub mod gemm;
 #[cfg(feature = "hgemm")]
 pub mod hgemm;
+#[cfg(feature = "inference")]
+pub mod qgemm;
+#[cfg(feature = "inference")]
+pub mod rmsnorm;
 #[cfg(feature = "plain")]
 pub mod transpose;

@@ -89,6 +89,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if width.is(1).known() {
             return Ok(YES);
         }
+        if self.is_gather(layout) {
+            return self.check_vectors(self.beside_table(layout.inner().layout()), width);
+        }
         let text = "a step of {} breaks the alignment of vectors of {} elements";
         if layout.is_composed() {
             let (outer, offset) = (layout.outer(), layout.offset().num());

@@ -53,7 +53,38 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.list_of([Tree::from(step), Tree::from(length)]).into()
     }
 
+    /// Only a gather puts a function after pairs.
+    pub(super) fn is_gather(self, layout: Whole<'a>) -> bool {
+        if !layout.is_composed() {
+            return false;
+        }
+        let (outer, inner) = (layout.outer(), layout.inner());
+        let is_function = !outer.is_composed() && self.has_function(outer);
+        is_function && inner.is_layout() && self.has_pairs(inner.layout())
+    }
+
+    fn has_pairs(self, layout: Layout<'a>) -> bool {
+        !self.are_integers(self.leaves(layout)) && !self.has_xor(self.leaves(layout))
+    }
+
+    /// The inner layout of a gather, with the stride 0 for each leaf that moves through the table.
+    pub(super) fn beside_table(self, pairs: Layout<'a>) -> Whole<'a> {
+        self.wrap(pairs.map_leaves(|old| self.step_beside_table(old).into()))
+    }
+
+    fn step_beside_table(self, old: Leaf<'a>) -> Leaf<'a> {
+        let stays = self.is_zero(self.on_first_axis(old).stride).known();
+        if stays { self.step_in_memory(old) } else { leaf(old.extent, ZERO) }
+    }
+
+    fn step_in_memory(self, old: Leaf<'a>) -> Leaf<'a> {
+        if old.stride.is_tuple() { self.on_first_axis(self.on_later_axes(old)) } else { old }
+    }
+
     fn find_run(self, layout: Whole<'a>) -> (Num, Num) {
+        if self.is_gather(layout) {
+            return self.find_run(self.beside_table(layout.inner().layout()));
+        }
         if layout.is_composed() {
             // A swizzle leaves the bits below its base alone.
             let (outer, (step, length)) = (layout.outer(), self.find_run(layout.inner()));
@@ -78,7 +109,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     #[doc(alias = "copy")]
     pub(crate) fn moves_by_vectors(self, layout: Layout<'a>, step: Num, width: Num) -> Cond {
         let mut all = YES;
-        for (part, position) in self.placed(self.merge_open(self.leaves(layout))) {
+        for (part, position) in self.placed(self.merge_open(self.leaves(layout).map(|old| self.step_in_memory(old)))) {
             let stride = part.stride.num();
             let whole = if stride.is_static() { stride.abs() } else { stride }.and(width - 1).is(0);
             // `width` is a constant to the optimiser, which so drops the test of a stride whose divisor passes it.

@@ -52,6 +52,22 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.window(layout, index, leaf(end - start, stride).into(), first)
     }
 
+    /// The inner layout of a gather. Its values are pairs: a place in the table, and the offset from the other modes.
+    #[doc(alias = "gather")]
+    pub(crate) fn gathered(self, layout: Whole<'a>, index: Tree<'a>, table: Layout<'a>) -> Checked<Layout<'a>> {
+        let is_plain = !layout.is_composed() && self.are_integers(self.leaves(layout.layout()));
+        require(is_plain.into(), NotRepresentable, "a gather takes a plain layout of integers", ZERO, ZERO)?;
+        self.only_leaf(layout.layout(), index)?;
+        let pairs =
+            layout.layout().map_leaves(|old| leaf(old.extent, self.list_of([Tree::from(ZERO), old.stride])).into());
+        self.replace(pairs, index, leaf(self.size_of(table), self.list_of([Tree::from(ONE), Tree::from(ZERO)])).into())
+    }
+
+    #[doc(alias = "gather")]
+    pub(crate) fn mode_stride(self, layout: Layout<'a>, index: Tree<'a>) -> Checked<Offset> {
+        Ok(self.only_leaf(layout, index)?.stride.num())
+    }
+
     /// The step is at most the size of the mode, or 1.
     #[doc(alias = "step_by")]
     pub(crate) fn stepped(self, layout: Inner<'a>, step: Coord<'a>, index: Tree<'a>) -> Checked<Inner<'a>> {

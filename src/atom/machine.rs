@@ -1,16 +1,20 @@
 //! What a kernel asks of the machine that runs it.
 #![allow(unsafe_code)]
 
-use super::{Address, CopyAtom, MmaAtom};
-use crate::layout::AnyLayout;
-use crate::symbolic::{Care, Output, Verdict, keep_out_of_line, operations as op, titles};
-use crate::tensor::{BlockShared, Element, Full, SharedMemory, Tensor, watch::Line};
+use super::atomic::{self, Atomic, Combination, Contended, Operation, Target};
+use super::compute::{self, Converted, Convertible};
+use super::{Address, CopyAtom, Format, MmaAtom};
+use crate::layout::{AnyLayout, Coord, StaticInt};
+use crate::symbolic::{Care, Output, Verdict, keep_out_of_line, operations as op, settle, titles};
+use crate::tensor::watch::{self, Line};
+use crate::tensor::{
+    BlockShared, Element, Full, Indexing, Mask, SameSize, SharedMemory, Storage, Tensor, compare_sizes,
+};
 use core::panic::Location;
 #[cfg(feature = "half")]
 use {
     super::Half,
     super::registers::{self, Rounded},
-    crate::tensor::{Storage, watch},
 };
 
 titles!(InSharedMemory "shared");
@@ -22,6 +26,9 @@ titles!(InSharedMemory "shared");
 pub trait Machine: MachineRepr {
     /// The thread's number in its block.
     fn thread(&self) -> i32;
+
+    /// How many threads the block has.
+    fn threads(&self) -> i32;
 
     /// The block's `(x, y, z)` in the grid.
     fn block(&self) -> (i32, i32, i32);
@@ -46,6 +53,14 @@ pub trait Machine: MachineRepr {
     #[track_caller]
     fn wait<const PENDING: usize>(&self);
 
+    /// [`wait`](Self::wait) for a static integer, such as `integer::difference(stages, int!(2))` in generic code.
+    #[inline(always)]
+    #[track_caller]
+    fn wait_for<N: StaticInt>(&self, _pending: N) {
+        const { assert!(N::VALUE >= 0, "index-out-of-range: wait_for: no fewer than 0 groups can be under way") };
+        Self::wait_for_groups::<N>(self, Location::caller());
+    }
+
     /// The `value` of the warp's thread `lane`, modulo 32. It has four bytes.
     #[inline(always)]
     #[track_caller]
@@ -66,6 +81,26 @@ pub trait Machine: MachineRepr {
     /// 2 to this power. A GPU is right to 2 units in the last place, and gives 0 for what would be subnormal.
     fn exp2(&self, power: f32) -> f32;
 
+    /// `1 / sqrt(value)`. A GPU's relative error is at most 2^-22.9. It takes a subnormal for 0.
+    fn rsqrt(&self, value: f32) -> f32;
+
+    /// The square root. A GPU's relative error is at most 2^-23. It takes a subnormal for 0.
+    fn sqrt(&self, value: f32) -> f32;
+
+    /// `1 / value`. A GPU is right to 1 unit in the last place. It takes a subnormal for 0, also as a result.
+    fn recip(&self, value: f32) -> f32;
+
+    /// The logarithm to the base 2. A GPU's error is at most 2^-22: absolute from 0.5 to 2, and elsewhere relative. It takes a
+    /// subnormal for 0.
+    fn log2(&self, value: f32) -> f32;
+
+    /// The hyperbolic tangent, from sm_75 on. A GPU's relative error is at most 2^-11. The emulator keeps only so many bits
+    /// too, so that no test counts on more.
+    fn tanh(&self, value: f32) -> f32;
+
+    compute::computing_methods!();
+    atomic::atomic_methods!();
+
     /// The elements of `values`, rounded to the nearest `f16` or `bf16`, in a fragment of the same static shape.
     #[cfg(feature = "half")]
     #[inline(always)]
@@ -75,7 +110,7 @@ pub trait Machine: MachineRepr {
             keep_out_of_line();
         }
         watch::all(values, watch::Use::Read, Location::caller());
-        registers::rounded(Self::round_pair::<T>, values)
+        registers::rounded(values)
     }
 
     /// A tensor in the block's dynamic shared memory, whose offset 0 lies `start` bytes in.
@@ -115,8 +150,15 @@ pub trait MachineRepr: Sized {
     fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L, line: Line) -> Address;
     fn exchange(this: &Self, value: u32, lane: i32, relative: bool, line: Line) -> u32;
 
-    #[cfg(feature = "half")]
-    fn round_pair<T: Half>(first: f32, second: f32) -> u32;
+    fn wait_for_groups<N: StaticInt>(this: &Self, line: Line);
+    fn order_accesses(this: &Self, is_for_grid: bool, line: Line);
+
+    /// It gives the old value, unless the operation has no use for that.
+    ///
+    /// # Safety
+    ///
+    /// The target is an element.
+    unsafe fn atomic<T: Atomic>(this: &Self, target: Target, operation: Operation<T>, line: Line) -> T;
 
     /// # Safety
     ///

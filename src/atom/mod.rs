@@ -29,9 +29,9 @@
 //! |---|---|
 //! | multiply | [`TiledMma`], [`AnyTiledMma`], and the atoms under [`MmaAtom`] |
 //! | move tiles | [`TiledCopy`], [`AnyTiledCopy`], and the atoms under [`CopyAtom`] |
-//! | get shared memory, wait, shuffle | [`Machine`] |
-//! | run on a GPU | `Device`, with the feature `ptx` on the target `nvptx64-nvidia-cuda` |
-//! | run in a test | `Emulator`, with the feature `std` |
+//! | wait, shuffle, reduce, convert, add atomically | [`Machine`] |
+//! | declare a kernel, for a GPU and for tests | [`kernel!`](crate::kernel!) |
+//! | run any function of a machine in a test | `Emulator`, with the feature `std` |
 //!
 //! The atoms have CuTe's names. Those on `f16` and `bf16` need the feature `half`.
 
@@ -59,6 +59,9 @@ macro_rules! static_type {
     ($number:literal) => { crate::Int<$number> };
 }
 
+mod arithmetic;
+mod atomic;
+mod compute;
 mod convergence;
 mod copy;
 mod copy_table;
@@ -66,23 +69,29 @@ mod copy_table;
 mod device;
 #[cfg(feature = "std")]
 mod emulator;
+mod factor;
 mod lanes;
 mod machine;
 mod mma;
 mod mma_table;
 mod number;
+mod packed;
 mod partition;
 mod registers;
 pub mod result;
 mod tiled_copy;
 mod tiled_mma;
 
+pub use arithmetic::convert::{Format, Tf32};
+pub use atomic::{Atomic, Contended};
+pub use compute::Convertible;
 pub use copy::{Address, CopyAtom, Space};
 pub use copy_table::*;
 #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
 pub use device::Device;
 #[cfg(feature = "std")]
 pub use emulator::{EmulatedThread, Emulator, Hazard, HazardKind};
+pub use factor::Factor;
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};
 pub use machine::Machine;
@@ -91,5 +100,6 @@ pub use mma_table::*;
 #[cfg(feature = "half")]
 pub use number::Half;
 pub use number::{E4M3, E5M2, Number};
+pub use packed::{E2M1x2, I4x2, U4x2};
 pub use tiled_copy::{AnyTiledCopy, TiledCopy};
 pub use tiled_mma::{AnyTiledMma, TiledMma};

@@ -1,10 +1,14 @@
 //! The numbers that tensor cores take.
 #![allow(unsafe_code)]
 
+use super::arithmetic::float;
+#[cfg(feature = "half")]
+use super::arithmetic::instructions::Halves;
 use crate::tensor::{Element, cast::elements};
 use crate::{ElementSize, term::Int};
 
-/// An element of an MMA's matrices. It is sealed. A tf32 is an `f32`, of which the instruction ignores the last 13 bits.
+/// An element of an MMA's matrices. It is sealed. A tf32 is an `f32`, of which the instruction ignores the last 13 bits:
+/// see [`Tf32`](super::Tf32).
 pub trait Number: Element + NumberRepr {}
 
 /// How the emulator computes.
@@ -67,8 +71,28 @@ impl Half for half::bf16 {
     const IS_BF16: bool = true;
 }
 
+#[cfg(feature = "half")]
+#[inline(always)]
+pub const fn halves<T: Half>() -> Halves {
+    if T::IS_BF16 { Halves::Bf16 } else { Halves::F16 }
+}
+
+#[cfg(feature = "half")]
+#[inline(always)]
+pub fn word_of<T: Half>(pair: [T; 2]) -> u32 {
+    // SAFETY: two halves have four bytes.
+    unsafe { core::mem::transmute_copy(&pair) }
+}
+
+#[cfg(feature = "half")]
+#[inline(always)]
+pub fn pair_of<T: Half>(word: u32) -> [T; 2] {
+    // SAFETY: two halves have four bytes, and any bytes are an element.
+    unsafe { core::mem::transmute_copy(&word) }
+}
+
 macro_rules! float8 {
-    ($(#[$doc:meta])* $Name:ident: $fraction:literal bits, bias $bias:literal, greatest $greatest:literal, $infinity:expr) => {
+    ($(#[$doc:meta])* $Name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[repr(transparent)]
@@ -79,29 +103,14 @@ macro_rules! float8 {
             #[must_use]
             #[inline]
             pub fn to_f32(self) -> f32 {
-                let bits = self.0 & 0x7f;
-                let (exponent, fraction) = (u32::from(bits >> $fraction), bits % (1 << $fraction));
-                let unit = f32::from_bits((exponent.max(1) + 127 - $bias - $fraction) << 23);
-                let magnitude = match bits {
-                    ..=$greatest => f32::from(fraction + (u8::from(exponent > 0) << $fraction)) * unit,
-                    _ if Some(bits) == $infinity => f32::INFINITY,
-                    _ => f32::NAN,
-                };
-                if self.0 > 0x7f { -magnitude } else { magnitude }
+                float::$Name.widen(self.0.into())
             }
 
             /// The nearest finite value, and in a tie the even one, as by PTX's `cvt.rn.satfinite`.
             #[must_use]
             #[inline]
             pub fn from_f32(value: f32) -> Self {
-                if value.is_nan() {
-                    return Self(0x7f);
-                }
-                let rounds_down = |&bits: &u8| {
-                    let middle = Self(bits).to_f32().midpoint(Self(bits + 1).to_f32());
-                    value.abs() < middle || (value.abs() == middle && bits % 2 == 0)
-                };
-                Self((0..$greatest).find(rounds_down).unwrap_or($greatest) | u8::from(value.is_sign_negative()) << 7)
+                Self(float::$Name.round(value) as u8)
             }
         }
 
@@ -115,11 +124,11 @@ macro_rules! float8 {
 
 float8! {
     /// The bits of an 8-bit float with 4 of exponent and 3 of fraction. It reaches 448, and has no infinity.
-    E4M3: 3 bits, bias 7, greatest 0x7e, None
+    E4M3
 }
 float8! {
     /// The bits of an 8-bit float with 5 of exponent and 2 of fraction: the upper half of an `f16`.
-    E5M2: 2 bits, bias 15, greatest 0x7b, Some(0x7c)
+    E5M2
 }
 
 /// The element type that `Atom` takes is `Wanted`. As only that type has it, a pointer to one is a pointer to the other.

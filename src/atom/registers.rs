@@ -85,9 +85,9 @@ pub type Rounded<T, L> = Fragment<T, crate::result::ColumnMajor<crate::result::S
 #[cfg(feature = "half")]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn rounded<T: super::Half, L: AnyLayout>(
-    round_pair: impl Fn(f32, f32) -> u32,
     values: &Tensor<impl crate::tensor::Storage<Element = f32>, L>,
 ) -> Rounded<T, L> {
+    let round_pair = |first, second| super::number::halves::<T>().round([first, second]);
     let origin = crate::tensor::Storage::origin(&values.storage);
     // SAFETY: it is asked only for indices below the size, and the tensor has no mask.
     let read = |index: usize| unsafe { origin.at(values.layout, unrolled_offset(values.layout, index)).read() };

@@ -79,7 +79,7 @@ pub enum Kind {
 pub struct CopyAtom {
     /// The layouts of bytes: the source, the target and the reference.
     pub bytes: Vec<DynTerm>,
-    pub element_bytes: usize,
+    pub element_bits: usize,
 }
 
 /// What the cells of a picture show.

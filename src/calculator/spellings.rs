@@ -87,8 +87,11 @@ const PARAMETERS: [(&str, &str); 18] = [
 const ON_A_MODE: [&str; 7] = ["size", "cosize", "rank", "depth", "shape", "stride", "layout"];
 
 const BITS: [(usize, &str); 7] = [
-    (4, "int4b_t uint4b_t Int4"),
-    (8, "int8_t uint8_t char float_e4m3_t float_e5m2_t Int8 Uint8 Float8E4M3FN Float8E5M2 f8E4M3FN f8E5M2 i8 u8"),
+    (4, "int4b_t uint4b_t float_e2m1_t Int4 Float4E2M1FN f4E2M1FN i4 u4"),
+    (
+        8,
+        "int8_t uint8_t char float_e4m3_t float_e5m2_t Int8 Uint8 Float8E4M3FN Float8E5M2 f8E4M3FN f8E5M2 i8 u8 E4M3 E5M2 I4x2 U4x2 E2M1x2",
+    ),
     (16, "half_t half __half bfloat16_t __nv_bfloat16 int16_t uint16_t Float16 BFloat16 Int16 Uint16 f16 bf16 i16 u16"),
     (32, "float int unsigned tfloat32_t int32_t uint32_t Float32 TFloat32 Int32 Uint32 f32 tf32 i32 u32"),
     (64, "double float2 int64_t uint64_t size_t Float64 Int64 Uint64 f64 i64 u64 usize isize"),

@@ -891,6 +891,8 @@ pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("window_slice", 2, op::WindowSlice::ENTRY),
     ("check_range", 3, op::CheckRange::ENTRY),
     ("range_window", 3, op::RangeWindow::ENTRY),
+    ("gathered", 3, op::Gathered::ENTRY),
+    ("mode_stride", 2, op::ModeStride::ENTRY),
     ("stepped", 3, op::Stepped::ENTRY),
     ("check_steps", 3, op::CheckSteps::ENTRY),
     ("flipped_window", 3, op::FlippedWindow::ENTRY),

@@ -58,7 +58,7 @@ impl<X: Side, Y: Side, Z: Side> Grid for (X, Y, Z) {
 /// It has no padding, and is one `.param` of its own size in PTX.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an argument of a kernel",
-    note = "pass a number, a `bool` or a `Multiple`, or a tensor such as `a: &[f32] = Layout::row_major((m, n))`"
+    note = "pass a number, a `bool`, a `Multiple` or a `PreparedLayout`, or a tensor such as `a: &[f32] = Layout::row_major((m, n))`"
 )]
 pub unsafe trait Scalar: Copy + Sync + 'static {}
 
@@ -77,6 +77,10 @@ scalars!(half::f16, half::bf16);
 // SAFETY: it is transparent.
 #[diagnostic::do_not_recommend]
 unsafe impl<const N: usize, I: Scalar> Scalar for Multiple<N, I> {}
+
+// SAFETY: it is `repr(C)`, and all its fields have four bytes.
+#[diagnostic::do_not_recommend]
+unsafe impl<const LEAVES: usize> Scalar for crate::PreparedLayout<LEAVES> {}
 
 /// Refuses what is no [`Scalar`].
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! The start and the abrupt end of a kernel on a GPU.
 #![allow(unsafe_code)]
 
-use crate::atom::Device;
+use crate::atom::{Device, Machine};
 use core::arch::asm;
 
 /// # Safety
@@ -13,7 +13,9 @@ pub unsafe fn enter<const THREADS: i32>() -> Device {
     unsafe {
         // Rust cannot state launch bounds. `cute-algebra-build` turns this line into `.maxntid`.
         asm!("// cute-algebra: threads {}", const THREADS, options(nomem, nostack));
-        Device::new(THREADS)
+        let device = Device::new(THREADS);
+        core::hint::assert_unchecked(device.threads() == THREADS);
+        device
     }
 }
 

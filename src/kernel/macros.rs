@@ -30,7 +30,7 @@
 /// |---|---|---|
 /// | `a: &[T] = layout` | a buffer that holds the layout | a [`RawView`](crate::tensor::RawView) |
 /// | `c: &mut [T] = layout` | the same, and the layout is one-to-one | a [`RawViewMut`](crate::tensor::RawViewMut) |
-/// | `n: i32` | a number, a `bool` or a [`Multiple`](crate::Multiple) | the same |
+/// | `n: i32` | a number, a `bool`, a [`Multiple`](crate::Multiple) or a [`PreparedLayout`](crate::PreparedLayout) | the same |
 ///
 /// A buffer starts at a multiple of 16 bytes, unless `#[aligned(4)]` before its name gives another power of two.
 ///

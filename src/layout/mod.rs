@@ -14,6 +14,7 @@ pub mod macros;
 mod multiple;
 pub mod nest;
 mod plain;
+mod prepared;
 mod traits;
 #[rustfmt::skip]
 pub mod tuple;
@@ -23,6 +24,7 @@ pub use any_layout::AnyLayout;
 pub use composed::Swizzle;
 pub use element::ElementSize;
 pub use functions::*;
+pub use prepared::PreparedLayout;
 pub use traits::{Accepted, Coord, OuterFunction, Shape, StaticInt, Term, Tiler};
 
 use crate::symbolic::{LayoutRepr, OnInner, Output, Remaking, Repr, Valuation, ValuationOf, operations as op};

@@ -470,13 +470,17 @@ impl<checks_: Sym, self_: Algebra, source_: Sym, target_: Sym> Eval for copy_cou
 pub struct copy_count_3<checks_, counts_, self_, source_, target_>(checks_, counts_, self_, source_, target_);
 impl<checks_: Sym, counts_: Sym, self_: Algebra, source_: Sym, target_: Sym> Eval for copy_count_3<checks_, counts_, self_, source_, target_> { type Out = (v::first<counts_>, both<branch<v::is<self_::rank<self_, source_>, self_::rank<self_, target_>>, copy_count_2<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>, self_, source_, target_>, Just<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>>>, at1<self_::check_unrolled<self_, v::first<counts_>>>>); }
 pub struct check_vectors_1<layout_, self_, width_>(layout_, self_, width_);
-impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_1<layout_, self_, width_> { type Out = (at0<self_::check_vectors<self_, v::inner<layout_>, width_>>, both<both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<5756>, v::ZERO, v::ZERO>, v::require<v::is<v::rem<v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>, Known<typenum::U0>>, Law<59745>, v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>>, v::require<self_::is_whole_vectors<self_, v::num<v::offset<layout_>>, width_>, Law<36773>, v::num<v::offset<layout_>>, width_>>, at1<self_::check_vectors<self_, v::inner<layout_>, width_>>>); }
-pub struct check_vectors_2<self_, width_>(self_, width_);
-impl<self_: Algebra, width_: Sym> Step for check_vectors_2<self_, width_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<self_::is_whole_vectors<self_, v::num<v::stride<Item_>>, width_>, Law<36773>, v::num<v::stride<Item_>>, width_>>; }
-pub struct check_vectors_3<layout_, self_, width_>(layout_, self_, width_);
-impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_3<layout_, self_, width_> { type Out = (v::YES, v::fold<v::tail<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, both<both<v::require<self_::are_integers<self_, v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, Law<61918>, v::ZERO, v::ZERO>, v::require<v::known<v::is<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>, Known<typenum::U1>>>, Law<47615>, width_, v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>>, v::require<v::is<v::rem<v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>, width_>, Known<typenum::U0>>, Law<3887>, width_, v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>, check_vectors_2<self_, width_>>); }
+impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_1<layout_, self_, width_> { type Out = self_::check_vectors<self_, self_::beside_table<self_, v::layout<v::inner<layout_>>>, width_>; }
+pub struct check_vectors_2<layout_, self_, width_>(layout_, self_, width_);
+impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_2<layout_, self_, width_> { type Out = (at0<self_::check_vectors<self_, v::inner<layout_>, width_>>, both<both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<5756>, v::ZERO, v::ZERO>, v::require<v::is<v::rem<v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>, Known<typenum::U0>>, Law<59745>, v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>>, v::require<self_::is_whole_vectors<self_, v::num<v::offset<layout_>>, width_>, Law<36773>, v::num<v::offset<layout_>>, width_>>, at1<self_::check_vectors<self_, v::inner<layout_>, width_>>>); }
+pub struct check_vectors_3<self_, width_>(self_, width_);
+impl<self_: Algebra, width_: Sym> Step for check_vectors_3<self_, width_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<self_::is_whole_vectors<self_, v::num<v::stride<Item_>>, width_>, Law<36773>, v::num<v::stride<Item_>>, width_>>; }
 pub struct check_vectors_4<layout_, self_, width_>(layout_, self_, width_);
-impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_4<layout_, self_, width_> { type Out = branch<v::is_composed<layout_>, check_vectors_1<layout_, self_, width_>, check_vectors_3<layout_, self_, width_>>; }
+impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_4<layout_, self_, width_> { type Out = (v::YES, v::fold<v::tail<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, both<both<v::require<self_::are_integers<self_, v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, Law<61918>, v::ZERO, v::ZERO>, v::require<v::known<v::is<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>, Known<typenum::U1>>>, Law<47615>, width_, v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>>, v::require<v::is<v::rem<v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>, width_>, Known<typenum::U0>>, Law<3887>, width_, v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>, check_vectors_3<self_, width_>>); }
+pub struct check_vectors_5<layout_, self_, width_>(layout_, self_, width_);
+impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_5<layout_, self_, width_> { type Out = branch<v::is_composed<layout_>, check_vectors_2<layout_, self_, width_>, check_vectors_4<layout_, self_, width_>>; }
+pub struct check_vectors_6<layout_, self_, width_>(layout_, self_, width_);
+impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_6<layout_, self_, width_> { type Out = branch<self_::is_gather<self_, layout_>, check_vectors_1<layout_, self_, width_>, check_vectors_5<layout_, self_, width_>>; }
 pub struct check_uncut_1<self_>(self_);
 impl<self_: Algebra> Step for check_uncut_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
 pub struct check_uncut_2<self_>(self_);
@@ -1197,26 +1201,48 @@ pub struct add_to_each_2<coord_, number_, self_>(coord_, number_, self_);
 impl<coord_: Sym, number_: Sym, self_: Algebra> Eval for add_to_each_2<coord_, number_, self_> { type Out = v::map<v::items<coord_>, add_to_each_1<number_, self_>>; }
 pub struct add_to_each_3<coord_, number_>(coord_, number_);
 impl<coord_: Sym, number_: Sym> Eval for add_to_each_3<coord_, number_> { type Out = v::add<v::num<coord_>, number_>; }
-pub struct find_run_1<length_, outer_, self_>(length_, outer_, self_);
-impl<length_: Sym, outer_: Sym, self_: Algebra> Eval for find_run_1<length_, outer_, self_> { type Out = v::min<self_::lowest_bit<self_, length_>, v::two_to<at1<outer_>>>; }
-pub struct find_run_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for find_run_2<layout_, self_> { type Out = (at0<self_::find_run<self_, v::inner<layout_>>>, branch<v::both<v::both<v::is_swizzle<v::outer<layout_>>, v::is_static<at1<v::outer<layout_>>>>, v::is_layout<v::inner<layout_>>>, find_run_1<at1<self_::find_run<self_, v::inner<layout_>>>, v::outer<layout_>, self_>, Just<v::ONE>>); }
-pub struct find_run_3<part_, position_>(part_, position_);
-impl<part_: Sym, position_: Sym> Eval for find_run_3<part_, position_> { type Out = (v::extent<part_>, position_); }
-pub struct find_run_4<length_, step_>(length_, step_);
-impl<length_: Sym, step_: Sym> Eval for find_run_4<length_, step_> { type Out = (length_, step_); }
-pub struct find_run_5<>();
-impl<> Step for find_run_5<> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::both<v::known<v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>, v::is_static<at1<Item_>>>, v::known<v::less<at0<State_>, v::extent<at0<Item_>>>>>, find_run_3<at0<Item_>, at1<Item_>>, find_run_4<at0<State_>, at1<State_>>>; }
-pub struct find_run_6<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for find_run_6<layout_, self_> { type Out = (at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_5<>>>, at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_5<>>>); }
-pub struct moves_by_vectors_1<stride_>(stride_);
-impl<stride_: Sym> Eval for moves_by_vectors_1<stride_> { type Out = v::abs<stride_>; }
-pub struct moves_by_vectors_2<stride_, whole_, width_>(stride_, whole_, width_);
-impl<stride_: Sym, whole_: Sym, width_: Sym> Eval for moves_by_vectors_2<stride_, whole_, width_> { type Out = v::either<v::is<v::and<v::divisor<stride_>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, whole_>; }
-pub struct moves_by_vectors_3<all_, part_, position_, step_, stride_, whole_, width_>(all_, part_, position_, step_, stride_, whole_, width_);
-impl<all_: Sym, part_: Sym, position_: Sym, step_: Sym, stride_: Sym, whole_: Sym, width_: Sym> Eval for moves_by_vectors_3<all_, part_, position_, step_, stride_, whole_, width_> { type Out = v::both<all_, v::either<v::either<branch<v::is_multiple<stride_>, moves_by_vectors_2<stride_, whole_, width_>, Just<whole_>>, v::is<v::extent<part_>, Known<typenum::U1>>>, v::both<v::is<position_, step_>, v::is<stride_, Known<typenum::U1>>>>>; }
-pub struct moves_by_vectors_4<step_, width_>(step_, width_);
-impl<step_: Sym, width_: Sym> Step for moves_by_vectors_4<step_, width_> { type Out<State_: Sym, Item_: Sym> = call<moves_by_vectors_3<State_, at0<Item_>, at1<Item_>, step_, v::num<v::stride<at0<Item_>>>, v::is<v::and<branch<v::is_static<v::num<v::stride<at0<Item_>>>>, moves_by_vectors_1<v::num<v::stride<at0<Item_>>>>, Just<v::num<v::stride<at0<Item_>>>>>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, width_>>; }
+pub struct is_gather_1<outer_, self_>(outer_, self_);
+impl<outer_: Sym, self_: Algebra> Eval for is_gather_1<outer_, self_> { type Out = self_::has_function<self_, outer_>; }
+pub struct is_gather_2<inner_, self_>(inner_, self_);
+impl<inner_: Sym, self_: Algebra> Eval for is_gather_2<inner_, self_> { type Out = self_::has_pairs<self_, v::layout<inner_>>; }
+pub struct is_gather_3<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for is_gather_3<layout_, self_> { type Out = branch<v::both<branch<v::not<v::is_composed<v::outer<layout_>>>, is_gather_1<v::outer<layout_>, self_>, Just<NO>>, v::is_layout<v::inner<layout_>>>, is_gather_2<v::inner<layout_>, self_>, Just<NO>>; }
+pub struct has_pairs_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for has_pairs_1<layout_, self_> { type Out = v::not<self_::has_xor<self_, v::leaves<layout_>>>; }
+pub struct beside_table_1<self_>(self_);
+impl<self_: Algebra> Step for beside_table_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::step_beside_table<self_, Item_>; }
+pub struct step_beside_table_1<old_, self_>(old_, self_);
+impl<old_: Sym, self_: Algebra> Eval for step_beside_table_1<old_, self_> { type Out = self_::step_in_memory<self_, old_>; }
+pub struct step_beside_table_2<old_>(old_);
+impl<old_: Sym> Eval for step_beside_table_2<old_> { type Out = v::new_leaf<v::extent<old_>, v::ZERO>; }
+pub struct step_in_memory_1<old_, self_>(old_, self_);
+impl<old_: Sym, self_: Algebra> Eval for step_in_memory_1<old_, self_> { type Out = self_::on_first_axis<self_, self_::on_later_axes<self_, old_>>; }
+pub struct find_run_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for find_run_1<layout_, self_> { type Out = self_::find_run<self_, self_::beside_table<self_, v::layout<v::inner<layout_>>>>; }
+pub struct find_run_2<length_, outer_, self_>(length_, outer_, self_);
+impl<length_: Sym, outer_: Sym, self_: Algebra> Eval for find_run_2<length_, outer_, self_> { type Out = v::min<self_::lowest_bit<self_, length_>, v::two_to<at1<outer_>>>; }
+pub struct find_run_3<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for find_run_3<layout_, self_> { type Out = (at0<self_::find_run<self_, v::inner<layout_>>>, branch<v::both<v::both<v::is_swizzle<v::outer<layout_>>, v::is_static<at1<v::outer<layout_>>>>, v::is_layout<v::inner<layout_>>>, find_run_2<at1<self_::find_run<self_, v::inner<layout_>>>, v::outer<layout_>, self_>, Just<v::ONE>>); }
+pub struct find_run_4<part_, position_>(part_, position_);
+impl<part_: Sym, position_: Sym> Eval for find_run_4<part_, position_> { type Out = (v::extent<part_>, position_); }
+pub struct find_run_5<length_, step_>(length_, step_);
+impl<length_: Sym, step_: Sym> Eval for find_run_5<length_, step_> { type Out = (length_, step_); }
+pub struct find_run_6<>();
+impl<> Step for find_run_6<> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::both<v::known<v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>, v::is_static<at1<Item_>>>, v::known<v::less<at0<State_>, v::extent<at0<Item_>>>>>, find_run_4<at0<Item_>, at1<Item_>>, find_run_5<at0<State_>, at1<State_>>>; }
+pub struct find_run_7<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for find_run_7<layout_, self_> { type Out = (at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_6<>>>, at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_6<>>>); }
+pub struct find_run_8<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for find_run_8<layout_, self_> { type Out = branch<v::is_composed<layout_>, find_run_3<layout_, self_>, find_run_7<layout_, self_>>; }
+pub struct moves_by_vectors_1<self_>(self_);
+impl<self_: Algebra> Step for moves_by_vectors_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::step_in_memory<self_, Item_>; }
+pub struct moves_by_vectors_2<stride_>(stride_);
+impl<stride_: Sym> Eval for moves_by_vectors_2<stride_> { type Out = v::abs<stride_>; }
+pub struct moves_by_vectors_3<stride_, whole_, width_>(stride_, whole_, width_);
+impl<stride_: Sym, whole_: Sym, width_: Sym> Eval for moves_by_vectors_3<stride_, whole_, width_> { type Out = v::either<v::is<v::and<v::divisor<stride_>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, whole_>; }
+pub struct moves_by_vectors_4<all_, part_, position_, step_, stride_, whole_, width_>(all_, part_, position_, step_, stride_, whole_, width_);
+impl<all_: Sym, part_: Sym, position_: Sym, step_: Sym, stride_: Sym, whole_: Sym, width_: Sym> Eval for moves_by_vectors_4<all_, part_, position_, step_, stride_, whole_, width_> { type Out = v::both<all_, v::either<v::either<branch<v::is_multiple<stride_>, moves_by_vectors_3<stride_, whole_, width_>, Just<whole_>>, v::is<v::extent<part_>, Known<typenum::U1>>>, v::both<v::is<position_, step_>, v::is<stride_, Known<typenum::U1>>>>>; }
+pub struct moves_by_vectors_5<step_, width_>(step_, width_);
+impl<step_: Sym, width_: Sym> Step for moves_by_vectors_5<step_, width_> { type Out<State_: Sym, Item_: Sym> = call<moves_by_vectors_4<State_, at0<Item_>, at1<Item_>, step_, v::num<v::stride<at0<Item_>>>, v::is<v::and<branch<v::is_static<v::num<v::stride<at0<Item_>>>>, moves_by_vectors_2<v::num<v::stride<at0<Item_>>>>, Just<v::num<v::stride<at0<Item_>>>>>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, width_>>; }
 pub struct tuple_get_1<checks_, index_, items_, place_, self_>(checks_, index_, items_, place_, self_);
 impl<checks_: Sym, index_: Sym, items_: Sym, place_: Sym, self_: Algebra> Eval for tuple_get_1<checks_, index_, items_, place_, self_> { type Out = (both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, v::len<items_>>>, Law<881>, index_, v::len<items_>>>, self_::item_at<self_, items_, place_>); }
 pub struct tuple_get_2<self_>(self_);
@@ -1443,6 +1469,10 @@ pub struct mode_size_1<found_, self_>(found_, self_);
 impl<found_: Sym, self_: Algebra> Eval for mode_size_1<found_, self_> { type Out = self_::size_of<self_, v::first<found_>>; }
 pub struct check_range_1<checks_, end_, size_, start_>(checks_, end_, size_, start_);
 impl<checks_: Sym, end_: Sym, size_: Sym, start_: Sym> Eval for check_range_1<checks_, end_, size_, start_> { type Out = (v::YES, both<both<both<checks_, v::require<v::both<v::at_most<v::ZERO, end_>, v::at_most<end_, size_>>, Law<40224>, end_, size_>>, v::require<v::both<v::at_most<v::ZERO, start_>, v::at_most<start_, size_>>, Law<40224>, start_, size_>>, v::require<v::at_most<start_, end_>, Law<37454>, start_, end_>>); }
+pub struct gathered_1<layout_, self_>(layout_, self_);
+impl<layout_: Sym, self_: Algebra> Eval for gathered_1<layout_, self_> { type Out = self_::are_integers<self_, v::leaves<v::layout<layout_>>>; }
+pub struct gathered_2<>();
+impl<> Step for gathered_2<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::list_of<(v::ZERO, v::stride<Item_>)>>; }
 pub struct flipped_window_1<old_, self_>(old_, self_);
 impl<old_: Sym, self_: Algebra> Eval for flipped_window_1<old_, self_> { type Out = v::not<v::known<self_::is_zero<self_, v::tail<v::items<v::stride<old_>>>>>>; }
 pub struct flipped_window_2<self_>(self_);
@@ -1568,6 +1598,7 @@ impl Rule for Law<47766> { const KIND: ErrorKind = ErrorKind::NotRepresentable; 
 impl Rule for Law<48336> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "an integer was expected"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::RankMismatch<A, B, Why>; }
 impl Rule for Law<48589> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "a range ends at {} in a layout of rank {}"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::IndexOutOfRange<A, B, Why>; }
 impl Rule for Law<48694> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "{}..{} is no range of modes"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::IndexOutOfRange<A, B, Why>; }
+impl Rule for Law<48817> { const KIND: ErrorKind = ErrorKind::NotRepresentable; const TEXT: &'static str = "a gather takes a plain layout of integers"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::NotRepresentable<A, B, Why>; }
 impl Rule for Law<48900> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "{} modes do not broadcast to {}"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::RankMismatch<A, B, Why>; }
 impl Rule for Law<49678> { const KIND: ErrorKind = ErrorKind::NotAChain; const TEXT: &'static str = "the dynamic XOR stride {} does not continue a chain of {}"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::NotAChain<A, B, Why>; }
 impl Rule for Law<50536> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a coordinate holds only integers and `..`"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::RankMismatch<A, B, Why>; }
@@ -1891,6 +1922,11 @@ pub trait Algebra {
     type add_to_each<self_: Algebra, coord_: Sym, number_: Sym>: Sym;
     type check_same_size<self_: Algebra, source_: Sym, target_: Sym>: Sym;
     type contiguous_leaf<self_: Algebra, layout_: Sym>: Sym;
+    type is_gather<self_: Algebra, layout_: Sym>: Sym;
+    type has_pairs<self_: Algebra, layout_: Sym>: Sym;
+    type beside_table<self_: Algebra, pairs_: Sym>: Sym;
+    type step_beside_table<self_: Algebra, old_: Sym>: Sym;
+    type step_in_memory<self_: Algebra, old_: Sym>: Sym;
     type find_run<self_: Algebra, layout_: Sym>: Sym;
     type lowest_bit<self_: Algebra, number_: Sym>: Sym;
     type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym>: Sym;
@@ -1952,6 +1988,8 @@ pub trait Algebra {
     type window_slice<self_: Algebra, window_: Sym, _unused_: Sym>: Sym;
     type check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
     type range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
+    type gathered<self_: Algebra, layout_: Sym, index_: Sym, table_: Sym>: Sym;
+    type mode_stride<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym>: Sym;
     type check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym>: Sym;
     type flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym>: Sym;
@@ -2123,6 +2161,8 @@ pub trait Algebra {
     type enter_window_slice<self_: Algebra, window_: Sym, _unused_: Sym>: Sym;
     type enter_check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
     type enter_range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
+    type enter_gathered<self_: Algebra, layout_: Sym, index_: Sym, table_: Sym>: Sym;
+    type enter_mode_stride<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type enter_stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym>: Sym;
     type enter_check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym>: Sym;
     type enter_flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym>: Sym;
@@ -2238,7 +2278,7 @@ impl Algebra for Lifted {
     type instruction_counts<self_: Algebra, fragment_: Sym, atom_: Sym> = ((branch<v::is_empty<v::tail<v::modes<fragment_>>>, Just<v::ONE>, instruction_counts_1<v::tail<v::modes<fragment_>>, self_>>, self_::size_of<self_, v::tail<v::tail<v::modes<fragment_>>>>), both<at1<self_::fixed_size<self_, fragment_>>, v::require<v::is<self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>, Law<53837>, self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>>);
     type check_unrolled<self_: Algebra, count_: Sym> = ((), v::require<v::at_most<count_, Known<typenum::U1024>>, Law<63581>, count_, v::ZERO>);
     type copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym> = call<copy_count_3<at0<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, at1<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, self_, source_, target_>>;
-    type check_vectors<self_: Algebra, layout_: Sym, width_: Sym> = branch<v::is<width_, Known<typenum::U1>>, Just<(v::YES, YES)>, check_vectors_4<layout_, self_, width_>>;
+    type check_vectors<self_: Algebra, layout_: Sym, width_: Sym> = branch<v::is<width_, Known<typenum::U1>>, Just<(v::YES, YES)>, check_vectors_6<layout_, self_, width_>>;
     type is_whole_vectors<self_: Algebra, number_: Sym, width_: Sym> = v::is<v::rem<v::abs<number_>, width_>, Known<typenum::U0>>;
     type check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym> = branch<v::either<v::is_keep<room_>, v::known<v::is<width_, Known<typenum::U1>>>>, Just<(v::YES, YES)>, check_uncut_4<guide_, room_, self_, width_>>;
     type check_uncut_along<self_: Algebra, steps_: Sym, room_: Sym, width_: Sym> = branch<v::is<v::num<v::stride<v::first<steps_>>>, Known<typenum::U0>>, Just<((), YES)>, check_uncut_along_2<room_, self_, steps_, width_>>;
@@ -2417,9 +2457,14 @@ impl Algebra for Lifted {
     type add_to_each<self_: Algebra, coord_: Sym, number_: Sym> = branch<v::is_tuple<coord_>, add_to_each_2<coord_, number_, self_>, add_to_each_3<coord_, number_>>;
     type check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (v::YES, v::require<v::is<self_::size_of<self_, source_>, self_::size_of<self_, target_>>, Law<10430>, self_::size_of<self_, source_>, self_::size_of<self_, target_>>);
     type contiguous_leaf<self_: Algebra, layout_: Sym> = v::list_of<(at0<self_::find_run<self_, layout_>>, at1<self_::find_run<self_, layout_>>)>;
-    type find_run<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, find_run_2<layout_, self_>, find_run_6<layout_, self_>>;
+    type is_gather<self_: Algebra, layout_: Sym> = branch<v::not<v::is_composed<layout_>>, Just<NO>, is_gather_3<layout_, self_>>;
+    type has_pairs<self_: Algebra, layout_: Sym> = branch<v::not<self_::are_integers<self_, v::leaves<layout_>>>, has_pairs_1<layout_, self_>, Just<NO>>;
+    type beside_table<self_: Algebra, pairs_: Sym> = v::wrap<v::map_leaves<pairs_, beside_table_1<self_>>>;
+    type step_beside_table<self_: Algebra, old_: Sym> = branch<v::known<self_::is_zero<self_, v::stride<self_::on_first_axis<self_, old_>>>>, step_beside_table_1<old_, self_>, step_beside_table_2<old_>>;
+    type step_in_memory<self_: Algebra, old_: Sym> = branch<v::is_tuple<v::stride<old_>>, step_in_memory_1<old_, self_>, Just<old_>>;
+    type find_run<self_: Algebra, layout_: Sym> = branch<self_::is_gather<self_, layout_>, find_run_1<layout_, self_>, find_run_8<layout_, self_>>;
     type lowest_bit<self_: Algebra, number_: Sym> = v::add<v::div<v::xor<number_, v::sub<number_, Known<typenum::U1>>>, Known<typenum::U2>>, Known<typenum::U1>>;
-    type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, v::YES, moves_by_vectors_4<step_, width_>>;
+    type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = v::fold<self_::placed<self_, self_::merge_open<self_, v::map<v::leaves<layout_>, moves_by_vectors_1<self_>>>>, v::YES, moves_by_vectors_5<step_, width_>>;
     type tuple_items<self_: Algebra, tuple_: Sym> = (v::items<tuple_>, v::require<v::not<v::either<v::either<v::is_swizzle<tuple_>, v::is_layout<tuple_>>, v::is_composed<tuple_>>>, Law<35938>, v::ZERO, v::ZERO>);
     type tuple_get<self_: Algebra, tuple_: Sym, path_: Sym> = (at1<v::fold<v::items<path_>, (YES, tuple_), tuple_get_2<self_>>>, at0<v::fold<v::items<path_>, (YES, tuple_), tuple_get_2<self_>>>);
     type item_at<self_: Algebra, items_: Sym, wanted_: Sym> = at0<v::fold<items_, (v::KEEP, v::ZERO), item_at_1<wanted_>>>;
@@ -2478,6 +2523,8 @@ impl Algebra for Lifted {
     type window_slice<self_: Algebra, window_: Sym, _unused_: Sym> = v::list_of<(self_::keep_each<self_, v::first<v::modes<window_>>>, v::ONE)>;
     type check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = call<check_range_1<both<at1<self_::check_steps<self_, layout_, range_, index_>>, at1<self_::only_leaf<self_, layout_, index_>>>, v::num<v::last<v::items<range_>>>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<v::first<v::items<range_>>>>>;
     type range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (at0<self_::window<self_, layout_, index_, v::new_leaf<v::sub<v::num<v::last<v::items<range_>>>, v::num<v::first<v::items<range_>>>>, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<v::first<v::items<range_>>>, v::num<v::last<v::items<range_>>>>, v::num<v::first<v::items<range_>>>, Known<typenum::U0>>>>>, both<at1<self_::only_leaf<self_, layout_, index_>>, at1<self_::window<self_, layout_, index_, v::new_leaf<v::sub<v::num<v::last<v::items<range_>>>, v::num<v::first<v::items<range_>>>>, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<v::first<v::items<range_>>>, v::num<v::last<v::items<range_>>>>, v::num<v::first<v::items<range_>>>, Known<typenum::U0>>>>>>);
+    type gathered<self_: Algebra, layout_: Sym, index_: Sym, table_: Sym> = (at0<self_::replace<self_, v::map_leaves<v::layout<layout_>, gathered_2<>>, index_, v::new_leaf<self_::size_of<self_, table_>, v::list_of<(v::ONE, v::ZERO)>>>>, both<both<v::require<branch<v::not<v::is_composed<layout_>>, gathered_1<layout_, self_>, Just<NO>>, Law<48817>, v::ZERO, v::ZERO>, at1<self_::only_leaf<self_, v::layout<layout_>, index_>>>, at1<self_::replace<self_, v::map_leaves<v::layout<layout_>, gathered_2<>>, index_, v::new_leaf<self_::size_of<self_, table_>, v::list_of<(v::ONE, v::ZERO)>>>>>);
+    type mode_stride<self_: Algebra, layout_: Sym, index_: Sym> = (v::num<v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, at1<self_::only_leaf<self_, layout_, index_>>);
     type stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym> = (at0<self_::replace<self_, layout_, index_, v::new_leaf<v::ceil_div<v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<step_>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<step_>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>>, v::num<step_>, Known<typenum::U1>>>>>>, both<both<at1<self_::only_leaf<self_, layout_, index_>>, v::require<v::less<v::ZERO, v::num<step_>>, Law<1372>, v::ZERO, v::ZERO>>, at1<self_::replace<self_, layout_, index_, v::new_leaf<v::ceil_div<v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<step_>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<step_>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>>, v::num<step_>, Known<typenum::U1>>>>>>>);
     type check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym> = (v::YES, v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<31944>, v::ZERO, v::ZERO>);
     type flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym> = (at0<self_::window<self_, layout_, index_, v::map_leaves<at0<self_::get<self_, layout_, index_>>, flipped_window_3<self_>>, at1<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>>>, both<at0<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>, at1<self_::window<self_, layout_, index_, v::map_leaves<at0<self_::get<self_, layout_, index_>>, flipped_window_3<self_>>, at1<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>>>>);
@@ -2649,6 +2696,8 @@ impl Algebra for Lifted {
     type enter_window_slice<self_: Algebra, window_: Sym, _unused_: Sym> = (self_::window_slice<self_, at0<self_::as_layout<self_, window_>>, _unused_>, at1<self_::as_layout<self_, window_>>);
     type enter_check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (at0<self_::check_range<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_range<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>>);
     type enter_range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (v::wrap<at0<self_::range_window<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::range_window<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>>);
+    type enter_gathered<self_: Algebra, layout_: Sym, index_: Sym, table_: Sym> = (v::wrap<at0<self_::gathered<self_, layout_, index_, at0<self_::as_layout<self_, table_>>>>>, both<at1<self_::as_layout<self_, table_>>, at1<self_::gathered<self_, layout_, index_, at0<self_::as_layout<self_, table_>>>>>);
+    type enter_mode_stride<self_: Algebra, layout_: Sym, index_: Sym> = (at0<self_::mode_stride<self_, at0<self_::as_layout<self_, layout_>>, index_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::mode_stride<self_, at0<self_::as_layout<self_, layout_>>, index_>>>);
     type enter_stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym> = (v::wrap<at0<self_::stepped<self_, at0<self_::as_layout<self_, layout_>>, step_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::stepped<self_, at0<self_::as_layout<self_, layout_>>, step_, index_>>>);
     type enter_check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym> = (at0<self_::check_steps<self_, at0<self_::as_layout<self_, layout_>>, _step_, _index_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_steps<self_, at0<self_::as_layout<self_, layout_>>, _step_, _index_>>>);
     type enter_flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym> = (v::wrap<at0<self_::flipped_window<self_, at0<self_::as_layout<self_, layout_>>, _unused_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flipped_window<self_, at0<self_::as_layout<self_, layout_>>, _unused_, index_>>>);

@@ -646,6 +646,14 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.wrap(self.range_window(self.as_layout(layout)?, range, index)?))
     }
 
+    fn enter_gathered(self, layout: Tree<'a>, index: Tree<'a>, table: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.gathered(layout, index, self.as_layout(table)?)?))
+    }
+
+    fn enter_mode_stride(self, layout: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.mode_stride(self.as_layout(layout)?, index)?.into())
+    }
+
     fn enter_stepped(self, layout: Tree<'a>, step: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.stepped(self.as_layout(layout)?, step, index)?))
     }
@@ -2592,6 +2600,30 @@ impl Operation for RangeWindow {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_range_window(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_range_window<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfFirst<X>;
+}
+
+pub struct Gathered;
+
+impl Title for Gathered {
+    const NAME: &'static str = "gather";
+}
+
+impl Operation for Gathered {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_gathered(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_gathered<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct ModeStride;
+
+impl Title for ModeStride {
+    const NAME: &'static str = "gather";
+}
+
+impl Operation for ModeStride {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mode_stride(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_mode_stride<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
 }
 
 pub struct Stepped;

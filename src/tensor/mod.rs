@@ -17,7 +17,7 @@
 //! |---|---|
 //! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`], `DynView` |
 //! | take a part | [`Tensor::slice`], [`Tensor::narrow`], [`Tensor::local_tile`], [`Tensor::tiles`] |
-//! | see it otherwise | [`Tensor::select`], [`Tensor::flip`], [`Tensor::broadcast`], [`Tensor::reshape`] |
+//! | see it otherwise | [`Tensor::select`], [`Tensor::flip`], [`Tensor::broadcast`], [`Tensor::reshape`], [`Tensor::gather`] |
 //! | share it among threads | [`Tensor::split_at`], [`Tensor::local_partition`], [`Tensor::partition`] |
 //! | move data | [`copy`], [`copy_if`], [`fill`], [`Tensor::combine`] |
 //! | compute | [`Tensor::map_inplace`], [`Tensor::zip_mut_with`], [`zip`], [`Tensor::sum`], [`Tensor::fold`] |
@@ -31,6 +31,7 @@ mod domain;
 #[cfg(feature = "alloc")]
 mod dynamic;
 mod elements;
+mod gather;
 mod iter;
 mod map;
 #[cfg(feature = "ndarray")]
@@ -56,9 +57,12 @@ pub use cast::Element;
 #[cfg(feature = "std")]
 pub(crate) use construct::fits;
 pub use construct::identity;
+pub(crate) use copy::{SameSize, compare_sizes, each_pair};
 pub use copy::{copy, copy_if, fill};
 #[cfg(feature = "alloc")]
 pub use dynamic::{DynIter, DynIterMut, DynTensor, DynView, DynViewMut};
+pub(crate) use elements::Indexing;
+pub use gather::Entry;
 pub use iter::{Iter, IterMut, unroll};
 #[cfg(feature = "rayon")]
 pub use parallel::ParTiles;

@@ -95,6 +95,16 @@ pub fn one<S: Storage>(address: *const S::Element, how: Use) {
     }
 }
 
+/// The same for a use that belongs to an earlier call.
+#[inline(always)]
+pub fn at<S: Storage>(address: *const S::Element, how: Use, line: Line) {
+    if const { is_watched::<S>() }
+        && let Some(watcher) = watcher()
+    {
+        Watch(watcher, line).element::<S>(address, how);
+    }
+}
+
 /// Reports the use of every coordinate, for a tensor that has no mask.
 #[inline(always)]
 pub fn all<S: Storage, L: AnyLayout, M>(tensor: &Tensor<S, L, M>, how: Use, line: Line) {

@@ -16,12 +16,13 @@ pub fn least_version(architecture: u32) -> Result<u32, Error> {
     }
 }
 
-/// The MMAs of 8-bit floats came with PTX 8.4, and those that sum in f16 with 8.7.
+/// The MMAs of 8-bit floats came with PTX 8.4, and those that sum in f16 with 8.7. Their conversions came to sm_89 with 8.1.
 fn version_for(line: &str) -> &'static str {
     let instruction = line.split_whitespace().next().unwrap_or_default();
     match instruction.starts_with("mma.") && (instruction.contains(".e4m3") || instruction.contains(".e5m2")) {
         true if instruction.ends_with(".f16") => "8.7",
         true => "8.4",
+        false if line.contains("cvt.") && (line.contains(".e4m3x2") || line.contains(".e5m2x2")) => "8.1",
         false => "",
     }
 }

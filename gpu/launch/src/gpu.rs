@@ -105,7 +105,7 @@ impl Gpu {
 
         let words = words(plan, addresses);
         let mut launch = stream.launch_builder(&function);
-        words.iter().for_each(|word| _ = launch.arg(word));
+        words.iter().for_each(|word| _ = launch.arg(&word[0]));
         let (x, y, z) = plan.grid;
         let (grid_dim, block_dim) = ((x as u32, y as u32, z as u32), (plan.threads as u32, 1, 1));
         // SAFETY: the arguments are those that the PTX lists, and the caller vouches for the kernel.
@@ -124,14 +124,15 @@ impl Gpu {
     }
 }
 
-/// Each argument, from the first byte of a word. The driver copies only as many as the PTX says.
-fn words(plan: &Plan, addresses: Vec<u64>) -> Vec<u64> {
+/// Each argument, from the first byte of some words. The driver copies as many bytes as the PTX says.
+fn words(plan: &Plan, addresses: Vec<u64>) -> Vec<Vec<u64>> {
     let mut addresses = addresses.into_iter();
     let word = |kind: &ParameterKind| match kind {
         ParameterKind::Scalar(bytes) => {
-            u64::from_ne_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)))
+            let word = |bytes: &[u8]| u64::from_ne_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
+            bytes.chunks(8).map(word).collect()
         }
-        ParameterKind::Tensor { .. } => addresses.next().expect("each tensor has a buffer"),
+        ParameterKind::Tensor { .. } => vec![addresses.next().expect("each tensor has a buffer")],
     };
     plan.parameters.iter().map(|parameter| &parameter.kind).map(word).collect()
 }

@@ -64,7 +64,8 @@ pub fn old_driver(cuda: i32, least: i32) -> Error {
 pub fn entries(ptx: &str) -> HashMap<String, Signature> {
     let size = |parameter: &str| {
         let bits = |word: &str| word.strip_prefix('.')?.strip_prefix(['b', 'u', 's', 'f'])?.parse::<usize>().ok();
-        if parameter.contains('[') { 0 } else { parameter.split_whitespace().find_map(bits).unwrap_or(0) / 8 }
+        let count = parameter.split(['[', ']']).nth(1).map_or(1, |count| count.parse().unwrap_or(0));
+        count * parameter.split_whitespace().find_map(bits).unwrap_or(0) / 8
     };
     let entry = |text: &str| {
         let (name, rest) = text.split_once('(')?;

@@ -1,6 +1,6 @@
 //! Which accesses are known to have happened before a thread's next one.
 //!
-//! Each block has a time, which goes up at each of its barriers. An access carries the time at which it was made. So a
+//! Each block has a time, which goes up at each of its barriers and fences. An access carries the time at which it was made. So a
 //! vector clock shrinks to two numbers: the times of the last barrier of the thread's block and of its warp.
 
 use super::WARP;
@@ -25,7 +25,7 @@ impl Clock {
     }
 
     #[inline]
-    fn tick(&mut self) -> u32 {
+    pub fn tick(&mut self) -> u32 {
         self.now += 1;
         assert!(self.now < IN_FLIGHT, "limit: a block has passed 2^32 barriers");
         self.now
@@ -39,6 +39,12 @@ impl Clock {
     #[inline]
     pub fn pass_warp_barrier(&mut self, warp: usize) {
         self.warp_barriers[warp] = self.tick();
+    }
+
+    /// The times of the last barriers of the block and of a warp.
+    #[inline]
+    pub fn barriers(&self, warp: usize) -> (u32, u32) {
+        (self.block_barrier, self.warp_barriers[warp])
     }
 
     /// Whether `earlier` is over for this `thread`.

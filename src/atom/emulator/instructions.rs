@@ -5,11 +5,12 @@ use super::copies::{Move, Route};
 use super::meeting::{Call, Meeting};
 use super::mma::Placement;
 use super::{EmulatedThread, HazardKind, WARP};
+use crate::atom::atomic::{Atomic, Operation, Target};
 use crate::atom::lanes::{CopyInWarp, MmaInWarp};
 use crate::atom::machine::{Machine, MachineRepr};
 use crate::atom::{Address, CopyAtom, MmaAtom};
 use crate::form::Form;
-use crate::layout::AnyLayout;
+use crate::layout::{AnyLayout, StaticInt};
 use crate::symbolic::{Careful, Repr};
 use crate::tensor::watch::{Line, with_claim};
 use core::{any::type_name, panic::Location};
@@ -22,7 +23,7 @@ impl EmulatedThread<'_> {
     }
 
     #[inline]
-    fn barrier(&self, call: Call, line: Line) {
+    fn come_to(&self, call: Call, line: Line) {
         self.step(line).meet(Meeting { call, line });
     }
 }
@@ -31,6 +32,11 @@ impl Machine for EmulatedThread<'_> {
     #[inline]
     fn thread(&self) -> i32 {
         self.id.thread.into()
+    }
+
+    #[inline]
+    fn threads(&self) -> i32 {
+        self.threads
     }
 
     #[inline]
@@ -46,13 +52,13 @@ impl Machine for EmulatedThread<'_> {
     #[inline]
     #[track_caller]
     fn sync(&self) {
-        self.barrier(Call::BlockBarrier, Location::caller());
+        self.come_to(Call::BlockBarrier, Location::caller());
     }
 
     #[inline]
     #[track_caller]
     fn sync_warp(&self) {
-        self.barrier(Call::WarpBarrier, Location::caller());
+        self.come_to(Call::WarpBarrier, Location::caller());
     }
 
     #[inline]
@@ -75,6 +81,37 @@ impl Machine for EmulatedThread<'_> {
     fn exp2(&self, power: f32) -> f32 {
         if power < -126.0 { 0.0 } else { power.exp2() }
     }
+
+    #[inline]
+    fn rsqrt(&self, value: f32) -> f32 {
+        f64::from(flushed(value)).sqrt().recip() as f32
+    }
+
+    #[inline]
+    fn sqrt(&self, value: f32) -> f32 {
+        flushed(value).sqrt()
+    }
+
+    #[inline]
+    fn recip(&self, value: f32) -> f32 {
+        flushed(flushed(value).recip())
+    }
+
+    #[inline]
+    fn log2(&self, value: f32) -> f32 {
+        flushed(value).log2()
+    }
+
+    #[inline]
+    fn tanh(&self, value: f32) -> f32 {
+        let exact = value.tanh();
+        if exact.is_normal() { f32::from_bits((exact.to_bits() + 0x800) & !0xfff) } else { exact }
+    }
+}
+
+#[inline]
+fn flushed(value: f32) -> f32 {
+    if value.is_subnormal() { value * 0.0 } else { value }
 }
 
 impl MachineRepr for EmulatedThread<'_> {
@@ -107,10 +144,18 @@ impl MachineRepr for EmulatedThread<'_> {
         launch.with(|state| state.block().warp_of(this.id).inbox(true).words[wanted])
     }
 
-    #[cfg(feature = "half")]
-    fn round_pair<T: crate::atom::Half>(first: f32, second: f32) -> u32 {
-        // SAFETY: two halves have four bytes.
-        unsafe { core::mem::transmute_copy(&[T::round(first.into()), T::round(second.into())]) }
+    fn wait_for_groups<N: StaticInt>(this: &Self, line: Line) {
+        this.step(line).with(|state| state.wait(N::VALUE as usize));
+    }
+
+    #[inline]
+    fn order_accesses(this: &Self, is_for_grid: bool, line: Line) {
+        this.step(line).with(|state| state.fence(is_for_grid));
+    }
+
+    unsafe fn atomic<T: Atomic>(this: &Self, target: Target, operation: Operation<T>, line: Line) -> T {
+        // SAFETY: the caller's promise.
+        this.step(line).require(|state| unsafe { state.atomic(target, operation, line) })
     }
 
     unsafe fn mma<Atom: MmaAtom>(this: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C], line: Line) {

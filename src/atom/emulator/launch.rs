@@ -162,7 +162,8 @@ impl Launch {
             let thread = self.with(|state| {
                 state.thread().stack = top.saturating_sub(STACK_BYTES - STACK_ABOVE)..top;
                 let (id, place, grid) = (state.running, state.block().place, state.launch.grid);
-                EmulatedThread { id, place, grid, launch: ptr::from_ref(self).addr(), life: PhantomData }
+                let threads = state.launch.threads as i32;
+                EmulatedThread { id, place, grid, threads, launch: ptr::from_ref(self).addr(), life: PhantomData }
             });
             match catch_unwind(AssertUnwindSafe(|| kernel(&thread))) {
                 Err(payload) if payload.is::<Cancelled>() => return,

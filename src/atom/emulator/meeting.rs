@@ -110,6 +110,9 @@ impl State {
             Call::WarpBarrier => block.clock.pass_warp_barrier(warp),
             Call::WarpWide(_) => block.warps[warp].filling ^= 1,
         }
+        if !matches!(meeting.call, Call::WarpWide(_)) {
+            block.share_knowledge(members.clone());
+        }
         self.wake(id.slot.into(), members);
         Ok(())
     }

@@ -12,6 +12,8 @@ use std::{format, string::String, vec::Vec};
 /// What shared memory holds before it is written. It is NaN in every float.
 pub const POISON: u8 = 0xff;
 
+const FENCES: &str = ". A flag orders accesses only if its writer calls `fence` before it, and its reader after it";
+
 #[repr(align(128))]
 struct Chunk(#[expect(dead_code, reason = "it is reached through pointers")] UnsafeCell<[u8; 128]>);
 
@@ -19,9 +21,9 @@ struct Chunk(#[expect(dead_code, reason = "it is reached through pointers")] Uns
 pub struct SharedBytes {
     chunks: Vec<Chunk>,
     len: usize,
-    shadow: Shadow,
+    pub shadow: Shadow,
     /// Whether the kernel has a pointer to write it with, so that bytes with no history need not be unwritten.
-    is_exposed: bool,
+    pub is_exposed: bool,
 }
 
 impl SharedBytes {
@@ -66,14 +68,14 @@ impl Lines {
 }
 
 /// What is wrong with an access, and at which address.
-enum Clash {
+pub enum Clash {
     With(Access, Use, usize),
     Unwritten(usize),
 }
 
 impl State {
     #[inline]
-    fn record(&mut self, line: Line, time: u32) -> Access {
+    pub fn record(&mut self, line: Line, time: u32) -> Access {
         Access { block: self.block().clock.block, time, thread: self.running.thread, line: self.lines.number(line) }
     }
 
@@ -100,10 +102,13 @@ impl State {
         self.follow(start, how, !is_shared);
         let (before, rest) = self.blocks.split_at_mut(self.running.slot.into());
         let [block, after @ ..] = rest else { unreachable!() };
-        let is_over = |old: &Access| block.clock.orders(old, new.thread);
-        // Whatever comes later races with a read by a block that has ended. So that read can stand for all others.
+        let known = &block.threads[usize::from(new.thread)].fences.known;
+        let is_over = |old: &Access| block.clock.orders(old, new.thread) || known.covers(old);
+        // Each later write races with a read by a block that has ended with no release. So that read can stand for all others.
         let has_ended = |old: &Access| {
-            old.block != new.block && !before.iter().chain(&*after).any(|other| other.clock.block == old.block)
+            old.block != new.block
+                && !before.iter().chain(&*after).any(|other| other.clock.block == old.block)
+                && !self.releasing_blocks.contains(&old.block)
         };
         let may_be_unwritten = is_shared && !block.shared.is_exposed;
         let (shadow, mut is_new) = (if is_shared { &mut block.shared.shadow } else { &mut self.global }, false);
@@ -111,13 +116,22 @@ impl State {
             if let Some(write) = cell.write.filter(|write| !is_over(write)) {
                 return Err(Clash::With(write, Use::Write, addresses.start));
             }
+            is_new |= cell.is_untouched();
+            if let Some(atomics) = &mut cell.atomics {
+                let races = |old: &&Access| !is_over(old) && !known.covers_signal(old, addresses.start);
+                if let Some(write) = atomics.writes.as_mut_slice().iter().find(races) {
+                    return Err(Clash::With(*write, Use::Write, addresses.start));
+                }
+                if let Some(read) = atomics.reads.as_mut_slice().iter().find(|old| how == Use::Write && !is_over(old)) {
+                    return Err(Clash::With(*read, Use::Read, addresses.start));
+                }
+            }
             let reads = cell.reads.as_mut_slice();
-            is_new |= cell.write.is_none() && reads.is_empty();
             if how == Use::Write {
                 if let Some(read) = reads.iter().find(|read| !is_over(read)) {
                     return Err(Clash::With(*read, Use::Read, addresses.start));
                 }
-                cell.write = Some(new);
+                (cell.write, cell.atomics) = (Some(new), None);
                 cell.reads.clear();
                 return Ok(());
             }
@@ -127,11 +141,16 @@ impl State {
             }
             // SAFETY: these bytes are a part of what the caller is about to read, and only one thread runs.
             let is_poison = |address| unsafe { pointer.with_addr(address).read() == POISON };
-            if may_be_unwritten && cell.write.is_none() && addresses.clone().all(is_poison) {
+            if may_be_unwritten && cell.is_unwritten() && addresses.clone().all(is_poison) {
                 return Err(Clash::Unwritten(addresses.start));
             }
             Ok(())
         });
+        while how == Use::Write
+            && let Some((&overwritten, _)) = shadow.releases.range(start..start + bytes).next()
+        {
+            shadow.releases.remove(&overwritten);
+        }
         if is_new && !is_shared {
             block.is_polling = false;
             self.progress.advance();
@@ -178,7 +197,7 @@ impl State {
 
     #[cold]
     #[inline]
-    fn report(&mut self, clash: Clash, how: Use, line: Line) -> Finding {
+    pub fn report(&mut self, clash: Clash, how: Use, line: Line) -> Finding {
         let (Clash::With(.., address) | Clash::Unwritten(address)) = clash;
         let does = format!("thread {} {}", self.running.thread, if how == Use::Write { "writes" } else { "reads" });
         let start = format!("{does} {}", self.name_of(address));
@@ -199,6 +218,8 @@ impl State {
             (true, _) => (HazardKind::Race, format!("{start}, which {who} {did} since the last barrier"), did),
             (false, _) => (HazardKind::Race, format!("{start}, which {who} {did}, and nothing orders two blocks"), did),
         };
+        let has_flags = self.block().has_fenced || !self.releasing_blocks.is_empty();
+        let text = text + if has_flags && kind == HazardKind::Race { FENCES } else { "" };
         finding(kind, text, [(does, line), (format!("{who} {did}"), self.lines.all[usize::from(old.line.get()) - 1])])
     }
 

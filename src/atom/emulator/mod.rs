@@ -6,12 +6,13 @@
 //! |---|---|
 //! | `fiber/`, `launch.rs` | starting, switching and ending threads |
 //! | `state.rs`, `order.rs`, `progress.rs` | who runs next, and whether the kernel gets anywhere |
-//! | `meeting.rs`, `clock.rs` | barriers and warp-wide calls, and the order that they give to accesses |
+//! | `meeting.rs`, `clock.rs`, `knowledge.rs` | barriers, warp-wide calls and fences, and the order that they give to accesses |
 //! | `memory.rs`, `shadow.rs`, `claims.rs`, `buffers.rs` | who last used each byte, and what may be used at all |
-//! | `instructions.rs`, `mma.rs`, `copies.rs` | what each instruction does |
+//! | `instructions.rs`, `mma.rs`, `copies.rs`, `atomics.rs` | what each instruction does |
 //!
 //! Its functions are generic or `#[inline]`, so that only a program that runs it pays for its machine code.
 
+mod atomics;
 mod buffers;
 mod claims;
 mod clock;
@@ -19,6 +20,7 @@ mod copies;
 mod fiber;
 mod hazard;
 mod instructions;
+mod knowledge;
 mod launch;
 mod meeting;
 mod memory;
@@ -77,6 +79,7 @@ pub struct EmulatedThread<'a> {
     id: state::ThreadId,
     place: Place,
     grid: Place,
+    threads: i32,
     /// The address of its launch.
     launch: usize,
     life: PhantomData<&'a ()>,

@@ -4,9 +4,10 @@
 //! narrower access comes. So a vector costs one test, and two threads may still have neighbouring bytes.
 
 use super::clock::IN_FLIGHT;
+use super::knowledge::Release;
 use core::hash::{BuildHasherDefault, Hasher};
 use core::{num::NonZeroU16, ops::Range};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::{boxed::Box, vec, vec::Vec};
 
 const PAGE: usize = 256;
@@ -85,6 +86,26 @@ fn keep_latest(all: &mut Vec<Access>) {
 pub struct Cell {
     pub write: Option<Access>,
     pub reads: Accesses,
+    pub atomics: Option<Box<Atomics>>,
+}
+
+/// The atomic accesses since the last plain write.
+#[derive(Clone, Default)]
+pub struct Atomics {
+    pub writes: Accesses,
+    pub reads: Accesses,
+}
+
+impl Cell {
+    #[inline]
+    pub fn is_untouched(&mut self) -> bool {
+        self.write.is_none() && self.reads.as_mut_slice().is_empty() && self.atomics.is_none()
+    }
+
+    #[inline]
+    pub fn is_unwritten(&self) -> bool {
+        self.write.is_none() && self.atomics.as_ref().is_none_or(|atomics| matches!(atomics.writes, Accesses::None))
+    }
 }
 
 /// The number of a page is spread well enough by one product.
@@ -111,6 +132,8 @@ impl Hasher for PageHasher {
 #[derive(Default)]
 pub struct Shadow {
     pages: HashMap<usize, Vec<Cell>, BuildHasherDefault<PageHasher>>,
+    /// What atomic writes have left at each address.
+    pub releases: BTreeMap<usize, Release>,
 }
 
 impl Shadow {

@@ -3,6 +3,7 @@
 use super::buffers::Buffer;
 use super::clock::Clock;
 use super::copies::{Copies, Route};
+use super::knowledge::Fences;
 use super::meeting::{Gathering, Meeting, Warp};
 use super::memory::{Lines, SharedBytes};
 use super::mma::Placement;
@@ -11,7 +12,8 @@ use super::progress::{Progress, Trail};
 use super::shadow::Shadow;
 use super::{Emulator, Place, WARP};
 use core::ops::Range;
-use std::{collections::VecDeque, vec::Vec};
+use std::collections::{BTreeSet, VecDeque};
+use std::vec::Vec;
 
 /// A thread of a block that is under way. When a block ends, the next one takes its slot.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,6 +37,7 @@ pub struct Thread {
     pub stack: Range<usize>,
     pub copies: Copies,
     pub trail: Trail,
+    pub fences: Fences,
 }
 
 pub struct Block {
@@ -48,6 +51,7 @@ pub struct Block {
     pub left: usize,
     /// Whether a thread of it seems to wait for another block.
     pub is_polling: bool,
+    pub has_fenced: bool,
 }
 
 pub struct State {
@@ -61,6 +65,8 @@ pub struct State {
     pub running: ThreadId,
     pub buffers: Vec<Buffer>,
     pub global: Shadow,
+    /// The blocks whose accesses another may come to know of.
+    pub releasing_blocks: BTreeSet<u32>,
     pub lines: Lines,
     pub placements: Tables<Placement>,
     pub routes: Tables<Route>,
@@ -79,6 +85,7 @@ impl State {
             running: ThreadId::default(),
             buffers,
             global: Shadow::default(),
+            releasing_blocks: BTreeSet::new(),
             lines: Lines::default(),
             placements: Tables(Vec::new()),
             routes: Tables(Vec::new()),
@@ -114,6 +121,7 @@ impl State {
             barrier: Gathering::default(),
             left: threads,
             is_polling: false,
+            has_fenced: false,
         };
         match self.blocks.get_mut(slot) {
             Some(old) => *old = block,

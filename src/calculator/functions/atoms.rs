@@ -112,16 +112,27 @@ fn mma_atom(parts: &[DynTerm]) -> Result<Option<Answer>, Error> {
     instruction(Kind::Mma(parts[0].clone(), parts[1].clone()), MATRICES.into_iter().zip(&parts[2..]).map(of_matrix))
 }
 
-fn copy_atom(bytes: Vec<DynTerm>, element_bytes: usize) -> Result<Option<Answer>, Error> {
+/// An atom's layouts and the size of its element, in bytes, or in halves of one where an element is that small.
+fn in_units(CopyAtom { bytes, element_bits }: &CopyAtom) -> Result<(Vec<DynTerm>, usize), Error> {
+    if *element_bits >= 8 {
+        return Ok((bytes.clone(), element_bits / 8));
+    }
+    let halved = |layout: &DynTerm| Ok(layout_or_shape(layout.clone())?.downcast(2)?.into());
+    Ok((bytes.iter().map(halved).collect::<Result<_, Error>>()?, 1))
+}
+
+fn copy_atom(bytes: Vec<DynTerm>, element_bits: usize) -> Result<Option<Answer>, Error> {
+    let atom = CopyAtom { bytes, element_bits };
+    let (units, size) = in_units(&atom)?;
     let side = |name, layout: &DynTerm| -> Result<_, Error> {
-        apply::<op::AtomValues, usize>(&[layout, &element_bytes])?;
-        let layout: DynLayout = apply::<op::Upcast, _>(&[layout, &element_bytes])?;
+        apply::<op::AtomValues, usize>(&[layout, &size])?;
+        let layout: DynLayout = apply::<op::Upcast, _>(&[layout, &size])?;
         // A warp's block is drawn in the rows of 16 bytes that shared memory has.
-        let row = (16 / element_bytes).clamp(1, layout.cosize()?);
+        let row = (128 / element_bits).clamp(1, layout.cosize()?);
         Ok(Shares { name, tile: DynTerm::new([row, layout.cosize()? / row])?, layout: layout.into() })
     };
-    let sides = [side("source", &bytes[0]), side("target", &bytes[1])];
-    instruction(Kind::Copy(CopyAtom { bytes, element_bytes }), sides)
+    let sides = [side("source", &units[0]), side("target", &units[1])];
+    instruction(Kind::Copy(atom), sides)
 }
 
 fn vector(bytes: usize) -> Result<Vec<DynTerm>, Error> {
@@ -135,11 +146,20 @@ fn in_bytes(value: &Answer) -> Result<usize, Error> {
     }
 }
 
+fn element_bits(value: &Answer) -> Result<usize, Error> {
+    match bits(value)? {
+        bits @ (4 | 8 | 16 | 32 | 64 | 128) => Ok(bits as usize),
+        bits => {
+            refuse(ErrorKind::NotRepresentable, format_args!("copy_atom: {bits} is not 4, 8, 16, 32, 64 or 128 bits"))
+        }
+    }
+}
+
 /// `Name::<Element, BYTES>::new()`.
 pub fn copy_of_elements(name: &str, template: Vec<Answer>) -> Result<Option<Answer>, Error> {
     let width = template.get(1).map_or(Ok(16), bytes)?;
     let whole = || vector(in_bytes(&Answer::Type(width.saturating_mul(8)))?);
-    copy_atom(parts(COPIES, name).unwrap_or_else(whole)?, in_bytes(&template[0])?)
+    copy_atom(parts(COPIES, name).unwrap_or_else(whole)?, element_bits(&template[0])?)
 }
 
 fn thread_value(threads: &Answer, values: &Answer) -> Result<Shares, Error> {
@@ -152,7 +172,7 @@ fn thread_value(threads: &Answer, values: &Answer) -> Result<Shares, Error> {
 }
 
 fn tiled_copy(atom: &CopyAtom, Shares { tile, layout, .. }: &Shares) -> Result<Option<Answer>, Error> {
-    let CopyAtom { bytes, element_bytes: size } = atom;
+    let (bytes, size) = &in_units(atom)?;
     let side = |name, own| shares(name, apply::<op::CopyShares, _>(&[&[tile, layout], &[own, &bytes[2]], size])?);
     let sides = [side("source", &bytes[0])?, side("target", &bytes[1])?];
     instruction(
@@ -217,16 +237,16 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
             Ok(Some(DynTerm::new([tile, layout])?.into()))
         }
         ("copy_atom", [Answer::Word("DefaultCopy"), element]) => {
-            copy_atom(vector(in_bytes(element)?)?, in_bytes(element)?)
+            copy_atom(vector(in_bytes(element)?)?, element_bits(element)?)
         }
-        ("copy_atom", [access, element]) => copy_atom(vector(in_bytes(access)?)?, in_bytes(element)?),
+        ("copy_atom", [access, element]) => copy_atom(vector(in_bytes(access)?)?, element_bits(element)?),
         ("ThreadValue", [threads, values]) => Ok(Some(Answer::Shares(thread_value(threads, values)?))),
         ("UniversalFMA", _) => mma_atom(&items("((1,1,1), 1:0, (1,1):(0,0), (1,1):(0,0), (1,1):(0,0))".parse()?)),
-        (_, [access, ..]) if VECTOR_COPIES.contains(&name) => copy_atom(vector(in_bytes(access)?)?, 1),
-        (_, []) if VECTOR_COPIES.contains(&name) => copy_atom(vector(16)?, 1),
+        (_, [access, ..]) if VECTOR_COPIES.contains(&name) => copy_atom(vector(in_bytes(access)?)?, 8),
+        (_, []) if VECTOR_COPIES.contains(&name) => copy_atom(vector(16)?, 8),
         (_, []) => match (parts(MMAS, name), parts(COPIES, name)) {
             (Some(mma), _) => mma_atom(&mma?),
-            (_, Some(copy)) => copy_atom(copy?, 1),
+            (_, Some(copy)) => copy_atom(copy?, 8),
             _ => Ok(None),
         },
         _ => Ok(None),
@@ -243,7 +263,7 @@ fn method(name: &str, own: &Instruction, rest: &[Answer]) -> Result<Option<Answe
         ("get_slice", _, _, [thread]) => {
             Answer::Instruction(Instruction { thread: Some(term(thread)?), ..own.clone() })
         }
-        ("copy_atom", Kind::Copy(atom), _, [element]) => return copy_atom(atom.bytes.clone(), in_bytes(element)?),
+        ("copy_atom", Kind::Copy(atom), _, [element]) => return copy_atom(atom.bytes.clone(), element_bits(element)?),
         ("make_tiled_mma", Kind::Mma(shape, threads), _, [] | [_] | [_, _]) => {
             return tiled_mma(own, [shape, threads], &terms(rest.into())?);
         }

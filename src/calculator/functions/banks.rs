@@ -63,7 +63,7 @@ fn pattern(access: &Answer) -> Result<Pattern, Error> {
             // The reference is the side in registers.
             let in_memory = usize::from(atom.bytes[0] == atom.bytes[2]);
             let vector: DynLayout = layout(&atom.bytes[in_memory])?.mode(1)?;
-            of_shares(&shares[in_memory], Some((atom.element_bytes, vector.size()?)))
+            of_shares(&shares[in_memory], Some((bytes(&Answer::Type(atom.element_bits))?, vector.size()?)))
         }
         Answer::Instruction(Instruction { kind: Kind::Copy(_), .. }) => {
             refuse(ErrorKind::RankMismatch, "an atom has no threads yet: pass `make_tiled_copy(atom, threads, values)`")

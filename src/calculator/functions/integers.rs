@@ -69,5 +69,11 @@ pub fn bits(value: &Answer) -> Result<i64, Error> {
 
 /// The bytes of a type, or a number of bytes.
 pub fn bytes(value: &Answer) -> Result<usize, Error> {
-    if let Answer::Type(bits) = value { Ok(bits / 8) } else { value.clone().into_term()?.to_typed() }
+    match value {
+        Answer::Type(..8) => {
+            refuse(ErrorKind::NotRepresentable, "this counts whole bytes: `upcast` the layout by 2, and use `u8`")
+        }
+        Answer::Type(bits) => Ok(bits / 8),
+        _ => value.clone().into_term()?.to_typed(),
+    }
 }

@@ -42,7 +42,7 @@ impl<T, L: AnyLayout> Vectors<T, L> {
             return true;
         }
         // A swizzle moves whole vectors only if it is given their first elements.
-        let first = offset_at(layout, 0) as usize;
+        let first = (offset_at(layout, 0) | L::table_stride(layout) as isize) as usize;
         let starts_aligned = origin.addr().is_multiple_of(Self::BYTES) & first.is_multiple_of(Self::WIDTH);
         starts_aligned
             & (number_of::<op::MovesByVectors, _>((L::plain(layout), (Self::STEP as i32, Self::WIDTH as i32))) != 0)

@@ -1,11 +1,14 @@
 //! The machine that is an NVIDIA GPU.
 #![allow(unsafe_code)]
 
+mod atomics;
+
+use super::atomic::{Atomic, Operation, Target};
 use super::convergence::ask_for_active_lanes;
 use super::machine::{Machine, MachineRepr};
 use super::{Address, CopyAtom, MmaAtom};
 use crate::{
-    layout::{AnyLayout, Term},
+    layout::{AnyLayout, StaticInt, Term},
     symbolic::Trusting,
     tensor::watch::Line,
 };
@@ -41,6 +44,20 @@ macro_rules! special_register {
     }};
 }
 
+macro_rules! approximations {
+    ($($name:ident $instruction:literal)*) => {$(
+        #[inline(always)]
+        fn $name(&self, value: f32) -> f32 {
+            let result;
+            // SAFETY: it only computes.
+            unsafe {
+                asm!(concat!($instruction, ".f32 {}, {};"), out(reg32) result, in(reg32) value, options(pure, nomem, nostack))
+            };
+            result
+        }
+    )*};
+}
+
 const ALL_LANES: i32 = -1;
 
 /// Runs a warp-wide instruction, and keeps it in one place.
@@ -63,7 +80,8 @@ impl Device {
     ///
     /// The launch has such blocks, on a GPU that has each atom that is used. The kernel keeps the rules that the
     /// emulator checks: all threads reach each barrier, all lanes each shuffle and warp-wide atom, and each vector is
-    /// aligned. The source of an asynchronous copy is global memory, which stays as it is until the copy has arrived.
+    /// aligned. The source of an asynchronous copy is global memory, which stays as it is until the copy has arrived. A raw
+    /// view that is accessed atomically is global memory too.
     #[inline(always)]
     #[must_use]
     pub unsafe fn new(threads: i32) -> Device {
@@ -77,6 +95,11 @@ impl Machine for Device {
     #[inline(always)]
     fn thread(&self) -> i32 {
         special_register!("tid.x")
+    }
+
+    #[inline(always)]
+    fn threads(&self) -> i32 {
+        special_register!("ntid.x")
     }
 
     #[inline(always)]
@@ -118,14 +141,13 @@ impl Machine for Device {
         fused(a, b, c)
     }
 
-    #[inline(always)]
-    fn exp2(&self, power: f32) -> f32 {
-        let result;
-        // SAFETY: it only computes.
-        unsafe {
-            asm!("ex2.approx.ftz.f32 {}, {};", out(reg32) result, in(reg32) power, options(pure, nomem, nostack))
-        };
-        result
+    approximations! {
+        exp2 "ex2.approx.ftz"
+        rsqrt "rsqrt.approx.ftz"
+        sqrt "sqrt.approx.ftz"
+        recip "rcp.approx.ftz"
+        log2 "lg2.approx.ftz"
+        tanh "tanh.approx"
     }
 }
 
@@ -160,24 +182,27 @@ impl MachineRepr for Device {
         }
     }
 
-    #[cfg(feature = "half")]
     #[inline(always)]
-    fn round_pair<T: super::Half>(first: f32, second: f32) -> u32 {
-        let pair;
-        macro_rules! convert {
-            ($instruction:literal) => {
-                asm!($instruction, out(reg32) pair, in(reg32) second, in(reg32) first, options(pure, nomem, nostack))
-            };
-        }
-        // SAFETY: it only computes.
+    fn wait_for_groups<N: StaticInt>(_: &Self, _: Line) {
+        // SAFETY: it only waits.
+        unsafe { asm!("cp.async.wait_group {};", const N::VALUE, options(nostack)) }
+    }
+
+    #[inline(always)]
+    fn order_accesses(_: &Self, is_for_grid: bool, _: Line) {
+        // SAFETY: it only orders.
         unsafe {
-            if const { T::IS_BF16 } {
-                convert!("cvt.rn.bf16x2.f32 {}, {}, {};")
-            } else {
-                convert!("cvt.rn.f16x2.f32 {}, {}, {};")
+            match is_for_grid {
+                true => asm!("fence.acq_rel.gpu;", options(nostack)),
+                false => asm!("fence.acq_rel.cta;", options(nostack)),
             }
-        };
-        pair
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn atomic<T: Atomic>(_: &Self, target: Target, operation: Operation<T>, _: Line) -> T {
+        // SAFETY: the promises of the caller and of `new`.
+        unsafe { atomics::issue(target, operation) }
     }
 
     #[inline(always)]
