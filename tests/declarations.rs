@@ -28,7 +28,7 @@ const MISTAKES: [(&str, &str, &str); 11] = [
     ("n: i32", "n: i32 = 4", "a kernel's argument is `n: i32`"),
     ("n: i32", "n: i32, raw: *mut f32", "`*mut f32` cannot be an argument of a kernel"),
     ("aligned(4)", "aligned(6)", "an alignment is a power of two"),
-    ("&mut [f32]", "&[f32]", "write"),
+    ("&mut [f32]", "&[f32]", "is read-only"),
 ];
 
 #[test]

@@ -14,7 +14,6 @@ using Pair = __nv_bfloat162;
 union Vector {
   uint4 whole;
   uint32_t words[4];
-  Pair pairs[4];
 };
 
 __device__ Vector load(void const* from) { return {*static_cast<uint4 const*>(from)}; }
@@ -77,7 +76,8 @@ rmsnorm(Half const* __restrict__ from, Half const* __restrict__ weights, Half* _
     Vector result;
 #pragma unroll
     for (int at = 0; at < 8; at += 2) {
-      result.pairs[at / 2] = __floats2bfloat162_rn(values[at] * scale * factors[at], values[at + 1] * scale * factors[at + 1]);
+      Pair pair = __floats2bfloat162_rn(values[at] * scale * factors[at], values[at + 1] * scale * factors[at + 1]);
+      result.words[at / 2] = reinterpret_cast<uint32_t&>(pair);
     }
     *reinterpret_cast<uint4*>(to + 8 * vector) = result.whole;
   }

@@ -2,6 +2,7 @@
 //! also runs it so, in debug and release builds.
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "these kernels break their promises on purpose")]
 
+mod atomics;
 mod atoms;
 mod claims;
 mod meetings;

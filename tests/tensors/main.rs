@@ -2,7 +2,9 @@
 
 mod copies;
 mod elementwise;
+mod gather;
 mod lies;
+mod prepared;
 mod safety;
 mod tiling;
 mod views;

@@ -4,6 +4,7 @@
 #![allow(unsafe_code, missing_docs)]
 
 /// With little between the branches, LLVM would rather copy that than test twice.
+#[cfg(feature = "plain")]
 macro_rules! between_branches {
     ($machine:ident, $marks:ident, $call:expr) => {
         let leads = $machine.thread() == 0;
@@ -19,7 +20,11 @@ macro_rules! between_branches {
 
 #[cfg(feature = "calls")]
 pub mod calls;
+#[cfg(feature = "plain")]
 pub mod memory;
+#[cfg(feature = "numbers")]
+pub mod numbers;
+#[cfg(feature = "plain")]
 pub mod warps;
 
 #[cfg(all(feature = "by-hand", target_arch = "nvptx64"))]

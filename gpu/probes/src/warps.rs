@@ -86,6 +86,15 @@ cute_algebra::kernel! {
         between_branches!(machine, marks, out.write(thread, machine.shuffle_xor(value, 1)));
     }
 
+    #[threads(32)]
+    #[grid(1)]
+    #[shared(staged: f16 = Layout::row_major(shape!(16, 16)))]
+    pub fn gather_async(machine, rows: &[f16] = Layout::row_major((count, int!(16))), table: &[i32] = layout!(16), count: i32) {
+        let (by_rows, thread) = (ThreadValue::new(Layout::row_major(shape!(16, 2)), layout!((1, 8))), machine.thread());
+        let loader = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<f16>::new(), by_rows);
+        loader.copy(machine, &loader.partition_s(rows.gather::<0>(table), thread), &mut loader.partition_d(staged, thread));
+    }
+
     #[threads(64)]
     #[grid(1)]
     pub fn barrier(machine, marks: &mut [i32] = layout!(2)) {

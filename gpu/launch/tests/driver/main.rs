@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "the stand-in runs no kernel")]
 
-use cute_algebra::{Multiple, prelude::*};
+use cute_algebra::{Multiple, PreparedLayout, prelude::*};
 use cute_algebra_launch::{Error, ErrorKind, Launcher, cudarc::driver::CudaContext};
 use libloading::Library;
 use std::ffi::{CStr, c_char};
@@ -24,6 +24,12 @@ cute_algebra::kernel! {
         wide: i64,
     ) {
         let _ = (flag, from, factor, to, first, second, wide);
+    }
+
+    #[threads(32)]
+    #[grid(1)]
+    fn prepared(_machine, before: u8, places: PreparedLayout<1>, after: i32) {
+        let _ = (before, places, after);
     }
 }
 
@@ -86,6 +92,15 @@ fn the_driver_reads_each_argument_as_the_ptx_lists_it() {
     let arguments = "0x1, buffer+0=7, 0x3fc00000, buffer+0=5, 0x8, 0x3, 0xa, 0xfffffffffffffffe";
     assert_eq!(log(), format!("probe<<<(2,3,1), 64, 168>>>({arguments})\ndownload 8"));
     assert_eq!(to, [99, 5, 5, 5, 5, 5, 5, 5]);
+}
+
+#[test]
+fn a_prepared_layout_is_one_parameter() {
+    let parameters = "\t.param .u8 a,\n\t.param .align 4 .b8 prepared_param_1[20],\n\t.param .u32 c";
+    let entry = format!(".visible .entry prepared(\n{parameters}\n)\n.maxntid 32, 1, 1\n{{\n\tret;\n}}");
+    let launcher = launcher_of(80, 12_000, &[ptx("7.8", "sm_80") + &entry]).unwrap();
+    unsafe { launcher.launch(prepared(2, PreparedLayout::new(layout!(4 : 7)), 3)) }.unwrap();
+    assert_eq!(log(), "load sm_80\nprepared<<<(1,1,1), 32, 0>>>(0x2, [4, 4, 1, 2, 7], 0x3)");
 }
 
 #[test]

@@ -161,7 +161,10 @@ functions! {
         let name = CStr::from_ptr(name).to_str().unwrap();
         let (_, entry) = module.split_once(&format!(".entry {name}(")).ok_or(NOT_FOUND)?;
         let head = entry.split('{').next().unwrap();
-        let parameter = |line: &str| Some((number_after(line, ".param")? as usize / 8, line.contains(".ptr")));
+        let parameter = |line: &str| match number_after(line, "[") {
+            Some(bytes) => Some((bytes as usize, false)),
+            None => Some((number_after(line, ".param")? as usize / 8, line.contains(".ptr"))),
+        };
         *function = Box::into_raw(Box::new(Function {
             name: name.into(),
             parameters: head.lines().filter_map(parameter).collect(),
@@ -181,6 +184,10 @@ functions! {
         require(threads * threads_y * threads_z <= function.most_threads, INVALID_VALUE)?;
         let mut shown = Vec::new();
         for (at, &(bytes, is_pointer)) in function.parameters.iter().enumerate() {
+            if bytes > 8 {
+                shown.push(format!("{:?}", std::slice::from_raw_parts(arguments.add(at).read().cast::<i32>(), bytes / 4)));
+                continue;
+            }
             let mut word = 0_usize;
             ptr::copy(*arguments.add(at), (&raw mut word).cast(), bytes);
             shown.push(match is_pointer {
