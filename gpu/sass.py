@@ -30,6 +30,8 @@ def read(cubin: Path, kernel: str) -> Code:
     code = [(int(at, 16), line) for at, line in re.findall(r"(?m)^ +/\*([0-9a-f]+)\*/ +(?!NOP| )(.*?);", text)]
     jumps = [(int(target[1], 16), at) for at, line in code if (target := re.search(r"\bBRA\b.*0x([0-9a-f]+)", line))]
     loops = [[line for at, line in code if start <= at <= end] for start, end in jumps if start < end]
+    # Slow paths lie behind the kernel's end, and jump back from there.
+    loops = [body for body in loops if not count(r"^EXIT", body)]
     # The main loop is the shortest of those with the most products.
     loop = min(loops, key=lambda body: (-count(f"{MMA}|FFMA", body), len(body)), default=[])
     usage = re.findall(rf"Function {kernel}:\s+REG:(\d+) STACK:(\d+)", text)[0]

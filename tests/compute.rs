@@ -39,16 +39,27 @@ fn approximate_functions_stay_within_the_errors_of_ptx() {
     in_one_thread(|machine| {
         let rng = &mut Rng::with_seed(1);
         for x in (0..20_000).map(|_| f32::from_bits(rng.u32(0x1000_0000..0x7000_0000))) {
-            let is_near = |found: f32, exact: f64, error: f64| (f64::from(found) - exact).abs() <= exact.abs() * error.exp2();
+            let is_near =
+                |found: f32, exact: f64, error: f64| (f64::from(found) - exact).abs() <= exact.abs() * error.exp2();
             let wide = f64::from(x);
-            assert!(is_near(machine.rsqrt(x), wide.sqrt().recip(), -22.9) && is_near(machine.sqrt(x), wide.sqrt(), -23.0), "{x}");
-            assert!(is_near(machine.recip(-x), -wide.recip(), -23.0) && is_near(machine.log2(x), wide.log2(), -22.0), "{x}");
+            assert!(
+                is_near(machine.rsqrt(x), wide.sqrt().recip(), -22.9) && is_near(machine.sqrt(x), wide.sqrt(), -23.0),
+                "{x}"
+            );
+            assert!(
+                is_near(machine.recip(-x), -wide.recip(), -23.0) && is_near(machine.log2(x), wide.log2(), -22.0),
+                "{x}"
+            );
             assert!(is_near(machine.tanh(-x), -wide.tanh(), -11.0), "{x}");
         }
         let subnormal = 1e-40;
         assert_eq!([machine.rsqrt(subnormal), machine.recip(subnormal), -machine.log2(subnormal)], [f32::INFINITY; 3]);
         assert_eq!([machine.sqrt(subnormal), machine.recip(f32::MAX)], [0.0; 2]);
-        assert!([machine.sqrt(-1.0), machine.rsqrt(-1.0), machine.log2(-1.0), machine.tanh(f32::NAN)].iter().all(|x| x.is_nan()));
+        assert!(
+            [machine.sqrt(-1.0), machine.rsqrt(-1.0), machine.log2(-1.0), machine.tanh(f32::NAN)]
+                .iter()
+                .all(|x| x.is_nan())
+        );
     });
 }
 
@@ -147,15 +158,24 @@ fn generic_gemm<T: Factor>(
     copy(&sums, &mut mma.partition_c(c, thread));
 }
 
-fn multiply<T: Factor<Sum: Default + Into<f64>> + From<i8>>(shape: (impl StaticInt, impl StaticInt), pending: impl StaticInt) -> Result<(), Hazard> {
+fn multiply<T: Factor<Sum: Default + Into<f64>> + From<i8>>(
+    shape: (impl StaticInt, impl StaticInt),
+    pending: impl StaticInt,
+) -> Result<(), Hazard> {
     #[repr(align(16))]
     struct Aligned<T>([T; 7 * 320]);
     let (number, table) = (|at: usize| (at * at % 11) as i8 - 5, [6, 0, 3, 3, 1]);
     let (rows, mut c) = (Aligned(std::array::from_fn(|at| T::from(number(at)))), [T::Sum::default(); 32 * 32]);
-    Emulator::new(128).with_shared_bytes(8192).launch((&rows.0, &table, &mut c), |machine, (rows, table, c)| unsafe {
-        let a = (RawView::from_raw(rows, Layout::row_major((7, int!(320)))), RawView::from_raw(table, Layout::row_major(5)));
-        generic_gemm(machine, a, RawViewMut::from_raw(c, layout!((32, 32))), shape, pending);
-    })?;
+    Emulator::new(128).with_shared_bytes(8192).launch(
+        (&rows.0, &table, &mut c),
+        |machine, (rows, table, c)| unsafe {
+            let a = (
+                RawView::from_raw(rows, Layout::row_major((7, int!(320)))),
+                RawView::from_raw(table, Layout::row_major(5)),
+            );
+            generic_gemm(machine, a, RawViewMut::from_raw(c, layout!((32, 32))), shape, pending);
+        },
+    )?;
     let element = |i: usize, step| table.get(i).map_or(0.0, |&row| f64::from(number(row as usize * 320 + step)));
     for (at, found) in c.into_iter().enumerate() {
         assert_eq!(found.into(), (0..320).map(|step| element(at % 32, step) * element(at / 32, step)).sum::<f64>());

@@ -89,26 +89,27 @@ qgemm(Half const* __restrict__ a, uint8_t const* __restrict__ weights, Half cons
   extern __shared__ __align__(128) int drawn[];
   int quad = threadIdx.x % 4, row = 16 * blockIdx.x + threadIdx.x % 32 / 4, first = 128 * blockIdx.y;
   int weight_row = first + threadIdx.x / 4;
-  a += row * groups * 128 + 32 * quad;
-  weights += weight_row * groups * 64 + 16 * quad;
-  scales += weight_row;
+  a += (size_t(row) * groups + blockIdx.z) * 128 + 32 * quad;
+  weights += (size_t(weight_row) * groups + blockIdx.z) * 64 + 16 * quad;
+  scales += size_t(blockIdx.z) * n + weight_row;
 
   Vector left[2][4] = {}, packed[4] = {};
   Half factors[4] = {};
   float sums[4][4] = {};
-  for (int group = blockIdx.z; group < groups; group += splits) {
+#pragma unroll 1
+  for (int group = blockIdx.z; group < groups; group += splits, a += 128 * splits, weights += 64 * splits, scales += n * splits) {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
 #pragma unroll
       for (int part = 0; part < 4; ++part) {
-        if (row + 8 * half < m) left[half][part] = load(a + (8 * half * groups + group) * 128 + 8 * part);
+        if (row + 8 * half < m) left[half][part] = load(a + size_t(groups) * (8 * 128 * half) + 8 * part);
       }
     }
 #pragma unroll
     for (int repeat = 0; repeat < 4; ++repeat) {
       if (weight_row + 32 * repeat < n) {
-        packed[repeat] = load(weights + (32 * repeat * groups + group) * 64);
-        factors[repeat] = scales[group * n + 32 * repeat];
+        packed[repeat] = load(weights + size_t(groups) * (32 * 64 * repeat));
+        factors[repeat] = scales[32 * repeat];
       }
     }
 #pragma unroll

@@ -52,12 +52,16 @@ cute_algebra::kernel! {
         for page in 0..(length + 15) / 16 {
             // A page may hold anything after the sequence's end, so that is not loaded.
             let exists = [0, 8].map(|token| 16 * page + team + token < length);
-            unroll(int!(2), |token| {
-                if exists[token as usize] {
-                    reader.copy(machine, &keys.slice((.., token, page)), &mut key.view_mut().slice((.., token)));
-                    reader.copy(machine, &values.slice((.., token, page)), &mut value.view_mut().slice((.., token)));
+            let mut load = |token: i32| {
+                reader.copy(machine, &keys.slice((.., token, page)), &mut key.view_mut().slice((.., token)));
+                reader.copy(machine, &values.slice((.., token, page)), &mut value.view_mut().slice((.., token)));
+            };
+            if exists[0] {
+                load(0);
+                if exists[1] {
+                    load(1);
                 }
-            });
+            }
             let (key, value) = (machine.convert::<f32, _>(&key), machine.convert::<f32, _>(&value));
             unroll(int!(4), |query| {
                 let (own, scores) = (query as usize, [0, 1].map(|token| {

@@ -43,6 +43,7 @@ cute_algebra::kernel! {
         let rows_of_w = ThreadValue::new(Layout::row_major(shape!(32, 4)), layout!((1, 16)));
         let (load_a, load_w) =
             (TiledCopy::new(UniversalCopy::<bf16, 16>::new(), rows_of_a), TiledCopy::new(UniversalCopy::<I4x2, 16>::new(), rows_of_w));
+        let load_scales = TiledCopy::new(UniversalCopy::<bf16, 2>::new(), ThreadValue::new(layout!(1), layout!(1)));
 
         // The last mode of each is the group.
         let a = load_a.partition_s(a.select(shape!(0, 2, 1)).local_tile((TILE.0, GROUP, ..), (down, 0, 0)), thread % 32);
@@ -56,7 +57,7 @@ cute_algebra::kernel! {
         while group < groups {
             load_a.copy(machine, &a.slice((.., .., .., group)), &mut left);
             load_w.copy(machine, &weights.slice((.., .., .., group)), &mut packed);
-            copy(&scales.slice((.., group)), &mut factors);
+            load_scales.copy(machine, &scales.slice((.., group)), &mut factors);
             let mut right = machine.convert::<[bf16; 2], _>(&packed);
             right.combine(&factors.view().composition(layout!((16, 4) : (0, 1))), |pair, factor| machine.pair_mul(pair, [factor; 2]));
             // Each MMA takes the next four of a thread's 32.

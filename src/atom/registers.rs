@@ -1,16 +1,12 @@
 //! Between a fragment and the values of one instruction.
 //!
-//! Small elements move a whole register at a time where they are neighbours. Moved one by one, they would each get a
-//! register of their own, and be packed again for every instruction.
+//! Small elements move a whole `Word` at a time where they are neighbours.
 #![allow(unsafe_code)]
 
 use crate::layout::{AnyLayout, walk::unrolled_offset};
-use crate::symbolic::{Inline, Nat, Output, Repr, operations as op, unroll};
+use crate::symbolic::{Inline, Nat, Output, Repr, Word, operations as op, unroll};
 use crate::tensor::{Element, Fragment, Full, Owned, Tensor, storage::Origin};
 use core::marker::PhantomData;
-
-/// A register, as a type that the compiler does not take apart.
-type Word = f32;
 
 /// So many values in the order of their 1-D index.
 pub type Values<T, Count> = Inline<T, Count>;
@@ -100,7 +96,7 @@ pub fn rounded<T: super::Half, L: AnyLayout>(
                 // SAFETY: the fragment is aligned and column-major, and has both elements.
                 (0, true) => unsafe {
                     let pair = round_pair(read(index), read(index + 1));
-                    halves.add(index).cast::<Word>().write(Word::from_bits(pair))
+                    halves.add(index).cast::<Word>().write(Word::new(f32::from_bits(pair)))
                 },
                 // SAFETY: as above, for the last one.
                 (0, false) => unsafe { halves.add(index).cast::<u16>().write(round_pair(read(index), 0.0) as u16) },

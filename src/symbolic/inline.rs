@@ -33,7 +33,17 @@ impl<T: Copy, N: Nat> Inline<T, N> {
         let start = array.0.as_mut_ptr().cast::<T>();
         // SAFETY: both loops stay below `N`, and together the writes establish the invariant.
         let write = |index: usize| unsafe { start.add(index).write(value) };
-        if const { N::USIZE <= UNROLLED } {
+        if const {
+            BY_WORDS && N::USIZE <= UNROLLED && matches!(size_of::<T>(), 1 | 2) && size_of::<Self>().is_multiple_of(4)
+        } {
+            let (lanes, words) = ([value; 4], start.cast::<Word>());
+            N::unroll(0, &mut |index| {
+                if index < size_of::<Self>() / 4 {
+                    // SAFETY: both have this word, and its bytes are whole elements.
+                    unsafe { words.add(index).write_unaligned(lanes.as_ptr().cast::<Word>().read_unaligned()) }
+                }
+            })
+        } else if const { N::USIZE <= UNROLLED } {
             N::unroll(0, &mut { write })
         } else {
             (0..N::USIZE).for_each(write)
@@ -88,3 +98,10 @@ impl<T: Copy, N: Nat> DerefMut for Inline<T, N> {
 unsafe impl<T: Copy + Send, N: Nat> Send for Inline<T, N> {}
 // SAFETY: as for `Send`.
 unsafe impl<T: Copy + Sync, N: Nat> Sync for Inline<T, N> {}
+
+/// Any four bytes, as a type that the compiler does not take apart. Small elements that are moved one by one each get a register
+/// of a GPU, and are packed again for every instruction.
+pub type Word = MaybeUninit<f32>;
+
+/// A sanitized build takes a GPU's path, so that tests reach it.
+const BY_WORDS: bool = crate::ON_GPU || cfg!(cute_algebra_sanitized);

@@ -7,7 +7,11 @@ use cute_algebra::{atom::*, prelude::*};
 type Cells<T> = RawViewMut<T, layout_type!(32)>;
 
 /// Runs blocks of 64 threads over zeroed data and flags, and gives the data.
-fn launch(seed: u64, blocks: i32, kernel: impl Fn(&EmulatedThread, Cells<f32>, Cells<i32>) + Sync) -> Result<[f32; 32], Hazard> {
+fn launch(
+    seed: u64,
+    blocks: i32,
+    kernel: impl Fn(&EmulatedThread, Cells<f32>, Cells<i32>) + Sync,
+) -> Result<[f32; 32], Hazard> {
     let (mut data, mut flags) = ([0.0; 32], [0; 32]);
     let emulator = Emulator::new(64).with_grid((blocks, 1, 1)).with_shared_bytes(128).with_seed(seed);
     emulator.launch((&mut data, &mut flags), |machine, (data, flags)| unsafe {
@@ -33,7 +37,8 @@ fn split_k_needs_an_atomic_add() {
 
 #[test]
 fn an_atomic_access_races_with_a_plain_one() {
-    let plain: [(_, fn(Cells<i32>)); 2] = [("flags.read", |flags| _ = flags.read(0)), ("flags.write", |mut flags| flags.write(0, 1))];
+    let plain: [(_, fn(Cells<i32>)); 2] =
+        [("flags.read", |flags| _ = flags.read(0)), ("flags.write", |mut flags| flags.write(0, 1))];
     for (word, access) in plain {
         is_reported(&[Race], &["fetch_add", word], |seed, is_wrong| {
             let data = launch(seed, 1, |machine, _, mut flags| {
@@ -168,5 +173,8 @@ fn each_operation_gives_the_old_value_and_leaves_the_new() {
         }
     });
     let data = data.unwrap();
-    assert_eq!((&data[..9], &data[13..16]), (&[-9.0, -9.0, -9.0, -9.0, 54.0, 54.0, 54.0, 54.0, 0.0][..], &[0.0, 32.0, 0.0][..]));
+    assert_eq!(
+        (&data[..9], &data[13..16]),
+        (&[-9.0, -9.0, -9.0, -9.0, 54.0, 54.0, 54.0, 54.0, 0.0][..], &[0.0, 32.0, 0.0][..])
+    );
 }

@@ -11,8 +11,12 @@ fn each_mode_can_go_through_a_table() {
         let source = View::new(&data, Layout::row_major((m, n, int!(4))));
         let table: Box<[i32]> = (0..2 * length).map(|_| rng.i32(0..m.min(n).min(4))).collect();
         let every_other = View::new(&table, layout!(length : 2));
-        let (rows, cols, lanes) = (source.gather::<0>(every_other), source.gather::<1>(every_other), source.gather::<2>(every_other));
-        assert_eq!([rows.size(), cols.size(), lanes.size()], [length * n * 4, m * length * 4, m * n * length].map(|size| size as usize));
+        let (rows, cols, lanes) =
+            (source.gather::<0>(every_other), source.gather::<1>(every_other), source.gather::<2>(every_other));
+        assert_eq!(
+            [rows.size(), cols.size(), lanes.size()],
+            [length * n * 4, m * length * 4, m * n * length].map(|size| size as usize)
+        );
         for (at, (i, j, k)) in (0..length).map(|at| (at, (rng.i32(0..m), rng.i32(0..n), rng.i32(0..4)))) {
             let entry = every_other[at];
             assert_eq!(rows[(at, j, k)], source[(entry, j, k)]);
@@ -27,8 +31,10 @@ fn each_mode_can_go_through_a_table() {
 fn ragged_tiles_of_a_gather_are_masked_and_copied() {
     for_seeds(|rng| {
         let (m, n, length) = (rng.i32(1..6), 4 * rng.i32(1..4), rng.i32(1..9));
-        let (data, table) = (counting((m * n) as usize), (0..length).map(|_| rng.u16(0..m as u16)).collect::<Box<[_]>>());
-        let rows = View::new(&data, Layout::row_major((m, Multiple::<4>::new(n)))).gather::<0>(View::new(&table, layout!(length)));
+        let (data, table) =
+            (counting((m * n) as usize), (0..length).map(|_| rng.u16(0..m as u16)).collect::<Box<[_]>>());
+        let rows = View::new(&data, Layout::row_major((m, Multiple::<4>::new(n))))
+            .gather::<0>(View::new(&table, layout!(length)));
         let (down, across) = (rng.i32(0..(length + 2) / 3), rng.i32(0..(n + 7) / 8));
         let tile = rows.local_tile(shape!(3, 8), (down, across));
         let (mut along_rows, mut like) = (Fragment::new(Layout::row_major(shape!(3, 8)), -1), tile.fragment_like(-1));
@@ -48,15 +54,14 @@ fn ragged_tiles_of_a_gather_are_masked_and_copied() {
 #[test]
 fn an_entry_out_of_range_panics_only_when_it_is_used() {
     let data = counting(12);
-    for wrong in [4, -1, i64::MIN, 1 << 32] {
+    for wrong in [4, -1, -1 << 40, 1 << 32] {
         let table = [3, wrong];
         let rows = View::new(&data, Layout::row_major(shape!(4, 3))).gather::<0>(View::new(&table, layout!(2)));
         assert_eq!(rows[(0, 1)], 10);
-        let uses: [&(dyn Fn() + std::panic::RefUnwindSafe); 3] = [
-            &|| _ = rows[(1, 0)],
-            &|| copy(&rows.slice((1, ..)), &mut Fragment::new(layout!(3), 0)),
-            &|| _ = rows.iter().count() + rows.iter().map(|&value| value as usize).sum::<usize>(),
-        ];
+        let uses: [&(dyn Fn() + std::panic::RefUnwindSafe); 3] =
+            [&|| _ = rows[(1, 0)], &|| copy(&rows.slice((1, ..)), &mut Fragment::new(layout!(3), 0)), &|| {
+                _ = rows.iter().count() + rows.iter().map(|&value| value as usize).sum::<usize>()
+            }];
         for action in uses {
             let message = *std::panic::catch_unwind(action).unwrap_err().downcast::<String>().unwrap();
             assert!(message.contains(&format!("the table has the index {wrong}, for a mode of size 4")), "{message}");

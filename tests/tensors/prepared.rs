@@ -21,8 +21,12 @@ fn it_is_the_function_of_its_layout() {
 fn it_divides_indices_of_31_bits() {
     for_seeds(|rng| {
         let power = 1_i64 << rng.u32(0..32);
-        for extent in [power - 1, power, power + 1, rng.i64(0..=power)].map(|extent| extent.clamp(1, i32::MAX.into()) as i32) {
-            let prepared = PreparedLayout::<2>::try_from_leaves([(extent as usize, 1), ((i32::MAX / extent) as usize, 0)]).unwrap();
+        for extent in
+            [power - 1, power, power + 1, rng.i64(0..=power)].map(|extent| extent.clamp(1, i32::MAX.into()) as i32)
+        {
+            let prepared =
+                PreparedLayout::<2>::try_from_leaves([(extent as usize, 1), ((i32::MAX / extent) as usize, 0)])
+                    .unwrap();
             let size = prepared.size();
             for index in [0, extent - 1, size - 1, size - extent, (size - extent - 1).max(0), rng.i32(0..size)] {
                 assert_eq!(prepared.coord(index), [index % extent, index / extent]);
@@ -33,12 +37,16 @@ fn it_divides_indices_of_31_bits() {
 
 #[test]
 fn what_does_not_fit_is_refused() {
-    let kind = |leaves: &[(usize, isize)]| PreparedLayout::<2>::try_from_leaves(leaves.iter().copied()).err().map(|error| error.kind());
-    for leaves in [[(1 << 16, 1), (1 << 15, 0)], [(2, 1 << 30), (2, 1 << 30)], [(4, -1 << 30), (1, 0)], [(1 << 31, 0), (0, 0)]] {
+    let kind = |leaves: &[(usize, isize)]| {
+        PreparedLayout::<2>::try_from_leaves(leaves.iter().copied()).err().map(|error| error.kind())
+    };
+    for leaves in
+        [[(1 << 16, 1), (1 << 15, 0)], [(2, 1 << 30), (2, 1 << 30)], [(4, -1 << 30), (1, 0)], [(1 << 31, 0), (0, 0)]]
+    {
         assert_eq!(kind(&leaves), Some(ErrorKind::Overflow), "{leaves:?}");
     }
     assert_eq!((kind(&[(2, 1); 3]), kind(&[(2, 1 << 30), (2, -1 << 30)])), (Some(ErrorKind::RankMismatch), None));
-    assert!(PreparedLayout::<1>::try_new(Layout::row_major(-1)).is_err());
+    assert!(PreparedLayout::<1>::try_new(layout!(-1 : 1)).is_err());
     let prepared = PreparedLayout::<1>::new(layout!(6));
     assert!([-1, 6].into_iter().all(|index| std::panic::catch_unwind(|| prepared.offset(index)).is_err()));
 }

@@ -1,12 +1,14 @@
 //! The kernel of each job. A C++ peer has the same entry, so the same call launches it.
 
-use crate::jobs::Job;
+use crate::inference::{EPSILON, GROUP, Inference, pages_for};
+use crate::{checks::Buffers, jobs::Job};
 use anyhow::Result;
 use cudarc::driver::{CudaSlice, CudaView, CudaViewMut};
-use cute_algebra::Multiple;
+use cute_algebra::{Multiple, atom::I4x2};
 use cute_algebra_launch::Launcher;
-use half::f16;
+use half::{bf16, f16};
 use kernels::{attention::attention, copy::copy_matrix, gemm::gemm, hgemm, transpose::transpose};
+use kernels::{decode::decode, qgemm::qgemm, rmsnorm::rmsnorm};
 
 fn view<T>(bytes: &CudaSlice<u8>) -> CudaView<'_, T> {
     // SAFETY: any bytes are an element of a kernel.
@@ -18,9 +20,9 @@ fn view_mut<T>(bytes: &mut CudaSlice<u8>) -> CudaViewMut<'_, T> {
     unsafe { bytes.transmute_mut(bytes.len() / size_of::<T>()) }.expect("it is no longer than the bytes")
 }
 
-/// The tests run the very same calls on buffers of the host. `$input` and `$output` give bytes an element.
+/// The tests run the very same calls on buffers of the host. The three macros give bytes an element.
 macro_rules! launch {
-    ($job:ident, $launcher:ident, $input:ident, $output:ident) => {{
+    ($job:ident, $launcher:ident, $input:ident, $workspace:ident, $output:ident) => {{
         let launched = match $job {
             Job::Copy { rows, cols } => {
                 launch!($launcher, copy_matrix($input!(0, f32), $output!(f32), rows, cols, cols, cols))
@@ -41,6 +43,28 @@ macro_rules! launch {
                 $launcher,
                 attention($input!(0, f16), $input!(1, f16), $input!(2, f16), $output!(f16), length, heads)
             ),
+            Job::Inference(Inference::RmsNorm { rows, cols }) => launch!(
+                $launcher,
+                rmsnorm($input!(0, bf16), $input!(1, bf16), $output!(bf16), rows, Multiple::new(cols), EPSILON)
+            ),
+            Job::Inference(Inference::Qgemm { m, n, groups, splits }) => {
+                let (a, weights, scales, bias) =
+                    ($input!(0, bf16), $input!(1, I4x2), $input!(2, bf16), $input!(3, bf16));
+                let (partial, tickets) = ($workspace!(f32), $workspace!(i32));
+                launch!(
+                    $launcher,
+                    qgemm(a, weights, scales, bias, partial, tickets, $output!(bf16), m, n, groups, splits)
+                )
+            }
+            Job::Inference(Inference::Decode { sequences, heads, longest }) => {
+                let (queries, keys, values) = ($input!(0, bf16), $input!(1, bf16), $input!(2, bf16));
+                let (table, lengths, out) = ($input!(3, i32), $input!(4, i32), $output!(bf16));
+                let (group, most) = (Multiple::new(GROUP), pages_for(longest));
+                launch!(
+                    $launcher,
+                    decode(queries, keys, values, table, lengths, out, sequences, heads, group, sequences * most, most)
+                )
+            }
         };
         Ok(launched?)
     }};
@@ -50,10 +74,12 @@ macro_rules! launch {
     };
 }
 
-pub fn on_a_gpu(job: Job, launcher: &Launcher, inputs: &[CudaSlice<u8>], output: &mut CudaSlice<u8>) -> Result<()> {
+pub fn on_a_gpu(job: Job, launcher: &Launcher, Buffers { inputs, workspace, output }: &mut Buffers) -> Result<()> {
+    let mut workspace = workspace.iter_mut();
+    macro_rules! workspace(($T:ty) => (&mut view_mut::<$T>(workspace.next().expect("the job lists it"))));
     macro_rules! input(($which:literal, $T:ty) => (&view::<$T>(&inputs[$which])));
     macro_rules! output(($T:ty) => (&mut view_mut::<$T>(output)));
-    launch!(job, launcher, input, output)
+    launch!(job, launcher, input, workspace, output)
 }
 
 #[cfg(test)]
@@ -61,10 +87,19 @@ mod tests {
     use super::*;
 
     fn emulate(job: Job, inputs: &[Vec<u8>], output: &mut [u8]) -> Result<()> {
-        macro_rules! input(($which:literal, $T:ty) => (bytemuck::cast_slice::<u8, $T>(&inputs[$which])));
+        macro_rules! input {
+            ($which:literal, I4x2) => {
+                &inputs[$which].iter().copied().map(I4x2).collect::<Vec<_>>()
+            };
+            ($which:literal, $T:ty) => {
+                bytemuck::cast_slice::<u8, $T>(&inputs[$which])
+            };
+        }
+        let mut bytes = job.workspace_bytes().into_iter();
+        macro_rules! workspace(($T:ty) => (&mut vec![<$T>::default(); bytes.next().unwrap() / size_of::<$T>()]));
         macro_rules! output(($T:ty) => (bytemuck::cast_slice_mut::<u8, $T>(output)));
         let launcher = Launcher::emulator();
-        launch!(job, launcher, input, output)
+        launch!(job, launcher, input, workspace, output)
     }
 
     #[test]

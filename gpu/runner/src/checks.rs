@@ -9,6 +9,7 @@ use std::{env, fs, sync::Arc};
 
 pub struct Buffers {
     pub inputs: Vec<CudaSlice<u8>>,
+    pub workspace: Vec<CudaSlice<u8>>,
     pub output: CudaSlice<u8>,
 }
 
@@ -47,9 +48,7 @@ pub fn atom(case: Case) -> Result<String> {
 
 pub fn kernel(language: &str, job: Job) -> Result<String> {
     let launcher = launcher(language)?;
-    checked_time(stream(&launcher), job, &|buffers| {
-        calls::on_a_gpu(job, &launcher, &buffers.inputs, &mut buffers.output)
-    })
+    checked_time(stream(&launcher), job, &|buffers| calls::on_a_gpu(job, &launcher, buffers))
 }
 
 pub fn reference(job: Job) -> Result<String> {
@@ -65,7 +64,9 @@ pub fn reference(job: Job) -> Result<String> {
 fn checked_time(stream: &Arc<CudaStream>, job: Job, call: &dyn Fn(&mut Buffers) -> Result<()>) -> Result<String> {
     const CALLS: usize = 10;
     let inputs = job.inputs().iter().map(|input| stream.clone_htod(input)).collect::<Result<_, _>>()?;
-    let mut buffers = Buffers { inputs, output: stream.alloc_zeros(job.output_bytes())? };
+    let workspace =
+        job.workspace_bytes().into_iter().map(|bytes| stream.alloc_zeros(bytes)).collect::<Result<_, _>>()?;
+    let mut buffers = Buffers { inputs, workspace, output: stream.alloc_zeros(job.output_bytes())? };
     call(&mut buffers)?;
     stream.synchronize().map_err(cute_algebra_launch::Error::from)?;
     if let Some((at, found, expected)) = job.first_wrong(&stream.clone_dtoh(&buffers.output)?) {

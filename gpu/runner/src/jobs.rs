@@ -1,5 +1,6 @@
 //! What each kernel is given, and what it must give back.
 
+use crate::inference::Inference;
 use half::f16;
 use std::fmt;
 
@@ -10,12 +11,13 @@ pub enum Job {
     Gemm { m: i32, n: i32, k: i32 },
     Hgemm { m: i32, n: i32, k: i32, is_whole: bool },
     Attention { heads: i32, length: i32 },
+    Inference(Inference),
 }
 
 /// The periods of A and B. Their elements are small integers, so that every sum is exact in any order.
 const PERIODS: [i32; 2] = [7, 11];
 /// Of attention's rows, one in this many is checked. It shares no factor with a tile.
-const ROW_STEP: usize = 97;
+pub const ROW_STEP: usize = 97;
 
 fn factor(which: usize, index: i32) -> f32 {
     (index % PERIODS[which] - 3) as f32
@@ -27,7 +29,7 @@ fn element(index: i32) -> f32 {
 }
 
 /// An element of Q, K or V, from -2 to 2.
-fn feature(which: usize, index: usize) -> f32 {
+pub fn feature(which: usize, index: usize) -> f32 {
     let mixed = (index as u64 * 3 + which as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 58) as f32 / 16.0 - 2.0
 }
@@ -60,7 +62,7 @@ fn attend(first: usize, row: usize) -> impl Iterator<Item = f32> {
 
 impl Job {
     /// Whole tiles, and ragged ones.
-    pub const ALL: [Job; 11] = [
+    pub const ALL: [Job; 17] = [
         Job::Copy { rows: 8192, cols: 8192 },
         Job::Copy { rows: 4099, cols: 4101 },
         Job::Transpose { rows: 8192, cols: 8192 },
@@ -72,17 +74,26 @@ impl Job {
         Job::Hgemm { m: 4000, n: 4031, k: 2056, is_whole: false },
         Job::Attention { heads: 32, length: 4096 },
         Job::Attention { heads: 48, length: 1001 },
+        Job::Inference(Inference::RmsNorm { rows: 8192, cols: 4096 }),
+        Job::Inference(Inference::RmsNorm { rows: 1001, cols: 5128 }),
+        Job::Inference(Inference::Qgemm { m: 16, n: 8192, groups: 64, splits: 8 }),
+        Job::Inference(Inference::Qgemm { m: 19, n: 4099, groups: 33, splits: 4 }),
+        Job::Inference(Inference::Decode { sequences: 32, heads: 8, longest: 1024 }),
+        Job::Inference(Inference::Decode { sequences: 37, heads: 3, longest: 101 }),
     ];
 
     /// One of each kind, for the emulator.
     #[cfg(test)]
-    pub const SMALL: [Job; 6] = [
+    pub const SMALL: [Job; 9] = [
         Job::Copy { rows: 67, cols: 70 },
         Job::Transpose { rows: 33, cols: 70 },
         Job::Gemm { m: 13, n: 9, k: 5 },
         Job::Hgemm { m: 13, n: 9, k: 24, is_whole: false },
         Job::Hgemm { m: 256, n: 128, k: 64, is_whole: true },
         Job::Attention { heads: 2, length: 67 },
+        Job::Inference(Inference::RmsNorm { rows: 9, cols: 264 }),
+        Job::Inference(Inference::Qgemm { m: 17, n: 130, groups: 3, splits: 2 }),
+        Job::Inference(Inference::Decode { sequences: 3, heads: 2, longest: 34 }),
     ];
 
     pub fn output_bytes(self) -> usize {
@@ -90,13 +101,22 @@ impl Job {
             Job::Copy { rows, cols } | Job::Transpose { rows, cols } => 4 * (rows * cols) as usize,
             Job::Gemm { m, n, .. } | Job::Hgemm { m, n, .. } => 4 * (m * n) as usize,
             Job::Attention { heads, length } => 2 * (heads * length * 64) as usize,
+            Job::Inference(job) => job.output_bytes(),
         }
+    }
+
+    /// The bytes of each buffer of zeros that the kernel needs for itself.
+    pub fn workspace_bytes(self) -> Vec<usize> {
+        let Job::Inference(Inference::Qgemm { m, n, .. }) = self else { return Vec::new() };
+        let (m, n) = (m as usize, n as usize);
+        vec![4 * m * n, 4 * m.div_ceil(16) * n.div_ceil(128)]
     }
 
     pub fn inputs(self) -> Vec<Vec<u8>> {
         let factors = |sizes: [i32; 2]| [0, 1].map(|which| (0..sizes[which]).map(move |at| factor(which, at)));
         match self {
             Job::Copy { rows, cols } | Job::Transpose { rows, cols } => vec![singles((0..rows * cols).map(element))],
+            Job::Inference(job) => job.inputs(),
             Job::Gemm { m, n, k } => factors([m * k, n * k]).map(singles).into(),
             Job::Hgemm { m, n, k, .. } => factors([m * k, n * k]).map(halves).into(),
             Job::Attention { heads, length } => {
@@ -112,6 +132,7 @@ impl Job {
             found.map(|(at, found)| (at, found, expected(at as i32))).find(|(_, found, expected)| found != expected)
         };
         match self {
+            Job::Inference(job) => job.first_wrong(output),
             Job::Copy { .. } => exactly(&element),
             Job::Transpose { rows, cols } => exactly(&|at| element(at % rows * cols + at / rows)),
             Job::Gemm { m, n, k } => {
@@ -141,6 +162,7 @@ impl fmt::Display for Job {
             Job::Gemm { m, n, k } => format!("gemm {m}x{n}x{k}"),
             Job::Hgemm { m, n, k, is_whole } => format!("hgemm{} {m}x{n}x{k}", if is_whole { "_whole" } else { "" }),
             Job::Attention { heads, length } => format!("attention {heads}x{length}"),
+            Job::Inference(job) => job.to_string(),
         })
     }
 }

@@ -5,6 +5,7 @@
 
 mod calls;
 mod checks;
+mod inference;
 mod jobs;
 mod reference;
 

@@ -18,7 +18,7 @@ pub fn of(stream: &Arc<CudaStream>, job: Job) -> Result<Reference<'_>, &'static 
             let copy = move |buffers: &mut Buffers| Ok(stream.memcpy_dtod(&buffers.inputs[0], &mut buffers.output)?);
             return Ok(("device copy", Box::new(copy)));
         }
-        Job::Attention { .. } => return Err(""),
+        Job::Attention { .. } | Job::Inference(_) => return Err(""),
         Job::Gemm { m, n, k } => ((CUBLAS_OP_N, CUBLAS_OP_T), (m, n, k), [0, 1], (m, n), CUDA_R_32F),
         Job::Hgemm { m, n, k, .. } => ((CUBLAS_OP_T, CUBLAS_OP_N), (n, m, k), [1, 0], (k, k), CUDA_R_16F),
     };

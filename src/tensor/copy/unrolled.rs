@@ -6,7 +6,7 @@ use crate::ON_GPU;
 use crate::form::Form;
 use crate::layout::AnyLayout;
 use crate::layout::walk::{Unrolled, offset_at, unrolled_offset};
-use crate::symbolic::{Inline, Output, Repr, number_of, operations as op, unroll};
+use crate::symbolic::{Inline, Output, Repr, Word, number_of, operations as op, unroll};
 use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// The widest access, in bytes.
@@ -54,14 +54,27 @@ impl<T, L: AnyLayout> Vectors<T, L> {
     }
 }
 
-/// Calls `visit` with each number below `width`, which is at most 16, with no loop.
+/// Moves the lanes of a vector out of `vector` if `LOADS`, and else into it. In `staged` they are `STEP` apart.
+///
+/// # Safety
+///
+/// `staged` is valid for those lanes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn each_lane(width: usize, mut visit: impl FnMut(usize)) {
+unsafe fn move_lanes<const LOADS: bool, T, L: AnyLayout>(vector: &mut vector::Room, staged: *mut T) {
+    let lanes = (&raw mut *vector).cast::<T>();
     unroll::<typenum::U16>(
         #[inline(always)]
         |lane| {
-            if lane < width {
-                visit(lane)
+            let (own, held) = (lanes.wrapping_add(lane), staged.wrapping_add(lane * Vectors::<T, L>::STEP));
+            let (from, to) = if LOADS { (own, held) } else { (held, own) };
+            // SAFETY: the caller's promise. A vector has whole words.
+            unsafe {
+                match const { size_of::<T>() < 4 && Vectors::<T, L>::STEP == 1 } {
+                    _ if lane >= Vectors::<T, L>::WIDTH => {}
+                    false => to.write(from.read()),
+                    true if !(lane * size_of::<T>()).is_multiple_of(4) => {}
+                    true => to.cast::<Word>().write_unaligned(from.cast::<Word>().read_unaligned()),
+                }
             }
         },
     );
@@ -110,12 +123,7 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
                 } else if Vectors::<T, L>::starts_at(index) {
                     let mut vector = vector::Room::EMPTY;
                     vector::copy(Vectors::<T, L>::BYTES, address().cast(), (&raw mut vector).cast());
-                    let lanes = (&raw const vector).cast::<T>();
-                    each_lane(
-                        Vectors::<T, L>::WIDTH,
-                        #[inline(always)]
-                        |lane| staged.add(index + lane * Vectors::<T, L>::STEP).write(lanes.add(lane).read()),
-                    );
+                    move_lanes::<true, T, L>(&mut vector, staged.add(index));
                 }
             }
         },
@@ -130,12 +138,7 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
                     address.write(staged.add(index).read());
                 } else if Vectors::<T, K>::starts_at(index) {
                     let mut vector = vector::Room::EMPTY;
-                    let lanes = (&raw mut vector).cast::<T>();
-                    each_lane(
-                        Vectors::<T, K>::WIDTH,
-                        #[inline(always)]
-                        |lane| lanes.add(lane).write(staged.add(index + lane * Vectors::<T, K>::STEP).read()),
-                    );
+                    move_lanes::<false, T, K>(&mut vector, staged.add(index));
                     vector::copy(Vectors::<T, K>::BYTES, (&raw const vector).cast(), address.cast());
                 }
             }
