@@ -19,6 +19,8 @@ const MOST_LINES: usize = 30;
 const WIDEST_LINE: usize = 400;
 /// These errors come from the type checker, not from the algebra.
 const IN_RUSTC_WORDS: [&str; 4] = ["type_check.rs", "element_type.rs", "literal.rs", "borrow.rs"];
+/// What these refuse is no layout, so they have no operands to print.
+const NO_OPERANDS: &str = "numbers.rs";
 /// In these lines the compiler spells out types that the user passed, and nothing of ours can shorten them.
 const CALLERS_TYPES: [&str; 3] = ["while instantiating", "Term>::STATIC` failed", "`Accepted` is not implemented"];
 /// Their operands alone are wider than a line.
@@ -177,7 +179,8 @@ fn each_refusal_is_short_and_names_its_operands() {
                 "the error at {place} is {widest} wide"
             );
             let names_operands = gist(error).split(": ").nth(1).is_some_and(|call| call.ends_with(')'));
-            assert!(names_operands || IN_RUSTC_WORDS.contains(&&*case.name), "{place} {}", gist(error));
+            let has_none = case.name == NO_OPERANDS || IN_RUSTC_WORDS.contains(&&*case.name);
+            assert!(names_operands || has_none, "{place} {}", gist(error));
         }
     }
 }

@@ -15,7 +15,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     fn only_leaf(self, layout: Layout<'a>, index: Tree<'a>) -> Checked<Leaf<'a>> {
         let leaves = self.leaves(self.get(layout, index)?);
-        let text = "mode {} has {} leaves, and a range needs one: `coalesce` or `flatten` the tensor";
+        let text = "mode {} has {} leaves, and this needs one: `coalesce` or `flatten` the tensor";
         require(leaves.len().is(1), RankMismatch, text, index.num(), leaves.len())?;
         Ok(leaves.first())
     }

@@ -97,7 +97,7 @@ macro_rules! computing_methods { () => {
         if Verdict::<compute::Converting, (L, ()), crate::layout::StaticSize<L>>::REFUSED {
             keep_out_of_line();
         }
-        if compute::lanes_differ::<T, _, _>(values) {
+        if SameLanes::<_, T>::VERDICT.refuses_those_of(&values.storage) {
             keep_out_of_line();
         }
         watch::all(values, watch::Use::Read, Location::caller());
@@ -107,7 +107,7 @@ macro_rules! computing_methods { () => {
     /// [`convert`](Self::convert) for one element.
     #[inline(always)]
     fn convert_one<T: Format>(&self, value: impl Convertible) -> T::Element {
-        if compute::lane_differs::<T, _>(value) {
+        if SameLanes::<_, T>::VERDICT.refuses(&value) {
             keep_out_of_line();
         }
         compute::converted_one::<T, _>(value)
@@ -181,13 +181,3 @@ pub trait Convertible: Format<Element = Self> + Element {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Format<Element = T> + Element> Convertible for T {}
-
-#[inline(always)]
-pub fn lanes_differ<To: Format, S: Storage<Element: Convertible>, L>(_: &Tensor<S, L>) -> bool {
-    convert::SameLanes::<S::Element, To>::REFUSED
-}
-
-#[inline(always)]
-pub fn lane_differs<To: Format, From: Convertible>(_: From) -> bool {
-    convert::SameLanes::<From, To>::REFUSED
-}

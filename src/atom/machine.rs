@@ -1,6 +1,7 @@
 //! What a kernel asks of the machine that runs it.
 #![allow(unsafe_code)]
 
+use super::arithmetic::convert::SameLanes;
 use super::atomic::{self, Atomic, Combination, Contended, Operation, Target};
 use super::compute::{self, Converted, Convertible};
 use super::{Address, CopyAtom, Format, MmaAtom};

@@ -4,7 +4,7 @@ use super::AnyLayout;
 use super::walk::{LeafCount, each_leaf};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
-use crate::symbolic::{Nat, error, fail, titles};
+use crate::symbolic::{Careful, Nat, apply, error, fail, operations as op, titles};
 
 /// A layout of up to `LEAVES` leaves that turns a 1-D index into an offset or a coordinate with no division.
 ///
@@ -62,11 +62,13 @@ impl<const LEAVES: usize> PreparedLayout<LEAVES> {
     #[must_use]
     #[track_caller]
     pub fn new<L: AnyLayout>(layout: L) -> Self {
+        const { Self::expect_to_hold::<L>() };
         Self::of_layout(layout).unwrap_or_else(|fault| fail::<Prepare, _>(fault, (layout, ())))
     }
 
     /// [`new`](Self::new), but an error in place of a panic.
     pub fn try_new<L: AnyLayout>(layout: L) -> Result<Self, Error> {
+        const { Self::expect_to_hold::<L>() };
         Self::of_layout(layout).map_err(|fault| error::<Prepare, _>(fault, (layout, ())))
     }
 
@@ -76,22 +78,17 @@ impl<const LEAVES: usize> PreparedLayout<LEAVES> {
         Self::of_leaves(leaves).map_err(|fault| error::<Prepare, _>(fault, (.., ())))
     }
 
-    fn of_layout<L: AnyLayout>(layout: L) -> Result<Self, Fault> {
-        const {
-            assert!(
-                L::FORM.is_strided(),
-                "not-representable: PreparedLayout::new: it takes a plain layout of integers"
-            );
-            assert!(
-                <LeafCount<L>>::VALUE <= LEAVES as i64,
-                "rank-mismatch: PreparedLayout::new: the layout has more leaves"
-            );
-        }
-        let mut trouble = None;
-        crate::symbolic::apply::<crate::symbolic::Careful, crate::symbolic::operations::ViewRange, _>(
-            (layout, ()),
-            &mut trouble,
+    const fn expect_to_hold<L: AnyLayout>() {
+        assert!(L::FORM.is_strided(), "not-representable: PreparedLayout::new: it takes a plain layout of integers");
+        assert!(
+            <LeafCount<L>>::VALUE <= LEAVES as i64,
+            "rank-mismatch: PreparedLayout::new: the layout has more leaves"
         );
+    }
+
+    fn of_layout<L: AnyLayout>(layout: L) -> Result<Self, Fault> {
+        let mut trouble = None;
+        apply::<Careful, op::ViewRange, _>((layout, ()), &mut trouble);
         let (mut leaves, mut count) = ([(1, 0); LEAVES], 0);
         each_leaf(layout, |extent, stride| (leaves[count], count) = ((extent, stride), count + 1));
         trouble.map_or_else(|| Self::of_leaves(leaves), Err)

@@ -12,7 +12,7 @@ use crate::layout::{AnyLayout, StaticInt};
 use crate::symbolic::{Careful, Gather, LayoutOf, Lookup, Output, Plan, Verdict, apply, evaluate, fail};
 use crate::symbolic::{keep_out_of_line, number_of, operations as op, settle};
 use crate::term::{ComposedLayout, Int};
-use core::panic::Location;
+use core::{marker::PhantomData, panic::Location};
 
 /// The table, and the mode that its entries index.
 #[derive(Clone, Copy)]
@@ -70,6 +70,21 @@ type Taken<S, L, T, K, const I: usize, const CHECKS: bool> = Tensor<
     ComposedLayout<Gather<Table<T, K, CHECKS>>, Int<0>, Inner<L, K, I>>,
 >;
 
+/// A verdict on a table whose layout the caller has no name for.
+struct Asked<L, K, const I: usize>(bool, PhantomData<(L, K)>);
+
+impl<L: AnyLayout, K: AnyLayout, const I: usize> Asked<L, K, I>
+where
+    Int<I>: StaticInt,
+{
+    const VERDICT: Self = Asked(Verdict::<op::Gathered, (L, (Int<I>, K)), Inner<L, K, I>>::REFUSED, PhantomData);
+
+    #[inline(always)]
+    fn refuses<S>(self, _table: &Tensor<S, K>) -> bool {
+        self.0
+    }
+}
+
 impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     /// The tensor whose index `i` along mode `I` is this one's index `table[i]`. It is read-only, as entries may repeat.
     ///
@@ -96,6 +111,9 @@ impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     where
         Int<I>: StaticInt,
     {
+        if Asked::<L, _, I>::VERDICT.refuses(&table) {
+            keep_out_of_line();
+        }
         self.gathered::<I, true, _, _>(table)
     }
 
@@ -113,6 +131,9 @@ impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     where
         Int<I>: StaticInt,
     {
+        if Asked::<L, _, I>::VERDICT.refuses(&table) {
+            keep_out_of_line();
+        }
         // The emulator and the tests are where a wrong promise should show.
         self.gathered::<I, { !crate::ON_GPU }, _, _>(table)
     }
@@ -126,9 +147,6 @@ impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     where
         Int<I>: StaticInt,
     {
-        if Verdict::<op::Gathered, (L, (Int<I>, K)), Inner<L, K, I>>::REFUSED {
-            keep_out_of_line();
-        }
         let (operands, mut trouble) = ((self.layout, (Int::<I>, K::plain(table.layout))), None);
         let inner: Inner<L, K, I> =
             evaluate::<Careful, op::Gathered, Plan<op::Gathered, Operands<L, K, I>>, _, _>(operands, &mut trouble);

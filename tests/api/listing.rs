@@ -32,7 +32,7 @@ fn public_items(rustdoc: &mut Command, folder: &str) -> BTreeSet<String> {
 /// An item's line without what may change: the sealing traits, and how a result's type is computed.
 fn promised(item: &str) -> Option<String> {
     let replace = |text: &str, pattern: &str, by: &str| Regex::new(pattern).unwrap().replace_all(text, by).into_owned();
-    let hidden = "symbolic|layout|dynamic|analysis::access|tensor::(cast|derive|sides|storage|watch|zip)|atom::(emulator::buffers|machine|number|partition|tiled_[a-z]+)";
+    let hidden = "symbolic|layout|dynamic|analysis::access|kernel::arguments|tensor::(cast|derive|sides|storage|watch|zip)|atom::(arithmetic|atomic|emulator::buffers|machine|number|partition|tiled_[a-z]+)";
     let item = replace(item, &format!(r"cute_algebra::({hidden})(::\w+)+"), "Sealed");
     let item = replace(&item, r"^(pub type [^=]*) = .*Sealed.*", "$1");
     let item = replace(&item, r"cute_algebra::|\b(core|alloc)(::[a-z_]+)*::", "");
@@ -46,6 +46,7 @@ fn promised(item: &str) -> Option<String> {
     let item = replace(&item, r"( \+|:) Sealed\b", "");
     let is_unstable =
         item.contains(" Freeze for ") || item.contains(" UnsafeUnpin for ") || item.contains("calculator::");
+    let is_unstable = is_unstable || item.contains("> Sealed for ");
     // The prelude repeats the members of what it exports.
     let repeated = item.contains("prelude::layout::") || replace(&item, r"prelude::\w+::", "") != item;
     (!repeated && !is_unstable).then_some(item + "\n")

@@ -7,7 +7,8 @@ use super::instructions::{
 };
 use crate::atom::{E2M1x2, E4M3, E5M2, I4x2, U4x2};
 use crate::symbolic::{Nat, unroll};
-use crate::tensor::Element;
+use crate::tensor::{Element, Storage};
+use core::marker::PhantomData;
 
 /// What [`Machine::convert`](crate::atom::Machine::convert) takes and gives. It is sealed.
 ///
@@ -236,11 +237,22 @@ pub unsafe fn all<From: Format, To: Format, Count: Nat>(from: *const From::Eleme
 }
 
 /// It fails the build at the caller's line unless both have pairs or neither has.
-pub struct SameLanes<From, To>(From, To);
+pub struct SameLanes<From, To>(bool, PhantomData<(From, To)>);
 
 impl<From: Format, To: Format> SameLanes<From, To> {
-    pub const REFUSED: bool = {
+    pub const VERDICT: Self = {
         assert!(From::LANES == To::LANES, "size-mismatch: convert: a pair converts only to a pair, such as `[f16; 2]`");
-        false
+        SameLanes(false, PhantomData)
     };
+
+    /// The operand gives `From`, which the caller has no name for.
+    #[inline(always)]
+    pub fn refuses(self, _: &From) -> bool {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn refuses_those_of(self, _: &impl Storage<Element = From>) -> bool {
+        self.0
+    }
 }

@@ -76,6 +76,7 @@ impl Float {
     }
 
     /// The code of the lesser or the greater. It passes over a NaN, and -0 is less than 0.
+    #[cfg(feature = "half")]
     #[inline]
     pub fn pick(self, [a, b]: [u32; 2], is_greater: bool) -> u32 {
         let (a, b) = (self.widen(a), self.widen(b));
