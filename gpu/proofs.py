@@ -136,7 +136,9 @@ def binding(claim: Claim) -> Json:
 def report(ptx: str, claim: Claim) -> Json:
     entry = entry_of(ptx, claim.entry)
     if claim.entry == "copy":
-        ptx = ptx.replace(entry, re.sub(r"and\.b64\s+(%rd\d+), %rd\d+, 1[25];", rf"mov.b64 \1, {claim.low_bits};", entry))
+        ptx = ptx.replace(
+            entry, re.sub(r"and\.b64\s+(%rd\d+), %rd\d+, 1[25];", rf"mov.b64 \1, {claim.low_bits};", entry)
+        )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         parameters = ", ".join("ab"[: len(claim.matrices) - 1])
@@ -169,7 +171,9 @@ def has_other_values(found: Json) -> bool:
         found["result"] == "equivalence_not_proven"
         and [diagnostic["code"] for diagnostic in found["diagnostics"]] == ["not_proven"]
         and compared["definedness"]["status"] == "proved"
-        and compared["equivalent_families"] < compared["finished_families"] == compared["definedness"]["proved_families"]
+        and compared["equivalent_families"]
+        < compared["finished_families"]
+        == compared["definedness"]["proved_families"]
     )
 
 

@@ -5,7 +5,12 @@ use cute_algebra::{atom::*, integer, prelude::*};
 use fastrand::Rng;
 
 fn in_one_thread(body: impl Fn(&EmulatedThread) + Sync) {
-    Emulator::new(32).launch((), |machine, ()| (machine.thread() == 0).then(|| body(machine)).unwrap_or(())).unwrap();
+    let outcome = Emulator::new(32).launch((), |machine, ()| {
+        if machine.thread() == 0 {
+            body(machine);
+        }
+    });
+    assert_eq!(outcome, Ok(()));
 }
 
 #[test]

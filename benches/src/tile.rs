@@ -80,8 +80,10 @@ pub fn on_full_tiles(body: Body, by_hand: bool, (rows, cols): (usize, usize), so
 /// A column-major matrix that its tiles divide.
 type Whole<'a> = ViewMut<'a, f32, layout_type!((Multiple<8, i64>, Multiple<4, i64>))>;
 
+type ByHand = unsafe fn(&mut (*mut f32, usize, usize));
+
 /// Each walk over all the tiles of such a matrix, through tensors and through pointers.
-pub static WALKS: (fn(&mut Whole), unsafe fn(&mut (*mut f32, usize, usize))) = (by_layout_walk, by_hand_walk);
+pub static WALKS: (fn(&mut Whole), ByHand) = (by_layout_walk, by_hand_walk);
 
 // SAFETY: the prefix makes this name unique.
 #[unsafe(no_mangle)]

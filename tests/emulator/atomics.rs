@@ -37,7 +37,8 @@ fn split_k_needs_an_atomic_add() {
 
 #[test]
 fn an_atomic_access_races_with_a_plain_one() {
-    let plain: [(_, fn(Cells<i32>)); 2] =
+    type Access = fn(Cells<i32>);
+    let plain: [(_, Access); 2] =
         [("flags.read", |flags| _ = flags.read(0)), ("flags.write", |mut flags| flags.write(0, 1))];
     for (word, access) in plain {
         is_reported(&[Race], &["fetch_add", word], |seed, is_wrong| {

@@ -54,7 +54,7 @@ fn ragged_tiles_of_a_gather_are_masked_and_copied() {
 #[test]
 fn an_entry_out_of_range_panics_only_when_it_is_used() {
     let data = counting(12);
-    for wrong in [4, -1, -1 << 40, 1 << 32] {
+    for wrong in [4_i64, -1, -1 << 40, 1 << 32] {
         let table = [3, wrong];
         let rows = View::new(&data, Layout::row_major(shape!(4, 3))).gather::<0>(View::new(&table, layout!(2)));
         assert_eq!(rows[(0, 1)], 10);

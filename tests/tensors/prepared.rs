@@ -46,7 +46,7 @@ fn what_does_not_fit_is_refused() {
         assert_eq!(kind(&leaves), Some(ErrorKind::Overflow), "{leaves:?}");
     }
     assert_eq!((kind(&[(2, 1); 3]), kind(&[(2, 1 << 30), (2, -1 << 30)])), (Some(ErrorKind::RankMismatch), None));
-    assert!(PreparedLayout::<1>::try_new(layout!(-1 : 1)).is_err());
+    assert!(PreparedLayout::<1>::try_new(Layout::row_major(1_i64 << 31)).is_err());
     let prepared = PreparedLayout::<1>::new(layout!(6));
     assert!([-1, 6].into_iter().all(|index| std::panic::catch_unwind(|| prepared.offset(index)).is_err()));
 }

@@ -50,7 +50,10 @@ pub trait Vector: Copy {
 macro_rules! opaque {
     ($class:ident, $value:expr) => {{
         let bytes;
-        asm!("/* {} */", inlateout($class) $value => bytes, options(pure, nomem, nostack, preserves_flags));
+        #[allow(asm_sub_register, reason = "only a comment names the register")]
+        {
+            asm!("/* {} */", inlateout($class) $value => bytes, options(pure, nomem, nostack, preserves_flags));
+        }
         bytes
     }};
 }
