@@ -104,7 +104,8 @@ def launch(claim: Claim, entry: str) -> Json:
         },
         "declarations": [{"parameter": name, "type": "pointer", "space": "global"} for name in names[:pointers]],
         "arguments": [
-            {"parameter": name, "type": "u32", "value": value} for name, value in zip(names[pointers:], claim.integers)
+            {"parameter": name, "type": "u32", "value": value}
+            for name, value in zip(names[pointers:], claim.integers, strict=True)
         ],
     }
 
@@ -119,10 +120,12 @@ def binding(claim: Claim) -> Json:
         placed = {f"{side}_offset": 0 for side in sides} | {f"{side}_strides_bytes": strides for side in sides}
         return {"shape": [matrix.rows, matrix.cols], "element_bytes": matrix.size} | placed
 
-    layouts = {"layouts": {at: described(matrix, "source", "target") for at, matrix in zip(memory, inputs)}}
+    layouts = {
+        "layouts": {at: described(matrix, "source", "target") for at, matrix in zip(memory, inputs, strict=False)}
+    }
     arguments = [
         {"name": name, "allocation": at, "dtype": f"float{8 * matrix.size}"}
-        for name, at, matrix in zip("ab", memory, inputs)
+        for name, at, matrix in zip("ab", memory, inputs, strict=False)
     ]
     outputs = {"kind": "dense_tensor", "left_allocation": memory[-1], "right_allocation": memory[-1]}
     return {
