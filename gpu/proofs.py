@@ -88,7 +88,7 @@ PLANTED = [
 
 
 def entry_of(ptx: str, name: str) -> str:
-    return re.findall(rf"(?ms)^\.visible \.entry {name}\(.*?^}}$", ptx)[0]
+    return str(re.findall(rf"(?ms)^\.visible \.entry {name}\(.*?^}}$", ptx)[0])
 
 
 def launch(claim: Claim, entry: str) -> Json:
@@ -154,7 +154,9 @@ def report(ptx: str, claim: Claim) -> Json:
         for file, text in files.items():
             (folder / file).write_text(text)
         reference = folder / "reference.py" if claim.reference else None
-        return verify(folder / "kernel.ptx", input=folder / "input.json", reference=reference, timeout_seconds=900)
+        return dict(
+            verify(folder / "kernel.ptx", input=folder / "input.json", reference=reference, timeout_seconds=900)
+        )
 
 
 def prove(ptx: str, claim: Claim) -> bool:

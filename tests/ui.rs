@@ -119,6 +119,7 @@ fn each_case_fails_with_our_message_at_its_line() {
 }
 
 #[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn an_editor_marks_each_refused_layout_with_its_kind() {
     let cases: Vec<_> = Case::all().into_iter().filter(|case| case.source.contains("unreachable_code")).collect();
     let sources: Vec<_> = cases.iter().map(|case| Case::with_warnings(&case.source)).collect();
@@ -142,6 +143,7 @@ fn an_editor_marks_each_refused_layout_with_its_kind() {
 }
 
 #[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn each_twin_runs_and_has_no_warning() {
     let twins: Vec<_> = Case::all().iter().map(Case::twin).collect();
     let scratch = Scratch::new("twin", &twins);

@@ -36,6 +36,7 @@ fn operands(random: &mut Random) -> (&'static str, Vec<String>) {
 }
 
 #[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn typed_results_match_the_engine() {
     let (mut expressions, mut wanted) = (Vec::new(), Vec::new());
     for seed in (0..CASES).step_by(crate::sampling()) {

@@ -43,6 +43,7 @@ fn typed_rows() {
 }
 
 #[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn typed_rows_of_atoms() {
     let rows: Vec<_> = rows::all().into_iter().filter(|row| row.file == "atoms").step_by(sampling()).collect();
     let calls: Vec<_> = rows.iter().map(|row| format!("show({})", typed_atoms::call(&row.expression))).collect();
