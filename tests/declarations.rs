@@ -32,6 +32,7 @@ const MISTAKES: [(&str, &str, &str); 11] = [
 ];
 
 #[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn each_mistake_names_its_cure() {
     let wrong = MISTAKES.iter().map(|(old, new, _)| RIGHT.replace(old, new));
     let programs: Vec<_> = wrong.chain([RIGHT.into()]).collect();

@@ -31,6 +31,7 @@ fn run_time_rows() {
 }
 
 #[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn typed_rows() {
     let rows = rows::all()
         .into_iter()
