@@ -5,33 +5,39 @@
 use benches::outside::{self, LIBRARY, RELEASE};
 use cute_algebra::DynLayout;
 use std::path::{Path, PathBuf};
-use std::{fs, process::Command};
+use std::{fs, process::Command, thread};
 
 const CASES: usize = 100;
 const ROUNDS: usize = 3;
 
-fn cpu_seconds(command: &mut Command) -> f64 {
-    outside::cpu_seconds(&scratch(), command).0
+fn scratch() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-times/current")
 }
 
-fn scratch() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-time")
+fn build_in(folder: &Path, program: &str, profile: &str) -> f64 {
+    fs::write(folder.join("src/main.rs"), program).unwrap();
+    outside::cpu_seconds(
+        folder,
+        Command::new(env!("CARGO")).args(["build", "--quiet", "--jobs=1", "--profile", profile]),
+    )
+    .0
 }
 
 fn build(program: &str, profile: &str) -> f64 {
-    fs::write(scratch().join("src/main.rs"), program).unwrap();
-    cpu_seconds(Command::new(env!("CARGO")).args(["build", "--quiet", "--profile", profile]))
+    build_in(&scratch(), program, profile)
 }
 
 fn build_peer(functions: &[String], tools: &str) -> f64 {
     let source = format!("#include <cute/layout.hpp>\nusing namespace cute;\n{}", functions.join("\n"));
     fs::write(scratch().join("peer.cpp"), source).unwrap();
     let includes = ["include", "targets/x86_64-linux/include", "targets/x86_64-linux/include/cccl"];
-    cpu_seconds(
+    outside::cpu_seconds(
+        &scratch(),
         Command::new("g++")
             .args(["-std=c++17", "-O2", "-c", "peer.cpp"])
             .args(includes.map(|path| format!("-isystem{tools}/{path}"))),
     )
+    .0
 }
 
 /// A program that keeps each body as a function of four integers.
@@ -76,16 +82,18 @@ fn least(measure: impl Fn() -> f64) -> f64 {
     (0..ROUNDS).map(|_| measure()).fold(f64::INFINITY, f64::min)
 }
 
-fn depend_on(library: &str) {
+fn depend_on(folder: &Path, library: &Path) {
+    fs::create_dir_all(folder.join("src/kernels")).unwrap();
     let manifest = format!(
-        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\nexclude = [\"released\"]\n\
+        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n\
          [profile.dev]\nincremental = false\n[dependencies]\ncute-algebra.path = {library:?}\n"
     );
-    fs::write(scratch().join("Cargo.toml"), manifest).unwrap();
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    fs::write(folder.join("src/kernels/gemm.rs"), include_str!("../../examples/kernels/gemm.rs")).unwrap();
 }
 
 fn main() {
-    fs::create_dir_all(scratch().join("src/kernels")).unwrap();
+    depend_on(&scratch(), LIBRARY.as_ref());
     let left_out = |half: &str| std::env::args().any(|argument| argument == half);
     if !left_out("layouts") {
         against_the_release();
@@ -96,22 +104,24 @@ fn main() {
 }
 
 fn against_the_release() {
-    outside::unpack_release(&scratch());
-    fs::write(scratch().join("src/kernels/gemm.rs"), include_str!("../../examples/kernels/gemm.rs")).unwrap();
+    let folders = [scratch(), scratch().with_file_name("former")];
+    depend_on(&folders[1], &outside::unpack_release(scratch().parent().unwrap()));
     let compose = |[a, b]: &[DynLayout; 2]| format!("layout!({a}).composition(layout!({b})).at(i)");
     let divide = |case| format!("layout!((m, n) : (d, 1)).zipped_divide(shape!({}, 4)).at(i)", 8 * (case + 1));
     let layouts = program(&compositions().iter().map(compose).take(50).chain((0..50).map(divide)).collect::<Vec<_>>());
     let programs = [include_str!("../../examples/gemm.rs"), include_str!("../../examples/many_tiles.rs"), &layouts];
     for profile in ["dev", "release"] {
-        // The two take turns, so that a slow minute of the machine hits both.
         let mut best = [[f64::INFINITY; 2]; 4];
         for _ in 0..ROUNDS {
-            for (side, library) in [LIBRARY, "released"].into_iter().enumerate() {
-                depend_on(library);
-                fs::remove_dir_all(scratch().join("target")).ok();
-                for (times, program) in best.iter_mut().zip(["fn main() {}"].into_iter().chain(programs)) {
-                    times[side] = times[side].min(build(program, profile));
-                }
+            folders.iter().for_each(|folder| _ = fs::remove_dir_all(folder.join("target")));
+            for (times, program) in best.iter_mut().zip(["fn main() {}"].into_iter().chain(programs)) {
+                // The two build at once, so that a slow second of the machine hits both.
+                let seconds = thread::scope(|scope| {
+                    let builds =
+                        folders.each_ref().map(|folder| scope.spawn(move || build_in(folder, program, profile)));
+                    builds.map(|build| build.join().unwrap())
+                });
+                *times = [0, 1].map(|side| times[side].min(seconds[side]));
             }
         }
         for (name, [ours, theirs]) in ["the crate from cold", "gemm", "many_tiles", "layouts"].into_iter().zip(best) {
@@ -124,7 +134,6 @@ fn against_cpp() {
     let tools = Command::new(format!("{LIBRARY}/gpu/install-tools")).output().unwrap();
     assert!(tools.status.success(), "{}", String::from_utf8_lossy(&tools.stderr));
     let tools = String::from_utf8(tools.stdout).unwrap();
-    depend_on(LIBRARY);
     for profile in ["dev", "release"] {
         build("fn main() {}", profile);
     }
