@@ -103,6 +103,7 @@ fn gist(error: &str) -> &str {
 }
 
 #[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn each_case_fails_with_our_message_at_its_line() {
     let cases = Case::all();
     let sources: Vec<_> = cases.iter().map(|case| case.source.clone()).collect();
