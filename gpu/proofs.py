@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from sentryward import verify
+from wgmma import without_wgmma
 
 Json = dict[str, Any]
 
@@ -41,6 +42,8 @@ class Claim:
     reference: str | None
     # The prover cannot follow a test of a pointer's low bits, so a claim says what they are.
     low_bits: int = 0
+    # The rows in the box of each input, if those are tensor maps. A row is 128 swizzled bytes.
+    boxes: tuple[int, ...] = ()
 
 
 def blocks(tile: int, rows: int, cols: int) -> tuple[int, int]:
@@ -66,6 +69,11 @@ def hgemm(m: int, n: int, k: int) -> Claim:
     return Claim("hgemm", matrices, [m, n, k], blocks(128, m, n), 128, 98304, "a.float() @ b.float().T")
 
 
+def wgemm(m: int, n: int, k: int) -> Claim:
+    grid = ceil(m / 128), ceil(n / 256)
+    return replace(hgemm(m, n, k), entry="wgemm", grid=grid, threads=384, shared_bytes=196672, boxes=(128, 256))
+
+
 def attention(length: int) -> Claim:
     return Claim("attention", [Matrix(length, 64, 2)] * 4, [length, 1], blocks(64, length, 1), 128, 24576, None)
 
@@ -74,9 +82,9 @@ def attention(length: int) -> Claim:
 CLAIMS = [
     *(copy(67, 68, 0), copy(64, 64, 4), transpose(33, 70), gemm(131, 3, 9), gemm(2, 130, 17)),
     *(hgemm(128, 128, 8), hgemm(131, 5, 40), hgemm(3, 133, 8), hgemm(3, 5, 264), attention(131)),
-    *(hgemm(3, 5, 16), attention(67)),
+    *(hgemm(3, 5, 16), attention(67), wgemm(9, 11, 64)),
 ]
-RACE, WRONG_VALUE = "a dropped barrier", "a wrong index"
+RACE, WRONG_VALUE, WRONG_DESCRIPTOR = "a dropped barrier", "a wrong index", "a wrong descriptor"
 # Each is a name, a claim, and a change to the first match in that entry's PTX.
 PLANTED = [
     (WRONG_VALUE, transpose(33, 70), r"(xor\.b32\s+(%r\d+),[^;]*;)", r"\1 xor.b32 \2, \2, 1;"),
@@ -84,6 +92,8 @@ PLANTED = [
     (WRONG_VALUE, hgemm(3, 5, 16), r"(ldmatrix[^;]*\[(%r\d+)\];)", r"xor.b32 \2, \2, 16; \1"),
     (RACE, hgemm(3, 5, 16), r"bar\.sync[^;]*;", ""),
     (RACE, attention(67), r"bar\.sync[^;]*;", ""),
+    # The high word of all descriptors, with blocks of eight rows 2048 bytes apart in place of 1024.
+    (WRONG_DESCRIPTOR, wgemm(9, 11, 64), r"\b1073741888\b", "1073741952"),
 ]
 
 
@@ -94,6 +104,15 @@ def entry_of(ptx: str, name: str) -> str:
 def launch(claim: Claim, entry: str) -> Json:
     names = re.findall(rf"\b{claim.entry}_param_\d+", entry[: entry.index(")")])
     pointers = len(claim.matrices)
+    declarations: list[Json] = [{"parameter": name, "type": "pointer", "space": "global"} for name in names[:pointers]]
+    maps = []
+    if claim.boxes:
+        declarations[-1]["object"] = "c"
+    for index, (name, matrix, rows) in enumerate(zip("ab", claim.matrices, claim.boxes, strict=False)):
+        declarations[index] = {"parameter": index, "type": "tensor_map", "object": name}
+        shapes = {"global_shape": [matrix.cols, matrix.rows], "global_strides_bytes": [2 * matrix.cols]}
+        box = {"box_shape": [64, rows], "element_strides": [1, 1], "swizzle": "128B", "interleave": "none"}
+        maps.append({"parameter": index, "object": name, "element_type": "f16", "rank": 2, "oob_fill": "zero"} | shapes | box)
     return {
         "schema": "spverify.kernel-input/v1",
         "entry": claim.entry,
@@ -102,7 +121,8 @@ def launch(claim: Claim, entry: str) -> Json:
             "block_dim": [claim.threads, 1, 1],
             "dynamic_shared_bytes": claim.shared_bytes,
         },
-        "declarations": [{"parameter": name, "type": "pointer", "space": "global"} for name in names[:pointers]],
+        "declarations": declarations,
+        "tma_descriptors": maps,
         "arguments": [
             {"parameter": name, "type": "u32", "value": value}
             for name, value in zip(names[pointers:], claim.integers, strict=True)
@@ -114,6 +134,8 @@ def binding(claim: Claim) -> Json:
     """Says which memory holds each of the reference's tensors."""
     *inputs, output = claim.matrices
     memory = [f"6:global12:input.arg{index}.0" for index in range(len(claim.matrices))]
+    if claim.boxes:
+        memory = [f"6:global1:{name}" for name in "abc"]
 
     def described(matrix: Matrix, *sides: str) -> Json:
         strides = [matrix.size * matrix.cols, matrix.size]
@@ -138,6 +160,8 @@ def binding(claim: Claim) -> Json:
 
 def report(ptx: str, claim: Claim) -> Json:
     entry = entry_of(ptx, claim.entry)
+    if claim.boxes:
+        ptx = ptx[: ptx.index(".visible .entry")] + without_wgmma(entry)
     if claim.entry == "copy":
         ptx = ptx.replace(
             entry, re.sub(r"and\.b64\s+(%rd\d+), %rd\d+, 1[25];", rf"mov.b64 \1, {claim.low_bits};", entry)
@@ -199,11 +223,14 @@ def read(path: Path) -> str:
     return re.sub(r"\b(st\.global[\w.:]*)\.b32", r"\1.f32", ptx)
 
 
-def check(ptx: str, only: list[str]) -> bool:
+def check(portable: Path, for_hopper: Path, only: list[str]) -> bool:
+    def ptx(claim: Claim) -> str:
+        return read(for_hopper if claim.boxes else portable)
+
     entries = only or [claim.entry for claim in CLAIMS]
     with ThreadPoolExecutor(2) as pool:
-        checks = [pool.submit(prove, ptx, claim) for claim in CLAIMS if claim.entry in entries]
-        checks += [pool.submit(refute, ptx, *planted) for planted in PLANTED if planted[1].entry in entries]
+        checks = [pool.submit(prove, ptx(claim), claim) for claim in CLAIMS if claim.entry in entries]
+        checks += [pool.submit(refute, ptx(bug[1]), *bug) for bug in PLANTED if bug[1].entry in entries]
     return bool(checks) and all(check.result() for check in checks)
 
 
@@ -222,5 +249,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if options.races:
         print(races(read(options.ptx), options.races))
-    elif not check(read(options.ptx), options.entries):
+    elif not check(options.ptx, Path("target/gpu/sm_90a/kernels.ptx"), options.entries):
         raise SystemExit(1)

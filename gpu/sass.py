@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tools import cuda
 
-MMA = r"\b[HID]MMA\b"
+MMA = r"\b[HIDQ]G?MMA\b"
 
 
 @dataclass

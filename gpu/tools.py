@@ -30,9 +30,10 @@ def rust_source() -> dict[str, str]:
 
 
 def build_ptx(sm: str, features: str = "default", name: str = "kernels", crate: str = "gpu") -> Path:
+    """`sm_90a` is built as `sm_90`, whose file then has only the kernels that later GPUs run too."""
     run(
         *("cargo", "run", "--quiet", "--package", "cute-algebra-build", "--example", "ptx"),
-        *("--target-dir", "target/gpu/host", "--", crate, "target/gpu", sm.removeprefix("sm_"), name),
+        *("--target-dir", "target/gpu/host", "--", crate, "target/gpu", sm.strip("sm_a"), name),
         *features.split(),
         **rust_source(),
     )
@@ -40,13 +41,17 @@ def build_ptx(sm: str, features: str = "default", name: str = "kernels", crate: 
 
 
 def assemble(sm: str, ptx: Path) -> Path:
-    cuda("ptxas", f"-arch={sm}", ptx, "-o", ptx.with_suffix(".cubin"))
+    """It fails where ptxas has to serialise wgmmas or to ignore `setmaxnreg`, which it only mentions, as C75 and a number."""
+    command = (prefix() / "bin/ptxas", "-v", f"-arch={sm}", ptx, "-o", ptx.with_suffix(".cubin"))
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0 or "C75" in done.stderr:
+        raise SystemExit(done.stderr)
     return ptx.with_suffix(".cubin")
 
 
 def build_peer(sm: str, name: str = "kernels") -> Path:
     ptx = ROOT / f"target/gpu/{sm}/{name}-cpp.ptx"
     ptx.parent.mkdir(parents=True, exist_ok=True)
-    flags = ("-std=c++17", "-O3", f"-arch={sm}", "--expt-relaxed-constexpr", f"-I{prefix()}/include")
+    flags = ("-std=c++17", "-O3", f"-arch={sm.replace('sm', 'compute')}", "--expt-relaxed-constexpr", f"-I{prefix()}/include")
     cuda("nvcc", *flags, "-ptx", f"gpu/peer/{name}.cu", "-o", ptx)
     return ptx

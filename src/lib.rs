@@ -17,10 +17,13 @@
 //! |---|---|
 //! | make a layout | [`layout!`], [`Layout`], [`ComposedLayout`], [`Swizzle`] |
 //! | say that a dynamic integer has a divisor | [`Multiple`] |
+//! | divide by dynamic extents many times | [`PreparedLayout`] |
 //! | find an operation and its law | [`AnyLayout`] |
 //! | compute with shapes and static integers | [`tuple`](mod@tuple), [`integer`] |
 //! | read and write memory | [`tensor`] |
 //! | feed tensor cores | [`atom`] |
+//! | declare a kernel | [`kernel!`] |
+//! | use Hopper's wgmma and TMA | `sm90`, with the feature of that name |
 //! | name a type | [`layout_type!`], [`result`] |
 //! | work with a rank that is known only at run time, or with text | `DynLayout`, `tsl` |
 //! | examine a layout | `Picture`, `analysis` |
@@ -59,6 +62,8 @@ mod notation;
 mod picture;
 #[cfg(feature = "serde")]
 mod serde;
+#[cfg(feature = "sm90")]
+pub mod sm90;
 mod symbolic;
 pub mod tensor;
 mod term;
@@ -108,12 +113,16 @@ pub mod prelude {
 /// What the macros expand to. It is no part of the API.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(not(feature = "sm90"))]
+    pub use crate::atom::Machine as AnyMachine;
     pub use crate::kernel::arguments::*;
     #[cfg(feature = "std")]
-    pub use crate::kernel::call::{Parameter, ParameterKind, Plan, Read, Span, Write};
+    pub use crate::kernel::call::{MapFields, Parameter, ParameterKind, Plan, Read, Span, Write};
     #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
     pub use crate::kernel::entry::enter;
     pub use crate::layout::macros::*;
+    #[cfg(feature = "sm90")]
+    pub use crate::{atom::hopper::fields::*, kernel::tensor_maps::*, sm90::Hopper as AnyMachine};
     #[cfg(feature = "__calculator")]
     pub use crate::{calculator::*, dynamic::MAX_TEXT, dynamic::marked::*};
 }

@@ -18,13 +18,13 @@ const OURS: &str = "evaluation panicked: ";
 const MOST_LINES: usize = 30;
 const WIDEST_LINE: usize = 400;
 /// These errors come from the type checker, not from the algebra.
-const IN_RUSTC_WORDS: [&str; 4] = ["type_check.rs", "element_type.rs", "literal.rs", "borrow.rs"];
+const IN_RUSTC_WORDS: [&str; 5] = ["in_flight.rs", "type_check.rs", "element_type.rs", "literal.rs", "borrow.rs"];
 /// What these refuse is no layout, so they have no operands to print.
 const NO_OPERANDS: &str = "numbers.rs";
 /// In these lines the compiler spells out types that the user passed, and nothing of ours can shorten them.
 const CALLERS_TYPES: [&str; 3] = ["while instantiating", "Term>::STATIC` failed", "`Accepted` is not implemented"];
 /// Their operands alone are wider than a line.
-const HUGE_OPERANDS: [&str; 3] = ["atoms.rs", "limits.rs", "own_atoms.rs"];
+const HUGE_OPERANDS: [&str; 4] = ["hopper.rs", "atoms.rs", "limits.rs", "own_atoms.rs"];
 
 /// The compiler whose words the `.stderr` files hold.
 const RECORDED_WITH: &str = "rustc 1.95.";

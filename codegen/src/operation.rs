@@ -30,6 +30,8 @@ pub struct Operation {
     pub public: bool,
     /// Whether its typed face is in the module `tuple`.
     pub on_tuples: bool,
+    /// The attribute that ties it to a feature, if any.
+    pub gate: &'static str,
     pub docs: Vec<String>,
     pub parameters: Vec<(String, Role)>,
     pub result: Role,
@@ -108,7 +110,8 @@ impl Operation {
         let name = signature.ident.to_string();
         let title = alias.unwrap_or_else(|| name.clone());
         let on_tuples = file.ends_with("/tuple.rs");
-        Ok(Some(Operation { name, title, public, on_tuples, docs, parameters, result: role(result)?, checked }))
+        let gate = crate::gate_of(function);
+        Ok(Some(Operation { name, title, public, on_tuples, gate, docs, parameters, result: role(result)?, checked }))
     }
 
     /// The name of the marker type.

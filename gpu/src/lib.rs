@@ -21,3 +21,7 @@ pub mod qgemm;
 pub mod rmsnorm;
 #[cfg(feature = "plain")]
 pub mod transpose;
+#[cfg(feature = "wattention")]
+pub mod wattention;
+#[cfg(feature = "wgemm")]
+pub mod wgemm;

@@ -6,7 +6,7 @@ use kernels::atoms::cases;
 
 #[test]
 fn each_atom_moves_or_multiplies_as_its_layouts_say() {
-    assert_eq!(cases::all().count(), 42 + 12 + 7);
+    assert_eq!(cases::all().count(), 42 + 12 + 7 + if cfg!(feature = "hopper-atoms") { 32 + 5 } else { 0 });
     for case in cases::all() {
         let problem = (case.problem)();
         let mut found = vec![0; problem.expected.len()];

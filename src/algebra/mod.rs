@@ -8,7 +8,8 @@
 //!
 //! A `pub fn` is a public operation: its documentation and its signature become the typed method, the `try_` twin, the
 //! type alias and the run-time method. A `pub(crate) fn` with a `doc(alias)` is an operation for the crate's own use,
-//! and the alias is its name in messages. The operations of `tuple.rs` make up a public module of their own.
+//! and the alias is its name in messages. The operations of `tuple.rs` make up a public module of their own. Those of the files
+//! `sm90_*.rs` exist only with that feature.
 #![allow(clippy::collapsible_else_if, clippy::wrong_self_convention)]
 
 mod arrange;
@@ -30,6 +31,10 @@ mod product;
 mod recast;
 mod shape;
 mod shares;
+#[cfg(feature = "sm90")]
+mod sm90_descriptor;
+#[cfg(feature = "sm90")]
+mod sm90_tensor_map;
 mod stride;
 mod swizzle;
 mod traversal;

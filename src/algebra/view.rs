@@ -367,7 +367,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(YES)
     }
 
-    fn is_all_static(self, part: Tree<'a>) -> bool {
+    pub(super) fn is_all_static(self, part: Tree<'a>) -> bool {
         if part.is_composed() {
             let offset = part.offset().num().is_static();
             return offset && self.is_all_static(part.outer()) && self.is_all_static(part.inner());

@@ -70,6 +70,8 @@ mod device;
 #[cfg(feature = "std")]
 mod emulator;
 mod factor;
+#[cfg(feature = "sm90")]
+pub(crate) mod hopper;
 mod lanes;
 mod machine;
 mod mma;
@@ -80,7 +82,7 @@ mod partition;
 mod registers;
 pub mod result;
 mod tiled_copy;
-mod tiled_mma;
+pub(crate) mod tiled_mma;
 
 pub use arithmetic::convert::{Format, Tf32};
 pub use atomic::{Atomic, Contended};

@@ -34,7 +34,7 @@ pub type SharesC<Atom, W, P> = Shares<Atom, <Atom as MmaAtom>::LayoutC, (W, P), 
 pub type FragmentLayout<S, Shares> = LayoutOf<Output<op::MmaFragment, (S, Shares)>>;
 
 /// Asking for the static size of each shares' layout refuses a dynamic arrangement too.
-type Proof<Mma> = (SizeOf<<Mma as MmaRepr>::OfA>, SizeOf<<Mma as MmaRepr>::OfB>, SizeOf<<Mma as MmaRepr>::OfC>);
+pub type Proof<Mma> = (SizeOf<<Mma as MmaRepr>::OfA>, SizeOf<<Mma as MmaRepr>::OfB>, SizeOf<<Mma as MmaRepr>::OfC>);
 type SizeOf<Shares> = (Shares, Output<op::CheckStatic, (Shares, ())>);
 
 titles! {
@@ -115,7 +115,7 @@ impl<Atom: MmaAtom, A: Spelling, B: Spelling, C: Spelling> fmt::Debug for TiledM
 
 /// The one value of a static term. Unlike `Term::STATIC`, it adds no second error to a refusal.
 #[inline(always)]
-pub(super) fn unit<T: Repr>() -> T {
+pub(crate) fn unit<T: Repr>() -> T {
     T::scatter(&[], 0).0
 }
 
@@ -125,7 +125,7 @@ pub(super) fn shares_of<Shares: Repr>() -> ThreadValue<TileOf<Shares>, LayoutIn<
 }
 
 macro_rules! for_matrix {
-    ($matrix:literal $Of:ident $layout:ident $Layout:ident, $partition:ident $try_partition:ident $Partition:ident, $fragment:ident $Fragment:ident) => {
+    ($matrix:literal $Of:ident $layout:ident $Layout:ident, $partition:ident $try_partition:ident $Partition:ident $(, $fragment:ident $Fragment:ident)?) => {
         #[doc = concat!("Which thread has which element of a tile of ", $matrix, ". A [`TiledCopy`](super::TiledCopy) made of it fits this MMA.")]
         #[inline(always)]
         fn $layout(self) -> result::$Layout<Self> {
@@ -141,7 +141,7 @@ macro_rules! for_matrix {
             }
         }
 
-        #[doc = concat!("Registers, set to zero, for a thread's part of ", $matrix, " of this static shape.")]
+        $(#[doc = concat!("Registers, set to zero, for a thread's part of ", $matrix, " of this static shape.")]
         #[inline(always)]
         fn $fragment<S: Shape>(self, shape: S) -> result::$Fragment<Self, S> {
             if Verdict::<$Fragment, (S, (TileOf<Self::$Of>,)), Output<op::FragmentLength, (FragmentLayout<S, Self::$Of>, ())>>::REFUSED {
@@ -149,9 +149,12 @@ macro_rules! for_matrix {
             }
             let _ = shape;
             registers::fragment()
-        }
+        })?
     };
 }
+
+#[cfg(feature = "sm90")]
+pub(super) use for_matrix;
 
 #[rustfmt::skip]
 macro_rules! methods { () => {

@@ -123,7 +123,7 @@ pub fn all_names() -> &'static BTreeSet<&'static str> {
 }
 
 pub fn is_known(name: &str) -> bool {
-    all_names().contains(name.strip_prefix("try_").unwrap_or(name))
+    all_names().contains(name.strip_prefix("try_").unwrap_or(name)) || functions::wgmma_named(name).is_some()
 }
 
 /// Whether the first argument is a tensor's memory, which the calculator has no need of.

@@ -901,4 +901,12 @@ pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("with_standing_mode", 3, op::WithStandingMode::ENTRY),
     ("check_same_shape", 2, op::CheckSameShape::ENTRY),
     ("blank_strides", 3, op::BlankStrides::ENTRY),
+    ("tile_descriptor", 2, op::TileDescriptor::ENTRY),
+    ("factor_descriptors", 3, op::FactorDescriptors::ENTRY),
+    ("check_factors", 2, op::CheckFactors::ENTRY),
+    ("map_fields", 3, op::MapFields::ENTRY),
+    ("map_coordinates", 3, op::MapCoordinates::ENTRY),
+    ("tile_boxes", 3, op::TileBoxes::ENTRY),
+    ("check_same_tile", 3, op::CheckSameTile::ENTRY),
+    ("tile_corner", 3, op::TileCorner::ENTRY),
 ];

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::atom::Machine;
+use crate::form::{Form, Kind};
 use crate::layout::{AnyLayout, Term};
 use crate::symbolic::{Repr, Trusting, apply, numbers_of, operations as op};
 use crate::tensor::{Element, SharedMemory};
@@ -97,11 +98,21 @@ pub unsafe fn assume_aligned<T>(pointer: *const T, alignment: usize) {
     unsafe { core::hint::assert_unchecked(pointer.addr() & (alignment - 1) == 0) }
 }
 
+/// A tensor with a swizzle that Hopper's hardware has starts where that swizzle's pattern does.
+const fn alignment<T, L: AnyLayout>() -> usize {
+    let [Form::Node(Kind::Swizzle, [Form::Static(bits @ 1..=3), Form::Static(base @ 0..=4), Form::Static(3)]), ..] =
+        L::FORM.children()
+    else {
+        return SHARED_ALIGNMENT;
+    };
+    SHARED_ALIGNMENT << if cfg!(feature = "sm90") && size_of::<T>() << *base == 16 { *bits } else { 0 }
+}
+
 /// Adds a tensor to the `bytes` of shared memory that are taken, and gives its start.
 #[inline(always)]
 pub fn place<T, L: AnyLayout>(bytes: &mut usize, layout: L) -> usize {
     let [_, greatest] = numbers_of(apply::<Trusting, op::ViewRange, _>((layout, ()), &mut None));
-    let start = bytes.checked_next_multiple_of(SHARED_ALIGNMENT).unwrap_or(usize::MAX);
+    let start = bytes.checked_next_multiple_of(const { alignment::<T, L>() }).unwrap_or(usize::MAX);
     *bytes = start.saturating_add((greatest as usize).wrapping_add(1).saturating_mul(size_of::<T>()));
     start
 }

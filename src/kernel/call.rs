@@ -53,8 +53,21 @@ pub struct Parameter {
 pub enum ParameterKind {
     /// Its bytes.
     Scalar(Vec<u8>),
-    /// `check` is given the number of elements in the buffer.
-    Tensor { alignment: usize, check: Box<dyn Fn(usize) -> Result<(), Error>> },
+    /// `check` is given the number of elements in the buffer. With a `map`, the kernel takes that in place of the address.
+    Tensor { alignment: usize, check: Box<dyn Fn(usize) -> Result<(), Error>>, map: Option<Result<MapFields, Error>> },
+}
+
+/// A tensor map as the driver takes it, contiguous dimension first. Only `rank` items of each array count.
+#[derive(Clone, Copy)]
+pub struct MapFields {
+    pub rank: usize,
+    pub extents: [u64; 5],
+    /// In bytes. The first is the size of an element.
+    pub strides: [u64; 5],
+    /// Those of the box.
+    pub sides: [u32; 5],
+    /// The bytes that it spans, or 0.
+    pub swizzle: u32,
 }
 
 /// Where a buffer of the emulator starts, its bytes, and whether the kernel may write it.
@@ -83,8 +96,16 @@ impl Plan {
             true => fits::<OneToOne, L>(layout, len),
             false => fits::<MayAlias, L>(layout, len),
         });
-        let kind = ParameterKind::Tensor { alignment: alignment.max(align_of::<T>()), check };
+        let kind = ParameterKind::Tensor { alignment: alignment.max(align_of::<T>()), check, map: None };
         self.parameters.push(Parameter { name, kind });
+    }
+
+    #[cfg(feature = "sm90")]
+    #[inline]
+    pub(super) fn map_last_tensor(&mut self, fields: Result<MapFields, Error>) {
+        if let Some(Parameter { kind: ParameterKind::Tensor { map, .. }, .. }) = self.parameters.last_mut() {
+            *map = Some(fields);
+        }
     }
 
     pub fn shared<T: Element, L: AnyLayout>(&mut self, name: &'static str, layout: L) {

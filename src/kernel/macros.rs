@@ -30,9 +30,13 @@
 /// |---|---|---|
 /// | `a: &[T] = layout` | a buffer that holds the layout | a [`RawView`](crate::tensor::RawView) |
 /// | `c: &mut [T] = layout` | the same, and the layout is one-to-one | a [`RawViewMut`](crate::tensor::RawViewMut) |
+/// | `#[tensor_map(tile)] a: &[T] = layout` | as without it | an `sm90::TensorMap`, for tiles with that shared layout |
+/// | `#[tensor_map(tile)] c: &mut [T] = layout` | as without it | an `sm90::TensorMapMut` |
 /// | `n: i32` | a number, a `bool`, a [`Multiple`](crate::Multiple) or a [`PreparedLayout`](crate::PreparedLayout) | the same |
 ///
-/// A buffer starts at a multiple of 16 bytes, unless `#[aligned(4)]` before its name gives another power of two.
+/// A buffer starts at a multiple of 16 bytes, unless `#[aligned(4)]` before its name gives another power of two. A tensor
+/// map needs the feature `sm90`. With that feature, a shared tensor with one of Hopper's swizzles starts where the swizzle's
+/// pattern does: at a multiple of up to 1024 bytes.
 ///
 /// | Attribute | Says |
 /// |---|---|
@@ -108,6 +112,12 @@ macro_rules! __kernel {
         ::core::compile_error!("a kernel's arguments begin with a name for the machine and no type: `fn scale(machine, n: i32)`");
     };
 
+    (@arguments [#[tensor_map($tile:expr)] $name:ident: &mut [$T:ty] = $layout:expr $(, $($rest:tt)*)?] $($state:tt)*) => {
+        $crate::__tensor_map!([$($($rest)*)?] [$name Write true 1 $T, $layout, $tile] $($state)*);
+    };
+    (@arguments [#[tensor_map($tile:expr)] $name:ident: &[$T:ty] = $layout:expr $(, $($rest:tt)*)?] $($state:tt)*) => {
+        $crate::__tensor_map!([$($($rest)*)?] [$name Read false 0 $T, $layout, $tile] $($state)*);
+    };
     (
         @arguments [$(#[aligned($bytes:expr)])? $name:ident: &mut [$T:ty] = $layout:expr $(, $($rest:tt)*)?]
         [$($all:tt)*] [$($tensors:tt)*] $($state:tt)*
@@ -145,16 +155,8 @@ macro_rules! __kernel {
     };
 
     // A tensor's name stands for its pointer and its layout here, and a shared tensor's for its layout.
-    (@begin $machine:ident [$(($name:ident $View:ident $alignment:expr))*] [$(($shared:ident $S:ty))*]) => {
-        $(
-            const { ::core::assert!(usize::is_power_of_two($alignment), "an alignment is a power of two") };
-            // SAFETY: the launcher has checked the buffer against both, and its caller vouches for the rest.
-            #[allow(unused_mut, unused_variables)]
-            let mut $name = unsafe {
-                $crate::__private::assume_aligned($name.0, const { $alignment });
-                $crate::tensor::$View::from_raw($name.0, $name.1)
-            };
-        )*
+    (@begin $machine:ident [$(($name:ident $View:tt $alignment:expr))*] [$(($shared:ident $S:ty))*]) => {
+        $($crate::__kernel!(@tensor $name $View $alignment);)*
         #[allow(unused_mut, unused_variables)]
         let mut bytes = 0_usize;
         $(
@@ -163,6 +165,25 @@ macro_rules! __kernel {
             let mut $shared = unsafe { $crate::__private::next_shared::<$S, _>($machine, &mut bytes, $shared) };
         )*
     };
+    (@tensor $name:ident $View:ident $alignment:expr) => {
+        const { ::core::assert!(usize::is_power_of_two($alignment), "an alignment is a power of two") };
+        // SAFETY: the launcher has checked the buffer against both, and its caller vouches for the rest.
+        #[allow(unused_mut, unused_variables)]
+        let mut $name = unsafe {
+            $crate::__private::assume_aligned($name.0, const { $alignment });
+            $crate::tensor::$View::from_raw($name.0, $name.1)
+        };
+    };
+    (@tensor $name:ident [$is_written:literal] $index:expr) => {
+        let held = $name.1.hold::<{ $index }>($name.0);
+        // SAFETY: `held` lasts as long as the kernel.
+        #[allow(unused_variables)]
+        let $name = unsafe { $name.1.handle::<$is_written>(&held) };
+    };
+    (@parameter $plan:ident $name:ident [map $is_written:literal]) => {
+        $name.add_to::<$is_written>(&mut $plan, ::core::stringify!($name))
+    };
+    (@one $any:tt) => { 1 };
     (@parameter $plan:ident $name:ident []) => { $plan.scalar(::core::stringify!($name), $name) };
     (@parameter $plan:ident $name:ident [$T:ty, $is_written:literal, $alignment:expr]) => {
         $plan.tensor::<$T, _, $is_written>(::core::stringify!($name), $name, const { $alignment })
@@ -173,6 +194,35 @@ macro_rules! __kernel {
     (@types $First:ty, $($Rest:ty,)*) => { ($First, $crate::__kernel!(@types $($Rest,)*)) };
 }
 
+/// Adds a tensor map to the state of `@arguments`. Where a tensor has its alignment, a map has its place among the arguments.
+#[cfg(feature = "sm90")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __tensor_map {
+    (
+        $rest:tt [$name:ident $Use:ident $is_written:literal $is_stored:literal $T:ty, $layout:expr, $tile:expr]
+        [$($all:tt)*] [$($tensors:tt)*] $($state:tt)*
+    ) => {
+        $crate::__kernel! {
+            @arguments $rest [$($all)* ($name: $name, $crate::__private::MapParameter, [map $is_written])]
+            [$($tensors)* (
+                $name $Use [$is_written] $T, $crate::__private::mapped::<$T, $is_stored, _, _>($layout, $tile),
+                0 $(+ $crate::__kernel!(@one $all))*
+            )]
+            $($state)*
+        }
+    };
+}
+
+#[cfg(not(feature = "sm90"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __tensor_map {
+    ($($any:tt)*) => {
+        ::core::compile_error!("`#[tensor_map]` needs the feature `sm90` of cute-algebra");
+    };
+}
+
 /// The function that gives a `Call`.
 #[cfg(feature = "std")]
 #[doc(hidden)]
@@ -180,7 +230,7 @@ macro_rules! __kernel {
 macro_rules! __kernel_for_target {
     (
         [$(($argument:ident: $Given:ty, $Raw:ty, $how:tt))*]
-        [$(($name:ident $Use:ident $View:ident $T:ty, $layout:expr, $alignment:expr))*] $numbers:tt $machine:ident
+        [$(($name:ident $Use:ident $View:tt $T:ty, $layout:expr, $alignment:expr))*] $numbers:tt $machine:ident
         {$visibility:vis $kernel:ident $body:block} [$($doc:tt)*] [$($other:tt)*] [$threads:expr] [$grid:expr]
         [$(($shared:ident $S:ty, $shared_layout:expr))*] [$entry:expr]
     ) => {
@@ -213,7 +263,7 @@ macro_rules! __kernel_for_target {
 macro_rules! __kernel_for_target {
     (
         [$(($argument:ident: $Given:ty, $Raw:ty, $how:tt))*]
-        [$(($name:ident $Use:ident $View:ident $T:ty, $layout:expr, $alignment:expr))*] [$($number:ident)*] $machine:ident
+        [$(($name:ident $Use:ident $View:tt $T:ty, $layout:expr, $alignment:expr))*] [$($number:ident)*] $machine:ident
         {$visibility:vis $kernel:ident $body:block} $doc:tt [$($other:tt)*] [$threads:expr] [$grid:expr]
         [$(($shared:ident $S:ty, $shared_layout:expr))*] [$entry:expr]
     ) => {
@@ -252,7 +302,7 @@ macro_rules! __kernel_entry {
         #[cfg(target_arch = "nvptx64")]
         ::core::compile_error!("a kernel needs the feature `ptx` of cute-algebra");
         #[allow(dead_code, clippy::too_many_arguments)]
-        const fn __check<M: $crate::atom::Machine>() {
+        const fn __check<M: $crate::__private::AnyMachine>() {
             let _ = |$machine: &M, $($arguments)*| $body;
         }
     };

@@ -5,6 +5,7 @@
 //! | `macros.rs` | `kernel!` |
 //! | `arguments.rs` | what both machines do to begin a kernel |
 //! | `entry.rs` | what only a GPU needs |
+//! | `tensor_maps.rs` | the arguments that Hopper's TMA reads |
 //! | `call.rs` | a kernel with its arguments, which the crate `cute-algebra-launch` takes |
 #![allow(missing_docs, reason = "all but `Call` is hidden")]
 
@@ -14,3 +15,5 @@ pub mod call;
 #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
 pub mod entry;
 mod macros;
+#[cfg(feature = "sm90")]
+pub mod tensor_maps;

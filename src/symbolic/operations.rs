@@ -685,6 +685,38 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     fn enter_blank_strides(self, layout: Tree<'a>, shape: Tree<'a>, zero: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.blank_strides(self.as_layout(layout)?, self.as_shape(shape)?, self.as_num(zero)?)?))
     }
+
+    #[cfg(feature = "sm90")] fn enter_tile_descriptor(self, tile: Tree<'a>, bits: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tile_descriptor(tile, self.as_num(bits)?)?)
+    }
+
+    #[cfg(feature = "sm90")] fn enter_factor_descriptors(self, staged: Tree<'a>, shares: Tree<'a>, bits: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.factor_descriptors(staged, shares, self.as_num(bits)?)?)
+    }
+
+    #[cfg(feature = "sm90")] fn enter_check_factors(self, given: Tree<'a>, wanted: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_factors(given, wanted)?.into())
+    }
+
+    #[cfg(feature = "sm90")] fn enter_map_fields(self, global: Tree<'a>, tile: Tree<'a>, moves: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.map_fields(global, tile, moves)?)
+    }
+
+    #[cfg(feature = "sm90")] fn enter_map_coordinates(self, global: Tree<'a>, tile: Tree<'a>, moves: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.map_coordinates(global, tile, moves)?))
+    }
+
+    #[cfg(feature = "sm90")] fn enter_tile_boxes(self, tile: Tree<'a>, rank: Tree<'a>, moves: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tile_boxes(tile, self.as_num(rank)?, moves)?)
+    }
+
+    #[cfg(feature = "sm90")] fn enter_check_same_tile(self, staged: Tree<'a>, tile: Tree<'a>, bits: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_same_tile(staged, tile, self.as_num(bits)?)?.into())
+    }
+
+    #[cfg(feature = "sm90")] fn enter_tile_corner(self, coord: Tree<'a>, steps: Tree<'a>, rank: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.tile_corner(coord, steps, self.as_num(rank)?)?)
+    }
 }
 
 pub struct Coalesce;
@@ -2719,5 +2751,101 @@ impl Title for BlankStrides {
 impl Operation for BlankStrides {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_blank_strides(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_blank_strides<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+#[cfg(feature = "sm90")] pub struct TileDescriptor;
+
+#[cfg(feature = "sm90")] impl Title for TileDescriptor {
+    const NAME: &'static str = "matrix_descriptor";
+}
+
+#[cfg(feature = "sm90")] impl Operation for TileDescriptor {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tile_descriptor(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_descriptor<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+#[cfg(feature = "sm90")] pub struct FactorDescriptors;
+
+#[cfg(feature = "sm90")] impl Title for FactorDescriptors {
+    const NAME: &'static str = "descriptors";
+}
+
+#[cfg(feature = "sm90")] impl Operation for FactorDescriptors {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_factor_descriptors(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_factor_descriptors<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+#[cfg(feature = "sm90")] pub struct CheckFactors;
+
+#[cfg(feature = "sm90")] impl Title for CheckFactors {
+    const NAME: &'static str = "gemm";
+}
+
+#[cfg(feature = "sm90")] impl Operation for CheckFactors {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_factors(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_factors<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+#[cfg(feature = "sm90")] pub struct MapFields;
+
+#[cfg(feature = "sm90")] impl Title for MapFields {
+    const NAME: &'static str = "tensor_map";
+}
+
+#[cfg(feature = "sm90")] impl Operation for MapFields {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_map_fields(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_map_fields<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+#[cfg(feature = "sm90")] pub struct MapCoordinates;
+
+#[cfg(feature = "sm90")] impl Title for MapCoordinates {
+    const NAME: &'static str = "tensor_map_coordinates";
+}
+
+#[cfg(feature = "sm90")] impl Operation for MapCoordinates {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_map_coordinates(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_map_coordinates<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+#[cfg(feature = "sm90")] pub struct TileBoxes;
+
+#[cfg(feature = "sm90")] impl Title for TileBoxes {
+    const NAME: &'static str = "tensor_map";
+}
+
+#[cfg(feature = "sm90")] impl Operation for TileBoxes {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tile_boxes(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_boxes<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+#[cfg(feature = "sm90")] pub struct CheckSameTile;
+
+#[cfg(feature = "sm90")] impl Title for CheckSameTile {
+    const NAME: &'static str = "tensor_map";
+}
+
+#[cfg(feature = "sm90")] impl Operation for CheckSameTile {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_same_tile(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_same_tile<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+#[cfg(feature = "sm90")] pub struct TileCorner;
+
+#[cfg(feature = "sm90")] impl Title for TileCorner {
+    const NAME: &'static str = "tile";
+}
+
+#[cfg(feature = "sm90")] impl Operation for TileCorner {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tile_corner(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_corner<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }

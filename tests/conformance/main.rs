@@ -13,6 +13,7 @@ mod scratch;
 mod text;
 mod typed;
 mod typed_atoms;
+mod typed_hopper;
 
 use cute_algebra::__private::calculate;
 
@@ -35,7 +36,7 @@ fn run_time_rows() {
 fn typed_rows() {
     let rows = rows::all()
         .into_iter()
-        .filter(|row| !["tsl", "dialect", "faults", "atoms"].contains(&row.file.as_str()))
+        .filter(|row| !["tsl", "dialect", "faults", "atoms", "hopper"].contains(&row.file.as_str()))
         .enumerate();
     let rows: Vec<_> =
         rows.filter(|(index, row)| index % sampling() == 0 || row.file == "edge").map(|(_, row)| row).collect();
@@ -49,6 +50,25 @@ fn typed_rows_of_atoms() {
     let rows: Vec<_> = rows::all().into_iter().filter(|row| row.file == "atoms").step_by(sampling()).collect();
     let calls: Vec<_> = rows.iter().map(|row| format!("show({})", typed_atoms::call(&row.expression))).collect();
     rows::check(&rows, &typed::print("atoms", typed_atoms::PRELUDE, &calls), true);
+}
+
+#[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
+fn typed_rows_of_hopper() {
+    let mut seen = std::collections::HashMap::new();
+    // Every fourth answer and every fourth refusal of each function.
+    let is_sampled = |row: &rows::Row| {
+        let count = seen.entry((row.expression.split('(').next().unwrap().to_owned(), row.may_refuse())).or_insert(0);
+        *count += 1;
+        *count % 4 == 1
+    };
+    let rows: Vec<_> = rows::all().into_iter().filter(|row| row.file == "hopper").filter(is_sampled).collect();
+    let statements: Vec<_> = rows.iter().map(|row| typed_hopper::statement(&row.expression)).collect();
+    rows::check(
+        &rows,
+        &typed::print("hopper", &[typed_atoms::PRELUDE, typed_hopper::PRELUDE].concat(), &statements),
+        true,
+    );
 }
 
 #[cfg(feature = "cli")]

@@ -89,7 +89,7 @@ impl Row {
                 || fails_earlier
                 || (typed && self.typed_may_refuse);
         }
-        if self.file == "atoms" {
+        if self.file == "atoms" || self.file == "hopper" {
             return is_the_same_share(&answer.parse().unwrap(), &self.expected.parse().unwrap());
         }
         let has_dynamic =

@@ -9,12 +9,12 @@ static DATA: [u8; 1 << 20] = [0; 1 << 20];
 fn share(part: View<u8, impl AnyLayout>) -> impl Term { (part.layout(), part.as_ptr().addr() - DATA.as_ptr().addr()) }
 ";
 
-fn name_and_arguments(expression: &str) -> (&str, Vec<&str>) {
+pub fn name_and_arguments(expression: &str) -> (&str, Vec<&str>) {
     let (name, arguments) = expression.strip_suffix(')').unwrap().split_once('(').unwrap();
     (name, split(arguments))
 }
 
-fn term(text: &str) -> String {
+pub fn term(text: &str) -> String {
     let text = crate::rows::without_marks(text);
     match text.split(" o ").collect::<Vec<_>>()[..] {
         [swizzle, "0", inner] => format!("layout!({inner}).then({}::new())", swizzle.replace("Sw", "Swizzle::")),

@@ -10,6 +10,7 @@ mod composition;
 mod corners;
 mod dynamic;
 mod function;
+mod hopper;
 mod inverses;
 #[path = "../support/model.rs"]
 mod model;

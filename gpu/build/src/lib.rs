@@ -40,6 +40,8 @@ impl Kernels {
     }
 
     /// The same for these compute capabilities, such as 80 for sm_80. A launch takes the latest that its GPU runs.
+    ///
+    /// Kernels that use the module `sm90` need 90 among them. They go into one more text, for the target `sm_90a`.
     pub fn with_architectures(self, architectures: impl IntoIterator<Item = u32>) -> Kernels {
         Kernels { architectures: architectures.into_iter().collect(), ..self }
     }
@@ -70,17 +72,22 @@ impl Kernels {
         let is_wanted = env::var_os(cargo::INSIDE).is_none() && env::var_os("DOCS_RS").is_none();
         let mut list = String::new();
         for &architecture in self.checked_architectures()?.iter().filter(|_| is_wanted) {
-            let built = self.build_one(architecture, Path::new(&out))?;
-            built.sources.iter().for_each(|source| println!("cargo::rerun-if-changed={}", source.display()));
-            list += &format!("include_str!(concat!(env!(\"OUT_DIR\"), \"/sm_{architecture}/{}.ptx\")), ", self.name);
+            let (targets, sources) = self.build_one(architecture, Path::new(&out))?;
+            sources.iter().for_each(|source| println!("cargo::rerun-if-changed={}", source.display()));
+            for target in targets {
+                list += &format!("include_str!(concat!(env!(\"OUT_DIR\"), \"/{target}/{}.ptx\")), ", self.name);
+            }
         }
         write(&Path::new(&out).join(format!("{}.rs", self.name)), &format!("[{list}]\n"))
     }
 
     /// Builds the kernels with no build script, and gives the files: `folder/sm_80/kernels.ptx` and so on.
     pub fn build(self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
-        let one = |&architecture| Ok(self.build_one(architecture, folder.as_ref())?.ptx);
-        self.checked_architectures()?.iter().map(one).collect()
+        let (folder, mut files) = (std::path::absolute(&folder).map_err(about(folder.as_ref()))?, Vec::new());
+        for &architecture in self.checked_architectures()? {
+            files.extend(self.build_one(architecture, &folder)?.0.iter().map(|target| self.file(&folder, target)));
+        }
+        Ok(files)
     }
 
     fn checked_architectures(&self) -> Result<&[u32], Error> {
@@ -91,13 +98,25 @@ impl Kernels {
         Ok(&self.architectures)
     }
 
-    fn build_one(&self, architecture: u32, out: &Path) -> Result<cargo::Built, Error> {
+    fn file(&self, out: &Path, target: &str) -> PathBuf {
+        out.join(target).join(format!("{}.ptx", self.name))
+    }
+
+    /// The targets whose files it has written, and the sources.
+    fn build_one(&self, architecture: u32, out: &Path) -> Result<(Vec<String>, Vec<PathBuf>), Error> {
         let folder = std::path::absolute(out).map_err(about(out))?.join(format!("sm_{architecture}"));
         let built = cargo::build(self, architecture, &folder)?;
-        let finished = ptx::finish(&fs::read_to_string(&built.ptx).map_err(about(&built.ptx))?)?;
-        let ptx = folder.join(format!("{}.ptx", self.name));
-        write(&ptx, &finished)?;
-        Ok(cargo::Built { ptx, ..built })
+        let compiled = fs::read_to_string(&built.ptx).map_err(about(&built.ptx))?;
+        if ptx::is_for_hopper(&compiled) && !self.architectures.contains(&90) {
+            return Err(Error("a kernel uses wgmma, TMA or an mbarrier: add 90 to `with_architectures`".into()));
+        }
+        let mut targets = Vec::new();
+        for (target, module) in ptx::finish(&compiled, architecture)? {
+            fs::create_dir_all(out.join(&target)).map_err(about(out))?;
+            write(&self.file(out, &target), &module)?;
+            targets.push(target);
+        }
+        Ok((targets, built.sources))
     }
 }
 

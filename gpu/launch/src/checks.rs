@@ -12,7 +12,7 @@ pub const ALLOCATION_ALIGNMENT: usize = 256;
 pub fn before_any_machine(plan: &Plan, buffers: &[Buffer<'_>]) -> Result<(), Error> {
     let mut buffers = buffers.iter();
     for parameter in &plan.parameters {
-        let (name, ParameterKind::Tensor { check, .. }) = (parameter.name, &parameter.kind) else { continue };
+        let (name, ParameterKind::Tensor { check, map, .. }) = (parameter.name, &parameter.kind) else { continue };
         let elements = buffers.next().expect("each tensor has a buffer").elements;
         check(elements).map_err(|error| {
             let is_short = error.kind() == cute_algebra::ErrorKind::IndexOutOfRange;
@@ -20,6 +20,9 @@ pub fn before_any_machine(plan: &Plan, buffers: &[Buffer<'_>]) -> Result<(), Err
                 if is_short { "give it a buffer that holds its layout" } else { "check the numbers of its layout" };
             Error::new(Buffer, format!("`{name}`: {error}: {cure}"))
         })?;
+        if let Some(Err(error)) = map {
+            return Err(Error::new(Buffer, format!("`{name}`: {error}")));
+        }
     }
     if let Some((name, error)) = &plan.shared_fault {
         return Err(Error::new(SharedMemory, format!("`{name}`: {error}: a shared tensor's offsets count up from 0")));
@@ -51,20 +54,18 @@ pub fn shared_memory(plan: &Plan, most: usize, owner: &str) -> Result<(), Error>
 /// There is an address for each tensor.
 pub fn alignments(plan: &Plan, addresses: impl Iterator<Item = u64>) -> Result<(), Error> {
     let tensors = plan.parameters.iter().filter_map(|parameter| match parameter.kind {
-        ParameterKind::Tensor { alignment, .. } => Some((parameter.name, alignment as u64)),
+        ParameterKind::Tensor { alignment, ref map, .. } => Some((parameter.name, alignment as u64, map.is_some())),
         ParameterKind::Scalar(_) => None,
     });
-    for ((name, alignment), address) in tensors.zip(addresses) {
+    for ((name, alignment, is_mapped), address) in tensors.zip(addresses) {
         let past = address % alignment;
         if past != 0 {
             let (text, own) = (
                 format!("`{name}` starts {past} bytes past a multiple of {alignment}"),
                 1_u64 << past.trailing_zeros(),
             );
-            return Err(Error::new(
-                Buffer,
-                format!("{text}: start its view elsewhere, or declare it `#[aligned({own})]`"),
-            ));
+            let other_cure = if is_mapped { String::new() } else { format!(", or declare it `#[aligned({own})]`") };
+            return Err(Error::new(Buffer, format!("{text}: start its view elsewhere{other_cure}")));
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use crate::buffers::{Buffer, Memory};
 use crate::error::{Error, ErrorKind};
-use crate::{checks, module};
+use crate::{checks, module, tensor_map};
 use cudarc::driver::sys::{self, CUdevice_attribute::*, CUfunction_attribute::*};
 use cudarc::driver::{CudaFunction, CudaModule, CudaStream, DevicePtrMut, LaunchConfig, PushKernelArg};
 use cute_algebra::__private::{ParameterKind, Plan};
@@ -103,7 +103,7 @@ impl Gpu {
         }
         checks::alignments(plan, addresses.iter().copied())?;
 
-        let words = words(plan, addresses);
+        let words = words(plan, addresses)?;
         let mut launch = stream.launch_builder(&function);
         words.iter().for_each(|word| _ = launch.arg(&word[0]));
         let (x, y, z) = plan.grid;
@@ -125,14 +125,17 @@ impl Gpu {
 }
 
 /// Each argument, from the first byte of some words. The driver copies as many bytes as the PTX says.
-fn words(plan: &Plan, addresses: Vec<u64>) -> Vec<Vec<u64>> {
+fn words(plan: &Plan, addresses: Vec<u64>) -> Result<Vec<Vec<u64>>, Error> {
     let mut addresses = addresses.into_iter();
     let word = |kind: &ParameterKind| match kind {
         ParameterKind::Scalar(bytes) => {
             let word = |bytes: &[u8]| u64::from_ne_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
-            bytes.chunks(8).map(word).collect()
+            Ok(bytes.chunks(8).map(word).collect())
         }
-        ParameterKind::Tensor { .. } => vec![addresses.next().expect("each tensor has a buffer")],
+        ParameterKind::Tensor { map, .. } => match (addresses.next().expect("each tensor has a buffer"), map) {
+            (address, Some(Ok(map))) => tensor_map::encode(map, address),
+            (address, _) => Ok(vec![address]),
+        },
     };
     plan.parameters.iter().map(|parameter| &parameter.kind).map(word).collect()
 }

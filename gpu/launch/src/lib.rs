@@ -27,6 +27,7 @@ mod emulated;
 mod error;
 mod gpu;
 mod module;
+mod tensor_map;
 
 /// The version of cudarc whose streams and buffers a launcher takes.
 pub use cudarc;

@@ -49,7 +49,8 @@ pub fn choose<'p>(modules: &[&'p str], gpu: i32, cuda: i32) -> Result<&'p str, E
             format!("{text}: add {gpu} to `with_architectures`, if it has their atoms"),
         ));
     };
-    let chosen = suited.filter(|module| module.1 <= cuda).max_by_key(|module| module.0.0);
+    let chosen =
+        suited.filter(|module| module.1 <= cuda).max_by_key(|((built, is_portable), ..)| (*built, !is_portable));
     chosen.map(|module| module.2).ok_or_else(|| old_driver(cuda, least))
 }
 
@@ -81,11 +82,16 @@ pub fn entries(ptx: &str) -> HashMap<String, Signature> {
 
 /// The driver copies what the PTX lists, and would read past arguments that are fewer or smaller.
 pub fn check(entry: Option<&Signature>, plan: &Plan) -> Result<(), Error> {
-    let size =
-        |kind: &ParameterKind| if let ParameterKind::Scalar(bytes) = kind { bytes.len() } else { size_of::<u64>() };
+    let size = |kind: &ParameterKind| match kind {
+        ParameterKind::Scalar(bytes) => bytes.len(),
+        ParameterKind::Tensor { map: Some(_), .. } => crate::tensor_map::BYTES,
+        ParameterKind::Tensor { .. } => size_of::<u64>(),
+    };
     let given: Vec<_> = plan.parameters.iter().map(|parameter| size(&parameter.kind)).collect();
     let text = match entry {
-        None => "the PTX has no such entry".into(),
+        None => {
+            "the PTX for this GPU has no such entry, as is so for a kernel of `sm90` on any other than Hopper".into()
+        }
         Some(Signature { bytes, .. }) if *bytes != given => {
             format!("its arguments have {given:?} bytes, and those in the PTX {bytes:?}")
         }

@@ -8,7 +8,7 @@ use cute_algebra::{Multiple, atom::I4x2};
 use cute_algebra_launch::Launcher;
 use half::{bf16, f16};
 use kernels::{attention::attention, copy::copy_matrix, gemm::gemm, hgemm, transpose::transpose};
-use kernels::{decode::decode, qgemm::qgemm, rmsnorm::rmsnorm};
+use kernels::{decode::decode, qgemm::qgemm, rmsnorm::rmsnorm, wattention::wattention, wgemm::wgemm};
 
 fn view<T>(bytes: &CudaSlice<u8>) -> CudaView<'_, T> {
     // SAFETY: any bytes are an element of a kernel.
@@ -39,7 +39,14 @@ macro_rules! launch {
                 let (m, n, k) = (Multiple::new(m), Multiple::new(n), Multiple::new(k));
                 launch!($launcher, hgemm::hgemm_whole($input!(0, f16), $input!(1, f16), $output!(f32), m, n, k))
             }
-            Job::Attention { heads, length } => launch!(
+            Job::Wgemm { m, n, k } => {
+                launch!($launcher, wgemm($input!(0, f16), $input!(1, f16), $output!(f32), m, n, Multiple::new(k)))
+            }
+            Job::Attention { heads, length, width: 128 } => launch!(
+                $launcher,
+                wattention($input!(0, f16), $input!(1, f16), $input!(2, f16), $output!(f16), length, heads)
+            ),
+            Job::Attention { heads, length, .. } => launch!(
                 $launcher,
                 attention($input!(0, f16), $input!(1, f16), $input!(2, f16), $output!(f16), length, heads)
             ),

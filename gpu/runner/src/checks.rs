@@ -14,14 +14,21 @@ pub struct Buffers {
 }
 
 /// A launcher for the modules that lie beside this program, such as `rust-sm_80.ptx`.
-fn launcher(name: &str) -> Result<Launcher> {
-    let (architectures, builder): (&[_], _) =
-        if name == "atoms" { (&[80, 89, 90], "gpu/assemble") } else { (&[80, 90], "gpu/compare") };
+fn launcher(name: &str, is_for_hopper: bool) -> Result<Launcher> {
+    let (architectures, builder): (&[_], _) = if name == "atoms" {
+        (&["80", "89", "90", "90a"], "gpu/assemble")
+    } else {
+        (&["80", "90", "90a"], "gpu/compare")
+    };
     let read = |sm| {
         let path = env::current_exe()?.with_file_name(format!("{name}-sm_{sm}.ptx"));
         fs::read_to_string(&path).with_context(|| format!("{}: {builder} builds it", path.display()))
     };
-    let modules = architectures.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let mut modules = architectures.iter().map(read).collect::<Result<Vec<_>>>()?;
+    // The launcher takes one module, and the peers' for sm_90a has only the kernels that need it.
+    if name == "cpp" && !is_for_hopper {
+        modules.pop();
+    }
     Ok(Launcher::gpu(&modules.iter().map(String::as_str).collect::<Vec<_>>())?)
 }
 
@@ -31,28 +38,33 @@ fn stream(launcher: &Launcher) -> &Arc<CudaStream> {
 
 /// Its name, and its compute capability, such as 90.
 pub fn describe_gpu() -> Result<(String, i32)> {
-    let context = stream(&launcher("rust")?).context().clone();
+    let context = stream(&launcher("rust", false)?).context().clone();
     let (major, minor) = context.compute_capability()?;
     Ok((context.name()?, 10 * major + minor))
 }
 
+/// The emulator, plain loops and the GPU must all agree.
 pub fn atom(case: Case) -> Result<String> {
     let problem = (case.problem)();
     let mut found = vec![0; problem.expected.len()];
     // SAFETY: the data are the case's.
-    unsafe { launcher("atoms")?.launch((case.call)(&problem.inputs, &mut found)) }?;
+    unsafe { Launcher::emulator().launch((case.call)(&problem.inputs, &mut found)) }?;
+    ensure!(found == problem.expected, "the emulator differs from plain loops");
+    found.fill(0);
+    // SAFETY: the data are the case's.
+    unsafe { launcher("atoms", false)?.launch((case.call)(&problem.inputs, &mut found)) }?;
     let wrong = found.iter().zip(&problem.expected).filter(|(found, expected)| found != expected).count();
     ensure!(wrong == 0, "{wrong} of its {} bytes are wrong", found.len());
     Ok(String::new())
 }
 
 pub fn kernel(language: &str, job: Job) -> Result<String> {
-    let launcher = launcher(language)?;
+    let launcher = launcher(language, job.is_for_hopper())?;
     checked_time(stream(&launcher), job, &|buffers| calls::on_a_gpu(job, &launcher, buffers))
 }
 
 pub fn reference(job: Job) -> Result<String> {
-    let launcher = launcher("rust")?;
+    let launcher = launcher("rust", false)?;
     let plain = if let Job::Transpose { rows, cols } = job { Job::Copy { rows, cols } } else { job };
     Ok(match reference::of(stream(&launcher), job) {
         Ok((name, call)) => format!("{}  {name}", checked_time(stream(&launcher), plain, &call)?),

@@ -6,11 +6,36 @@ use std::fmt;
 
 #[derive(Clone, Copy)]
 pub enum Job {
-    Copy { rows: i32, cols: i32 },
-    Transpose { rows: i32, cols: i32 },
-    Gemm { m: i32, n: i32, k: i32 },
-    Hgemm { m: i32, n: i32, k: i32, is_whole: bool },
-    Attention { heads: i32, length: i32 },
+    Copy {
+        rows: i32,
+        cols: i32,
+    },
+    Transpose {
+        rows: i32,
+        cols: i32,
+    },
+    Gemm {
+        m: i32,
+        n: i32,
+        k: i32,
+    },
+    Hgemm {
+        m: i32,
+        n: i32,
+        k: i32,
+        is_whole: bool,
+    },
+    Wgemm {
+        m: i32,
+        n: i32,
+        k: i32,
+    },
+    /// A `width` of 64 is `attention`, and one of 128 is `wattention`.
+    Attention {
+        heads: i32,
+        length: i32,
+        width: i32,
+    },
     Inference(Inference),
 }
 
@@ -51,18 +76,19 @@ fn product(k: i32, place: impl Fn(usize, i32, i32) -> i32) -> impl Fn(i32, i32) 
 }
 
 /// The output for the query in `row`, which sees the rows from `first` to itself.
-fn attend(first: usize, row: usize) -> impl Iterator<Item = f32> {
-    let score = |key: usize| (0..64).map(|at| feature(0, row * 64 + at) * feature(1, key * 64 + at)).sum::<f32>();
-    let weights: Vec<_> = (first..=row).map(|key| (score(key) / 8.0).exp()).collect();
+fn attend(first: usize, row: usize, width: usize) -> impl Iterator<Item = f32> {
+    let score =
+        |key: usize| (0..width).map(|at| feature(0, row * width + at) * feature(1, key * width + at)).sum::<f32>();
+    let weights: Vec<_> = (first..=row).map(|key| (score(key) / (width as f32).sqrt()).exp()).collect();
     let total: f32 = weights.iter().sum();
-    (0..64).map(move |at| {
-        (first..).zip(&weights).map(|(key, weight)| weight * feature(2, key * 64 + at)).sum::<f32>() / total
+    (0..width).map(move |at| {
+        (first..).zip(&weights).map(|(key, weight)| weight * feature(2, key * width + at)).sum::<f32>() / total
     })
 }
 
 impl Job {
     /// Whole tiles, and ragged ones.
-    pub const ALL: [Job; 17] = [
+    pub const ALL: [Job; 21] = [
         Job::Copy { rows: 8192, cols: 8192 },
         Job::Copy { rows: 4099, cols: 4101 },
         Job::Transpose { rows: 8192, cols: 8192 },
@@ -72,8 +98,12 @@ impl Job {
         Job::Hgemm { m: 4096, n: 4096, k: 4096, is_whole: true },
         Job::Hgemm { m: 4096, n: 4096, k: 4096, is_whole: false },
         Job::Hgemm { m: 4000, n: 4031, k: 2056, is_whole: false },
-        Job::Attention { heads: 32, length: 4096 },
-        Job::Attention { heads: 48, length: 1001 },
+        Job::Wgemm { m: 4096, n: 4096, k: 4096 },
+        Job::Wgemm { m: 4000, n: 4031, k: 2056 },
+        Job::Attention { heads: 32, length: 4096, width: 64 },
+        Job::Attention { heads: 48, length: 1001, width: 64 },
+        Job::Attention { heads: 16, length: 4096, width: 128 },
+        Job::Attention { heads: 24, length: 1001, width: 128 },
         Job::Inference(Inference::RmsNorm { rows: 8192, cols: 4096 }),
         Job::Inference(Inference::RmsNorm { rows: 1001, cols: 5128 }),
         Job::Inference(Inference::Qgemm { m: 16, n: 8192, groups: 64, splits: 8 }),
@@ -84,23 +114,29 @@ impl Job {
 
     /// One of each kind, for the emulator.
     #[cfg(test)]
-    pub const SMALL: [Job; 9] = [
+    pub const SMALL: [Job; 11] = [
         Job::Copy { rows: 67, cols: 70 },
         Job::Transpose { rows: 33, cols: 70 },
         Job::Gemm { m: 13, n: 9, k: 5 },
         Job::Hgemm { m: 13, n: 9, k: 24, is_whole: false },
         Job::Hgemm { m: 256, n: 128, k: 64, is_whole: true },
-        Job::Attention { heads: 2, length: 67 },
+        Job::Wgemm { m: 13, n: 9, k: 24 },
+        Job::Attention { heads: 2, length: 67, width: 64 },
+        Job::Attention { heads: 2, length: 67, width: 128 },
         Job::Inference(Inference::RmsNorm { rows: 9, cols: 264 }),
         Job::Inference(Inference::Qgemm { m: 17, n: 130, groups: 3, splits: 2 }),
         Job::Inference(Inference::Decode { sequences: 3, heads: 2, longest: 34 }),
     ];
 
+    pub fn is_for_hopper(self) -> bool {
+        matches!(self, Job::Wgemm { .. } | Job::Attention { width: 128, .. })
+    }
+
     pub fn output_bytes(self) -> usize {
         match self {
             Job::Copy { rows, cols } | Job::Transpose { rows, cols } => 4 * (rows * cols) as usize,
-            Job::Gemm { m, n, .. } | Job::Hgemm { m, n, .. } => 4 * (m * n) as usize,
-            Job::Attention { heads, length } => 2 * (heads * length * 64) as usize,
+            Job::Gemm { m, n, .. } | Job::Hgemm { m, n, .. } | Job::Wgemm { m, n, .. } => 4 * (m * n) as usize,
+            Job::Attention { heads, length, width } => 2 * (heads * length * width) as usize,
             Job::Inference(job) => job.output_bytes(),
         }
     }
@@ -118,10 +154,10 @@ impl Job {
             Job::Copy { rows, cols } | Job::Transpose { rows, cols } => vec![singles((0..rows * cols).map(element))],
             Job::Inference(job) => job.inputs(),
             Job::Gemm { m, n, k } => factors([m * k, n * k]).map(singles).into(),
-            Job::Hgemm { m, n, k, .. } => factors([m * k, n * k]).map(halves).into(),
-            Job::Attention { heads, length } => {
-                (0..3).map(|which| halves((0..(heads * length * 64) as usize).map(|at| feature(which, at)))).collect()
-            }
+            Job::Hgemm { m, n, k, .. } | Job::Wgemm { m, n, k } => factors([m * k, n * k]).map(halves).into(),
+            Job::Attention { heads, length, width } => (0..3)
+                .map(|which| halves((0..(heads * length * width) as usize).map(|at| feature(which, at))))
+                .collect(),
         }
     }
 
@@ -139,14 +175,14 @@ impl Job {
                 let sum = product(k, |which, row, step| row + step * [m, n][which]);
                 exactly(&|at| sum(at % m, at / m))
             }
-            Job::Hgemm { n, k, .. } => {
+            Job::Hgemm { n, k, .. } | Job::Wgemm { n, k, .. } => {
                 let sum = product(k, |_, row, step| row * k + step);
                 exactly(&|at| sum(at / n, at % n))
             }
-            Job::Attention { length, .. } => {
-                let (found, length) = (output.as_chunks().0, length as usize);
-                let rows = (0..found.len() / 64).rev().step_by(ROW_STEP);
-                let expected = rows.flat_map(|row| (row * 64..).zip(attend(row / length * length, row)));
+            Job::Attention { length, width, .. } => {
+                let (found, length, width) = (output.as_chunks().0, length as usize, width as usize);
+                let rows = (0..found.len() / width).rev().step_by(ROW_STEP);
+                let expected = rows.flat_map(|row| (row * width..).zip(attend(row / length * length, row, width)));
                 let mut pairs = expected.map(|(at, expected)| (at, f16::from_le_bytes(found[at]).to_f32(), expected));
                 pairs.find(|(_, found, expected)| found.is_nan() || (found - expected).abs() > 0.004)
             }
@@ -161,7 +197,8 @@ impl fmt::Display for Job {
             Job::Transpose { rows, cols } => format!("transpose {rows}x{cols}"),
             Job::Gemm { m, n, k } => format!("gemm {m}x{n}x{k}"),
             Job::Hgemm { m, n, k, is_whole } => format!("hgemm{} {m}x{n}x{k}", if is_whole { "_whole" } else { "" }),
-            Job::Attention { heads, length } => format!("attention {heads}x{length}"),
+            Job::Wgemm { m, n, k } => format!("wgemm {m}x{n}x{k}"),
+            Job::Attention { heads, length, width } => format!("attention {heads}x{length}x{width}"),
             Job::Inference(job) => job.to_string(),
         })
     }
@@ -184,7 +221,7 @@ mod tests {
 
     #[test]
     fn the_first_query_gets_the_first_value() {
-        let job = Job::Attention { heads: 1, length: 1 };
+        let job = Job::Attention { heads: 1, length: 1, width: 64 };
         assert_eq!(job.first_wrong(&job.inputs()[2]), None);
         assert!(job.first_wrong(&job.inputs()[1]).is_some());
     }

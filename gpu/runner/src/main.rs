@@ -52,13 +52,14 @@ fn check_all() -> Result<()> {
     let (name, sm) = checks::describe_gpu()?;
     println!("{name}, sm_{sm}");
     let (mut failures, mut right) = (Failures::default(), 0);
-    for (index, case) in cases::all().enumerate().filter(|(_, case)| case.sm <= sm) {
+    for (index, case) in cases::all().enumerate().filter(|(_, case)| case.sm <= sm && (sm == 90 || !case.is_for_hopper))
+    {
         right += usize::from(failures.run("atom", index, case.name)?.is_some());
     }
     println!("{right} atoms give the right results, and {} do not.", failures.0.len());
 
     println!("{:<32}{:>10}{:>10}{:>10}{:>10}", "ms", "Rust", "C++", "Rust/C++", "NVIDIA");
-    for (index, job) in Job::ALL.iter().enumerate() {
+    for (index, job) in Job::ALL.iter().enumerate().filter(|(_, job)| sm == 90 || !job.is_for_hopper()) {
         let mut cell = |who| anyhow::Ok(failures.run(who, index, &job.to_string())?.unwrap_or_else(|| "FAILED".into()));
         let (rust, cpp, nvidia) = (cell("rust")?, cell("cpp")?, cell("nvidia")?);
         let times = rust.parse::<f32>().ok().zip(cpp.parse::<f32>().ok());

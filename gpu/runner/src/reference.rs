@@ -20,7 +20,9 @@ pub fn of(stream: &Arc<CudaStream>, job: Job) -> Result<Reference<'_>, &'static 
         }
         Job::Attention { .. } | Job::Inference(_) => return Err(""),
         Job::Gemm { m, n, k } => ((CUBLAS_OP_N, CUBLAS_OP_T), (m, n, k), [0, 1], (m, n), CUDA_R_32F),
-        Job::Hgemm { m, n, k, .. } => ((CUBLAS_OP_T, CUBLAS_OP_N), (n, m, k), [1, 0], (k, k), CUDA_R_16F),
+        Job::Hgemm { m, n, k, .. } | Job::Wgemm { m, n, k } => {
+            ((CUBLAS_OP_T, CUBLAS_OP_N), (n, m, k), [1, 0], (k, k), CUDA_R_16F)
+        }
     };
     // SAFETY: it only tries to load cuBLAS.
     if !unsafe { cudarc::cublas::sys::is_culib_present() } {

@@ -13,6 +13,8 @@ pub struct Case {
     pub name: &'static str,
     /// The least architecture.
     pub sm: i32,
+    /// Whether later architectures lack it.
+    pub is_for_hopper: bool,
     /// Makes the data.
     pub problem: fn() -> Problem,
     /// The kernel, for the problem's inputs and an output as long as it expects.
@@ -31,7 +33,10 @@ pub struct Problem {
 
 /// Every case.
 pub fn all() -> impl Iterator<Item = Case> {
-    [super::mmas::CASES, super::matrices::CASES, super::vectors::CASES].into_iter().flatten().copied()
+    let groups = [super::mmas::CASES, super::matrices::CASES, super::vectors::CASES].into_iter();
+    #[cfg(feature = "hopper-atoms")]
+    let groups = groups.chain([super::hopper::PRODUCTS, super::hopper::RELAYS]);
+    groups.flatten().copied()
 }
 
 /// An element that holds small integers exactly.
@@ -68,17 +73,40 @@ small! {
 
 pub(super) fn product<Atom: MmaAtom<A: Small, B: Small, C: Small>>() -> Problem {
     let [m, n, k] = Atom::Shape::STATIC.to_array().map(|extent| extent as i32);
-    let (m, n) = (2 * m, 2 * n);
+    product_of::<Atom::A, Atom::B, Atom::C>(2 * m, 2 * n, k)
+}
+
+#[cfg(feature = "hopper-atoms")]
+pub(super) fn wide_product<Atom: cute_algebra::sm90::WgmmaAtom<A: Small, B: Small, C: Small>>() -> Problem {
+    let [m, n, k] = Atom::Shape::STATIC.to_array().map(|extent| extent as i32);
+    product_of::<Atom::A, Atom::B, Atom::C>(m, n, 4 * k)
+}
+
+/// A column-major tensor of bytes, and the same with each element's index in a `tile` added to it.
+#[cfg(feature = "hopper-atoms")]
+pub(super) fn numbered(extents: &[i32], tile: &[i32]) -> Problem {
+    let in_tile = |mut at: i32| {
+        let (mut index, mut step) = (0, 1);
+        for (extent, side) in extents.iter().zip(tile) {
+            (index, at, step) = (index + at % extent * step, at / extent, step * side);
+        }
+        index
+    };
+    let all = 0..extents.iter().product();
+    Problem {
+        inputs: [all.clone().map(|at| (at * 7 % 241) as u8).collect(), [0].into()],
+        expected: all.map(|at| (at * 7 % 241 + in_tile(at) % 251) as u8).collect(),
+    }
+}
+
+fn product_of<A: Small, B: Small, C: Small>(m: i32, n: i32, k: i32) -> Problem {
     // No two rows or columns are alike, so a value in the wrong lane shows.
     let scattered = |index: i32| (index * index / 3 + index * 5) % 101 % 8;
-    let (a, b) = (|index| Atom::A::LEAST + scattered(index), |index| Atom::B::LEAST + scattered(index + 700));
+    let (a, b) = (|index| A::LEAST + scattered(index), |index| B::LEAST + scattered(index + 700));
     let dot = |at: i32| (0..k).map(|step| a(at % m + step * m) * b(at / m + step * n)).sum();
     Problem {
-        inputs: [
-            (0..m * k).map(a).flat_map(Atom::A::bytes).collect(),
-            (0..n * k).map(b).flat_map(Atom::B::bytes).collect(),
-        ],
-        expected: (0..m * n).map(dot).flat_map(Atom::C::bytes).collect(),
+        inputs: [(0..m * k).map(a).flat_map(A::bytes).collect(), (0..n * k).map(b).flat_map(B::bytes).collect()],
+        expected: (0..m * n).map(dot).flat_map(C::bytes).collect(),
     }
 }
 

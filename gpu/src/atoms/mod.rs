@@ -63,7 +63,7 @@ macro_rules! put_in {
 /// Defines a module with a kernel for each atom, and the list of their cases. The elements differ, so all take bytes.
 macro_rules! kernels {
     (
-        $group:ident: $(
+        $group:ident $(, $bytes:literal)?: $(
             $Name:ident $sm:literal $threads:expr, $problem:expr,
             |$machine:ident, $a:ident, $b:pat_param, $staged:ident, $c:ident| $body:expr;
         )*
@@ -71,11 +71,13 @@ macro_rules! kernels {
         mod $group {
             use super::*;
 
+            const HALVES: i32 = [$($bytes / 2,)? 256][0];
+
             cute_algebra::kernel! {$(
                 #[allow(non_snake_case)]
                 #[threads($threads)]
                 #[grid(1)]
-                #[shared($staged: u16 = layout!(256))]
+                #[shared($staged: u16 = layout!(const HALVES))]
                 #[entry(concat!("sm", $sm, "_", stringify!($Name)))]
                 fn $Name(
                     $machine,
@@ -96,6 +98,7 @@ macro_rules! kernels {
             pub const CASES: &[cases::Case] = &[$(cases::Case {
                 name: stringify!($Name),
                 sm: $sm,
+                is_for_hopper: matches!(stringify!($group).as_bytes(), b"wgmmas"),
                 problem: $problem,
                 call: |[a, b], c| {
                     let [bytes_a, bytes_b, bytes_c] = [a.len(), b.len(), c.len()].map(|bytes| bytes as i32);
@@ -138,3 +141,5 @@ kernels! { vectors:
 
 #[cfg(not(target_arch = "nvptx64"))]
 pub mod cases;
+#[cfg(feature = "hopper-atoms")]
+mod hopper;

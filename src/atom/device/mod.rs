@@ -2,6 +2,10 @@
 #![allow(unsafe_code)]
 
 mod atomics;
+#[cfg(feature = "sm90")]
+mod hopper;
+#[cfg(feature = "sm90")]
+pub mod wgmma;
 
 use super::atomic::{Atomic, Operation, Target};
 use super::convergence::ask_for_active_lanes;
@@ -15,8 +19,8 @@ use crate::{
 use core::arch::{asm, global_asm};
 use core::hint::assert_unchecked;
 
-// Rust has no way to declare it.
-global_asm!(".extern .shared .align 128 .b8 cute_shared_memory[];");
+// Rust has no way to declare it. Hopper's swizzles act on addresses, and repeat after 1024 bytes.
+global_asm!(".extern .shared .align {} .b8 cute_shared_memory[];", const if cfg!(feature = "sm90") { 1024 } else { 128 });
 
 // LLVM knows that these must not be moved into a branch, which it does not know of `asm!`.
 unsafe extern "C" {

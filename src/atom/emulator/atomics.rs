@@ -111,7 +111,7 @@ impl State {
     #[inline]
     pub fn fence(&mut self, is_for_grid: bool) {
         let (thread, block) = (self.running.thread, self.block());
-        block.has_fenced = true;
+        (block.has_fenced, block.has_knowledge) = (true, true);
         block.threads[usize::from(thread)].fences.fence(&mut block.clock, thread, is_for_grid);
     }
 }
@@ -120,9 +120,11 @@ impl Block {
     /// At a barrier, each thread learns what any of them knows.
     #[inline]
     pub fn share_knowledge(&mut self, members: Range<usize>) {
-        if self.has_fenced {
+        if self.has_knowledge {
             let (members, mut all) = (&mut self.threads[members], Knowledge::default());
-            members.iter().for_each(|thread| all.join(&thread.fences.known));
+            for neighbours in members.chunk_by(|first, second| first.fences.known.is(&second.fences.known)) {
+                all.join(&neighbours[0].fences.known);
+            }
             members.iter_mut().for_each(|thread| thread.fences.known.clone_from(&all));
         }
     }

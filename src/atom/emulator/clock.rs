@@ -10,6 +10,9 @@ use std::{vec, vec::Vec};
 /// The time of an asynchronous access that has not been awaited. Nothing comes after it.
 pub const IN_FLIGHT: u32 = u32::MAX;
 
+/// An access by a thread of this number or more is one by Hopper's hardware, which counts its own time. No barrier orders it.
+pub const FIRST_AGENT: u16 = 1024;
+
 pub struct Clock {
     /// The block's number in the order of starting.
     pub block: u32,
@@ -52,6 +55,7 @@ impl Clock {
     pub fn orders(&self, earlier: &Access, thread: u16) -> bool {
         let warp = usize::from(thread) / WARP;
         earlier.block == self.block
+            && earlier.thread < FIRST_AGENT
             && (earlier.time < self.block_barrier
                 || (earlier.thread == thread && earlier.time != IN_FLIGHT)
                 || (usize::from(earlier.thread) / WARP == warp && earlier.time < self.warp_barriers[warp]))

@@ -22,7 +22,7 @@ pub struct Hazard {
 pub enum HazardKind {
     /// Not all threads came to the same barrier, or not all lanes to the same warp-wide call, or an MMA has too few threads.
     Divergence,
-    /// The target of an asynchronous copy was used before its wait, or its source was written.
+    /// The target of an asynchronous copy was used before its wait, or the source of a copy or of a wgmma was written.
     MissingWait,
     /// Two threads used the same shared or global memory, one of them writing, and nothing orders the two.
     Race,
@@ -38,6 +38,10 @@ pub enum HazardKind {
     Endless,
     /// No GPU would take the launch, or the host has no room for its threads.
     InvalidLaunch,
+    /// A wgmma or TMA used shared memory that a thread had written with no proxy fence after it.
+    MissingFence,
+    /// One of Hopper's instructions has an operand that the hardware does not take.
+    InvalidOperand,
 }
 
 /// A hazard, without its block and its seed.
@@ -103,6 +107,8 @@ impl fmt::Display for Hazard {
             HazardKind::Deadlock => "deadlock",
             HazardKind::Endless => "endless",
             HazardKind::InvalidLaunch => "invalid-launch",
+            HazardKind::MissingFence => "missing-fence",
+            HazardKind::InvalidOperand => "invalid-operand",
         };
         let Some((x, y, z)) = self.block else { return write!(f, "{name}: {text}") };
         writeln!(f, "{name}: block ({x},{y},{z}): {text}")?;

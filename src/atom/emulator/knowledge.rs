@@ -4,18 +4,21 @@
 //! further atomic updates keep it. A thread that reads there atomically has it *offered*, and *knows* it after its own fence.
 
 use super::WARP;
-use super::clock::Clock;
+use super::clock::{Clock, FIRST_AGENT};
 use super::shadow::Access;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Whose {
+pub enum Whose {
     Block,
     Warp(u16),
     Thread(u16),
     /// A thread's atomic writes to the word at this address.
     Signal(u16, usize),
+    /// A thread's writes, as wgmma and TMA see them.
+    #[cfg(feature = "sm90")]
+    Proxied(u16),
 }
 
 /// For some threads of some blocks, the time before which their accesses are over.
@@ -29,14 +32,31 @@ impl Knowledge {
     }
 
     #[inline]
-    fn has(&self, access: &Access, whose: Whose) -> bool {
+    pub fn has(&self, access: &Access, whose: Whose) -> bool {
         self.0.as_ref().and_then(|times| times.get(&(access.block, whose))).is_some_and(|&time| access.time < time)
     }
 
     #[inline]
     pub fn covers(&self, access: &Access) -> bool {
         let owners = [Whose::Block, Whose::Warp(access.thread / WARP as u16), Whose::Thread(access.thread)];
-        !self.is_empty() && owners.into_iter().any(|whose| self.has(access, whose))
+        let owners = &owners[if access.thread < FIRST_AGENT { 0 } else { 2 }..];
+        !self.is_empty() && owners.iter().any(|&whose| self.has(access, whose))
+    }
+
+    /// Whether the two are copies of one value, which is quick to tell.
+    #[inline]
+    pub fn is(&self, other: &Knowledge) -> bool {
+        self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr)
+    }
+
+    /// Adds what is over for a `thread` by its own order and its barriers.
+    #[inline]
+    pub fn learn_past(&mut self, clock: &mut Clock, thread: u16) {
+        let warp = thread / WARP as u16;
+        let (block_barrier, warp_barrier) = clock.barriers(warp.into());
+        self.learn((clock.block, Whose::Block), block_barrier);
+        self.learn((clock.block, Whose::Warp(warp)), warp_barrier);
+        self.learn((clock.block, Whose::Thread(thread)), clock.tick());
     }
 
     /// Whether this atomic write is one of those that brought the knowledge.
@@ -46,7 +66,7 @@ impl Knowledge {
     }
 
     #[inline]
-    fn learn(&mut self, key: (u32, Whose), time: u32) {
+    pub fn learn(&mut self, key: (u32, Whose), time: u32) {
         let known = Rc::make_mut(self.0.get_or_insert_default()).entry(key).or_default();
         *known = time.max(*known);
     }
@@ -91,11 +111,8 @@ impl Fences {
         if is_for_grid {
             self.known.join(&core::mem::take(&mut self.offered.in_grid));
         }
-        let (mut published, warp) = (self.known.clone(), thread / WARP as u16);
-        let (block_barrier, warp_barrier) = clock.barriers(warp.into());
-        published.learn((clock.block, Whose::Block), block_barrier);
-        published.learn((clock.block, Whose::Warp(warp)), warp_barrier);
-        published.learn((clock.block, Whose::Thread(thread)), clock.tick());
+        let mut published = self.known.clone();
+        published.learn_past(clock, thread);
         if is_for_grid {
             self.published.in_grid = published.clone();
         }

@@ -169,7 +169,7 @@ impl Launch {
                 Err(payload) if payload.is::<Cancelled>() => return,
                 Err(payload) => return self.fail(Failure::Panic(payload)),
                 Ok(()) if self.is_over.get() => return,
-                Ok(()) => self.with(State::end_thread),
+                Ok(()) => self.with(State::end_thread).unwrap_or_else(|finding| self.report(finding)),
             }
             pause.pause();
         }
@@ -246,6 +246,15 @@ impl Launch {
         } else if self.is_over.get() {
             self.give_up();
         } else if self.require(|state| state.step(line)) {
+            self.pause();
+        }
+    }
+
+    /// Waits until `attempt` gives true. It is tried again each time that the thread is woken.
+    #[cfg(feature = "sm90")]
+    pub fn until(&self, line: Line, mut attempt: impl FnMut(&mut State) -> Result<bool, Finding>) {
+        while !self.is_unwinding() && !self.require(&mut attempt) {
+            self.with(|state| state.thread().status = super::state::Status::Blocked(line));
             self.pause();
         }
     }

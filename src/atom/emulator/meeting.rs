@@ -4,6 +4,7 @@ use super::WARP;
 use super::hazard::{Finding, HazardKind, finding};
 use super::state::{Block, State, Status, ThreadId};
 use crate::tensor::watch::Line;
+use core::ops::Range;
 use std::{format, string::String, vec::Vec};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +13,9 @@ pub enum Call {
     WarpBarrier,
     /// A shuffle or an atom, by its name. It orders no memory.
     WarpWide(&'static str),
+    /// The same for four warps.
+    #[cfg(feature = "sm90")]
+    GroupWide(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +38,21 @@ impl Meeting {
             Call::BlockBarrier => "a barrier",
             Call::WarpBarrier => "a barrier of its warp",
             Call::WarpWide(name) => name,
+            #[cfg(feature = "sm90")]
+            Call::GroupWide(name) => name,
         }
+    }
+
+    /// The threads that must come, beside this one, in a block of so many.
+    #[inline]
+    fn members(&self, thread: usize, threads: usize) -> Range<usize> {
+        let count = match self.call {
+            Call::BlockBarrier => threads,
+            #[cfg(feature = "sm90")]
+            Call::GroupWide(_) => 4 * WARP,
+            _ => WARP,
+        };
+        thread / count * count..(thread / count + 1) * count
     }
 }
 
@@ -92,9 +110,12 @@ impl State {
         let (id, threads) = (self.running, self.launch.threads);
         let (block, warp) = (self.block(), usize::from(id.thread) / WARP);
         block.threads[usize::from(id.thread)].status = Status::Waiting(meeting);
-        let (gathering, members) = match meeting.call {
-            Call::BlockBarrier => (&mut block.barrier, 0..threads),
-            _ => (&mut block.warps[warp].gathering, warp * WARP..(warp + 1) * WARP),
+        let members = meeting.members(id.thread.into(), threads);
+        let gathering = match meeting.call {
+            Call::BlockBarrier => &mut block.barrier,
+            #[cfg(feature = "sm90")]
+            Call::GroupWide(_) => &mut block.hopper.warpgroup(id.thread).gathering,
+            _ => &mut block.warps[warp].gathering,
         };
         let (first, expected) = *gathering.first.get_or_insert((id.thread, meeting));
         if !expected.is(&meeting) {
@@ -109,8 +130,10 @@ impl State {
             Call::BlockBarrier => block.clock.pass_block_barrier(),
             Call::WarpBarrier => block.clock.pass_warp_barrier(warp),
             Call::WarpWide(_) => block.warps[warp].filling ^= 1,
+            #[cfg(feature = "sm90")]
+            Call::GroupWide(_) => {}
         }
-        if !matches!(meeting.call, Call::WarpWide(_)) {
+        if matches!(meeting.call, Call::BlockBarrier | Call::WarpBarrier) {
             block.share_knowledge(members.clone());
         }
         self.wake(id.slot.into(), members);
@@ -120,16 +143,19 @@ impl State {
     /// Why the threads that wait can never go on, once nobody can run. It makes one of them the running thread.
     #[inline]
     pub fn stuck(&mut self) -> Option<Finding> {
-        let (slot, block) = self.blocks.iter().enumerate().find(|(_, block)| block.left > 0)?;
+        let slot = self.blocks.iter().position(|block| block.left > 0)?;
+        self.running = ThreadId { slot: slot as u16, thread: 0 };
+        #[cfg(feature = "sm90")]
+        if let Some(deadlock) = self.deadlock() {
+            return Some(deadlock);
+        }
+        let block = &self.blocks[slot];
         let waiting = |(index, thread): (usize, &super::state::Thread)| match thread.status {
             Status::Waiting(meeting) => Some((index, meeting)),
             _ => None,
         };
         let (index, meeting) = block.threads.iter().enumerate().find_map(waiting)?;
-        let mut members = match meeting.call {
-            Call::BlockBarrier => 0..block.threads.len(),
-            _ => index / WARP * WARP..(index / WARP + 1) * WARP,
-        };
+        let mut members = meeting.members(index, block.threads.len());
         let is_there = |other: &usize| matches!(block.threads[*other].status, Status::Waiting(own) if own.is(&meeting));
         let absent = members.find(|other| !is_there(other))?;
         self.running = ThreadId { slot: slot as u16, thread: index as u16 };

@@ -53,6 +53,11 @@ pub struct Lines {
 
 impl Lines {
     #[inline]
+    pub fn of(&self, access: &Access) -> Line {
+        self.all[usize::from(access.line.get()) - 1]
+    }
+
+    #[inline]
     fn number(&mut self, line: Line) -> NonZeroU16 {
         if !self.all.get(self.last).is_some_and(|&last| core::ptr::eq(last, line)) {
             self.last = self.all.iter().position(|&known| core::ptr::eq(known, line)).unwrap_or(self.all.len());
@@ -71,6 +76,9 @@ impl Lines {
 pub enum Clash {
     With(Access, Use, usize),
     Unwritten(usize),
+    /// With a write that Hopper's hardware need not see.
+    #[cfg(feature = "sm90")]
+    Unfenced(Access, usize),
 }
 
 impl State {
@@ -83,27 +91,37 @@ impl State {
     #[inline]
     pub fn access(&mut self, pointer: *const u8, bytes: usize, how: Use, line: Line) -> Result<(), Finding> {
         let now = self.block().clock.now;
-        self.access_at(pointer, bytes, how, line, now)
+        let new = self.record(line, now);
+        self.access_as(new, pointer, bytes, how, line)
     }
 
     /// The same for an asynchronous one, which nothing comes after until it [lands](Self::land).
     #[inline]
     pub fn begin_access(&mut self, pointer: *const u8, bytes: usize, how: Use, line: Line) -> Result<(), Finding> {
-        self.access_at(pointer, bytes, how, line, IN_FLIGHT)
+        let new = self.record(line, IN_FLIGHT);
+        self.access_as(new, pointer, bytes, how, line)
     }
 
+    /// Notes `new`, which the running thread makes, or has Hopper's hardware make.
     #[inline]
-    fn access_at(&mut self, pointer: *const u8, bytes: usize, how: Use, line: Line, time: u32) -> Result<(), Finding> {
-        let start = pointer.addr();
+    pub fn access_as(
+        &mut self,
+        new: Access,
+        pointer: *const u8,
+        bytes: usize,
+        how: Use,
+        line: Line,
+    ) -> Result<(), Finding> {
+        let (start, thread) = (pointer.addr(), self.running.thread);
         if self.thread().stack.contains(&start) {
             return Ok(());
         }
-        let (new, is_shared) = (self.record(line, time), self.block().shared.addresses().contains(&start));
+        let is_shared = self.block().shared.addresses().contains(&start);
         self.follow(start, how, !is_shared);
         let (before, rest) = self.blocks.split_at_mut(self.running.slot.into());
         let [block, after @ ..] = rest else { unreachable!() };
-        let known = &block.threads[usize::from(new.thread)].fences.known;
-        let is_over = |old: &Access| block.clock.orders(old, new.thread) || known.covers(old);
+        let known = &block.threads[usize::from(thread)].fences.known;
+        let is_over = |old: &Access| block.clock.orders(old, thread) || known.covers(old);
         // Each later write races with a read by a block that has ended with no release. So that read can stand for all others.
         let has_ended = |old: &Access| {
             old.block != new.block
@@ -115,6 +133,10 @@ impl State {
         let outcome = shadow.each_cell(start..start + bytes, |cell, addresses| {
             if let Some(write) = cell.write.filter(|write| !is_over(write)) {
                 return Err(Clash::With(write, Use::Write, addresses.start));
+            }
+            #[cfg(feature = "sm90")]
+            if let Some(write) = cell.write.filter(|write| super::hopper::lacks_proxy_fence(write, &new, known)) {
+                return Err(Clash::Unfenced(write, addresses.start));
             }
             is_new |= cell.is_untouched();
             if let Some(atomics) = &mut cell.atomics {
@@ -198,9 +220,17 @@ impl State {
     #[cold]
     #[inline]
     pub fn report(&mut self, clash: Clash, how: Use, line: Line) -> Finding {
-        let (Clash::With(.., address) | Clash::Unwritten(address)) = clash;
+        let address = match clash {
+            Clash::With(.., address) | Clash::Unwritten(address) => address,
+            #[cfg(feature = "sm90")]
+            Clash::Unfenced(_, address) => address,
+        };
         let does = format!("thread {} {}", self.running.thread, if how == Use::Write { "writes" } else { "reads" });
         let start = format!("{does} {}", self.name_of(address));
+        #[cfg(feature = "sm90")]
+        if let Some((kind, text, old, did)) = self.explain_hardware(&clash) {
+            return finding(kind, start + &text, [(does, line), (did, self.lines.of(&old))]);
+        }
         let Clash::With(old, did, _) = clash else {
             let text = format!("{start}, which nobody has written");
             return finding(HazardKind::Uninitialized, text, [(does, line)]);
@@ -220,7 +250,7 @@ impl State {
         };
         let has_flags = self.block().has_fenced || !self.releasing_blocks.is_empty();
         let text = text + if has_flags && kind == HazardKind::Race { FENCES } else { "" };
-        finding(kind, text, [(does, line), (format!("{who} {did}"), self.lines.all[usize::from(old.line.get()) - 1])])
+        finding(kind, text, [(does, line), (format!("{who} {did}"), self.lines.of(&old))])
     }
 
     /// A finding about one call of the running thread.

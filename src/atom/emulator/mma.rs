@@ -68,28 +68,34 @@ impl Placement {
         let rows = &self.rows[lane * sums.len()..];
         for (sum, &[left, right]) in sums.iter_mut().zip(rows) {
             let (left, right) = (&parcels.numbers[left..left + self.k], &parcels.numbers[right..right + self.k]);
-            *sum = Atom::C::round(dot::<Atom>(Atom::C::widen(*sum), left, right));
+            *sum = Atom::C::round(dot::<Atom::A, Atom::B, Atom::C>(Atom::C::widen(*sum), left, right));
         }
     }
 }
 
+/// What the hardware multiplies for this factor.
+#[inline]
+pub fn widened<T: Number>(value: T, is_tf32: bool) -> f64 {
+    let value = T::widen(value);
+    if is_tf32 { f32::from_bits((value as f32).to_bits() & !0x1fff).into() } else { value }
+}
+
 fn scatter<T: Number>(numbers: &mut [f64], indices: &[usize], values: &[T], is_tf32: bool) {
     for (&index, &value) in indices.iter().zip(values) {
-        let value = T::widen(value);
-        numbers[index] = if is_tf32 { f32::from_bits((value as f32).to_bits() & !0x1fff).into() } else { value };
+        numbers[index] = widened(value, is_tf32);
     }
 }
 
 /// Each number is exact as an `f64`. So is a product, unless a factor is an `f64` or a large integer.
 #[inline]
-fn dot<Atom: MmaAtom>(mut sum: f64, left: &[f64], right: &[f64]) -> f64 {
+pub fn dot<A: Number, B: Number, C: Number>(mut sum: f64, left: &[f64], right: &[f64]) -> f64 {
     // A debug build runs this loop several times as fast as one over iterators.
     let mut index = 0;
     while index < left.len() {
         let (a, b) = (left[index], right[index]);
-        sum = if const { Atom::A::IS_INTEGER && Atom::B::IS_INTEGER && Atom::C::IS_INTEGER } {
+        sum = if const { A::IS_INTEGER && B::IS_INTEGER && C::IS_INTEGER } {
             (a as i32).wrapping_mul(b as i32).wrapping_add(sum as i32).into()
-        } else if const { size_of::<Atom::A>() == 8 || size_of::<Atom::B>() == 8 } {
+        } else if const { size_of::<A>() == 8 || size_of::<B>() == 8 } {
             a.mul_add(b, sum)
         } else {
             a * b + sum

@@ -9,6 +9,7 @@
 //! | `meeting.rs`, `clock.rs`, `knowledge.rs` | barriers, warp-wide calls and fences, and the order that they give to accesses |
 //! | `memory.rs`, `shadow.rs`, `claims.rs`, `buffers.rs` | who last used each byte, and what may be used at all |
 //! | `instructions.rs`, `mma.rs`, `copies.rs`, `atomics.rs` | what each instruction does |
+//! | `hopper/` | the same for wgmma, TMA and their barriers |
 //!
 //! Its functions are generic or `#[inline]`, so that only a program that runs it pays for its machine code.
 
@@ -19,6 +20,8 @@ mod clock;
 mod copies;
 mod fiber;
 mod hazard;
+#[cfg(feature = "sm90")]
+mod hopper;
 mod instructions;
 mod knowledge;
 mod launch;

@@ -98,11 +98,13 @@ impl State {
 
     /// What the threads of the running block do, with neighbours that do the same taken together.
     #[inline]
-    fn whereabouts(&mut self) -> Vec<(String, Line)> {
+    pub fn whereabouts(&mut self) -> Vec<(String, Line)> {
         let mut groups: Vec<(usize, usize, &str, Line)> = Vec::new();
         for (index, thread) in self.block().threads.iter().enumerate() {
             let (doing, line) = match (thread.status, thread.trail.line) {
                 (Status::Waiting(meeting), _) => ("waiting", meeting.line),
+                #[cfg(feature = "sm90")]
+                (Status::Blocked(line), _) => ("waiting", line),
                 (Status::Ready, Some(line)) if thread.trail.polls >= POLLS => ("polling", line),
                 (Status::Ready, Some(line)) => ("running", line),
                 _ => continue,

@@ -3,6 +3,7 @@
 use super::buffers::Buffer;
 use super::clock::Clock;
 use super::copies::{Copies, Route};
+use super::hazard::Finding;
 use super::knowledge::Fences;
 use super::meeting::{Gathering, Meeting, Warp};
 use super::memory::{Lines, SharedBytes};
@@ -27,6 +28,9 @@ pub enum Status {
     #[default]
     Ready,
     Waiting(Meeting),
+    /// It waits for a condition, and whoever may have met that wakes it.
+    #[cfg(feature = "sm90")]
+    Blocked(crate::tensor::watch::Line),
     Ended,
 }
 
@@ -38,6 +42,8 @@ pub struct Thread {
     pub copies: Copies,
     pub trail: Trail,
     pub fences: Fences,
+    #[cfg(feature = "sm90")]
+    pub stores: super::hopper::Groups,
 }
 
 pub struct Block {
@@ -51,7 +57,11 @@ pub struct Block {
     pub left: usize,
     /// Whether a thread of it seems to wait for another block.
     pub is_polling: bool,
+    /// Whether any of its threads may have [`Knowledge`](super::knowledge::Knowledge).
+    pub has_knowledge: bool,
     pub has_fenced: bool,
+    #[cfg(feature = "sm90")]
+    pub hopper: super::hopper::Hardware,
 }
 
 pub struct State {
@@ -121,7 +131,10 @@ impl State {
             barrier: Gathering::default(),
             left: threads,
             is_polling: false,
+            has_knowledge: false,
             has_fenced: false,
+            #[cfg(feature = "sm90")]
+            hopper: super::hopper::Hardware::default(),
         };
         match self.blocks.get_mut(slot) {
             Some(old) => *old = block,
@@ -143,13 +156,16 @@ impl State {
     }
 
     #[inline]
-    pub fn end_thread(&mut self) {
+    pub fn end_thread(&mut self) -> Result<(), Finding> {
+        #[cfg(feature = "sm90")]
+        self.check_nothing_in_flight()?;
         self.thread().status = Status::Ended;
         self.block().left -= 1;
         self.progress.advance();
         if self.block().left == 0 && self.has_blocks_to_start() {
             self.start_block(self.running.slot.into());
         }
+        Ok(())
     }
 }
 

@@ -76,7 +76,12 @@ const MATRICES: [(&str, [usize; 2]); 3] = [("A", [0, 2]), ("B", [1, 2]), ("C", [
 
 /// The name of every atom.
 pub fn atom_names() -> impl Iterator<Item = &'static str> {
-    MMAS.iter().chain(COPIES).map(|row| row.0).chain(VECTOR_COPIES).chain(["UniversalFMA"])
+    MMAS.iter()
+        .chain(COPIES)
+        .map(|row| row.0)
+        .chain(VECTOR_COPIES)
+        .chain(["UniversalFMA"])
+        .chain(super::hopper::FAMILIES.iter().map(|family| family.name))
 }
 
 pub fn is_copy(name: &str) -> bool {
@@ -88,7 +93,7 @@ fn parts(table: &[(&str, Form)], name: &str) -> Option<Result<Vec<DynTerm>, Erro
     Some(build("atom", &[], |engine, _| Ok(form.tree(engine, Num::from, &mut &[][..]))).map(items))
 }
 
-fn items(tuple: DynTerm) -> Vec<DynTerm> {
+pub fn items(tuple: DynTerm) -> Vec<DynTerm> {
     tuple.items().unwrap_or_else(|| vec![tuple])
 }
 
@@ -105,7 +110,7 @@ fn instruction(kind: Kind, shares: impl IntoIterator<Item = Result<Shares, Error
 }
 
 /// From its shape, its threads, and its layouts of A, B and C.
-fn mma_atom(parts: &[DynTerm]) -> Result<Option<Answer>, Error> {
+pub fn mma_atom(parts: &[DynTerm]) -> Result<Option<Answer>, Error> {
     let of_matrix = |((name, modes), layout): ((_, [usize; 2]), &DynTerm)| {
         Ok(Shares { name, tile: DynTerm::tuple_select(&parts[0], modes)?, layout: layout.clone() })
     };
@@ -197,7 +202,7 @@ fn tiled_mma(atom: &Instruction, [shape, threads]: [&DynTerm; 2], tiling: &[DynT
 }
 
 /// The shares of the matrix or the side that a function's name ends in.
-fn shares_for<'i>(own: &'i Instruction, name: &str) -> Option<&'i Shares> {
+pub fn shares_for<'i>(own: &'i Instruction, name: &str) -> Option<&'i Shares> {
     let wanted = match name.rsplit('_').next()? {
         "s" | "src" => "source",
         "d" | "dst" => "target",

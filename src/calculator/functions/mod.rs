@@ -4,6 +4,7 @@
 
 mod atoms;
 mod banks;
+mod hopper;
 mod integers;
 mod layouts;
 mod tensors;
@@ -11,6 +12,7 @@ mod tiled;
 mod types;
 
 pub use atoms::{atom_names, copy_of_elements, is_copy};
+pub use hopper::wgmma_named;
 pub use integers::{operate, precedence};
 pub use tensors::{apply, chain, item};
 
@@ -42,7 +44,15 @@ const ON_A_PART: [&str; 11] = [
 /// The name of every function that `--help` lists, in order.
 pub fn function_names() -> Vec<&'static str> {
     let own = OPERATIONS.iter().map(|row| row.0).chain(layouts::names());
-    let others = [&tiled::NAMES[..], &atoms::NAMES, &banks::NAMES, &tensors::NAMES, &integers::NAMES, &types::NAMES];
+    let others = [
+        &tiled::NAMES[..],
+        &atoms::NAMES,
+        &banks::NAMES,
+        &tensors::NAMES,
+        &integers::NAMES,
+        &types::NAMES,
+        &hopper::NAMES,
+    ];
     let mut names: Vec<_> = own.chain(others.concat()).collect();
     names.sort_unstable();
     names.dedup();
@@ -50,7 +60,7 @@ pub fn function_names() -> Vec<&'static str> {
 }
 
 pub fn every_name() -> impl Iterator<Item = &'static str> {
-    function_names().into_iter().chain(atom_names()).chain(tensors::POINTERS).chain(types::HOPPER_ATOMS)
+    function_names().into_iter().chain(atom_names()).chain(tensors::POINTERS)
 }
 
 pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Result<Option<Answer>, Error> {
@@ -58,7 +68,7 @@ pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Resu
     if name == "tuple" {
         return Answer::tuple(arguments).map(Some);
     }
-    for module in [tiled::call, atoms::call, banks::call, tensors::call, integers::call, types::call] {
+    for module in [tiled::call, atoms::call, banks::call, tensors::call, integers::call, types::call, hopper::call] {
         if let Some(answer) = module(name, &arguments)? {
             return Ok(Some(answer));
         }

@@ -10,25 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 
 pub const NAMES: [&str; 4] = ["cpp_type", "make_swizzle", "recast_layout", "rust_type"];
 
-/// C++ CuTe's layouts for `wgmma`. The index of each among its four is the bits of its swizzle.
-pub const HOPPER_ATOMS: [&str; 8] = [
-    "Layout_K_INTER_Atom",
-    "Layout_K_SW32_Atom",
-    "Layout_K_SW64_Atom",
-    "Layout_K_SW128_Atom",
-    "Layout_MN_INTER_Atom",
-    "Layout_MN_SW32_Atom",
-    "Layout_MN_SW64_Atom",
-    "Layout_MN_SW128_Atom",
-];
-
 pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
-    if let (Some(index), [Answer::Type(bits @ ..=128)]) = (HOPPER_ATOMS.iter().position(|own| *own == name), arguments)
-    {
-        let row = (128 << (index % 4)) / bits;
-        let plain = if index < 4 { DynLayout::row_major([8, row]) } else { DynLayout::column_major([row, 8]) }?;
-        return Ok(Some(plain.then(DynTerm::swizzle([index as i64 % 4, 7 - i64::from(bits.ilog2()), 3])?)?.into()));
-    }
     Ok(Some(match (name, arguments) {
         ("make_layout", [shape, Answer::Word("LayoutLeft")]) => {
             DynLayout::column_major(shape.clone().into_term()?)?.into()

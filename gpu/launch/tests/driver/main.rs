@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "the stand-in runs no kernel")]
 
-use cute_algebra::{Multiple, PreparedLayout, prelude::*};
+use cute_algebra::{Multiple, PreparedLayout, prelude::*, sm90::Layout_K_SW64_Atom};
 use cute_algebra_launch::{Error, ErrorKind, Launcher, cudarc::driver::CudaContext};
 use libloading::Library;
 use std::ffi::{CStr, c_char};
@@ -31,6 +31,14 @@ cute_algebra::kernel! {
     fn prepared(_machine, before: u8, places: PreparedLayout<1>, after: i32) {
         let _ = (before, places, after);
     }
+
+    #[threads(32)]
+    #[grid(1)]
+    fn mapped(
+        _machine,
+        #[tensor_map(Layout_K_SW64_Atom::<f32>())] from: &[f32] = layout!((5, 18, 3) : (pitch, 1, 100)),
+        pitch: i32,
+    ) {}
 }
 
 const PARAMETERS: [&str; 8] =
@@ -101,6 +109,23 @@ fn a_prepared_layout_is_one_parameter() {
     let launcher = launcher_of(80, 12_000, &[ptx("7.8", "sm_80") + &entry]).unwrap();
     unsafe { launcher.launch(prepared(2, PreparedLayout::new(layout!(4 : 7)), 3)) }.unwrap();
     assert_eq!(log(), "load sm_80\nprepared<<<(1,1,1), 32, 0>>>(0x2, [4, 4, 1, 2, 7], 0x3)");
+}
+
+#[test]
+fn the_driver_encodes_a_tensor_map_and_only_hopper_takes_its_module() {
+    let entry =
+        ".visible .entry mapped(\n\t.param .align 64 .b8 a[128],\n\t.param .u32 b\n)\n.maxntid 32, 1, 1\n{\n\tret;\n}";
+    let modules = [ptx("8.0", "sm_90a") + entry, ptx("7.8", "sm_90")];
+    let launcher = launcher_of(90, 12_000, &modules).unwrap();
+    let buffer = launcher.stream().unwrap().alloc_zeros::<f32>(1000).unwrap();
+    unsafe { launcher.launch(mapped(&buffer, 20)) }.unwrap();
+    let (map, words) = ("map of 4 bytes [18, 5, 3] [80, 400] [16, 8, 1] swizzle 2", [7; 32]);
+    assert_eq!(log(), format!("load sm_90a\n{map}\nmapped<<<(1,1,1), 32, 0>>>({words:?}, 0x14)"));
+    assert_refused(unsafe { launcher.launch(mapped(&buffer, 18)) }, ErrorKind::Buffer, &["no multiple of 16 bytes"]);
+    assert_refused(unsafe { launcher.launch(mapped(&buffer.slice(1..), 20)) }, ErrorKind::Buffer, &["4 bytes past"]);
+    let later = launcher_of(100, 13_000, &modules).unwrap();
+    assert_refused(unsafe { later.launch(mapped(&[0.0; 1000], 20)) }, ErrorKind::Module, &["Hopper"]);
+    assert_eq!(log(), "load sm_90");
 }
 
 #[test]

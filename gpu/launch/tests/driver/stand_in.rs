@@ -7,7 +7,7 @@ use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::{CStr, CString, c_char};
-use std::ptr;
+use std::{ptr, slice};
 
 const INVALID_VALUE: u32 = 1;
 const INVALID_DEVICE: u32 = 101;
@@ -153,8 +153,9 @@ functions! {
         let releases = [(78, 11_080), (80, 12_000), (84, 12_040), (85, 12_050), (87, 12_080), (88, 12_090), (90, 13_000)];
         let is_known = releases.iter().any(|&(ptx, cuda)| version <= ptx && cuda <= setting("cuda"));
         require(is_known, UNSUPPORTED_PTX_VERSION)?;
-        require(target <= setting("sm"), NO_BINARY_FOR_GPU)?;
-        log(format!("load sm_{target}"));
+        let is_special = ptx.contains(&format!(".target sm_{target}a"));
+        require(target == setting("sm") || target < setting("sm") && !is_special, NO_BINARY_FOR_GPU)?;
+        log(format!("load sm_{target}{}", if is_special { "a" } else { "" }));
         *module = Box::into_raw(Box::new(ptx.into()));
     }
     [cuModuleGetFunction] (function: *mut *mut Function, module: &String, name: *const c_char) {
@@ -172,6 +173,24 @@ functions! {
             most_shared_bytes: 48 * 1024,
         }));
     }
+    [cuTensorMapEncodeTiled] (
+        map: *mut [i32; 32], element: usize, rank: u32, address: usize, extents: *const u64, strides: *const u64,
+        sides: *const u32, steps: *const u32, interleave: u32, swizzle: u32
+    ) {
+        // From its entry in cuda.h.
+        let (size, rank) = (*[1, 2, 4, 4, 8].get(element as u32 as usize).ok_or(INVALID_VALUE)?, rank as usize);
+        require(map.addr() % 64 == 0 && (1..=5).contains(&rank) && address % 16 == 0 && interleave == 0, INVALID_VALUE)?;
+        let (extents, strides) = (slice::from_raw_parts(extents, rank), slice::from_raw_parts(strides, rank - 1));
+        let (sides, steps) = (slice::from_raw_parts(sides, rank), slice::from_raw_parts(steps, rank));
+        require(extents.iter().all(|extent| (1..=1 << 32).contains(extent)), INVALID_VALUE)?;
+        require(strides.iter().all(|stride| stride % 16 == 0 && *stride < 1 << 40), INVALID_VALUE)?;
+        require(sides.iter().all(|side| (1..=256).contains(side)) && steps.iter().all(|step| *step == 1), INVALID_VALUE)?;
+        require(sides[0] * size % 16 == 0 && swizzle < 4 && (swizzle == 0 || sides[0] * size <= 16 << swizzle), INVALID_VALUE)?;
+        let last: u64 = extents[1..].iter().zip(strides).map(|(extent, stride)| (extent - 1) * stride).sum();
+        offset_of(address, (last + extents[0] * u64::from(size)) as usize)?;
+        log(format!("map of {size} bytes {extents:?} {strides:?} {sides:?} swizzle {swizzle}"));
+        *map = [7; 32];
+    }
     [cuFuncSetAttribute] (function: &mut Function, attribute: u32, bytes: i32) {
         require(attribute == 8 && bytes <= most_shared_bytes(), INVALID_VALUE)?;
         function.most_shared_bytes = bytes as u32;
@@ -185,7 +204,7 @@ functions! {
         let mut shown = Vec::new();
         for (at, &(bytes, is_pointer)) in function.parameters.iter().enumerate() {
             if bytes > 8 {
-                shown.push(format!("{:?}", std::slice::from_raw_parts(arguments.add(at).read().cast::<i32>(), bytes / 4)));
+                shown.push(format!("{:?}", slice::from_raw_parts(arguments.add(at).read().cast::<i32>(), bytes / 4)));
                 continue;
             }
             let mut word = 0_usize;
