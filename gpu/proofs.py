@@ -92,8 +92,8 @@ PLANTED = [
     (WRONG_VALUE, hgemm(3, 5, 16), r"(ldmatrix[^;]*\[(%r\d+)\];)", r"xor.b32 \2, \2, 16; \1"),
     (RACE, hgemm(3, 5, 16), r"bar\.sync[^;]*;", ""),
     (RACE, attention(67), r"bar\.sync[^;]*;", ""),
-    # The high word of all descriptors, with blocks of eight rows 2048 bytes apart in place of 1024.
-    (WRONG_DESCRIPTOR, wgemm(9, 11, 64), r"\b1073741888\b", "1073741952"),
+    # The high word of all descriptors, with blocks of eight rows 0 bytes apart in place of 1024.
+    (WRONG_DESCRIPTOR, wgemm(9, 11, 64), r"\b1073741888\b", "1073741824"),
 ]
 
 

@@ -62,7 +62,8 @@ cute_algebra::kernel! {
         }
 
         machine.claim_registers::<240>();
-        let thread = machine.thread() - 128;
+        // The mask lets the compiler drop the checks of `thread`. Before the loop, one would cost it 34 instructions.
+        let thread = (machine.thread() - 128) & 255;
         let scoring = TiledWgmma::new(SM90_64xNx16_F32F16F16_SS::<128>, layout!((2, 1, 1)));
         let weighing = TiledWgmma::new(SM90_64xNx16_F32F16F16_RS::<128>, layout!((2, 1, 1)));
         let places = scoring.partition_c(identity(TILE), thread);

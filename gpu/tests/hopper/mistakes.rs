@@ -29,7 +29,7 @@ mistakes! {
     FenceAfterBarrier => MissingFence, "no `fence_async`";
     NoNamedBarrier => Race | MissingWait, "since the last barrier" | "while a store by thread 128";
     NamedBarrierForAll => Deadlock, "named barrier 1 has 128 of its 256 threads";
-    NamedBarrierForFew => Race, "more than 64 threads";
+    NamedBarrierForFew => Race, "more than 64 threads" | "since the last barrier";
     MisalignedTile => Misaligned, "must start at a multiple of 1024";
     NoWaitForStore => MissingWait, "wait_for_stores";
     NoWaitForSums => MissingWait, "a wgmma is under way";

@@ -4,7 +4,7 @@
 use super::wgmma::WgmmaAtom;
 use crate::atom::Machine;
 use crate::tensor::watch::Line;
-use core::{hint::assert_unchecked, panic::Location};
+use core::panic::Location;
 
 /// The threads of a warpgroup.
 pub const WARPGROUP: usize = 128;
@@ -17,17 +17,7 @@ pub trait Hopper: Machine + HopperRepr {
     #[inline(always)]
     #[track_caller]
     fn warpgroup(&self) -> i32 {
-        let (thread, group) = (self.thread() as u32, self.shuffle(self.thread() as u32 >> 7, 0));
-        // The second spares the check of a thread's number that has had the producers taken off. With an equation, LLVM would
-        // drop the shuffle. The emulator's shuffle may give anything to a thread that is unwinding.
-        if crate::ON_GPU {
-            // SAFETY: all lanes of a warp are in one warpgroup, of at most eight.
-            unsafe {
-                assert_unchecked(group < 8);
-                assert_unchecked(group << 7 <= thread);
-            }
-        }
-        group as i32
+        self.shuffle(self.thread() >> 7, 0)
     }
 
     /// Waits until so many `threads` have come to the named barrier `ID`, and shows them each other's writes.
