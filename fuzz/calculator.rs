@@ -5,8 +5,8 @@ use cute_algebra::__private::{Answer, Session};
 use cute_algebra::DynTerm;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    Session::default().run(text, &mut |answer| {
-        if let Ok(term) = answer.and_then(Answer::into_term) {
+    Session::default().run(text, &mut |report| {
+        if let Ok(term) = report.outcome.and_then(Answer::into_term) {
             assert_eq!(term.to_string().parse::<DynTerm>().unwrap(), term);
         }
     });

@@ -112,7 +112,9 @@ def launch(claim: Claim, entry: str) -> Json:
         declarations[index] = {"parameter": index, "type": "tensor_map", "object": name}
         shapes = {"global_shape": [matrix.cols, matrix.rows], "global_strides_bytes": [2 * matrix.cols]}
         box = {"box_shape": [64, rows], "element_strides": [1, 1], "swizzle": "128B", "interleave": "none"}
-        maps.append({"parameter": index, "object": name, "element_type": "f16", "rank": 2, "oob_fill": "zero"} | shapes | box)
+        maps.append(
+            {"parameter": index, "object": name, "element_type": "f16", "rank": 2, "oob_fill": "zero"} | shapes | box
+        )
     return {
         "schema": "spverify.kernel-input/v1",
         "entry": claim.entry,

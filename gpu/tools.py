@@ -52,6 +52,12 @@ def assemble(sm: str, ptx: Path) -> Path:
 def build_peer(sm: str, name: str = "kernels") -> Path:
     ptx = ROOT / f"target/gpu/{sm}/{name}-cpp.ptx"
     ptx.parent.mkdir(parents=True, exist_ok=True)
-    flags = ("-std=c++17", "-O3", f"-arch={sm.replace('sm', 'compute')}", "--expt-relaxed-constexpr", f"-I{prefix()}/include")
+    flags = (
+        "-std=c++17",
+        "-O3",
+        f"-arch={sm.replace('sm', 'compute')}",
+        "--expt-relaxed-constexpr",
+        f"-I{prefix()}/include",
+    )
     cuda("nvcc", *flags, "-ptx", f"gpu/peer/{name}.cu", "-o", ptx)
     return ptx

@@ -126,7 +126,7 @@ pub(super) fn shares_of<Shares: Repr>() -> ThreadValue<TileOf<Shares>, LayoutIn<
 
 macro_rules! for_matrix {
     ($matrix:literal $Of:ident $layout:ident $Layout:ident, $partition:ident $try_partition:ident $Partition:ident $(, $fragment:ident $Fragment:ident)?) => {
-        #[doc = concat!("Which thread has which element of a tile of ", $matrix, ". A [`TiledCopy`](super::TiledCopy) made of it fits this MMA.")]
+        #[doc = concat!("Which thread has which element of a tile of ", $matrix, ". A [`TiledCopy`](crate::atom::TiledCopy) made of it fits this MMA.")]
         #[inline(always)]
         fn $layout(self) -> result::$Layout<Self> {
             shares_of::<Self::$Of>()

@@ -1,8 +1,9 @@
 //! A calculator for CuTe's layout algebra.
 
 use anstream::adapter::strip_str;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
-use cute_algebra::__private::{Answer, Colouring, MAX_TEXT, Session, atom_names, function_names};
+use cute_algebra::__private::{Answer, Colouring, Language, MAX_TEXT, Report, Session, atom_names, function_names};
 use cute_algebra::{DynTerm, Error};
 use rustyline::{DefaultEditor, error::ReadlineError};
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
@@ -15,6 +16,14 @@ struct Options {
     /// What to evaluate, as C++ CuTe, CuTe DSL or Rust writes or prints it. Without any, it reads standard input
     #[arg(value_name = "EXPRESSION", allow_negative_numbers = true)]
     expressions: Vec<String>,
+
+    /// Read the input by the rules of this language, and not by those that it shows
+    #[arg(long, value_parser = PossibleValuesParser::new(Language::ALL.map(|(name, _)| name)).try_map(|name| Language::named(&name).ok_or("")))]
+    language: Option<Language>,
+
+    /// Give a value to a name that the input does not set, such as the parameter of a template
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
 
     #[command(flatten)]
     format: Format,
@@ -53,6 +62,7 @@ fn examples() -> String {
         "Examples:
   cute-algebra 'composition((6,2):(8,2), (4,3):(3,1))'
   cute-algebra 'auto a = make_layout(make_shape(4, 8), LayoutRight{{}}); a(2, 3)'
+  cute-algebra --set kHeadDim=64 < traits.h
   cute-algebra --table 'Sw<3,0,3> o 0 o (8,8):(8,1)'
   cute-algebra --svg --tile '(4,8)' '((2,4),(2,2)):((8,1),(4,16))' > threads.svg
 
@@ -83,6 +93,16 @@ impl Options {
     }
 }
 
+/// A refusal of the algebra has no place of its own.
+fn with_line(error: &Error, line: usize) -> String {
+    let text = error.to_string();
+    if line == 1 || text.contains("column ") {
+        format!("error: {text}\n")
+    } else {
+        format!("error: {text} (line {line})\n")
+    }
+}
+
 struct Calculator {
     options: Options,
     session: Session,
@@ -91,18 +111,15 @@ struct Calculator {
 
 impl Calculator {
     /// Does a step of the session, and prints its results and refusals.
-    fn print<T>(
-        &mut self,
-        step: impl FnOnce(&mut Session, &mut dyn FnMut(Result<Answer, Error>)) -> T,
-    ) -> io::Result<T> {
+    fn print<T>(&mut self, step: impl FnOnce(&mut Session, &mut dyn FnMut(Report)) -> T) -> io::Result<T> {
         let mut written = Ok(());
-        let result = step(&mut self.session, &mut |answer| {
-            if written.is_ok() {
-                written = match answer.and_then(|answer| self.options.render(answer)) {
+        let result = step(&mut self.session, &mut |Report { line, name, outcome, .. }| {
+            if written.is_ok() && name.is_none() {
+                written = match outcome.and_then(|answer| self.options.render(answer)) {
                     Ok(text) => io::stdout().write_all(text.as_bytes()),
                     Err(error) => {
                         self.all_fine = false;
-                        io::stderr().write_all(format!("error: {error}\n").as_bytes())
+                        io::stderr().write_all(with_line(&error, line).as_bytes())
                     }
                 };
             }
@@ -142,7 +159,7 @@ impl Calculator {
             };
             editor.add_history_entry(&text).map_err(io::Error::other)?;
             self.print(|session, output| session.read(&text, output))?;
-            is_open = self.print(Session::pause)? && !text.is_empty();
+            is_open = self.session.is_open() && !text.is_empty();
             if !is_open {
                 self.print(Session::finish)?;
             }
@@ -152,6 +169,11 @@ impl Calculator {
     }
 
     fn run(mut self) -> io::Result<bool> {
+        for setting in &self.options.set {
+            if let Err(error) = self.session.give(setting) {
+                return writeln!(io::stderr(), "error: {error}").map(|()| false);
+            }
+        }
         match &std::mem::take(&mut self.options.expressions)[..] {
             [] if io::stdin().is_terminal() => self.converse()?,
             [] => self.read_lines()?,
@@ -162,7 +184,8 @@ impl Calculator {
 }
 
 fn main() -> ExitCode {
-    match (Calculator { options: Options::parse(), session: Session::default(), all_fine: true }).run() {
+    let options = Options::parse();
+    match (Calculator { session: Session::new(options.language), options, all_fine: true }).run() {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         // The reader has all that it wants, as with `| head`.

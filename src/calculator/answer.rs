@@ -1,5 +1,7 @@
 //! The values of the calculator.
 
+use super::run::{Integer, Meaning, Names, Template};
+use super::{Language, spellings::Element};
 use crate::dynamic::{DynLayout, DynTerm};
 use crate::error::Error;
 use crate::fault::ErrorKind;
@@ -7,7 +9,7 @@ use crate::notation::{self, Place};
 use crate::picture::Picture;
 use crate::tsl::TiledStrided;
 use alloc::string::{String, ToString};
-use alloc::{format, vec::Vec};
+use alloc::{format, rc::Rc, vec::Vec};
 use core::fmt;
 
 /// What an expression gives.
@@ -29,8 +31,14 @@ pub enum Answer {
     List(Vec<Answer>),
     /// A `?`, which only a tiled-strided layout can hold.
     Unknown(Place),
-    /// A type of elements, by its bits.
-    Type(usize),
+    /// An integer that has a type in its language.
+    Number(Integer),
+    /// A type of elements or of integers.
+    Type(Element),
+    /// A struct or a namespace of C++.
+    Struct(Rc<Names>),
+    /// A template of C++, before its arguments.
+    Template(Rc<Template>),
     /// What stands before the layout of a printed tensor.
     Pointer(Pointer),
     /// A tag, such as `LayoutRight`.
@@ -102,6 +110,7 @@ impl Answer {
     pub fn into_term(self) -> Result<DynTerm, Error> {
         match self {
             Answer::Term(term) | Answer::Spelled(term, _) | Answer::Shares(Shares { layout: term, .. }) => Ok(term),
+            Answer::Number(number) => Ok(number.value.into()),
             Answer::Part(layout, offset) => DynTerm::new([layout.into(), offset]),
             Answer::Tiled(tiled) => tiled.to_layout().map(DynTerm::from),
             Answer::List(items) => DynTerm::new(terms(items)?),
@@ -128,7 +137,7 @@ impl Answer {
     }
 
     pub(super) fn tuple(items: Vec<Answer>) -> Result<Answer, Error> {
-        let is_term = |item: &Answer| matches!(item, Answer::Term(_) | Answer::Spelled(..));
+        let is_term = |item: &Answer| matches!(item, Answer::Term(_) | Answer::Spelled(..) | Answer::Number(_));
         if items.iter().all(is_term) {
             Answer::List(items).into_term().map(Answer::Term)
         } else {
@@ -136,10 +145,45 @@ impl Answer {
         }
     }
 
+    /// CuTe's `_`.
+    pub(super) fn keep() -> Answer {
+        DynTerm::new(..).map_or(Answer::Word("_"), Answer::Term)
+    }
+
+    pub(super) fn number(&self) -> Result<Integer, Error> {
+        match self {
+            Answer::Number(number) => Ok(*number),
+            Answer::Text(text) if text == "true" || text == "false" => Ok(Integer::boolean(text == "true")),
+            _ => {
+                let term = self.clone().into_term()?;
+                let value = term.as_integer().map(|value| Integer::new(value, None));
+                value.map_or_else(|| refuse(ErrorKind::RankMismatch, format_args!("`{term:.60}` is no integer")), Ok)
+            }
+        }
+    }
+
     pub(super) fn integer(&self) -> Result<i64, Error> {
-        let term = self.clone().into_term()?;
-        term.as_integer()
-            .map_or_else(|| refuse(ErrorKind::RankMismatch, format_args!("`{term:.60}` is no integer")), Ok)
+        Ok(self.number()?.value)
+    }
+
+    pub(super) fn untyped(self) -> Answer {
+        if let Answer::Number(number) = self { number.value.into() } else { self }
+    }
+
+    pub(super) fn check_settled(&self, language: Language) -> Result<(), Error> {
+        if let Answer::Number(number) = self { number.settled(language).map(drop) } else { Ok(()) }
+    }
+
+    pub(super) fn equals(&self, other: &Answer) -> Result<bool, Error> {
+        match (self, other) {
+            (Answer::Type(a), Answer::Type(b)) => Ok(a.name == b.name),
+            (Answer::Word(a), Answer::Word(b)) => Ok(a == b),
+            // In Python, no list equals a tuple.
+            (Answer::List(_), _) | (_, Answer::List(_)) => {
+                refuse(ErrorKind::Syntax, "a comparison of lists is not read")
+            }
+            _ => Ok(self.clone().into_term()? == other.clone().into_term()?),
+        }
     }
 
     pub(super) fn into_items(self) -> Result<Vec<Answer>, Error> {
@@ -168,14 +212,24 @@ impl Answer {
         if let Answer::Part(layout, _) = self { layout.into() } else { self }
     }
 
-    pub(super) fn is_layout(&self) -> bool {
+    /// Whether it is a layout, or a part of a tensor.
+    #[must_use]
+    pub fn is_layout(&self) -> bool {
         matches!(self, Answer::Part(..)) || matches!(self, Answer::Term(term) if term.as_layout().is_some())
     }
 
     pub(super) fn printable(self) -> Result<Answer, Error> {
         match self {
-            Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) => {
+            Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) | Answer::Template(_) => {
                 refuse(ErrorKind::Syntax, format_args!("{self} has no value to print"))
+            }
+            Answer::List(_) | Answer::Unknown(_) => self.into_term().map(Answer::Term),
+            Answer::Struct(members) => {
+                let line = |(name, meaning): (&Rc<str>, &Meaning)| match meaning {
+                    Meaning::Constant(value) | Meaning::Variable(value) => format!("{name} = {value}"),
+                    Meaning::Unknown(reason) => format!("{name} is unknown: {reason}"),
+                };
+                Ok(Answer::Text(members.in_order().into_iter().map(line).collect::<Vec<_>>().join("\n")))
             }
             value => Ok(value),
         }
@@ -195,13 +249,23 @@ impl Answer {
             Answer::Shares(shares) => of_shares(shares),
             Answer::List(items) => items.iter().map(|item| item.weight() + 4).sum(),
             Answer::Text(text) => 1 + text.len() / 64,
-            Answer::Unknown(_) | Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) => 1,
+            // The minimum also bounds how deeply these nest.
+            Answer::Struct(members) => 1024 + members.weight(),
+            Answer::Template(template) => 1024 + template.weight,
+            Answer::Unknown(_) | Answer::Number(_) | Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) => 1,
         }
     }
 }
 
 pub fn terms(values: Vec<Answer>) -> Result<Vec<DynTerm>, Error> {
     notation::all(values.into_iter().map(Answer::into_term))
+}
+
+impl CopyAtom {
+    /// 0 for the source and 1 for the target. The reference is the side in registers.
+    pub(super) fn side_in_memory(&self) -> usize {
+        usize::from(self.bytes[0] == self.bytes[2])
+    }
 }
 
 impl Shares {
@@ -243,7 +307,10 @@ impl fmt::Display for Answer {
             }
             Answer::List(_) => f.pad("a list"),
             Answer::Unknown(_) => f.pad("?"),
-            Answer::Type(bits) => write!(f, "a type of {bits} bits"),
+            Answer::Number(number) => f.pad(&number.value.to_string()),
+            Answer::Type(element) => f.pad(&format!("a type of {} bits", element.bits)),
+            Answer::Struct(_) => f.pad("a struct"),
+            Answer::Template(_) => f.pad("a template"),
             Answer::Pointer(_) => f.pad("a pointer"),
             Answer::Word(word) => f.pad(word),
         }

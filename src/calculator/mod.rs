@@ -1,19 +1,24 @@
-//! The language of the `cute-algebra` binary: terms and calls, as C++ CuTe, CuTe DSL and this crate spell them.
+//! The language of the `cute-algebra` binary and of the web page: layouts as C++ CuTe, CuTe DSL and this crate spell them.
 //!
-//! `comments` and `statements` cut lines into statements, `declaration` and `grammar` parse one, and `evaluate` gives it a
-//! value. `spellings` turns a call into one of `functions`.
+//! It gives the value that the text has in its own language, or it refuses. It never skips what it does not know.
+//!
+//! | Where | Job |
+//! |---|---|
+//! | `read/` | from text to statements: the language, the tokens, the preprocessor and the grammar |
+//! | `run/` | from statements to values: names, integers, templates, and what a refusal leaves unknown |
+//! | `spellings/` | from a call as some language writes it to one of `functions/` |
+//! | `session.rs`, `answer.rs`, `cells.rs` | what a front end gives and gets |
 
 mod answer;
-mod comments;
-mod declaration;
-mod evaluate;
+mod cells;
 mod functions;
-mod grammar;
-mod names;
+mod read;
+mod run;
 mod session;
 mod spellings;
-mod statements;
 
 pub use answer::{Answer, Colouring};
+pub use cells::Cells;
 pub use functions::{atom_names, function_names};
-pub use session::{Session, calculate};
+pub use read::language::Language;
+pub use session::{Report, Session, calculate};

@@ -8,7 +8,7 @@ pub use source::{Input, Parsed, expected, integer, read, token};
 #[cfg(feature = "__calculator")]
 pub use {
     grammar::{MAX_BRACKETS, scalar},
-    source::{Place, read_from, refuse},
+    source::Place,
 };
 
 use crate::dynamic::call::build;

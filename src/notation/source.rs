@@ -86,15 +86,6 @@ impl fmt::Display for Place {
 
 /// Parses all of `text`, but for a trailing comma.
 pub fn read<'t, T>(text: &'t str, parser: impl Parser<Input<'t>, T, Failure>) -> Result<T, Error> {
-    read_from(|| Place::START, text, parser)
-}
-
-/// [`read`], for a text that stands at `start`. Finding that may take long, so only a refusal asks.
-pub fn read_from<'t, T>(
-    start: impl FnOnce() -> Place,
-    text: &'t str,
-    parser: impl Parser<Input<'t>, T, Failure>,
-) -> Result<T, Error> {
     if text.len() > MAX_TEXT {
         return Err(Error::written(ErrorKind::Limit, format_args!("the text is longer than {MAX_TEXT} bytes")));
     }
@@ -102,7 +93,7 @@ pub fn read_from<'t, T>(
     winnow::combinator::terminated(parser, end).parse(text).map_err(|error| {
         let (kind, what) = error.inner().context().next().copied().unwrap_or((ErrorKind::Syntax, "something else"));
         let (before, after) = text.split_at(error.offset());
-        error_at(start().after(before), after, kind, what)
+        error_at(Place::START.after(before), after, kind, what)
     })
 }
 

@@ -80,7 +80,7 @@ fn notation(operand: &dyn AsTree) -> Result<String, Error> {
 
 /// The sizes of the two modes of a layout or a shape. A single mode is one column.
 #[inline]
-fn grid(operand: &dyn AsTree) -> Result<(usize, usize), Error> {
+pub(crate) fn grid(operand: &dyn AsTree) -> Result<(usize, usize), Error> {
     let shape: DynTerm = apply::<crate::symbolic::operations::ColumnMajor, _>(&[operand])?;
     let (size, rank): (usize, usize) = (apply::<Size, _>(&[&shape])?, apply::<Rank, _>(&[&shape])?);
     if !(1..=2).contains(&rank) {
@@ -106,6 +106,23 @@ fn values(layout: &dyn AsTree, size: usize) -> impl Iterator<Item = Result<DynTe
     (0..size).map(value)
 }
 
+/// For each cell of a tile, the threads that hold it, each with the number of its value.
+#[inline]
+pub(crate) fn owners(layout: &dyn AsTree, tile: &dyn AsTree) -> Result<Vec<Vec<(usize, usize)>>, Error> {
+    let ((threads, each), (rows, cols)) = (grid(layout)?, grid(tile)?);
+    let mut owners = vec![Vec::new(); rows * cols];
+    for (index, place) in values(layout, threads * each).enumerate() {
+        let (place, owner) = (place?, (index % threads, index / threads));
+        let cell = place_in(&place, tile).and_then(|cell| owners.get_mut(cell));
+        let Some(cell) = cell else {
+            let reason = format_args!("value {} of thread {} is at {place}, outside the tile", owner.1, owner.0);
+            return Err(Error::written(ErrorKind::IndexOutOfRange, reason));
+        };
+        cell.push(owner);
+    }
+    Ok(owners)
+}
+
 impl Picture {
     /// Each cell shows the layout's value there, and has the colour of that value modulo 8. The layout may be typed or
     /// run-time, plain or composed, of rank 1 or 2.
@@ -129,17 +146,7 @@ impl Picture {
     /// `layout` maps `(thread, value)` to a column-major index into the tile, or to a coordinate of it. Where several
     /// threads share a cell, it shows the first and how many others there are, as in `T0+3`.
     pub fn thread_value(layout: impl Operand, tile: impl Operand) -> Result<Picture, Error> {
-        let ((threads, each), (rows, cols)) = (grid(&layout)?, grid(&tile)?);
-        let mut owners = vec![Vec::new(); rows * cols];
-        for (index, place) in values(&layout, threads * each).enumerate() {
-            let (place, owner) = (place?, (index % threads, index / threads));
-            let cell = place_in(&place, &tile).and_then(|cell| owners.get_mut(cell));
-            let Some(cell) = cell else {
-                let reason = format_args!("value {} of thread {} is at {place}, outside the tile", owner.1, owner.0);
-                return Err(Error::written(ErrorKind::IndexOutOfRange, reason));
-            };
-            cell.push(owner);
-        }
+        let (owners, (rows, cols)) = (owners(&layout, &tile)?, grid(&tile)?);
         let cell = |mut owners: Vec<(usize, usize)>| {
             owners.sort_unstable();
             owners.dedup_by_key(|(thread, _)| *thread);

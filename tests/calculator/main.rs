@@ -121,8 +121,10 @@ fn page(path: &str) -> String {
 }
 
 #[test]
-fn the_transcripts_in_the_docs_are_current() {
-    let pages = page("README.md")
+fn the_transcripts_in_the_docs_are_current_and_so_are_those_of_earlier_releases() {
+    let pages = page("tests/calculator/c90a848.md")
+        + &page("docs/hopper.md")
+        + &page("README.md")
         + &page("docs/notation.md")
         + &page("docs/coming-from-cute.md")
         + &page("docs/bank-conflicts.md");

@@ -5,19 +5,21 @@ use std::io::{BufRead, BufReader, Write};
 
 /// Each row's text and what it prints, or the start of its refusal.
 fn rows() -> Vec<(String, String)> {
-    let mut table = include_str!("remembered.tsv").to_owned() + include_str!("spellings.tsv");
-    if let Ok(path) = std::env::var("CUTE_PASTED_ROWS") {
+    let mut table =
+        include_str!("remembered.tsv").to_owned() + include_str!("spellings.tsv") + include_str!("languages.tsv");
+    for path in std::env::var("CUTE_PASTED_ROWS").unwrap_or_default().split_terminator(':') {
         table += &std::fs::read_to_string(path).unwrap();
     }
-    let rows = table.lines().filter(|line| !line.starts_with("# ")).map(|line| line.split_once('\t').unwrap());
-    rows.map(|(text, shown)| (text.replace("\\n", "\n"), shown.replace("\\n", "\n"))).collect()
+    let rows = table.lines().filter(|line| !line.starts_with("# ")).map(|line| line.replace("\\n", "\n"));
+    rows.map(|row| (row.split('\t').next().unwrap().into(), row.split('\t').nth(1).unwrap().into())).collect()
 }
 
 fn passes(text: &str, shown: &str) -> bool {
     let (status, output, errors) = run(&[], text);
     let is_right = match shown.starts_with("error: ") {
         true => status == 1 && errors.starts_with(shown),
-        false => (status, output.trim_end()) == (0, shown),
+        false if shown.ends_with(" or error") && status == 1 => output.is_empty(),
+        false => (status, output.trim_end()) == (0, shown.trim_end_matches(" or error")),
     };
     if !is_right {
         eprintln!("{text}\n  expected {shown}\n  found {output}{errors}");
@@ -34,7 +36,7 @@ fn every_row_is_read() {
 fn line_ends_blanks_and_colours_change_no_value() {
     let is_value = |(_, shown): &(String, String)| !shown.starts_with("error: ");
     let untidy = |text: &str| {
-        format!("\u{feff}\r\n\t\x1b[32m{}\x1b[0m \r\n\r\n", text.replace(' ', "\u{a0}").replace('\n', "  \r\n\r\n "))
+        format!("\u{feff}\r\n\t\x1b[32m{}\x1b[0m \r\n\r\n", text.replace(' ', "\u{a0}").replace('\n', "  \r\n\r\n\t"))
     };
     assert_eq!(rows().into_iter().filter(is_value).filter(|(text, shown)| !passes(&untidy(text), shown)).count(), 0);
 }
@@ -84,4 +86,15 @@ fn the_limits_hold_for_every_form() {
         let (status, _, errors) = run(&[], &text);
         assert!(status == 1 && errors.starts_with("error: limit: "), "{text:.60}: {errors:.200}");
     }
+}
+
+#[test]
+fn flags_name_the_language_and_give_values_to_free_names() {
+    let in_language = |language| run(&["--language", language, "0 - 7 // 2"], "").1;
+    assert_eq!(["python", "cpp", "rust"].map(in_language), ["-3\n", "-7\n", "-7\n"]);
+    let traits = "template <int kHead, class T = float> struct Traits {\n#if __CUDA_ARCH__ >= 800\n\
+        static constexpr int kBytes = kHead * sizeof(T);\n#endif\n};\nTraits::kBytes";
+    assert_eq!(run(&["--set", "kHead=64", "--set", "T = half_t", "--set", "__CUDA_ARCH__=900"], traits).1, "128\n");
+    assert!(run(&["--set", "kHead=64"], traits).2.contains("give `__CUDA_ARCH__` a value"));
+    assert!(run(&["--set", "64", "1"], "").2.starts_with("error: syntax: `64` is not NAME=VALUE"));
 }

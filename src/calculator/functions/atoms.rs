@@ -14,7 +14,15 @@ use crate::notation::layout_or_shape;
 use crate::symbolic::{Repr, operations as op};
 use alloc::{vec, vec::Vec};
 
-pub const NAMES: [&str; 25] = [
+pub const NAMES: [&str; 33] = [
+    "make_fragment_a",
+    "make_fragment_b",
+    "make_fragment_c",
+    "partition_fragment_a",
+    "partition_fragment_b",
+    "partition_shape_a",
+    "partition_shape_b",
+    "partition_shape_c",
     "fragment_a",
     "fragment_b",
     "fragment_c",
@@ -163,7 +171,7 @@ fn element_bits(value: &Answer) -> Result<usize, Error> {
 /// `Name::<Element, BYTES>::new()`.
 pub fn copy_of_elements(name: &str, template: Vec<Answer>) -> Result<Option<Answer>, Error> {
     let width = template.get(1).map_or(Ok(16), bytes)?;
-    let whole = || vector(in_bytes(&Answer::Type(width.saturating_mul(8)))?);
+    let whole = || vector(in_bytes(&Answer::from(8 * width.min(1 << 20) as i64))?);
     copy_atom(parts(COPIES, name).unwrap_or_else(whole)?, element_bits(&template[0])?)
 }
 
@@ -224,6 +232,34 @@ fn partition(kind: &Kind, shares: &Shares, tensor: &Answer, thread: &DynTerm) ->
     tensors::part(&dealt, &offset, &apply::<op::ShareSlice, _>(&[&DynLayout::column_major(&dealt)?, thread])?).map(Some)
 }
 
+/// This crate's fragments are column-major. CuTe's of A and B have their modes in the order of the tensor's.
+fn fragment(name: &str, shares: &Shares, tensor: &Answer) -> Result<Option<Answer>, Error> {
+    let (layout, by_thread) = (tensor.layout()?, layout_or_shape(shares.layout.clone())?);
+    let column_major = || apply::<op::MmaFragment, DynLayout>(&[&layout.shape(), &shares.tile, &shares.layout]);
+    let refused = |reason| refuse(ErrorKind::NotRepresentable, format_args!("{name}: {reason}"));
+    let is_described = || {
+        Ok::<_, Error>(
+            by_thread.mode(0)?.size()? % 128 == 0 && by_thread.at([1, 0])? == 0 && column_major()?.mode(0)?.size()? > 1,
+        )
+    };
+    Ok(Some(match &name[..name.len() - 2] {
+        "fragment" => column_major()?.into(),
+        "partition_shape" => column_major()?.shape().into(),
+        _ if name == "make_fragment_c" => DynLayout::column_major(layout.shape())?.into(),
+        _ if layout.parts().is_some() => {
+            return refused("for a swizzled tensor, CuTe's order depends on which integers are static");
+        }
+        "make_fragment" if layout.rank() < 3 => return refused("it takes a thread's part of a tensor"),
+        "make_fragment" if layout.mode(0)?.size()? >= 64 => return refused("a wgmma takes descriptors of this matrix"),
+        "make_fragment" => layout.fragment_like()?.into(),
+        _ if is_described()? => return refused("a wgmma takes descriptors of this matrix"),
+        _ => match partition(&Kind::TiledMma, shares, tensor, &0.into())? {
+            Some(part) => part.layout()?.fragment_like()?.into(),
+            None => return Ok(None),
+        },
+    }))
+}
+
 fn tile_shape(own: &Instruction) -> Result<DynTerm, Error> {
     let sizes = |shares: &Shares| apply::<op::ModeSizes, DynTerm>(&[&DynLayout::from_tiler(&shares.tile)?]);
     let [a, _, c] = &own.shares[..] else { return sizes(&own.shares[0]) };
@@ -241,7 +277,13 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
             let Shares { tile, layout, .. } = thread_value(threads, values)?;
             Ok(Some(DynTerm::new([tile, layout])?.into()))
         }
-        ("copy_atom", [Answer::Word("DefaultCopy"), element]) => {
+        ("copy_atom", [Answer::Word("DefaultCopy" | "CopyG2SOp"), element, access]) if access.integer()? != 0 => {
+            copy_atom(vector(in_bytes(access)?)?, element_bits(element)?)
+        }
+        ("copy_atom", [Answer::Word("CopyG2SOp"), ..]) => {
+            refuse(ErrorKind::Syntax, "`CopyG2SOp` needs `num_bits_per_copy`")
+        }
+        ("copy_atom", [Answer::Word("DefaultCopy"), element] | [Answer::Word("DefaultCopy"), element, _]) => {
             copy_atom(vector(in_bytes(element)?)?, element_bits(element)?)
         }
         ("copy_atom", [access, element]) => copy_atom(vector(in_bytes(access)?)?, element_bits(element)?),
@@ -279,6 +321,9 @@ fn method(name: &str, own: &Instruction, rest: &[Answer]) -> Result<Option<Answe
         ("make_tiled_copy", Kind::Copy(atom), _, [threads, values]) => {
             return tiled_copy(atom, &thread_value(threads, values)?);
         }
+        ("tiled_copy_of", Kind::Copy(atom), _, [layout, tile]) => {
+            return tiled_copy(atom, &Shares { name: "tile", tile: term(tile)?, layout: layout.layout()?.into() });
+        }
         (_, Kind::Copy(atom), _, [Answer::Instruction(mma)]) if name.starts_with("make_tiled_copy_") => {
             return shares_for(mma, name).map_or(Ok(None), |shares| tiled_copy(atom, shares));
         }
@@ -287,8 +332,8 @@ fn method(name: &str, own: &Instruction, rest: &[Answer]) -> Result<Option<Answe
             apply::<op::CheckRetile, usize>(&operands)?;
             Answer::Term(apply::<op::Retiled, _>(&operands)?)
         }
-        (_, Kind::TiledMma, Some(shares), [tensor]) if name.starts_with("fragment_") => {
-            Answer::Term(apply::<op::MmaFragment, _>(&[&tensor.layout()?.shape(), &shares.tile, &shares.layout])?)
+        (_, Kind::TiledMma, Some(shares), [tensor]) if name.contains("fragment_") || name.contains("_shape_") => {
+            return fragment(name, shares, tensor);
         }
         (_, _, Some(shares), []) if name.starts_with("layout") => Answer::Shares(shares.clone()),
         (_, kind, Some(shares), [tensor, thread @ ..]) if name.starts_with("partition") && thread.len() <= 1 => {

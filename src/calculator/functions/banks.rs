@@ -1,6 +1,6 @@
 //! Bank conflicts, coalescing, and the layout that cures them.
 
-use super::integers::bytes;
+use super::integers::{bytes, whole_bytes};
 use crate::analysis::{self, Pattern};
 use crate::calculator::answer::{Answer, Instruction, Kind, Shares, refuse};
 use crate::dynamic::{DynLayout, DynTerm};
@@ -60,10 +60,9 @@ fn pattern(access: &Answer) -> Result<Pattern, Error> {
     match access {
         Answer::Shares(shares) => of_shares(shares, None),
         Answer::Instruction(Instruction { kind: Kind::TiledCopy(atom, _), shares, .. }) => {
-            // The reference is the side in registers.
-            let in_memory = usize::from(atom.bytes[0] == atom.bytes[2]);
+            let in_memory = atom.side_in_memory();
             let vector: DynLayout = layout(&atom.bytes[in_memory])?.mode(1)?;
-            of_shares(&shares[in_memory], Some((bytes(&Answer::Type(atom.element_bits))?, vector.size()?)))
+            of_shares(&shares[in_memory], Some((whole_bytes(atom.element_bits)?, vector.size()?)))
         }
         Answer::Instruction(Instruction { kind: Kind::Copy(_), .. }) => {
             refuse(ErrorKind::RankMismatch, "an atom has no threads yet: pass `make_tiled_copy(atom, threads, values)`")

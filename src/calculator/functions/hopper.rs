@@ -14,7 +14,7 @@ use crate::sm90::*;
 use crate::symbolic::{Repr, operations as op};
 use alloc::format;
 
-pub const NAMES: [&str; 13] = [
+pub const NAMES: [&str; 16] = [
     "Layout_K_INTER_Atom",
     "Layout_K_SW32_Atom",
     "Layout_K_SW64_Atom",
@@ -26,6 +26,9 @@ pub const NAMES: [&str; 13] = [
     "descriptors_a",
     "descriptors_b",
     "matrix_descriptor",
+    "rs_op_selector",
+    "ss_op_selector",
+    "ss_smem_selector",
     "tensor_map",
     "tensor_map_coordinates",
 ];
@@ -90,6 +93,13 @@ pub fn staging_atom(index: usize, bits: i64) -> Result<DynLayout, Error> {
     if moved == 0 { Ok(plain) } else { plain.then(DynTerm::swizzle([moved, 7 - i64::from(bits.ilog2()), 3])?) }
 }
 
+/// The atom for these types of C, A and B.
+pub fn select_wgmma(types: [&Answer; 3], has_a_in_registers: bool, n: i64) -> Result<Option<Answer>, Error> {
+    let [Answer::Type(c), Answer::Type(a), Answer::Type(b)] = types else { return Ok(None) };
+    let wanted = format!("_{}{}{}_{}S", c.name, a.name, b.name, if has_a_in_registers { 'R' } else { 'S' });
+    FAMILIES.iter().find(|family| family.name.contains(&wanted)).map_or(Ok(None), |family| family.atom(n))
+}
+
 pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
     match (wgmma_named(name), arguments) {
         (Some((family, None)), [n]) => return family.atom(n.integer()?),
@@ -103,6 +113,24 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
         return Ok(Some(staging_atom(index, bits(element)?)?.into()));
     }
     Ok(Some(match (name, arguments) {
+        ("ss_op_selector" | "rs_op_selector", [a, b, c, tile, tags @ ..])
+            if tags.iter().all(|tag| matches!(tag, Answer::Word(_))) =>
+        {
+            let tile = tile.layout()?;
+            let [m, n] = [tile.mode(0)?.size()?, tile.mode(1)?.size()?];
+            // These are the N that CuTe has unless a macro asks for more.
+            let n = [256, 192, 128, 96, 64, 32, 16, 8]
+                .into_iter()
+                .find(|own| n % own == 0)
+                .filter(|_| m % 64 == 0 && tile.rank() == 3);
+            return n.map_or(Ok(None), |n| select_wgmma([c, a, b], name.starts_with('r'), n as i64));
+        }
+        ("ss_smem_selector", [Answer::Word(major @ ("K" | "MN")), element, rows, depth]) => {
+            let (first, along) = if *major == "K" { (0, depth) } else { (4, rows) };
+            let (bits, along) = (bits(element)?, along.layout()?.mode(0)?.size()? as i64);
+            let widest = (0..4).rfind(|swizzled| along.saturating_mul(bits) % (128 << swizzled) == 0);
+            return widest.map(|swizzled| staging_atom(first + swizzled, bits).map(Answer::from)).transpose();
+        }
         ("matrix_descriptor", [tile, element]) => {
             Answer::Term(apply::<op::TileDescriptor, _>(&[&tile.layout()?, &bits(element)?])?)
         }

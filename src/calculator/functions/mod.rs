@@ -12,12 +12,11 @@ mod tiled;
 mod types;
 
 pub use atoms::{atom_names, copy_of_elements, is_copy};
-pub use hopper::wgmma_named;
-pub use integers::{operate, precedence};
+pub use hopper::{select_wgmma, wgmma_named};
 pub use tensors::{apply, chain, item};
 
 use super::answer::{Answer, terms};
-use super::names::Budget;
+use super::run::budget::Budget;
 use crate::analysis::{MAX_TRIED, integer_leaves};
 use crate::dynamic::OPERATIONS;
 use crate::error::Error;
@@ -60,7 +59,7 @@ pub fn function_names() -> Vec<&'static str> {
 }
 
 pub fn every_name() -> impl Iterator<Item = &'static str> {
-    function_names().into_iter().chain(atom_names()).chain(tensors::POINTERS)
+    function_names().into_iter().chain(atom_names()).chain(tensors::POINTERS).chain(["tiled_copy_of"])
 }
 
 pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Result<Option<Answer>, Error> {
@@ -93,10 +92,10 @@ fn cost(name: &str, arguments: &[Answer]) -> usize {
         let Ok(layout) = argument.layout() else { return 0 };
         let is_strided = integer_leaves(&layout, true).is_ok_and(|leaves| leaves.is_some());
         let each = if is_strided { 24 + weight / 8 } else { 2 * (weight + 16) };
-        layout.size().unwrap_or(0).min(MAX_TRIED) * each
+        layout.size().unwrap_or(0).min(MAX_TRIED).saturating_mul(each)
     };
     let tried = match name {
-        _ if TRYING.contains(&name) => arguments.iter().map(tries).sum(),
+        _ if TRYING.contains(&name) => arguments.iter().map(tries).fold(0, usize::saturating_add),
         "all_values" | "is_dense" | "self_overlaps" => Budget::FULL / 2,
         "tuple" => return weight,
         _ => 0,

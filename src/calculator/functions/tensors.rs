@@ -20,9 +20,9 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
             let layout = tensor.layout()?;
             layout.parts().filter(|(outer, ..)| outer.is_swizzle()).map_or(layout, |(_, _, inner)| inner).into()
         }
-        ("ptr", [Answer::Type(bits), properties @ ..]) => {
+        ("ptr", [Answer::Type(element), properties @ ..]) => {
             let swizzle = properties.iter().find_map(|own| own.clone().into_term().ok().filter(DynTerm::is_swizzle));
-            Answer::Pointer(Pointer { bits: *bits, address: 0, swizzle })
+            Answer::Pointer(Pointer { bits: element.bits, address: 0, swizzle })
         }
         ("memref", [pointer @ .., layout]) => {
             return call("ptr", pointer)?.map(|pointer| chain(vec![pointer, layout.clone()])).transpose();

@@ -15,9 +15,9 @@ const CHUNK: usize = 16;
 #[inline]
 fn locate(map: &MapFields, corner: [i32; 5], mut index: u64) -> Option<(usize, usize)> {
     let (mut offset, mut left_in_row) = (0, 0);
-    for at in 0..map.rank {
+    for (at, start) in corner.iter().enumerate().take(map.rank) {
         let side = u64::from(map.sides[at]);
-        let coord = u64::try_from(i64::from(corner[at]) + (index % side) as i64).ok()?;
+        let coord = u64::try_from(i64::from(*start) + (index % side) as i64).ok()?;
         let left = map.extents[at].checked_sub(coord).filter(|&left| left > 0)?;
         left_in_row = if at == 0 { left * map.strides[0] } else { left_in_row };
         (offset, index) = (offset + coord * map.strides[at], index / side);
