@@ -35,7 +35,7 @@ function describe(cell) {
 /** @param {number} index */
 function pointAt(index) {
   const cell = cells[index];
-  if (!cell) return;
+  if (!cell || index === pointed) return;
   pointed = index;
   const thread = ownersOf(cell)[0]?.[0];
   for (const other of cells) {
@@ -67,9 +67,10 @@ export function showPicture(drawing) {
   byId("cell").textContent = "Point at a cell, or go to the picture and use the arrow keys.";
 }
 
-byId("picture").addEventListener("pointerover", ({ target }) =>
-  pointAt(cells.findIndex((cell) => cell.element === target)),
-);
+// Not `pointerover`, which also comes when the arrow keys scroll the picture under a resting pointer.
+for (const kind of ["pointermove", "pointerdown"]) {
+  byId("picture").addEventListener(kind, ({ target }) => pointAt(cells.findIndex((cell) => cell.element === target)));
+}
 
 byId("picture").addEventListener("keydown", (event) => {
   const cols = cells[pointed]?.grid.cols ?? 1;
