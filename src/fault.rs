@@ -38,6 +38,8 @@ pub enum ErrorKind {
     Syntax,
     /// A [`Multiple`](crate::Multiple) is no positive multiple of its divisor.
     NotAMultiple,
+    /// An instruction cannot reach the kind of memory that a tensor is in.
+    MemorySpace,
 }
 
 impl ErrorKind {
@@ -61,6 +63,7 @@ impl ErrorKind {
             Self::Limit => "limit",
             Self::Syntax => "syntax",
             Self::NotAMultiple => "not-a-multiple",
+            Self::MemorySpace => "memory-space",
         }
     }
 

@@ -15,6 +15,8 @@ fn kernel(machine: &impl Machine, staged: SharedMemory<f32, layout_type!((32, 8)
     loader.copy(machine, &loader.partition_s(View::new(&data, layout!((32, 8))), 0), &mut to); // twin: layout!((32, 8)) => by_rows
     loader.copy(machine, &loader.partition_s(View::new(&data, by_rows), 0), &mut to.fragment_like(0.0)); // twin: to.fragment_like(0.0) => to
     loader.copy(machine, &loader.partition_s(View::new(&data, Layout::row_major(shape!(64, 4))), 0), &mut to); // twin: 64, 4 => 32, 8
+    let global = loader.partition_s(View::new(&data, by_rows), 0);
+    loader.copy(machine, &global.fragment_like(0.0), &mut to); // twin: global.fragment_like(0.0) => global
     let _ = TiledCopy::new(SM75_U32x4_LDSM_N::<f32>::new(), mma.layout_b()); // twin: layout_b => layout_a
     let _ = View::new(&data, layout!(4 : 2)).recast::<u8>(); // twin: 4 : 2 => 4 : 1
 }

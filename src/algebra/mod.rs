@@ -40,6 +40,7 @@ mod swizzle;
 mod traversal;
 mod tuple;
 mod view;
+mod view_recast;
 mod window;
 
 /// What every file of the algebra needs.

@@ -14,9 +14,8 @@ pub(crate) use banks::bank_of;
 pub use banks::{Traffic, bank_conflicts, traffic};
 pub use staging::staging_layout;
 
-use crate::dynamic::call::{FromTree, build, compute};
-use crate::dynamic::{AsTree, DynLayout, Operand};
-use crate::engine::Num;
+use crate::dynamic::call::{build, compute};
+use crate::dynamic::{AsTree, DynLayout, DynOffsets, Operand};
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use crate::symbolic::operations::Size;
@@ -54,28 +53,11 @@ pub(crate) fn offsets(layout: &dyn AsTree) -> Result<Vec<isize>, Error> {
 /// The quick way, for integer strides under any swizzles. It leaves each refusal to the slow one.
 #[inline]
 fn offsets_by_strides(layout: &dyn AsTree) -> Option<Vec<isize>> {
-    let mut inner = alloc::vec![0_i64];
-    for (extent, stride) in integer_leaves(layout, true).ok()?? {
-        for index in 0..inner.len() * (extent as usize - 1) {
-            inner.push(inner[index].checked_add(stride)?);
-        }
-    }
-    let swizzled = compute("analysis", &[layout], &|engine, [mut layout, ..]| {
-        let mut steps = Vec::new();
-        while layout.is_composed() {
-            steps.push((layout.outer(), layout.offset()));
-            layout = layout.inner();
-        }
-        let value = |&offset: &i64| {
-            let mut outwards = steps.iter().rev();
-            let value = outwards.try_fold(Num::from(offset).into(), |value, &(swizzle, start)| {
-                Ok(engine.swizzled(swizzle, engine.add(start, value)?)?.into())
-            });
-            isize::from_tree(value?, &[])
-        };
-        inner.iter().map(value).collect()
-    });
-    swizzled.ok()
+    let layout: DynLayout = build("analysis", &[layout], |_, [layout, ..]| Ok(layout)).ok()?;
+    let offsets = layout.offsets().ok().filter(DynOffsets::is_quick)?;
+    let mut all = Vec::with_capacity(offsets.len());
+    offsets.for_each(|offset| all.push(offset));
+    Some(all)
 }
 
 /// The extent and stride of each leaf that moves, if they are all integers. With `through_swizzles`, a swizzled layout

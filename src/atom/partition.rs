@@ -12,7 +12,7 @@ pub type LayoutIn<Shares> = crate::symbolic::LayoutOf<TileOf<<Shares as Repr>::T
 
 /// Defines a trait's method that takes a route from `tensor`, with its `try_` twin. A refusal names it by the title, the
 /// tensor's layout and the operands.
-macro_rules! derivation {
+macro_rules! tensor_method {
     (
         $(#[$doc:meta])*
         fn $name:ident / $try_name:ident ($this:ident, $tensor:ident $(, $thread:ident)?) -> $Result:ident
@@ -26,13 +26,7 @@ macro_rules! derivation {
             $tensor: Tensor<S, L, M>,
             $($thread: i32)?
         ) -> result::$Result<Self, Tensor<S, L, M>> {
-            if Verdict::<$Title, (L, $Operands), ProofOf<$Route, S>>::REFUSED {
-                keep_out_of_line();
-            }
-            let (layout, mut trouble) = ($tensor.layout, None);
-            let result = take::<S::Checks, $Route, S>($step, $tensor, &mut trouble);
-            settle!(trouble, $Title, (layout, $operands));
-            result
+            $crate::tensor::derive::take_route!(or_panic $tensor, $Title, $Operands = $operands, $Route = $step)
         }
 
         #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), "), but a refusal is an error.")]
@@ -42,16 +36,12 @@ macro_rules! derivation {
             $tensor: Tensor<S, L, M>,
             $($thread: i32)?
         ) -> Result<result::$Result<Self, Tensor<S, L, M>>, Error> {
-            let (layout, mut trouble) = ($tensor.layout, None);
-            Verdict::<$Title, (L, $Operands), ProofOf<$Route, S>>::check((layout, $operands))?;
-            let result = take::<Careful, $Route, S>($step, $tensor, &mut trouble);
-            bail!(trouble, $Title, (layout, $operands));
-            Ok(result)
+            Ok($crate::tensor::derive::take_route!(or_return $tensor, $Title, $Operands = $operands, $Route = $step))
         }
     };
 }
 
-pub(super) use derivation;
+pub(super) use tensor_method;
 
 /// A tile and its thread-value layout, from the pair of them.
 pub type Dealing<Both> = crate::tensor::ThreadValue<TileOf<Both>, LayoutIn<Both>>;

@@ -4,7 +4,7 @@
 use super::convergence;
 use super::lanes::CopyInWarp;
 use super::number::Feeds;
-use super::partition::{Dealing, Dealt, Retiled, TileOf, derivation};
+use super::partition::{Dealing, Dealt, Retiled, TileOf, tensor_method};
 use super::registers::{transfer, zeros};
 use super::tiled_mma::{count, fed, shares_of, unit};
 use super::{Address, CopyAtom, Machine, Space};
@@ -13,8 +13,8 @@ use crate::fault::{ErrorKind, Fault};
 use crate::form::Text;
 use crate::layout::{AnyLayout, ElementSize, Plain, Term, Tiler, walk::unrolled_offset};
 use crate::symbolic::{Careful, MaskRepr, Nat, Number, Output, Repr, Spelling, Trouble, Trusting, Verdict};
-use crate::symbolic::{apply, bail, keep_out_of_line, operations as op, settle, stop, titles, unroll};
-use crate::tensor::derive::{ProofOf, take};
+use crate::symbolic::{apply, keep_out_of_line, operations as op, settle, stop, titles, unroll};
+use crate::tensor::derive::take;
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::{self, Line, Use};
 use crate::tensor::{Handle, Mask, Storage, StorageMut, Tensor, ThreadValue};
@@ -88,7 +88,7 @@ impl<Atom: CopyAtom, S: Spelling, D: Spelling, R: Spelling> fmt::Debug for Tiled
 
 #[rustfmt::skip]
 macro_rules! methods { () => {
-    derivation! {
+    tensor_method! {
         /// The elements of a source that `thread` reads, as `(values in one tile, tiles down, tiles across)`. Further modes
         /// of the tensor follow, and its mask stays. It refuses a tensor that the tile does not divide.
         fn partition_s / try_partition_s (self, tensor, thread) -> PartitionS {
@@ -97,7 +97,7 @@ macro_rules! methods { () => {
         }
     }
 
-    derivation! {
+    tensor_method! {
         /// [`partition_s`](Self::partition_s) for the target.
         fn partition_d / try_partition_d (self, tensor, thread) -> PartitionD {
             PartitionD, (TileOf<Self::OfTarget>, i32) = (unit::<TileOf<Self::OfTarget>>(), thread),
@@ -105,7 +105,7 @@ macro_rules! methods { () => {
         }
     }
 
-    derivation! {
+    tensor_method! {
         /// A view of the fragment of the MMA that this copy was made for, in the modes of this copy's partitions.
         fn retile / try_retile (self, fragment) -> Retile {
             op::Retiled, (TileOf<Self::Retiler>,) = (unit::<TileOf<Self::Retiler>>(),),
@@ -218,14 +218,14 @@ impl<Atom: CopyAtom, S: Storage, L: AnyLayout, M: Mask, D: Storage, K: AnyLayout
 {
     const FAULT: Option<Fault> = {
         let is_warp_wide = matches!(Atom::FROM, Space::Registers) || matches!(Atom::TO, Space::Registers);
-        let from = misplaced(Atom::FROM, S::IS_SHARED_MEMORY, <VectorProof<L, M, Reads<Atom>>>::PROBLEM);
-        match (from, misplaced(Atom::TO, D::IS_SHARED_MEMORY, <VectorProof<K, N, Writes<Atom>>>::PROBLEM)) {
+        let from = misplaced::<S>(Atom::FROM, <VectorProof<L, M, Reads<Atom>>>::PROBLEM);
+        match (from, misplaced::<D>(Atom::TO, <VectorProof<K, N, Writes<Atom>>>::PROBLEM)) {
             (Some(fault), _) | (_, Some(fault)) => Some(fault),
             _ if Atom::IS_ASYNC && !matches!(Atom::TO, Space::Shared) => {
-                Some(mismatch("an asynchronous instruction must write to shared memory"))
+                Some(wrong_space("an asynchronous instruction must write to shared memory"))
             }
             _ if is_warp_wide && !(M::IS_FULL && N::IS_FULL) => {
-                Some(mismatch("this instruction takes no masked tensor"))
+                Some(Fault::new(ErrorKind::RankMismatch, "this instruction takes no masked tensor", 0, 0))
             }
             _ => None,
         }
@@ -237,15 +237,18 @@ impl<Atom: CopyAtom, S: Storage, L: AnyLayout, M: Mask, D: Storage, K: AnyLayout
     };
 }
 
-const fn mismatch(text: &'static str) -> Fault {
-    Fault::new(ErrorKind::RankMismatch, text, 0, 0)
+const fn wrong_space(text: &'static str) -> Fault {
+    Fault::new(ErrorKind::MemorySpace, text, 0, 0)
 }
 
-const fn misplaced(space: Space, is_shared: bool, of_vectors: Option<Fault>) -> Option<Fault> {
-    match (space, is_shared) {
-        (Space::Registers, _) => None,
-        (Space::Shared, false) => Some(mismatch("this instruction needs a tensor from `Machine::shared` there")),
-        (Space::Global, true) => Some(mismatch("this instruction reads global memory, not shared")),
+const fn misplaced<S: Storage>(space: Space, of_vectors: Option<Fault>) -> Option<Fault> {
+    match space {
+        Space::Registers => None,
+        Space::Shared if !S::IS_SHARED_MEMORY => {
+            Some(wrong_space("this instruction needs a tensor from `Machine::shared` there"))
+        }
+        Space::Global if S::IS_SHARED_MEMORY => Some(wrong_space("this instruction reads global memory, not shared")),
+        Space::Global if S::IS_FRAGMENT => Some(wrong_space("this instruction reads global memory, not a fragment")),
         _ => of_vectors,
     }
 }

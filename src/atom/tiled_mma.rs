@@ -5,14 +5,14 @@ use super::convergence;
 use super::lanes::MmaInWarp;
 use super::machine::MachineRepr;
 use super::number::Feeds;
-use super::partition::{Dealing, Dealt, LayoutIn, TileOf, derivation};
+use super::partition::{Dealing, Dealt, LayoutIn, TileOf, tensor_method};
 use super::registers::{self, transfer, zeros};
 use super::{Machine, MmaAtom};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, Shape, Term, Tiler};
 use crate::symbolic::{Careful, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
-use crate::symbolic::{bail, keep_out_of_line, operations as op, settle, titles, unroll};
-use crate::tensor::derive::{ProofOf, take};
+use crate::symbolic::{keep_out_of_line, operations as op, titles, unroll};
+use crate::tensor::derive::take;
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::{self, Line, Use};
 use crate::tensor::{Handle, Mask, Storage, StorageMut, Tensor, ThreadValue};
@@ -132,7 +132,7 @@ macro_rules! for_matrix {
             shares_of::<Self::$Of>()
         }
 
-        derivation! {
+        tensor_method! {
             #[doc = concat!("The elements that `thread` has of ", $matrix, ", as `(values of one atom, atoms down, atoms across)`.")]
             /// Further modes of the tensor follow, and its mask stays. It refuses a tensor that the tile does not divide.
             fn $partition / $try_partition (self, tensor, thread) -> $Partition {

@@ -20,6 +20,9 @@ pub const MAX_TEXT: usize = 1 << 16;
 /// No token prints longer than this: 20 characters of an integer, then five for each index of a basis.
 const LONGEST_TOKEN: usize = 24 + 5 * MAX_DEPTH as usize;
 
+/// The tokens of `Sw<B,M,S> o OFFSET o`.
+const SWIZZLE_TOKENS: usize = 6;
+
 /// A user's own outer function. Two are equal if they are the same allocation.
 #[derive(Clone)]
 pub struct OwnFunction(pub Arc<dyn Fn(i64) -> i64 + Send + Sync>);
@@ -60,9 +63,9 @@ impl Hash for AsSum {
 }
 
 /// Takes as much text as the parser would.
-struct Room(usize);
+struct BytesLeft(usize);
 
-impl Write for Room {
+impl Write for BytesLeft {
     #[inline]
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0.checked_sub(text.len()).map(|left| self.0 = left).ok_or(fmt::Error)
@@ -84,7 +87,7 @@ impl Tokens {
         writer.tree(tree, 0)?;
         writer.check_limits()?;
         let may_be_long = writer.stored.len() * LONGEST_TOKEN > MAX_TEXT;
-        if may_be_long && write!(Room(MAX_TEXT), "{}", Notation(tree, Marks::Hidden)).is_err() {
+        if may_be_long && write!(BytesLeft(MAX_TEXT), "{}", Notation(tree, Marks::Hidden)).is_err() {
             return Err(Fault::new(
                 ErrorKind::Limit,
                 "its text would be past the limit of {} bytes",
@@ -133,13 +136,30 @@ impl Tokens {
     /// The extent and the stride of each leaf, if this is a plain layout with integer strides.
     #[inline]
     pub fn leaves(&self) -> Option<impl Iterator<Item = (usize, isize)>> {
+        self.leaves_under(0)
+    }
+
+    /// The same for what is inside so many swizzles.
+    #[inline]
+    pub fn leaves_under(&self, swizzles: usize) -> Option<impl Iterator<Item = (usize, isize)>> {
+        let tokens = &self.tokens[swizzles * SWIZZLE_TOKENS..];
         let is_strided =
             |token: &Token| matches!(token, Token::Layout | Token::Modes(_) | Token::Extent(_) | Token::Int(_));
-        let leaves = self.tokens.windows(2).filter_map(|pair| match *pair {
+        let leaves = tokens.windows(2).filter_map(|pair| match *pair {
             [Token::Extent(extent), Token::Int(stride)] => Some((extent as usize, stride as isize)),
             _ => None,
         });
-        self.tokens.iter().all(is_strided).then_some(leaves)
+        tokens.iter().all(is_strided).then_some(leaves)
+    }
+
+    /// The bits, base and shift of each swizzle that this layout starts with, and the offset that goes into it.
+    #[inline]
+    pub fn swizzles(&self) -> impl Iterator<Item = [i64; 4]> {
+        use Token::{Composed, Int, Swizzle};
+        self.tokens.chunks(SWIZZLE_TOKENS).map_while(|tokens| match *tokens {
+            [Composed, Swizzle, Int(bits), Int(base), Int(shift), Int(offset)] => Some([bits, base, shift, offset]),
+            _ => None,
+        })
     }
 
     /// The offset, wrapped, if this is a flat layout with integer strides and `coord` an index inside each mode.

@@ -1,4 +1,4 @@
-//! The one planner of loops over strided layouts, behind copies, element-wise work and run-time views.
+//! Plans the loops of large copies, element-wise work and run-time views, on a host. `walk.rs` has the loops of the rest.
 //!
 //! For `out += x`, with `out` as `(3,4):(4,1)` and `x` as `(3,4):(0,1)`, a nest starts as the loops `3:[4,0]` and `4:[1,1]`.
 //! [`Nest::arrange`] puts the second innermost, since that is how the first layout lies in memory.
@@ -203,6 +203,16 @@ impl Nest {
         while self.len < 2 {
             self.insert(self.len, Axis::new(1, [0; 4]));
         }
+    }
+
+    /// The loops for which `test` holds, which start at 0, and the others. Each has at least two.
+    #[inline]
+    pub fn partition(&self, test: impl Fn(&Axis) -> bool) -> (Nest, Nest) {
+        let (mut chosen, mut others) = (Nest::new(), Nest { start: self.start, ..Nest::new() });
+        self.iter().for_each(|axis| if test(axis) { chosen.push(*axis) } else { others.push(*axis) });
+        chosen.pad();
+        others.pad();
+        (chosen, others)
     }
 
     /// The next turn of the loops from number `first` outwards, if there is one.

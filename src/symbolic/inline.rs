@@ -7,9 +7,11 @@ use super::nat::Nat;
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 use generic_array::GenericArray;
-use typenum::U2;
+use typenum::U0;
 
-pub type Twice<Half> = GenericArray<Half, U2>;
+pub type NoElements<T> = GenericArray<T, U0>;
+/// A `GenericArray` here would nest five types for each bit, and 65,536 elements would pass the compiler's depth limit.
+pub type Twice<Half> = [Half; 2];
 
 #[derive(Clone, Copy)]
 #[repr(C)]

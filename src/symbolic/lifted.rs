@@ -493,24 +493,6 @@ pub struct check_uncut_along_1<self_, width_>(self_, width_);
 impl<self_: Algebra, width_: Sym> Step for check_uncut_along_1<self_, width_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::is_whole_vectors<self_, v::num<v::stride<Item_>>, width_>>; }
 pub struct check_uncut_along_2<room_, self_, steps_, width_>(room_, self_, steps_, width_);
 impl<room_: Sym, self_: Algebra, steps_: Sym, width_: Sym> Eval for check_uncut_along_2<room_, self_, steps_, width_> { type Out = ((), v::require<v::fold<v::tail<steps_>, v::both<v::is<v::num<v::stride<v::first<steps_>>>, Known<typenum::U1>>, self_::is_whole_vectors<self_, room_, width_>>, check_uncut_along_1<self_, width_>>, Law<20029>, room_, width_>); }
-pub struct recast_view_1<layout_>(layout_);
-impl<layout_: Sym> Eval for recast_view_1<layout_> { type Out = (layout_, YES); }
-pub struct recast_view_2<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_2<layout_, new_size_, old_size_, self_> { type Out = (v::composed<v::outer<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, v::offset<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at0<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>, both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<59306>, v::ZERO, v::ZERO>, at1<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at1<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>); }
-pub struct recast_view_3<new_size_, old_size_, self_>(new_size_, old_size_, self_);
-impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_view_3<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>, (new_size_, old_size_)>>>, v::either<at1<State_>, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>>, v::push<at2<State_>, at0<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>, (new_size_, old_size_)>>>); }
-pub struct recast_view_4<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_4<layout_, new_size_, old_size_, self_> { type Out = (v::wrap<self_::refill<self_, v::layout<layout_>, at2<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>>>, both<at0<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>, v::require<at1<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>, Law<7087>, v::ZERO, v::ZERO>>); }
-pub struct recast_view_5<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_5<layout_, new_size_, old_size_, self_> { type Out = branch<v::is_composed<layout_>, recast_view_2<layout_, new_size_, old_size_, self_>, recast_view_4<layout_, new_size_, old_size_, self_>>; }
-pub struct recast_exactly_1<old_>(old_);
-impl<old_: Sym> Eval for recast_exactly_1<old_> { type Out = v::extent<old_>; }
-pub struct recast_exactly_2<old_>(old_);
-impl<old_: Sym> Eval for recast_exactly_2<old_> { type Out = v::abs<v::num<v::stride<old_>>>; }
-pub struct recast_exactly_3<count_>(count_);
-impl<count_: Sym> Eval for recast_exactly_3<count_> { type Out = v::new_leaf<count_, v::ONE>; }
-pub struct recast_exactly_4<count_, old_, self_>(count_, old_, self_);
-impl<count_: Sym, old_: Sym, self_: Algebra> Eval for recast_exactly_4<count_, old_, self_> { type Out = v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, v::num<v::stride<old_>>, count_>>; }
 pub struct right_inverse_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Eval for right_inverse_1<layout_, self_> { type Out = self_::composed_right_inverse<self_, layout_>; }
 pub struct right_inverse_2<layout_, self_>(layout_, self_);
@@ -1465,6 +1447,24 @@ pub struct is_all_static_6<>();
 impl<> Step for is_all_static_6<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<v::both<State_, v::is_static<v::extent<Item_>>>, v::is_static<v::num<v::stride<Item_>>>>, v::is_static<v::xor_bits<v::stride<Item_>>>>; }
 pub struct is_all_static_7<part_, self_>(part_, self_);
 impl<part_: Sym, self_: Algebra> Eval for is_all_static_7<part_, self_> { type Out = v::fold<v::leaves<branch<v::is_layout<part_>, is_all_static_4<part_>, is_all_static_5<self_>>>, YES, is_all_static_6<>>; }
+pub struct recast_view_1<layout_>(layout_);
+impl<layout_: Sym> Eval for recast_view_1<layout_> { type Out = (layout_, YES); }
+pub struct recast_view_2<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
+impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_2<layout_, new_size_, old_size_, self_> { type Out = (v::composed<v::outer<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, v::offset<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at0<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>, both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<59306>, v::ZERO, v::ZERO>, at1<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at1<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>); }
+pub struct recast_view_3<new_size_, old_size_, self_>(new_size_, old_size_, self_);
+impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_view_3<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>, (new_size_, old_size_)>>>, v::either<at1<State_>, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>>, v::push<at2<State_>, at0<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>, (new_size_, old_size_)>>>); }
+pub struct recast_view_4<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
+impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_4<layout_, new_size_, old_size_, self_> { type Out = (v::wrap<self_::refill<self_, v::layout<layout_>, at2<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>>>, both<at0<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>, v::require<at1<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>, Law<7087>, v::ZERO, v::ZERO>>); }
+pub struct recast_view_5<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
+impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_5<layout_, new_size_, old_size_, self_> { type Out = branch<v::is_composed<layout_>, recast_view_2<layout_, new_size_, old_size_, self_>, recast_view_4<layout_, new_size_, old_size_, self_>>; }
+pub struct recast_exactly_1<old_>(old_);
+impl<old_: Sym> Eval for recast_exactly_1<old_> { type Out = v::extent<old_>; }
+pub struct recast_exactly_2<old_>(old_);
+impl<old_: Sym> Eval for recast_exactly_2<old_> { type Out = v::abs<v::num<v::stride<old_>>>; }
+pub struct recast_exactly_3<count_>(count_);
+impl<count_: Sym> Eval for recast_exactly_3<count_> { type Out = v::new_leaf<count_, v::ONE>; }
+pub struct recast_exactly_4<count_, old_, self_>(count_, old_, self_);
+impl<count_: Sym, old_: Sym, self_: Algebra> Eval for recast_exactly_4<count_, old_, self_> { type Out = v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, v::num<v::stride<old_>>, count_>>; }
 pub struct mode_size_1<found_, self_>(found_, self_);
 impl<found_: Sym, self_: Algebra> Eval for mode_size_1<found_, self_> { type Out = self_::size_of<self_, v::first<found_>>; }
 pub struct check_range_1<checks_, end_, size_, start_>(checks_, end_, size_, start_);
@@ -1880,8 +1880,6 @@ pub trait Algebra {
     type is_whole_vectors<self_: Algebra, number_: Sym, width_: Sym>: Sym;
     type check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym>: Sym;
     type check_uncut_along<self_: Algebra, steps_: Sym, room_: Sym, width_: Sym>: Sym;
-    type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
-    type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym>: Sym;
     type integer_sum<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type integer_difference<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type integer_product<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -2115,6 +2113,8 @@ pub trait Algebra {
     type check_static<self_: Algebra, shares_: Sym>: Sym;
     type is_all_static<self_: Algebra, part_: Sym>: Sym;
     type compact_like<self_: Algebra, layout_: Sym>: Sym;
+    type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym>: Sym;
     type mode_size<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type only_leaf<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type window<self_: Algebra, layout_: Sym, index_: Sym, mode_: Sym, start_: Sym>: Sym;
@@ -2200,7 +2200,6 @@ pub trait Algebra {
     type enter_copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym>: Sym;
     type enter_check_vectors<self_: Algebra, layout_: Sym, width_: Sym>: Sym;
     type enter_check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym>: Sym;
-    type enter_recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
     type enter_integer_sum<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_integer_difference<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_integer_product<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -2316,6 +2315,7 @@ pub trait Algebra {
     type enter_fragment_length<self_: Algebra, layout_: Sym>: Sym;
     type enter_check_static<self_: Algebra, shares_: Sym>: Sym;
     type enter_compact_like<self_: Algebra, layout_: Sym>: Sym;
+    type enter_recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
     type enter_mode_size<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type enter_window_slice<self_: Algebra, window_: Sym, _unused_: Sym>: Sym;
     type enter_check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
@@ -2449,8 +2449,6 @@ impl Algebra for Lifted {
     type is_whole_vectors<self_: Algebra, number_: Sym, width_: Sym> = v::is<v::rem<v::abs<number_>, width_>, Known<typenum::U0>>;
     type check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym> = branch<v::either<v::is_keep<room_>, v::known<v::is<width_, Known<typenum::U1>>>>, Just<(v::YES, YES)>, check_uncut_4<guide_, room_, self_, width_>>;
     type check_uncut_along<self_: Algebra, steps_: Sym, room_: Sym, width_: Sym> = branch<v::is<v::num<v::stride<v::first<steps_>>>, Known<typenum::U0>>, Just<((), YES)>, check_uncut_along_2<room_, self_, steps_, width_>>;
-    type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = branch<v::is<new_size_, old_size_>, recast_view_1<layout_>, recast_view_5<layout_, new_size_, old_size_, self_>>;
-    type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym> = (branch<along_, recast_exactly_3<v::div<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>>, recast_exactly_4<v::div<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>, old_, self_>>, both<v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, v::require<v::either<v::is<v::rem<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>, Known<typenum::U0>>, v::both<v::is<v::extent<old_>, Known<typenum::U1>>, v::not<along_>>>, Law<19385>, v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>>);
     type integer_sum<self_: Algebra, a_: Sym, b_: Sym> = v::add<a_, b_>;
     type integer_difference<self_: Algebra, a_: Sym, b_: Sym> = v::sub<a_, b_>;
     type integer_product<self_: Algebra, a_: Sym, b_: Sym> = v::mul<a_, b_>;
@@ -2684,6 +2682,8 @@ impl Algebra for Lifted {
     type check_static<self_: Algebra, shares_: Sym> = (v::YES, both<at1<self_::as_shape<self_, v::first<v::items<shares_>>>>, v::require<branch<self_::is_all_static<self_, v::wrap<at0<self_::as_shape<self_, v::first<v::items<shares_>>>>>>, check_static_1<self_, shares_>, Just<NO>>, Law<34080>, v::ZERO, v::ZERO>>);
     type is_all_static<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, is_all_static_3<part_, self_>, is_all_static_7<part_, self_>>;
     type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE>;
+    type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = branch<v::is<new_size_, old_size_>, recast_view_1<layout_>, recast_view_5<layout_, new_size_, old_size_, self_>>;
+    type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym> = (branch<along_, recast_exactly_3<v::div<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>>, recast_exactly_4<v::div<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>, old_, self_>>, both<v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, v::require<v::either<v::is<v::rem<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>, Known<typenum::U0>>, v::both<v::is<v::extent<old_>, Known<typenum::U1>>, v::not<along_>>>, Law<19385>, v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>>);
     type mode_size<self_: Algebra, layout_: Sym, index_: Sym> = branch<v::is_empty<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<typenum::U1>>>>, Just<v::ONE>, mode_size_1<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<typenum::U1>>>, self_>>;
     type only_leaf<self_: Algebra, layout_: Sym, index_: Sym> = (v::first<v::leaves<at0<self_::get<self_, layout_, index_>>>>, both<at1<self_::get<self_, layout_, index_>>, v::require<v::is<v::len<v::leaves<at0<self_::get<self_, layout_, index_>>>>, Known<typenum::U1>>, Law<55619>, v::num<index_>, v::len<v::leaves<at0<self_::get<self_, layout_, index_>>>>>>);
     type window<self_: Algebra, layout_: Sym, index_: Sym, mode_: Sym, start_: Sym> = (self_::pair<self_, at0<self_::replace<self_, layout_, index_, mode_>>, v::new_leaf<v::add<v::ONE, Known<typenum::U1>>, start_>>, at1<self_::replace<self_, layout_, index_, mode_>>);
@@ -2769,7 +2769,6 @@ impl Algebra for Lifted {
     type enter_copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym> = (at0<self_::copy_count<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>, each_>>, both<both<at1<self_::as_layout<self_, source_>>, at1<self_::as_layout<self_, target_>>>, at1<self_::copy_count<self_, at0<self_::as_layout<self_, source_>>, at0<self_::as_layout<self_, target_>>, each_>>>);
     type enter_check_vectors<self_: Algebra, layout_: Sym, width_: Sym> = (at0<self_::check_vectors<self_, layout_, at0<self_::as_num<self_, width_>>>>, both<at1<self_::as_num<self_, width_>>, at1<self_::check_vectors<self_, layout_, at0<self_::as_num<self_, width_>>>>>);
     type enter_check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym> = (at0<self_::check_uncut<self_, at0<self_::as_layout<self_, guide_>>, room_, at0<self_::as_num<self_, width_>>>>, both<both<at1<self_::as_layout<self_, guide_>>, at1<self_::as_num<self_, width_>>>, at1<self_::check_uncut<self_, at0<self_::as_layout<self_, guide_>>, room_, at0<self_::as_num<self_, width_>>>>>);
-    type enter_recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (at0<self_::recast_view<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>, both<both<at1<self_::as_num<self_, new_size_>>, at1<self_::as_num<self_, old_size_>>>, at1<self_::recast_view<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>>);
     type enter_integer_sum<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_sum<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
     type enter_integer_difference<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_difference<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
     type enter_integer_product<self_: Algebra, a_: Sym, b_: Sym> = (self_::integer_product<self_, at0<self_::as_num<self_, a_>>, at0<self_::as_num<self_, b_>>>, both<at1<self_::as_num<self_, a_>>, at1<self_::as_num<self_, b_>>>);
@@ -2885,6 +2884,7 @@ impl Algebra for Lifted {
     type enter_fragment_length<self_: Algebra, layout_: Sym> = (at0<self_::fragment_length<self_, layout_>>, at1<self_::fragment_length<self_, layout_>>);
     type enter_check_static<self_: Algebra, shares_: Sym> = (at0<self_::check_static<self_, shares_>>, at1<self_::check_static<self_, shares_>>);
     type enter_compact_like<self_: Algebra, layout_: Sym> = (v::wrap<self_::compact_like<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (at0<self_::recast_view<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>, both<both<at1<self_::as_num<self_, new_size_>>, at1<self_::as_num<self_, old_size_>>>, at1<self_::recast_view<self_, layout_, at0<self_::as_num<self_, new_size_>>, at0<self_::as_num<self_, old_size_>>>>>);
     type enter_mode_size<self_: Algebra, layout_: Sym, index_: Sym> = (self_::mode_size<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_num<self_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_num<self_, index_>>>);
     type enter_window_slice<self_: Algebra, window_: Sym, _unused_: Sym> = (self_::window_slice<self_, at0<self_::as_layout<self_, window_>>, _unused_>, at1<self_::as_layout<self_, window_>>);
     type enter_check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (at0<self_::check_range<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_range<self_, at0<self_::as_layout<self_, layout_>>, range_, index_>>>);

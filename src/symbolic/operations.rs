@@ -166,10 +166,6 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.check_uncut(self.as_layout(guide)?, room, self.as_num(width)?)?.into())
     }
 
-    fn enter_recast_view(self, layout: Tree<'a>, new_size: Tree<'a>, old_size: Tree<'a>) -> Checked<Tree<'a>> {
-        Ok(self.recast_view(layout, self.as_num(new_size)?, self.as_num(old_size)?)?)
-    }
-
     fn enter_integer_sum(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.integer_sum(self.as_num(a)?, self.as_num(b)?).into())
     }
@@ -628,6 +624,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
     fn enter_compact_like(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.compact_like(self.as_layout(layout)?)))
+    }
+
+    fn enter_recast_view(self, layout: Tree<'a>, new_size: Tree<'a>, old_size: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.recast_view(layout, self.as_num(new_size)?, self.as_num(old_size)?)?)
     }
 
     fn enter_mode_size(self, layout: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
@@ -1190,18 +1190,6 @@ impl Title for CheckUncut {
 impl Operation for CheckUncut {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_uncut(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_uncut<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
-}
-
-pub struct RecastView;
-
-impl Title for RecastView {
-    const NAME: &'static str = "recast";
-}
-
-impl Operation for RecastView {
-    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_recast_view(a, b, c);
-    type Out<Z: Algebra, X: Sym> = Z::enter_recast_view<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 
@@ -2583,6 +2571,18 @@ impl Title for CompactLike {
 impl Operation for CompactLike {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_compact_like(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_compact_like<Z, X::At0>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct RecastView;
+
+impl Title for RecastView {
+    const NAME: &'static str = "recast";
+}
+
+impl Operation for RecastView {
+    const ENTRY: Entry = |engine, [a, b, c]| engine.enter_recast_view(a, b, c);
+    type Out<Z: Algebra, X: Sym> = Z::enter_recast_view<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 

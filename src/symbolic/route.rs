@@ -66,6 +66,8 @@ pub trait Aliasing {
     type Whole: Repr + Default;
     /// Whether a slice moves the origin by the multiples of a swizzle's period, and not the layout's offset.
     const HOISTS: bool = false;
+    /// Whether no constructor has proved that the offsets fit.
+    const IS_VOUCHED: bool = false;
 }
 
 pub struct MayAlias<Whole = Int<0>, const HOISTS: bool = false>(Whole);
@@ -76,6 +78,7 @@ pub type Hoisting = MayAlias<Int<1>, true>;
 
 impl<Whole: Repr + Default, const HOISTS: bool> Aliasing for MayAlias<Whole, HOISTS> {
     const HOISTS: bool = HOISTS;
+    const IS_VOUCHED: bool = matches!(Whole::FORM, crate::form::Form::Static(1));
     type Whole = Whole;
     type IfUnique<T: Repr> = RangeFull;
 

@@ -2,11 +2,12 @@
 #![allow(unsafe_code)]
 
 use super::derive::{Domain, NoCheck, Opaque, ProofOf, Stay, take};
-use super::reduce::{sum_line, zero};
 use super::sides::{Side, Sides};
+use super::sums::{LARGEST_ELEMENT, SHORT_MODE, sum_line, sum_long_mode, zero};
 use super::zip::{SameShape, compare_shapes};
 use super::{Lending, Mask, RawMut, StorageMut, Tensor};
 use crate::error::Error;
+use crate::layout::nest::Nest;
 use crate::layout::{AnyLayout, Plain, StaticInt};
 use crate::symbolic::{Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
 use crate::symbolic::{operations as op, settle, titles};
@@ -87,9 +88,16 @@ unsafe fn fold_into<T, B: Copy>(
 }
 
 #[inline]
-unsafe fn sum_into<T: Copy + Add<Output = T> + Sum>(sides: impl Sides<Addresses = (*const T, *const T)>) {
+unsafe fn sum_into<T: Copy + Add<Output = T> + Sum, Z: Sides<Addresses = (*const T, *const T)>>(sides: Z) {
     // SAFETY: the caller's promise.
     unsafe {
+        if const { Z::IS_PLANNED && size_of::<T>() <= LARGEST_ELEMENT } && sides.is_whole() && sides.size() > SHORT_MODE
+        {
+            let (mut nest, (terms, sums)) = (Nest::new(), sides.at([0; 4]));
+            if sides.join(&mut nest) && sum_long_mode(&mut nest, terms, sums.cast_mut()) {
+                return;
+            }
+        }
         let mut add = |(), (term, sum): (*const T, *const T)| *sum.cast_mut() = *sum + *term;
         let by_lines = sides.fold_lines(true, (), |(), start, axis| {
             if axis.strides[1] != 0 {
@@ -106,7 +114,8 @@ unsafe fn sum_into<T: Copy + Add<Output = T> + Sum>(sides: impl Sides<Addresses 
 ///
 /// The results have the other modes of this tensor, in their order. No order is promised along the mode.
 impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
-    /// Sets each of `sums` to the sum along mode `I`.
+    /// Sets each of `sums` to the sum along mode `I`. On a host, a long mode is added in blocks, as in [`sum`](Self::sum). A
+    /// tensor that is swizzled or cut by an edge adds its terms one by one.
     ///
     /// ```
     /// # use cute_algebra::prelude::*;

@@ -25,19 +25,29 @@ fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -
     let mut trouble = None;
     verify(layout, &mut trouble);
     let [least, greatest, size] = numbers_of(apply::<Careful, op::ViewRange, _>((layout, ()), &mut trouble));
-    let has_offsets = size > 0 && const { !L::FORM.has_function() };
     if trouble.is_none() {
-        trouble = outside(has_offsets.then_some((least, greatest)), origin, len);
-        // The range of a swizzled layout is only a bound, so the offsets themselves have the last word.
+        let size = if const { L::FORM.has_function() } { 0 } else { size as u64 };
         let exact = const { exact_range_of::<L>() };
-        if let Some(exact) = exact
-            && trouble.is_some() & has_offsets & (size as u64 <= len as u64)
-        {
-            trouble = outside(Some(exact(layout)), origin, len);
-        }
+        trouble = check_reach((least, greatest), size, exact.map(|exact| move || exact(layout)), origin, len);
     }
     apply::<Careful, op::CheckOneToOne, _>((A::if_unique(layout), ()), &mut trouble);
     trouble
+}
+
+/// The part of that proof which typed views and those of run-time rank share: `size` offsets, all within `range`, lie in
+/// the slice. The range of a swizzled layout is only a bound. If that sticks out, `exact` goes through the offsets themselves.
+#[inline(always)]
+pub(super) fn check_reach(
+    range: (i64, i64),
+    size: u64,
+    exact: Option<impl FnOnce() -> (i64, i64)>,
+    origin: usize,
+    len: usize,
+) -> Trouble {
+    match (outside((size > 0).then_some(range), origin, len), exact) {
+        (Some(_), Some(exact)) if (1..=len as u64).contains(&size) => outside(Some(exact()), origin, len),
+        (trouble, _) => trouble,
+    }
 }
 
 /// Whether a view of so many elements could have this layout.
@@ -66,7 +76,7 @@ fn exact_range<L: AnyLayout>(layout: L) -> (i64, i64) {
 
 /// Why a `range` of offsets from `origin` does not lie in `0..len`.
 #[inline]
-pub(super) fn outside(range: Option<(i64, i64)>, origin: usize, len: usize) -> Trouble {
+fn outside(range: Option<(i64, i64)>, origin: usize, len: usize) -> Trouble {
     let from_start = |offset: i64| offset.saturating_add_unsigned(origin as u64);
     let is_outside = |offset: i64| u64::try_from(from_start(offset)).map_or(true, |index| index >= len as u64);
     let offset = match range {
@@ -155,7 +165,7 @@ macro_rules! from_raw {
             #[doc = concat!("- `origin` plus each offset of `layout` is aligned and valid for ", $access, " of a `T`;")]
             /// - an element is initialised before it is read, and no access races with a write;
             /// - no extent is negative, and sizes and offsets fit the layout's integer type, also once extents are
-            ///   rounded up to whole static tiles. Only debug builds check this;
+            ///   rounded up to whole static tiles. Slices, tiles and other parts check this in debug builds, and in their `try_` twins;
             /// - no [`Multiple`](crate::Multiple) in `layout` comes from arithmetic that overflowed.
             #[inline(always)]
             #[track_caller]

@@ -39,13 +39,14 @@ mod ndarray;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod partition;
+#[cfg(feature = "rayon")]
+mod rayon;
 mod reduce;
 mod reshape;
 pub mod result;
 mod sides;
 pub(crate) mod storage;
-#[cfg(feature = "rayon")]
-mod threads;
+mod sums;
 mod tiles;
 pub(crate) mod vector;
 pub(crate) mod watch;

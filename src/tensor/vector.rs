@@ -6,14 +6,14 @@ use core::mem::MaybeUninit;
 /// Registers for the widest access.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-pub struct Room([MaybeUninit<u32>; 4]);
+pub struct Vector([MaybeUninit<u32>; 4]);
 
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
 struct Pair(MaybeUninit<u32>, MaybeUninit<u32>);
 
-impl Room {
-    pub const EMPTY: Room = Room([MaybeUninit::uninit(); 4]);
+impl Vector {
+    pub const EMPTY: Vector = Vector([MaybeUninit::uninit(); 4]);
 }
 
 /// Moves 1, 2, 4, 8 or 16 bytes in one load and one store.
@@ -26,7 +26,7 @@ pub unsafe fn copy(bytes: usize, from: *const u8, to: *mut u8) {
     // SAFETY: the caller's promise, for the type of that size and alignment.
     unsafe {
         match bytes {
-            16 => to.cast::<Room>().write(from.cast::<Room>().read()),
+            16 => to.cast::<Vector>().write(from.cast::<Vector>().read()),
             8 => {
                 // Moved whole, the two words would be packed into one 64-bit register first.
                 let (from, to) = (from.cast::<Pair>(), to.cast::<Pair>());

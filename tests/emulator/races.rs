@@ -193,6 +193,23 @@ fn a_wait_shows_a_copy_only_to_its_own_thread() {
 }
 
 #[test]
+fn a_view_of_a_fragment_is_no_global_memory() {
+    is_reported(&[OutOfBounds], &["loader.copy"], |seed, is_wrong| {
+        Emulator::new(1).with_shared_bytes(16).with_seed(seed).launch(&mut [0_u128], |machine, data| {
+            let own = Fragment::new(layout!(4), 0_u32);
+            let from = if is_wrong { own.as_slice().as_ptr() } else { data.cast::<u32>().cast_const() };
+            let (from, staged) =
+                unsafe { (RawView::from_raw(from, layout!(4)), machine.shared::<u32, _>(0, layout!(4))) };
+            let loader =
+                TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<u32>::new(), ThreadValue::new(layout!(1), layout!(4)));
+            loader.copy(machine, &loader.partition_s(from, 0), &mut loader.partition_d(staged, 0));
+            machine.commit();
+            machine.wait::<0>();
+        })
+    });
+}
+
+#[test]
 fn global_memory_races_between_threads() {
     is_reported(&[Race], &["data.write", "data.read"], |seed, is_wrong| {
         Emulator::new(64).with_seed(seed).launch(&mut [0; 64], |machine, data| {

@@ -12,6 +12,7 @@ mod dynamic;
 mod function;
 mod hopper;
 mod inverses;
+mod limits;
 #[path = "../support/model.rs"]
 mod model;
 mod modes;

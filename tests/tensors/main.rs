@@ -3,6 +3,7 @@
 mod copies;
 mod elementwise;
 mod gather;
+mod large;
 mod lies;
 mod prepared;
 mod safety;

@@ -21,8 +21,7 @@ impl State {
     ) -> Result<T, Finding> {
         let pointer = target.address.pointer;
         self.check_alignment(pointer, size_of::<T>(), line)?;
-        let is_own = self.thread().stack.contains(&pointer.addr());
-        if !target.is_shared && (is_own || self.block().shared.addresses().contains(&pointer.addr())) {
+        if !target.is_shared && !self.is_global(pointer.addr()) {
             let text = "an atomic access through a raw view must be to global memory. Use a `SharedMemory` itself";
             return Err(self.at(HazardKind::OutOfBounds, text.into(), line));
         }

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::WARP;
-use super::hazard::Finding;
+use super::hazard::{Finding, HazardKind};
 use super::memory::POISON;
 use super::state::State;
 use crate::atom::{CopyAtom, Space};
@@ -70,9 +70,19 @@ impl Copies {
 
 impl State {
     #[inline]
+    pub fn is_global(&mut self, address: usize) -> bool {
+        !self.thread().stack.contains(&address) && !self.block().shared.addresses().contains(&address)
+    }
+
+    #[inline]
     fn touch(&mut self, step: &Move, pointer: *const u8, bytes: usize, how: Use) -> Result<(), Finding> {
         if (if how == Use::Read { step.spaces.0 } else { step.spaces.1 }) == Space::Registers {
             return Ok(());
+        }
+        // A view of a fragment or of shared memory has the type of one of global memory, so only its address tells.
+        if how == Use::Read && step.spaces.0 == Space::Global && !self.is_global(pointer.addr()) {
+            let text = "this instruction reads global memory, and its source is in a fragment or in shared memory";
+            return Err(self.at(HazardKind::OutOfBounds, text.into(), step.line));
         }
         self.check_alignment(pointer, bytes.max(1), step.line)?;
         if step.is_async {

@@ -28,7 +28,8 @@ pub enum HazardKind {
     Race,
     /// A vector or an element does not start at a multiple of its size.
     Misaligned,
-    /// A tensor lies outside the block's shared memory, or partly outside a buffer, or may write one that is read-only.
+    /// A tensor lies outside the block's shared memory, or partly outside a buffer, or may write one that is read-only, or is
+    /// not in the global memory that an instruction needs.
     OutOfBounds,
     /// Shared memory was read that nobody has written.
     Uninitialized,

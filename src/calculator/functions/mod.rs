@@ -8,7 +8,7 @@ mod hopper;
 mod integers;
 mod layouts;
 mod tensors;
-mod tiled;
+mod tsl;
 mod types;
 
 pub use atoms::{atom_names, copy_of_elements, is_copy};
@@ -44,7 +44,7 @@ const ON_A_PART: [&str; 11] = [
 pub fn function_names() -> Vec<&'static str> {
     let own = OPERATIONS.iter().map(|row| row.0).chain(layouts::names());
     let others = [
-        &tiled::NAMES[..],
+        &tsl::NAMES[..],
         &atoms::NAMES,
         &banks::NAMES,
         &tensors::NAMES,
@@ -67,7 +67,7 @@ pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Resu
     if name == "tuple" {
         return Answer::tuple(arguments).map(Some);
     }
-    for module in [tiled::call, atoms::call, banks::call, tensors::call, integers::call, types::call, hopper::call] {
+    for module in [tsl::call, atoms::call, banks::call, tensors::call, integers::call, types::call, hopper::call] {
         if let Some(answer) = module(name, &arguments)? {
             return Ok(Some(answer));
         }

@@ -94,7 +94,15 @@ impl Reading {
         let may_divide = || line.last().is_some_and(Token::ends_operand) && !is_prose(rest);
         let is_assignment =
             || depth == 0 && matches!(line, [name, equals, ..] if name.kind == Kind::Word && equals.is("="));
-        let follows_layout = || matches!(line.iter().rposition(|token| token.is(":")), Some(colon) if is_one_operand(&line[colon + 1..]));
+        // In `if a: b //= 2` the colon is no layout's.
+        let is_block = || {
+            line.first().is_some_and(|first| first.is_any(&PYTHON_BLOCKS))
+                || rest.starts_with('=') && !rest.starts_with("==")
+        };
+        let follows_layout = || {
+            !is_block()
+                && line.iter().rposition(|token| token.is(":")).is_some_and(|colon| is_one_operand(&line[colon + 1..]))
+        };
         match (self.language, self.source) {
             (Language::Python, Source::Told | Source::Marked) => Slashes::Division,
             (Language::Cpp | Language::Rust, Source::Marked)
@@ -188,7 +196,7 @@ fn marks_python(rest: &[Token]) -> bool {
     let starts_line = rest[0].starts_line;
     match texts(rest) {
         ["cute" | "cutlass" | "pycute" | "math", ".", _] => {
-            !rest.get(3).is_some_and(|next| next.is("<") && !next.is_spaced) && !rest[2].is("static")
+            !rest.get(3).is_some_and(|next| next.is("<") && !next.is_spaced) && texts(rest)[2] != "static"
         }
         ["import" | "def" | "from", ..] => starts_line && names_something(rest),
         ["self", ".", _] | ["True" | "False" | "elif" | "lambda", ..] | ["else", ":", _] => true,

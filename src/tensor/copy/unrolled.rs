@@ -60,7 +60,7 @@ impl<T, L: AnyLayout> Vectors<T, L> {
 ///
 /// `staged` is valid for those lanes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn move_lanes<const LOADS: bool, T, L: AnyLayout>(vector: &mut vector::Room, staged: *mut T) {
+unsafe fn move_lanes<const LOADS: bool, T, L: AnyLayout>(vector: &mut vector::Vector, staged: *mut T) {
     let lanes = (&raw mut *vector).cast::<T>();
     unroll::<typenum::U16>(
         #[inline(always)]
@@ -121,7 +121,7 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
                 if const { Vectors::<T, L>::WIDTH == 1 } {
                     staged.add(index).write(address().read());
                 } else if Vectors::<T, L>::starts_at(index) {
-                    let mut vector = vector::Room::EMPTY;
+                    let mut vector = vector::Vector::EMPTY;
                     vector::copy(Vectors::<T, L>::BYTES, address().cast(), (&raw mut vector).cast());
                     move_lanes::<true, T, L>(&mut vector, staged.add(index));
                 }
@@ -137,7 +137,7 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
                 if const { Vectors::<T, K>::WIDTH == 1 } {
                     address.write(staged.add(index).read());
                 } else if Vectors::<T, K>::starts_at(index) {
-                    let mut vector = vector::Room::EMPTY;
+                    let mut vector = vector::Vector::EMPTY;
                     move_lanes::<false, T, K>(&mut vector, staged.add(index));
                     vector::copy(Vectors::<T, K>::BYTES, (&raw const vector).cast(), address.cast());
                 }

@@ -8,7 +8,7 @@ use crate::engine::{Checked, Engine, Tree};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::nest::{Each, Nest, fold_line};
-use crate::tensor::reduce::{sum_line, zero};
+use crate::tensor::sums::{BlockSum, sum_line};
 use crate::tensor::{Handle, Lending, Shared, Unique, copy::plan};
 use core::iter::{FusedIterator, Sum};
 use core::ops::{Add, Index, IndexMut};
@@ -88,11 +88,15 @@ impl<S: Handle + Lending> DynTensor<S> {
     where
         S::Element: Copy + Add<Output = S::Element> + Sum,
     {
-        let Some(mut nest) = self.in_memory_order() else { return self.iter().copied().sum() };
-        nest.fold_lines(zero(), |sum: S::Element, [start, ..], axis| {
+        let mut sum = BlockSum::new();
+        match self.in_memory_order() {
             // SAFETY: each line is of elements.
-            sum + unsafe { sum_line(self.origin().offset(start), axis) }
-        })
+            Some(mut nest) => nest.fold_lines((), |(), [start, ..], axis| {
+                sum.add(unsafe { sum_line(self.origin().offset(start), axis) })
+            }),
+            None => self.iter().for_each(|term| sum.add(*term)),
+        }
+        sum.total()
     }
 }
 
@@ -136,11 +140,24 @@ impl<T> DynViewMut<'_, T> {
             let fault = Fault::new(ErrorKind::SizeMismatch, text, self.size as i64, source.size as i64);
             return compute("copy_from", &[&self.layout, &source.layout], &|_, _| Err(fault));
         }
-        if let (Some(mut nest), Some(read)) = (self.layout.nest(self.size), source.layout.nest(self.size))
-            && nest.join(1, &read)
+        if let (Some((mut nest, written)), Some((read_nest, read))) =
+            (self.layout.swizzled_nest(self.size), source.layout.swizzled_nest(self.size))
+            && let (Some(write_step), Some(read_step)) = (written.as_one(), read.as_one())
+            && nest.join(1, &read_nest)
         {
-            // SAFETY: the loops reach just the offsets of the layouts.
-            unsafe { plan::run(&mut nest, source.origin(), self.storage.0) };
+            let (from, to) = (source.origin(), self.storage.0);
+            if written.count + read.count == 0 {
+                // SAFETY: the loops reach just the offsets of the layouts.
+                unsafe { plan::run(&mut nest, from, to) };
+                return Ok(());
+            }
+            nest.arrange();
+            nest.fold_lines((), |(), start, axis| {
+                fold_line::<2, ()>((), start, axis, |(), [target, source, ..]| {
+                    // SAFETY: with their swizzles, the loops reach just the offsets of the layouts.
+                    unsafe { to.offset(write_step.apply(target)).write(from.offset(read_step.apply(source)).read()) }
+                });
+            });
         } else {
             self.iter_mut().zip(source.iter()).for_each(|(to, from)| *to = *from);
         }

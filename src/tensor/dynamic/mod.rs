@@ -4,7 +4,7 @@ mod elements;
 
 pub use elements::{DynIter, DynIterMut};
 
-use super::construct::outside;
+use super::construct::check_reach;
 use super::{Full, Handle, Lending, Shared, Tensor, Unique};
 use crate::dynamic::call::{FromTree, compute};
 use crate::dynamic::{AsTree, DynLayout, DynOffsets, DynTerm, Operand};
@@ -53,15 +53,15 @@ fn or_panic<R>(result: Result<R, Error>) -> R {
 
 /// The slice that a view is to cover.
 #[derive(Clone, Copy)]
-struct Room {
+struct Backing {
     origin: usize,
     len: usize,
     is_mutable: bool,
 }
 
-/// The proof of `construct::check_view`, on the run-time engine. It gives the size.
+/// Runs the checks of `algebra/view.rs` on the run-time engine, as `construct::check_view` does in types. It gives the size.
 #[inline]
-fn check_view<'a>(engine: Engine<'a>, tree: Tree<'a>, layout: &DynLayout, room: Room) -> Checked<usize> {
+fn check_view<'a>(engine: Engine<'a>, tree: Tree<'a>, layout: &DynLayout, backing: Backing) -> Checked<usize> {
     if layout.0.has_function() {
         let text = "a view of run-time rank takes no function of your own: use a typed `View`";
         return Err(Fault::new(ErrorKind::NotRepresentable, text, 0, 0));
@@ -71,13 +71,11 @@ fn check_view<'a>(engine: Engine<'a>, tree: Tree<'a>, layout: &DynLayout, room: 
         *number = isize::from_tree(item, &[])?;
     }
     let (range, size) = ((numbers[0] as i64, numbers[1] as i64), numbers[2] as usize);
-    let mut trouble = outside((size > 0).then_some(range), room.origin, room.len);
-    if trouble.is_some() && layout.0.leaves().is_none() && (1..=room.len).contains(&size) {
-        let widen = |(least, greatest): (i64, i64), offset| (least.min(offset as i64), greatest.max(offset as i64));
-        trouble = outside(Some(DynOffsets::new(layout, size).fold((i64::MAX, i64::MIN), widen)), room.origin, room.len);
-    }
-    trouble.map_or(Ok(()), Err)?;
-    if room.is_mutable {
+    let widen = |(least, greatest): (i64, i64), offset| (least.min(offset as i64), greatest.max(offset as i64));
+    let exact =
+        layout.0.leaves().is_none().then_some(|| DynOffsets::new(layout, size).fold((i64::MAX, i64::MIN), widen));
+    check_reach(range, size as u64, exact, backing.origin, backing.len).map_or(Ok(()), Err)?;
+    if backing.is_mutable {
         engine.check_one_to_one(tree)?;
     }
     Ok(size)
@@ -95,9 +93,9 @@ macro_rules! constructors {
 
             /// [`new`](Self::new), but a refusal is an error.
             pub fn try_new(data: $Slice, layout: DynLayout) -> Result<Self, Error> {
-                let room = Room { origin: 0, len: data.len(), is_mutable: $is_mutable };
+                let backing = Backing { origin: 0, len: data.len(), is_mutable: $is_mutable };
                 let name = concat!(stringify!($View), "::new");
-                let size = compute(name, &[&layout], &|engine, [tree, ..]| check_view(engine, tree, &layout, room))?;
+                let size = compute(name, &[&layout], &|engine, [tree, ..]| check_view(engine, tree, &layout, backing))?;
                 Ok(DynTensor { storage: $Storage::of(data, 0), layout, size })
             }
 
@@ -109,10 +107,10 @@ macro_rules! constructors {
 
             /// [`with_origin`](Self::with_origin), but a refusal is an error.
             pub fn try_with_origin(data: $Slice, origin: usize, layout: DynLayout) -> Result<Self, Error> {
-                let room = Room { origin, len: data.len(), is_mutable: $is_mutable };
+                let backing = Backing { origin, len: data.len(), is_mutable: $is_mutable };
                 let name = concat!(stringify!($View), "::with_origin");
                 let size = compute(name, &[&origin, &layout], &|engine, [_, tree, _]| {
-                    check_view(engine, tree, &layout, room)
+                    check_view(engine, tree, &layout, backing)
                 })?;
                 Ok(DynTensor { storage: $Storage::of(data, origin), layout, size })
             }

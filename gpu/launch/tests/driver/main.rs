@@ -174,8 +174,14 @@ fn a_grid_stays_within_the_limits_of_cuda() {
 #[test]
 fn it_takes_the_latest_module_that_the_gpu_and_the_driver_run() {
     let modules = [ptx("7.8", "sm_80"), ptx("8.7", "sm_89"), ptx("8.0", "sm_90a"), ptx("7.8", "sm_75")];
-    let machines =
-        [(75, 11_080, 75), (86, 13_000, 80), (89, 12_080, 89), (89, 12_060, 80), (90, 12_000, 90), (120, 13_000, 89)];
+    let machines = [
+        (75, 11_080, "75"),
+        (86, 13_000, "80"),
+        (89, 12_080, "89"),
+        (89, 12_060, "80"),
+        (90, 12_000, "90a"),
+        (120, 13_000, "89"),
+    ];
     for (sm, cuda, chosen) in machines {
         launcher_of(sm, cuda, &modules).unwrap();
         assert_eq!(log(), format!("load sm_{chosen}"), "sm_{sm}, CUDA {cuda}");

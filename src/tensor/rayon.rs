@@ -2,8 +2,8 @@
 #![allow(unsafe_code)]
 
 use super::map::{Fits, fit};
-use super::reduce::{sum_line, zero};
 use super::sides::{Side, Sides};
+use super::sums::{sum_line, zero};
 use super::{Lending, Mask, StorageMut, Tensor, Zip, Zippable};
 use crate::error::Error;
 use crate::layout::AnyLayout;
