@@ -10,5 +10,5 @@ fn main() {
     if run { let _ = layout!((((((((((2))))))))) : (((((((((1)))))))))); } // twin: (((((((((2))))))))) : (((((((((1))))))))) => ((((((((2)))))))) : ((((((((1))))))))
     if run { let _ = Layout::concat((sixteen, sixteen, sixteen, sixteen, layout!(1))); } // twin: , layout!(1) => ,
     if run { let _ = sixteen.append(layout!(1)); } // twin: sixteen => sixteen.take::<0, 15>()
-    if run { cute_algebra::unroll(int!(1025), |_| ()); } // twin: 1025 => 1024
+    if run { unroll(int!(1025), |_| ()); } // twin: 1025 => 1024
 }

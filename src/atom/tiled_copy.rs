@@ -14,7 +14,6 @@ use crate::form::Text;
 use crate::layout::{AnyLayout, ElementSize, Plain, Term, Tiler, walk::unrolled_offset};
 use crate::symbolic::{Careful, MaskRepr, Nat, Number, Output, Repr, Spelling, Trouble, Trusting, Verdict};
 use crate::symbolic::{apply, keep_out_of_line, operations as op, settle, stop, titles, unroll};
-use crate::tensor::derive::take;
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::{self, Line, Use};
 use crate::tensor::{Handle, Mask, Storage, StorageMut, Tensor, ThreadValue};

@@ -12,7 +12,6 @@ use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, Shape, Term, Tiler};
 use crate::symbolic::{Careful, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
 use crate::symbolic::{keep_out_of_line, operations as op, titles, unroll};
-use crate::tensor::derive::take;
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::{self, Line, Use};
 use crate::tensor::{Handle, Mask, Storage, StorageMut, Tensor, ThreadValue};

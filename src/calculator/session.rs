@@ -196,7 +196,7 @@ fn reason(error: &Error) -> String {
 
 /// The value of one expression that has no names but the given ones.
 fn evaluate(tokens: &[Token], reading: Reading, given: &Names) -> Result<Answer, Error> {
-    let expression = Parser::new(tokens, reading, &|_| Role::None).whole_expression().map_err(|(error, _)| error)?;
+    let expression = Parser::new(tokens, reading, &|_| Role::None).whole_expression().map_err(|(error, _)| *error)?;
     let (mut memory, mut budget) = (Memory { given: given.clone(), ..Memory::default() }, Budget::default());
     budget.refill();
     Evaluator::new(reading, &mut memory, &mut budget, &mut drop).value(&expression)

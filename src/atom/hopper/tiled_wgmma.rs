@@ -17,7 +17,6 @@ use crate::layout::walk::{offset_at, unrolled_offset};
 use crate::layout::{AnyLayout, Plain, Shape, Term};
 use crate::symbolic::{Careful, Inline, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
 use crate::symbolic::{keep_out_of_line, operations as op, titles, unroll};
-use crate::tensor::derive::take;
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::Line;
 use crate::tensor::{Fragment, Full, Handle, Mask, SharedMemory, Tensor};

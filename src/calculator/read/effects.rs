@@ -157,7 +157,7 @@ impl Effects {
                 });
                 let mut names: Vec<_> = words(&before[before.len() - target.count()..]).collect();
                 names.extend(words(after).take(usize::from(is_step)));
-                if !runs_now && !(callees.is_empty() && !before.iter().any(|own| own.is_any(&["|", "||"]))) {
+                if !runs_now && (!callees.is_empty() || before.iter().any(|own| own.is_any(&["|", "||"]))) {
                     self.escaped.extend(names.iter().cloned());
                 }
                 self.assigned.extend(names);

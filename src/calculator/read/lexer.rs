@@ -222,7 +222,7 @@ impl<'t> Lexer<'t> {
         match self.reading.slashes(
             &self.tokens[self.line_start.max(self.tokens.len().saturating_sub(256))..],
             self.depth,
-            &self.line()[2..self.line().floor_char_boundary(256)],
+            &self.line()[2..self.line().char_indices().nth(256).map_or(self.line().len(), |(at, _)| at)],
         ) {
             Slashes::Division => self.take(Kind::Mark, if self.rest.starts_with("//=") { 3 } else { 2 }),
             Slashes::Ambiguous => self.fault(

@@ -7,11 +7,11 @@ use crate::calculator::spellings::is_known;
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use crate::notation::{MAX_BRACKETS, Place};
-use alloc::{collections::BTreeSet, format, rc::Rc, string::String, vec, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeSet, format, rc::Rc, string::String, vec, vec::Vec};
 use core::fmt::Display;
 
 /// An error, and where it is.
-pub type Parsed<T> = Result<T, (Error, Place)>;
+pub type Parsed<T> = Result<T, (Box<Error>, Place)>;
 
 /// What the earlier inputs have made of a name. That decides whether a `<` after it opens a template.
 #[derive(PartialEq)]
@@ -165,7 +165,7 @@ impl<'p> Parser<'p> {
         }
         // `size = 3` hides the function only where a comparison is likely.
         !(is_variable || name.text.len() == 1)
-            || !angle.is_spaced && !(is_variable && self.language() == Language::Python)
+            || !(angle.is_spaced || is_variable && self.language() == Language::Python)
     }
 
     pub(super) fn expected<T>(&self, what: impl Display) -> Parsed<T> {
@@ -204,5 +204,5 @@ impl<'p> Parser<'p> {
 }
 
 pub fn refuse_at<T>(place: Place, kind: ErrorKind, reason: impl Display) -> Parsed<T> {
-    Err((Error::written(kind, format_args!("{place}: {reason}")), place))
+    Err((Box::new(Error::written(kind, format_args!("{place}: {reason}"))), place))
 }

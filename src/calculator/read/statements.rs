@@ -6,6 +6,7 @@ use super::lexer::{Kind, Token, tokens};
 use super::parser::{Parsed, Parser, Role};
 use super::syntax::{Action, Argument, Binding, Expression, Mode, Name, Pattern, Statement, Step};
 use crate::calculator::answer::Answer;
+use crate::error::Error;
 use alloc::{vec, vec::Vec};
 
 const PRINTS: [&str; 10] = [
@@ -45,7 +46,7 @@ impl Parser<'_> {
         let is_cut = self.end < end;
         let action = action.unwrap_or_else(|(error, place)| {
             self.at = if is_cut { self.end } else { self.end_of_refused(start) };
-            Action::Refused(error, place)
+            Action::Refused(*error, place)
         });
         self.end = end;
         Statement { action, tokens: self.tokens[start..self.at].into() }
@@ -114,7 +115,7 @@ impl Parser<'_> {
         if first.kind == Kind::Tiled {
             self.next();
             return Ok(Action::Print(vec![Expression::Constant(Answer::Tiled(
-                first.text.parse().map_err(|error| (error, first.place))?,
+                first.text.parse().map_err(|error: Error| (error.into(), first.place))?,
             ))]));
         }
         if let Some(name) = self.logged_name() {

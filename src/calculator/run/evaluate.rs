@@ -156,7 +156,7 @@ impl<'e> Evaluator<'e> {
         let reading = Reading { language: Language::Notation, source: Source::Guessed };
         let expression = expression_in(&token.text, token, reading).map_err(|(error, place)| {
             self.at = place;
-            error
+            *error
         })?;
         let outer = core::mem::replace(&mut self.reading, reading);
         let value = self.value(&expression);

@@ -78,13 +78,22 @@ impl Evaluator<'_> {
                 }
                 Ok(())
             }
-            Action::Block(statements) => Ok(self.run_all(statements)),
-            Action::Import(names) => Ok(names.iter().for_each(|name| self.scope().remove(name))),
+            Action::Block(statements) => {
+                self.run_all(statements);
+                Ok(())
+            }
+            Action::Import(names) => {
+                names.iter().for_each(|name| self.scope().remove(name));
+                Ok(())
+            }
             Action::UseNamespace(namespace) => self.use_namespace(namespace),
             Action::Struct(name, bases, members) => self.define_struct(name, bases, members),
             Action::Namespace(name, members) => self.define_namespace(name, members),
             Action::Template(name, template) => self.define_template(name, template, &statement.tokens),
-            Action::Field => Ok(self.doubt(&statement.tokens, &"only an object has it".into())),
+            Action::Field => {
+                self.doubt(&statement.tokens, &"only an object has it".into());
+                Ok(())
+            }
             Action::Return => Ok(()),
             Action::Refused(error, place) => {
                 self.at = *place;

@@ -52,7 +52,10 @@ impl Evaluator<'_> {
             Some(Meaning::Constant(Answer::Struct(earlier))) => Names::clone(earlier),
             _ => Names::default(),
         };
-        let names = self.in_scope(earlier, |this| Ok(this.run_all(members)))?;
+        let names = self.in_scope(earlier, |this| {
+            this.run_all(members);
+            Ok(())
+        })?;
         // What a function inside may do to a variable is not followed.
         let mut constants = Names::default();
         for (name, meaning) in names.in_order() {

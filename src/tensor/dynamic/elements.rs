@@ -90,9 +90,9 @@ impl<S: Handle + Lending> DynTensor<S> {
     {
         let mut sum = BlockSum::new();
         match self.in_memory_order() {
-            // SAFETY: each line is of elements.
             Some(mut nest) => nest.fold_lines((), |(), [start, ..], axis| {
-                sum.add(unsafe { sum_line(self.origin().offset(start), axis) })
+                // SAFETY: each line is of elements.
+                sum.add(unsafe { sum_line(self.origin().offset(start), axis) });
             }),
             None => self.iter().for_each(|term| sum.add(*term)),
         }
