@@ -1,6 +1,6 @@
 //! Transposes by `copy` against other crates, and against `memcpy` of the same bytes as the limit.
 
-use benches::race;
+use benches::best_times;
 use cute_algebra::prelude::*;
 use fast_transpose::{FlipMode, FlopMode, transpose_plane_f32};
 use ndarray::{ArrayView3, ArrayViewMut3};
@@ -70,7 +70,7 @@ fn measure(batch: Batch) -> (f64, [f64; 5]) {
         move || contender(black_box(batch), source, &mut target.borrow_mut())
     });
     let mut memcpy = || black_box(&mut *target.borrow_mut()).copy_from_slice(&source);
-    let [limit, times @ ..] = race([&mut memcpy, &mut a, &mut b, &mut c, &mut d, &mut e]);
+    let [limit, times @ ..] = best_times([&mut memcpy, &mut a, &mut b, &mut c, &mut d, &mut e]);
     (limit, times.map(|time| time / limit))
 }
 

@@ -3,7 +3,7 @@
 #[path = "../../examples/kernels/gemm.rs"]
 mod kernel;
 
-use benches::race;
+use benches::best_times;
 use cute_algebra::prelude::*;
 use std::hint::black_box;
 
@@ -40,7 +40,8 @@ fn main() {
     ours(side, &a, &b, &mut our_product);
     theirs(side, &a, &b, &mut their_product);
     assert!(our_product == their_product, "the products differ");
-    let times = race([&mut || ours(side, &a, &b, &mut our_product), &mut || theirs(side, &a, &b, &mut their_product)]);
+    let times =
+        best_times([&mut || ours(side, &a, &b, &mut our_product), &mut || theirs(side, &a, &b, &mut their_product)]);
     for (name, time) in ["example", "gemm crate"].iter().zip(times) {
         println!("{name:<12}{:>8.2} ms{:>8.1} GFLOP/s", time * 1e3, 2e-9 * side.pow(3) as f64 / time);
     }

@@ -1,9 +1,9 @@
 //! Daily work on matrices of `f32`, as one would first write it here and with ndarray.
 
-use benches::race;
+use benches::best_times;
 use cute_algebra::prelude::*;
 use cute_algebra::tensor::zip;
-use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2, ShapeBuilder, Zip, s};
+use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2, Axis, ShapeBuilder, Zip, s};
 use std::cell::RefCell;
 use std::hint::black_box;
 
@@ -82,6 +82,14 @@ macro_rules! daily_work {
             "sum" |n, x, y, out|
             { out[(0, 0)] = x.sum() }
             { out[(0, 0)] = x.sum() }
+
+            "sum with a step" |n, x, y, out|
+            { out[(0, 0)] = x.step_by::<0>(2).step_by::<1>(2).sum() }
+            { out[(0, 0)] = x.slice(s![..;2, ..;2]).sum() }
+
+            "sum of each row" |n, x, y, out|
+            { x.sum_along::<1>(&mut out.slice((.., 0))) }
+            { out.column_mut(0).assign(&x.sum_axis(Axis(1))) }
         }
     };
 }
@@ -104,7 +112,7 @@ fn ratio(side: usize, ours: Job, theirs: Job) -> f64 {
         let (x, y, out) = (&x, &y, &out);
         move || (0..500_000usize.div_ceil(side * side)).for_each(|_| job(black_box(side), x, y, &mut out.borrow_mut()))
     });
-    let [ours, theirs] = race([&mut ours, &mut theirs]);
+    let [ours, theirs] = best_times([&mut ours, &mut theirs]);
     ours / theirs
 }
 

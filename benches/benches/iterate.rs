@@ -1,6 +1,6 @@
 //! Summing a dynamic rank-4 view against nested loops by hand.
 
-use benches::race;
+use benches::best_times;
 use cute_algebra::prelude::*;
 use std::hint::black_box;
 
@@ -57,7 +57,7 @@ fn main() {
             let data = &data;
             move || _ = black_box(sum(data, black_box(shape), black_box(strides)))
         });
-        let [hand, fold, each] = race([&mut hand, &mut fold, &mut each]);
+        let [hand, fold, each] = best_times([&mut hand, &mut fold, &mut each]);
         let elements = shape.iter().product::<usize>() as f64;
         println!("{name:<12}{:>10.3}{:>14.2}{:>14.2}", hand * 1e9 / elements, fold / hand, each / hand);
     }

@@ -1,6 +1,6 @@
 //! `DynLayout` against `weaverbird`, another run-time port of CuTe's algebra.
 
-use benches::race;
+use benches::best_times;
 use cute_algebra::{DynLayout, layout};
 use std::{fmt::Display, hint::black_box};
 use weaverbird::{HTuple, Tiler};
@@ -10,7 +10,7 @@ const CALLS: u32 = 1000;
 fn compare<A: Display, B: Display>(name: &str, ours: impl Fn() -> A, theirs: impl Fn() -> B) {
     let bare = |text: String| text.replace([' ', '_'], "");
     assert_eq!(bare(ours().to_string()), bare(theirs().to_string()), "{name}");
-    let times = race([&mut || (0..CALLS).for_each(|_| drop(black_box(ours()))), &mut || {
+    let times = best_times([&mut || (0..CALLS).for_each(|_| drop(black_box(ours()))), &mut || {
         (0..CALLS).for_each(|_| drop(black_box(theirs())))
     }]);
     let [ours, theirs] = times.map(|time| time * 1e9 / f64::from(CALLS));

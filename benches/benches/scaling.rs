@@ -1,6 +1,6 @@
 //! Ten times the elements, out of cache: how much longer it takes, and how much memory it allocates.
 
-use benches::race;
+use benches::best_times;
 use cute_algebra::{DynLayout, prelude::*, tensor};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use std::{alloc::System, hint::black_box};
@@ -65,7 +65,7 @@ fn main() {
         ("DynView", run_time_copy),
     ] {
         let region = Region::new(ALLOCATOR);
-        let [once, tenfold] = race([&mut || job(black_box(shapes[0]), &small, &mut small_target), &mut || {
+        let [once, tenfold] = best_times([&mut || job(black_box(shapes[0]), &small, &mut small_target), &mut || {
             job(black_box(shapes[1]), &large, &mut large_target)
         }]);
         let allocated = region.change().bytes_allocated;

@@ -1,6 +1,6 @@
 //! All the full tiles of a matrix through tensors against raw pointers. The times include finding each tile.
 
-use benches::{race, tile};
+use benches::{best_times, tile};
 use std::hint::black_box;
 
 fn main() {
@@ -12,7 +12,7 @@ fn main() {
             let (source, mut target) = (&source, source.clone());
             move || tile::on_full_tiles(black_box(body), by_hand, shape, source, &mut target)
         });
-        let [ours, theirs] = race([&mut tensors, &mut pointers]).map(|time| time * 1e6);
+        let [ours, theirs] = best_times([&mut tensors, &mut pointers]).map(|time| time * 1e6);
         println!("{name:<10}{ours:>12.1}{theirs:>12.1}{:>8.2}", ours / theirs);
     }
 }

@@ -1,6 +1,6 @@
 //! Transposes of each element size and a permute of run-time rank, against ndarray and the `transpose` crate.
 
-use benches::{is_wanted, race};
+use benches::{best_times, is_wanted};
 use cute_algebra::prelude::*;
 use cute_algebra::tensor::{DynView, DynViewMut};
 use ndarray::{ArrayView2, ArrayViewD, ArrayViewMut2, ArrayViewMutD};
@@ -26,8 +26,8 @@ fn measure<T: Copy + PartialEq + From<u8>, const N: usize>(label: &str, len: usi
         let (source, target) = (&source, &target);
         move || contender(black_box(source), &mut target.borrow_mut())
     });
-    let times = race(runs.each_mut().map(|run| run as &mut dyn FnMut()));
-    let [memcpy] = race([&mut || black_box(&mut *target.borrow_mut()).copy_from_slice(&source)]);
+    let times = best_times(runs.each_mut().map(|run| run as &mut dyn FnMut()));
+    let [memcpy] = best_times([&mut || black_box(&mut *target.borrow_mut()).copy_from_slice(&source)]);
     let best_peer = times[1..].iter().copied().fold(f64::INFINITY, f64::min);
     let cells = times.map(|time| format!("{:>14.2}", time / memcpy)).concat();
     println!("{label:<20}{:>14.2}{cells}", times[0] / best_peer);

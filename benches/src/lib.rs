@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 /// The least time in seconds that one call of each contender takes. They take turns, so that a change in the machine's
 /// speed hits all alike.
-pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
+pub fn best_times<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
     let (start, mut best, mut rounds) = (Instant::now(), [f64::INFINITY; N], 0);
     while rounds < 7 || start.elapsed() < Duration::from_millis(400 * N as u64) {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {

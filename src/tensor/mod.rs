@@ -79,7 +79,8 @@ use core::fmt;
 /// Elements in the storage `S`, placed by the layout `L`, of which the mask `M` says which exist.
 ///
 /// Name it through [`View`], [`ViewMut`], [`Fragment`], [`RawView`] or [`RawViewMut`]. An operation that gives a part
-/// consumes the tensor, so two mutable parts never overlap; [`view_mut`](Self::view_mut) lends it instead.
+/// consumes the tensor, so two parts of a `ViewMut` never overlap; [`view_mut`](Self::view_mut) lends it instead. Raw views
+/// and shared memory are `Copy`, so their parts can overlap.
 ///
 /// # Refusals
 ///

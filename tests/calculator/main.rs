@@ -126,6 +126,7 @@ fn the_transcripts_in_the_docs_are_current_and_so_are_those_of_earlier_releases(
         + &page("docs/hopper.md")
         + &page("README.md")
         + &page("docs/notation.md")
+        + &page("docs/calculator.md")
         + &page("docs/coming-from-cute.md")
         + &page("docs/bank-conflicts.md");
     let transcripts: Vec<_> = pages.split("$ cute-algebra ").skip(1).collect();

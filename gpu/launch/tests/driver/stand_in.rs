@@ -179,7 +179,8 @@ functions! {
     ) {
         // From its entry in cuda.h.
         let (size, rank) = (*[1, 2, 4, 4, 8].get(element as u32 as usize).ok_or(INVALID_VALUE)?, rank as usize);
-        require(map.addr() % 64 == 0 && (1..=5).contains(&rank) && address % 16 == 0 && interleave == 0, INVALID_VALUE)?;
+        require(map.addr().is_multiple_of(64) && address.is_multiple_of(16), INVALID_VALUE)?;
+        require((1..=5).contains(&rank) && interleave == 0, INVALID_VALUE)?;
         let (extents, strides) = (slice::from_raw_parts(extents, rank), slice::from_raw_parts(strides, rank - 1));
         let (sides, steps) = (slice::from_raw_parts(sides, rank), slice::from_raw_parts(steps, rank));
         require(extents.iter().all(|extent| (1..=1 << 32).contains(extent)), INVALID_VALUE)?;
