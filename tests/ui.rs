@@ -1,7 +1,7 @@
 //! `ui-tests/` is the specification of what does not compile.
 //!
 //! Each failing line ends in `// twin: OLD => NEW`. With those replacements made, the file must compile and run. The
-//! `.stderr` files hold the messages, and `TRYBUILD=overwrite` rewrites them.
+//! `.stderr` files hold the messages, and `TRYBUILD=overwrite cargo test --test ui recorded -- --ignored` rewrites them.
 //!
 //! The compiler drops the code after a refused layout, so each such line has a branch of its own. The files allow the
 //! warning that an editor shows there, and the tests of that warning turn it on again.
@@ -154,6 +154,7 @@ fn each_twin_runs_and_has_no_warning() {
 
 /// The words around a message change with the compiler, so only the one that wrote them can compare them.
 #[test]
+#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn the_whole_output_is_as_recorded() {
     let version =
         Command::new(env::var_os("RUSTC").unwrap_or("rustc".into())).arg("--version").output().unwrap().stdout;

@@ -195,7 +195,10 @@ fn a_wait_shows_a_copy_only_to_its_own_thread() {
 #[test]
 fn a_view_of_a_fragment_is_no_global_memory() {
     is_reported(&[cute_algebra::atom::HazardKind::OutOfBounds], &["loader.copy"], |seed, is_wrong| {
-        Emulator::new(1).with_shared_bytes(16).with_seed(seed).launch(&mut [0_u128], |machine, data| {
+        Emulator::new(32).with_shared_bytes(16).with_seed(seed).launch(&mut [0_u128], |machine, data| {
+            if machine.thread() > 0 {
+                return;
+            }
             let own = Fragment::new(layout!(4), 0_u32);
             let from = if is_wrong { own.as_slice().as_ptr() } else { data.cast::<u32>().cast_const() };
             let (from, staged) =

@@ -22,7 +22,8 @@ fn layout(text: String) -> Result<DynLayout, Error> {
 fn of_run_time_layouts() {
     holds(1024, |leaves| layout(format!("({})", "1,".repeat(leaves))));
     holds(32, |depth| layout(format!("{}1{}", "(".repeat(depth), ")".repeat(depth))));
-    holds(1024, |axes| layout(format!("2:1@{}", axes - 1)));
+    assert!(layout("2:1@1023".into()).is_ok());
+    assert!(layout("2:1@1024".into()).unwrap_err().to_string().contains("an index from 0 to 1023"));
 }
 
 #[test]

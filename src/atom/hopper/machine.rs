@@ -6,9 +6,6 @@ use crate::atom::Machine;
 use crate::tensor::watch::Line;
 use core::panic::Location;
 
-/// The threads of a warpgroup.
-pub const WARPGROUP: usize = 128;
-
 /// A [`Machine`] that has the instructions of sm_90a. Both machines are one. It is sealed.
 pub trait Hopper: Machine + HopperRepr {
     /// The number of this thread's warpgroup. All lanes of the warp must call it.
@@ -98,7 +95,6 @@ pub enum MbarrierCall {
 
 /// The operands of one instruction of TMA.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(any(feature = "std", target_arch = "nvptx64")), expect(dead_code, reason = "only a machine reads it"))]
 pub struct BoxMove {
     pub map: *const u8,
     pub shared: u32,
@@ -108,7 +104,6 @@ pub struct BoxMove {
 }
 
 /// The factors of one wgmma. A is either the descriptor or the values.
-#[cfg_attr(not(any(feature = "std", target_arch = "nvptx64")), expect(dead_code, reason = "only a machine reads it"))]
 pub struct Factors<'a, Atom: WgmmaAtom> {
     pub descriptors: [u64; 2],
     pub values: &'a [Atom::A],

@@ -22,10 +22,12 @@ use super::meeting::Gathering;
 use super::memory::Clash;
 use super::shadow::Access;
 use super::state::{State, Status};
-use crate::atom::hopper::machine::WARPGROUP;
 use crate::tensor::watch::Line;
 use std::collections::VecDeque;
 use std::{format, string::String, vec::Vec};
+
+/// The threads of a warpgroup.
+const WARPGROUP: usize = 128;
 
 /// So many of the latest joins are remembered.
 const REMEMBERED_JOINS: usize = 32;

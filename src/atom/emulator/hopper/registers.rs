@@ -1,8 +1,8 @@
 //! The registers that warpgroups hand each other.
 
+use super::WARPGROUP;
 use crate::atom::emulator::hazard::{Finding, HazardKind};
 use crate::atom::emulator::state::State;
-use crate::atom::hopper::machine::WARPGROUP;
 use crate::tensor::watch::Line;
 use std::format;
 

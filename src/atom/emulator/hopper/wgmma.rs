@@ -1,10 +1,11 @@
 //! What a wgmma does. Each thread brings its operands, and after the meeting works out its own sums.
 
+use super::WARPGROUP;
 use super::{Agent, Groups, swizzled};
 use crate::atom::emulator::hazard::{Finding, HazardKind};
 use crate::atom::emulator::mma::{dot, widened};
 use crate::atom::emulator::{WARP, knowledge::Knowledge, state::State};
-use crate::atom::hopper::machine::{Factors, WARPGROUP};
+use crate::atom::hopper::machine::Factors;
 use crate::atom::hopper::wgmma::{Types, WgmmaAtom};
 use crate::atom::lanes::{Matrix, in_one_product};
 use crate::atom::{Number, number::NumberRepr};
