@@ -2,7 +2,7 @@
 
 use super::run::{Integer, Meaning, Names, Template};
 use super::{Language, spellings::Element};
-use crate::dynamic::{DynLayout, DynTerm};
+use crate::dynamic::{DynLayout, DynTerm, MAX_DEPTH};
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use crate::notation::{self, Place};
@@ -141,8 +141,22 @@ impl Answer {
         if items.iter().all(is_term) {
             Answer::List(items).into_term().map(Answer::Term)
         } else {
-            Ok(Answer::List(items))
+            Answer::list(items)
         }
+    }
+
+    /// Lists are walked by recursion, so they nest no deeper than terms.
+    pub(super) fn list(items: Vec<Answer>) -> Result<Answer, Error> {
+        let list = Answer::List(items);
+        if list.list_depth() > MAX_DEPTH {
+            return refuse(ErrorKind::Limit, format_args!("the nesting is past the limit of depth {MAX_DEPTH}"));
+        }
+        Ok(list)
+    }
+
+    fn list_depth(&self) -> i64 {
+        let Answer::List(items) = self else { return 0 };
+        1 + items.iter().map(Answer::list_depth).max().unwrap_or(0)
     }
 
     /// CuTe's `_`.

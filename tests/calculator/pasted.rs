@@ -73,6 +73,7 @@ fn the_limits_hold_for_every_form() {
     let texts = [
         format!("a = (1,1)\n{}", "a = (a,a)\n".repeat(12)),
         format!("a = 1\n{}", "a = [a]\n".repeat(40)),
+        format!("a = LayoutRight\n{}", "a = (a, 1)\n".repeat(40)),
         format!("{wide} [{}]", "a,".repeat(20_000)),
         format!("{wide}\n{}", (0..600).map(|index| format!("n{index} = a\n")).collect::<String>()),
         (0..1001).map(|index| format!("n{index} = 1\n")).collect(),

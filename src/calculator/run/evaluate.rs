@@ -115,7 +115,7 @@ impl<'e> Evaluator<'e> {
             Expression::Text(token) => this.text(token, false),
             Expression::Tuple(items) => this.tuple(items),
             Expression::Lone(item) => this.tuple(core::slice::from_ref(item)),
-            Expression::List(items) => this.values(items).map(Answer::List),
+            Expression::List(items) => this.values(items).and_then(Answer::list),
             Expression::Layout(parts) => this.layout(parts),
             Expression::Chain(links) => this.chain(links),
             Expression::Steps(head, steps) => this.steps(head, steps),
