@@ -58,8 +58,8 @@ pub const fn stop(message: &Text<'_>) -> ! {
     panic!("{}", message.as_str())
 }
 
-/// Stands in the refused branch of every public method. The compiler points at the user's line only if the method was
-/// not inlined before its constants were evaluated, and these calls make it too heavy for that.
+/// Every public method calls this in its refused branch. If rustc inlines a method before it evaluates the method's constants,
+/// the error's note loses the user's line. These calls make the method too large to inline.
 #[inline(always)]
 pub const fn keep_out_of_line() {
     ballast();
