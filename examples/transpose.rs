@@ -16,7 +16,7 @@ fn move_tile<T: Copy + Default>(
 fn transpose<T: Copy + Default>(source: &[T], target: &mut [T], rows: usize, cols: usize, tile: impl Tiler) {
     let from = View::new(source, Layout::row_major((rows, cols)));
     let to = ViewMut::new(target, Layout::row_major((cols, rows))).select(shape!(1, 0));
-    for (from, to) in from.tiles(tile).zip(to.tiles(tile)) {
+    for (from, to) in from.zip_tiles(to, tile) {
         match (from.classify(), to.classify()) {
             (Tile::Full(from), Tile::Full(to)) => move_tile(from, to),
             (Tile::Edge(from), Tile::Edge(to)) => move_tile(from, to),

@@ -32,7 +32,7 @@ fn each_thread_gets_the_reduction_of_its_group() {
 }
 
 #[test]
-#[should_panic = "its scratch needs an element for each warp"]
+#[should_panic = "elements, and needs one for each warp"]
 fn a_short_scratch_is_refused() {
     let _ = Emulator::new(96).with_shared_bytes(512).launch((), |machine, ()| {
         machine.block_reduce(1.0, unsafe { machine.shared(0, layout!(2)) }, f32::max);

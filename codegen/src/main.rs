@@ -54,8 +54,12 @@ fn algebra() -> Fallible<Vec<(String, ImplItemFn)>> {
     }
     // A check that both kinds of file have is then first met without the gate.
     files.sort_by_key(|file| (is_gated(file), file.clone()));
-    let mut found = Vec::new();
+    let (mut found, modules) = (Vec::new(), fs::read_to_string(root().join("src/algebra/mod.rs"))?);
     for file in files {
+        let declaration = format!("mod {};", file.trim_start_matches("src/algebra/").trim_end_matches(".rs"));
+        if !file.ends_with("/mod.rs") && !modules.contains(&declaration) {
+            return Err(format!("{file}: add `{declaration}` to src/algebra/mod.rs").into());
+        }
         let source = fs::read_to_string(root().join(&file))?;
         for mut function in functions(&file, &source)? {
             function.attrs.extend(is_gated(&file).then(|| syn::parse_quote!(#[cfg(feature = "sm90")])));

@@ -178,6 +178,18 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(YES)
     }
 
+    /// Tiles round up leaf by leaf, so it is not enough that the modes have equal sizes.
+    #[doc(alias = "zip_tiles")]
+    pub(crate) fn check_equal_shapes(self, a: Layout<'a>, b: Layout<'a>) -> Checked<Cond> {
+        let is_alike = self.congruent(a.shape(), b.shape());
+        require(is_alike, RankMismatch, "the two shapes are nested differently", ZERO, ZERO)?;
+        for (own, other) in self.leaves(a).zip(self.leaves(b)) {
+            let text = "an extent is {} in one tensor and {} in the other";
+            require(own.extent.is(other.extent), SizeMismatch, text, own.extent, other.extent)?;
+        }
+        Ok(YES)
+    }
+
     /// `shape`, with a dynamic 0 for each stride. `tensor/reshape.rs` finds their values.
     #[doc(alias = "reshape")]
     pub(crate) fn blank_strides(self, layout: Layout<'a>, shape: Shape<'a>, zero: Num) -> Checked<Layout<'a>> {

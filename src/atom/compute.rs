@@ -160,7 +160,8 @@ macro_rules! computing_methods { () => {
         function: impl Fn(T, T) -> T,
     ) -> T {
         let (own, warps) = (compute::across_lanes(self, 32, value, &function, Location::caller()), self.threads() / 32);
-        assert!(scratch.size() >= warps as usize, "size-mismatch: block_reduce: its scratch needs an element for each warp");
+        let size = scratch.size();
+        assert!(size >= warps as usize, "size-mismatch: block_reduce: its scratch has {size} elements, and needs one for each warp: {warps}");
         if self.thread() % 32 == 0 {
             scratch.write(self.thread() / 32, own);
         }

@@ -138,11 +138,7 @@ impl Answer {
 
     pub(super) fn tuple(items: Vec<Answer>) -> Result<Answer, Error> {
         let is_term = |item: &Answer| matches!(item, Answer::Term(_) | Answer::Spelled(..) | Answer::Number(_));
-        if items.iter().all(is_term) {
-            Answer::List(items).into_term().map(Answer::Term)
-        } else {
-            Answer::list(items)
-        }
+        if items.iter().all(is_term) { Answer::List(items).into_term().map(Answer::Term) } else { Answer::list(items) }
     }
 
     /// Lists are walked by recursion, so they nest no deeper than terms.

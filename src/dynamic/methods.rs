@@ -900,6 +900,7 @@ pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("spread_over", 2, op::SpreadOver::ENTRY),
     ("with_standing_mode", 3, op::WithStandingMode::ENTRY),
     ("check_same_shape", 2, op::CheckSameShape::ENTRY),
+    ("check_equal_shapes", 2, op::CheckEqualShapes::ENTRY),
     ("blank_strides", 3, op::BlankStrides::ENTRY),
     ("tile_descriptor", 2, op::TileDescriptor::ENTRY),
     ("factor_descriptors", 3, op::FactorDescriptors::ENTRY),

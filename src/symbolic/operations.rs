@@ -682,6 +682,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.check_same_shape(self.as_layout(a)?, self.as_layout(b)?)?.into())
     }
 
+    fn enter_check_equal_shapes(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.check_equal_shapes(self.as_layout(a)?, self.as_layout(b)?)?.into())
+    }
+
     fn enter_blank_strides(self, layout: Tree<'a>, shape: Tree<'a>, zero: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.blank_strides(self.as_layout(layout)?, self.as_shape(shape)?, self.as_num(zero)?)?))
     }
@@ -2739,6 +2743,18 @@ impl Title for CheckSameShape {
 impl Operation for CheckSameShape {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_same_shape(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_same_shape<Z, X::At0, at0<X::At1>>;
+    type Widest<X: Sym> = WidestOfAll<X>;
+}
+
+pub struct CheckEqualShapes;
+
+impl Title for CheckEqualShapes {
+    const NAME: &'static str = "zip_tiles";
+}
+
+impl Operation for CheckEqualShapes {
+    const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_equal_shapes(a, b);
+    type Out<Z: Algebra, X: Sym> = Z::enter_check_equal_shapes<Z, X::At0, at0<X::At1>>;
     type Widest<X: Sym> = WidestOfAll<X>;
 }
 

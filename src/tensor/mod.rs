@@ -7,7 +7,7 @@
 //! let from = View::new(&source, Layout::row_major((5, 7)));
 //! let to = ViewMut::new(&mut target, Layout::column_major((5, 7)));
 //! // 4 divides neither 5 nor 7, so three of the four tiles are masked.
-//! for (from, mut to) in from.tiles(shape!(4, 4)).zip(to.tiles(shape!(4, 4))) {
+//! for (from, mut to) in from.zip_tiles(to, shape!(4, 4)) {
 //!     copy(&from, &mut to);
 //! }
 //! assert_eq!(target[..6], [0, 7, 14, 21, 28, 1]);
@@ -16,7 +16,7 @@
 //! | To | See |
 //! |---|---|
 //! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`], `DynView` |
-//! | take a part | [`Tensor::slice`], [`Tensor::narrow`], [`Tensor::local_tile`], [`Tensor::tiles`] |
+//! | take a part | [`Tensor::slice`], [`Tensor::narrow`], [`Tensor::local_tile`], [`Tensor::tiles`], [`Tensor::zip_tiles`] |
 //! | see it otherwise | [`Tensor::select`], [`Tensor::flip`], [`Tensor::broadcast`], [`Tensor::reshape`], [`Tensor::gather`] |
 //! | share it among threads | [`Tensor::split_at`], [`Tensor::local_partition`], [`Tensor::partition`] |
 //! | move data | [`copy`], [`copy_if`], [`fill`], [`Tensor::combine`] |
@@ -52,6 +52,7 @@ pub(crate) mod vector;
 pub(crate) mod watch;
 mod window;
 mod zip;
+mod zip_tiles;
 
 pub use crate::term::{Edge, Full};
 pub use cast::Element;

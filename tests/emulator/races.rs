@@ -309,3 +309,20 @@ fn a_write_through_a_pointer_counts_as_one() {
     });
     assert_eq!(outcome, Ok(()));
 }
+
+#[test]
+fn the_values_of_a_raw_view_are_reads() {
+    is_reported(&[cute_algebra::atom::HazardKind::Race], &["values()", "write("], |seed, is_wrong| {
+        Emulator::new(32).with_seed(seed).launch(&mut [0_i32; 30], |machine, data| {
+            let mut all = unsafe { RawViewMut::from_raw(data, layout!(30)) };
+            if machine.thread() < 30 {
+                all.write(machine.thread(), machine.thread());
+            }
+            if !is_wrong {
+                machine.sync();
+            }
+            let sum: i32 = all.local_tile(int!(8), 3).values().sum();
+            assert!(is_wrong || sum == (24..30).sum());
+        })
+    });
+}

@@ -162,3 +162,29 @@ fn every_way_to_iterate_agrees_with_the_index() {
         check(layout!(((a, 2), b, c) : ((x, 7), y, z)));
     });
 }
+
+#[test]
+fn tiles_are_paired_only_between_equal_shapes() {
+    for_seeds(|random| {
+        let [own, other] = [0; 2].map(|_| (random.i32(0..4), random.i32(0..4)));
+        let (source, mut target): (Vec<_>, _) = ((1..10).collect(), [0; 9]);
+        let from = View::new(&source, Layout::row_major(own));
+        let mut to = ViewMut::new(&mut target, Layout::column_major(other));
+        let pairs = from.try_zip_tiles(to.view_mut(), shape!(2, 2));
+        let refusal = pairs.map(|pairs| pairs.for_each(|(from, mut to)| copy(&from, &mut to))).err();
+        assert_eq!(refusal.map(|error| error.kind()), (own != other).then_some(cute_algebra::ErrorKind::SizeMismatch));
+        assert!(own != other || from.values().eq(to.values()));
+    });
+    // The modes have equal sizes, but their tiles would differ.
+    let nested = |leaves: (i32, i32)| View::new(&[0; 12], Layout::column_major((leaves,)));
+    assert!(nested((3, 4)).try_zip_tiles(nested((4, 3)), (shape!(2, 2),)).is_err());
+}
+
+#[test]
+#[should_panic(
+    expected = "size-mismatch: zip_tiles((2,3):(3,1), (3,2):(1,3), (2,2)): an extent is 2 in one tensor and 3"
+)]
+fn a_transpose_into_the_wrong_shape_panics() {
+    let matrix = View::new(&[0; 6], Layout::row_major((2, 3)));
+    let _ = matrix.zip_tiles(matrix.select(shape!(1, 0)), shape!(2, 2));
+}
