@@ -28,9 +28,10 @@ const HUGE_OPERANDS: [&str; 4] = ["hopper.rs", "atoms.rs", "limits.rs", "own_ato
 
 /// The compiler whose words the `.stderr` files hold.
 const RECORDED_WITH: &str = "rustc 1.95.";
-/// An editor marks a call whose result has no values, and the test holds that it marks exactly those. These calls give a
-/// number, a tensor, or a type that is spelled out before anything is checked.
-const GIVE_NO_REFUSED_TERM: [&str; 15] = [
+/// An editor marks a call whose result has no values, and the test holds that it marks exactly those. These calls give
+/// nothing, a number, a tensor, or a type that is spelled out before anything is checked.
+const GIVE_NO_REFUSED_TERM: [&str; 16] = [
+    "unroll(",
     ".at(",
     ".size(",
     ".cosize(",

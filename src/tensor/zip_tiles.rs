@@ -35,6 +35,7 @@ impl<S: Handle, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     /// ```
     #[inline(always)]
     #[track_caller]
+    #[expect(clippy::type_complexity, reason = "the documentation would show an alias that users cannot name")]
     pub fn zip_tiles<R: Handle, K: AnyLayout, N: Mask, T: Tiler>(
         self,
         other: Tensor<R, K, N>,
@@ -51,7 +52,7 @@ impl<S: Handle, L: AnyLayout, M: Mask> Tensor<S, L, M> {
 
     /// [`zip_tiles`](Self::zip_tiles), but a refusal is an error.
     #[inline]
-    #[expect(clippy::type_complexity, reason = "it is the result of `zip_tiles`")]
+    #[expect(clippy::type_complexity, reason = "as for `zip_tiles`")]
     pub fn try_zip_tiles<R: Handle, K: AnyLayout, N: Mask, T: Tiler>(
         self,
         other: Tensor<R, K, N>,
