@@ -9,7 +9,7 @@ use std::panic::catch_unwind;
 #[allow(unsafe_code)]
 fn a_part_of_a_raw_view_notices_offsets_that_overflow() {
     // SAFETY: no element is used, and they have no size.
-    let logits = || unsafe { RawView::from_raw(&raw const *&(), Layout::row_major((20_000, 128_256))) };
+    let logits = || unsafe { RawView::from_raw(std::ptr::dangling::<()>(), Layout::row_major((20_000, 128_256))) };
     let refusals = [
         logits().try_slice((19_999, ..)).err(),
         logits().try_slice((.., 5)).err(),
