@@ -16,6 +16,8 @@ use alloc::{format, rc::Rc, string::ToString, vec::Vec};
 
 /// The labels after which C++ CuTe prints a tuple. After any other, a tuple is a stride.
 const TUPLE_LABELS: [&str; 3] = ["Tiler_MN", "Shape_MNK", "PermutationMNK"];
+/// The functions of the standard libraries that replace a value of any type.
+const REPLACERS: [&str; 4] = ["swap", "tie", "exchange", "clone_from"];
 
 impl Evaluator<'_> {
     /// Runs each, up to a `return`. Each line has a budget of its own.
@@ -201,14 +203,14 @@ impl Evaluator<'_> {
         let Effects { mut declared, assigned, passed, escaped, prefix } =
             Effects::of(tokens, self.language(), &is_function);
         if self.scopes.is_empty() {
-            // An unknown function is taken to change only integers and tuples, unless the text defines it or it swaps.
-            let changes_all = tokens.iter().any(|token| {
-                token.is_any(&["swap", "tie", "exchange"]) || is_own(&token.text) && !declared.contains(&token.text)
-            });
+            // An unknown function is taken to change only integers and tuples, unless the text defines it or it replaces values.
+            let changes_all = tokens
+                .iter()
+                .any(|token| token.is_any(&REPLACERS) || is_own(&token.text) && !declared.contains(&token.text));
             let has_call_of_own = changes_all
-                && tokens.windows(2).any(|pair| {
-                    pair[1].is("(") && (is_own(&pair[0].text) || pair[0].is_any(&["swap", "tie", "exchange"]))
-                });
+                && tokens
+                    .windows(2)
+                    .any(|pair| pair[1].is("(") && (is_own(&pair[0].text) || pair[0].is_any(&REPLACERS)));
             self.memory.escaped.extend(escaped.into_iter().take(1000_usize.saturating_sub(self.memory.escaped.len())));
             let is_list = |name: &str| matches!(self.meaning(name), Some(Meaning::Variable(Answer::List(_))));
             // Two names of Python may share one list.
@@ -217,8 +219,10 @@ impl Evaluator<'_> {
                 (assigned.into_iter().collect(), passed.into_iter().collect());
             for (name, meaning) in self.memory.names.all() {
                 let Meaning::Variable(value) = meaning else { continue };
-                let is_changed = passed.contains(name)
-                    && (has_call_of_own || matches!(value, Answer::Number(_)) || value.clone().into_items().is_ok());
+                let is_plain = || {
+                    matches!(value, Answer::Number(_)) || value.integer().is_ok() || value.clone().into_items().is_ok()
+                };
+                let is_changed = passed.contains(name) && (has_call_of_own || is_plain());
                 let is_reached =
                     self.memory.escaped.contains(name) || prefix.is_some_and(|prefix| name.starts_with(prefix));
                 if is_changed || is_reached || assigned.contains(name) || has_list && is_list(name) {
