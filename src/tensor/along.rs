@@ -88,14 +88,17 @@ unsafe fn fold_into<T, B: Copy>(
 }
 
 #[inline]
-unsafe fn sum_into<T: Copy + Add<Output = T> + Sum, Z: Sides<Addresses = (*const T, *const T)>>(sides: Z) {
+unsafe fn sum_into<T: Copy + Add<Output = T> + Sum, Z: Sides<Addresses = (*const T, *const T)>>(
+    sides: Z,
+    results: usize,
+) {
+    let is_long = || sides.size() > SHORT_MODE.saturating_mul(results);
     // SAFETY: the caller's promise.
     unsafe {
-        if const { Z::IS_PLANNED && size_of::<T>() <= LARGEST_ELEMENT } && sides.is_whole() && sides.size() > SHORT_MODE
-        {
+        if const { Z::IS_PLANNED && size_of::<T>() <= LARGEST_ELEMENT } && sides.is_whole() && is_long() {
             let (mut nest, (terms, sums)) = (Nest::new(), sides.at([0; 4]));
-            if sides.join(&mut nest) && sum_long_mode(&mut nest, terms, sums.cast_mut()) {
-                return;
+            if sides.join(&mut nest) {
+                return sum_long_mode(&mut nest, terms, sums.cast_mut());
             }
         }
         let mut add = |(), (term, sum): (*const T, *const T)| *sum.cast_mut() = *sum + *term;
@@ -141,7 +144,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         let standing = stand::<I, _, _, _, L>(sums, zero(), self.layout, &mut trouble);
         settle!(trouble, SumAlong, (self.layout, (sums.layout, Int::<I>)));
         // SAFETY: the shapes were compared.
-        unsafe { sum_into((Side::of(self), standing)) }
+        unsafe { sum_into((Side::of(self), standing), sums.size()) }
     }
 
     /// [`sum_along`](Self::sum_along), but a refusal is an error, and leaves `sums` as they were.
@@ -159,7 +162,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         let standing = stand::<I, _, _, _, L>(sums, zero(), self.layout, &mut trouble);
         bail!(trouble, SumAlong, (self.layout, (sums.layout, Int::<I>)));
         // SAFETY: the shapes were compared.
-        unsafe { sum_into((Side::of(self), standing)) };
+        unsafe { sum_into((Side::of(self), standing), sums.size()) };
         Ok(())
     }
 

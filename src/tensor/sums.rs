@@ -59,29 +59,34 @@ impl<T: Copy + Add<Output = T> + Sum> BlockSum<T> {
 ///
 /// # Safety
 ///
-/// Here and in `sum_block`: each of those offsets from `first` is an element.
-#[inline]
+/// Here and in the next two functions: each of those offsets from `first` is an element.
+#[inline(always)]
 pub unsafe fn sum_line<T: Copy + Add<Output = T> + Sum>(first: *const T, axis: Axis) -> T {
-    let (stride, mut sum) = (axis.strides[0], BlockSum::new());
-    let block = if stride == 1 { 2 * BLOCK * LANES } else { 2 * BLOCK };
-    if axis.extent <= block {
+    let (count, stride) = (axis.extent, axis.strides[0]);
+    // SAFETY: the caller's promise.
+    unsafe { if count <= 2 * BLOCK { sum_block(first, count, stride) } else { sum_blocks(first, count, stride) } }
+}
+
+/// It is out of line so that a short row does not pay for it.
+#[inline(never)]
+unsafe fn sum_blocks<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usize, stride: isize) -> T {
+    let (block, mut sum) = (if stride == 1 { 2 * BLOCK * LANES } else { 2 * BLOCK }, BlockSum::new());
+    let mut done = 0;
+    while done < count {
         // SAFETY: the caller's promise.
-        return unsafe { sum_block(first, axis.extent, stride) };
-    }
-    for start in (0..axis.extent).step_by(block) {
-        // SAFETY: the caller's promise.
-        sum.add(unsafe { sum_block(first.offset(start as isize * stride), block.min(axis.extent - start), stride) });
+        sum.add(unsafe { sum_block(first.offset(done as isize * stride), block.min(count - done), stride) });
+        done += block;
     }
     sum.total()
 }
 
 #[inline(always)]
 unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usize, stride: isize) -> T {
-    let (mut sum, mut done) = (zero(), 0);
+    let (mut sum, mut done) = (zero::<T>(), 0);
     if stride == 1 && count >= LANES {
         // SAFETY: the caller's promise.
         let (chunks, _) = unsafe { core::slice::from_raw_parts(first, count) }.as_chunks::<LANES>();
-        let mut lanes = [zero(); LANES];
+        let mut lanes = [zero::<T>(); LANES];
         for chunk in chunks {
             for lane in 0..LANES {
                 lanes[lane] = lanes[lane] + chunk[lane];
@@ -89,9 +94,20 @@ unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usi
         }
         (sum, done) = (total(lanes), chunks.len() * LANES);
     }
+    // SAFETY: the caller's promise.
+    let term = |turn: usize| unsafe { first.offset(turn as isize * stride).read() };
+    if stride != 1 && count >= 4 {
+        // No vector helps here, but with four sums an addition need not wait for the one before.
+        let mut lanes = [zero::<T>(); 4];
+        for chunk in 0..count / 4 {
+            for lane in 0..4 {
+                lanes[lane] = lanes[lane] + term(4 * chunk + lane);
+            }
+        }
+        (sum, done) = (lanes[0] + lanes[2] + (lanes[1] + lanes[3]), count / 4 * 4);
+    }
     for turn in done..count {
-        // SAFETY: the caller's promise.
-        sum = sum + unsafe { first.offset(turn as isize * stride).read() };
+        sum = sum + term(turn);
     }
     sum
 }
@@ -103,17 +119,13 @@ const STRIP: usize = 1024;
 /// That takes too much of the stack for a larger element.
 pub const LARGEST_ELEMENT: usize = 32;
 
-/// Adds the first layout of a nest into its second, whose stride is 0 in the loops to sum over. It gives false, with nothing
-/// done, if those are short.
+/// Adds the first layout of a nest into its second, whose stride is 0 in the loops to sum over.
 ///
 /// # Safety
 ///
 /// The offsets of the nest are elements of `terms` and of `sums`.
-pub unsafe fn sum_long_mode<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, terms: *const T, sums: *mut T) -> bool {
+pub unsafe fn sum_long_mode<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, terms: *const T, sums: *mut T) {
     let is_summed = |axis: &Axis| axis.strides[1] == 0;
-    if nest.iter().filter(|axis| is_summed(axis)).map(|axis| axis.extent).product::<usize>() <= SHORT_MODE {
-        return false;
-    }
     nest.arrange();
     let (mut summed, mut kept) = nest.partition(is_summed);
     kept.fold_lines((), |(), start, across| {
@@ -133,7 +145,6 @@ pub unsafe fn sum_long_mode<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, te
             }
         }
     });
-    true
 }
 
 /// [`sum_long_mode`] for the results along `across`, where memory runs that way.
