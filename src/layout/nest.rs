@@ -289,11 +289,13 @@ pub fn fold_line<const COUNT: usize, B>(
             }
         };
     }
-    if axis.strides == dense {
+    // `==` on whole arrays goes through memory, and then each line waits for its own stores.
+    let steps_by = |strides: Each, count: usize| (0..count).all(|side| axis.strides[side] == strides[side]);
+    if steps_by(dense, COUNT) {
         turns!(dense)
-    } else if const { COUNT > 1 } && axis.strides == spread {
+    } else if const { COUNT > 1 } && steps_by(spread, COUNT) {
         turns!(spread)
-    } else if const { COUNT > 1 } && axis.strides[..COUNT - 1] == dense[..COUNT - 1] {
+    } else if const { COUNT > 1 } && steps_by(dense, COUNT - 1) {
         // No vector helps here, so the cost of the loop itself shows.
         let (mut strides, mut at) = (dense, start);
         strides[COUNT - 1] = axis.strides[COUNT - 1];
