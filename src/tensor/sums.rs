@@ -100,8 +100,8 @@ unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usi
         // No vector helps here, but with four sums an addition need not wait for the one before.
         let mut lanes = [zero::<T>(); 4];
         for chunk in 0..count / 4 {
-            for lane in 0..4 {
-                lanes[lane] = lanes[lane] + term(4 * chunk + lane);
+            for (lane, partial) in lanes.iter_mut().enumerate() {
+                *partial = *partial + term(4 * chunk + lane);
             }
         }
         (sum, done) = (lanes[0] + lanes[2] + (lanes[1] + lanes[3]), count / 4 * 4);
