@@ -115,6 +115,8 @@ pub mod prelude {
 pub mod __private {
     #[cfg(not(feature = "sm90"))]
     pub use crate::atom::Machine as AnyMachine;
+    #[cfg(feature = "__marked")]
+    pub use crate::dynamic::marked::*;
     pub use crate::kernel::arguments::*;
     #[cfg(feature = "std")]
     pub use crate::kernel::call::{MapFields, Parameter, ParameterKind, Plan, Read, Span, Write};
@@ -124,7 +126,7 @@ pub mod __private {
     #[cfg(feature = "sm90")]
     pub use crate::{atom::hopper::fields::*, kernel::tensor_maps::*, sm90::Hopper as AnyMachine};
     #[cfg(feature = "__calculator")]
-    pub use crate::{calculator::*, dynamic::MAX_TEXT, dynamic::marked::*};
+    pub use crate::{calculator::*, dynamic::MAX_TEXT};
 }
 
 /// Runs the code in the manual.

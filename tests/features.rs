@@ -1,6 +1,5 @@
 //! The optional features.
 
-#[cfg(feature = "ndarray")]
 #[test]
 fn arrays_become_views_and_back() {
     use cute_algebra::prelude::*;
@@ -20,7 +19,6 @@ fn arrays_become_views_and_back() {
     assert_eq!(array[(3, 2, 0)], 7);
 }
 
-#[cfg(feature = "rayon")]
 #[test]
 fn parallel_tiles_cover_the_tensor() {
     use cute_algebra::prelude::*;
@@ -33,7 +31,6 @@ fn parallel_tiles_cover_the_tensor() {
     assert_eq!(source, target);
 }
 
-#[cfg(feature = "serde")]
 #[test]
 fn layouts_are_stored_as_their_notation() {
     use cute_algebra::{DynLayout, tsl::TiledStrided};

@@ -109,7 +109,7 @@ fn against_the_release() {
     let compose = |[a, b]: &[DynLayout; 2]| format!("layout!({a}).composition(layout!({b})).at(i)");
     let divide = |case| format!("layout!((m, n) : (d, 1)).zipped_divide(shape!({}, 4)).at(i)", 8 * (case + 1));
     let layouts = program(&compositions().iter().map(compose).take(50).chain((0..50).map(divide)).collect::<Vec<_>>());
-    let programs = [include_str!("../../examples/gemm.rs"), include_str!("../../examples/many_tiles.rs"), &layouts];
+    let programs = [include_str!("../../examples/gemm.rs"), include_str!("../programs/many_tiles.rs"), &layouts];
     for profile in ["dev", "release"] {
         let mut best = [[f64::INFINITY; 2]; 4];
         for _ in 0..ROUNDS {
@@ -163,8 +163,8 @@ fn against_cpp() {
     }
 
     let examples = [
-        ("20 generic operations", include_str!("../../examples/generic_chain.rs")),
-        ("8 by 8 dynamic leaves", include_str!("../../examples/dynamic_leaves.rs")),
+        ("20 generic operations", include_str!("../programs/generic_chain.rs")),
+        ("8 by 8 dynamic leaves", include_str!("../programs/dynamic_leaves.rs")),
     ];
     for (name, program) in examples {
         println!(

@@ -71,6 +71,18 @@ pairs! {
     { layout!((6, 2) : (8, 2)).composition(layout!((4, 3) : (3, 1))).at((i, j)) }
     { let i = i as u32; ((i % 2 * 24 + i / 2 * 2) as i32 + j * 8) as isize }
 
+    static_coalesce(i, _, _, _, _, _)
+    { layout!((2, (1, 6), 4) : (1, (7, 2), 24)).coalesce().at(i) }
+    { let i = i as u32; (i % 12 + i / 12 * 24) as i32 as isize }
+
+    coalesce_of_a_dynamic_batch(batch, i, _, _, _, _)
+    { layout!((4, 8, batch) : (1, 4, 32)).coalesce().at(i) }
+    { let _ = batch; i as isize }
+
+    coalesce_of_a_composition(i, _, _, _, _, _)
+    { layout!((8, 8) : (8, 1)).composition(layout!((4, 2, 8) : (8, 32, 1))).coalesce().at(i) }
+    { i as isize }
+
     static_inverse(i, _, _, _, _, _)
     { layout!((12, 8) : (8, 1)).right_inverse().at(i) }
     { let i = i as u32; (i % 8 * 12 + i / 8) as i32 as isize }

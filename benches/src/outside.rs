@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The commit of the last release.
-pub const RELEASE: &str = "c90a848";
+pub const RELEASE: &str = "a8e9f97";
 /// The root of this checkout.
 pub const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 

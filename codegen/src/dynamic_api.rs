@@ -9,7 +9,8 @@ pub fn file(all: &[Operation]) -> String {
     let terms: String =
         operations.iter().filter(|operation| !of_layouts(operation)).map(|operation| method(operation)).collect();
     let row = |operation: &&Operation| {
-        format!("    ({:?}, {}, op::{}::ENTRY),\n", operation.name, operation.parameters.len(), operation.type_name())
+        let (name, count, marker) = (&operation.name, operation.parameters.len(), operation.type_name());
+        format!("    {}({name:?}, {count}, op::{marker}::ENTRY),\n", operation.gate)
     };
     format!(
         "//! The operations on run-time layouts and terms.
@@ -17,7 +18,7 @@ pub fn file(all: &[Operation]) -> String {
 use super::call::{{apply, cannot_refuse}};
 use super::{{DynLayout, DynTerm, Operand}};
 use crate::error::Error;
-#[cfg(feature = \"__calculator\")]
+#[cfg(feature = \"__marked\")]
 use crate::{{engine::Entry, symbolic::Operation}};
 use crate::symbolic::operations as op;
 
@@ -26,12 +27,12 @@ impl DynLayout {{{layouts}}}
 impl DynTerm {{{terms}}}
 
 /// Each operation's name, its number of operands, and its function.
-#[cfg(feature = \"__calculator\")]
+#[cfg(feature = \"__marked\")]
 pub const OPERATIONS: &[(&str, usize, Entry)] = &[
 {}];
 
 /// The same for the operations that are not public, which tests call by name.
-#[cfg(feature = \"__calculator\")]
+#[cfg(feature = \"__marked\")]
 pub const INTERNAL: &[(&str, usize, Entry)] = &[
 {}];
 ",

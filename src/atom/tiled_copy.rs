@@ -40,9 +40,9 @@ impl TiledCopy<(), (), (), ()> {
     ///
     /// ```
     /// # use cute_algebra::{atom::*, prelude::*};
-    /// let by_rows = ThreadValue::new(Layout::row_major(shape!(16, 8)), layout!((1, 8)));
-    /// let loader = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<f16>::new(), by_rows);
-    /// assert_eq!(loader.layout_s().tile(), shape!(16, 64));
+    /// let by_rows = ThreadValue::new(Layout::row_major(shape!(16, 8)), layout!((1, 4)));
+    /// let loader = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<f32>::new(), by_rows);
+    /// assert_eq!(loader.layout_s().tile(), shape!(16, 32));
     /// ```
     #[inline(always)]
     pub const fn new<Atom: CopyAtom, T: Tiler, V: AnyLayout>(

@@ -4,7 +4,7 @@
 use super::call::{apply, cannot_refuse};
 use super::{DynLayout, DynTerm, Operand};
 use crate::error::Error;
-#[cfg(feature = "__calculator")]
+#[cfg(feature = "__marked")]
 use crate::{engine::Entry, symbolic::Operation};
 use crate::symbolic::operations as op;
 
@@ -725,7 +725,7 @@ impl DynTerm {
 }
 
 /// Each operation's name, its number of operands, and its function.
-#[cfg(feature = "__calculator")]
+#[cfg(feature = "__marked")]
 pub const OPERATIONS: &[(&str, usize, Entry)] = &[
     ("coalesce", 1, op::Coalesce::ENTRY),
     ("coalesce_by", 2, op::CoalesceBy::ENTRY),
@@ -818,7 +818,7 @@ pub const OPERATIONS: &[(&str, usize, Entry)] = &[
 ];
 
 /// The same for the operations that are not public, which tests call by name.
-#[cfg(feature = "__calculator")]
+#[cfg(feature = "__marked")]
 pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("value_at", 2, op::ValueAt::ENTRY),
     ("outer_value", 2, op::OuterValue::ENTRY),
@@ -902,12 +902,12 @@ pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("check_same_shape", 2, op::CheckSameShape::ENTRY),
     ("check_equal_shapes", 2, op::CheckEqualShapes::ENTRY),
     ("blank_strides", 3, op::BlankStrides::ENTRY),
-    ("tile_descriptor", 2, op::TileDescriptor::ENTRY),
-    ("factor_descriptors", 3, op::FactorDescriptors::ENTRY),
-    ("check_factors", 2, op::CheckFactors::ENTRY),
-    ("map_fields", 3, op::MapFields::ENTRY),
-    ("map_coordinates", 3, op::MapCoordinates::ENTRY),
-    ("tile_boxes", 3, op::TileBoxes::ENTRY),
-    ("check_same_tile", 3, op::CheckSameTile::ENTRY),
-    ("tile_corner", 3, op::TileCorner::ENTRY),
+    #[cfg(feature = "sm90")] ("tile_descriptor", 2, op::TileDescriptor::ENTRY),
+    #[cfg(feature = "sm90")] ("factor_descriptors", 3, op::FactorDescriptors::ENTRY),
+    #[cfg(feature = "sm90")] ("check_factors", 2, op::CheckFactors::ENTRY),
+    #[cfg(feature = "sm90")] ("map_fields", 3, op::MapFields::ENTRY),
+    #[cfg(feature = "sm90")] ("map_coordinates", 3, op::MapCoordinates::ENTRY),
+    #[cfg(feature = "sm90")] ("tile_boxes", 3, op::TileBoxes::ENTRY),
+    #[cfg(feature = "sm90")] ("check_same_tile", 3, op::CheckSameTile::ENTRY),
+    #[cfg(feature = "sm90")] ("tile_corner", 3, op::TileCorner::ENTRY),
 ];

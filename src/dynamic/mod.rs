@@ -2,7 +2,7 @@
 
 pub mod call;
 mod layout;
-#[cfg(feature = "__calculator")]
+#[cfg(feature = "__marked")]
 pub mod marked;
 #[rustfmt::skip]
 mod methods;
@@ -12,7 +12,7 @@ mod term;
 mod tokens;
 
 pub use layout::DynLayout;
-#[cfg(feature = "__calculator")]
+#[cfg(feature = "__marked")]
 pub use methods::OPERATIONS;
 pub use offsets::DynOffsets;
 pub use operand::{AsTree, Operand};

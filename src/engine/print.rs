@@ -10,7 +10,7 @@ pub enum Marks {
     #[cfg(feature = "alloc")]
     Hidden,
     /// As `Shown`, and a multiple is `24{div=8}`.
-    #[cfg(feature = "__calculator")]
+    #[cfg(feature = "__marked")]
     Divisors,
 }
 
@@ -63,7 +63,7 @@ impl Printer<'_, '_> {
 
     #[inline]
     fn number(&mut self, number: Num) -> Result {
-        #[cfg(feature = "__calculator")]
+        #[cfg(feature = "__marked")]
         if self.marks == Marks::Divisors {
             Printer { out: self.out, marks: Marks::Shown }.number(number)?;
             return if number.is_multiple() {

@@ -1,10 +1,13 @@
 //! `listing.txt` is the public API, `listing-nvptx64.txt` is what only that target has, and `UPDATE_EXPECT=1` rewrites both.
-//! `released/` has the listings of each release, which nothing rewrites: their lines may never change or go.
+//! Git's history has the listings of each release, whose lines may never change or go.
 //!
 //! It reads rustdoc's JSON, whose format changes with the compiler, so a plain `cargo test` leaves it out.
 
+#[path = "../support/releases.rs"]
+mod releases;
+
 use regex_lite::Regex;
-use std::{collections::BTreeSet, fs, process::Command, sync::LazyLock};
+use std::{collections::BTreeSet, process::Command, sync::LazyLock};
 
 const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/api");
 const GPU: &str = "nvptx64-nvidia-cuda";
@@ -60,14 +63,18 @@ fn the_listings_are_current() {
 
 #[test]
 fn every_released_line_is_still_there() {
-    let listings = [
-        ("3d99b68/listing.txt", &ON_HOST),
-        ("c90a848/listing.txt", &ON_HOST),
-        ("c90a848/listing-nvptx64.txt", &ONLY_ON_GPU),
-    ];
-    for (path, current) in listings {
-        let released = fs::read_to_string(format!("{}/released/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let gone: String = released.split_inclusive('\n').filter(|&line| !current.contains(line)).collect();
-        assert!(!released.is_empty() && gone.is_empty(), "{path} promises:\n{gone}");
+    for release in releases::all() {
+        // These two spelled their items in another way. The next release has their listings in today's spelling.
+        let is_respelled = ["3d99b68", "c90a848"].contains(&release);
+        let folder =
+            if is_respelled { format!("a8e9f97:tests/api/released/{release}") } else { format!("{release}:tests/api") };
+        let files = releases::git(&["ls-tree", "--full-tree", "--name-only", &folder]);
+        assert!(files.contains("listing.txt"), "{release} has no listing");
+        let listings = [("listing.txt", &ON_HOST), ("listing-nvptx64.txt", &ONLY_ON_GPU)];
+        for (file, current) in listings.into_iter().filter(|(file, _)| files.contains(file)) {
+            let released = releases::git(&["show", &format!("{folder}/{file}")]);
+            let gone: String = released.split_inclusive('\n').filter(|&line| !current.contains(line)).collect();
+            assert!(gone.is_empty(), "{file} of {release} promises:\n{gone}");
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! The binary, as users run it.
-#![cfg(feature = "cli")]
 
 mod pasted;
+#[path = "../support/releases.rs"]
+mod releases;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -121,14 +122,18 @@ fn page(path: &str) -> String {
 }
 
 #[test]
-fn the_transcripts_in_the_docs_are_current_and_so_are_those_of_earlier_releases() {
-    let pages = page("tests/calculator/c90a848.md")
-        + &page("docs/hopper.md")
-        + &page("README.md")
-        + &page("docs/notation.md")
-        + &page("docs/calculator.md")
-        + &page("docs/coming-from-cute.md")
-        + &page("docs/bank-conflicts.md");
+fn the_transcripts_in_the_docs_are_current() {
+    let pages = ["hopper", "notation", "calculator", "coming-from-cute", "bank-conflicts"];
+    replay(&(pages.map(|name| page(&format!("docs/{name}.md"))).concat() + &page("README.md")));
+}
+
+#[test]
+fn the_transcripts_of_each_release_still_hold() {
+    let manual = |release| releases::git(&["grep", "-h", "", release, "--", "README.md", "docs/*.md"]);
+    replay(&releases::all().map(manual).collect::<String>());
+}
+
+fn replay(pages: &str) {
     let transcripts: Vec<_> = pages.split("$ cute-algebra ").skip(1).collect();
     assert!(transcripts.len() > 5);
     for transcript in transcripts {

@@ -2,7 +2,7 @@
 
 use crate::random::{Random, Strides};
 use crate::typed;
-use cute_algebra::__private::{Marked, calculate, call_marked};
+use cute_algebra::__private::{Marked, call_marked};
 use cute_algebra::{DynLayout, DynTerm, ErrorKind, analysis::same_function};
 
 const CASES: u64 = 1080;
@@ -36,9 +36,8 @@ fn operands(random: &mut Random) -> (&'static str, Vec<String>) {
 }
 
 #[test]
-#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn typed_results_match_the_engine() {
-    let (mut expressions, mut wanted) = (Vec::new(), Vec::new());
+    let (mut expressions, mut wanted, mut all_known) = (Vec::new(), Vec::new(), Vec::new());
     for seed in (0..CASES).step_by(crate::sampling()) {
         let random = &mut Random::new(seed);
         let (name, texts) = operands(random);
@@ -49,10 +48,12 @@ fn typed_results_match_the_engine() {
             .collect();
         expressions.push(format!("{name}({})", marked.iter().map(Marked::to_string).collect::<Vec<_>>().join(", ")));
         wanted.push(call_marked(name, &marked));
+        all_known
+            .push(call_marked(name, &Vec::from_iter(marked.into_iter().map(|Marked(term, ..)| Marked(term, 0, 0)))));
     }
     let show = |expression: &String| format!("show_divisors({})", typed::call(expression, true));
     let answers = typed::print("differential", SHOW_DIVISORS, &expressions.iter().map(show).collect::<Vec<_>>());
-    for ((expression, wanted), answer) in expressions.iter().zip(&wanted).zip(answers) {
+    for (((expression, wanted), answer), all_known) in expressions.iter().zip(&wanted).zip(answers).zip(all_known) {
         match wanted {
             Ok((_, wanted)) if answer.starts_with("error: limit") => {
                 assert!(wanted.matches(',').count() >= 32, "{expression}")
@@ -60,7 +61,7 @@ fn typed_results_match_the_engine() {
             Ok((_, wanted)) => assert_eq!(&answer, wanted, "{expression}"),
             // Only the typed call tries again, on leaves that it merges by their values.
             Err(error) if !answer.starts_with("error: ") => {
-                let all_known = calculate(&without_divisors(expression)).unwrap().into_term().unwrap();
+                let all_known = all_known.unwrap().0;
                 assert!(
                     same_function(without_divisors(&answer).parse::<DynLayout>().unwrap(), all_known).unwrap(),
                     "{error}: {answer}"

@@ -1,6 +1,7 @@
 //! The conformance files, through the typed API, through `DynLayout`, and through the binary.
 //!
-//! Each typed row is compiled, so by default a sample is taken. `CUTE_ALL_ROWS=1` takes them all.
+//! Each typed row is compiled, so by default a sample is taken. `CUTE_ALL_ROWS=1` takes them all. The rows of atoms,
+//! and those at run time, need the feature `cli`.
 
 mod differential;
 #[path = "../support/random.rs"]
@@ -12,18 +13,21 @@ mod scratch;
 #[path = "../support/text.rs"]
 mod text;
 mod typed;
+#[cfg(feature = "__calculator")]
 mod typed_atoms;
+#[cfg(feature = "__calculator")]
 mod typed_hopper;
-
-use cute_algebra::__private::calculate;
 
 /// One case in this many is compiled.
 fn sampling() -> usize {
     if std::env::var_os("CUTE_ALL_ROWS").is_some() { 1 } else { 23 }
 }
 
+#[cfg(feature = "__calculator")]
 #[test]
 fn run_time_rows() {
+    use cute_algebra::__private::calculate;
+
     let rows = rows::all();
     let answer = |row: &rows::Row| {
         calculate(&row.expression).map_or_else(|error| format!("error: {error}"), |answer| answer.to_string())
@@ -32,8 +36,7 @@ fn run_time_rows() {
 }
 
 #[test]
-#[ignore = "it builds many programs, so `.ci/run` runs it"]
-fn typed_rows() {
+fn typed_rows_of_layouts() {
     let rows = rows::all()
         .into_iter()
         .filter(|row| !["tsl", "dialect", "faults", "atoms", "hopper"].contains(&row.file.as_str()))
@@ -44,16 +47,16 @@ fn typed_rows() {
     rows::check(&rows, &typed::run("conformance", &cases), true);
 }
 
+#[cfg(feature = "__calculator")]
 #[test]
-#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn typed_rows_of_atoms() {
     let rows: Vec<_> = rows::all().into_iter().filter(|row| row.file == "atoms").step_by(sampling()).collect();
     let calls: Vec<_> = rows.iter().map(|row| format!("show({})", typed_atoms::call(&row.expression))).collect();
     rows::check(&rows, &typed::print("atoms", typed_atoms::PRELUDE, &calls), true);
 }
 
+#[cfg(feature = "__calculator")]
 #[test]
-#[ignore = "it builds many programs, so `.ci/run` runs it"]
 fn typed_rows_of_hopper() {
     let mut seen = std::collections::HashMap::new();
     // Every fourth answer and every fourth refusal of each function.

@@ -1,6 +1,7 @@
-//! The table of limits in `docs/errors.md`: each row at its limit, and just past it. `ui-tests/limits.rs` and
-//! `ui-tests/tensor.rs` have the rows that the compiler decides.
+//! The table of limits in `docs/errors.md`: each row at its limit, and just past it. `ui-tests/` has the rows that the
+//! compiler decides.
 
+#[cfg(feature = "__calculator")]
 use cute_algebra::__private::calculate;
 use cute_algebra::analysis::is_injective;
 use cute_algebra::tensor::DynView;
@@ -29,7 +30,6 @@ fn of_run_time_layouts() {
 #[test]
 fn of_text() {
     holds(65_536, |bytes| format!("4{}", " ".repeat(bytes - 1)).parse::<DynTerm>());
-    holds(64, |brackets| calculate(&format!("{}1{}", "size(".repeat(brackets), ")".repeat(brackets))));
 }
 
 #[test]
@@ -40,7 +40,9 @@ fn of_views_pictures_and_analyses() {
     holds(1 << 20, |size| is_injective(layout(format!("({0},{1}):({1},{0})", 16 + size % 2, size / (16 + size % 2)))?));
 }
 
+#[cfg(feature = "__calculator")]
 #[test]
 fn of_the_calculator() {
+    holds(64, |brackets| calculate(&format!("{}1{}", "size(".repeat(brackets), ")".repeat(brackets))));
     holds(1000, |names| calculate(&((0..names).map(|name| format!("n{name} = 1\n")).collect::<String>() + "n0")));
 }

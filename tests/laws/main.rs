@@ -10,6 +10,7 @@ mod composition;
 mod corners;
 mod dynamic;
 mod function;
+#[cfg(feature = "sm90")]
 mod hopper;
 mod inverses;
 mod limits;
@@ -22,6 +23,7 @@ mod notation;
 mod random;
 mod safety;
 mod shapes;
+mod stored;
 #[path = "../support/text.rs"]
 mod text;
 mod tiling;

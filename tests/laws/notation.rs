@@ -113,6 +113,7 @@ fn large_parts_neither_panic_nor_pile_up() {
 }
 
 /// Valid text with a few characters changed reaches further into the parser than noise does.
+#[cfg(feature = "__calculator")]
 #[test]
 fn damaged_text_never_panics() {
     for_cases(|random| {

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{fs, str};
 
+/// A plain `cargo test` leaves out the calculator and what is for GPUs, which take long to build.
+const FEATURE: &str = if cfg!(feature = "__calculator") { "__calculator" } else { "__marked" };
+
 pub struct Scratch(PathBuf);
 
 #[allow(dead_code, reason = "each test uses a part")]
@@ -16,7 +19,7 @@ impl Scratch {
         let library = env!("CARGO_MANIFEST_DIR");
         let manifest = format!(
             "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n\
-             [dependencies]\ncute-algebra = {{ path = {library:?}, default-features = false, features = [\"__calculator\"] }}\n\
+             [dependencies]\ncute-algebra = {{ path = {library:?}, default-features = false, features = [{FEATURE:?}] }}\n\
              [profile.dev]\ndebug = false\nincremental = false\n"
         );
         fs::write(folder.join("Cargo.toml"), manifest).unwrap();

@@ -1,0 +1,7 @@
+//! Layouts as types: their results, their sizes and their refusals at run time.
+
+mod corners;
+mod multiples;
+mod pycute;
+mod refusals;
+mod types;
