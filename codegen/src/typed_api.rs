@@ -66,7 +66,7 @@ fn operands(operation: &Operation) -> Vec<Operand> {
 fn remaking(operation: &Operation, receiver: &str, arguments: &str) -> Option<String> {
     let marker = operation.type_name();
     match (operation.parameters[0].1, operation.result) {
-        (Role::Inner, Role::Inner) => Some(format!("OnInner<{receiver}, op::{marker}, {arguments}>")),
+        (Role::Inner, Role::Inner) => Some(format!("Remade<{receiver}, op::{marker}, {arguments}>")),
         (Role::Inner, Role::Layout) => Some(format!("OnWhole<Plain<{receiver}>, op::{marker}, {arguments}>")),
         (Role::Layout | Role::Whole, Role::Layout | Role::Whole) => {
             Some(format!("OnWhole<{receiver}, op::{marker}, {arguments}>"))
@@ -115,7 +115,7 @@ impl Caller<'_> {
         let call = match remaking(operation, "Self", &arguments) {
             Some(remaking) => format!("<{remaking}>::remake::<CARE, op::{marker}, _>({taken}, {values}, &mut trouble)"),
             None => format!(
-                "evaluate::<CARE, op::{marker}, Plan<op::{marker}, ({taken_type}, {arguments})>, _, _>(({taken}, {values}), &mut trouble)"
+                "<Promise<op::{marker}, ({taken_type}, {arguments})>>::evaluate::<CARE, op::{marker}, _, _>(({taken}, {values}), &mut trouble)"
             ),
         };
         Caller {
@@ -152,7 +152,7 @@ impl Caller<'_> {
 {indent}    if Verdict::<op::{marker}, {given_type}, {alias}>::REFUSED {{ keep_out_of_line() }}
 {indent}    let mut trouble = None;
 {indent}    let result: {alias} = {};
-{indent}    settle!(trouble, op::{marker}, {given});
+{indent}    if <{given_type}>::HAS_VALUES {{ settle!(trouble, op::{marker}, {given}); }}
 {indent}    {}
 {indent}}}
 ",
@@ -230,7 +230,7 @@ pub fn functions(operations: &[&Operation]) -> String {
 
 use super::aliases::*;
 use super::{{Coord, Shape, Term, Tiler}};
-use crate::symbolic::{{Careful, Plan, Repr, Usual, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle}};
+use crate::symbolic::{{Careful, Planned, Promise, Repr, Usual, Verdict, bail, keep_out_of_line, operations as op, settle}};
 use crate::{{error::Error, term::Layout}};
 
 /// Constructors that work out the strides. Call them as `Layout::row_major(shape)`.
@@ -249,7 +249,7 @@ pub fn tuple_module(operations: &[&Operation]) -> String {
 
 use super::{Coord, Shape, Term};
 use crate::error::Error;
-use crate::symbolic::{Careful, Output, Plan, Repr, Usual, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
+use crate::symbolic::{Careful, Output, Planned, Promise, Repr, Usual, Verdict, bail, keep_out_of_line, operations as op, settle};
 ";
     let written = |operation: &&Operation| Caller::new(operation, "").all() + &alias(operation);
     preamble.to_owned() + &operations.iter().map(written).collect::<String>()
@@ -290,7 +290,7 @@ pub fn aliases(operations: &[&Operation]) -> String {
     let preamble = "//! The type of each operation's result.
 
 use super::Plain;
-use crate::symbolic::{ComposedOf, LayoutOf, OnInner, OnWhole, Output, Remaking, operations as op};
+use crate::symbolic::{ComposedOf, LayoutOf, OnWhole, Output, Remade, Remaking, operations as op};
 use crate::term::Int;
 ";
     operations.iter().fold(preamble.to_owned(), |text, operation| text + &alias(operation))

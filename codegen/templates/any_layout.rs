@@ -7,8 +7,8 @@ use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, 
 use super::walk::{Coords, Offsets, Walk};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{Care, Careful, LayoutRepr, OnInner, OnWhole, Plan, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
-use crate::symbolic::{ValuationOf, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
+use crate::symbolic::{Care, Careful, LayoutRepr, Moving, OnWhole, Planned, Promise, Remade, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
+use crate::symbolic::{ValuationOf, Verdict, bail, keep_out_of_line, operations as op, scatter, settle};
 use crate::term::{ComposedLayout, Int};
 
 /// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
@@ -116,7 +116,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn static_size(self) -> StaticSize<Self> {
         if Verdict::<op::FixedSize, (Self, ()), StaticSize<Self>>::REFUSED { keep_out_of_line() }
-        Repr::scatter(&[], 0).0
+        scatter(&[])
     }
 
     /// The offset at each 1-D index, in order.
@@ -216,7 +216,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::REFUSED { keep_out_of_line() }
         if Verdict::<op::SliceOffset, (Self, (C,)), DomainOffset<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let moved = Self::absorb::<Usual, C>(self, coord, &mut trouble);
+        let moved = <Self::Moving<C>>::absorb::<Usual>(self, coord, &mut trouble);
         let offset = <Self::Spilling<C>>::value::<Usual>(self, coord, &mut trouble);
         settle!(trouble, op::SliceOffset, (self, (coord,)));
         (moved, Repr::number(offset) as isize)
@@ -228,7 +228,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::check((self, (coord,)))?;
         bail!(<DomainOffset<Self, C>>::PROBLEM, op::SliceOffset, (self, (coord,)));
         let mut trouble = None;
-        let moved = Self::absorb::<Careful, C>(self, coord, &mut trouble);
+        let moved = <Self::Moving<C>>::absorb::<Careful>(self, coord, &mut trouble);
         let offset = <Self::Spilling<C>>::value::<Careful>(self, coord, &mut trouble);
         bail!(trouble, op::SliceOffset, (self, (coord,)));
         Ok((moved, Repr::number(offset) as isize))
@@ -250,10 +250,10 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::Get, (Self, (P,)), Get<Plain<Self>, P>>::REFUSED { keep_out_of_line() }
         if Verdict::<op::Replace, (Self, (P, B)), MapMode<Self, P, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let mode = <OnInner<Plain<Self>, op::Get, (P,)>>::remake::<Usual, op::Get, _>(Self::plain(self), (path,), &mut trouble);
+        let mode = <Remade<Plain<Self>, op::Get, (P,)>>::remake::<Usual, op::Get, _>(Self::plain(self), (path,), &mut trouble);
         settle!(trouble, op::Get, (self, (path,)));
         let mode = operation(mode);
-        let replaced = <OnInner<Self, op::Replace, (P, B)>>::remake::<Usual, op::Replace, _>(self, (path, mode), &mut trouble);
+        let replaced = <Remade<Self, op::Replace, (P, B)>>::remake::<Usual, op::Replace, _>(self, (path, mode), &mut trouble);
         settle!(trouble, op::Replace, (self, (path, mode)));
         replaced
     }
@@ -323,6 +323,6 @@ impl<L: LayoutRepr> AnyLayout for L {}
 
 #[inline(always)]
 fn sliced<P: Care, L: LayoutRepr, C: Repr>(layout: L, coord: C, trouble: &mut Trouble) -> Slice<L, C> {
-    let moved = L::absorb::<P, C>(layout, coord, trouble);
-    <OnInner<DomainOffset<L, C>, op::KeptModes, (C,)>>::remake::<P, op::KeptModes, _>(moved, (coord,), trouble)
+    let moved = <L::Moving<C>>::absorb::<P>(layout, coord, trouble);
+    <Remade<DomainOffset<L, C>, op::KeptModes, (C,)>>::remake::<P, op::KeptModes, _>(moved, (coord,), trouble)
 }

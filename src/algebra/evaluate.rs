@@ -61,6 +61,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             if !layout.is_tuple() {
                 return Ok(self.scale(layout.leaf().stride, coord.num()));
             }
+            if coord.is_keep() && self.are_integers(self.leaves(layout)) {
+                return Ok(ZERO.into());
+            }
             // Merged leaves need fewer divisions.
             return self.value_at_index(self.merge_open(self.leaves(layout)), coord.num());
         }

@@ -191,7 +191,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let plain = self.as_measurable(layout)?;
         let (mut least, mut greatest, mut masks) = (ZERO, ZERO, ZERO);
         for leaf in self.leaves(plain) {
-            if leaf.stride.is_xor() {
+            if leaf.stride.is_num() && leaf.stride.num().is_static() && ZERO.at_most(leaf.stride.num()).known() {
+                greatest = greatest + (leaf.extent - 1) * leaf.stride.num();
+            } else if leaf.stride.is_xor() {
                 masks = masks.max((leaf.extent.max(1) - 1).carryless_mul(leaf.stride.xor_bits()));
             } else if !self.is_zero(leaf.stride).known() {
                 let stride = self.as_offset(leaf.stride)?;

@@ -4,12 +4,14 @@ use super::words::*;
 
 impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     pub(super) fn scale(self, stride: Tree<'a>, factor: Num) -> Tree<'a> {
-        if stride.is_tuple() {
+        if stride.is_num() {
+            (stride.num() * factor).into()
+        } else if stride.is_tuple() {
             self.items(stride).map(|component| self.scale(component, factor)).into()
         } else if stride.is_xor() {
             stride.xor_bits().carryless_mul(factor).xor_stride()
         } else {
-            (stride.num() * factor).into()
+            ZERO.into()
         }
     }
 
@@ -46,7 +48,9 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     }
 
     pub(super) fn is_zero(self, stride: Tree<'a>) -> Cond {
-        if stride.is_tuple() {
+        if stride.is_num() {
+            stride.num().is(0)
+        } else if stride.is_tuple() {
             let mut all = YES;
             for component in self.items(stride) {
                 all = all & self.is_zero(component);
@@ -55,7 +59,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         } else if stride.is_xor() {
             stride.xor_bits().is(0)
         } else {
-            stride.num().is(0)
+            YES
         }
     }
 

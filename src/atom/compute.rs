@@ -31,9 +31,9 @@ pub fn converted<To: Format, From: Format<Element = From> + Element, S: Storage<
 
 #[inline(always)]
 pub fn converted_one<To: Format, From: Format<Element = From> + Element>(value: From) -> To::Element {
-    let mut result = zeros::<To::Element, typenum::U1>();
+    let mut result = zeros::<To::Element, crate::symbolic::U1>();
     // SAFETY: each has one element.
-    unsafe { convert::all::<From, To, typenum::U1>(&raw const value, result.as_mut_ptr()) };
+    unsafe { convert::all::<From, To, crate::symbolic::U1>(&raw const value, result.as_mut_ptr()) };
     result[0]
 }
 
@@ -47,7 +47,7 @@ pub fn across_lanes<M: Machine, T: Element>(
     line: Line,
 ) -> T {
     const { assert!(size_of::<T>().is_multiple_of(4), "size-mismatch: reduce: a lane gives words of four bytes") };
-    crate::symbolic::unroll::<typenum::U5>(
+    crate::symbolic::unroll::<crate::symbolic::U5>(
         #[inline(always)]
         |step| {
             if 16 >> step < lanes {

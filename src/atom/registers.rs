@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use crate::layout::{AnyLayout, walk::unrolled_offset};
-use crate::symbolic::{Inline, Nat, Output, Repr, Word, operations as op, unroll};
+use crate::symbolic::{Inline, Nat, Output, Repr, Word, operations as op, scatter, unroll};
 use crate::tensor::{Element, Fragment, Full, Owned, Tensor, storage::Origin};
 use core::marker::PhantomData;
 
@@ -69,8 +69,8 @@ pub fn zeros<T: Element, Count: Nat>() -> Values<T, Count> {
 #[inline(always)]
 pub fn fragment<T: Element, L: AnyLayout>() -> Fragment<T, L> {
     // A refusal has no values, so this does not return for a layout that was given no room.
-    let layout = L::scatter(&[], 0).0;
-    <Output<op::FragmentLength, (L, ())>>::scatter(&[], 0);
+    let layout = scatter(&[]);
+    scatter::<Output<op::FragmentLength, (L, ())>>(&[]);
     Tensor { storage: Owned(zeros()), layout, mask: Full }
 }
 

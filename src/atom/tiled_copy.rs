@@ -12,7 +12,9 @@ use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::form::Text;
 use crate::layout::{AnyLayout, ElementSize, Plain, Term, Tiler, walk::unrolled_offset};
-use crate::symbolic::{Careful, MaskRepr, Nat, Number, Output, Repr, Spelling, Trouble, Trusting, Verdict};
+use crate::symbolic::{
+    BriefOutput, Careful, MaskRepr, Nat, Number, Output, Repr, Spelling, Trouble, Trusting, Verdict,
+};
 use crate::symbolic::{apply, keep_out_of_line, operations as op, settle, stop, titles, unroll};
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::{self, Line, Use};
@@ -27,8 +29,9 @@ use core::{fmt, marker::PhantomData, panic::Location};
 pub struct TiledCopy<Atom, Source, Target, Retiler>(PhantomData<(Atom, Source, Target, Retiler)>);
 
 type Bytes<Atom> = <<Atom as CopyAtom>::Element as ElementSize>::Bytes;
-pub type Side<Atom, T, V, Own> = Output<op::CopyShares, ((T, V), ((Own, <Atom as CopyAtom>::Reference), Bytes<Atom>))>;
-pub type Retiler<Atom, V> = Output<op::Retiler, (V, (<Atom as CopyAtom>::Reference, Bytes<Atom>))>;
+pub type Side<Atom, T, V, Own> =
+    BriefOutput<op::CopyShares, ((T, V), ((Own, <Atom as CopyAtom>::Reference), Bytes<Atom>))>;
+pub type Retiler<Atom, V> = BriefOutput<op::Retiler, (V, (<Atom as CopyAtom>::Reference, Bytes<Atom>))>;
 
 titles!(PartitionS "partition_s" PartitionD "partition_d");
 
@@ -348,9 +351,9 @@ pub mod result {
     /// The result of [`TiledCopy::new`], for a `ThreadValue<T, V>`.
     pub type TiledCopyOf<Atom, T, V> = TiledCopy<
         Atom,
-        <Side<Atom, T, V, <Atom as CopyAtom>::Source> as Repr>::Brief,
-        <Side<Atom, T, V, <Atom as CopyAtom>::Target> as Repr>::Brief,
-        <Retiler<Atom, V> as Repr>::Brief,
+        Side<Atom, T, V, <Atom as CopyAtom>::Source>,
+        Side<Atom, T, V, <Atom as CopyAtom>::Target>,
+        Retiler<Atom, V>,
     >;
     /// The result of [`AnyTiledCopy::layout_s`](crate::atom::AnyTiledCopy::layout_s).
     pub type LayoutS<Copier> = Dealing<<Copier as CopyRepr>::OfSource>;

@@ -10,7 +10,7 @@ use super::registers::{self, transfer, zeros};
 use super::{Machine, MmaAtom};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, Shape, Term, Tiler};
-use crate::symbolic::{Careful, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
+use crate::symbolic::{BriefOutput, Careful, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
 use crate::symbolic::{keep_out_of_line, operations as op, titles, unroll};
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::{self, Line, Use};
@@ -26,7 +26,7 @@ use core::{fmt, marker::PhantomData, panic::Location};
 pub struct TiledMma<Atom, A, B, C>(PhantomData<(Atom, A, B, C)>);
 
 type Shares<Atom, Own, Tiling, Modes> =
-    Output<op::MmaShares, ((<Atom as MmaAtom>::Shape, <Atom as MmaAtom>::Threads, Own), (Tiling, Modes))>;
+    BriefOutput<op::MmaShares, ((<Atom as MmaAtom>::Shape, <Atom as MmaAtom>::Threads, Own), (Tiling, Modes))>;
 pub type SharesA<Atom, W, P> = Shares<Atom, <Atom as MmaAtom>::LayoutA, (W, P), (Int<0>, Int<2>)>;
 pub type SharesB<Atom, W, P> = Shares<Atom, <Atom as MmaAtom>::LayoutB, (W, P), (Int<1>, Int<2>)>;
 pub type SharesC<Atom, W, P> = Shares<Atom, <Atom as MmaAtom>::LayoutC, (W, P), (Int<0>, Int<1>)>;
@@ -115,7 +115,7 @@ impl<Atom: MmaAtom, A: Spelling, B: Spelling, C: Spelling> fmt::Debug for TiledM
 /// The one value of a static term. Unlike `Term::STATIC`, it adds no second error to a refusal.
 #[inline(always)]
 pub(crate) fn unit<T: Repr>() -> T {
-    T::scatter(&[], 0).0
+    crate::symbolic::scatter(&[])
 }
 
 #[inline(always)]
@@ -281,9 +281,9 @@ pub mod result {
     /// The result of [`TiledMma::new`], and with a `Permutation` that of [`TiledMma::permuted`].
     pub type TiledMmaOf<Atom, Arrangement, Permutation = (RangeFull, RangeFull, RangeFull)> = TiledMma<
         Atom,
-        <SharesA<Atom, Arrangement, Permutation> as Repr>::Brief,
-        <SharesB<Atom, Arrangement, Permutation> as Repr>::Brief,
-        <SharesC<Atom, Arrangement, Permutation> as Repr>::Brief,
+        SharesA<Atom, Arrangement, Permutation>,
+        SharesB<Atom, Arrangement, Permutation>,
+        SharesC<Atom, Arrangement, Permutation>,
     >;
     /// The result of [`AnyTiledMma::layout_a`].
     pub type LayoutA<Mma> = Dealing<<Mma as MmaRepr>::OfA>;

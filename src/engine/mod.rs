@@ -7,11 +7,13 @@ mod arena;
 mod divisor;
 mod list;
 mod num;
+mod operator;
 mod print;
 mod tree;
 
 pub use arena::{Arena, List};
 pub use num::{Cond, NO, Num, ONE, YES, ZERO};
+pub use operator::{Operator, carryless};
 pub use print::{Marks, Notation};
 pub use tree::{KEEP, Layout, Leaf, Tree, leaf};
 

@@ -1,5 +1,6 @@
 //! Integers and conditions that remember whether the compiler would know them.
 
+use super::Operator;
 use super::divisor::{Operation, refine};
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Rem, Sub};
 
@@ -22,9 +23,6 @@ impl BitOr for Grade {
 }
 
 /// An integer: its value, how much is known of it, and the divisor of a `Multiple`, which is 0 for any other.
-///
-/// `/`, `%`, `ceil_div` and the bit operations are for operands that are not negative, which lets typed layouts divide
-/// unsigned; a negative one counts as overflow. Dividing by 0 is dividing by 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Num(i64, Grade, u32);
 
@@ -102,14 +100,8 @@ impl Num {
     }
 
     #[inline]
-    fn combine(self, other: Num, value: Option<i64>) -> Num {
-        value.map_or(Num(0, OVERFLOWED, 0), |value| Num(value, self.1 | other.1, 0))
-    }
-
-    #[inline]
-    fn unsigned(self, other: Num, operation: impl FnOnce(u64, u64) -> u128) -> Num {
-        let value = (self.0 >= 0 && other.0 >= 0).then(|| operation(self.0 as u64, other.0 as u64));
-        self.combine(other, value.and_then(|value| value.try_into().ok()))
+    fn combine(self, operator: Operator, other: Num) -> Num {
+        operator.exact(self.0, other.0).map_or(Num(0, OVERFLOWED, 0), |value| Num(value, self.1 | other.1, 0))
     }
 
     #[inline]
@@ -143,7 +135,7 @@ impl Num {
 
     #[inline]
     pub fn abs(self) -> Num {
-        self.combine(self, self.0.checked_abs()).with_divisor(self.2)
+        self.combine(Operator::Magnitude, ZERO).with_divisor(self.2)
     }
 
     #[inline]
@@ -151,15 +143,15 @@ impl Num {
         if self == ZERO || self == ONE || other == ONE {
             return self;
         }
-        self.refined(Operation::Ceiling, other, self.unsigned(other, |a, b| a.div_ceil(b.max(1)).into()))
+        self.refined(Operation::Ceiling, other, self.combine(Operator::Ceiling, other))
     }
 
     pub fn and(self, other: Num) -> Num {
-        self.unsigned(other, |a, b| (a & b).into())
+        self.combine(Operator::BitAnd, other)
     }
 
     pub fn xor(self, other: Num) -> Num {
-        self.unsigned(other, |a, b| (a ^ b).into())
+        self.combine(Operator::BitXor, other)
     }
 
     /// The product with XOR in place of addition.
@@ -167,18 +159,17 @@ impl Num {
         if self == ZERO || other == ZERO {
             return ZERO;
         }
-        let bits = |a: u64| (0..u64::BITS - a.leading_zeros()).filter(move |bit| a >> bit & 1 == 1);
-        self.unsigned(other, |a, b| bits(a).fold(0, |product, bit| product ^ u128::from(b) << bit))
+        self.combine(Operator::CarrylessTimes, other)
     }
 
     /// How many binary digits the number has; 0 has none.
     pub fn bit_length(self) -> Num {
-        self.unsigned(ZERO, |a, _| (u64::BITS - a.leading_zeros()).into())
+        self.combine(Operator::BitLength, ZERO)
     }
 
     /// 2 to this power.
     pub fn two_to(self) -> Num {
-        self.unsigned(ZERO, |a, _| 1 << a.min(64))
+        self.combine(Operator::TwoTo, ZERO)
     }
 }
 
@@ -199,11 +190,11 @@ macro_rules! operators {
 }
 
 operators! {
-    Add::add Plus |a, b| a.combine(b, a.0.checked_add(b.0));
-    Sub::sub |a, b| a.combine(b, a.0.checked_sub(b.0));
-    Mul::mul Times |a, b| if a == ZERO || b == ZERO { ZERO } else { a.combine(b, a.0.checked_mul(b.0)) };
-    Div::div Quotient |a, b| if a == ZERO || b == ONE { a } else { a.unsigned(b, |a, b| (a / b.max(1)).into()) };
-    Rem::rem Remainder |a, b| if a == ZERO || b == ONE { ZERO } else { a.unsigned(b, |a, b| (a % b.max(1)).into()) };
+    Add::add Plus |a, b| a.combine(Operator::Plus, b);
+    Sub::sub |a, b| a.combine(Operator::Subtract, b);
+    Mul::mul Times |a, b| if a == ZERO || b == ZERO { ZERO } else { a.combine(Operator::Times, b) };
+    Div::div Quotient |a, b| if a == ZERO || b == ONE { a } else { a.combine(Operator::Quotient, b) };
+    Rem::rem Remainder |a, b| if a == ZERO || b == ONE { ZERO } else { a.combine(Operator::Remainder, b) };
 }
 
 impl Cond {

@@ -2,23 +2,23 @@
 //! The type of each operation's result.
 
 use super::Plain;
-use crate::symbolic::{ComposedOf, LayoutOf, OnInner, OnWhole, Output, Remaking, operations as op};
+use crate::symbolic::{ComposedOf, LayoutOf, OnWhole, Output, Remade, Remaking, operations as op};
 use crate::term::Int;
 
 /// The result of [`AnyLayout::coalesce`](crate::AnyLayout::coalesce).
-pub type Coalesce<L> = <OnInner<L, op::Coalesce, ()> as Remaking>::Layout;
+pub type Coalesce<L> = <Remade<L, op::Coalesce, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::coalesce_by`](crate::AnyLayout::coalesce_by).
-pub type CoalesceBy<L, C> = <OnInner<L, op::CoalesceBy, (C,)> as Remaking>::Layout;
+pub type CoalesceBy<L, C> = <Remade<L, op::CoalesceBy, (C,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::filter_zeros`](crate::AnyLayout::filter_zeros).
-pub type FilterZeros<L> = <OnInner<L, op::FilterZeros, ()> as Remaking>::Layout;
+pub type FilterZeros<L> = <Remade<L, op::FilterZeros, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::filter`](crate::AnyLayout::filter).
-pub type Filter<L> = <OnInner<L, op::Filter, ()> as Remaking>::Layout;
+pub type Filter<L> = <Remade<L, op::Filter, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::filter_by`](crate::AnyLayout::filter_by).
-pub type FilterBy<L, C> = <OnInner<L, op::FilterBy, (C,)> as Remaking>::Layout;
+pub type FilterBy<L, C> = <Remade<L, op::FilterBy, (C,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::max_common_layout`](crate::AnyLayout::max_common_layout).
 pub type MaxCommonLayout<L, B> = <OnWhole<L, op::MaxCommonLayout, (B,)> as Remaking>::Layout;
@@ -60,31 +60,31 @@ pub type Complement<L> = <OnWhole<Plain<L>, op::Complement, ()> as Remaking>::La
 pub type ComplementTo<L, S> = <OnWhole<Plain<L>, op::ComplementTo, (S,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::composition`](crate::AnyLayout::composition).
-pub type Composition<L, T> = <OnInner<L, op::Composition, (T,)> as Remaking>::Layout;
+pub type Composition<L, T> = <Remade<L, op::Composition, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::with_shape`](crate::AnyLayout::with_shape).
-pub type WithShape<L, S> = <OnInner<L, op::WithShape, (S,)> as Remaking>::Layout;
+pub type WithShape<L, S> = <Remade<L, op::WithShape, (S,)> as Remaking>::Layout;
 
 /// The result of [`identity_composition`](crate::identity_composition).
 pub type IdentityComposition<T> = Output<op::IdentityComposition, (T, ())>;
 
 /// The result of [`AnyLayout::logical_divide`](crate::AnyLayout::logical_divide).
-pub type LogicalDivide<L, T> = <OnInner<L, op::LogicalDivide, (T,)> as Remaking>::Layout;
+pub type LogicalDivide<L, T> = <Remade<L, op::LogicalDivide, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::zipped_divide`](crate::AnyLayout::zipped_divide).
-pub type ZippedDivide<L, T> = <OnInner<L, op::ZippedDivide, (T,)> as Remaking>::Layout;
+pub type ZippedDivide<L, T> = <Remade<L, op::ZippedDivide, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tiled_divide`](crate::AnyLayout::tiled_divide).
-pub type TiledDivide<L, T> = <OnInner<L, op::TiledDivide, (T,)> as Remaking>::Layout;
+pub type TiledDivide<L, T> = <Remade<L, op::TiledDivide, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::flat_divide`](crate::AnyLayout::flat_divide).
-pub type FlatDivide<L, T> = <OnInner<L, op::FlatDivide, (T,)> as Remaking>::Layout;
+pub type FlatDivide<L, T> = <Remade<L, op::FlatDivide, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tile_unzip`](crate::AnyLayout::tile_unzip).
-pub type TileUnzip<L, T> = <OnInner<L, op::TileUnzip, (T,)> as Remaking>::Layout;
+pub type TileUnzip<L, T> = <Remade<L, op::TileUnzip, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::dice`](crate::AnyLayout::dice).
-pub type Dice<L, C> = <OnInner<L, op::Dice, (C,)> as Remaking>::Layout;
+pub type Dice<L, C> = <Remade<L, op::Dice, (C,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::right_inverse`](crate::AnyLayout::right_inverse).
 pub type RightInverse<L> = <OnWhole<L, op::RightInverse, ()> as Remaking>::Layout;
@@ -126,70 +126,70 @@ pub type MinOffset<L> = Output<op::MinOffset, (L, ())>;
 pub type MaxOffset<L> = Output<op::MaxOffset, (L, ())>;
 
 /// The result of [`AnyLayout::mode`](crate::AnyLayout::mode).
-pub type Mode<L, const INDEX: usize> = <OnInner<L, op::Mode, (Int<INDEX>,)> as Remaking>::Layout;
+pub type Mode<L, const INDEX: usize> = <Remade<L, op::Mode, (Int<INDEX>,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::get`](crate::AnyLayout::get).
-pub type Get<L, X> = <OnInner<L, op::Get, (X,)> as Remaking>::Layout;
+pub type Get<L, X> = <Remade<L, op::Get, (X,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::take`](crate::AnyLayout::take).
-pub type Take<L, const BEGIN: usize, const END: usize> = <OnInner<L, op::Take, (Int<BEGIN>, Int<END>)> as Remaking>::Layout;
+pub type Take<L, const BEGIN: usize, const END: usize> = <Remade<L, op::Take, (Int<BEGIN>, Int<END>)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::select`](crate::AnyLayout::select).
-pub type Select<L, X> = <OnInner<L, op::Select, (X,)> as Remaking>::Layout;
+pub type Select<L, X> = <Remade<L, op::Select, (X,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::group`](crate::AnyLayout::group).
-pub type Group<L, const BEGIN: usize, const END: usize> = <OnInner<L, op::Group, (Int<BEGIN>, Int<END>)> as Remaking>::Layout;
+pub type Group<L, const BEGIN: usize, const END: usize> = <Remade<L, op::Group, (Int<BEGIN>, Int<END>)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::flatten`](crate::AnyLayout::flatten).
-pub type Flatten<L> = <OnInner<L, op::Flatten, ()> as Remaking>::Layout;
+pub type Flatten<L> = <Remade<L, op::Flatten, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::unflatten`](crate::AnyLayout::unflatten).
-pub type Unflatten<L, S> = <OnInner<L, op::Unflatten, (S,)> as Remaking>::Layout;
+pub type Unflatten<L, S> = <Remade<L, op::Unflatten, (S,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::append`](crate::AnyLayout::append).
-pub type Append<L, B> = <OnInner<L, op::Append, (B,)> as Remaking>::Layout;
+pub type Append<L, B> = <Remade<L, op::Append, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::prepend`](crate::AnyLayout::prepend).
-pub type Prepend<L, B> = <OnInner<L, op::Prepend, (B,)> as Remaking>::Layout;
+pub type Prepend<L, B> = <Remade<L, op::Prepend, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::append_to_rank`](crate::AnyLayout::append_to_rank).
-pub type AppendToRank<L, N, B> = <OnInner<L, op::AppendToRank, (N, B)> as Remaking>::Layout;
+pub type AppendToRank<L, N, B> = <Remade<L, op::AppendToRank, (N, B)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::prepend_to_rank`](crate::AnyLayout::prepend_to_rank).
-pub type PrependToRank<L, N, B> = <OnInner<L, op::PrependToRank, (N, B)> as Remaking>::Layout;
+pub type PrependToRank<L, N, B> = <Remade<L, op::PrependToRank, (N, B)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::replace`](crate::AnyLayout::replace).
-pub type Replace<L, X, B> = <OnInner<L, op::Replace, (X, B)> as Remaking>::Layout;
+pub type Replace<L, X, B> = <Remade<L, op::Replace, (X, B)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::zip`](crate::AnyLayout::zip).
-pub type Zip<L> = <OnInner<L, op::Zip, ()> as Remaking>::Layout;
+pub type Zip<L> = <Remade<L, op::Zip, ()> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::zip_with`](crate::AnyLayout::zip_with).
-pub type ZipWith<L, B> = <OnInner<L, op::ZipWith, (B,)> as Remaking>::Layout;
+pub type ZipWith<L, B> = <Remade<L, op::ZipWith, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::logical_product`](crate::AnyLayout::logical_product).
-pub type LogicalProduct<L, T> = <OnInner<L, op::LogicalProduct, (T,)> as Remaking>::Layout;
+pub type LogicalProduct<L, T> = <Remade<L, op::LogicalProduct, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::zipped_product`](crate::AnyLayout::zipped_product).
-pub type ZippedProduct<L, T> = <OnInner<L, op::ZippedProduct, (T,)> as Remaking>::Layout;
+pub type ZippedProduct<L, T> = <Remade<L, op::ZippedProduct, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tiled_product`](crate::AnyLayout::tiled_product).
-pub type TiledProduct<L, T> = <OnInner<L, op::TiledProduct, (T,)> as Remaking>::Layout;
+pub type TiledProduct<L, T> = <Remade<L, op::TiledProduct, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::flat_product`](crate::AnyLayout::flat_product).
-pub type FlatProduct<L, T> = <OnInner<L, op::FlatProduct, (T,)> as Remaking>::Layout;
+pub type FlatProduct<L, T> = <Remade<L, op::FlatProduct, (T,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::blocked_product`](crate::AnyLayout::blocked_product).
-pub type BlockedProduct<L, B> = <OnInner<L, op::BlockedProduct, (B,)> as Remaking>::Layout;
+pub type BlockedProduct<L, B> = <Remade<L, op::BlockedProduct, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::raked_product`](crate::AnyLayout::raked_product).
-pub type RakedProduct<L, B> = <OnInner<L, op::RakedProduct, (B,)> as Remaking>::Layout;
+pub type RakedProduct<L, B> = <Remade<L, op::RakedProduct, (B,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tile_to_shape`](crate::AnyLayout::tile_to_shape).
-pub type TileToShape<L, S> = <OnInner<L, op::TileToShape, (S,)> as Remaking>::Layout;
+pub type TileToShape<L, S> = <Remade<L, op::TileToShape, (S,)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::tile_to_shape_ordered`](crate::AnyLayout::tile_to_shape_ordered).
-pub type TileToShapeOrdered<L, S, X> = <OnInner<L, op::TileToShapeOrdered, (S, X)> as Remaking>::Layout;
+pub type TileToShapeOrdered<L, S, X> = <Remade<L, op::TileToShapeOrdered, (S, X)> as Remaking>::Layout;
 
 /// The result of [`AnyLayout::upcast`](crate::AnyLayout::upcast).
 pub type Upcast<L, N> = <OnWhole<L, op::Upcast, (N,)> as Remaking>::Layout;

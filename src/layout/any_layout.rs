@@ -8,8 +8,8 @@ use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, 
 use super::walk::{Coords, Offsets, Walk};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{Care, Careful, LayoutRepr, OnInner, OnWhole, Plan, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
-use crate::symbolic::{ValuationOf, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
+use crate::symbolic::{Care, Careful, LayoutRepr, Moving, OnWhole, Planned, Promise, Remade, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
+use crate::symbolic::{ValuationOf, Verdict, bail, keep_out_of_line, operations as op, scatter, settle};
 use crate::term::{ComposedLayout, Int};
 
 /// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
@@ -117,7 +117,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[must_use]
     fn static_size(self) -> StaticSize<Self> {
         if Verdict::<op::FixedSize, (Self, ()), StaticSize<Self>>::REFUSED { keep_out_of_line() }
-        Repr::scatter(&[], 0).0
+        scatter(&[])
     }
 
     /// The offset at each 1-D index, in order.
@@ -217,7 +217,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::REFUSED { keep_out_of_line() }
         if Verdict::<op::SliceOffset, (Self, (C,)), DomainOffset<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let moved = Self::absorb::<Usual, C>(self, coord, &mut trouble);
+        let moved = <Self::Moving<C>>::absorb::<Usual>(self, coord, &mut trouble);
         let offset = <Self::Spilling<C>>::value::<Usual>(self, coord, &mut trouble);
         settle!(trouble, op::SliceOffset, (self, (coord,)));
         (moved, Repr::number(offset) as isize)
@@ -229,7 +229,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::check((self, (coord,)))?;
         bail!(<DomainOffset<Self, C>>::PROBLEM, op::SliceOffset, (self, (coord,)));
         let mut trouble = None;
-        let moved = Self::absorb::<Careful, C>(self, coord, &mut trouble);
+        let moved = <Self::Moving<C>>::absorb::<Careful>(self, coord, &mut trouble);
         let offset = <Self::Spilling<C>>::value::<Careful>(self, coord, &mut trouble);
         bail!(trouble, op::SliceOffset, (self, (coord,)));
         Ok((moved, Repr::number(offset) as isize))
@@ -251,10 +251,10 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::Get, (Self, (P,)), Get<Plain<Self>, P>>::REFUSED { keep_out_of_line() }
         if Verdict::<op::Replace, (Self, (P, B)), MapMode<Self, P, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let mode = <OnInner<Plain<Self>, op::Get, (P,)>>::remake::<Usual, op::Get, _>(Self::plain(self), (path,), &mut trouble);
+        let mode = <Remade<Plain<Self>, op::Get, (P,)>>::remake::<Usual, op::Get, _>(Self::plain(self), (path,), &mut trouble);
         settle!(trouble, op::Get, (self, (path,)));
         let mode = operation(mode);
-        let replaced = <OnInner<Self, op::Replace, (P, B)>>::remake::<Usual, op::Replace, _>(self, (path, mode), &mut trouble);
+        let replaced = <Remade<Self, op::Replace, (P, B)>>::remake::<Usual, op::Replace, _>(self, (path, mode), &mut trouble);
         settle!(trouble, op::Replace, (self, (path, mode)));
         replaced
     }
@@ -330,8 +330,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn coalesce(self) -> Coalesce<Self> {
         if Verdict::<op::Coalesce, (Self, ()), Coalesce<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Coalesce<Self> = <OnInner<Self, op::Coalesce, ()>>::remake::<Usual, op::Coalesce, _>(self, (), &mut trouble);
-        settle!(trouble, op::Coalesce, (self, ()));
+        let result: Coalesce<Self> = <Remade<Self, op::Coalesce, ()>>::remake::<Usual, op::Coalesce, _>(self, (), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Coalesce, (self, ())); }
         result
     }
 
@@ -340,7 +340,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_coalesce(self) -> Result<Coalesce<Self>, Error> {
         bail!(<Coalesce<Self>>::PROBLEM, op::Coalesce, (self, ()));
         let mut trouble = None;
-        let result: Coalesce<Self> = <OnInner<Self, op::Coalesce, ()>>::remake::<Careful, op::Coalesce, _>(self, (), &mut trouble);
+        let result: Coalesce<Self> = <Remade<Self, op::Coalesce, ()>>::remake::<Careful, op::Coalesce, _>(self, (), &mut trouble);
         bail!(trouble, op::Coalesce, (self, ()));
         Ok(result)
     }
@@ -359,8 +359,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn coalesce_by<C: Coord>(self, profile: C) -> CoalesceBy<Self, C> {
         if Verdict::<op::CoalesceBy, (Self, (C,)), CoalesceBy<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: CoalesceBy<Self, C> = <OnInner<Self, op::CoalesceBy, (C,)>>::remake::<Usual, op::CoalesceBy, _>(self, (profile,), &mut trouble);
-        settle!(trouble, op::CoalesceBy, (self, (profile,)));
+        let result: CoalesceBy<Self, C> = <Remade<Self, op::CoalesceBy, (C,)>>::remake::<Usual, op::CoalesceBy, _>(self, (profile,), &mut trouble);
+        if <(Self, (C,))>::HAS_VALUES { settle!(trouble, op::CoalesceBy, (self, (profile,))); }
         result
     }
 
@@ -369,7 +369,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_coalesce_by<C: Coord>(self, profile: C) -> Result<CoalesceBy<Self, C>, Error> {
         bail!(<CoalesceBy<Self, C>>::PROBLEM, op::CoalesceBy, (self, (profile,)));
         let mut trouble = None;
-        let result: CoalesceBy<Self, C> = <OnInner<Self, op::CoalesceBy, (C,)>>::remake::<Careful, op::CoalesceBy, _>(self, (profile,), &mut trouble);
+        let result: CoalesceBy<Self, C> = <Remade<Self, op::CoalesceBy, (C,)>>::remake::<Careful, op::CoalesceBy, _>(self, (profile,), &mut trouble);
         bail!(trouble, op::CoalesceBy, (self, (profile,)));
         Ok(result)
     }
@@ -388,8 +388,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn filter_zeros(self) -> FilterZeros<Self> {
         if Verdict::<op::FilterZeros, (Self, ()), FilterZeros<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: FilterZeros<Self> = <OnInner<Self, op::FilterZeros, ()>>::remake::<Usual, op::FilterZeros, _>(self, (), &mut trouble);
-        settle!(trouble, op::FilterZeros, (self, ()));
+        let result: FilterZeros<Self> = <Remade<Self, op::FilterZeros, ()>>::remake::<Usual, op::FilterZeros, _>(self, (), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::FilterZeros, (self, ())); }
         result
     }
 
@@ -407,8 +407,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn filter(self) -> Filter<Self> {
         if Verdict::<op::Filter, (Self, ()), Filter<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Filter<Self> = <OnInner<Self, op::Filter, ()>>::remake::<Usual, op::Filter, _>(self, (), &mut trouble);
-        settle!(trouble, op::Filter, (self, ()));
+        let result: Filter<Self> = <Remade<Self, op::Filter, ()>>::remake::<Usual, op::Filter, _>(self, (), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Filter, (self, ())); }
         result
     }
 
@@ -417,7 +417,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_filter(self) -> Result<Filter<Self>, Error> {
         bail!(<Filter<Self>>::PROBLEM, op::Filter, (self, ()));
         let mut trouble = None;
-        let result: Filter<Self> = <OnInner<Self, op::Filter, ()>>::remake::<Careful, op::Filter, _>(self, (), &mut trouble);
+        let result: Filter<Self> = <Remade<Self, op::Filter, ()>>::remake::<Careful, op::Filter, _>(self, (), &mut trouble);
         bail!(trouble, op::Filter, (self, ()));
         Ok(result)
     }
@@ -436,8 +436,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn filter_by<C: Coord>(self, profile: C) -> FilterBy<Self, C> {
         if Verdict::<op::FilterBy, (Self, (C,)), FilterBy<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: FilterBy<Self, C> = <OnInner<Self, op::FilterBy, (C,)>>::remake::<Usual, op::FilterBy, _>(self, (profile,), &mut trouble);
-        settle!(trouble, op::FilterBy, (self, (profile,)));
+        let result: FilterBy<Self, C> = <Remade<Self, op::FilterBy, (C,)>>::remake::<Usual, op::FilterBy, _>(self, (profile,), &mut trouble);
+        if <(Self, (C,))>::HAS_VALUES { settle!(trouble, op::FilterBy, (self, (profile,))); }
         result
     }
 
@@ -446,7 +446,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_filter_by<C: Coord>(self, profile: C) -> Result<FilterBy<Self, C>, Error> {
         bail!(<FilterBy<Self, C>>::PROBLEM, op::FilterBy, (self, (profile,)));
         let mut trouble = None;
-        let result: FilterBy<Self, C> = <OnInner<Self, op::FilterBy, (C,)>>::remake::<Careful, op::FilterBy, _>(self, (profile,), &mut trouble);
+        let result: FilterBy<Self, C> = <Remade<Self, op::FilterBy, (C,)>>::remake::<Careful, op::FilterBy, _>(self, (profile,), &mut trouble);
         bail!(trouble, op::FilterBy, (self, (profile,)));
         Ok(result)
     }
@@ -467,7 +467,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::MaxCommonLayout, (Self, (B,)), MaxCommonLayout<Self, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: MaxCommonLayout<Self, B> = <OnWhole<Self, op::MaxCommonLayout, (B,)>>::remake::<Usual, op::MaxCommonLayout, _>(self, (other,), &mut trouble);
-        settle!(trouble, op::MaxCommonLayout, (self, (other,)));
+        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::MaxCommonLayout, (self, (other,))); }
         result
     }
 
@@ -496,8 +496,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn max_common_vector<B: AnyLayout>(self, other: B) -> usize {
         if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MaxCommonVector<Self, B> = evaluate::<Usual, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
-        settle!(trouble, op::MaxCommonVector, (self, (other,)));
+        let result: MaxCommonVector<Self, B> = <Promise<op::MaxCommonVector, (Self, (B,))>>::evaluate::<Usual, op::MaxCommonVector, _, _>((self, (other,)), &mut trouble);
+        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::MaxCommonVector, (self, (other,))); }
         Repr::number(result) as usize
     }
 
@@ -506,7 +506,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_max_common_vector<B: AnyLayout>(self, other: B) -> Result<usize, Error> {
         bail!(<MaxCommonVector<Self, B>>::PROBLEM, op::MaxCommonVector, (self, (other,)));
         let mut trouble = None;
-        let result: MaxCommonVector<Self, B> = evaluate::<Careful, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
+        let result: MaxCommonVector<Self, B> = <Promise<op::MaxCommonVector, (Self, (B,))>>::evaluate::<Careful, op::MaxCommonVector, _, _>((self, (other,)), &mut trouble);
         bail!(trouble, op::MaxCommonVector, (self, (other,)));
         Ok(Repr::number(result) as usize)
     }
@@ -518,8 +518,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn typed_max_common_vector<B: AnyLayout>(self, other: B) -> MaxCommonVector<Self, B> {
         if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MaxCommonVector<Self, B> = evaluate::<Usual, op::MaxCommonVector, Plan<op::MaxCommonVector, (Self, (B,))>, _, _>((self, (other,)), &mut trouble);
-        settle!(trouble, op::MaxCommonVector, (self, (other,)));
+        let result: MaxCommonVector<Self, B> = <Promise<op::MaxCommonVector, (Self, (B,))>>::evaluate::<Usual, op::MaxCommonVector, _, _>((self, (other,)), &mut trouble);
+        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::MaxCommonVector, (self, (other,))); }
         result
     }
 
@@ -539,7 +539,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::LayoutLike, (Self, ()), LayoutLike<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: LayoutLike<Self> = <OnWhole<Plain<Self>, op::LayoutLike, ()>>::remake::<Usual, op::LayoutLike, _>(Self::plain(self), (), &mut trouble);
-        settle!(trouble, op::LayoutLike, (self, ()));
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::LayoutLike, (self, ())); }
         result
     }
 
@@ -570,7 +570,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::FragmentLike, (Self, ()), FragmentLike<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: FragmentLike<Self> = <OnWhole<Plain<Self>, op::FragmentLike, ()>>::remake::<Usual, op::FragmentLike, _>(Self::plain(self), (), &mut trouble);
-        settle!(trouble, op::FragmentLike, (self, ()));
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::FragmentLike, (self, ())); }
         result
     }
 
@@ -602,7 +602,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::Complement, (Self, ()), Complement<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: Complement<Self> = <OnWhole<Plain<Self>, op::Complement, ()>>::remake::<Usual, op::Complement, _>(Self::plain(self), (), &mut trouble);
-        settle!(trouble, op::Complement, (self, ()));
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Complement, (self, ())); }
         result
     }
 
@@ -631,7 +631,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::ComplementTo, (Self, (S,)), ComplementTo<Self, S>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: ComplementTo<Self, S> = <OnWhole<Plain<Self>, op::ComplementTo, (S,)>>::remake::<Usual, op::ComplementTo, _>(Self::plain(self), (target,), &mut trouble);
-        settle!(trouble, op::ComplementTo, (self, (target,)));
+        if <(Self, (S,))>::HAS_VALUES { settle!(trouble, op::ComplementTo, (self, (target,))); }
         result
     }
 
@@ -666,8 +666,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn composition<T: Tiler>(self, tiler: T) -> Composition<Self, T> {
         if Verdict::<op::Composition, (Self, (T,)), Composition<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Composition<Self, T> = <OnInner<Self, op::Composition, (T,)>>::remake::<Usual, op::Composition, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::Composition, (self, (tiler,)));
+        let result: Composition<Self, T> = <Remade<Self, op::Composition, (T,)>>::remake::<Usual, op::Composition, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::Composition, (self, (tiler,))); }
         result
     }
 
@@ -676,7 +676,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_composition<T: Tiler>(self, tiler: T) -> Result<Composition<Self, T>, Error> {
         bail!(<Composition<Self, T>>::PROBLEM, op::Composition, (self, (tiler,)));
         let mut trouble = None;
-        let result: Composition<Self, T> = <OnInner<Self, op::Composition, (T,)>>::remake::<Careful, op::Composition, _>(self, (tiler,), &mut trouble);
+        let result: Composition<Self, T> = <Remade<Self, op::Composition, (T,)>>::remake::<Careful, op::Composition, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::Composition, (self, (tiler,)));
         Ok(result)
     }
@@ -695,8 +695,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn with_shape<S: Shape>(self, shape: S) -> WithShape<Self, S> {
         if Verdict::<op::WithShape, (Self, (S,)), WithShape<Self, S>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: WithShape<Self, S> = <OnInner<Self, op::WithShape, (S,)>>::remake::<Usual, op::WithShape, _>(self, (shape,), &mut trouble);
-        settle!(trouble, op::WithShape, (self, (shape,)));
+        let result: WithShape<Self, S> = <Remade<Self, op::WithShape, (S,)>>::remake::<Usual, op::WithShape, _>(self, (shape,), &mut trouble);
+        if <(Self, (S,))>::HAS_VALUES { settle!(trouble, op::WithShape, (self, (shape,))); }
         result
     }
 
@@ -705,7 +705,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_with_shape<S: Shape>(self, shape: S) -> Result<WithShape<Self, S>, Error> {
         bail!(<WithShape<Self, S>>::PROBLEM, op::WithShape, (self, (shape,)));
         let mut trouble = None;
-        let result: WithShape<Self, S> = <OnInner<Self, op::WithShape, (S,)>>::remake::<Careful, op::WithShape, _>(self, (shape,), &mut trouble);
+        let result: WithShape<Self, S> = <Remade<Self, op::WithShape, (S,)>>::remake::<Careful, op::WithShape, _>(self, (shape,), &mut trouble);
         bail!(trouble, op::WithShape, (self, (shape,)));
         Ok(result)
     }
@@ -726,8 +726,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn logical_divide<T: Tiler>(self, tiler: T) -> LogicalDivide<Self, T> {
         if Verdict::<op::LogicalDivide, (Self, (T,)), LogicalDivide<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: LogicalDivide<Self, T> = <OnInner<Self, op::LogicalDivide, (T,)>>::remake::<Usual, op::LogicalDivide, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::LogicalDivide, (self, (tiler,)));
+        let result: LogicalDivide<Self, T> = <Remade<Self, op::LogicalDivide, (T,)>>::remake::<Usual, op::LogicalDivide, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::LogicalDivide, (self, (tiler,))); }
         result
     }
 
@@ -736,7 +736,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_logical_divide<T: Tiler>(self, tiler: T) -> Result<LogicalDivide<Self, T>, Error> {
         bail!(<LogicalDivide<Self, T>>::PROBLEM, op::LogicalDivide, (self, (tiler,)));
         let mut trouble = None;
-        let result: LogicalDivide<Self, T> = <OnInner<Self, op::LogicalDivide, (T,)>>::remake::<Careful, op::LogicalDivide, _>(self, (tiler,), &mut trouble);
+        let result: LogicalDivide<Self, T> = <Remade<Self, op::LogicalDivide, (T,)>>::remake::<Careful, op::LogicalDivide, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::LogicalDivide, (self, (tiler,)));
         Ok(result)
     }
@@ -757,8 +757,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn zipped_divide<T: Tiler>(self, tiler: T) -> ZippedDivide<Self, T> {
         if Verdict::<op::ZippedDivide, (Self, (T,)), ZippedDivide<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: ZippedDivide<Self, T> = <OnInner<Self, op::ZippedDivide, (T,)>>::remake::<Usual, op::ZippedDivide, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::ZippedDivide, (self, (tiler,)));
+        let result: ZippedDivide<Self, T> = <Remade<Self, op::ZippedDivide, (T,)>>::remake::<Usual, op::ZippedDivide, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::ZippedDivide, (self, (tiler,))); }
         result
     }
 
@@ -767,7 +767,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_zipped_divide<T: Tiler>(self, tiler: T) -> Result<ZippedDivide<Self, T>, Error> {
         bail!(<ZippedDivide<Self, T>>::PROBLEM, op::ZippedDivide, (self, (tiler,)));
         let mut trouble = None;
-        let result: ZippedDivide<Self, T> = <OnInner<Self, op::ZippedDivide, (T,)>>::remake::<Careful, op::ZippedDivide, _>(self, (tiler,), &mut trouble);
+        let result: ZippedDivide<Self, T> = <Remade<Self, op::ZippedDivide, (T,)>>::remake::<Careful, op::ZippedDivide, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::ZippedDivide, (self, (tiler,)));
         Ok(result)
     }
@@ -786,8 +786,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn tiled_divide<T: Tiler>(self, tiler: T) -> TiledDivide<Self, T> {
         if Verdict::<op::TiledDivide, (Self, (T,)), TiledDivide<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: TiledDivide<Self, T> = <OnInner<Self, op::TiledDivide, (T,)>>::remake::<Usual, op::TiledDivide, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::TiledDivide, (self, (tiler,)));
+        let result: TiledDivide<Self, T> = <Remade<Self, op::TiledDivide, (T,)>>::remake::<Usual, op::TiledDivide, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::TiledDivide, (self, (tiler,))); }
         result
     }
 
@@ -796,7 +796,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_tiled_divide<T: Tiler>(self, tiler: T) -> Result<TiledDivide<Self, T>, Error> {
         bail!(<TiledDivide<Self, T>>::PROBLEM, op::TiledDivide, (self, (tiler,)));
         let mut trouble = None;
-        let result: TiledDivide<Self, T> = <OnInner<Self, op::TiledDivide, (T,)>>::remake::<Careful, op::TiledDivide, _>(self, (tiler,), &mut trouble);
+        let result: TiledDivide<Self, T> = <Remade<Self, op::TiledDivide, (T,)>>::remake::<Careful, op::TiledDivide, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::TiledDivide, (self, (tiler,)));
         Ok(result)
     }
@@ -815,8 +815,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn flat_divide<T: Tiler>(self, tiler: T) -> FlatDivide<Self, T> {
         if Verdict::<op::FlatDivide, (Self, (T,)), FlatDivide<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: FlatDivide<Self, T> = <OnInner<Self, op::FlatDivide, (T,)>>::remake::<Usual, op::FlatDivide, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::FlatDivide, (self, (tiler,)));
+        let result: FlatDivide<Self, T> = <Remade<Self, op::FlatDivide, (T,)>>::remake::<Usual, op::FlatDivide, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::FlatDivide, (self, (tiler,))); }
         result
     }
 
@@ -825,7 +825,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_flat_divide<T: Tiler>(self, tiler: T) -> Result<FlatDivide<Self, T>, Error> {
         bail!(<FlatDivide<Self, T>>::PROBLEM, op::FlatDivide, (self, (tiler,)));
         let mut trouble = None;
-        let result: FlatDivide<Self, T> = <OnInner<Self, op::FlatDivide, (T,)>>::remake::<Careful, op::FlatDivide, _>(self, (tiler,), &mut trouble);
+        let result: FlatDivide<Self, T> = <Remade<Self, op::FlatDivide, (T,)>>::remake::<Careful, op::FlatDivide, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::FlatDivide, (self, (tiler,)));
         Ok(result)
     }
@@ -846,8 +846,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn tile_unzip<T: Tiler>(self, tiler: T) -> TileUnzip<Self, T> {
         if Verdict::<op::TileUnzip, (Self, (T,)), TileUnzip<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: TileUnzip<Self, T> = <OnInner<Self, op::TileUnzip, (T,)>>::remake::<Usual, op::TileUnzip, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::TileUnzip, (self, (tiler,)));
+        let result: TileUnzip<Self, T> = <Remade<Self, op::TileUnzip, (T,)>>::remake::<Usual, op::TileUnzip, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::TileUnzip, (self, (tiler,))); }
         result
     }
 
@@ -856,7 +856,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_tile_unzip<T: Tiler>(self, tiler: T) -> Result<TileUnzip<Self, T>, Error> {
         bail!(<TileUnzip<Self, T>>::PROBLEM, op::TileUnzip, (self, (tiler,)));
         let mut trouble = None;
-        let result: TileUnzip<Self, T> = <OnInner<Self, op::TileUnzip, (T,)>>::remake::<Careful, op::TileUnzip, _>(self, (tiler,), &mut trouble);
+        let result: TileUnzip<Self, T> = <Remade<Self, op::TileUnzip, (T,)>>::remake::<Careful, op::TileUnzip, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::TileUnzip, (self, (tiler,)));
         Ok(result)
     }
@@ -875,8 +875,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn dice<C: Coord>(self, coord: C) -> Dice<Self, C> {
         if Verdict::<op::Dice, (Self, (C,)), Dice<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Dice<Self, C> = <OnInner<Self, op::Dice, (C,)>>::remake::<Usual, op::Dice, _>(self, (coord,), &mut trouble);
-        settle!(trouble, op::Dice, (self, (coord,)));
+        let result: Dice<Self, C> = <Remade<Self, op::Dice, (C,)>>::remake::<Usual, op::Dice, _>(self, (coord,), &mut trouble);
+        if <(Self, (C,))>::HAS_VALUES { settle!(trouble, op::Dice, (self, (coord,))); }
         result
     }
 
@@ -885,7 +885,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_dice<C: Coord>(self, coord: C) -> Result<Dice<Self, C>, Error> {
         bail!(<Dice<Self, C>>::PROBLEM, op::Dice, (self, (coord,)));
         let mut trouble = None;
-        let result: Dice<Self, C> = <OnInner<Self, op::Dice, (C,)>>::remake::<Careful, op::Dice, _>(self, (coord,), &mut trouble);
+        let result: Dice<Self, C> = <Remade<Self, op::Dice, (C,)>>::remake::<Careful, op::Dice, _>(self, (coord,), &mut trouble);
         bail!(trouble, op::Dice, (self, (coord,)));
         Ok(result)
     }
@@ -906,7 +906,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::RightInverse, (Self, ()), RightInverse<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: RightInverse<Self> = <OnWhole<Self, op::RightInverse, ()>>::remake::<Usual, op::RightInverse, _>(self, (), &mut trouble);
-        settle!(trouble, op::RightInverse, (self, ()));
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::RightInverse, (self, ())); }
         result
     }
 
@@ -938,7 +938,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::LeftInverse, (Self, ()), LeftInverse<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: LeftInverse<Self> = <OnWhole<Self, op::LeftInverse, ()>>::remake::<Usual, op::LeftInverse, _>(self, (), &mut trouble);
-        settle!(trouble, op::LeftInverse, (self, ()));
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::LeftInverse, (self, ())); }
         result
     }
 
@@ -967,7 +967,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::Nullspace, (Self, ()), Nullspace<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: Nullspace<Self> = <OnWhole<Self, op::Nullspace, ()>>::remake::<Usual, op::Nullspace, _>(self, (), &mut trouble);
-        settle!(trouble, op::Nullspace, (self, ()));
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Nullspace, (self, ())); }
         result
     }
 
@@ -996,8 +996,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn index_of<C: Coord>(self, offset: C) -> IndexOf<Self, C> {
         if Verdict::<op::IndexOf, (Self, (C,)), IndexOf<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: IndexOf<Self, C> = evaluate::<Usual, op::IndexOf, Plan<op::IndexOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
-        settle!(trouble, op::IndexOf, (self, (offset,)));
+        let result: IndexOf<Self, C> = <Promise<op::IndexOf, (Self, (C,))>>::evaluate::<Usual, op::IndexOf, _, _>((self, (offset,)), &mut trouble);
+        if <(Self, (C,))>::HAS_VALUES { settle!(trouble, op::IndexOf, (self, (offset,))); }
         result
     }
 
@@ -1006,7 +1006,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_index_of<C: Coord + Settled>(self, offset: C) -> Result<IndexOf<Self, C>, Error> {
         bail!(<IndexOf<Self, C>>::PROBLEM, op::IndexOf, (self, (offset,)));
         let mut trouble = None;
-        let result: IndexOf<Self, C> = evaluate::<Careful, op::IndexOf, Plan<op::IndexOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
+        let result: IndexOf<Self, C> = <Promise<op::IndexOf, (Self, (C,))>>::evaluate::<Careful, op::IndexOf, _, _>((self, (offset,)), &mut trouble);
         bail!(trouble, op::IndexOf, (self, (offset,)));
         Ok(result)
     }
@@ -1025,8 +1025,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn coord_of<C: Coord>(self, offset: C) -> CoordOf<Self, C> {
         if Verdict::<op::CoordOf, (Self, (C,)), CoordOf<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: CoordOf<Self, C> = evaluate::<Usual, op::CoordOf, Plan<op::CoordOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
-        settle!(trouble, op::CoordOf, (self, (offset,)));
+        let result: CoordOf<Self, C> = <Promise<op::CoordOf, (Self, (C,))>>::evaluate::<Usual, op::CoordOf, _, _>((self, (offset,)), &mut trouble);
+        if <(Self, (C,))>::HAS_VALUES { settle!(trouble, op::CoordOf, (self, (offset,))); }
         result
     }
 
@@ -1035,7 +1035,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_coord_of<C: Coord + Settled>(self, offset: C) -> Result<CoordOf<Self, C>, Error> {
         bail!(<CoordOf<Self, C>>::PROBLEM, op::CoordOf, (self, (offset,)));
         let mut trouble = None;
-        let result: CoordOf<Self, C> = evaluate::<Careful, op::CoordOf, Plan<op::CoordOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
+        let result: CoordOf<Self, C> = <Promise<op::CoordOf, (Self, (C,))>>::evaluate::<Careful, op::CoordOf, _, _>((self, (offset,)), &mut trouble);
         bail!(trouble, op::CoordOf, (self, (offset,)));
         Ok(result)
     }
@@ -1054,8 +1054,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn flat_coord_of<C: Coord>(self, offset: C) -> FlatCoordOf<Self, C> {
         if Verdict::<op::FlatCoordOf, (Self, (C,)), FlatCoordOf<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: FlatCoordOf<Self, C> = evaluate::<Usual, op::FlatCoordOf, Plan<op::FlatCoordOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
-        settle!(trouble, op::FlatCoordOf, (self, (offset,)));
+        let result: FlatCoordOf<Self, C> = <Promise<op::FlatCoordOf, (Self, (C,))>>::evaluate::<Usual, op::FlatCoordOf, _, _>((self, (offset,)), &mut trouble);
+        if <(Self, (C,))>::HAS_VALUES { settle!(trouble, op::FlatCoordOf, (self, (offset,))); }
         result
     }
 
@@ -1064,7 +1064,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_flat_coord_of<C: Coord + Settled>(self, offset: C) -> Result<FlatCoordOf<Self, C>, Error> {
         bail!(<FlatCoordOf<Self, C>>::PROBLEM, op::FlatCoordOf, (self, (offset,)));
         let mut trouble = None;
-        let result: FlatCoordOf<Self, C> = evaluate::<Careful, op::FlatCoordOf, Plan<op::FlatCoordOf, (Self, (C,))>, _, _>((self, (offset,)), &mut trouble);
+        let result: FlatCoordOf<Self, C> = <Promise<op::FlatCoordOf, (Self, (C,))>>::evaluate::<Careful, op::FlatCoordOf, _, _>((self, (offset,)), &mut trouble);
         bail!(trouble, op::FlatCoordOf, (self, (offset,)));
         Ok(result)
     }
@@ -1083,8 +1083,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn size(self) -> usize {
         if Verdict::<op::Size, (Self, ()), Size<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Size<Self> = evaluate::<Usual, op::Size, Plan<op::Size, (Plain<Self>, ())>, _, _>((Self::plain(self), ()), &mut trouble);
-        settle!(trouble, op::Size, (self, ()));
+        let result: Size<Self> = <Promise<op::Size, (Plain<Self>, ())>>::evaluate::<Usual, op::Size, _, _>((Self::plain(self), ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Size, (self, ())); }
         Repr::number(result) as usize
     }
 
@@ -1093,7 +1093,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_size(self) -> Result<usize, Error> {
         bail!(<Size<Self>>::PROBLEM, op::Size, (self, ()));
         let mut trouble = None;
-        let result: Size<Self> = evaluate::<Careful, op::Size, Plan<op::Size, (Plain<Self>, ())>, _, _>((Self::plain(self), ()), &mut trouble);
+        let result: Size<Self> = <Promise<op::Size, (Plain<Self>, ())>>::evaluate::<Careful, op::Size, _, _>((Self::plain(self), ()), &mut trouble);
         bail!(trouble, op::Size, (self, ()));
         Ok(Repr::number(result) as usize)
     }
@@ -1105,8 +1105,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn typed_size(self) -> Size<Self> {
         if Verdict::<op::Size, (Self, ()), Size<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Size<Self> = evaluate::<Usual, op::Size, Plan<op::Size, (Plain<Self>, ())>, _, _>((Self::plain(self), ()), &mut trouble);
-        settle!(trouble, op::Size, (self, ()));
+        let result: Size<Self> = <Promise<op::Size, (Plain<Self>, ())>>::evaluate::<Usual, op::Size, _, _>((Self::plain(self), ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Size, (self, ())); }
         result
     }
 
@@ -1124,8 +1124,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn rank(self) -> usize {
         if Verdict::<op::Rank, (Self, ()), Rank<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Rank<Self> = evaluate::<Usual, op::Rank, Plan<op::Rank, (Plain<Self>, ())>, _, _>((Self::plain(self), ()), &mut trouble);
-        settle!(trouble, op::Rank, (self, ()));
+        let result: Rank<Self> = <Promise<op::Rank, (Plain<Self>, ())>>::evaluate::<Usual, op::Rank, _, _>((Self::plain(self), ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Rank, (self, ())); }
         Repr::number(result) as usize
     }
 
@@ -1136,8 +1136,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn typed_rank(self) -> Rank<Self> {
         if Verdict::<op::Rank, (Self, ()), Rank<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Rank<Self> = evaluate::<Usual, op::Rank, Plan<op::Rank, (Plain<Self>, ())>, _, _>((Self::plain(self), ()), &mut trouble);
-        settle!(trouble, op::Rank, (self, ()));
+        let result: Rank<Self> = <Promise<op::Rank, (Plain<Self>, ())>>::evaluate::<Usual, op::Rank, _, _>((Self::plain(self), ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Rank, (self, ())); }
         result
     }
 
@@ -1155,8 +1155,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn depth(self) -> usize {
         if Verdict::<op::Depth, (Self, ()), Depth<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Depth<Self> = evaluate::<Usual, op::Depth, Plan<op::Depth, (Plain<Self>, ())>, _, _>((Self::plain(self), ()), &mut trouble);
-        settle!(trouble, op::Depth, (self, ()));
+        let result: Depth<Self> = <Promise<op::Depth, (Plain<Self>, ())>>::evaluate::<Usual, op::Depth, _, _>((Self::plain(self), ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Depth, (self, ())); }
         Repr::number(result) as usize
     }
 
@@ -1167,8 +1167,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn typed_depth(self) -> Depth<Self> {
         if Verdict::<op::Depth, (Self, ()), Depth<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Depth<Self> = evaluate::<Usual, op::Depth, Plan<op::Depth, (Plain<Self>, ())>, _, _>((Self::plain(self), ()), &mut trouble);
-        settle!(trouble, op::Depth, (self, ()));
+        let result: Depth<Self> = <Promise<op::Depth, (Plain<Self>, ())>>::evaluate::<Usual, op::Depth, _, _>((Self::plain(self), ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Depth, (self, ())); }
         result
     }
 
@@ -1188,8 +1188,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn cosize(self) -> usize {
         if Verdict::<op::Cosize, (Self, ()), Cosize<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Cosize<Self> = evaluate::<Usual, op::Cosize, Plan<op::Cosize, (Self, ())>, _, _>((self, ()), &mut trouble);
-        settle!(trouble, op::Cosize, (self, ()));
+        let result: Cosize<Self> = <Promise<op::Cosize, (Self, ())>>::evaluate::<Usual, op::Cosize, _, _>((self, ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Cosize, (self, ())); }
         Repr::number(result) as usize
     }
 
@@ -1198,7 +1198,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_cosize(self) -> Result<usize, Error> {
         bail!(<Cosize<Self>>::PROBLEM, op::Cosize, (self, ()));
         let mut trouble = None;
-        let result: Cosize<Self> = evaluate::<Careful, op::Cosize, Plan<op::Cosize, (Self, ())>, _, _>((self, ()), &mut trouble);
+        let result: Cosize<Self> = <Promise<op::Cosize, (Self, ())>>::evaluate::<Careful, op::Cosize, _, _>((self, ()), &mut trouble);
         bail!(trouble, op::Cosize, (self, ()));
         Ok(Repr::number(result) as usize)
     }
@@ -1210,8 +1210,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn typed_cosize(self) -> Cosize<Self> {
         if Verdict::<op::Cosize, (Self, ()), Cosize<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Cosize<Self> = evaluate::<Usual, op::Cosize, Plan<op::Cosize, (Self, ())>, _, _>((self, ()), &mut trouble);
-        settle!(trouble, op::Cosize, (self, ()));
+        let result: Cosize<Self> = <Promise<op::Cosize, (Self, ())>>::evaluate::<Usual, op::Cosize, _, _>((self, ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Cosize, (self, ())); }
         result
     }
 
@@ -1231,8 +1231,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn coshape(self) -> Coshape<Self> {
         if Verdict::<op::Coshape, (Self, ()), Coshape<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Coshape<Self> = evaluate::<Usual, op::Coshape, Plan<op::Coshape, (Self, ())>, _, _>((self, ()), &mut trouble);
-        settle!(trouble, op::Coshape, (self, ()));
+        let result: Coshape<Self> = <Promise<op::Coshape, (Self, ())>>::evaluate::<Usual, op::Coshape, _, _>((self, ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Coshape, (self, ())); }
         result
     }
 
@@ -1241,7 +1241,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_coshape(self) -> Result<Coshape<Self>, Error> {
         bail!(<Coshape<Self>>::PROBLEM, op::Coshape, (self, ()));
         let mut trouble = None;
-        let result: Coshape<Self> = evaluate::<Careful, op::Coshape, Plan<op::Coshape, (Self, ())>, _, _>((self, ()), &mut trouble);
+        let result: Coshape<Self> = <Promise<op::Coshape, (Self, ())>>::evaluate::<Careful, op::Coshape, _, _>((self, ()), &mut trouble);
         bail!(trouble, op::Coshape, (self, ()));
         Ok(result)
     }
@@ -1261,8 +1261,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn min_offset(self) -> isize {
         if Verdict::<op::MinOffset, (Self, ()), MinOffset<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MinOffset<Self> = evaluate::<Usual, op::MinOffset, Plan<op::MinOffset, (Self, ())>, _, _>((self, ()), &mut trouble);
-        settle!(trouble, op::MinOffset, (self, ()));
+        let result: MinOffset<Self> = <Promise<op::MinOffset, (Self, ())>>::evaluate::<Usual, op::MinOffset, _, _>((self, ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::MinOffset, (self, ())); }
         Repr::number(result) as isize
     }
 
@@ -1271,7 +1271,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_min_offset(self) -> Result<isize, Error> {
         bail!(<MinOffset<Self>>::PROBLEM, op::MinOffset, (self, ()));
         let mut trouble = None;
-        let result: MinOffset<Self> = evaluate::<Careful, op::MinOffset, Plan<op::MinOffset, (Self, ())>, _, _>((self, ()), &mut trouble);
+        let result: MinOffset<Self> = <Promise<op::MinOffset, (Self, ())>>::evaluate::<Careful, op::MinOffset, _, _>((self, ()), &mut trouble);
         bail!(trouble, op::MinOffset, (self, ()));
         Ok(Repr::number(result) as isize)
     }
@@ -1283,8 +1283,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn typed_min_offset(self) -> MinOffset<Self> {
         if Verdict::<op::MinOffset, (Self, ()), MinOffset<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MinOffset<Self> = evaluate::<Usual, op::MinOffset, Plan<op::MinOffset, (Self, ())>, _, _>((self, ()), &mut trouble);
-        settle!(trouble, op::MinOffset, (self, ()));
+        let result: MinOffset<Self> = <Promise<op::MinOffset, (Self, ())>>::evaluate::<Usual, op::MinOffset, _, _>((self, ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::MinOffset, (self, ())); }
         result
     }
 
@@ -1303,8 +1303,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn max_offset(self) -> isize {
         if Verdict::<op::MaxOffset, (Self, ()), MaxOffset<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MaxOffset<Self> = evaluate::<Usual, op::MaxOffset, Plan<op::MaxOffset, (Self, ())>, _, _>((self, ()), &mut trouble);
-        settle!(trouble, op::MaxOffset, (self, ()));
+        let result: MaxOffset<Self> = <Promise<op::MaxOffset, (Self, ())>>::evaluate::<Usual, op::MaxOffset, _, _>((self, ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::MaxOffset, (self, ())); }
         Repr::number(result) as isize
     }
 
@@ -1313,7 +1313,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_max_offset(self) -> Result<isize, Error> {
         bail!(<MaxOffset<Self>>::PROBLEM, op::MaxOffset, (self, ()));
         let mut trouble = None;
-        let result: MaxOffset<Self> = evaluate::<Careful, op::MaxOffset, Plan<op::MaxOffset, (Self, ())>, _, _>((self, ()), &mut trouble);
+        let result: MaxOffset<Self> = <Promise<op::MaxOffset, (Self, ())>>::evaluate::<Careful, op::MaxOffset, _, _>((self, ()), &mut trouble);
         bail!(trouble, op::MaxOffset, (self, ()));
         Ok(Repr::number(result) as isize)
     }
@@ -1325,8 +1325,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn typed_max_offset(self) -> MaxOffset<Self> {
         if Verdict::<op::MaxOffset, (Self, ()), MaxOffset<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MaxOffset<Self> = evaluate::<Usual, op::MaxOffset, Plan<op::MaxOffset, (Self, ())>, _, _>((self, ()), &mut trouble);
-        settle!(trouble, op::MaxOffset, (self, ()));
+        let result: MaxOffset<Self> = <Promise<op::MaxOffset, (Self, ())>>::evaluate::<Usual, op::MaxOffset, _, _>((self, ()), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::MaxOffset, (self, ())); }
         result
     }
 
@@ -1344,8 +1344,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn mode<const INDEX: usize>(self) -> Mode<Self, INDEX> where Int<INDEX>: StaticInt {
         if Verdict::<op::Mode, (Self, (Int<INDEX>,)), Mode<Self, INDEX>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Mode<Self, INDEX> = <OnInner<Self, op::Mode, (Int<INDEX>,)>>::remake::<Usual, op::Mode, _>(self, (Int::<INDEX>,), &mut trouble);
-        settle!(trouble, op::Mode, (self, (Int::<INDEX>,)));
+        let result: Mode<Self, INDEX> = <Remade<Self, op::Mode, (Int<INDEX>,)>>::remake::<Usual, op::Mode, _>(self, (Int::<INDEX>,), &mut trouble);
+        if <(Self, (Int<INDEX>,))>::HAS_VALUES { settle!(trouble, op::Mode, (self, (Int::<INDEX>,))); }
         result
     }
 
@@ -1354,7 +1354,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_mode<const INDEX: usize>(self) -> Result<Mode<Self, INDEX>, Error> where Int<INDEX>: StaticInt {
         bail!(<Mode<Self, INDEX>>::PROBLEM, op::Mode, (self, (Int::<INDEX>,)));
         let mut trouble = None;
-        let result: Mode<Self, INDEX> = <OnInner<Self, op::Mode, (Int<INDEX>,)>>::remake::<Careful, op::Mode, _>(self, (Int::<INDEX>,), &mut trouble);
+        let result: Mode<Self, INDEX> = <Remade<Self, op::Mode, (Int<INDEX>,)>>::remake::<Careful, op::Mode, _>(self, (Int::<INDEX>,), &mut trouble);
         bail!(trouble, op::Mode, (self, (Int::<INDEX>,)));
         Ok(result)
     }
@@ -1373,8 +1373,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn get<X: Term>(self, path: X) -> Get<Self, X> {
         if Verdict::<op::Get, (Self, (X,)), Get<Self, X>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Get<Self, X> = <OnInner<Self, op::Get, (X,)>>::remake::<Usual, op::Get, _>(self, (path,), &mut trouble);
-        settle!(trouble, op::Get, (self, (path,)));
+        let result: Get<Self, X> = <Remade<Self, op::Get, (X,)>>::remake::<Usual, op::Get, _>(self, (path,), &mut trouble);
+        if <(Self, (X,))>::HAS_VALUES { settle!(trouble, op::Get, (self, (path,))); }
         result
     }
 
@@ -1383,7 +1383,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_get<X: Term>(self, path: X) -> Result<Get<Self, X>, Error> {
         bail!(<Get<Self, X>>::PROBLEM, op::Get, (self, (path,)));
         let mut trouble = None;
-        let result: Get<Self, X> = <OnInner<Self, op::Get, (X,)>>::remake::<Careful, op::Get, _>(self, (path,), &mut trouble);
+        let result: Get<Self, X> = <Remade<Self, op::Get, (X,)>>::remake::<Careful, op::Get, _>(self, (path,), &mut trouble);
         bail!(trouble, op::Get, (self, (path,)));
         Ok(result)
     }
@@ -1402,8 +1402,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn take<const BEGIN: usize, const END: usize>(self) -> Take<Self, BEGIN, END> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
         if Verdict::<op::Take, (Self, (Int<BEGIN>, Int<END>)), Take<Self, BEGIN, END>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Take<Self, BEGIN, END> = <OnInner<Self, op::Take, (Int<BEGIN>, Int<END>)>>::remake::<Usual, op::Take, _>(self, (Int::<BEGIN>, Int::<END>), &mut trouble);
-        settle!(trouble, op::Take, (self, (Int::<BEGIN>, Int::<END>)));
+        let result: Take<Self, BEGIN, END> = <Remade<Self, op::Take, (Int<BEGIN>, Int<END>)>>::remake::<Usual, op::Take, _>(self, (Int::<BEGIN>, Int::<END>), &mut trouble);
+        if <(Self, (Int<BEGIN>, Int<END>))>::HAS_VALUES { settle!(trouble, op::Take, (self, (Int::<BEGIN>, Int::<END>))); }
         result
     }
 
@@ -1412,7 +1412,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_take<const BEGIN: usize, const END: usize>(self) -> Result<Take<Self, BEGIN, END>, Error> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
         bail!(<Take<Self, BEGIN, END>>::PROBLEM, op::Take, (self, (Int::<BEGIN>, Int::<END>)));
         let mut trouble = None;
-        let result: Take<Self, BEGIN, END> = <OnInner<Self, op::Take, (Int<BEGIN>, Int<END>)>>::remake::<Careful, op::Take, _>(self, (Int::<BEGIN>, Int::<END>), &mut trouble);
+        let result: Take<Self, BEGIN, END> = <Remade<Self, op::Take, (Int<BEGIN>, Int<END>)>>::remake::<Careful, op::Take, _>(self, (Int::<BEGIN>, Int::<END>), &mut trouble);
         bail!(trouble, op::Take, (self, (Int::<BEGIN>, Int::<END>)));
         Ok(result)
     }
@@ -1431,8 +1431,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn select<X: Term>(self, indices: X) -> Select<Self, X> {
         if Verdict::<op::Select, (Self, (X,)), Select<Self, X>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Select<Self, X> = <OnInner<Self, op::Select, (X,)>>::remake::<Usual, op::Select, _>(self, (indices,), &mut trouble);
-        settle!(trouble, op::Select, (self, (indices,)));
+        let result: Select<Self, X> = <Remade<Self, op::Select, (X,)>>::remake::<Usual, op::Select, _>(self, (indices,), &mut trouble);
+        if <(Self, (X,))>::HAS_VALUES { settle!(trouble, op::Select, (self, (indices,))); }
         result
     }
 
@@ -1441,7 +1441,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_select<X: Term>(self, indices: X) -> Result<Select<Self, X>, Error> {
         bail!(<Select<Self, X>>::PROBLEM, op::Select, (self, (indices,)));
         let mut trouble = None;
-        let result: Select<Self, X> = <OnInner<Self, op::Select, (X,)>>::remake::<Careful, op::Select, _>(self, (indices,), &mut trouble);
+        let result: Select<Self, X> = <Remade<Self, op::Select, (X,)>>::remake::<Careful, op::Select, _>(self, (indices,), &mut trouble);
         bail!(trouble, op::Select, (self, (indices,)));
         Ok(result)
     }
@@ -1460,8 +1460,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn group<const BEGIN: usize, const END: usize>(self) -> Group<Self, BEGIN, END> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
         if Verdict::<op::Group, (Self, (Int<BEGIN>, Int<END>)), Group<Self, BEGIN, END>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Group<Self, BEGIN, END> = <OnInner<Self, op::Group, (Int<BEGIN>, Int<END>)>>::remake::<Usual, op::Group, _>(self, (Int::<BEGIN>, Int::<END>), &mut trouble);
-        settle!(trouble, op::Group, (self, (Int::<BEGIN>, Int::<END>)));
+        let result: Group<Self, BEGIN, END> = <Remade<Self, op::Group, (Int<BEGIN>, Int<END>)>>::remake::<Usual, op::Group, _>(self, (Int::<BEGIN>, Int::<END>), &mut trouble);
+        if <(Self, (Int<BEGIN>, Int<END>))>::HAS_VALUES { settle!(trouble, op::Group, (self, (Int::<BEGIN>, Int::<END>))); }
         result
     }
 
@@ -1470,7 +1470,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_group<const BEGIN: usize, const END: usize>(self) -> Result<Group<Self, BEGIN, END>, Error> where Int<BEGIN>: StaticInt, Int<END>: StaticInt {
         bail!(<Group<Self, BEGIN, END>>::PROBLEM, op::Group, (self, (Int::<BEGIN>, Int::<END>)));
         let mut trouble = None;
-        let result: Group<Self, BEGIN, END> = <OnInner<Self, op::Group, (Int<BEGIN>, Int<END>)>>::remake::<Careful, op::Group, _>(self, (Int::<BEGIN>, Int::<END>), &mut trouble);
+        let result: Group<Self, BEGIN, END> = <Remade<Self, op::Group, (Int<BEGIN>, Int<END>)>>::remake::<Careful, op::Group, _>(self, (Int::<BEGIN>, Int::<END>), &mut trouble);
         bail!(trouble, op::Group, (self, (Int::<BEGIN>, Int::<END>)));
         Ok(result)
     }
@@ -1489,8 +1489,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn flatten(self) -> Flatten<Self> {
         if Verdict::<op::Flatten, (Self, ()), Flatten<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Flatten<Self> = <OnInner<Self, op::Flatten, ()>>::remake::<Usual, op::Flatten, _>(self, (), &mut trouble);
-        settle!(trouble, op::Flatten, (self, ()));
+        let result: Flatten<Self> = <Remade<Self, op::Flatten, ()>>::remake::<Usual, op::Flatten, _>(self, (), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Flatten, (self, ())); }
         result
     }
 
@@ -1508,8 +1508,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn unflatten<S: Shape>(self, profile: S) -> Unflatten<Self, S> {
         if Verdict::<op::Unflatten, (Self, (S,)), Unflatten<Self, S>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Unflatten<Self, S> = <OnInner<Self, op::Unflatten, (S,)>>::remake::<Usual, op::Unflatten, _>(self, (profile,), &mut trouble);
-        settle!(trouble, op::Unflatten, (self, (profile,)));
+        let result: Unflatten<Self, S> = <Remade<Self, op::Unflatten, (S,)>>::remake::<Usual, op::Unflatten, _>(self, (profile,), &mut trouble);
+        if <(Self, (S,))>::HAS_VALUES { settle!(trouble, op::Unflatten, (self, (profile,))); }
         result
     }
 
@@ -1518,7 +1518,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_unflatten<S: Shape>(self, profile: S) -> Result<Unflatten<Self, S>, Error> {
         bail!(<Unflatten<Self, S>>::PROBLEM, op::Unflatten, (self, (profile,)));
         let mut trouble = None;
-        let result: Unflatten<Self, S> = <OnInner<Self, op::Unflatten, (S,)>>::remake::<Careful, op::Unflatten, _>(self, (profile,), &mut trouble);
+        let result: Unflatten<Self, S> = <Remade<Self, op::Unflatten, (S,)>>::remake::<Careful, op::Unflatten, _>(self, (profile,), &mut trouble);
         bail!(trouble, op::Unflatten, (self, (profile,)));
         Ok(result)
     }
@@ -1537,8 +1537,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn append<B: AnyLayout>(self, mode: B) -> Append<Self, B> {
         if Verdict::<op::Append, (Self, (B,)), Append<Self, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Append<Self, B> = <OnInner<Self, op::Append, (B,)>>::remake::<Usual, op::Append, _>(self, (mode,), &mut trouble);
-        settle!(trouble, op::Append, (self, (mode,)));
+        let result: Append<Self, B> = <Remade<Self, op::Append, (B,)>>::remake::<Usual, op::Append, _>(self, (mode,), &mut trouble);
+        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::Append, (self, (mode,))); }
         result
     }
 
@@ -1547,7 +1547,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_append<B: AnyLayout>(self, mode: B) -> Result<Append<Self, B>, Error> {
         bail!(<Append<Self, B>>::PROBLEM, op::Append, (self, (mode,)));
         let mut trouble = None;
-        let result: Append<Self, B> = <OnInner<Self, op::Append, (B,)>>::remake::<Careful, op::Append, _>(self, (mode,), &mut trouble);
+        let result: Append<Self, B> = <Remade<Self, op::Append, (B,)>>::remake::<Careful, op::Append, _>(self, (mode,), &mut trouble);
         bail!(trouble, op::Append, (self, (mode,)));
         Ok(result)
     }
@@ -1566,8 +1566,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn prepend<B: AnyLayout>(self, mode: B) -> Prepend<Self, B> {
         if Verdict::<op::Prepend, (Self, (B,)), Prepend<Self, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Prepend<Self, B> = <OnInner<Self, op::Prepend, (B,)>>::remake::<Usual, op::Prepend, _>(self, (mode,), &mut trouble);
-        settle!(trouble, op::Prepend, (self, (mode,)));
+        let result: Prepend<Self, B> = <Remade<Self, op::Prepend, (B,)>>::remake::<Usual, op::Prepend, _>(self, (mode,), &mut trouble);
+        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::Prepend, (self, (mode,))); }
         result
     }
 
@@ -1576,7 +1576,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_prepend<B: AnyLayout>(self, mode: B) -> Result<Prepend<Self, B>, Error> {
         bail!(<Prepend<Self, B>>::PROBLEM, op::Prepend, (self, (mode,)));
         let mut trouble = None;
-        let result: Prepend<Self, B> = <OnInner<Self, op::Prepend, (B,)>>::remake::<Careful, op::Prepend, _>(self, (mode,), &mut trouble);
+        let result: Prepend<Self, B> = <Remade<Self, op::Prepend, (B,)>>::remake::<Careful, op::Prepend, _>(self, (mode,), &mut trouble);
         bail!(trouble, op::Prepend, (self, (mode,)));
         Ok(result)
     }
@@ -1595,8 +1595,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn append_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> AppendToRank<Self, N, B> {
         if Verdict::<op::AppendToRank, (Self, (N, B)), AppendToRank<Self, N, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: AppendToRank<Self, N, B> = <OnInner<Self, op::AppendToRank, (N, B)>>::remake::<Usual, op::AppendToRank, _>(self, (rank, mode), &mut trouble);
-        settle!(trouble, op::AppendToRank, (self, (rank, mode)));
+        let result: AppendToRank<Self, N, B> = <Remade<Self, op::AppendToRank, (N, B)>>::remake::<Usual, op::AppendToRank, _>(self, (rank, mode), &mut trouble);
+        if <(Self, (N, B))>::HAS_VALUES { settle!(trouble, op::AppendToRank, (self, (rank, mode))); }
         result
     }
 
@@ -1605,7 +1605,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_append_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> Result<AppendToRank<Self, N, B>, Error> {
         bail!(<AppendToRank<Self, N, B>>::PROBLEM, op::AppendToRank, (self, (rank, mode)));
         let mut trouble = None;
-        let result: AppendToRank<Self, N, B> = <OnInner<Self, op::AppendToRank, (N, B)>>::remake::<Careful, op::AppendToRank, _>(self, (rank, mode), &mut trouble);
+        let result: AppendToRank<Self, N, B> = <Remade<Self, op::AppendToRank, (N, B)>>::remake::<Careful, op::AppendToRank, _>(self, (rank, mode), &mut trouble);
         bail!(trouble, op::AppendToRank, (self, (rank, mode)));
         Ok(result)
     }
@@ -1624,8 +1624,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn prepend_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> PrependToRank<Self, N, B> {
         if Verdict::<op::PrependToRank, (Self, (N, B)), PrependToRank<Self, N, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: PrependToRank<Self, N, B> = <OnInner<Self, op::PrependToRank, (N, B)>>::remake::<Usual, op::PrependToRank, _>(self, (rank, mode), &mut trouble);
-        settle!(trouble, op::PrependToRank, (self, (rank, mode)));
+        let result: PrependToRank<Self, N, B> = <Remade<Self, op::PrependToRank, (N, B)>>::remake::<Usual, op::PrependToRank, _>(self, (rank, mode), &mut trouble);
+        if <(Self, (N, B))>::HAS_VALUES { settle!(trouble, op::PrependToRank, (self, (rank, mode))); }
         result
     }
 
@@ -1634,7 +1634,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_prepend_to_rank<N: Term, B: AnyLayout>(self, rank: N, mode: B) -> Result<PrependToRank<Self, N, B>, Error> {
         bail!(<PrependToRank<Self, N, B>>::PROBLEM, op::PrependToRank, (self, (rank, mode)));
         let mut trouble = None;
-        let result: PrependToRank<Self, N, B> = <OnInner<Self, op::PrependToRank, (N, B)>>::remake::<Careful, op::PrependToRank, _>(self, (rank, mode), &mut trouble);
+        let result: PrependToRank<Self, N, B> = <Remade<Self, op::PrependToRank, (N, B)>>::remake::<Careful, op::PrependToRank, _>(self, (rank, mode), &mut trouble);
         bail!(trouble, op::PrependToRank, (self, (rank, mode)));
         Ok(result)
     }
@@ -1653,8 +1653,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn replace<X: Term, B: AnyLayout>(self, path: X, mode: B) -> Replace<Self, X, B> {
         if Verdict::<op::Replace, (Self, (X, B)), Replace<Self, X, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Replace<Self, X, B> = <OnInner<Self, op::Replace, (X, B)>>::remake::<Usual, op::Replace, _>(self, (path, mode), &mut trouble);
-        settle!(trouble, op::Replace, (self, (path, mode)));
+        let result: Replace<Self, X, B> = <Remade<Self, op::Replace, (X, B)>>::remake::<Usual, op::Replace, _>(self, (path, mode), &mut trouble);
+        if <(Self, (X, B))>::HAS_VALUES { settle!(trouble, op::Replace, (self, (path, mode))); }
         result
     }
 
@@ -1663,7 +1663,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_replace<X: Term, B: AnyLayout>(self, path: X, mode: B) -> Result<Replace<Self, X, B>, Error> {
         bail!(<Replace<Self, X, B>>::PROBLEM, op::Replace, (self, (path, mode)));
         let mut trouble = None;
-        let result: Replace<Self, X, B> = <OnInner<Self, op::Replace, (X, B)>>::remake::<Careful, op::Replace, _>(self, (path, mode), &mut trouble);
+        let result: Replace<Self, X, B> = <Remade<Self, op::Replace, (X, B)>>::remake::<Careful, op::Replace, _>(self, (path, mode), &mut trouble);
         bail!(trouble, op::Replace, (self, (path, mode)));
         Ok(result)
     }
@@ -1682,8 +1682,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn zip(self) -> Zip<Self> {
         if Verdict::<op::Zip, (Self, ()), Zip<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Zip<Self> = <OnInner<Self, op::Zip, ()>>::remake::<Usual, op::Zip, _>(self, (), &mut trouble);
-        settle!(trouble, op::Zip, (self, ()));
+        let result: Zip<Self> = <Remade<Self, op::Zip, ()>>::remake::<Usual, op::Zip, _>(self, (), &mut trouble);
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Zip, (self, ())); }
         result
     }
 
@@ -1692,7 +1692,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_zip(self) -> Result<Zip<Self>, Error> {
         bail!(<Zip<Self>>::PROBLEM, op::Zip, (self, ()));
         let mut trouble = None;
-        let result: Zip<Self> = <OnInner<Self, op::Zip, ()>>::remake::<Careful, op::Zip, _>(self, (), &mut trouble);
+        let result: Zip<Self> = <Remade<Self, op::Zip, ()>>::remake::<Careful, op::Zip, _>(self, (), &mut trouble);
         bail!(trouble, op::Zip, (self, ()));
         Ok(result)
     }
@@ -1712,8 +1712,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn zip_with<B: AnyLayout>(self, other: B) -> ZipWith<Self, B> {
         if Verdict::<op::ZipWith, (Self, (B,)), ZipWith<Self, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: ZipWith<Self, B> = <OnInner<Self, op::ZipWith, (B,)>>::remake::<Usual, op::ZipWith, _>(self, (other,), &mut trouble);
-        settle!(trouble, op::ZipWith, (self, (other,)));
+        let result: ZipWith<Self, B> = <Remade<Self, op::ZipWith, (B,)>>::remake::<Usual, op::ZipWith, _>(self, (other,), &mut trouble);
+        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::ZipWith, (self, (other,))); }
         result
     }
 
@@ -1722,7 +1722,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_zip_with<B: AnyLayout>(self, other: B) -> Result<ZipWith<Self, B>, Error> {
         bail!(<ZipWith<Self, B>>::PROBLEM, op::ZipWith, (self, (other,)));
         let mut trouble = None;
-        let result: ZipWith<Self, B> = <OnInner<Self, op::ZipWith, (B,)>>::remake::<Careful, op::ZipWith, _>(self, (other,), &mut trouble);
+        let result: ZipWith<Self, B> = <Remade<Self, op::ZipWith, (B,)>>::remake::<Careful, op::ZipWith, _>(self, (other,), &mut trouble);
         bail!(trouble, op::ZipWith, (self, (other,)));
         Ok(result)
     }
@@ -1742,8 +1742,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn logical_product<T: Tiler>(self, tiler: T) -> LogicalProduct<Self, T> {
         if Verdict::<op::LogicalProduct, (Self, (T,)), LogicalProduct<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: LogicalProduct<Self, T> = <OnInner<Self, op::LogicalProduct, (T,)>>::remake::<Usual, op::LogicalProduct, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::LogicalProduct, (self, (tiler,)));
+        let result: LogicalProduct<Self, T> = <Remade<Self, op::LogicalProduct, (T,)>>::remake::<Usual, op::LogicalProduct, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::LogicalProduct, (self, (tiler,))); }
         result
     }
 
@@ -1752,7 +1752,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_logical_product<T: Tiler>(self, tiler: T) -> Result<LogicalProduct<Self, T>, Error> {
         bail!(<LogicalProduct<Self, T>>::PROBLEM, op::LogicalProduct, (self, (tiler,)));
         let mut trouble = None;
-        let result: LogicalProduct<Self, T> = <OnInner<Self, op::LogicalProduct, (T,)>>::remake::<Careful, op::LogicalProduct, _>(self, (tiler,), &mut trouble);
+        let result: LogicalProduct<Self, T> = <Remade<Self, op::LogicalProduct, (T,)>>::remake::<Careful, op::LogicalProduct, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::LogicalProduct, (self, (tiler,)));
         Ok(result)
     }
@@ -1772,8 +1772,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn zipped_product<T: Tiler>(self, tiler: T) -> ZippedProduct<Self, T> {
         if Verdict::<op::ZippedProduct, (Self, (T,)), ZippedProduct<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: ZippedProduct<Self, T> = <OnInner<Self, op::ZippedProduct, (T,)>>::remake::<Usual, op::ZippedProduct, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::ZippedProduct, (self, (tiler,)));
+        let result: ZippedProduct<Self, T> = <Remade<Self, op::ZippedProduct, (T,)>>::remake::<Usual, op::ZippedProduct, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::ZippedProduct, (self, (tiler,))); }
         result
     }
 
@@ -1782,7 +1782,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_zipped_product<T: Tiler>(self, tiler: T) -> Result<ZippedProduct<Self, T>, Error> {
         bail!(<ZippedProduct<Self, T>>::PROBLEM, op::ZippedProduct, (self, (tiler,)));
         let mut trouble = None;
-        let result: ZippedProduct<Self, T> = <OnInner<Self, op::ZippedProduct, (T,)>>::remake::<Careful, op::ZippedProduct, _>(self, (tiler,), &mut trouble);
+        let result: ZippedProduct<Self, T> = <Remade<Self, op::ZippedProduct, (T,)>>::remake::<Careful, op::ZippedProduct, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::ZippedProduct, (self, (tiler,)));
         Ok(result)
     }
@@ -1801,8 +1801,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn tiled_product<T: Tiler>(self, tiler: T) -> TiledProduct<Self, T> {
         if Verdict::<op::TiledProduct, (Self, (T,)), TiledProduct<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: TiledProduct<Self, T> = <OnInner<Self, op::TiledProduct, (T,)>>::remake::<Usual, op::TiledProduct, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::TiledProduct, (self, (tiler,)));
+        let result: TiledProduct<Self, T> = <Remade<Self, op::TiledProduct, (T,)>>::remake::<Usual, op::TiledProduct, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::TiledProduct, (self, (tiler,))); }
         result
     }
 
@@ -1811,7 +1811,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_tiled_product<T: Tiler>(self, tiler: T) -> Result<TiledProduct<Self, T>, Error> {
         bail!(<TiledProduct<Self, T>>::PROBLEM, op::TiledProduct, (self, (tiler,)));
         let mut trouble = None;
-        let result: TiledProduct<Self, T> = <OnInner<Self, op::TiledProduct, (T,)>>::remake::<Careful, op::TiledProduct, _>(self, (tiler,), &mut trouble);
+        let result: TiledProduct<Self, T> = <Remade<Self, op::TiledProduct, (T,)>>::remake::<Careful, op::TiledProduct, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::TiledProduct, (self, (tiler,)));
         Ok(result)
     }
@@ -1830,8 +1830,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn flat_product<T: Tiler>(self, tiler: T) -> FlatProduct<Self, T> {
         if Verdict::<op::FlatProduct, (Self, (T,)), FlatProduct<Self, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: FlatProduct<Self, T> = <OnInner<Self, op::FlatProduct, (T,)>>::remake::<Usual, op::FlatProduct, _>(self, (tiler,), &mut trouble);
-        settle!(trouble, op::FlatProduct, (self, (tiler,)));
+        let result: FlatProduct<Self, T> = <Remade<Self, op::FlatProduct, (T,)>>::remake::<Usual, op::FlatProduct, _>(self, (tiler,), &mut trouble);
+        if <(Self, (T,))>::HAS_VALUES { settle!(trouble, op::FlatProduct, (self, (tiler,))); }
         result
     }
 
@@ -1840,7 +1840,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_flat_product<T: Tiler>(self, tiler: T) -> Result<FlatProduct<Self, T>, Error> {
         bail!(<FlatProduct<Self, T>>::PROBLEM, op::FlatProduct, (self, (tiler,)));
         let mut trouble = None;
-        let result: FlatProduct<Self, T> = <OnInner<Self, op::FlatProduct, (T,)>>::remake::<Careful, op::FlatProduct, _>(self, (tiler,), &mut trouble);
+        let result: FlatProduct<Self, T> = <Remade<Self, op::FlatProduct, (T,)>>::remake::<Careful, op::FlatProduct, _>(self, (tiler,), &mut trouble);
         bail!(trouble, op::FlatProduct, (self, (tiler,)));
         Ok(result)
     }
@@ -1860,8 +1860,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn blocked_product<B: AnyLayout>(self, pattern: B) -> BlockedProduct<Self, B> {
         if Verdict::<op::BlockedProduct, (Self, (B,)), BlockedProduct<Self, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: BlockedProduct<Self, B> = <OnInner<Self, op::BlockedProduct, (B,)>>::remake::<Usual, op::BlockedProduct, _>(self, (pattern,), &mut trouble);
-        settle!(trouble, op::BlockedProduct, (self, (pattern,)));
+        let result: BlockedProduct<Self, B> = <Remade<Self, op::BlockedProduct, (B,)>>::remake::<Usual, op::BlockedProduct, _>(self, (pattern,), &mut trouble);
+        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::BlockedProduct, (self, (pattern,))); }
         result
     }
 
@@ -1870,7 +1870,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_blocked_product<B: AnyLayout>(self, pattern: B) -> Result<BlockedProduct<Self, B>, Error> {
         bail!(<BlockedProduct<Self, B>>::PROBLEM, op::BlockedProduct, (self, (pattern,)));
         let mut trouble = None;
-        let result: BlockedProduct<Self, B> = <OnInner<Self, op::BlockedProduct, (B,)>>::remake::<Careful, op::BlockedProduct, _>(self, (pattern,), &mut trouble);
+        let result: BlockedProduct<Self, B> = <Remade<Self, op::BlockedProduct, (B,)>>::remake::<Careful, op::BlockedProduct, _>(self, (pattern,), &mut trouble);
         bail!(trouble, op::BlockedProduct, (self, (pattern,)));
         Ok(result)
     }
@@ -1890,8 +1890,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn raked_product<B: AnyLayout>(self, pattern: B) -> RakedProduct<Self, B> {
         if Verdict::<op::RakedProduct, (Self, (B,)), RakedProduct<Self, B>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: RakedProduct<Self, B> = <OnInner<Self, op::RakedProduct, (B,)>>::remake::<Usual, op::RakedProduct, _>(self, (pattern,), &mut trouble);
-        settle!(trouble, op::RakedProduct, (self, (pattern,)));
+        let result: RakedProduct<Self, B> = <Remade<Self, op::RakedProduct, (B,)>>::remake::<Usual, op::RakedProduct, _>(self, (pattern,), &mut trouble);
+        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::RakedProduct, (self, (pattern,))); }
         result
     }
 
@@ -1900,7 +1900,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_raked_product<B: AnyLayout>(self, pattern: B) -> Result<RakedProduct<Self, B>, Error> {
         bail!(<RakedProduct<Self, B>>::PROBLEM, op::RakedProduct, (self, (pattern,)));
         let mut trouble = None;
-        let result: RakedProduct<Self, B> = <OnInner<Self, op::RakedProduct, (B,)>>::remake::<Careful, op::RakedProduct, _>(self, (pattern,), &mut trouble);
+        let result: RakedProduct<Self, B> = <Remade<Self, op::RakedProduct, (B,)>>::remake::<Careful, op::RakedProduct, _>(self, (pattern,), &mut trouble);
         bail!(trouble, op::RakedProduct, (self, (pattern,)));
         Ok(result)
     }
@@ -1921,8 +1921,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn tile_to_shape<S: Shape>(self, shape: S) -> TileToShape<Self, S> {
         if Verdict::<op::TileToShape, (Self, (S,)), TileToShape<Self, S>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: TileToShape<Self, S> = <OnInner<Self, op::TileToShape, (S,)>>::remake::<Usual, op::TileToShape, _>(self, (shape,), &mut trouble);
-        settle!(trouble, op::TileToShape, (self, (shape,)));
+        let result: TileToShape<Self, S> = <Remade<Self, op::TileToShape, (S,)>>::remake::<Usual, op::TileToShape, _>(self, (shape,), &mut trouble);
+        if <(Self, (S,))>::HAS_VALUES { settle!(trouble, op::TileToShape, (self, (shape,))); }
         result
     }
 
@@ -1931,7 +1931,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_tile_to_shape<S: Shape>(self, shape: S) -> Result<TileToShape<Self, S>, Error> {
         bail!(<TileToShape<Self, S>>::PROBLEM, op::TileToShape, (self, (shape,)));
         let mut trouble = None;
-        let result: TileToShape<Self, S> = <OnInner<Self, op::TileToShape, (S,)>>::remake::<Careful, op::TileToShape, _>(self, (shape,), &mut trouble);
+        let result: TileToShape<Self, S> = <Remade<Self, op::TileToShape, (S,)>>::remake::<Careful, op::TileToShape, _>(self, (shape,), &mut trouble);
         bail!(trouble, op::TileToShape, (self, (shape,)));
         Ok(result)
     }
@@ -1951,8 +1951,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn tile_to_shape_ordered<S: Shape, X: Term>(self, shape: S, order: X) -> TileToShapeOrdered<Self, S, X> {
         if Verdict::<op::TileToShapeOrdered, (Self, (S, X)), TileToShapeOrdered<Self, S, X>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: TileToShapeOrdered<Self, S, X> = <OnInner<Self, op::TileToShapeOrdered, (S, X)>>::remake::<Usual, op::TileToShapeOrdered, _>(self, (shape, order), &mut trouble);
-        settle!(trouble, op::TileToShapeOrdered, (self, (shape, order)));
+        let result: TileToShapeOrdered<Self, S, X> = <Remade<Self, op::TileToShapeOrdered, (S, X)>>::remake::<Usual, op::TileToShapeOrdered, _>(self, (shape, order), &mut trouble);
+        if <(Self, (S, X))>::HAS_VALUES { settle!(trouble, op::TileToShapeOrdered, (self, (shape, order))); }
         result
     }
 
@@ -1961,7 +1961,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_tile_to_shape_ordered<S: Shape, X: Term>(self, shape: S, order: X) -> Result<TileToShapeOrdered<Self, S, X>, Error> {
         bail!(<TileToShapeOrdered<Self, S, X>>::PROBLEM, op::TileToShapeOrdered, (self, (shape, order)));
         let mut trouble = None;
-        let result: TileToShapeOrdered<Self, S, X> = <OnInner<Self, op::TileToShapeOrdered, (S, X)>>::remake::<Careful, op::TileToShapeOrdered, _>(self, (shape, order), &mut trouble);
+        let result: TileToShapeOrdered<Self, S, X> = <Remade<Self, op::TileToShapeOrdered, (S, X)>>::remake::<Careful, op::TileToShapeOrdered, _>(self, (shape, order), &mut trouble);
         bail!(trouble, op::TileToShapeOrdered, (self, (shape, order)));
         Ok(result)
     }
@@ -1981,7 +1981,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::Upcast, (Self, (N,)), Upcast<Self, N>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: Upcast<Self, N> = <OnWhole<Self, op::Upcast, (N,)>>::remake::<Usual, op::Upcast, _>(self, (factor,), &mut trouble);
-        settle!(trouble, op::Upcast, (self, (factor,)));
+        if <(Self, (N,))>::HAS_VALUES { settle!(trouble, op::Upcast, (self, (factor,))); }
         result
     }
 
@@ -2010,7 +2010,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::Downcast, (Self, (N,)), Downcast<Self, N>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: Downcast<Self, N> = <OnWhole<Self, op::Downcast, (N,)>>::remake::<Usual, op::Downcast, _>(self, (factor,), &mut trouble);
-        settle!(trouble, op::Downcast, (self, (factor,)));
+        if <(Self, (N,))>::HAS_VALUES { settle!(trouble, op::Downcast, (self, (factor,))); }
         result
     }
 
@@ -2043,7 +2043,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::RecastBy, (Self, (N, M)), RecastBy<Self, N, M>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: RecastBy<Self, N, M> = <OnWhole<Self, op::RecastBy, (N, M)>>::remake::<Usual, op::RecastBy, _>(self, (new_size, old_size), &mut trouble);
-        settle!(trouble, op::RecastBy, (self, (new_size, old_size)));
+        if <(Self, (N, M))>::HAS_VALUES { settle!(trouble, op::RecastBy, (self, (new_size, old_size))); }
         result
     }
 
@@ -2074,7 +2074,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         if Verdict::<op::XorStrides, (Self, ()), XorStrides<Self>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let result: XorStrides<Self> = <OnWhole<Self, op::XorStrides, ()>>::remake::<Usual, op::XorStrides, _>(self, (), &mut trouble);
-        settle!(trouble, op::XorStrides, (self, ()));
+        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::XorStrides, (self, ())); }
         result
     }
 
@@ -2103,8 +2103,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn after_swizzle<X: Term>(self, swizzle: X) -> AfterSwizzle<Self, X> {
         if Verdict::<op::AfterSwizzle, (Self, (X,)), AfterSwizzle<Self, X>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: AfterSwizzle<Self, X> = evaluate::<Usual, op::AfterSwizzle, Plan<op::AfterSwizzle, (Self, (X,))>, _, _>((self, (swizzle,)), &mut trouble);
-        settle!(trouble, op::AfterSwizzle, (self, (swizzle,)));
+        let result: AfterSwizzle<Self, X> = <Promise<op::AfterSwizzle, (Self, (X,))>>::evaluate::<Usual, op::AfterSwizzle, _, _>((self, (swizzle,)), &mut trouble);
+        if <(Self, (X,))>::HAS_VALUES { settle!(trouble, op::AfterSwizzle, (self, (swizzle,))); }
         result
     }
 
@@ -2113,7 +2113,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     fn try_after_swizzle<X: Term>(self, swizzle: X) -> Result<AfterSwizzle<Self, X>, Error> {
         bail!(<AfterSwizzle<Self, X>>::PROBLEM, op::AfterSwizzle, (self, (swizzle,)));
         let mut trouble = None;
-        let result: AfterSwizzle<Self, X> = evaluate::<Careful, op::AfterSwizzle, Plan<op::AfterSwizzle, (Self, (X,))>, _, _>((self, (swizzle,)), &mut trouble);
+        let result: AfterSwizzle<Self, X> = <Promise<op::AfterSwizzle, (Self, (X,))>>::evaluate::<Careful, op::AfterSwizzle, _, _>((self, (swizzle,)), &mut trouble);
         bail!(trouble, op::AfterSwizzle, (self, (swizzle,)));
         Ok(result)
     }
@@ -2124,6 +2124,6 @@ impl<L: LayoutRepr> AnyLayout for L {}
 
 #[inline(always)]
 fn sliced<P: Care, L: LayoutRepr, C: Repr>(layout: L, coord: C, trouble: &mut Trouble) -> Slice<L, C> {
-    let moved = L::absorb::<P, C>(layout, coord, trouble);
-    <OnInner<DomainOffset<L, C>, op::KeptModes, (C,)>>::remake::<P, op::KeptModes, _>(moved, (coord,), trouble)
+    let moved = <L::Moving<C>>::absorb::<P>(layout, coord, trouble);
+    <Remade<DomainOffset<L, C>, op::KeptModes, (C,)>>::remake::<P, op::KeptModes, _>(moved, (coord,), trouble)
 }

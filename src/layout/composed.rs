@@ -1,8 +1,8 @@
 //! Making composed layouts and swizzles.
 
 use super::{Accepted, AnyLayout, Coord, OuterFunction, SwizzleComposition, Term, ValueAt};
-use crate::symbolic::{Output, Plan, Repr, Shift, Spell, Usual, Valuation, ValuationOf, Verdict};
-use crate::symbolic::{evaluate, keep_out_of_line, operations as op, settle, titles};
+use crate::symbolic::{Output, Planned, Promise, Repr, Shift, Spell, Usual, Valuation, ValuationOf, Verdict};
+use crate::symbolic::{keep_out_of_line, operations as op, settle, titles};
 use crate::term::{BitSwizzle, ComposedLayout, Int};
 
 /// XORs the `B` bits that start at bit `M + S` into the `B` bits that start at bit `M`. A negative `S` swaps the roles
@@ -62,7 +62,7 @@ impl<B: Term, M: Term, S: Term> BitSwizzle<B, M, S> {
         if Verdict::<op::ComposeSwizzles, (Self, (F,)), Output<op::ComposeSwizzles, (Self, (F,))>>::REFUSED {
             keep_out_of_line();
         }
-        evaluate::<Usual, op::ComposeSwizzles, Plan<op::ComposeSwizzles, (Self, (F,))>, _, _>(
+        <Promise<op::ComposeSwizzles, (Self, (F,))>>::evaluate::<Usual, op::ComposeSwizzles, _, _>(
             (self, (inner,)),
             &mut None,
         )

@@ -3,7 +3,7 @@
 
 use super::aliases::*;
 use super::{Coord, Shape, Term, Tiler};
-use crate::symbolic::{Careful, Plan, Repr, Usual, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
+use crate::symbolic::{Careful, Planned, Promise, Repr, Usual, Verdict, bail, keep_out_of_line, operations as op, settle};
 use crate::{error::Error, term::Layout};
 
 /// Constructors that work out the strides. Call them as `Layout::row_major(shape)`.
@@ -21,8 +21,8 @@ impl Layout<(), ()> {
     pub fn column_major<S: Shape>(shape: S) -> ColumnMajor<S> {
         if Verdict::<op::ColumnMajor, (S, ()), ColumnMajor<S>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: ColumnMajor<S> = evaluate::<Usual, op::ColumnMajor, Plan<op::ColumnMajor, (S, ())>, _, _>((shape, ()), &mut trouble);
-        settle!(trouble, op::ColumnMajor, (shape, ()));
+        let result: ColumnMajor<S> = <Promise<op::ColumnMajor, (S, ())>>::evaluate::<Usual, op::ColumnMajor, _, _>((shape, ()), &mut trouble);
+        if <(S, ())>::HAS_VALUES { settle!(trouble, op::ColumnMajor, (shape, ())); }
         result
     }
 
@@ -31,7 +31,7 @@ impl Layout<(), ()> {
     pub fn try_column_major<S: Shape>(shape: S) -> Result<ColumnMajor<S>, Error> {
         bail!(<ColumnMajor<S>>::PROBLEM, op::ColumnMajor, (shape, ()));
         let mut trouble = None;
-        let result: ColumnMajor<S> = evaluate::<Careful, op::ColumnMajor, Plan<op::ColumnMajor, (S, ())>, _, _>((shape, ()), &mut trouble);
+        let result: ColumnMajor<S> = <Promise<op::ColumnMajor, (S, ())>>::evaluate::<Careful, op::ColumnMajor, _, _>((shape, ()), &mut trouble);
         bail!(trouble, op::ColumnMajor, (shape, ()));
         Ok(result)
     }
@@ -49,8 +49,8 @@ impl Layout<(), ()> {
     pub fn row_major<S: Shape>(shape: S) -> RowMajor<S> {
         if Verdict::<op::RowMajor, (S, ()), RowMajor<S>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: RowMajor<S> = evaluate::<Usual, op::RowMajor, Plan<op::RowMajor, (S, ())>, _, _>((shape, ()), &mut trouble);
-        settle!(trouble, op::RowMajor, (shape, ()));
+        let result: RowMajor<S> = <Promise<op::RowMajor, (S, ())>>::evaluate::<Usual, op::RowMajor, _, _>((shape, ()), &mut trouble);
+        if <(S, ())>::HAS_VALUES { settle!(trouble, op::RowMajor, (shape, ())); }
         result
     }
 
@@ -59,7 +59,7 @@ impl Layout<(), ()> {
     pub fn try_row_major<S: Shape>(shape: S) -> Result<RowMajor<S>, Error> {
         bail!(<RowMajor<S>>::PROBLEM, op::RowMajor, (shape, ()));
         let mut trouble = None;
-        let result: RowMajor<S> = evaluate::<Careful, op::RowMajor, Plan<op::RowMajor, (S, ())>, _, _>((shape, ()), &mut trouble);
+        let result: RowMajor<S> = <Promise<op::RowMajor, (S, ())>>::evaluate::<Careful, op::RowMajor, _, _>((shape, ()), &mut trouble);
         bail!(trouble, op::RowMajor, (shape, ()));
         Ok(result)
     }
@@ -78,8 +78,8 @@ impl Layout<(), ()> {
     pub fn ordered<S: Shape, X: Term>(shape: S, order: X) -> Ordered<S, X> {
         if Verdict::<op::Ordered, (S, (X,)), Ordered<S, X>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Ordered<S, X> = evaluate::<Usual, op::Ordered, Plan<op::Ordered, (S, (X,))>, _, _>((shape, (order,)), &mut trouble);
-        settle!(trouble, op::Ordered, (shape, (order,)));
+        let result: Ordered<S, X> = <Promise<op::Ordered, (S, (X,))>>::evaluate::<Usual, op::Ordered, _, _>((shape, (order,)), &mut trouble);
+        if <(S, (X,))>::HAS_VALUES { settle!(trouble, op::Ordered, (shape, (order,))); }
         result
     }
 
@@ -88,7 +88,7 @@ impl Layout<(), ()> {
     pub fn try_ordered<S: Shape, X: Term>(shape: S, order: X) -> Result<Ordered<S, X>, Error> {
         bail!(<Ordered<S, X>>::PROBLEM, op::Ordered, (shape, (order,)));
         let mut trouble = None;
-        let result: Ordered<S, X> = evaluate::<Careful, op::Ordered, Plan<op::Ordered, (S, (X,))>, _, _>((shape, (order,)), &mut trouble);
+        let result: Ordered<S, X> = <Promise<op::Ordered, (S, (X,))>>::evaluate::<Careful, op::Ordered, _, _>((shape, (order,)), &mut trouble);
         bail!(trouble, op::Ordered, (shape, (order,)));
         Ok(result)
     }
@@ -107,8 +107,8 @@ impl Layout<(), ()> {
     pub fn tiled_2d<S: Shape, T: Shape>(shape: S, unit: T) -> Tiled2d<S, T> {
         if Verdict::<op::Tiled2d, (S, (T,)), Tiled2d<S, T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Tiled2d<S, T> = evaluate::<Usual, op::Tiled2d, Plan<op::Tiled2d, (S, (T,))>, _, _>((shape, (unit,)), &mut trouble);
-        settle!(trouble, op::Tiled2d, (shape, (unit,)));
+        let result: Tiled2d<S, T> = <Promise<op::Tiled2d, (S, (T,))>>::evaluate::<Usual, op::Tiled2d, _, _>((shape, (unit,)), &mut trouble);
+        if <(S, (T,))>::HAS_VALUES { settle!(trouble, op::Tiled2d, (shape, (unit,))); }
         result
     }
 
@@ -117,7 +117,7 @@ impl Layout<(), ()> {
     pub fn try_tiled_2d<S: Shape, T: Shape>(shape: S, unit: T) -> Result<Tiled2d<S, T>, Error> {
         bail!(<Tiled2d<S, T>>::PROBLEM, op::Tiled2d, (shape, (unit,)));
         let mut trouble = None;
-        let result: Tiled2d<S, T> = evaluate::<Careful, op::Tiled2d, Plan<op::Tiled2d, (S, (T,))>, _, _>((shape, (unit,)), &mut trouble);
+        let result: Tiled2d<S, T> = <Promise<op::Tiled2d, (S, (T,))>>::evaluate::<Careful, op::Tiled2d, _, _>((shape, (unit,)), &mut trouble);
         bail!(trouble, op::Tiled2d, (shape, (unit,)));
         Ok(result)
     }
@@ -135,8 +135,8 @@ impl Layout<(), ()> {
     pub fn identity<S: Shape>(shape: S) -> Identity<S> {
         if Verdict::<op::Identity, (S, ()), Identity<S>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Identity<S> = evaluate::<Usual, op::Identity, Plan<op::Identity, (S, ())>, _, _>((shape, ()), &mut trouble);
-        settle!(trouble, op::Identity, (shape, ()));
+        let result: Identity<S> = <Promise<op::Identity, (S, ())>>::evaluate::<Usual, op::Identity, _, _>((shape, ()), &mut trouble);
+        if <(S, ())>::HAS_VALUES { settle!(trouble, op::Identity, (shape, ())); }
         result
     }
 
@@ -145,7 +145,7 @@ impl Layout<(), ()> {
     pub fn try_identity<S: Shape>(shape: S) -> Result<Identity<S>, Error> {
         bail!(<Identity<S>>::PROBLEM, op::Identity, (shape, ()));
         let mut trouble = None;
-        let result: Identity<S> = evaluate::<Careful, op::Identity, Plan<op::Identity, (S, ())>, _, _>((shape, ()), &mut trouble);
+        let result: Identity<S> = <Promise<op::Identity, (S, ())>>::evaluate::<Careful, op::Identity, _, _>((shape, ()), &mut trouble);
         bail!(trouble, op::Identity, (shape, ()));
         Ok(result)
     }
@@ -164,8 +164,8 @@ impl Layout<(), ()> {
     pub fn from_tiler<T: Tiler>(tiler: T) -> FromTiler<T> {
         if Verdict::<op::FromTiler, (T, ()), FromTiler<T>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: FromTiler<T> = evaluate::<Usual, op::FromTiler, Plan<op::FromTiler, (T, ())>, _, _>((tiler, ()), &mut trouble);
-        settle!(trouble, op::FromTiler, (tiler, ()));
+        let result: FromTiler<T> = <Promise<op::FromTiler, (T, ())>>::evaluate::<Usual, op::FromTiler, _, _>((tiler, ()), &mut trouble);
+        if <(T, ())>::HAS_VALUES { settle!(trouble, op::FromTiler, (tiler, ())); }
         result
     }
 
@@ -174,7 +174,7 @@ impl Layout<(), ()> {
     pub fn try_from_tiler<T: Tiler>(tiler: T) -> Result<FromTiler<T>, Error> {
         bail!(<FromTiler<T>>::PROBLEM, op::FromTiler, (tiler, ()));
         let mut trouble = None;
-        let result: FromTiler<T> = evaluate::<Careful, op::FromTiler, Plan<op::FromTiler, (T, ())>, _, _>((tiler, ()), &mut trouble);
+        let result: FromTiler<T> = <Promise<op::FromTiler, (T, ())>>::evaluate::<Careful, op::FromTiler, _, _>((tiler, ()), &mut trouble);
         bail!(trouble, op::FromTiler, (tiler, ()));
         Ok(result)
     }
@@ -192,8 +192,8 @@ impl Layout<(), ()> {
     pub fn concat<X: Term>(layouts: X) -> Concat<X> {
         if Verdict::<op::Concat, (X, ()), Concat<X>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Concat<X> = evaluate::<Usual, op::Concat, Plan<op::Concat, (X, ())>, _, _>((layouts, ()), &mut trouble);
-        settle!(trouble, op::Concat, (layouts, ()));
+        let result: Concat<X> = <Promise<op::Concat, (X, ())>>::evaluate::<Usual, op::Concat, _, _>((layouts, ()), &mut trouble);
+        if <(X, ())>::HAS_VALUES { settle!(trouble, op::Concat, (layouts, ())); }
         result
     }
 
@@ -202,7 +202,7 @@ impl Layout<(), ()> {
     pub fn try_concat<X: Term>(layouts: X) -> Result<Concat<X>, Error> {
         bail!(<Concat<X>>::PROBLEM, op::Concat, (layouts, ()));
         let mut trouble = None;
-        let result: Concat<X> = evaluate::<Careful, op::Concat, Plan<op::Concat, (X, ())>, _, _>((layouts, ()), &mut trouble);
+        let result: Concat<X> = <Promise<op::Concat, (X, ())>>::evaluate::<Careful, op::Concat, _, _>((layouts, ()), &mut trouble);
         bail!(trouble, op::Concat, (layouts, ()));
         Ok(result)
     }
@@ -222,8 +222,8 @@ impl Layout<(), ()> {
 pub fn identity_composition<T: Tiler>(tiler: T) -> IdentityComposition<T> {
     if Verdict::<op::IdentityComposition, (T, ()), IdentityComposition<T>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: IdentityComposition<T> = evaluate::<Usual, op::IdentityComposition, Plan<op::IdentityComposition, (T, ())>, _, _>((tiler, ()), &mut trouble);
-    settle!(trouble, op::IdentityComposition, (tiler, ()));
+    let result: IdentityComposition<T> = <Promise<op::IdentityComposition, (T, ())>>::evaluate::<Usual, op::IdentityComposition, _, _>((tiler, ()), &mut trouble);
+    if <(T, ())>::HAS_VALUES { settle!(trouble, op::IdentityComposition, (tiler, ())); }
     result
 }
 
@@ -232,7 +232,7 @@ pub fn identity_composition<T: Tiler>(tiler: T) -> IdentityComposition<T> {
 pub fn try_identity_composition<T: Tiler>(tiler: T) -> Result<IdentityComposition<T>, Error> {
     bail!(<IdentityComposition<T>>::PROBLEM, op::IdentityComposition, (tiler, ()));
     let mut trouble = None;
-    let result: IdentityComposition<T> = evaluate::<Careful, op::IdentityComposition, Plan<op::IdentityComposition, (T, ())>, _, _>((tiler, ()), &mut trouble);
+    let result: IdentityComposition<T> = <Promise<op::IdentityComposition, (T, ())>>::evaluate::<Careful, op::IdentityComposition, _, _>((tiler, ()), &mut trouble);
     bail!(trouble, op::IdentityComposition, (tiler, ()));
     Ok(result)
 }
@@ -250,8 +250,8 @@ pub fn try_identity_composition<T: Tiler>(tiler: T) -> Result<IdentityCompositio
 pub fn congruent<X: Term, Y: Term>(a: X, b: Y) -> bool {
     if Verdict::<op::Congruent, (X, (Y,)), Congruent<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Congruent<X, Y> = evaluate::<Usual, op::Congruent, Plan<op::Congruent, (X, (Y,))>, _, _>((a, (b,)), &mut trouble);
-    settle!(trouble, op::Congruent, (a, (b,)));
+    let result: Congruent<X, Y> = <Promise<op::Congruent, (X, (Y,))>>::evaluate::<Usual, op::Congruent, _, _>((a, (b,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::Congruent, (a, (b,))); }
     Repr::number(result) != 0
 }
 
@@ -268,8 +268,8 @@ pub fn congruent<X: Term, Y: Term>(a: X, b: Y) -> bool {
 pub fn compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> bool {
     if Verdict::<op::Compatible, (S, (T,)), Compatible<S, T>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Compatible<S, T> = evaluate::<Usual, op::Compatible, Plan<op::Compatible, (S, (T,))>, _, _>((coarse, (fine,)), &mut trouble);
-    settle!(trouble, op::Compatible, (coarse, (fine,)));
+    let result: Compatible<S, T> = <Promise<op::Compatible, (S, (T,))>>::evaluate::<Usual, op::Compatible, _, _>((coarse, (fine,)), &mut trouble);
+    if <(S, (T,))>::HAS_VALUES { settle!(trouble, op::Compatible, (coarse, (fine,))); }
     Repr::number(result) != 0
 }
 
@@ -278,7 +278,7 @@ pub fn compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> bool {
 pub fn try_compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> Result<bool, Error> {
     bail!(<Compatible<S, T>>::PROBLEM, op::Compatible, (coarse, (fine,)));
     let mut trouble = None;
-    let result: Compatible<S, T> = evaluate::<Careful, op::Compatible, Plan<op::Compatible, (S, (T,))>, _, _>((coarse, (fine,)), &mut trouble);
+    let result: Compatible<S, T> = <Promise<op::Compatible, (S, (T,))>>::evaluate::<Careful, op::Compatible, _, _>((coarse, (fine,)), &mut trouble);
     bail!(trouble, op::Compatible, (coarse, (fine,)));
     Ok(Repr::number(result) != 0)
 }
@@ -298,8 +298,8 @@ pub fn try_compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> Result<bool, Er
 pub fn idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Idx2crd<C, S> {
     if Verdict::<op::Idx2crd, (C, (S,)), Idx2crd<C, S>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Idx2crd<C, S> = evaluate::<Usual, op::Idx2crd, Plan<op::Idx2crd, (C, (S,))>, _, _>((coord, (shape,)), &mut trouble);
-    settle!(trouble, op::Idx2crd, (coord, (shape,)));
+    let result: Idx2crd<C, S> = <Promise<op::Idx2crd, (C, (S,))>>::evaluate::<Usual, op::Idx2crd, _, _>((coord, (shape,)), &mut trouble);
+    if <(C, (S,))>::HAS_VALUES { settle!(trouble, op::Idx2crd, (coord, (shape,))); }
     result
 }
 
@@ -308,7 +308,7 @@ pub fn idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Idx2crd<C, S> {
 pub fn try_idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Idx2crd<C, S>, Error> {
     bail!(<Idx2crd<C, S>>::PROBLEM, op::Idx2crd, (coord, (shape,)));
     let mut trouble = None;
-    let result: Idx2crd<C, S> = evaluate::<Careful, op::Idx2crd, Plan<op::Idx2crd, (C, (S,))>, _, _>((coord, (shape,)), &mut trouble);
+    let result: Idx2crd<C, S> = <Promise<op::Idx2crd, (C, (S,))>>::evaluate::<Careful, op::Idx2crd, _, _>((coord, (shape,)), &mut trouble);
     bail!(trouble, op::Idx2crd, (coord, (shape,)));
     Ok(result)
 }
@@ -328,8 +328,8 @@ pub fn try_idx2crd<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Idx2crd<C, 
 pub fn crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Crd2idx<C, S> {
     if Verdict::<op::Crd2idx, (C, (S,)), Crd2idx<C, S>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Crd2idx<C, S> = evaluate::<Usual, op::Crd2idx, Plan<op::Crd2idx, (C, (S,))>, _, _>((coord, (shape,)), &mut trouble);
-    settle!(trouble, op::Crd2idx, (coord, (shape,)));
+    let result: Crd2idx<C, S> = <Promise<op::Crd2idx, (C, (S,))>>::evaluate::<Usual, op::Crd2idx, _, _>((coord, (shape,)), &mut trouble);
+    if <(C, (S,))>::HAS_VALUES { settle!(trouble, op::Crd2idx, (coord, (shape,))); }
     result
 }
 
@@ -338,7 +338,7 @@ pub fn crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Crd2idx<C, S> {
 pub fn try_crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Crd2idx<C, S>, Error> {
     bail!(<Crd2idx<C, S>>::PROBLEM, op::Crd2idx, (coord, (shape,)));
     let mut trouble = None;
-    let result: Crd2idx<C, S> = evaluate::<Careful, op::Crd2idx, Plan<op::Crd2idx, (C, (S,))>, _, _>((coord, (shape,)), &mut trouble);
+    let result: Crd2idx<C, S> = <Promise<op::Crd2idx, (C, (S,))>>::evaluate::<Careful, op::Crd2idx, _, _>((coord, (shape,)), &mut trouble);
     bail!(trouble, op::Crd2idx, (coord, (shape,)));
     Ok(result)
 }
@@ -358,8 +358,8 @@ pub fn try_crd2idx<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Crd2idx<C, 
 pub fn ceil_div<S: Shape, T: Tiler>(shape: S, tiler: T) -> CeilDiv<S, T> {
     if Verdict::<op::CeilDiv, (S, (T,)), CeilDiv<S, T>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: CeilDiv<S, T> = evaluate::<Usual, op::CeilDiv, Plan<op::CeilDiv, (S, (T,))>, _, _>((shape, (tiler,)), &mut trouble);
-    settle!(trouble, op::CeilDiv, (shape, (tiler,)));
+    let result: CeilDiv<S, T> = <Promise<op::CeilDiv, (S, (T,))>>::evaluate::<Usual, op::CeilDiv, _, _>((shape, (tiler,)), &mut trouble);
+    if <(S, (T,))>::HAS_VALUES { settle!(trouble, op::CeilDiv, (shape, (tiler,))); }
     result
 }
 
@@ -368,7 +368,7 @@ pub fn ceil_div<S: Shape, T: Tiler>(shape: S, tiler: T) -> CeilDiv<S, T> {
 pub fn try_ceil_div<S: Shape, T: Tiler>(shape: S, tiler: T) -> Result<CeilDiv<S, T>, Error> {
     bail!(<CeilDiv<S, T>>::PROBLEM, op::CeilDiv, (shape, (tiler,)));
     let mut trouble = None;
-    let result: CeilDiv<S, T> = evaluate::<Careful, op::CeilDiv, Plan<op::CeilDiv, (S, (T,))>, _, _>((shape, (tiler,)), &mut trouble);
+    let result: CeilDiv<S, T> = <Promise<op::CeilDiv, (S, (T,))>>::evaluate::<Careful, op::CeilDiv, _, _>((shape, (tiler,)), &mut trouble);
     bail!(trouble, op::CeilDiv, (shape, (tiler,)));
     Ok(result)
 }

@@ -13,8 +13,8 @@
 //! ```
 
 use super::StaticInt;
-use crate::symbolic::Plan;
-use crate::symbolic::{Output, Repr, Usual, Verdict, evaluate, keep_out_of_line, operations as op};
+use crate::symbolic::{Output, Repr, Usual, Verdict, keep_out_of_line, operations as op};
+use crate::symbolic::{Planned, Promise};
 
 macro_rules! arithmetic {
     ($($(#[$doc:meta])* $name:ident $Alias:ident $Op:ident)*) => {$(
@@ -25,7 +25,7 @@ macro_rules! arithmetic {
             if Verdict::<op::$Op, (A, (B,)), Output<op::$Op, (A, (B,))>>::REFUSED {
                 keep_out_of_line();
             }
-            evaluate::<Usual, op::$Op, Plan<op::$Op, (A, (B,))>, _, _>((a, (b,)), &mut None)
+            <Promise<op::$Op, (A, (B,))>>::evaluate::<Usual, op::$Op, _, _>((a, (b,)), &mut None)
         }
 
         #[doc = concat!("The result of [`", stringify!($name), "`].")]

@@ -27,7 +27,7 @@ pub use functions::*;
 pub use prepared::PreparedLayout;
 pub use traits::{Accepted, Coord, OuterFunction, Shape, StaticInt, Term, Tiler};
 
-use crate::symbolic::{LayoutRepr, OnInner, Output, Remaking, Repr, Valuation, ValuationOf, operations as op};
+use crate::symbolic::{LayoutRepr, Moved, Output, Remade, Remaking, Repr, Valuation, ValuationOf, operations as op};
 use aliases::{RecastBy, Replace};
 
 /// A layout without its outer functions.
@@ -39,9 +39,9 @@ pub type NaturalCoord<L> = Output<op::DynamicCoord, (Plain<L>, (i32,))>;
 /// The result of [`AnyLayout::value_at`].
 pub type ValueAt<L, C> = <ValuationOf<L, op::ValueAt, C> as Valuation<L, C>>::Value;
 /// The layout from [`AnyLayout::domain_offset`].
-pub type DomainOffset<L, C> = <L as LayoutRepr>::Moved<C>;
+pub type DomainOffset<L, C> = Moved<L, C>;
 /// The result of [`AnyLayout::slice`].
-pub type Slice<L, C> = <OnInner<DomainOffset<L, C>, op::KeptModes, (C,)> as Remaking>::Layout;
+pub type Slice<L, C> = <Remade<DomainOffset<L, C>, op::KeptModes, (C,)> as Remaking>::Layout;
 /// The result of [`AnyLayout::map_mode`].
 pub type MapMode<L, P, B> = Replace<L, P, B>;
 /// The result of [`AnyLayout::recast`].

@@ -6,7 +6,7 @@
 
 use super::{Coord, Shape, Term};
 use crate::error::Error;
-use crate::symbolic::{Careful, Output, Plan, Repr, Usual, Verdict, bail, evaluate, keep_out_of_line, operations as op, settle};
+use crate::symbolic::{Careful, Output, Planned, Promise, Repr, Usual, Verdict, bail, keep_out_of_line, operations as op, settle};
 
 /// The nested item at a static `path`: an integer, or a tuple of them, outermost first. -1 is the last item.
 ///
@@ -22,8 +22,8 @@ use crate::symbolic::{Careful, Output, Plan, Repr, Usual, Verdict, bail, evaluat
 pub fn get<X: Term, Y: Term>(tuple: X, path: Y) -> Get<X, Y> {
     if Verdict::<op::TupleGet, (X, (Y,)), Get<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Get<X, Y> = evaluate::<Usual, op::TupleGet, Plan<op::TupleGet, (X, (Y,))>, _, _>((tuple, (path,)), &mut trouble);
-    settle!(trouble, op::TupleGet, (tuple, (path,)));
+    let result: Get<X, Y> = <Promise<op::TupleGet, (X, (Y,))>>::evaluate::<Usual, op::TupleGet, _, _>((tuple, (path,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleGet, (tuple, (path,))); }
     result
 }
 
@@ -32,7 +32,7 @@ pub fn get<X: Term, Y: Term>(tuple: X, path: Y) -> Get<X, Y> {
 pub fn try_get<X: Term, Y: Term>(tuple: X, path: Y) -> Result<Get<X, Y>, Error> {
     bail!(<Get<X, Y>>::PROBLEM, op::TupleGet, (tuple, (path,)));
     let mut trouble = None;
-    let result: Get<X, Y> = evaluate::<Careful, op::TupleGet, Plan<op::TupleGet, (X, (Y,))>, _, _>((tuple, (path,)), &mut trouble);
+    let result: Get<X, Y> = <Promise<op::TupleGet, (X, (Y,))>>::evaluate::<Careful, op::TupleGet, _, _>((tuple, (path,)), &mut trouble);
     bail!(trouble, op::TupleGet, (tuple, (path,)));
     Ok(result)
 }
@@ -54,8 +54,8 @@ pub type Get<X, Y> = Output<op::TupleGet, (X, (Y,))>;
 pub fn select<X: Term, Y: Term>(tuple: X, indices: Y) -> Select<X, Y> {
     if Verdict::<op::TupleSelect, (X, (Y,)), Select<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Select<X, Y> = evaluate::<Usual, op::TupleSelect, Plan<op::TupleSelect, (X, (Y,))>, _, _>((tuple, (indices,)), &mut trouble);
-    settle!(trouble, op::TupleSelect, (tuple, (indices,)));
+    let result: Select<X, Y> = <Promise<op::TupleSelect, (X, (Y,))>>::evaluate::<Usual, op::TupleSelect, _, _>((tuple, (indices,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleSelect, (tuple, (indices,))); }
     result
 }
 
@@ -64,7 +64,7 @@ pub fn select<X: Term, Y: Term>(tuple: X, indices: Y) -> Select<X, Y> {
 pub fn try_select<X: Term, Y: Term>(tuple: X, indices: Y) -> Result<Select<X, Y>, Error> {
     bail!(<Select<X, Y>>::PROBLEM, op::TupleSelect, (tuple, (indices,)));
     let mut trouble = None;
-    let result: Select<X, Y> = evaluate::<Careful, op::TupleSelect, Plan<op::TupleSelect, (X, (Y,))>, _, _>((tuple, (indices,)), &mut trouble);
+    let result: Select<X, Y> = <Promise<op::TupleSelect, (X, (Y,))>>::evaluate::<Careful, op::TupleSelect, _, _>((tuple, (indices,)), &mut trouble);
     bail!(trouble, op::TupleSelect, (tuple, (indices,)));
     Ok(result)
 }
@@ -86,8 +86,8 @@ pub type Select<X, Y> = Output<op::TupleSelect, (X, (Y,))>;
 pub fn flatten<X: Term>(tuple: X) -> Flatten<X> {
     if Verdict::<op::TupleFlatten, (X, ()), Flatten<X>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Flatten<X> = evaluate::<Usual, op::TupleFlatten, Plan<op::TupleFlatten, (X, ())>, _, _>((tuple, ()), &mut trouble);
-    settle!(trouble, op::TupleFlatten, (tuple, ()));
+    let result: Flatten<X> = <Promise<op::TupleFlatten, (X, ())>>::evaluate::<Usual, op::TupleFlatten, _, _>((tuple, ()), &mut trouble);
+    if <(X, ())>::HAS_VALUES { settle!(trouble, op::TupleFlatten, (tuple, ())); }
     result
 }
 
@@ -96,7 +96,7 @@ pub fn flatten<X: Term>(tuple: X) -> Flatten<X> {
 pub fn try_flatten<X: Term>(tuple: X) -> Result<Flatten<X>, Error> {
     bail!(<Flatten<X>>::PROBLEM, op::TupleFlatten, (tuple, ()));
     let mut trouble = None;
-    let result: Flatten<X> = evaluate::<Careful, op::TupleFlatten, Plan<op::TupleFlatten, (X, ())>, _, _>((tuple, ()), &mut trouble);
+    let result: Flatten<X> = <Promise<op::TupleFlatten, (X, ())>>::evaluate::<Careful, op::TupleFlatten, _, _>((tuple, ()), &mut trouble);
     bail!(trouble, op::TupleFlatten, (tuple, ()));
     Ok(result)
 }
@@ -118,8 +118,8 @@ pub type Flatten<X> = Output<op::TupleFlatten, (X, ())>;
 pub fn slice<X: Term, Y: Term>(tuple: X, coord: Y) -> Slice<X, Y> {
     if Verdict::<op::TupleSlice, (X, (Y,)), Slice<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Slice<X, Y> = evaluate::<Usual, op::TupleSlice, Plan<op::TupleSlice, (X, (Y,))>, _, _>((tuple, (coord,)), &mut trouble);
-    settle!(trouble, op::TupleSlice, (tuple, (coord,)));
+    let result: Slice<X, Y> = <Promise<op::TupleSlice, (X, (Y,))>>::evaluate::<Usual, op::TupleSlice, _, _>((tuple, (coord,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleSlice, (tuple, (coord,))); }
     result
 }
 
@@ -128,7 +128,7 @@ pub fn slice<X: Term, Y: Term>(tuple: X, coord: Y) -> Slice<X, Y> {
 pub fn try_slice<X: Term, Y: Term>(tuple: X, coord: Y) -> Result<Slice<X, Y>, Error> {
     bail!(<Slice<X, Y>>::PROBLEM, op::TupleSlice, (tuple, (coord,)));
     let mut trouble = None;
-    let result: Slice<X, Y> = evaluate::<Careful, op::TupleSlice, Plan<op::TupleSlice, (X, (Y,))>, _, _>((tuple, (coord,)), &mut trouble);
+    let result: Slice<X, Y> = <Promise<op::TupleSlice, (X, (Y,))>>::evaluate::<Careful, op::TupleSlice, _, _>((tuple, (coord,)), &mut trouble);
     bail!(trouble, op::TupleSlice, (tuple, (coord,)));
     Ok(result)
 }
@@ -150,8 +150,8 @@ pub type Slice<X, Y> = Output<op::TupleSlice, (X, (Y,))>;
 pub fn dice<X: Term, Y: Term>(tuple: X, coord: Y) -> Dice<X, Y> {
     if Verdict::<op::TupleDice, (X, (Y,)), Dice<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Dice<X, Y> = evaluate::<Usual, op::TupleDice, Plan<op::TupleDice, (X, (Y,))>, _, _>((tuple, (coord,)), &mut trouble);
-    settle!(trouble, op::TupleDice, (tuple, (coord,)));
+    let result: Dice<X, Y> = <Promise<op::TupleDice, (X, (Y,))>>::evaluate::<Usual, op::TupleDice, _, _>((tuple, (coord,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleDice, (tuple, (coord,))); }
     result
 }
 
@@ -160,7 +160,7 @@ pub fn dice<X: Term, Y: Term>(tuple: X, coord: Y) -> Dice<X, Y> {
 pub fn try_dice<X: Term, Y: Term>(tuple: X, coord: Y) -> Result<Dice<X, Y>, Error> {
     bail!(<Dice<X, Y>>::PROBLEM, op::TupleDice, (tuple, (coord,)));
     let mut trouble = None;
-    let result: Dice<X, Y> = evaluate::<Careful, op::TupleDice, Plan<op::TupleDice, (X, (Y,))>, _, _>((tuple, (coord,)), &mut trouble);
+    let result: Dice<X, Y> = <Promise<op::TupleDice, (X, (Y,))>>::evaluate::<Careful, op::TupleDice, _, _>((tuple, (coord,)), &mut trouble);
     bail!(trouble, op::TupleDice, (tuple, (coord,)));
     Ok(result)
 }
@@ -182,8 +182,8 @@ pub type Dice<X, Y> = Output<op::TupleDice, (X, (Y,))>;
 pub fn append<X: Term, Y: Term>(tuple: X, item: Y) -> Append<X, Y> {
     if Verdict::<op::TupleAppend, (X, (Y,)), Append<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Append<X, Y> = evaluate::<Usual, op::TupleAppend, Plan<op::TupleAppend, (X, (Y,))>, _, _>((tuple, (item,)), &mut trouble);
-    settle!(trouble, op::TupleAppend, (tuple, (item,)));
+    let result: Append<X, Y> = <Promise<op::TupleAppend, (X, (Y,))>>::evaluate::<Usual, op::TupleAppend, _, _>((tuple, (item,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleAppend, (tuple, (item,))); }
     result
 }
 
@@ -192,7 +192,7 @@ pub fn append<X: Term, Y: Term>(tuple: X, item: Y) -> Append<X, Y> {
 pub fn try_append<X: Term, Y: Term>(tuple: X, item: Y) -> Result<Append<X, Y>, Error> {
     bail!(<Append<X, Y>>::PROBLEM, op::TupleAppend, (tuple, (item,)));
     let mut trouble = None;
-    let result: Append<X, Y> = evaluate::<Careful, op::TupleAppend, Plan<op::TupleAppend, (X, (Y,))>, _, _>((tuple, (item,)), &mut trouble);
+    let result: Append<X, Y> = <Promise<op::TupleAppend, (X, (Y,))>>::evaluate::<Careful, op::TupleAppend, _, _>((tuple, (item,)), &mut trouble);
     bail!(trouble, op::TupleAppend, (tuple, (item,)));
     Ok(result)
 }
@@ -214,8 +214,8 @@ pub type Append<X, Y> = Output<op::TupleAppend, (X, (Y,))>;
 pub fn prepend<X: Term, Y: Term>(tuple: X, item: Y) -> Prepend<X, Y> {
     if Verdict::<op::TuplePrepend, (X, (Y,)), Prepend<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Prepend<X, Y> = evaluate::<Usual, op::TuplePrepend, Plan<op::TuplePrepend, (X, (Y,))>, _, _>((tuple, (item,)), &mut trouble);
-    settle!(trouble, op::TuplePrepend, (tuple, (item,)));
+    let result: Prepend<X, Y> = <Promise<op::TuplePrepend, (X, (Y,))>>::evaluate::<Usual, op::TuplePrepend, _, _>((tuple, (item,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TuplePrepend, (tuple, (item,))); }
     result
 }
 
@@ -224,7 +224,7 @@ pub fn prepend<X: Term, Y: Term>(tuple: X, item: Y) -> Prepend<X, Y> {
 pub fn try_prepend<X: Term, Y: Term>(tuple: X, item: Y) -> Result<Prepend<X, Y>, Error> {
     bail!(<Prepend<X, Y>>::PROBLEM, op::TuplePrepend, (tuple, (item,)));
     let mut trouble = None;
-    let result: Prepend<X, Y> = evaluate::<Careful, op::TuplePrepend, Plan<op::TuplePrepend, (X, (Y,))>, _, _>((tuple, (item,)), &mut trouble);
+    let result: Prepend<X, Y> = <Promise<op::TuplePrepend, (X, (Y,))>>::evaluate::<Careful, op::TuplePrepend, _, _>((tuple, (item,)), &mut trouble);
     bail!(trouble, op::TuplePrepend, (tuple, (item,)));
     Ok(result)
 }
@@ -246,8 +246,8 @@ pub type Prepend<X, Y> = Output<op::TuplePrepend, (X, (Y,))>;
 pub fn append_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) -> AppendToRank<X, N, Y> {
     if Verdict::<op::TupleAppendToRank, (X, (N, Y)), AppendToRank<X, N, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: AppendToRank<X, N, Y> = evaluate::<Usual, op::TupleAppendToRank, Plan<op::TupleAppendToRank, (X, (N, Y))>, _, _>((tuple, (rank, item)), &mut trouble);
-    settle!(trouble, op::TupleAppendToRank, (tuple, (rank, item)));
+    let result: AppendToRank<X, N, Y> = <Promise<op::TupleAppendToRank, (X, (N, Y))>>::evaluate::<Usual, op::TupleAppendToRank, _, _>((tuple, (rank, item)), &mut trouble);
+    if <(X, (N, Y))>::HAS_VALUES { settle!(trouble, op::TupleAppendToRank, (tuple, (rank, item))); }
     result
 }
 
@@ -256,7 +256,7 @@ pub fn append_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) -> 
 pub fn try_append_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) -> Result<AppendToRank<X, N, Y>, Error> {
     bail!(<AppendToRank<X, N, Y>>::PROBLEM, op::TupleAppendToRank, (tuple, (rank, item)));
     let mut trouble = None;
-    let result: AppendToRank<X, N, Y> = evaluate::<Careful, op::TupleAppendToRank, Plan<op::TupleAppendToRank, (X, (N, Y))>, _, _>((tuple, (rank, item)), &mut trouble);
+    let result: AppendToRank<X, N, Y> = <Promise<op::TupleAppendToRank, (X, (N, Y))>>::evaluate::<Careful, op::TupleAppendToRank, _, _>((tuple, (rank, item)), &mut trouble);
     bail!(trouble, op::TupleAppendToRank, (tuple, (rank, item)));
     Ok(result)
 }
@@ -278,8 +278,8 @@ pub type AppendToRank<X, N, Y> = Output<op::TupleAppendToRank, (X, (N, Y))>;
 pub fn prepend_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) -> PrependToRank<X, N, Y> {
     if Verdict::<op::TuplePrependToRank, (X, (N, Y)), PrependToRank<X, N, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: PrependToRank<X, N, Y> = evaluate::<Usual, op::TuplePrependToRank, Plan<op::TuplePrependToRank, (X, (N, Y))>, _, _>((tuple, (rank, item)), &mut trouble);
-    settle!(trouble, op::TuplePrependToRank, (tuple, (rank, item)));
+    let result: PrependToRank<X, N, Y> = <Promise<op::TuplePrependToRank, (X, (N, Y))>>::evaluate::<Usual, op::TuplePrependToRank, _, _>((tuple, (rank, item)), &mut trouble);
+    if <(X, (N, Y))>::HAS_VALUES { settle!(trouble, op::TuplePrependToRank, (tuple, (rank, item))); }
     result
 }
 
@@ -288,7 +288,7 @@ pub fn prepend_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) ->
 pub fn try_prepend_to_rank<X: Term, N: Term, Y: Term>(tuple: X, rank: N, item: Y) -> Result<PrependToRank<X, N, Y>, Error> {
     bail!(<PrependToRank<X, N, Y>>::PROBLEM, op::TuplePrependToRank, (tuple, (rank, item)));
     let mut trouble = None;
-    let result: PrependToRank<X, N, Y> = evaluate::<Careful, op::TuplePrependToRank, Plan<op::TuplePrependToRank, (X, (N, Y))>, _, _>((tuple, (rank, item)), &mut trouble);
+    let result: PrependToRank<X, N, Y> = <Promise<op::TuplePrependToRank, (X, (N, Y))>>::evaluate::<Careful, op::TuplePrependToRank, _, _>((tuple, (rank, item)), &mut trouble);
     bail!(trouble, op::TuplePrependToRank, (tuple, (rank, item)));
     Ok(result)
 }
@@ -311,8 +311,8 @@ pub type PrependToRank<X, N, Y> = Output<op::TuplePrependToRank, (X, (N, Y))>;
 pub fn shape_div<S: Shape, T: Shape>(shape: S, divisor: T) -> ShapeDiv<S, T> {
     if Verdict::<op::ShapeDiv, (S, (T,)), ShapeDiv<S, T>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: ShapeDiv<S, T> = evaluate::<Usual, op::ShapeDiv, Plan<op::ShapeDiv, (S, (T,))>, _, _>((shape, (divisor,)), &mut trouble);
-    settle!(trouble, op::ShapeDiv, (shape, (divisor,)));
+    let result: ShapeDiv<S, T> = <Promise<op::ShapeDiv, (S, (T,))>>::evaluate::<Usual, op::ShapeDiv, _, _>((shape, (divisor,)), &mut trouble);
+    if <(S, (T,))>::HAS_VALUES { settle!(trouble, op::ShapeDiv, (shape, (divisor,))); }
     result
 }
 
@@ -321,7 +321,7 @@ pub fn shape_div<S: Shape, T: Shape>(shape: S, divisor: T) -> ShapeDiv<S, T> {
 pub fn try_shape_div<S: Shape, T: Shape>(shape: S, divisor: T) -> Result<ShapeDiv<S, T>, Error> {
     bail!(<ShapeDiv<S, T>>::PROBLEM, op::ShapeDiv, (shape, (divisor,)));
     let mut trouble = None;
-    let result: ShapeDiv<S, T> = evaluate::<Careful, op::ShapeDiv, Plan<op::ShapeDiv, (S, (T,))>, _, _>((shape, (divisor,)), &mut trouble);
+    let result: ShapeDiv<S, T> = <Promise<op::ShapeDiv, (S, (T,))>>::evaluate::<Careful, op::ShapeDiv, _, _>((shape, (divisor,)), &mut trouble);
     bail!(trouble, op::ShapeDiv, (shape, (divisor,)));
     Ok(result)
 }
@@ -343,8 +343,8 @@ pub type ShapeDiv<S, T> = Output<op::ShapeDiv, (S, (T,))>;
 pub fn product_each<S: Shape>(shape: S) -> ProductEach<S> {
     if Verdict::<op::ProductEach, (S, ()), ProductEach<S>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: ProductEach<S> = evaluate::<Usual, op::ProductEach, Plan<op::ProductEach, (S, ())>, _, _>((shape, ()), &mut trouble);
-    settle!(trouble, op::ProductEach, (shape, ()));
+    let result: ProductEach<S> = <Promise<op::ProductEach, (S, ())>>::evaluate::<Usual, op::ProductEach, _, _>((shape, ()), &mut trouble);
+    if <(S, ())>::HAS_VALUES { settle!(trouble, op::ProductEach, (shape, ())); }
     result
 }
 
@@ -353,7 +353,7 @@ pub fn product_each<S: Shape>(shape: S) -> ProductEach<S> {
 pub fn try_product_each<S: Shape>(shape: S) -> Result<ProductEach<S>, Error> {
     bail!(<ProductEach<S>>::PROBLEM, op::ProductEach, (shape, ()));
     let mut trouble = None;
-    let result: ProductEach<S> = evaluate::<Careful, op::ProductEach, Plan<op::ProductEach, (S, ())>, _, _>((shape, ()), &mut trouble);
+    let result: ProductEach<S> = <Promise<op::ProductEach, (S, ())>>::evaluate::<Careful, op::ProductEach, _, _>((shape, ()), &mut trouble);
     bail!(trouble, op::ProductEach, (shape, ()));
     Ok(result)
 }
@@ -375,8 +375,8 @@ pub type ProductEach<S> = Output<op::ProductEach, (S, ())>;
 pub fn add<X: Term, Y: Term>(a: X, b: Y) -> Add<X, Y> {
     if Verdict::<op::TupleAdd, (X, (Y,)), Add<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Add<X, Y> = evaluate::<Usual, op::TupleAdd, Plan<op::TupleAdd, (X, (Y,))>, _, _>((a, (b,)), &mut trouble);
-    settle!(trouble, op::TupleAdd, (a, (b,)));
+    let result: Add<X, Y> = <Promise<op::TupleAdd, (X, (Y,))>>::evaluate::<Usual, op::TupleAdd, _, _>((a, (b,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleAdd, (a, (b,))); }
     result
 }
 
@@ -385,7 +385,7 @@ pub fn add<X: Term, Y: Term>(a: X, b: Y) -> Add<X, Y> {
 pub fn try_add<X: Term, Y: Term>(a: X, b: Y) -> Result<Add<X, Y>, Error> {
     bail!(<Add<X, Y>>::PROBLEM, op::TupleAdd, (a, (b,)));
     let mut trouble = None;
-    let result: Add<X, Y> = evaluate::<Careful, op::TupleAdd, Plan<op::TupleAdd, (X, (Y,))>, _, _>((a, (b,)), &mut trouble);
+    let result: Add<X, Y> = <Promise<op::TupleAdd, (X, (Y,))>>::evaluate::<Careful, op::TupleAdd, _, _>((a, (b,)), &mut trouble);
     bail!(trouble, op::TupleAdd, (a, (b,)));
     Ok(result)
 }
@@ -407,8 +407,8 @@ pub type Add<X, Y> = Output<op::TupleAdd, (X, (Y,))>;
 pub fn sub<X: Term, Y: Term>(a: X, b: Y) -> Sub<X, Y> {
     if Verdict::<op::TupleSub, (X, (Y,)), Sub<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Sub<X, Y> = evaluate::<Usual, op::TupleSub, Plan<op::TupleSub, (X, (Y,))>, _, _>((a, (b,)), &mut trouble);
-    settle!(trouble, op::TupleSub, (a, (b,)));
+    let result: Sub<X, Y> = <Promise<op::TupleSub, (X, (Y,))>>::evaluate::<Usual, op::TupleSub, _, _>((a, (b,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleSub, (a, (b,))); }
     result
 }
 
@@ -417,7 +417,7 @@ pub fn sub<X: Term, Y: Term>(a: X, b: Y) -> Sub<X, Y> {
 pub fn try_sub<X: Term, Y: Term>(a: X, b: Y) -> Result<Sub<X, Y>, Error> {
     bail!(<Sub<X, Y>>::PROBLEM, op::TupleSub, (a, (b,)));
     let mut trouble = None;
-    let result: Sub<X, Y> = evaluate::<Careful, op::TupleSub, Plan<op::TupleSub, (X, (Y,))>, _, _>((a, (b,)), &mut trouble);
+    let result: Sub<X, Y> = <Promise<op::TupleSub, (X, (Y,))>>::evaluate::<Careful, op::TupleSub, _, _>((a, (b,)), &mut trouble);
     bail!(trouble, op::TupleSub, (a, (b,)));
     Ok(result)
 }
@@ -439,8 +439,8 @@ pub type Sub<X, Y> = Output<op::TupleSub, (X, (Y,))>;
 pub fn elem_less<X: Term, Y: Term>(a: X, b: Y) -> bool {
     if Verdict::<op::ElemLess, (X, (Y,)), ElemLess<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: ElemLess<X, Y> = evaluate::<Usual, op::ElemLess, Plan<op::ElemLess, (X, (Y,))>, _, _>((a, (b,)), &mut trouble);
-    settle!(trouble, op::ElemLess, (a, (b,)));
+    let result: ElemLess<X, Y> = <Promise<op::ElemLess, (X, (Y,))>>::evaluate::<Usual, op::ElemLess, _, _>((a, (b,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::ElemLess, (a, (b,))); }
     Repr::number(result) != 0
 }
 
@@ -449,7 +449,7 @@ pub fn elem_less<X: Term, Y: Term>(a: X, b: Y) -> bool {
 pub fn try_elem_less<X: Term, Y: Term>(a: X, b: Y) -> Result<bool, Error> {
     bail!(<ElemLess<X, Y>>::PROBLEM, op::ElemLess, (a, (b,)));
     let mut trouble = None;
-    let result: ElemLess<X, Y> = evaluate::<Careful, op::ElemLess, Plan<op::ElemLess, (X, (Y,))>, _, _>((a, (b,)), &mut trouble);
+    let result: ElemLess<X, Y> = <Promise<op::ElemLess, (X, (Y,))>>::evaluate::<Careful, op::ElemLess, _, _>((a, (b,)), &mut trouble);
     bail!(trouble, op::ElemLess, (a, (b,)));
     Ok(Repr::number(result) != 0)
 }
@@ -471,8 +471,8 @@ pub type ElemLess<X, Y> = Output<op::ElemLess, (X, (Y,))>;
 pub fn increment<C: Coord, S: Shape>(coord: C, shape: S) -> Increment<C, S> {
     if Verdict::<op::Increment, (C, (S,)), Increment<C, S>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Increment<C, S> = evaluate::<Usual, op::Increment, Plan<op::Increment, (C, (S,))>, _, _>((coord, (shape,)), &mut trouble);
-    settle!(trouble, op::Increment, (coord, (shape,)));
+    let result: Increment<C, S> = <Promise<op::Increment, (C, (S,))>>::evaluate::<Usual, op::Increment, _, _>((coord, (shape,)), &mut trouble);
+    if <(C, (S,))>::HAS_VALUES { settle!(trouble, op::Increment, (coord, (shape,))); }
     result
 }
 
@@ -481,7 +481,7 @@ pub fn increment<C: Coord, S: Shape>(coord: C, shape: S) -> Increment<C, S> {
 pub fn try_increment<C: Coord, S: Shape>(coord: C, shape: S) -> Result<Increment<C, S>, Error> {
     bail!(<Increment<C, S>>::PROBLEM, op::Increment, (coord, (shape,)));
     let mut trouble = None;
-    let result: Increment<C, S> = evaluate::<Careful, op::Increment, Plan<op::Increment, (C, (S,))>, _, _>((coord, (shape,)), &mut trouble);
+    let result: Increment<C, S> = <Promise<op::Increment, (C, (S,))>>::evaluate::<Careful, op::Increment, _, _>((coord, (shape,)), &mut trouble);
     bail!(trouble, op::Increment, (coord, (shape,)));
     Ok(result)
 }
@@ -503,8 +503,8 @@ pub type Increment<C, S> = Output<op::Increment, (C, (S,))>;
 pub fn equal<X: Term, Y: Term>(a: X, b: Y) -> bool {
     if Verdict::<op::TupleEqual, (X, (Y,)), Equal<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
-    let result: Equal<X, Y> = evaluate::<Usual, op::TupleEqual, Plan<op::TupleEqual, (X, (Y,))>, _, _>((a, (b,)), &mut trouble);
-    settle!(trouble, op::TupleEqual, (a, (b,)));
+    let result: Equal<X, Y> = <Promise<op::TupleEqual, (X, (Y,))>>::evaluate::<Usual, op::TupleEqual, _, _>((a, (b,)), &mut trouble);
+    if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleEqual, (a, (b,))); }
     Repr::number(result) != 0
 }
 

@@ -3,6 +3,7 @@
 //! `ArrayLength` has bounds that a total design cannot prove, so a length is built bit by bit from arrays of two.
 #![allow(unsafe_code)]
 
+use super::binary::{Array, unroll};
 use super::nat::Nat;
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
@@ -19,11 +20,11 @@ pub struct TwiceAndOne<Half, T>(Twice<Half>, T);
 
 /// `N` elements side by side, aligned for 16-byte accesses.
 ///
-/// Invariant: all `N` are initialised. `N::Array<T>` is laid out as `[T; N]`, since each of its parts is an array, or a
+/// Invariant: all `N` are initialised. `Array<T, N>` is laid out as `[T; N]`, since each of its parts is an array, or a
 /// `repr(C)` pair of two arrays of `T`.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-pub struct Inline<T: Copy, N: Nat>(MaybeUninit<N::Array<T>>);
+pub struct Inline<T: Copy, N: Nat>(MaybeUninit<Array<T, N>>);
 
 /// Up to this many elements are written without a loop, so that they can stay in registers.
 const UNROLLED: usize = 256;
@@ -39,14 +40,14 @@ impl<T: Copy, N: Nat> Inline<T, N> {
             BY_WORDS && N::USIZE <= UNROLLED && matches!(size_of::<T>(), 1 | 2) && size_of::<Self>().is_multiple_of(4)
         } {
             let (lanes, words) = ([value; 4], start.cast::<Word>());
-            N::unroll(0, &mut |index| {
+            unroll::<N>(|index| {
                 if index < size_of::<Self>() / 4 {
                     // SAFETY: both have this word, and its bytes are whole elements.
                     unsafe { words.add(index).write_unaligned(lanes.as_ptr().cast::<Word>().read_unaligned()) }
                 }
             })
         } else if const { N::USIZE <= UNROLLED } {
-            N::unroll(0, &mut { write })
+            unroll::<N>(write)
         } else {
             (0..N::USIZE).for_each(write)
         }
@@ -96,7 +97,7 @@ impl<T: Copy, N: Nat> DerefMut for Inline<T, N> {
     }
 }
 
-// SAFETY: it holds nothing but `T`s, which generic code cannot see through `N::Array`.
+// SAFETY: it holds nothing but `T`s, which generic code cannot see through `Array`.
 unsafe impl<T: Copy + Send, N: Nat> Send for Inline<T, N> {}
 // SAFETY: as for `Send`.
 unsafe impl<T: Copy + Sync, N: Nat> Sync for Inline<T, N> {}

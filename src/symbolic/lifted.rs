@@ -2,115 +2,29 @@
 //! The algebra as types.
 #![allow(non_camel_case_types, dead_code, clippy::all)]
 
-use super::condition::{Law, Rule};
+use super::condition::Law;
 use super::sym::prelude::*;
-use super::{kinds, record::Cause};
-use super::vocabulary::{self as v, NO, YES, at0, at1, at2, at3, at4, both, branch, call};
+use super::{kinds, record::Cause, table};
+use super::vocabulary::{self as v, NO, YES, at0, at1, at2, at3, at4, both};
 use crate::fault::ErrorKind;
 pub struct placed_1<>();
 impl<> Step for placed_1<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, (Item_, at1<State_>)>, v::mul<at1<State_>, v::extent<Item_>>); }
 pub struct are_static_1<>();
 impl<> Step for are_static_1<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is_static<v::extent<at0<Item_>>>>, v::is_static<v::num<v::stride<at0<Item_>>>>>; }
-pub struct by_stride_1<item_, self_, sorted_>(item_, self_, sorted_);
-impl<item_: Sym, self_: Algebra, sorted_: Sym> Eval for by_stride_1<item_, self_, sorted_> { type Out = self_::insert_by_stride<self_, sorted_, item_>; }
 pub struct by_stride_2<self_>(self_);
-impl<self_: Algebra> Step for by_stride_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_idle<self_, at0<Item_>>>>, by_stride_1<Item_, self_, State_>, Just<State_>>; }
-pub struct insert_by_stride_1<held_, inserted_, next_, self_>(held_, inserted_, next_, self_);
-impl<held_: Sym, inserted_: Sym, next_: Sym, self_: Algebra> Eval for insert_by_stride_1<held_, inserted_, next_, self_> { type Out = v::either<inserted_, self_::goes_before<self_, v::num<v::stride<at0<held_>>>, v::num<v::stride<at0<next_>>>>>; }
+impl<self_: Algebra> Step for by_stride_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::is_idle<self_, at0<Item_>>> as Branches>::by_stride_1<Item_, self_, State_>; }
 pub struct insert_by_stride_2<self_>(self_);
-impl<self_: Algebra> Step for insert_by_stride_2<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, self_::either<self_, branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>, Just<at2<State_>>>, at1<State_>, Item_>>, self_::either<self_, branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>, Just<at2<State_>>>, Item_, at1<State_>>, branch<v::not<v::known<at2<State_>>>, insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>, Just<at2<State_>>>); }
-pub struct goes_before_1<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for goes_before_1<a_, b_> { type Out = v::less<a_, b_>; }
-pub struct goes_before_2<a_>(a_);
-impl<a_: Sym> Eval for goes_before_2<a_> { type Out = v::is_static<a_>; }
-pub struct goes_before_3<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for goes_before_3<a_, b_> { type Out = v::less<a_, b_>; }
-pub struct goes_before_4<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for goes_before_4<a_, b_> { type Out = branch<v::either<v::known<v::is<a_, Known<typenum::U1>>>, v::known<v::is<b_, Known<typenum::U1>>>>, goes_before_2<a_>, goes_before_3<a_, b_>>; }
-pub struct either_1<a_, b_, condition_>(a_, b_, condition_);
-impl<a_: Sym, b_: Sym, condition_: Sym> Eval for either_1<a_, b_, condition_> { type Out = (v::new_leaf<v::select<condition_, v::extent<at0<a_>>, v::extent<at0<b_>>>, v::select<condition_, v::num<v::stride<at0<a_>>>, v::num<v::stride<at0<b_>>>>>, v::select<condition_, at1<a_>, at1<b_>>); }
-pub struct either_2<a_, b_, condition_>(a_, b_, condition_);
-impl<a_: Sym, b_: Sym, condition_: Sym> Eval for either_2<a_, b_, condition_> { type Out = branch<v::not<condition_>, Just<b_>, either_1<a_, b_, condition_>>; }
-pub struct refill_from_1<self_>(self_);
-impl<self_: Algebra> Eval for refill_from_1<self_> { type Out = self_::unit<self_>; }
-pub struct refill_from_2<pieces_>(pieces_);
-impl<pieces_: Sym> Eval for refill_from_2<pieces_> { type Out = v::first<pieces_>; }
-pub struct refill_from_3<pieces_, self_>(pieces_, self_);
-impl<pieces_: Sym, self_: Algebra> Eval for refill_from_3<pieces_, self_> { type Out = (branch<v::is_empty<pieces_>, refill_from_1<self_>, refill_from_2<pieces_>>, v::tail<pieces_>); }
-pub struct refill_from_4<self_>(self_);
-impl<self_: Algebra> Step for refill_from_4<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::refill_from<self_, Item_, at1<State_>>>>, at1<self_::refill_from<self_, Item_, at1<State_>>>); }
-pub struct refill_from_5<pieces_, profile_, self_>(pieces_, profile_, self_);
-impl<pieces_: Sym, profile_: Sym, self_: Algebra> Eval for refill_from_5<pieces_, profile_, self_> { type Out = (at0<v::fold<v::modes<profile_>, (v::list, pieces_), refill_from_4<self_>>>, at1<v::fold<v::modes<profile_>, (v::list, pieces_), refill_from_4<self_>>>); }
-pub struct simplify_by_1<layout_>(layout_);
-impl<layout_: Sym> Eval for simplify_by_1<layout_> { type Out = (layout_, YES); }
-pub struct simplify_by_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for simplify_by_2<layout_, self_> { type Out = self_::filter<self_, layout_>; }
-pub struct simplify_by_3<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for simplify_by_3<layout_, self_> { type Out = self_::coalesce<self_, layout_>; }
-pub struct simplify_by_4<filter_, layout_, self_>(filter_, layout_, self_);
-impl<filter_: Sym, layout_: Sym, self_: Algebra> Eval for simplify_by_4<filter_, layout_, self_> { type Out = branch<filter_, simplify_by_2<layout_, self_>, simplify_by_3<layout_, self_>>; }
-pub struct simplify_by_5<filter_, self_>(filter_, self_);
-impl<filter_: Sym, self_: Algebra> Step for simplify_by_5<filter_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::simplify_by<self_, at0<Item_>, at1<Item_>, filter_>>>, v::push<at1<State_>, at0<self_::simplify_by<self_, at0<Item_>, at1<Item_>, filter_>>>); }
-pub struct simplify_by_6<filter_, layout_, profile_, self_>(filter_, layout_, profile_, self_);
-impl<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra> Eval for simplify_by_6<filter_, layout_, profile_, self_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, layout_, profile_>>, v::list), simplify_by_5<filter_, self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, layout_, profile_>>, v::list), simplify_by_5<filter_, self_>>>); }
-pub struct simplify_by_7<filter_, layout_, profile_, self_>(filter_, layout_, profile_, self_);
-impl<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra> Eval for simplify_by_7<filter_, layout_, profile_, self_> { type Out = branch<v::not<v::is_tuple<profile_>>, simplify_by_4<filter_, layout_, self_>, simplify_by_6<filter_, layout_, profile_, self_>>; }
+impl<self_: Algebra> Step for insert_by_stride_2<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, self_::either<self_, <v::known<at2<State_>> as Branches>::insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>, at1<State_>, Item_>>, self_::either<self_, <v::known<at2<State_>> as Branches>::insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>, Item_, at1<State_>>, <v::known<at2<State_>> as Branches>::insert_by_stride_1<at1<State_>, at2<State_>, Item_, self_>); }
+pub struct refill_from_2<self_>(self_);
+impl<self_: Algebra> Step for refill_from_2<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::refill_from<self_, Item_, at1<State_>>>>, at1<self_::refill_from<self_, Item_, at1<State_>>>); }
+pub struct simplify_by_2<filter_, self_>(filter_, self_);
+impl<filter_: Sym, self_: Algebra> Step for simplify_by_2<filter_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::simplify_by<self_, at0<Item_>, at1<Item_>, filter_>>>, v::push<at1<State_>, at0<self_::simplify_by<self_, at0<Item_>, at1<Item_>, filter_>>>); }
 pub struct filter_zeros_1<self_>(self_);
-impl<self_: Algebra> Step for filter_zeros_1<self_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::select<self_::is_zero<self_, v::stride<Item_>>, v::min<v::extent<Item_>, Known<typenum::U1>>, v::extent<Item_>>, v::stride<Item_>>; }
-pub struct closed_1<merged_, self_>(merged_, self_);
-impl<merged_: Sym, self_: Algebra> Eval for closed_1<merged_, self_> { type Out = self_::flat<self_, v::init<merged_>>; }
-pub struct closed_2<merged_, self_>(merged_, self_);
-impl<merged_: Sym, self_: Algebra> Eval for closed_2<merged_, self_> { type Out = self_::flat<self_, merged_>; }
-pub struct flat_1<self_>(self_);
-impl<self_: Algebra> Eval for flat_1<self_> { type Out = self_::unit<self_>; }
-pub struct flat_2<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for flat_2<leaves_> { type Out = v::first<leaves_>; }
-pub struct flat_3<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for flat_3<leaves_> { type Out = branch<v::is_empty<v::tail<leaves_>>, flat_2<leaves_>, Just<leaves_>>; }
-pub struct merge_all_1<>();
-impl<> Eval for merge_all_1<> { type Out = v::list_of<(v::new_leaf<v::ONE, v::ZERO>,)>; }
-pub struct merge_all_2<leaves_>(leaves_);
-impl<leaves_: Sym> Eval for merge_all_2<leaves_> { type Out = branch<v::is_empty<leaves_>, merge_all_1<>, Just<leaves_>>; }
-pub struct merge_all_3<keep_static_, self_>(keep_static_, self_);
-impl<keep_static_: Sym, self_: Algebra> Step for merge_all_3<keep_static_, self_> { type Out<State_: Sym, Item_: Sym> = self_::merge<self_, State_, Item_, v::either<v::not<keep_static_>, v::is_static<v::extent<Item_>>>>; }
-pub struct merge_all_4<keep_static_, leaves_, self_>(keep_static_, leaves_, self_);
-impl<keep_static_: Sym, leaves_: Sym, self_: Algebra> Eval for merge_all_4<keep_static_, leaves_, self_> { type Out = self_::merge<self_, v::fold<v::init<v::tail<leaves_>>, v::list_of<(v::first<leaves_>,)>, merge_all_3<keep_static_, self_>>, v::last<leaves_>, YES>; }
-pub struct merge_1<before_>(before_);
-impl<before_: Sym> Eval for merge_1<before_> { type Out = v::init<before_>; }
-pub struct merge_2<merged_, next_, self_>(merged_, next_, self_);
-impl<merged_: Sym, next_: Sym, self_: Algebra> Eval for merge_2<merged_, next_, self_> { type Out = v::known<self_::continues<self_, v::last<merged_>, v::stride<next_>>>; }
-pub struct merge_3<merged_, next_>(merged_, next_);
-impl<merged_: Sym, next_: Sym> Eval for merge_3<merged_, next_> { type Out = v::push<v::init<merged_>, v::new_leaf<v::mul<v::extent<v::last<merged_>>, v::extent<next_>>, v::stride<v::last<merged_>>>>; }
-pub struct merge_4<merged_, next_>(merged_, next_);
-impl<merged_: Sym, next_: Sym> Eval for merge_4<merged_, next_> { type Out = v::push<merged_, next_>; }
-pub struct merge_5<allowed_, merged_, next_, self_>(allowed_, merged_, next_, self_);
-impl<allowed_: Sym, merged_: Sym, next_: Sym, self_: Algebra> Eval for merge_5<allowed_, merged_, next_, self_> { type Out = branch<branch<v::both<allowed_, v::not<v::is_empty<merged_>>>, merge_2<merged_, next_, self_>, Just<NO>>, merge_3<merged_, next_>, merge_4<merged_, next_>>; }
-pub struct continues_1<last_, stride_>(last_, stride_);
-impl<last_: Sym, stride_: Sym> Eval for continues_1<last_, stride_> { type Out = v::is<v::mul<v::extent<last_>, v::num<v::stride<last_>>>, v::num<stride_>>; }
-pub struct continues_2<last_, meets_, self_, stride_>(last_, meets_, self_, stride_);
-impl<last_: Sym, meets_: Sym, self_: Algebra, stride_: Sym> Eval for continues_2<last_, meets_, self_, stride_> { type Out = v::both<meets_, v::either<self_::is_power_of_two<self_, v::extent<last_>>, self_::is_zero<self_, stride_>>>; }
-pub struct continues_3<last_, self_, stride_>(last_, self_, stride_);
-impl<last_: Sym, self_: Algebra, stride_: Sym> Eval for continues_3<last_, self_, stride_> { type Out = branch<v::is_xor<v::stride<last_>>, continues_2<last_, self_::same_stride<self_, self_::scale<self_, v::stride<last_>, v::extent<last_>>, stride_>, self_, stride_>, Just<self_::same_stride<self_, self_::scale<self_, v::stride<last_>, v::extent<last_>>, stride_>>>; }
-pub struct max_common_layout_1<checks_, self_>(checks_, self_);
-impl<checks_: Sym, self_: Algebra> Eval for max_common_layout_1<checks_, self_> { type Out = (self_::unit<self_>, checks_); }
-pub struct max_common_layout_2<checks_, other_, run_, self_>(checks_, other_, run_, self_);
-impl<checks_: Sym, other_: Sym, run_: Sym, self_: Algebra> Eval for max_common_layout_2<checks_, other_, run_, self_> { type Out = (at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>, v::new_leaf<run_, v::ONE>>>, both<both<both<checks_, at1<self_::under_swizzle<self_, other_>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>, v::new_leaf<run_, v::ONE>>>>); }
-pub struct max_common_vector_1<layout_, other_, self_>(layout_, other_, self_);
-impl<layout_: Sym, other_: Sym, self_: Algebra> Eval for max_common_vector_1<layout_, other_, self_> { type Out = v::known<self_::equal<self_, v::outer<layout_>, v::outer<other_>>>; }
-pub struct max_common_vector_2<checks_, layout_, run_, self_>(checks_, layout_, run_, self_);
-impl<checks_: Sym, layout_: Sym, run_: Sym, self_: Algebra> Eval for max_common_vector_2<checks_, layout_, run_, self_> { type Out = (self_::closed_under<self_, v::outer<layout_>, run_>, checks_); }
-pub struct max_common_vector_3<checks_, layout_, other_, run_, self_>(checks_, layout_, other_, run_, self_);
-impl<checks_: Sym, layout_: Sym, other_: Sym, run_: Sym, self_: Algebra> Eval for max_common_vector_3<checks_, layout_, other_, run_, self_> { type Out = (self_::kept_together<self_, other_, self_::kept_together<self_, layout_, run_>>, checks_); }
-pub struct common_run_1<other_, self_>(other_, self_);
-impl<other_: Sym, self_: Algebra> Eval for common_run_1<other_, self_> { type Out = self_::are_integers<self_, v::leaves<other_>>; }
+impl<self_: Algebra> Step for filter_zeros_1<self_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::select<self_::is_zero<self_, v::stride<Item_>>, v::min<v::extent<Item_>, Known<table::U1>>, v::extent<Item_>>, v::stride<Item_>>; }
+pub struct merge_all_1<keep_static_, self_>(keep_static_, self_);
+impl<keep_static_: Sym, self_: Algebra> Step for merge_all_1<keep_static_, self_> { type Out<State_: Sym, Item_: Sym> = self_::merge<self_, State_, Item_, v::either<v::not<keep_static_>, v::is_static<v::extent<Item_>>>>; }
 pub struct common_run_2<>();
-impl<> Step for common_run_2<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<typenum::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
-pub struct under_swizzle_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for under_swizzle_1<layout_, self_> { type Out = self_::as_layout<self_, layout_>; }
-pub struct under_swizzle_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for under_swizzle_2<layout_, self_> { type Out = (at0<self_::as_layout<self_, v::inner<layout_>>>, both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<5871>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::as_layout<self_, v::inner<layout_>>>>); }
-pub struct kept_together_1<base_, run_>(base_, run_);
-impl<base_: Sym, run_: Sym> Eval for kept_together_1<base_, run_> { type Out = v::min<run_, v::two_to<base_>>; }
+impl<> Step for common_run_2<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<table::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<table::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<table::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
 pub struct column_major_1<>();
 impl<> Step for column_major_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<at0<Item_>>, at1<Item_>>; }
 pub struct row_major_1<>();
@@ -121,1152 +35,312 @@ pub struct reversed_1<>();
 impl<> Step for reversed_1<> { type Out<State_: Sym, Item_: Sym> = (v::init<at0<State_>>, v::push<at1<State_>, v::last<at0<State_>>>); }
 pub struct zip_strides_1<place_>(place_);
 impl<place_: Sym> Step for zip_strides_1<place_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, place_>; }
-pub struct zip_strides_2<self_, shape_, strides_>(self_, shape_, strides_);
-impl<self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_2<self_, shape_, strides_> { type Out = (v::map_leaves<shape_, zip_strides_1<at0<self_::as_num<self_, strides_>>>>, at1<self_::as_num<self_, strides_>>); }
-pub struct zip_strides_3<self_>(self_);
-impl<self_: Algebra> Step for zip_strides_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct zip_strides_4<self_, shape_, strides_>(self_, shape_, strides_);
-impl<self_: Algebra, shape_: Sym, strides_: Sym> Eval for zip_strides_4<self_, shape_, strides_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (v::require<v::both<v::is<self_::rank<self_, shape_>, v::len<v::items<strides_>>>, v::is_tuple<shape_>>, Law<50951>, v::ZERO, v::ZERO>, v::list), zip_strides_3<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (v::require<v::both<v::is<self_::rank<self_, shape_>, v::len<v::items<strides_>>>, v::is_tuple<shape_>>, Law<50951>, v::ZERO, v::ZERO>, v::list), zip_strides_3<self_>>>); }
-pub struct compact_by_stride_1<other_, stride_>(other_, stride_);
-impl<other_: Sym, stride_: Sym> Eval for compact_by_stride_1<other_, stride_> { type Out = v::mul<stride_, v::extent<other_>>; }
+pub struct zip_strides_2<self_>(self_);
+impl<self_: Algebra> Step for zip_strides_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>); }
 pub struct compact_by_stride_2<self_, this_>(self_, this_);
-impl<self_: Algebra, this_: Sym> Step for compact_by_stride_2<self_, this_> { type Out<State_: Sym, Item_: Sym> = branch<self_::precedes<self_, this_, Item_>, Just<State_>, compact_by_stride_1<Item_, State_>>; }
-pub struct compact_by_stride_3<other_, stride_>(other_, stride_);
-impl<other_: Sym, stride_: Sym> Eval for compact_by_stride_3<other_, stride_> { type Out = v::mul<stride_, v::extent<other_>>; }
+impl<self_: Algebra, this_: Sym> Step for compact_by_stride_2<self_, this_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::precedes<self_, this_, Item_>> as Branches>::compact_by_stride_1<Item_, State_>; }
 pub struct compact_by_stride_4<self_, this_>(self_, this_);
-impl<self_: Algebra, this_: Sym> Step for compact_by_stride_4<self_, this_> { type Out<State_: Sym, Item_: Sym> = branch<self_::precedes<self_, Item_, this_>, compact_by_stride_3<Item_, State_>, Just<State_>>; }
+impl<self_: Algebra, this_: Sym> Step for compact_by_stride_4<self_, this_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::precedes<self_, Item_, this_>> as Branches>::compact_by_stride_3<Item_, State_>; }
 pub struct compact_by_stride_5<base_, self_>(base_, self_);
 impl<base_: Sym, self_: Algebra> Step for compact_by_stride_5<base_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, Item_>, v::tail<at1<State_>>, v::push<at2<State_>, v::new_leaf<v::extent<Item_>, v::fold<v::tail<at1<State_>>, v::fold<at0<State_>, base_, compact_by_stride_2<self_, Item_>>, compact_by_stride_4<self_, Item_>>>>); }
-pub struct precedes_1<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for precedes_1<a_, b_, self_> { type Out = v::either<v::not<self_::has_static_stride<self_, b_>>, v::known<v::less<v::num<v::stride<a_>>, v::num<v::stride<b_>>>>>; }
-pub struct without_zeros_1<self_>(self_);
-impl<self_: Algebra> Eval for without_zeros_1<self_> { type Out = self_::unit<self_>; }
 pub struct without_zeros_2<self_>(self_);
-impl<self_: Algebra> Step for without_zeros_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<self_::is_zero<self_, v::stride<Item_>>, without_zeros_1<self_>, Just<Item_>>; }
-pub struct restore_zeros_1<old_>(old_);
-impl<old_: Sym> Eval for restore_zeros_1<old_> { type Out = v::new_leaf<v::extent<old_>, v::ZERO>; }
+impl<self_: Algebra> Step for without_zeros_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::is_zero<self_, v::stride<Item_>>> as Branches>::without_zeros_1<Item_, self_>; }
 pub struct restore_zeros_2<self_>(self_);
-impl<self_: Algebra> Step for restore_zeros_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, branch<self_::is_zero<self_, v::stride<at0<Item_>>>, restore_zeros_1<at0<Item_>>, Just<at1<Item_>>>>; }
-pub struct fragment_like_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for fragment_like_1<layout_, self_> { type Out = (self_::pin_units<self_, at0<self_::column_major<self_, layout_>>>, at1<self_::column_major<self_, layout_>>); }
-pub struct fragment_like_2<tail_>(tail_);
-impl<tail_: Sym> Eval for fragment_like_2<tail_> { type Out = v::list_of<(tail_,)>; }
-pub struct fragment_like_3<tail_>(tail_);
-impl<tail_: Sym> Eval for fragment_like_3<tail_> { type Out = v::modes<tail_>; }
-pub struct fragment_like_4<first_, others_, self_>(first_, others_, self_);
-impl<first_: Sym, others_: Sym, self_: Algebra> Eval for fragment_like_4<first_, others_, self_> { type Out = (self_::pin_units<self_, self_::joined<self_, v::list_of<(self_::restore_zeros<self_, first_, at0<self_::column_major<self_, self_::without_zeros<self_, first_>>>>,)>, branch<v::both<v::is_empty<v::tail<others_>>, v::not<v::is_tuple<v::first<others_>>>>, fragment_like_2<self_::compact_by_stride<self_, others_, self_::size_of<self_, self_::without_zeros<self_, first_>>>>, fragment_like_3<self_::compact_by_stride<self_, others_, self_::size_of<self_, self_::without_zeros<self_, first_>>>>>>>, at1<self_::column_major<self_, self_::without_zeros<self_, first_>>>); }
-pub struct pin_units_1<self_>(self_);
-impl<self_: Algebra> Eval for pin_units_1<self_> { type Out = self_::unit<self_>; }
+impl<self_: Algebra> Step for restore_zeros_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, <v::known<self_::is_zero<self_, v::stride<at0<Item_>>>> as Branches>::restore_zeros_1<at1<Item_>, at0<Item_>>>; }
 pub struct pin_units_2<self_>(self_);
-impl<self_: Algebra> Step for pin_units_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is<v::extent<Item_>, Known<typenum::U1>>, pin_units_1<self_>, Just<Item_>>; }
+impl<self_: Algebra> Step for pin_units_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::is_known_1<v::extent<Item_>> as Branches>::pin_units_1<Item_, self_>; }
 pub struct tiled_2d_1<>();
-impl<> Step for tiled_2d_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<v::rem<v::extent<at0<Item_>>, v::extent<at1<Item_>>>, Known<typenum::U0>>, Law<61969>, v::extent<at0<Item_>>, v::extent<at1<Item_>>>>; }
+impl<> Step for tiled_2d_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<v::rem<v::extent<at0<Item_>>, v::extent<at1<Item_>>>, Known<table::U0>>, Law<61969>, v::extent<at0<Item_>>, v::extent<at1<Item_>>>>; }
 pub struct identity_1<self_>(self_);
 impl<self_: Algebra> Step for identity_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::identity<self_, Item_>; }
-pub struct identity_2<self_, shape_>(self_, shape_);
-impl<self_: Algebra, shape_: Sym> Eval for identity_2<self_, shape_> { type Out = self_::along_axes<self_, v::map<v::modes<shape_>, identity_1<self_>>>; }
-pub struct identity_3<shape_>(shape_);
-impl<shape_: Sym> Eval for identity_3<shape_> { type Out = v::new_leaf<v::extent<shape_>, v::ONE>; }
-pub struct from_tiler_1<>();
-impl<> Eval for from_tiler_1<> { type Out = (v::new_leaf<v::ONE, v::ONE>, YES); }
-pub struct from_tiler_2<self_, tiler_>(self_, tiler_);
-impl<self_: Algebra, tiler_: Sym> Eval for from_tiler_2<self_, tiler_> { type Out = self_::as_tile<self_, tiler_>; }
-pub struct from_tiler_3<self_>(self_);
-impl<self_: Algebra> Step for from_tiler_3<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::from_tiler<self_, Item_>>>, both<at1<State_>, at1<self_::from_tiler<self_, Item_>>>); }
-pub struct from_tiler_4<self_, tiler_>(self_, tiler_);
-impl<self_: Algebra, tiler_: Sym> Eval for from_tiler_4<self_, tiler_> { type Out = (self_::along_axes<self_, at0<v::fold<v::items<tiler_>, (v::list, YES), from_tiler_3<self_>>>>, at1<v::fold<v::items<tiler_>, (v::list, YES), from_tiler_3<self_>>>); }
-pub struct from_tiler_5<self_, tiler_>(self_, tiler_);
-impl<self_: Algebra, tiler_: Sym> Eval for from_tiler_5<self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, from_tiler_2<self_, tiler_>, from_tiler_4<self_, tiler_>>; }
-pub struct concat_1<checks_, item_, self_>(checks_, item_, self_);
-impl<checks_: Sym, item_: Sym, self_: Algebra> Eval for concat_1<checks_, item_, self_> { type Out = (at0<self_::concat<self_, item_>>, both<checks_, at1<self_::concat<self_, item_>>>); }
-pub struct concat_2<checks_, item_, self_>(checks_, item_, self_);
-impl<checks_: Sym, item_: Sym, self_: Algebra> Eval for concat_2<checks_, item_, self_> { type Out = (at0<self_::as_layout<self_, item_>>, both<checks_, at1<self_::as_layout<self_, item_>>>); }
-pub struct concat_3<self_>(self_);
-impl<self_: Algebra> Step for concat_3<self_> { type Out<State_: Sym, Item_: Sym> = (at1<branch<v::is_tuple<Item_>, concat_1<at0<State_>, Item_, self_>, concat_2<at0<State_>, Item_, self_>>>, v::push<at1<State_>, at0<branch<v::is_tuple<Item_>, concat_1<at0<State_>, Item_, self_>, concat_2<at0<State_>, Item_, self_>>>>); }
-pub struct complement_inputs_1<checks_, leaves_, profile_>(checks_, leaves_, profile_);
-impl<checks_: Sym, leaves_: Sym, profile_: Sym> Eval for complement_inputs_1<checks_, leaves_, profile_> { type Out = ((leaves_, profile_), checks_); }
-pub struct complement_inputs_2<self_>(self_);
-impl<self_: Algebra> Step for complement_inputs_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::leading_term<self_, v::stride<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, at0<at0<self_::leading_term<self_, v::stride<Item_>>>>>>); }
-pub struct complement_inputs_3<checks_, leaves_, profile_, self_>(checks_, leaves_, profile_, self_);
-impl<checks_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> Eval for complement_inputs_3<checks_, leaves_, profile_, self_> { type Out = ((at1<v::fold<leaves_, (checks_, v::list), complement_inputs_2<self_>>>, profile_), at0<v::fold<leaves_, (checks_, v::list), complement_inputs_2<self_>>>); }
+pub struct from_tiler_1<self_>(self_);
+impl<self_: Algebra> Step for from_tiler_1<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::from_tiler<self_, Item_>>>, both<at1<State_>, at1<self_::from_tiler<self_, Item_>>>); }
+pub struct concat_2<self_>(self_);
+impl<self_: Algebra> Step for concat_2<self_> { type Out<State_: Sym, Item_: Sym> = (at1<<v::known<v::is_tuple<Item_>> as Branches>::concat_1<at0<State_>, Item_, self_>>, v::push<at1<State_>, at0<<v::known<v::is_tuple<Item_>> as Branches>::concat_1<at0<State_>, Item_, self_>>>); }
+pub struct complement_inputs_1<self_>(self_);
+impl<self_: Algebra> Step for complement_inputs_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::leading_term<self_, v::stride<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, at0<at0<self_::leading_term<self_, v::stride<Item_>>>>>>); }
 pub struct check_not_empty_1<>();
 impl<> Step for check_not_empty_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::less<v::ZERO, v::extent<Item_>>, Law<12279>, v::extent<Item_>, v::ZERO>>; }
-pub struct open_axes_1<end_, leaves_, self_>(end_, leaves_, self_);
-impl<end_: Sym, leaves_: Sym, self_: Algebra> Eval for open_axes_1<end_, leaves_, self_> { type Out = (self_::flat<self_, v::push<at0<at0<self_::gaps<self_, leaves_, end_>>>, v::new_leaf<v::ONE, at1<at0<self_::gaps<self_, leaves_, end_>>>>>>, at1<self_::gaps<self_, leaves_, end_>>); }
+pub struct open_axes_1<self_>(self_);
+impl<self_: Algebra> Step for open_axes_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
 pub struct open_axes_2<self_>(self_);
-impl<self_: Algebra> Step for open_axes_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
-pub struct open_axes_3<self_>(self_);
-impl<self_: Algebra> Step for open_axes_3<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
-pub struct open_axes_4<end_, self_>(end_, self_);
-impl<end_: Sym, self_: Algebra> Step for open_axes_4<end_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::open_axes<self_, v::map<at2<State_>, open_axes_2<self_>>, Item_, end_>>>, both<at1<State_>, at1<self_::open_axes<self_, v::map<at2<State_>, open_axes_2<self_>>, Item_, end_>>>, v::map<at2<State_>, open_axes_3<self_>>); }
-pub struct open_axes_5<end_, leaves_, profile_, self_>(end_, leaves_, profile_, self_);
-impl<end_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> Eval for open_axes_5<end_, leaves_, profile_, self_> { type Out = (self_::along_axes<self_, at0<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_4<end_, self_>>>>, at1<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_4<end_, self_>>>); }
-pub struct fill_axes_1<self_, target_>(self_, target_);
-impl<self_: Algebra, target_: Sym> Eval for fill_axes_1<self_, target_> { type Out = self_::size_of<self_, target_>; }
-pub struct fill_axes_2<gaps_, least_, reach_>(gaps_, least_, reach_);
-impl<gaps_: Sym, least_: Sym, reach_: Sym> Eval for fill_axes_2<gaps_, least_, reach_> { type Out = v::push<gaps_, v::new_leaf<least_, reach_>>; }
-pub struct fill_axes_3<gaps_, least_, reach_, self_, target_>(gaps_, least_, reach_, self_, target_);
-impl<gaps_: Sym, least_: Sym, reach_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_3<gaps_, least_, reach_, self_, target_> { type Out = v::push<gaps_, v::new_leaf<v::max<self_::size_of<self_, self_::take_from_leaves<self_, target_, reach_>>, least_>, reach_>>; }
-pub struct fill_axes_4<checks_, gaps_, reach_, rounds_once_, self_, target_>(checks_, gaps_, reach_, rounds_once_, self_, target_);
-impl<checks_: Sym, gaps_: Sym, reach_: Sym, rounds_once_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_4<checks_, gaps_, reach_, rounds_once_, self_, target_> { type Out = (self_::closed<self_, branch<rounds_once_, fill_axes_2<gaps_, v::ceil_div<self_::size_of<self_, target_>, reach_>, reach_>, fill_axes_3<gaps_, v::ceil_div<self_::size_of<self_, target_>, reach_>, reach_, self_, target_>>>, checks_); }
-pub struct fill_axes_5<by_size_, leaves_, self_, target_>(by_size_, leaves_, self_, target_);
-impl<by_size_: Sym, leaves_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_5<by_size_, leaves_, self_, target_> { type Out = call<fill_axes_4<at1<self_::gaps<self_, leaves_, branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<self_, target_>, Just<v::ONE>>>>, at0<at0<self_::gaps<self_, leaves_, branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<self_, target_>, Just<v::ONE>>>>>, at1<at0<self_::gaps<self_, leaves_, branch<v::either<by_size_, v::not<v::is_tuple<target_>>>, fill_axes_1<self_, target_>, Just<v::ONE>>>>>, v::either<by_size_, v::not<v::is_tuple<target_>>>, self_, target_>>; }
+impl<self_: Algebra> Step for open_axes_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct open_axes_3<end_, self_>(end_, self_);
+impl<end_: Sym, self_: Algebra> Step for open_axes_3<end_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::open_axes<self_, v::map<at2<State_>, open_axes_1<self_>>, Item_, end_>>>, both<at1<State_>, at1<self_::open_axes<self_, v::map<at2<State_>, open_axes_1<self_>>, Item_, end_>>>, v::map<at2<State_>, open_axes_2<self_>>); }
+pub struct fill_axes_4<self_>(self_);
+impl<self_: Algebra> Step for fill_axes_4<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
 pub struct fill_axes_6<self_>(self_);
-impl<self_: Algebra> Step for fill_axes_6<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
-pub struct fill_axes_7<checks_, mode_, self_>(checks_, mode_, self_);
-impl<checks_: Sym, mode_: Sym, self_: Algebra> Eval for fill_axes_7<checks_, mode_, self_> { type Out = (self_::identity<self_, mode_>, checks_); }
-pub struct fill_axes_8<axis_, by_size_, checks_, here_, mode_, self_>(axis_, by_size_, checks_, here_, mode_, self_);
-impl<axis_: Sym, by_size_: Sym, checks_: Sym, here_: Sym, mode_: Sym, self_: Algebra> Eval for fill_axes_8<axis_, by_size_, checks_, here_, mode_, self_> { type Out = (at0<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>, both<checks_, at1<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>>); }
-pub struct fill_axes_9<self_>(self_);
-impl<self_: Algebra> Step for fill_axes_9<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
-pub struct fill_axes_10<by_size_, self_>(by_size_, self_);
-impl<by_size_: Sym, self_: Algebra> Step for fill_axes_10<by_size_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<branch<v::is_keep<at1<Item_>>, fill_axes_7<at1<State_>, at0<Item_>, self_>, fill_axes_8<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_6<self_>>, at0<Item_>, self_>>>>, at1<branch<v::is_keep<at1<Item_>>, fill_axes_7<at1<State_>, at0<Item_>, self_>, fill_axes_8<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_6<self_>>, at0<Item_>, self_>>>, v::map<at2<State_>, fill_axes_9<self_>>); }
-pub struct fill_axes_11<by_size_, leaves_, profile_, self_, target_>(by_size_, leaves_, profile_, self_, target_);
-impl<by_size_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra, target_: Sym> Eval for fill_axes_11<by_size_, leaves_, profile_, self_, target_> { type Out = (self_::along_axes<self_, at0<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_10<by_size_, self_>>>>, at1<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_10<by_size_, self_>>>); }
+impl<self_: Algebra> Step for fill_axes_6<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
+pub struct fill_axes_7<by_size_, self_>(by_size_, self_);
+impl<by_size_: Sym, self_: Algebra> Step for fill_axes_7<by_size_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<<v::known<v::is_keep<at1<Item_>>> as Branches>::fill_axes_5<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_4<self_>>, at0<Item_>, self_>>>, at1<<v::known<v::is_keep<at1<Item_>>> as Branches>::fill_axes_5<at1<Item_>, by_size_, at1<State_>, v::map<at2<State_>, fill_axes_4<self_>>, at0<Item_>, self_>>, v::map<at2<State_>, fill_axes_6<self_>>); }
 pub struct gaps_1<>();
 impl<> Step for gaps_1<> { type Out<State_: Sym, Item_: Sym> = (Item_, v::ZERO); }
 pub struct gaps_2<>();
 impl<> Step for gaps_2<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::is_static<v::num<v::stride<at0<Item_>>>>>; }
-pub struct gaps_3<mode_, self_>(mode_, self_);
-impl<mode_: Sym, self_: Algebra> Eval for gaps_3<mode_, self_> { type Out = self_::is_idle<self_, mode_>; }
-pub struct gaps_4<extent_, reach_, spurious_, stride_>(extent_, reach_, spurious_, stride_);
-impl<extent_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> Eval for gaps_4<extent_, reach_, spurious_, stride_> { type Out = v::both<v::is<extent_, Known<typenum::U1>>, v::either<spurious_, v::not<v::is<stride_, reach_>>>>; }
-pub struct gaps_5<later_>(later_);
-impl<later_: Sym> Eval for gaps_5<later_> { type Out = v::num<v::stride<at0<v::first<later_>>>>; }
-pub struct gaps_6<checks_, end_, later_, reach_, spurious_, stride_>(checks_, end_, later_, reach_, spurious_, stride_);
-impl<checks_: Sym, end_: Sym, later_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> Eval for gaps_6<checks_, end_, later_, reach_, spurious_, stride_> { type Out = both<checks_, v::require<v::either<v::not<spurious_>, v::both<v::is<v::rem<v::abs<stride_>, reach_>, Known<typenum::U0>>, v::is<v::rem<v::abs<branch<v::is_empty<later_>, Just<end_>, gaps_5<later_>>>, v::abs<stride_>>, Known<typenum::U0>>>>, Law<35144>, stride_, v::ZERO>>; }
-pub struct gaps_7<gap_, gaps_, reach_>(gap_, gaps_, reach_);
-impl<gap_: Sym, gaps_: Sym, reach_: Sym> Eval for gaps_7<gap_, gaps_, reach_> { type Out = v::push<gaps_, v::new_leaf<gap_, reach_>>; }
-pub struct gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_>(checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_);
-impl<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, self_: Algebra, spurious_: Sym, stride_: Sym> Eval for gaps_8<checks_, end_, extent_, gaps_, later_, ordered_statically_, reach_, self_, spurious_, stride_> { type Out = (branch<v::not<v::known<v::not<branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>>>>, gaps_6<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>, end_, later_, reach_, branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>, stride_>, Just<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>>>, branch<v::not<v::known<v::is<v::div<v::abs<stride_>, reach_>, Known<typenum::U1>>>>, gaps_7<v::div<v::abs<stride_>, reach_>, gaps_, reach_>, Just<gaps_>>, later_, v::mul<extent_, v::abs<stride_>>, branch<ordered_statically_, gaps_4<extent_, reach_, spurious_, stride_>, Just<v::NO>>); }
 pub struct gaps_9<end_, ordered_statically_, self_>(end_, ordered_statically_, self_);
-impl<end_: Sym, ordered_statically_: Sym, self_: Algebra> Step for gaps_9<end_, ordered_statically_, self_> { type Out<State_: Sym, Item_: Sym> = call<gaps_8<at0<State_>, end_, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, Known<typenum::U1>, v::extent<at0<Item_>>>, at1<State_>, v::tail<at2<State_>>, ordered_statically_, at3<State_>, self_, at4<State_>, v::select<branch<ordered_statically_, Just<v::NO>, gaps_3<at0<Item_>, self_>>, at3<State_>, v::num<v::stride<at0<Item_>>>>>>; }
-pub struct composition_1<layout_>(layout_);
-impl<layout_: Sym> Eval for composition_1<layout_> { type Out = (layout_, YES); }
-pub struct composition_2<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_2<layout_, self_, tiler_> { type Out = (at0<self_::xor_strides<self_, at0<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>>>, both<at1<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>, at1<self_::xor_strides<self_, at0<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>>>>); }
-pub struct composition_3<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_3<layout_, self_, tiler_> { type Out = (at0<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>); }
-pub struct composition_4<self_>(self_);
-impl<self_: Algebra> Step for composition_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::not<v::is_swizzle<at0<Item_>>>, Law<32795>, v::ZERO, v::ZERO>>, at1<self_::composition<self_, at1<Item_>, at0<Item_>>>>, v::push<at1<State_>, at0<self_::composition<self_, at1<Item_>, at0<Item_>>>>); }
-pub struct composition_5<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_5<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_4<self_>>>, at0<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_4<self_>>>); }
-pub struct composition_6<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, composition_3<layout_, self_, tiler_>, composition_5<layout_, self_, tiler_>>; }
-pub struct composition_7<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for composition_7<layout_, self_, tiler_> { type Out = branch<v::is_swizzle<tiler_>, composition_2<layout_, self_, tiler_>, composition_6<layout_, self_, tiler_>>; }
-pub struct identity_composition_1<self_, tiler_>(self_, tiler_);
-impl<self_: Algebra, tiler_: Sym> Eval for identity_composition_1<self_, tiler_> { type Out = (v::wrap<at0<self_::from_tiler<self_, tiler_>>>, at1<self_::from_tiler<self_, tiler_>>); }
-pub struct as_tile_1<self_, tiler_>(self_, tiler_);
-impl<self_: Algebra, tiler_: Sym> Eval for as_tile_1<self_, tiler_> { type Out = (v::new_leaf<at0<self_::as_extent<self_, tiler_>>, v::ONE>, at1<self_::as_extent<self_, tiler_>>); }
-pub struct as_tile_2<self_, tiler_>(self_, tiler_);
-impl<self_: Algebra, tiler_: Sym> Eval for as_tile_2<self_, tiler_> { type Out = self_::as_layout<self_, tiler_>; }
-pub struct compose_1<b_, self_>(b_, self_);
-impl<b_: Sym, self_: Algebra> Eval for compose_1<b_, self_> { type Out = self_::are_integers<self_, v::leaves<b_>>; }
+impl<end_: Sym, ordered_statically_: Sym, self_: Algebra> Step for gaps_9<end_, ordered_statically_, self_> { type Out<State_: Sym, Item_: Sym> = self_::gaps_8<at0<State_>, end_, v::select<<v::known<ordered_statically_> as Branches>::gaps_3<at0<Item_>, self_>, Known<table::U1>, v::extent<at0<Item_>>>, at1<State_>, v::tail<at2<State_>>, ordered_statically_, at3<State_>, self_, at4<State_>, v::select<<v::known<ordered_statically_> as Branches>::gaps_3<at0<Item_>, self_>, at3<State_>, v::num<v::stride<at0<Item_>>>>>; }
+pub struct composition_1<self_>(self_);
+impl<self_: Algebra> Step for composition_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::not<v::is_swizzle<at0<Item_>>>, Law<32795>, v::ZERO, v::ZERO>>, at1<self_::composition<self_, at1<Item_>, at0<Item_>>>>, v::push<at1<State_>, at0<self_::composition<self_, at1<Item_>, at0<Item_>>>>); }
 pub struct compose_2<a_>(a_);
 impl<a_: Sym> Step for compose_2<a_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::mul<v::num<v::stride<Item_>>, v::num<v::stride<a_>>>>; }
-pub struct compose_3<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for compose_3<a_, b_> { type Out = (v::map_leaves<b_, compose_2<a_>>, YES); }
-pub struct compose_4<a_, self_>(a_, self_);
-impl<a_: Sym, self_: Algebra> Step for compose_4<a_, self_> { type Out<State_: Sym, Item_: Sym> = self_::compose_vector<self_, a_, v::extent<Item_>, v::stride<Item_>>; }
-pub struct compose_5<a_, b_, checks_, profile_, self_, steps_>(a_, b_, checks_, profile_, self_, steps_);
-impl<a_: Sym, b_: Sym, checks_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> Eval for compose_5<a_, b_, checks_, profile_, self_, steps_> { type Out = (at0<v::try_map_leaves<b_, compose_4<a_, self_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_4<a_, self_>>>>, at1<self_::check_sum_by_axis<self_, a_, steps_, profile_>>>); }
-pub struct compose_6<merged_, self_>(merged_, self_);
-impl<merged_: Sym, self_: Algebra> Step for compose_6<merged_, self_> { type Out<State_: Sym, Item_: Sym> = self_::compose_leaf<self_, merged_, v::extent<Item_>, v::num<v::stride<Item_>>>; }
-pub struct compose_7<a_, b_, checks_, self_, steps_>(a_, b_, checks_, self_, steps_);
-impl<a_: Sym, b_: Sym, checks_: Sym, self_: Algebra, steps_: Sym> Eval for compose_7<a_, b_, checks_, self_, steps_> { type Out = (at0<v::try_map_leaves<b_, compose_6<self_::merge_for_selecting<self_, a_>, self_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_6<self_::merge_for_selecting<self_, a_>, self_>>>>, at1<self_::check_sum<self_, a_, self_::merge_for_selecting<self_, a_>, steps_>>>); }
-pub struct compose_8<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for compose_8<a_, b_, self_> { type Out = branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<b_>>>>, compose_5<a_, b_, at1<self_::coprofile<self_, v::leaves<b_>>>, at0<self_::coprofile<self_, v::leaves<b_>>>, self_, v::leaves<b_>>, compose_7<a_, b_, at1<self_::coprofile<self_, v::leaves<b_>>>, self_, v::leaves<b_>>>; }
-pub struct compose_leaf_1<count_>(count_);
-impl<count_: Sym> Eval for compose_leaf_1<count_> { type Out = (v::new_leaf<count_, v::ZERO>, YES); }
-pub struct compose_leaf_2<a_, self_, skip_>(a_, self_, skip_);
-impl<a_: Sym, self_: Algebra, skip_: Sym> Eval for compose_leaf_2<a_, self_, skip_> { type Out = (v::new_leaf<v::ONE, self_::scale<self_, at0<self_::value_at_index<self_, a_, v::abs<skip_>>>, self_::sign<self_, a_, skip_>>>, at1<self_::value_at_index<self_, a_, v::abs<skip_>>>); }
-pub struct compose_leaf_3<kept_, mode_, self_, step_, taken_>(kept_, mode_, self_, step_, taken_);
-impl<kept_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym> Eval for compose_leaf_3<kept_, mode_, self_, step_, taken_> { type Out = v::push<taken_, v::new_leaf<kept_, self_::scale<self_, v::stride<mode_>, step_>>>; }
-pub struct compose_leaf_4<backwards_, checks_, left_, mode_, self_, step_, taken_>(backwards_, checks_, left_, mode_, self_, step_, taken_);
-impl<backwards_: Sym, checks_: Sym, left_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym> Eval for compose_leaf_4<backwards_, checks_, left_, mode_, self_, step_, taken_> { type Out = (both<checks_, at1<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>>, v::div<left_, at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>>, v::ceil_div<step_, v::extent<mode_>>, branch<v::not<v::known<v::is<at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>, Known<typenum::U1>>>>, compose_leaf_3<at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>, mode_, self_, step_, taken_>, Just<taken_>>); }
-pub struct compose_leaf_5<checks_, left_, step_, taken_>(checks_, left_, step_, taken_);
-impl<checks_: Sym, left_: Sym, step_: Sym, taken_: Sym> Eval for compose_leaf_5<checks_, left_, step_, taken_> { type Out = (checks_, left_, step_, taken_); }
-pub struct compose_leaf_6<backwards_, self_>(backwards_, self_);
-impl<backwards_: Sym, self_: Algebra> Step for compose_leaf_6<backwards_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::is<at1<State_>, Known<typenum::U1>>>>, compose_leaf_4<backwards_, at0<State_>, at1<State_>, Item_, self_, at2<State_>, at3<State_>>, compose_leaf_5<at0<State_>, at1<State_>, at2<State_>, at3<State_>>>; }
-pub struct compose_leaf_7<a_, left_, self_, skip_, step_, taken_>(a_, left_, self_, skip_, step_, taken_);
-impl<a_: Sym, left_: Sym, self_: Algebra, skip_: Sym, step_: Sym, taken_: Sym> Eval for compose_leaf_7<a_, left_, self_, skip_, step_, taken_> { type Out = v::push<taken_, v::new_leaf<left_, self_::scale<self_, v::stride<v::last<a_>>, v::mul<step_, self_::sign<self_, a_, skip_>>>>>; }
-pub struct compose_leaf_8<a_, count_, self_, skip_>(a_, count_, self_, skip_);
-impl<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym> Eval for compose_leaf_8<a_, count_, self_, skip_> { type Out = (self_::flat<self_, branch<v::not<v::known<v::is<at1<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>, Known<typenum::U1>>>>, compose_leaf_7<a_, at1<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>, self_, skip_, at2<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>, at3<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>>, Just<at3<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>>>>, at0<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_6<v::less<skip_, Known<typenum::U0>>, self_>>>); }
-pub struct compose_leaf_9<a_, count_, self_, skip_>(a_, count_, self_, skip_);
-impl<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym> Eval for compose_leaf_9<a_, count_, self_, skip_> { type Out = branch<v::is<count_, Known<typenum::U1>>, compose_leaf_2<a_, self_, skip_>, compose_leaf_8<a_, count_, self_, skip_>>; }
-pub struct sign_1<a_, self_>(a_, self_);
-impl<a_: Sym, self_: Algebra> Eval for sign_1<a_, self_> { type Out = self_::has_xor<self_, a_>; }
-pub struct sign_2<skip_>(skip_);
-impl<skip_: Sym> Eval for sign_2<skip_> { type Out = v::select<v::less<skip_, Known<typenum::U0>>, v::sub<v::ZERO, Known<typenum::U1>>, Known<typenum::U1>>; }
-pub struct take_from_1<backwards_, divides_, extent_, left_, room_, step_, steps_over_>(backwards_, divides_, extent_, left_, room_, step_, steps_over_);
-impl<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_1<backwards_, divides_, extent_, left_, room_, step_, steps_over_> { type Out = both<v::require<v::either<v::either<v::not<backwards_>, steps_over_>, v::at_most<left_, Known<typenum::U1>>>, Law<42728>, step_, extent_>, v::require<v::either<v::either<steps_over_, divides_>, v::at_most<left_, room_>>, Law<64532>, step_, extent_>>; }
-pub struct take_from_2<backwards_, extent_, left_, step_, steps_over_>(backwards_, extent_, left_, step_, steps_over_);
-impl<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> Eval for take_from_2<backwards_, extent_, left_, step_, steps_over_> { type Out = (v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>, both<branch<v::not<v::known<v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>>>, take_from_1<backwards_, v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<typenum::U0>>>, extent_, left_, v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, step_, steps_over_>, Just<YES>>, v::require<v::is<v::rem<left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>, Known<typenum::U0>>, Law<61561>, left_, v::min<v::select<v::is<step_, Known<typenum::U0>>, Known<typenum::U1>, v::ceil_div<v::max<extent_, Known<typenum::U1>>, step_>>, left_>>>); }
-pub struct compose_vector_1<self_, stride_>(self_, stride_);
-impl<self_: Algebra, stride_: Sym> Eval for compose_vector_1<self_, stride_> { type Out = v::known<self_::is_zero<self_, stride_>>; }
-pub struct compose_vector_2<a_, count_, self_, stride_>(a_, count_, self_, stride_);
-impl<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> Eval for compose_vector_2<a_, count_, self_, stride_> { type Out = self_::compose_leaf<self_, self_::merge_for_selecting<self_, a_>, count_, v::num<stride_>>; }
-pub struct compose_vector_3<checks_, term_>(checks_, term_);
-impl<checks_: Sym, term_: Sym> Eval for compose_vector_3<checks_, term_> { type Out = (term_, checks_); }
-pub struct compose_vector_4<checks_, self_, sum_, term_>(checks_, self_, sum_, term_);
-impl<checks_: Sym, self_: Algebra, sum_: Sym, term_: Sym> Eval for compose_vector_4<checks_, self_, sum_, term_> { type Out = (at0<self_::add_layouts<self_, sum_, term_>>, both<checks_, at1<self_::add_layouts<self_, sum_, term_>>>); }
-pub struct compose_vector_5<checks_, component_, count_, first_, mode_, self_, sum_>(checks_, component_, count_, first_, mode_, self_, sum_);
-impl<checks_: Sym, component_: Sym, count_: Sym, first_: Sym, mode_: Sym, self_: Algebra, sum_: Sym> Eval for compose_vector_5<checks_, component_, count_, first_, mode_, self_, sum_> { type Out = (at1<branch<first_, compose_vector_3<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, at0<self_::compose_vector<self_, mode_, count_, component_>>>, compose_vector_4<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, self_, sum_, at0<self_::compose_vector<self_, mode_, count_, component_>>>>>, NO, at0<branch<first_, compose_vector_3<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, at0<self_::compose_vector<self_, mode_, count_, component_>>>, compose_vector_4<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, self_, sum_, at0<self_::compose_vector<self_, mode_, count_, component_>>>>>); }
-pub struct compose_vector_6<checks_, first_, sum_>(checks_, first_, sum_);
-impl<checks_: Sym, first_: Sym, sum_: Sym> Eval for compose_vector_6<checks_, first_, sum_> { type Out = (checks_, first_, sum_); }
-pub struct compose_vector_7<count_, self_>(count_, self_);
-impl<count_: Sym, self_: Algebra> Step for compose_vector_7<count_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, at1<Item_>>>>, compose_vector_5<at0<State_>, at1<Item_>, count_, at1<State_>, at0<Item_>, self_, at2<State_>>, compose_vector_6<at0<State_>, at1<State_>, at2<State_>>>; }
-pub struct compose_vector_8<a_, count_, self_, stride_>(a_, count_, self_, stride_);
-impl<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> Eval for compose_vector_8<a_, count_, self_, stride_> { type Out = (at2<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_7<count_, self_>>>, at0<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_7<count_, self_>>>); }
-pub struct add_layouts_1<b_, checks_, fine_, self_>(b_, checks_, fine_, self_);
-impl<b_: Sym, checks_: Sym, fine_: Sym, self_: Algebra> Eval for add_layouts_1<b_, checks_, fine_, self_> { type Out = both<checks_, at1<self_::with_shape<self_, b_, fine_>>>; }
+pub struct compose_3<a_, self_>(a_, self_);
+impl<a_: Sym, self_: Algebra> Step for compose_3<a_, self_> { type Out<State_: Sym, Item_: Sym> = self_::compose_vector<self_, a_, v::extent<Item_>, v::stride<Item_>>; }
+pub struct compose_4<merged_, self_>(merged_, self_);
+impl<merged_: Sym, self_: Algebra> Step for compose_4<merged_, self_> { type Out<State_: Sym, Item_: Sym> = self_::compose_leaf<self_, merged_, v::extent<Item_>, v::num<v::stride<Item_>>>; }
+pub struct compose_leaf_3<backwards_, self_>(backwards_, self_);
+impl<backwards_: Sym, self_: Algebra> Step for compose_leaf_3<backwards_, self_> { type Out<State_: Sym, Item_: Sym> = <v::is_known_1<at1<State_>> as Branches>::compose_leaf_2<backwards_, at0<State_>, at1<State_>, Item_, self_, at2<State_>, at3<State_>>; }
+pub struct compose_vector_4<count_, self_>(count_, self_);
+impl<count_: Sym, self_: Algebra> Step for compose_vector_4<count_, self_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::is_zero<self_, at1<Item_>>> as Branches>::compose_vector_3<at0<State_>, at1<Item_>, count_, at1<State_>, at0<Item_>, self_, at2<State_>>; }
 pub struct add_layouts_2<b_, self_>(b_, self_);
 impl<b_: Sym, self_: Algebra> Step for add_layouts_2<b_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, b_, at1<Item_>>>>, at1<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>, v::push<at1<State_>, v::new_leaf<v::extent<at0<Item_>>, at0<self_::add<self_, v::stride<at0<Item_>>, at0<self_::value<self_, b_, at1<Item_>>>>>>>); }
-pub struct check_sum_by_axis_1<a_, self_, steps_>(a_, self_, steps_);
-impl<a_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_by_axis_1<a_, self_, steps_> { type Out = self_::check_sum<self_, a_, self_::merge_for_selecting<self_, a_>, steps_>; }
+pub struct check_sum_by_axis_1<self_>(self_);
+impl<self_: Algebra> Step for check_sum_by_axis_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
 pub struct check_sum_by_axis_2<self_>(self_);
-impl<self_: Algebra> Step for check_sum_by_axis_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
+impl<self_: Algebra> Step for check_sum_by_axis_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
 pub struct check_sum_by_axis_3<self_>(self_);
-impl<self_: Algebra> Step for check_sum_by_axis_3<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
-pub struct check_sum_by_axis_4<self_>(self_);
-impl<self_: Algebra> Step for check_sum_by_axis_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_sum_by_axis<self_, at0<Item_>, v::map<at1<State_>, check_sum_by_axis_2<self_>>, at1<Item_>>>>, v::map<at1<State_>, check_sum_by_axis_3<self_>>); }
-pub struct check_sum_by_axis_5<a_, profile_, self_, steps_>(a_, profile_, self_, steps_);
-impl<a_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_by_axis_5<a_, profile_, self_, steps_> { type Out = ((), at0<v::fold<v::zip<v::modes<a_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, a_, profile_>>, steps_), check_sum_by_axis_4<self_>>>); }
-pub struct check_sum_1<checks_, mode_, self_, steps_>(checks_, mode_, self_, steps_);
-impl<checks_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_1<checks_, mode_, self_, steps_> { type Out = both<checks_, v::require<v::either<v::less<v::ZERO, v::extent<mode_>>, self_::is_empty<self_, steps_>>, Law<54148>, v::ZERO, v::ZERO>>; }
+impl<self_: Algebra> Step for check_sum_by_axis_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_sum_by_axis<self_, at0<Item_>, v::map<at1<State_>, check_sum_by_axis_1<self_>>, at1<Item_>>>>, v::map<at1<State_>, check_sum_by_axis_2<self_>>); }
 pub struct check_sum_2<self_, steps_>(self_, steps_);
-impl<self_: Algebra, steps_: Sym> Step for check_sum_2<self_, steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::ZERO, v::extent<Item_>>>>, check_sum_1<State_, Item_, self_, steps_>, Just<State_>>; }
-pub struct check_sum_3<checks_, merged_, self_, steps_>(checks_, merged_, self_, steps_);
-impl<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_3<checks_, merged_, self_, steps_> { type Out = both<checks_, at1<self_::check_bits<self_, merged_, steps_>>>; }
-pub struct check_sum_4<checks_>(checks_);
-impl<checks_: Sym> Eval for check_sum_4<checks_> { type Out = ((), checks_); }
-pub struct check_sum_5<checks_, merged_, self_, steps_>(checks_, merged_, self_, steps_);
-impl<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> Eval for check_sum_5<checks_, merged_, self_, steps_> { type Out = (at0<self_::check_carries<self_, merged_, steps_>>, both<checks_, at1<self_::check_carries<self_, merged_, steps_>>>); }
+impl<self_: Algebra, steps_: Sym> Step for check_sum_2<self_, steps_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::less<v::ZERO, v::extent<Item_>>> as Branches>::check_sum_1<State_, Item_, self_, steps_>; }
 pub struct check_carries_1<self_>(self_);
 impl<self_: Algebra> Step for check_carries_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::last_offset<self_, Item_>; }
 pub struct check_carries_2<boundary_>(boundary_);
 impl<boundary_: Sym> Step for check_carries_2<boundary_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::rem<Item_, boundary_>>; }
-pub struct check_carries_3<boundary_, checks_, reach_, self_, steps_>(boundary_, checks_, reach_, self_, steps_);
-impl<boundary_: Sym, checks_: Sym, reach_: Sym, self_: Algebra, steps_: Sym> Eval for check_carries_3<boundary_, checks_, reach_, self_, steps_> { type Out = (boundary_, both<checks_, v::require<v::either<v::less<reach_, boundary_>, self_::is_empty<self_, steps_>>, Law<51328>, reach_, boundary_>>); }
-pub struct check_carries_4<boundary_, checks_>(boundary_, checks_);
-impl<boundary_: Sym, checks_: Sym> Eval for check_carries_4<boundary_, checks_> { type Out = (boundary_, checks_); }
-pub struct check_carries_5<ends_, self_, steps_>(ends_, self_, steps_);
-impl<ends_: Sym, self_: Algebra, steps_: Sym> Step for check_carries_5<ends_, self_, steps_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::less<v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, v::mul<at0<State_>, v::extent<Item_>>>>>, check_carries_3<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>, v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, self_, steps_>, check_carries_4<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>>>; }
+pub struct check_carries_4<ends_, self_, steps_>(ends_, self_, steps_);
+impl<ends_: Sym, self_: Algebra, steps_: Sym> Step for check_carries_4<ends_, self_, steps_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::less<v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, v::mul<at0<State_>, v::extent<Item_>>>> as Branches>::check_carries_3<v::mul<at0<State_>, v::extent<Item_>>, at1<State_>, v::fold<ends_, v::ZERO, check_carries_2<v::mul<at0<State_>, v::extent<Item_>>>>, self_, steps_>; }
 pub struct check_bits_1<>();
 impl<> Step for check_bits_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::at_most<v::ZERO, v::num<v::stride<Item_>>>, Law<35928>, v::num<v::stride<Item_>>, v::ZERO>>; }
-pub struct check_bits_2<mode_, whole_>(mode_, whole_);
-impl<mode_: Sym, whole_: Sym> Eval for check_bits_2<mode_, whole_> { type Out = v::rem<whole_, v::extent<mode_>>; }
-pub struct check_bits_3<checks_, end_, self_, skip_, used_>(checks_, end_, self_, skip_, used_);
-impl<checks_: Sym, end_: Sym, self_: Algebra, skip_: Sym, used_: Sym> Eval for check_bits_3<checks_, end_, self_, skip_, used_> { type Out = (both<both<checks_, v::require<v::either<v::either<v::is<end_, Known<typenum::U0>>, v::is<end_, skip_>>, self_::is_power_of_two<self_, skip_>>, Law<4984>, skip_, v::ZERO>>, v::require<v::is<v::and<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>, Known<typenum::U0>>, Law<50693>, used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>>, v::xor<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<typenum::U1>>, skip_>>); }
 pub struct check_bits_4<below_, later_, mode_, self_>(below_, later_, mode_, self_);
-impl<below_: Sym, later_: Sym, mode_: Sym, self_: Algebra> Step for check_bits_4<below_, later_, mode_, self_> { type Out<State_: Sym, Item_: Sym> = call<check_bits_3<at0<State_>, branch<v::is_empty<later_>, Just<v::div<self_::last_offset<self_, Item_>, below_>>, check_bits_2<mode_, v::div<self_::last_offset<self_, Item_>, below_>>>, self_, v::max<v::div<v::abs<v::num<v::stride<Item_>>>, below_>, Known<typenum::U1>>, at1<State_>>>; }
+impl<below_: Sym, later_: Sym, mode_: Sym, self_: Algebra> Step for check_bits_4<below_, later_, mode_, self_> { type Out<State_: Sym, Item_: Sym> = self_::check_bits_3<at0<State_>, <v::known<v::is_empty<later_>> as Branches>::check_bits_2<mode_, v::div<self_::last_offset<self_, Item_>, below_>>, self_, v::max<v::div<v::abs<v::num<v::stride<Item_>>>, below_>, Known<table::U1>>, at1<State_>>; }
 pub struct check_bits_5<self_, steps_>(self_, steps_);
 impl<self_: Algebra, steps_: Sym> Step for check_bits_5<self_, steps_> { type Out<State_: Sym, Item_: Sym> = (v::mul<at0<State_>, v::extent<Item_>>, at0<v::fold<steps_, (at1<State_>, v::ZERO), check_bits_4<at0<State_>, v::tail<at2<State_>>, Item_, self_>>>, v::tail<at2<State_>>); }
-pub struct logical_divide_1<layout_>(layout_);
-impl<layout_: Sym> Eval for logical_divide_1<layout_> { type Out = (layout_, YES); }
-pub struct logical_divide_2<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_2<layout_, self_, tiler_> { type Out = (at0<self_::divide_leaf<self_, layout_, at0<self_::as_extent<self_, tiler_>>>>, both<at1<self_::as_extent<self_, tiler_>>, at1<self_::divide_leaf<self_, layout_, at0<self_::as_extent<self_, tiler_>>>>>); }
-pub struct logical_divide_3<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_3<layout_, self_, tiler_> { type Out = (at0<self_::divide<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::divide<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>); }
-pub struct logical_divide_4<self_>(self_);
-impl<self_: Algebra> Step for logical_divide_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::logical_divide<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::logical_divide<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct logical_divide_5<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_5<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_divide_4<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_divide_4<self_>>>); }
-pub struct logical_divide_6<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_divide_3<layout_, self_, tiler_>, logical_divide_5<layout_, self_, tiler_>>; }
-pub struct logical_divide_7<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_divide_7<layout_, self_, tiler_> { type Out = branch<v::both<v::is_num<tiler_>, v::not<v::is_tuple<layout_>>>, logical_divide_2<layout_, self_, tiler_>, logical_divide_6<layout_, self_, tiler_>>; }
-pub struct divide_1<layout_, rest_, self_>(layout_, rest_, self_);
-impl<layout_: Sym, rest_: Sym, self_: Algebra> Eval for divide_1<layout_, rest_, self_> { type Out = self_::split_off_static<self_, rest_, layout_>; }
+pub struct logical_divide_1<self_>(self_);
+impl<self_: Algebra> Step for logical_divide_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::logical_divide<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::logical_divide<self_, at0<Item_>, at1<Item_>>>>); }
 pub struct divide_2<self_>(self_);
 impl<self_: Algebra> Step for divide_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::without_idle_stride<self_, Item_>; }
-pub struct split_off_static_1<boundary_, mode_>(boundary_, mode_);
-impl<boundary_: Sym, mode_: Sym> Eval for split_off_static_1<boundary_, mode_> { type Out = v::mul<boundary_, v::extent<mode_>>; }
 pub struct split_off_static_2<>();
-impl<> Step for split_off_static_2<> { type Out<State_: Sym, Item_: Sym> = (branch<v::both<at1<State_>, v::is_static<v::extent<Item_>>>, split_off_static_1<at0<State_>, Item_>, Just<at0<State_>>>, v::both<at1<State_>, v::is_static<v::extent<Item_>>>); }
-pub struct split_off_static_3<boundary_, layout_, leaves_, reach_, self_>(boundary_, layout_, leaves_, reach_, self_);
-impl<boundary_: Sym, layout_: Sym, leaves_: Sym, reach_: Sym, self_: Algebra> Eval for split_off_static_3<boundary_, layout_, leaves_, reach_, self_> { type Out = v::push<v::push<leaves_, v::new_leaf<v::div<boundary_, reach_>, reach_>>, v::new_leaf<v::div<self_::size_of<self_, layout_>, boundary_>, boundary_>>; }
-pub struct split_off_static_4<boundary_, layout_, rest_, self_>(boundary_, layout_, rest_, self_);
-impl<boundary_: Sym, layout_: Sym, rest_: Sym, self_: Algebra> Eval for split_off_static_4<boundary_, layout_, rest_, self_> { type Out = branch<v::not<v::both<v::is_num<v::stride<v::last<v::leaves<rest_>>>>, v::known<v::both<v::less<v::num<v::stride<v::last<v::leaves<rest_>>>>, boundary_>, v::is<v::rem<boundary_, v::num<v::stride<v::last<v::leaves<rest_>>>>>, Known<typenum::U0>>>>>>, Just<rest_>, split_off_static_3<boundary_, layout_, v::init<v::leaves<rest_>>, v::num<v::stride<v::last<v::leaves<rest_>>>>, self_>>; }
-pub struct without_idle_stride_1<>();
-impl<> Eval for without_idle_stride_1<> { type Out = v::new_leaf<v::ONE, v::ZERO>; }
-pub struct divide_leaf_1<self_, size_, whole_>(self_, size_, whole_);
-impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_1<self_, size_, whole_> { type Out = self_::divide<self_, whole_, v::new_leaf<size_, v::ONE>>; }
-pub struct divide_leaf_2<self_, size_, whole_>(self_, size_, whole_);
-impl<self_: Algebra, size_: Sym, whole_: Sym> Eval for divide_leaf_2<self_, size_, whole_> { type Out = (v::list_of<(v::new_leaf<size_, v::stride<whole_>>, self_::without_idle_stride<self_, v::new_leaf<v::ceil_div<v::extent<whole_>, size_>, self_::scale<self_, v::stride<whole_>, size_>>>)>, v::require<v::less<v::ZERO, size_>, Law<12279>, size_, v::ZERO>); }
-pub struct tile_unzip_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for tile_unzip_1<layout_, self_> { type Out = (self_::pair<self_, layout_, self_::unit<self_>>, YES); }
-pub struct tile_unzip_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for tile_unzip_2<layout_, self_> { type Out = (layout_, v::require<v::is<self_::rank<self_, layout_>, Known<typenum::U2>>, Law<63431>, self_::rank<self_, layout_>, v::ZERO>); }
-pub struct tile_unzip_3<checks_, mode_, parts_, rests_, tiles_>(checks_, mode_, parts_, rests_, tiles_);
-impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, tiles_: Sym> Eval for tile_unzip_3<checks_, mode_, parts_, rests_, tiles_> { type Out = (checks_, parts_, v::push<rests_, mode_>, tiles_); }
-pub struct tile_unzip_4<checks_, mode_, parts_, rests_, self_, tiles_>(checks_, mode_, parts_, rests_, self_, tiles_);
-impl<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, self_: Algebra, tiles_: Sym> Eval for tile_unzip_4<checks_, mode_, parts_, rests_, self_, tiles_> { type Out = (both<checks_, at1<self_::tile_unzip<self_, mode_, v::first<parts_>>>>, v::tail<parts_>, v::push<rests_, v::last<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>, v::push<tiles_, v::first<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>); }
-pub struct tile_unzip_5<self_>(self_);
-impl<self_: Algebra> Step for tile_unzip_5<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is_empty<at1<State_>>, tile_unzip_3<at0<State_>, Item_, at1<State_>, at2<State_>, at3<State_>>, tile_unzip_4<at0<State_>, Item_, at1<State_>, at2<State_>, self_, at3<State_>>>; }
-pub struct tile_unzip_6<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_unzip_6<layout_, self_, tiler_> { type Out = (self_::pair<self_, at3<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_5<self_>>>, at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_5<self_>>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_5<self_>>>); }
-pub struct tile_unzip_7<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_unzip_7<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, tile_unzip_2<layout_, self_>, tile_unzip_6<layout_, self_, tiler_>>; }
-pub struct unpack_1<layout_, modes_>(layout_, modes_);
-impl<layout_: Sym, modes_: Sym> Eval for unpack_1<layout_, modes_> { type Out = v::push<modes_, layout_>; }
-pub struct unpack_2<layout_, modes_, self_>(layout_, modes_, self_);
-impl<layout_: Sym, modes_: Sym, self_: Algebra> Eval for unpack_2<layout_, modes_, self_> { type Out = self_::joined<self_, modes_, v::modes<layout_>>; }
-pub struct without_xor_1<value_>(value_);
-impl<value_: Sym> Eval for without_xor_1<value_> { type Out = v::xor_bits<value_>; }
-pub struct check_coord_1<slicing_>(slicing_);
-impl<slicing_: Sym> Eval for check_coord_1<slicing_> { type Out = ((), v::require<slicing_, Law<50625>, v::ZERO, v::ZERO>); }
-pub struct check_coord_2<checks_>(checks_);
-impl<checks_: Sym> Eval for check_coord_2<checks_> { type Out = ((), checks_); }
-pub struct check_coord_3<checks_, coord_>(checks_, coord_);
-impl<checks_: Sym, coord_: Sym> Eval for check_coord_3<checks_, coord_> { type Out = ((), both<checks_, v::require<v::at_most<v::ZERO, v::num<coord_>>, Law<29521>, v::num<coord_>, v::ZERO>>); }
-pub struct check_coord_4<coord_, layout_>(coord_, layout_);
-impl<coord_: Sym, layout_: Sym> Eval for check_coord_4<coord_, layout_> { type Out = branch<v::at_most<v::len<v::leaves<layout_>>, Known<typenum::U1>>, check_coord_2<v::require<v::is_num<coord_>, Law<50536>, v::ZERO, v::ZERO>>, check_coord_3<v::require<v::is_num<coord_>, Law<50536>, v::ZERO, v::ZERO>, coord_>>; }
-pub struct check_coord_5<coord_, layout_, slicing_>(coord_, layout_, slicing_);
-impl<coord_: Sym, layout_: Sym, slicing_: Sym> Eval for check_coord_5<coord_, layout_, slicing_> { type Out = branch<v::is_keep<coord_>, check_coord_1<slicing_>, check_coord_4<coord_, layout_>>; }
-pub struct check_coord_6<self_, slicing_>(self_, slicing_);
-impl<self_: Algebra, slicing_: Sym> Step for check_coord_6<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>, slicing_>>>; }
-pub struct check_coord_7<coord_, layout_, self_, slicing_>(coord_, layout_, self_, slicing_);
-impl<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> Eval for check_coord_7<coord_, layout_, self_, slicing_> { type Out = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, Law<19470>, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_6<self_, slicing_>>); }
-pub struct value_1<coord_, layout_, self_>(coord_, layout_, self_);
-impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_1<coord_, layout_, self_> { type Out = (self_::scale<self_, v::stride<layout_>, v::num<coord_>>, YES); }
-pub struct value_2<coord_, layout_, self_>(coord_, layout_, self_);
-impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_2<coord_, layout_, self_> { type Out = self_::value_at_index<self_, self_::merge_open<self_, v::leaves<layout_>>, v::num<coord_>>; }
-pub struct value_3<coord_, layout_, self_>(coord_, layout_, self_);
-impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_3<coord_, layout_, self_> { type Out = branch<v::not<v::is_tuple<layout_>>, value_1<coord_, layout_, self_>, value_2<coord_, layout_, self_>>; }
+impl<> Step for split_off_static_2<> { type Out<State_: Sym, Item_: Sym> = (<v::known<v::both<at1<State_>, v::is_static<v::extent<Item_>>>> as Branches>::split_off_static_1<at0<State_>, Item_>, v::both<at1<State_>, v::is_static<v::extent<Item_>>>); }
+pub struct tile_unzip_2<self_>(self_);
+impl<self_: Algebra> Step for tile_unzip_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::is_empty<at1<State_>>> as Branches>::tile_unzip_1<at0<State_>, Item_, at1<State_>, at2<State_>, self_, at3<State_>>; }
+pub struct check_coord_3<self_, slicing_>(self_, slicing_);
+impl<self_: Algebra, slicing_: Sym> Step for check_coord_3<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>, slicing_>>>; }
 pub struct value_4<self_>(self_);
 impl<self_: Algebra> Step for value_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, at0<Item_>, at1<Item_>>>>, at1<self_::add_term<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>, v::stride<at0<Item_>>>>>, at0<self_::add_term<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>, v::stride<at0<Item_>>>>); }
-pub struct value_5<coord_, layout_, self_>(coord_, layout_, self_);
-impl<coord_: Sym, layout_: Sym, self_: Algebra> Eval for value_5<coord_, layout_, self_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<self_::check_tiler_rank<self_, layout_, coord_>>, v::ZERO), value_4<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<self_::check_tiler_rank<self_, layout_, coord_>>, v::ZERO), value_4<self_>>>); }
 pub struct value_at_index_1<self_>(self_);
 impl<self_: Algebra> Step for value_at_index_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::add_term<self_, at2<State_>, self_::scale<self_, v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>, v::stride<Item_>>>>, v::div<at1<State_>, v::extent<Item_>>, at0<self_::add_term<self_, at2<State_>, self_::scale<self_, v::stride<Item_>, v::rem<at1<State_>, v::extent<Item_>>>, v::stride<Item_>>>); }
-pub struct add_term_1<self_, sum_, term_>(self_, sum_, term_);
-impl<self_: Algebra, sum_: Sym, term_: Sym> Eval for add_term_1<self_, sum_, term_> { type Out = self_::add<self_, sum_, term_>; }
-pub struct add_term_2<self_, sum_, term_>(self_, sum_, term_);
-impl<self_: Algebra, sum_: Sym, term_: Sym> Eval for add_term_2<self_, sum_, term_> { type Out = self_::add<self_, term_, sum_>; }
 pub struct gather_1<kept_, self_>(kept_, self_);
 impl<kept_: Sym, self_: Algebra> Step for gather_1<kept_, self_> { type Out<State_: Sym, Item_: Sym> = self_::gather<self_, State_, at0<Item_>, at1<Item_>, kept_>; }
-pub struct gather_2<coord_, found_, kept_, layout_, self_>(coord_, found_, kept_, layout_, self_);
-impl<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym, self_: Algebra> Eval for gather_2<coord_, found_, kept_, layout_, self_> { type Out = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, gather_1<kept_, self_>>; }
-pub struct gather_3<coord_>(coord_);
-impl<coord_: Sym> Eval for gather_3<coord_> { type Out = v::is_keep<coord_>; }
-pub struct gather_4<coord_>(coord_);
-impl<coord_: Sym> Eval for gather_4<coord_> { type Out = v::not<v::is_keep<coord_>>; }
-pub struct gather_5<found_, layout_>(found_, layout_);
-impl<found_: Sym, layout_: Sym> Eval for gather_5<found_, layout_> { type Out = v::push<found_, layout_>; }
-pub struct gather_6<coord_, found_, kept_, layout_>(coord_, found_, kept_, layout_);
-impl<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym> Eval for gather_6<coord_, found_, kept_, layout_> { type Out = branch<branch<kept_, gather_3<coord_>, gather_4<coord_>>, gather_5<found_, layout_>, Just<found_>>; }
 pub struct gemm_counts_1<self_>(self_);
 impl<self_: Algebra> Step for gemm_counts_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<both<at0<State_>, at1<self_::as_layout<self_, at0<Item_>>>>, at1<self_::as_layout<self_, at1<Item_>>>>, at1<self_::instruction_counts<self_, at0<self_::as_layout<self_, at0<Item_>>>, at0<self_::as_layout<self_, at1<Item_>>>>>>, v::push<at1<State_>, at0<self_::instruction_counts<self_, at0<self_::as_layout<self_, at0<Item_>>>, at0<self_::as_layout<self_, at1<Item_>>>>>>); }
-pub struct gemm_counts_2<a_, b_, c_, checks_, self_>(a_, b_, c_, checks_, self_);
-impl<a_: Sym, b_: Sym, c_: Sym, checks_: Sym, self_: Algebra> Eval for gemm_counts_2<a_, b_, c_, checks_, self_> { type Out = (v::list_of<(at0<c_>, at1<c_>, at1<a_>, v::mul<v::mul<at0<c_>, at1<c_>>, at1<a_>>)>, both<both<both<both<checks_, v::require<v::is<at0<a_>, at0<c_>>, Law<54439>, at0<a_>, at0<c_>>>, v::require<v::is<at0<b_>, at1<c_>>, Law<45837>, at0<b_>, at1<c_>>>, v::require<v::is<at1<a_>, at1<b_>>, Law<51807>, at1<a_>, at1<b_>>>, at1<self_::check_unrolled<self_, v::mul<v::mul<at0<c_>, at1<c_>>, at1<a_>>>>>); }
-pub struct instruction_counts_1<counts_, self_>(counts_, self_);
-impl<counts_: Sym, self_: Algebra> Eval for instruction_counts_1<counts_, self_> { type Out = self_::size_of<self_, v::first<counts_>>; }
 pub struct copy_count_1<self_>(self_);
-impl<self_: Algebra> Step for copy_count_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, v::first<v::modes<at0<Item_>>>>, v::num<at1<Item_>>>, Known<typenum::U0>>, Law<56523>, self_::size_of<self_, v::first<v::modes<at0<Item_>>>>, v::num<at1<Item_>>>>, at1<self_::fixed_size<self_, at0<Item_>>>>, v::push<at1<State_>, v::div<at0<self_::fixed_size<self_, at0<Item_>>>, v::num<at1<Item_>>>>); }
-pub struct copy_count_2<checks_, self_, source_, target_>(checks_, self_, source_, target_);
-impl<checks_: Sym, self_: Algebra, source_: Sym, target_: Sym> Eval for copy_count_2<checks_, self_, source_, target_> { type Out = both<checks_, at1<self_::check_same_shape<self_, v::tail<v::modes<source_>>, v::tail<v::modes<target_>>>>>; }
-pub struct copy_count_3<checks_, counts_, self_, source_, target_>(checks_, counts_, self_, source_, target_);
-impl<checks_: Sym, counts_: Sym, self_: Algebra, source_: Sym, target_: Sym> Eval for copy_count_3<checks_, counts_, self_, source_, target_> { type Out = (v::first<counts_>, both<branch<v::is<self_::rank<self_, source_>, self_::rank<self_, target_>>, copy_count_2<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>, self_, source_, target_>, Just<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>>>, at1<self_::check_unrolled<self_, v::first<counts_>>>>); }
-pub struct check_vectors_1<layout_, self_, width_>(layout_, self_, width_);
-impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_1<layout_, self_, width_> { type Out = self_::check_vectors<self_, self_::beside_table<self_, v::layout<v::inner<layout_>>>, width_>; }
-pub struct check_vectors_2<layout_, self_, width_>(layout_, self_, width_);
-impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_2<layout_, self_, width_> { type Out = (at0<self_::check_vectors<self_, v::inner<layout_>, width_>>, both<both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<5756>, v::ZERO, v::ZERO>, v::require<v::is<v::rem<v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>, Known<typenum::U0>>, Law<59745>, v::select<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>>, v::require<self_::is_whole_vectors<self_, v::num<v::offset<layout_>>, width_>, Law<36773>, v::num<v::offset<layout_>>, width_>>, at1<self_::check_vectors<self_, v::inner<layout_>, width_>>>); }
-pub struct check_vectors_3<self_, width_>(self_, width_);
-impl<self_: Algebra, width_: Sym> Step for check_vectors_3<self_, width_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<self_::is_whole_vectors<self_, v::num<v::stride<Item_>>, width_>, Law<36773>, v::num<v::stride<Item_>>, width_>>; }
-pub struct check_vectors_4<layout_, self_, width_>(layout_, self_, width_);
-impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_4<layout_, self_, width_> { type Out = (v::YES, v::fold<v::tail<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, both<both<v::require<self_::are_integers<self_, v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, Law<61918>, v::ZERO, v::ZERO>, v::require<v::known<v::is<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>, Known<typenum::U1>>>, Law<47615>, width_, v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>>, v::require<v::is<v::rem<v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>, width_>, Known<typenum::U0>>, Law<3887>, width_, v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>, check_vectors_3<self_, width_>>); }
-pub struct check_vectors_5<layout_, self_, width_>(layout_, self_, width_);
-impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_5<layout_, self_, width_> { type Out = branch<v::is_composed<layout_>, check_vectors_2<layout_, self_, width_>, check_vectors_4<layout_, self_, width_>>; }
-pub struct check_vectors_6<layout_, self_, width_>(layout_, self_, width_);
-impl<layout_: Sym, self_: Algebra, width_: Sym> Eval for check_vectors_6<layout_, self_, width_> { type Out = branch<self_::is_gather<self_, layout_>, check_vectors_1<layout_, self_, width_>, check_vectors_5<layout_, self_, width_>>; }
+impl<self_: Algebra> Step for copy_count_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, v::first<v::modes<at0<Item_>>>>, v::num<at1<Item_>>>, Known<table::U0>>, Law<56523>, self_::size_of<self_, v::first<v::modes<at0<Item_>>>>, v::num<at1<Item_>>>>, at1<self_::fixed_size<self_, at0<Item_>>>>, v::push<at1<State_>, v::div<at0<self_::fixed_size<self_, at0<Item_>>>, v::num<at1<Item_>>>>); }
+pub struct check_vectors_1<self_, width_>(self_, width_);
+impl<self_: Algebra, width_: Sym> Step for check_vectors_1<self_, width_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<self_::is_whole_vectors<self_, v::num<v::stride<Item_>>, width_>, Law<36773>, v::num<v::stride<Item_>>, width_>>; }
 pub struct check_uncut_1<self_>(self_);
 impl<self_: Algebra> Step for check_uncut_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
 pub struct check_uncut_2<self_>(self_);
 impl<self_: Algebra> Step for check_uncut_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
 pub struct check_uncut_3<self_, width_>(self_, width_);
 impl<self_: Algebra, width_: Sym> Step for check_uncut_3<self_, width_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_uncut_along<self_, v::map<v::map<at1<State_>, check_uncut_1<self_>>, check_uncut_2<self_>>, v::num<Item_>, width_>>>, v::map<at1<State_>, check_uncut_1<self_>>); }
-pub struct check_uncut_4<guide_, room_, self_, width_>(guide_, room_, self_, width_);
-impl<guide_: Sym, room_: Sym, self_: Algebra, width_: Sym> Eval for check_uncut_4<guide_, room_, self_, width_> { type Out = (v::YES, at0<v::fold<v::items<room_>, (v::require<v::is<v::rem<v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<guide_>>>>>, width_>, Known<typenum::U0>>, Law<44637>, width_, v::ZERO>, v::leaves<self_::simplest<self_, v::leaves<guide_>>>), check_uncut_3<self_, width_>>>); }
 pub struct check_uncut_along_1<self_, width_>(self_, width_);
 impl<self_: Algebra, width_: Sym> Step for check_uncut_along_1<self_, width_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::is_whole_vectors<self_, v::num<v::stride<Item_>>, width_>>; }
-pub struct check_uncut_along_2<room_, self_, steps_, width_>(room_, self_, steps_, width_);
-impl<room_: Sym, self_: Algebra, steps_: Sym, width_: Sym> Eval for check_uncut_along_2<room_, self_, steps_, width_> { type Out = ((), v::require<v::fold<v::tail<steps_>, v::both<v::is<v::num<v::stride<v::first<steps_>>>, Known<typenum::U1>>, self_::is_whole_vectors<self_, room_, width_>>, check_uncut_along_1<self_, width_>>, Law<20029>, room_, width_>); }
-pub struct right_inverse_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for right_inverse_1<layout_, self_> { type Out = self_::composed_right_inverse<self_, layout_>; }
-pub struct right_inverse_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for right_inverse_2<layout_, self_> { type Out = (v::wrap<at0<self_::plain_right_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>, both<at1<self_::as_invertible<self_, layout_>>, at1<self_::plain_right_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>); }
-pub struct as_invertible_1<layout_>(layout_);
-impl<layout_: Sym> Eval for as_invertible_1<layout_> { type Out = v::layout<layout_>; }
-pub struct as_invertible_2<self_>(self_);
-impl<self_: Algebra> Eval for as_invertible_2<self_> { type Out = self_::unit<self_>; }
-pub struct plain_right_inverse_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for plain_right_inverse_1<layout_, self_> { type Out = self_::xor_right_inverse<self_, v::leaves<layout_>>; }
-pub struct plain_right_inverse_2<self_>(self_);
-impl<self_: Algebra> Step for plain_right_inverse_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::select<self_::is_zero<self_, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>); }
-pub struct plain_right_inverse_3<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for plain_right_inverse_3<layout_, self_> { type Out = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>, both<both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_2<self_>>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>>); }
-pub struct invert_axes_1<placed_, self_>(placed_, self_);
-impl<placed_: Sym, self_: Algebra> Eval for invert_axes_1<placed_, self_> { type Out = self_::follow_chain<self_, placed_>; }
-pub struct invert_axes_2<placed_, self_>(placed_, self_);
-impl<placed_: Sym, self_: Algebra> Eval for invert_axes_2<placed_, self_> { type Out = self_::pad_chain<self_, placed_>; }
-pub struct invert_axes_3<placed_, right_, self_>(placed_, right_, self_);
-impl<placed_: Sym, right_: Sym, self_: Algebra> Eval for invert_axes_3<placed_, right_, self_> { type Out = branch<right_, invert_axes_1<placed_, self_>, invert_axes_2<placed_, self_>>; }
-pub struct invert_axes_4<self_>(self_);
-impl<self_: Algebra> Step for invert_axes_4<self_> { type Out<State_: Sym, Item_: Sym> = (self_::on_first_axis<self_, at0<Item_>>, at1<Item_>); }
-pub struct invert_axes_5<self_>(self_);
-impl<self_: Algebra> Step for invert_axes_5<self_> { type Out<State_: Sym, Item_: Sym> = (self_::on_later_axes<self_, at0<Item_>>, at1<Item_>); }
-pub struct invert_axes_6<right_, self_>(right_, self_);
-impl<right_: Sym, self_: Algebra> Step for invert_axes_6<right_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::invert_axes<self_, v::map<at2<State_>, invert_axes_4<self_>>, Item_, right_>>>, both<at1<State_>, at1<self_::invert_axes<self_, v::map<at2<State_>, invert_axes_4<self_>>, Item_, right_>>>, v::map<at2<State_>, invert_axes_5<self_>>); }
-pub struct invert_axes_7<placed_, profile_, right_, self_>(placed_, profile_, right_, self_);
-impl<placed_: Sym, profile_: Sym, right_: Sym, self_: Algebra> Eval for invert_axes_7<placed_, profile_, right_, self_> { type Out = (at0<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_6<right_, self_>>>, at1<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_6<right_, self_>>>); }
-pub struct follow_chain_1<checks_, mode_, reach_, self_, stride_>(checks_, mode_, reach_, self_, stride_);
-impl<checks_: Sym, mode_: Sym, reach_: Sym, self_: Algebra, stride_: Sym> Eval for follow_chain_1<checks_, mode_, reach_, self_, stride_> { type Out = both<checks_, at1<self_::check_clears<self_, v::select<v::either<self_::is_idle<self_, mode_>, v::less<stride_, Known<typenum::U0>>>, reach_, stride_>, reach_>>>; }
-pub struct follow_chain_2<chain_, checks_, kept_, position_, reach_>(chain_, checks_, kept_, position_, reach_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, position_: Sym, reach_: Sym> Eval for follow_chain_2<chain_, checks_, kept_, position_, reach_> { type Out = (v::push<chain_, v::new_leaf<kept_, position_>>, checks_, v::mul<reach_, kept_>); }
-pub struct follow_chain_3<chain_, checks_, reach_>(chain_, checks_, reach_);
-impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for follow_chain_3<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
-pub struct follow_chain_4<all_static_, self_>(all_static_, self_);
-impl<all_static_: Sym, self_: Algebra> Step for follow_chain_4<all_static_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::is<v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, Known<typenum::U1>>>>, follow_chain_2<at0<State_>, branch<v::not<all_static_>, follow_chain_1<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<typenum::U1>>, at1<Item_>, at2<State_>>, follow_chain_3<at0<State_>, branch<v::not<all_static_>, follow_chain_1<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, Just<at1<State_>>>, at2<State_>>>; }
-pub struct left_inverse_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for left_inverse_1<layout_, self_> { type Out = self_::composed_left_inverse<self_, layout_>; }
-pub struct left_inverse_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for left_inverse_2<layout_, self_> { type Out = (v::wrap<at0<self_::plain_left_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>, both<at1<self_::as_invertible<self_, layout_>>, at1<self_::plain_left_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>); }
-pub struct plain_left_inverse_1<checks_, old_, others_, terms_>(checks_, old_, others_, terms_);
-impl<checks_: Sym, old_: Sym, others_: Sym, terms_: Sym> Eval for plain_left_inverse_1<checks_, old_, others_, terms_> { type Out = (checks_, v::push<terms_, (v::new_leaf<v::extent<old_>, others_>, v::ZERO)>); }
-pub struct plain_left_inverse_2<checks_, terms_>(checks_, terms_);
-impl<checks_: Sym, terms_: Sym> Eval for plain_left_inverse_2<checks_, terms_> { type Out = (checks_, terms_); }
-pub struct plain_left_inverse_3<self_>(self_);
-impl<self_: Algebra> Step for plain_left_inverse_3<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>>>, plain_left_inverse_1<both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, at0<Item_>, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>>, plain_left_inverse_2<both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>>>; }
-pub struct pad_chain_1<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_>(below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_);
-impl<below_: Sym, chain_: Sym, checks_: Sym, extent_: Sym, idle_: Sym, mode_: Sym, next_position_: Sym, position_: Sym, self_: Algebra, stride_: Sym> Eval for pad_chain_1<below_, chain_, checks_, extent_, idle_, mode_, next_position_, position_, self_, stride_> { type Out = (v::abs<stride_>, v::push<chain_, v::new_leaf<v::div<v::abs<stride_>, below_>, position_>>, both<both<checks_, v::require<v::is<v::rem<v::abs<stride_>, below_>, Known<typenum::U0>>, Law<21653>, stride_, below_>>, at1<self_::check_clears<self_, stride_, v::select<idle_, below_, v::mul<below_, extent_>>>>>, v::select<idle_, extent_, v::extent<mode_>>, v::select<idle_, position_, next_position_>); }
+pub struct plain_right_inverse_1<self_>(self_);
+impl<self_: Algebra> Step for plain_right_inverse_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::select<self_::is_zero<self_, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, v::extent<at0<Item_>>, Known<table::U1>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>); }
+pub struct invert_axes_2<self_>(self_);
+impl<self_: Algebra> Step for invert_axes_2<self_> { type Out<State_: Sym, Item_: Sym> = (self_::on_first_axis<self_, at0<Item_>>, at1<Item_>); }
+pub struct invert_axes_3<self_>(self_);
+impl<self_: Algebra> Step for invert_axes_3<self_> { type Out<State_: Sym, Item_: Sym> = (self_::on_later_axes<self_, at0<Item_>>, at1<Item_>); }
+pub struct invert_axes_4<right_, self_>(right_, self_);
+impl<right_: Sym, self_: Algebra> Step for invert_axes_4<right_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::invert_axes<self_, v::map<at2<State_>, invert_axes_2<self_>>, Item_, right_>>>, both<at1<State_>, at1<self_::invert_axes<self_, v::map<at2<State_>, invert_axes_2<self_>>, Item_, right_>>>, v::map<at2<State_>, invert_axes_3<self_>>); }
+pub struct follow_chain_3<all_static_, self_>(all_static_, self_);
+impl<all_static_: Sym, self_: Algebra> Step for follow_chain_3<all_static_, self_> { type Out<State_: Sym, Item_: Sym> = <v::is_known_1<v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<table::U1>>> as Branches>::follow_chain_2<at0<State_>, <v::known<all_static_> as Branches>::follow_chain_1<at1<State_>, at0<Item_>, at2<State_>, self_, v::num<v::stride<at0<Item_>>>>, v::select<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::extent<at0<Item_>>, Known<table::U1>>, at1<Item_>, at2<State_>>; }
+pub struct plain_left_inverse_2<self_>(self_);
+impl<self_: Algebra> Step for plain_left_inverse_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::is_zero<self_, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>> as Branches>::plain_left_inverse_1<both<at0<State_>, at1<self_::leading_term<self_, v::stride<at0<Item_>>>>>, at0<Item_>, at1<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, at0<at0<self_::leading_term<self_, v::stride<at0<Item_>>>>>>, at1<Item_>)>>; }
 pub struct pad_chain_2<self_>(self_);
-impl<self_: Algebra> Step for pad_chain_2<self_> { type Out<State_: Sym, Item_: Sym> = call<pad_chain_1<at0<State_>, at1<State_>, at2<State_>, at3<State_>, self_::is_idle<self_, at0<Item_>>, at0<Item_>, at1<Item_>, at4<State_>, self_, v::select<self_::is_idle<self_, at0<Item_>>, at0<State_>, v::num<v::stride<at0<Item_>>>>>>; }
-pub struct nullspace_1<found_, mode_, position_, still_>(found_, mode_, position_, still_);
-impl<found_: Sym, mode_: Sym, position_: Sym, still_: Sym> Eval for nullspace_1<found_, mode_, position_, still_> { type Out = v::push<found_, v::new_leaf<v::select<still_, v::extent<mode_>, Known<typenum::U1>>, position_>>; }
+impl<self_: Algebra> Step for pad_chain_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::pad_chain_1<at0<State_>, at1<State_>, at2<State_>, at3<State_>, self_::is_idle<self_, at0<Item_>>, at0<Item_>, at1<Item_>, at4<State_>, self_, v::select<self_::is_idle<self_, at0<Item_>>, at0<State_>, v::num<v::stride<at0<Item_>>>>>; }
 pub struct nullspace_2<self_>(self_);
-impl<self_: Algebra> Step for nullspace_2<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<v::not<self_::is_zero<self_, v::stride<at0<Item_>>>>>>, nullspace_1<State_, at0<Item_>, at1<Item_>, self_::is_zero<self_, v::stride<at0<Item_>>>>, Just<State_>>; }
+impl<self_: Algebra> Step for nullspace_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::not<self_::is_zero<self_, v::stride<at0<Item_>>>>> as Branches>::nullspace_1<State_, at0<Item_>, at1<Item_>, self_::is_zero<self_, v::stride<at0<Item_>>>>; }
 pub struct index_of_1<>();
 impl<> Step for index_of_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::known<v::at_most<v::ZERO, v::num<v::stride<Item_>>>>>; }
-pub struct index_of_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for index_of_2<layout_, self_> { type Out = v::not<self_::are_integers<self_, v::leaves<layout_>>>; }
-pub struct index_of_3<checks_, layout_, offset_, self_>(checks_, layout_, offset_, self_);
-impl<checks_: Sym, layout_: Sym, offset_: Sym, self_: Algebra> Eval for index_of_3<checks_, layout_, offset_, self_> { type Out = (at0<self_::index_by_inverse<self_, layout_, offset_>>, both<checks_, at1<self_::index_by_inverse<self_, layout_, offset_>>>); }
-pub struct index_of_4<>();
-impl<> Step for index_of_4<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::abs<v::num<v::stride<Item_>>>>; }
-pub struct index_of_5<found_>(found_);
-impl<found_: Sym> Step for index_of_5<found_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::select<v::less<v::num<v::stride<at0<Item_>>>, Known<typenum::U0>>, v::sub<v::sub<v::extent<at0<Item_>>, Known<typenum::U1>>, v::rem<v::div<found_, at1<Item_>>, v::extent<at0<Item_>>>>, v::rem<v::div<found_, at1<Item_>>, v::extent<at0<Item_>>>>, at1<Item_>>>; }
-pub struct index_of_6<checks_, layout_, offset_, self_>(checks_, layout_, offset_, self_);
-impl<checks_: Sym, layout_: Sym, offset_: Sym, self_: Algebra> Eval for index_of_6<checks_, layout_, offset_, self_> { type Out = (v::fold<self_::placed<self_, v::leaves<layout_>>, v::ZERO, index_of_5<v::num<at0<self_::index_by_inverse<self_, v::map_leaves<layout_, index_of_4<>>, v::sub<at0<self_::as_num<self_, offset_>>, at0<self_::min_offset<self_, v::wrap<layout_>>>>>>>>>, both<both<both<checks_, at1<self_::as_num<self_, offset_>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, at1<self_::index_by_inverse<self_, v::map_leaves<layout_, index_of_4<>>, v::sub<at0<self_::as_num<self_, offset_>>, at0<self_::min_offset<self_, v::wrap<layout_>>>>>>>); }
-pub struct flat_coord_of_1<index_, layout_, self_>(index_, layout_, self_);
-impl<index_: Sym, layout_: Sym, self_: Algebra> Eval for flat_coord_of_1<index_, layout_, self_> { type Out = self_::split_index<self_, v::num<index_>, layout_>; }
+pub struct index_of_3<>();
+impl<> Step for index_of_3<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::abs<v::num<v::stride<Item_>>>>; }
+pub struct index_of_4<found_>(found_);
+impl<found_: Sym> Step for index_of_4<found_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::select<v::less<v::num<v::stride<at0<Item_>>>, Known<table::U0>>, v::sub<v::sub<v::extent<at0<Item_>>, Known<table::U1>>, v::rem<v::div<found_, at1<Item_>>, v::extent<at0<Item_>>>>, v::rem<v::div<found_, at1<Item_>>, v::extent<at0<Item_>>>>, at1<Item_>>>; }
 pub struct as_guide_1<>();
 impl<> Step for as_guide_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::list_of<(v::stride<Item_>,)>>; }
-pub struct as_guide_2<guide_>(guide_);
-impl<guide_: Sym> Eval for as_guide_2<guide_> { type Out = v::map_leaves<guide_, as_guide_1<>>; }
-pub struct rooms_1<room_>(room_);
-impl<room_: Sym> Eval for rooms_1<room_> { type Out = v::items<room_>; }
 pub struct count_along_1<self_>(self_);
 impl<self_: Algebra> Step for count_along_1<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<self_::count_along<self_, at0<Item_>, at1<Item_>, at1<State_>>>>, at1<self_::count_along<self_, at0<Item_>, at1<Item_>, at1<State_>>>); }
-pub struct count_along_2<guide_, rooms_, self_, tiler_>(guide_, rooms_, self_, tiler_);
-impl<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> Eval for count_along_2<guide_, rooms_, self_, tiler_> { type Out = (at0<v::fold<v::zip<v::modes<guide_>, v::items<tiler_>>, (v::list, rooms_), count_along_1<self_>>>, at1<v::fold<v::zip<v::modes<guide_>, v::items<tiler_>>, (v::list, rooms_), count_along_1<self_>>>); }
-pub struct count_along_3<guide_, rooms_>(guide_, rooms_);
-impl<guide_: Sym, rooms_: Sym> Eval for count_along_3<guide_, rooms_> { type Out = (guide_, rooms_); }
-pub struct count_along_4<>();
-impl<> Eval for count_along_4<> { type Out = v::new_leaf<v::ONE, v::list_of<(v::ZERO,)>>; }
-pub struct count_along_5<places_, self_>(places_, self_);
-impl<places_: Sym, self_: Algebra> Step for count_along_5<places_, self_> { type Out<State_: Sym, Item_: Sym> = self_::with_step<self_, at0<Item_>, places_, at1<Item_>>; }
-pub struct count_along_6<guide_, rooms_, self_, size_>(guide_, rooms_, self_, size_);
-impl<guide_: Sym, rooms_: Sym, self_: Algebra, size_: Sym> Eval for count_along_6<guide_, rooms_, self_, size_> { type Out = (self_::refill<self_, branch<v::is_empty<v::leaves<guide_>>, count_along_4<>, Just<guide_>>, v::map<self_::placed<self_, v::leaves<branch<v::is_empty<v::leaves<guide_>>, count_along_4<>, Just<guide_>>>>, count_along_5<v::repeat<v::ZERO, v::add<v::len<rooms_>, Known<typenum::U1>>>, self_>>>, v::push<rooms_, size_>); }
-pub struct count_along_7<guide_, rooms_, self_, tiler_>(guide_, rooms_, self_, tiler_);
-impl<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> Eval for count_along_7<guide_, rooms_, self_, tiler_> { type Out = branch<v::either<v::is_keep<tiler_>, v::both<v::is_num<tiler_>, v::known<v::is<v::rem<self_::size_of<self_, guide_>, v::num<tiler_>>, Known<typenum::U0>>>>>, count_along_3<guide_, rooms_>, count_along_6<guide_, rooms_, self_, self_::size_of<self_, guide_>>>; }
+pub struct count_along_2<places_, self_>(places_, self_);
+impl<places_: Sym, self_: Algebra> Step for count_along_2<places_, self_> { type Out<State_: Sym, Item_: Sym> = self_::with_step<self_, at0<Item_>, places_, at1<Item_>>; }
 pub struct with_step_1<>();
-impl<> Step for with_step_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, branch<v::is_keep<at1<Item_>>, Just<at0<Item_>>, Just<at1<Item_>>>>; }
+impl<> Step for with_step_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, <v::known<v::is_keep<at1<Item_>>> as Bit>::Choose<at0<Item_>, at1<Item_>>>; }
 pub struct guided_1<self_>(self_);
 impl<self_: Algebra> Step for guided_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
-pub struct guided_2<guide_, self_>(guide_, self_);
-impl<guide_: Sym, self_: Algebra> Eval for guided_2<guide_, self_> { type Out = v::map_leaves<guide_, guided_1<self_>>; }
 pub struct room_at_1<self_>(self_);
 impl<self_: Algebra> Step for room_at_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
-pub struct room_at_2<limit_, step_>(limit_, step_);
-impl<limit_: Sym, step_: Sym> Eval for room_at_2<limit_, step_> { type Out = v::sub<v::num<limit_>, v::num<step_>>; }
 pub struct room_at_3<>();
-impl<> Step for room_at_3<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, branch<v::is<v::num<at1<Item_>>, Known<typenum::U0>>, Just<at0<Item_>>, room_at_2<at0<Item_>, at1<Item_>>>>; }
+impl<> Step for room_at_3<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, <v::is_known_0<v::num<at1<Item_>>> as Branches>::room_at_2<at0<Item_>, at1<Item_>>>; }
 pub struct admits_1<self_>(self_);
 impl<self_: Algebra> Step for admits_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
 pub struct admits_2<>();
 impl<> Step for admits_2<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::less<v::num<at1<Item_>>, v::num<at0<Item_>>>>; }
 pub struct admits_all_1<>();
-impl<> Step for admits_all_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::sub<v::extent<Item_>, Known<typenum::U1>>, v::ZERO>; }
-pub struct size_of_1<layout_>(layout_);
-impl<layout_: Sym> Eval for size_of_1<layout_> { type Out = v::extent<layout_>; }
-pub struct size_of_2<>();
-impl<> Step for size_of_2<> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::extent<Item_>>; }
-pub struct size_of_3<layout_>(layout_);
-impl<layout_: Sym> Eval for size_of_3<layout_> { type Out = v::fold<v::leaves<layout_>, v::ONE, size_of_2<>>; }
+impl<> Step for admits_all_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::sub<v::extent<Item_>, Known<table::U1>>, v::ZERO>; }
+pub struct size_of_1<>();
+impl<> Step for size_of_1<> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::extent<Item_>>; }
 pub struct is_empty_1<>();
-impl<> Step for is_empty_1<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::is<v::extent<Item_>, Known<typenum::U0>>>; }
-pub struct rank_1<layout_>(layout_);
-impl<layout_: Sym> Eval for rank_1<layout_> { type Out = v::len<v::modes<layout_>>; }
+impl<> Step for is_empty_1<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::is<v::extent<Item_>, Known<table::U0>>>; }
 pub struct depth_1<self_>(self_);
 impl<self_: Algebra> Step for depth_1<self_> { type Out<State_: Sym, Item_: Sym> = v::max<State_, self_::depth<self_, Item_>>; }
-pub struct depth_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for depth_2<layout_, self_> { type Out = v::add<v::fold<v::modes<layout_>, v::ZERO, depth_1<self_>>, Known<typenum::U1>>; }
-pub struct coshape_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for coshape_1<layout_, self_> { type Out = self_::composed_coshape<self_, layout_>; }
-pub struct coshape_2<checks_, layout_, self_>(checks_, layout_, self_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for coshape_2<checks_, layout_, self_> { type Out = (v::add<at0<self_::max_offset<self_, layout_>>, Known<typenum::U1>>, both<checks_, at1<self_::max_offset<self_, layout_>>>); }
-pub struct coshape_3<checks_, leaves_, plain_, self_>(checks_, leaves_, plain_, self_);
-impl<checks_: Sym, leaves_: Sym, plain_: Sym, self_: Algebra> Eval for coshape_3<checks_, leaves_, plain_, self_> { type Out = (self_::span<self_, leaves_, at0<self_::coprofile<self_, leaves_>>, self_::is_empty<self_, plain_>>, both<checks_, at1<self_::coprofile<self_, leaves_>>>); }
-pub struct coshape_4<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for coshape_4<layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_measurable<self_, layout_>>>>, coshape_2<at1<self_::as_measurable<self_, layout_>>, layout_, self_>, coshape_3<at1<self_::as_measurable<self_, layout_>>, v::leaves<at0<self_::as_measurable<self_, layout_>>>, at0<self_::as_measurable<self_, layout_>>, self_>>; }
-pub struct composed_coshape_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for composed_coshape_1<layout_, self_> { type Out = (v::add<at0<self_::max_offset<self_, layout_>>, Known<typenum::U1>>, at1<self_::max_offset<self_, layout_>>); }
-pub struct composed_coshape_2<outer_, self_>(outer_, self_);
-impl<outer_: Sym, self_: Algebra> Eval for composed_coshape_2<outer_, self_> { type Out = self_::coshape<self_, outer_>; }
-pub struct composed_coshape_3<inner_, self_>(inner_, self_);
-impl<inner_: Sym, self_: Algebra> Eval for composed_coshape_3<inner_, self_> { type Out = self_::are_integers<self_, v::leaves<v::layout<inner_>>>; }
-pub struct composed_coshape_4<inner_, self_>(inner_, self_);
-impl<inner_: Sym, self_: Algebra> Eval for composed_coshape_4<inner_, self_> { type Out = (at0<self_::max_offset<self_, inner_>>, at1<self_::max_offset<self_, inner_>>); }
-pub struct composed_coshape_5<inner_, self_>(inner_, self_);
-impl<inner_: Sym, self_: Algebra> Eval for composed_coshape_5<inner_, self_> { type Out = (self_::add_to_each<self_, at0<self_::coshape<self_, inner_>>, v::sub<v::ZERO, Known<typenum::U1>>>, at1<self_::coshape<self_, inner_>>); }
-pub struct composed_coshape_6<inner_, layout_, outer_, self_>(inner_, layout_, outer_, self_);
-impl<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_coshape_6<inner_, layout_, outer_, self_> { type Out = (at0<self_::coshape<self_, at0<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>>>>>>>, both<both<both<at1<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>, at1<self_::add<self_, v::offset<layout_>, at0<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>>>>, at1<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>>>>>>, at1<self_::coshape<self_, at0<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<branch<branch<v::is_layout<inner_>, composed_coshape_3<inner_, self_>, Just<NO>>, composed_coshape_4<inner_, self_>, composed_coshape_5<inner_, self_>>>>>>>>>>); }
-pub struct composed_coshape_7<inner_, layout_, outer_, self_>(inner_, layout_, outer_, self_);
-impl<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_coshape_7<inner_, layout_, outer_, self_> { type Out = branch<self_::has_function<self_, inner_>, composed_coshape_2<outer_, self_>, composed_coshape_6<inner_, layout_, outer_, self_>>; }
-pub struct stretched_1<bound_, outer_, self_>(bound_, outer_, self_);
-impl<bound_: Sym, outer_: Sym, self_: Algebra> Eval for stretched_1<bound_, outer_, self_> { type Out = (v::composed<v::outer<outer_>, v::offset<outer_>, at0<self_::stretched<self_, v::inner<outer_>, bound_>>>, at1<self_::stretched<self_, v::inner<outer_>, bound_>>); }
-pub struct stretched_2<bound_, outer_, self_>(bound_, outer_, self_);
-impl<bound_: Sym, outer_: Sym, self_: Algebra> Eval for stretched_2<bound_, outer_, self_> { type Out = (v::wrap<at0<self_::stretched_plain<self_, at0<self_::as_measurable<self_, outer_>>, bound_>>>, both<at1<self_::as_measurable<self_, outer_>>, at1<self_::stretched_plain<self_, at0<self_::as_measurable<self_, outer_>>, bound_>>>); }
 pub struct stretched_plain_1<self_>(self_);
 impl<self_: Algebra> Step for stretched_plain_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::stretched_plain<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::stretched_plain<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct stretched_plain_2<bound_, layout_, self_>(bound_, layout_, self_);
-impl<bound_: Sym, layout_: Sym, self_: Algebra> Eval for stretched_plain_2<bound_, layout_, self_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<bound_>>, (at1<self_::check_tiler_rank<self_, layout_, bound_>>, v::list), stretched_plain_1<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<bound_>>, (at1<self_::check_tiler_rank<self_, layout_, bound_>>, v::list), stretched_plain_1<self_>>>); }
-pub struct stretched_plain_3<layout_>(layout_);
-impl<layout_: Sym> Eval for stretched_plain_3<layout_> { type Out = v::is_empty<v::leaves<layout_>>; }
-pub struct stretched_plain_4<layout_>(layout_);
-impl<layout_: Sym> Eval for stretched_plain_4<layout_> { type Out = (layout_, YES); }
-pub struct stretched_plain_5<>();
-impl<> Step for stretched_plain_5<> { type Out<State_: Sym, Item_: Sym> = Item_; }
-pub struct stretched_plain_6<bound_, layout_, self_>(bound_, layout_, self_);
-impl<bound_: Sym, layout_: Sym, self_: Algebra> Eval for stretched_plain_6<bound_, layout_, self_> { type Out = (self_::refill<self_, layout_, v::map<v::push<v::init<v::leaves<layout_>>, v::new_leaf<v::max<v::extent<v::last<v::leaves<layout_>>>, v::ceil_div<v::max<v::add<v::num<bound_>, Known<typenum::U1>>, Known<typenum::U0>>, self_::size_of<self_, v::init<v::leaves<layout_>>>>>, v::stride<v::last<v::leaves<layout_>>>>>, stretched_plain_5<>>>, v::require<v::either<v::less<v::ZERO, self_::size_of<self_, v::init<v::leaves<layout_>>>>, v::is<v::max<v::add<v::num<bound_>, Known<typenum::U1>>, Known<typenum::U0>>, Known<typenum::U0>>>, Law<17941>, v::sub<v::max<v::add<v::num<bound_>, Known<typenum::U1>>, Known<typenum::U0>>, Known<typenum::U1>>, v::ZERO>); }
-pub struct stretched_plain_7<bound_, layout_, self_>(bound_, layout_, self_);
-impl<bound_: Sym, layout_: Sym, self_: Algebra> Eval for stretched_plain_7<bound_, layout_, self_> { type Out = branch<branch<v::is_keep<bound_>, Just<YES>, stretched_plain_3<layout_>>, stretched_plain_4<layout_>, stretched_plain_6<bound_, layout_, self_>>; }
-pub struct as_measurable_1<layout_>(layout_);
-impl<layout_: Sym> Eval for as_measurable_1<layout_> { type Out = v::layout<layout_>; }
-pub struct as_measurable_2<self_>(self_);
-impl<self_: Algebra> Eval for as_measurable_2<self_> { type Out = self_::unit<self_>; }
+pub struct stretched_plain_3<>();
+impl<> Step for stretched_plain_3<> { type Out<State_: Sym, Item_: Sym> = Item_; }
 pub struct span_1<self_>(self_);
 impl<self_: Algebra> Step for span_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_first_axis<self_, Item_>; }
 pub struct span_2<self_>(self_);
 impl<self_: Algebra> Step for span_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::on_later_axes<self_, Item_>; }
 pub struct span_3<empty_, self_>(empty_, self_);
 impl<empty_: Sym, self_: Algebra> Step for span_3<empty_, self_> { type Out<State_: Sym, Item_: Sym> = (v::map<at0<State_>, span_2<self_>>, v::push<at1<State_>, self_::span<self_, v::map<at0<State_>, span_1<self_>>, Item_, empty_>>); }
-pub struct span_4<empty_, leaves_, profile_, self_>(empty_, leaves_, profile_, self_);
-impl<empty_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> Eval for span_4<empty_, leaves_, profile_, self_> { type Out = at1<v::fold<v::items<profile_>, (leaves_, v::list), span_3<empty_, self_>>>; }
-pub struct span_5<>();
-impl<> Step for span_5<> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::sub<v::extent<Item_>, Known<typenum::U1>>, v::abs<v::num<v::stride<Item_>>>>>; }
-pub struct span_6<empty_, leaves_>(empty_, leaves_);
-impl<empty_: Sym, leaves_: Sym> Eval for span_6<empty_, leaves_> { type Out = v::select<empty_, Known<typenum::U0>, v::fold<leaves_, v::ONE, span_5<>>>; }
-pub struct offset_range_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for offset_range_1<layout_, self_> { type Out = self_::composed_range<self_, layout_>; }
-pub struct offset_range_2<checks_, greatest_, leaf_, least_, masks_>(checks_, greatest_, leaf_, least_, masks_);
-impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym> Eval for offset_range_2<checks_, greatest_, leaf_, least_, masks_> { type Out = (checks_, greatest_, least_, v::max<masks_, v::carryless_mul<v::sub<v::max<v::extent<leaf_>, Known<typenum::U1>>, Known<typenum::U1>>, v::xor_bits<v::stride<leaf_>>>>); }
-pub struct offset_range_3<checks_, greatest_, leaf_, least_, masks_, self_>(checks_, greatest_, leaf_, least_, masks_, self_);
-impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> Eval for offset_range_3<checks_, greatest_, leaf_, least_, masks_, self_> { type Out = (both<checks_, at1<self_::as_offset<self_, v::stride<leaf_>>>>, v::add<greatest_, v::mul<v::sub<v::extent<leaf_>, Known<typenum::U1>>, v::max<at0<self_::as_offset<self_, v::stride<leaf_>>>, Known<typenum::U0>>>>, v::add<least_, v::mul<v::sub<v::extent<leaf_>, Known<typenum::U1>>, v::min<at0<self_::as_offset<self_, v::stride<leaf_>>>, Known<typenum::U0>>>>, masks_); }
-pub struct offset_range_4<checks_, greatest_, least_, masks_>(checks_, greatest_, least_, masks_);
-impl<checks_: Sym, greatest_: Sym, least_: Sym, masks_: Sym> Eval for offset_range_4<checks_, greatest_, least_, masks_> { type Out = (checks_, greatest_, least_, masks_); }
-pub struct offset_range_5<checks_, greatest_, leaf_, least_, masks_, self_>(checks_, greatest_, leaf_, least_, masks_, self_);
-impl<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> Eval for offset_range_5<checks_, greatest_, leaf_, least_, masks_, self_> { type Out = branch<v::not<v::known<self_::is_zero<self_, v::stride<leaf_>>>>, offset_range_3<checks_, greatest_, leaf_, least_, masks_, self_>, offset_range_4<checks_, greatest_, least_, masks_>>; }
-pub struct offset_range_6<self_>(self_);
-impl<self_: Algebra> Step for offset_range_6<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::is_xor<v::stride<Item_>>, offset_range_2<at0<State_>, at1<State_>, Item_, at2<State_>, at3<State_>>, offset_range_5<at0<State_>, at1<State_>, Item_, at2<State_>, at3<State_>, self_>>; }
-pub struct offset_range_7<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for offset_range_7<layout_, self_> { type Out = ((self_::unless<self_, self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, at2<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>>, v::select<self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, v::sub<v::ZERO, Known<typenum::U1>>, v::add<at1<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>, v::sub<v::two_to<v::bit_length<at3<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>>>, Known<typenum::U1>>>>), at0<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_6<self_>>>); }
-pub struct unless_1<condition_, number_>(condition_, number_);
-impl<condition_: Sym, number_: Sym> Eval for unless_1<condition_, number_> { type Out = v::select<condition_, Known<typenum::U0>, number_>; }
-pub struct composed_range_1<outer_, self_>(outer_, self_);
-impl<outer_: Sym, self_: Algebra> Eval for composed_range_1<outer_, self_> { type Out = self_::swizzle_block<self_, outer_>; }
-pub struct composed_range_2<checks_, greatest_, least_, outer_, self_>(checks_, greatest_, least_, outer_, self_);
-impl<checks_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_2<checks_, greatest_, least_, outer_, self_> { type Out = ((v::mul<v::div<v::max<least_, Known<typenum::U0>>, branch<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>, Just<v::ONE>, composed_range_1<outer_, self_>>>, branch<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>, Just<v::ONE>, composed_range_1<outer_, self_>>>, v::sub<v::mul<v::add<v::div<v::max<greatest_, Known<typenum::U0>>, branch<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>, Just<v::ONE>, composed_range_1<outer_, self_>>>, Known<typenum::U1>>, branch<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>, Just<v::ONE>, composed_range_1<outer_, self_>>>, Known<typenum::U1>>), checks_); }
-pub struct composed_range_3<checks_, empty_, greatest_, outer_, self_>(checks_, empty_, greatest_, outer_, self_);
-impl<checks_: Sym, empty_: Sym, greatest_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_3<checks_, empty_, greatest_, outer_, self_> { type Out = (at0<self_::offset_range<self_, outer_>>, both<both<both<checks_, at1<self_::offset_range<self_, outer_>>>, at1<self_::as_shape<self_, outer_>>>, v::require<v::either<empty_, v::less<greatest_, self_::size_of<self_, at0<self_::as_shape<self_, outer_>>>>>, Law<17941>, greatest_, v::ZERO>>); }
-pub struct composed_range_4<checks_, empty_, greatest_, least_, outer_, self_>(checks_, empty_, greatest_, least_, outer_, self_);
-impl<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> Eval for composed_range_4<checks_, empty_, greatest_, least_, outer_, self_> { type Out = ((self_::unless<self_, empty_, at0<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_3<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>, v::select<empty_, v::sub<v::ZERO, Known<typenum::U1>>, at1<at0<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_3<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>>>), at1<branch<v::is_swizzle<outer_>, composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, greatest_, least_, outer_, self_>, composed_range_3<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, outer_, self_>>>); }
-pub struct get_1<self_>(self_);
-impl<self_: Algebra> Eval for get_1<self_> { type Out = self_::unit<self_>; }
-pub struct get_2<found_>(found_);
-impl<found_: Sym> Eval for get_2<found_> { type Out = v::first<found_>; }
-pub struct get_3<self_>(self_);
-impl<self_: Algebra> Step for get_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, at1<State_>, Item_>>>, branch<v::is_empty<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, v::add<at0<self_::place_of<self_, at1<State_>, Item_>>, Known<typenum::U1>>>>, get_1<self_>, get_2<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, v::add<at0<self_::place_of<self_, at1<State_>, Item_>>, Known<typenum::U1>>>>>); }
-pub struct place_of_1<checks_, index_, place_, rank_>(checks_, index_, place_, rank_);
-impl<checks_: Sym, index_: Sym, place_: Sym, rank_: Sym> Eval for place_of_1<checks_, index_, place_, rank_> { type Out = (place_, both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, rank_>>, Law<44466>, index_, rank_>>); }
-pub struct between_1<chosen_, mode_>(chosen_, mode_);
-impl<chosen_: Sym, mode_: Sym> Eval for between_1<chosen_, mode_> { type Out = v::push<chosen_, mode_>; }
+pub struct span_4<>();
+impl<> Step for span_4<> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::sub<v::extent<Item_>, Known<table::U1>>, v::abs<v::num<v::stride<Item_>>>>>; }
+pub struct offset_range_4<self_>(self_);
+impl<self_: Algebra> Step for offset_range_4<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::both<v::both<v::is_num<v::stride<Item_>>, v::is_static<v::num<v::stride<Item_>>>>, v::known<v::at_most<v::ZERO, v::num<v::stride<Item_>>>>>> as Branches>::offset_range_3<at0<State_>, at1<State_>, Item_, at2<State_>, at3<State_>, self_>; }
+pub struct get_2<self_>(self_);
+impl<self_: Algebra> Step for get_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, at1<State_>, Item_>>>, <v::known<v::is_empty<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, v::add<at0<self_::place_of<self_, at1<State_>, Item_>>, Known<table::U1>>>>> as Branches>::get_1<self_::between<self_, v::modes<at1<State_>>, at0<self_::place_of<self_, at1<State_>, Item_>>, v::add<at0<self_::place_of<self_, at1<State_>, Item_>>, Known<table::U1>>>, self_>); }
 pub struct between_2<begin_, end_>(begin_, end_);
-impl<begin_: Sym, end_: Sym> Step for between_2<begin_, end_> { type Out<State_: Sym, Item_: Sym> = (branch<v::both<v::at_most<begin_, at1<State_>>, v::less<at1<State_>, end_>>, between_1<at0<State_>, Item_>, Just<at0<State_>>>, v::add<at1<State_>, Known<typenum::U1>>); }
+impl<begin_: Sym, end_: Sym> Step for between_2<begin_, end_> { type Out<State_: Sym, Item_: Sym> = (<v::known<v::both<v::at_most<begin_, at1<State_>>, v::less<at1<State_>, end_>>> as Branches>::between_1<at0<State_>, Item_>, v::add<at1<State_>, Known<table::U1>>); }
 pub struct joined_1<>();
 impl<> Step for joined_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
 pub struct select_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Step for select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::get<self_, layout_, Item_>>>, v::push<at1<State_>, at0<self_::get<self_, layout_, Item_>>>); }
-pub struct flatten_1<layout_>(layout_);
-impl<layout_: Sym> Eval for flatten_1<layout_> { type Out = v::leaves<layout_>; }
-pub struct append_to_rank_1<layout_, padding_, self_>(layout_, padding_, self_);
-impl<layout_: Sym, padding_: Sym, self_: Algebra> Eval for append_to_rank_1<layout_, padding_, self_> { type Out = self_::joined<self_, v::modes<layout_>, padding_>; }
-pub struct prepend_to_rank_1<layout_, padding_, self_>(layout_, padding_, self_);
-impl<layout_: Sym, padding_: Sym, self_: Algebra> Eval for prepend_to_rank_1<layout_, padding_, self_> { type Out = self_::joined<self_, padding_, v::modes<layout_>>; }
-pub struct replace_1<mode_>(mode_);
-impl<mode_: Sym> Eval for replace_1<mode_> { type Out = (mode_, YES); }
-pub struct replace_2<layout_, mode_, self_, steps_>(layout_, mode_, self_, steps_);
-impl<layout_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> Eval for replace_2<layout_, mode_, self_, steps_> { type Out = (self_::splice<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>, v::add<at0<self_::place_of<self_, layout_, v::first<steps_>>>, Known<typenum::U1>>, at0<self_::replace<self_, at0<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>, v::tail<steps_>, mode_>>>, both<both<at1<self_::place_of<self_, layout_, v::first<steps_>>>, at1<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>>, at1<self_::replace<self_, at0<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>, v::tail<steps_>, mode_>>>); }
-pub struct zip_1<layout_>(layout_);
-impl<layout_: Sym> Eval for zip_1<layout_> { type Out = v::is_empty<v::modes<layout_>>; }
-pub struct zip_2<layout_>(layout_);
-impl<layout_: Sym> Eval for zip_2<layout_> { type Out = (layout_, YES); }
-pub struct zip_3<first_, self_>(first_, self_);
-impl<first_: Sym, self_: Algebra> Step for zip_3<first_, self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_same_rank<self_, first_, Item_>>>; }
-pub struct zip_4<row_>(row_);
-impl<row_: Sym> Eval for zip_4<row_> { type Out = v::first<v::modes<row_>>; }
+pub struct zip_2<first_, self_>(first_, self_);
+impl<first_: Sym, self_: Algebra> Step for zip_2<first_, self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_same_rank<self_, first_, Item_>>>; }
+pub struct zip_4<>();
+impl<> Step for zip_4<> { type Out<State_: Sym, Item_: Sym> = <v::known<v::is_empty<v::modes<Item_>>> as Branches>::zip_3<Item_>; }
 pub struct zip_5<>();
-impl<> Step for zip_5<> { type Out<State_: Sym, Item_: Sym> = branch<v::is_empty<v::modes<Item_>>, Just<Item_>, zip_4<Item_>>; }
+impl<> Step for zip_5<> { type Out<State_: Sym, Item_: Sym> = v::tail<v::modes<Item_>>; }
 pub struct zip_6<>();
-impl<> Step for zip_6<> { type Out<State_: Sym, Item_: Sym> = v::tail<v::modes<Item_>>; }
-pub struct zip_7<>();
-impl<> Step for zip_7<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::map<at1<State_>, zip_5<>>>, v::map<at1<State_>, zip_6<>>); }
-pub struct zip_8<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for zip_8<layout_, self_> { type Out = (at0<v::fold<v::modes<v::first<v::modes<layout_>>>, (v::list, v::modes<layout_>), zip_7<>>>, v::fold<v::modes<layout_>, YES, zip_3<v::first<v::modes<layout_>>, self_>>); }
+impl<> Step for zip_6<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::map<at1<State_>, zip_4<>>>, v::map<at1<State_>, zip_5<>>); }
 pub struct tile_slice_1<>();
 impl<> Step for tile_slice_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
 pub struct keep_each_1<>();
 impl<> Step for keep_each_1<> { type Out<State_: Sym, Item_: Sym> = v::KEEP; }
-pub struct keep_each_2<layout_>(layout_);
-impl<layout_: Sym> Eval for keep_each_2<layout_> { type Out = v::map<v::modes<layout_>, keep_each_1<>>; }
-pub struct project_1<item_, kept_>(item_, kept_);
-impl<item_: Sym, kept_: Sym> Eval for project_1<item_, kept_> { type Out = v::push<kept_, item_>; }
 pub struct project_2<>();
-impl<> Step for project_2<> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::is_keep<at1<Item_>>>, project_1<at0<Item_>, State_>, Just<State_>>; }
+impl<> Step for project_2<> { type Out<State_: Sym, Item_: Sym> = <v::known<v::is_keep<at1<Item_>>> as Branches>::project_1<at0<Item_>, State_>; }
 pub struct mode_sizes_1<self_>(self_);
 impl<self_: Algebra> Step for mode_sizes_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::size_of<self_, Item_>; }
-pub struct mode_sizes_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for mode_sizes_2<layout_, self_> { type Out = v::map<v::modes<layout_>, mode_sizes_1<self_>>; }
-pub struct mode_sizes_3<layout_>(layout_);
-impl<layout_: Sym> Eval for mode_sizes_3<layout_> { type Out = v::shape<layout_>; }
 pub struct thread_coord_1<self_, thread_>(self_, thread_);
 impl<self_: Algebra, thread_: Sym> Step for thread_coord_1<self_, thread_> { type Out<State_: Sym, Item_: Sym> = self_::index_in_mode<self_, Item_, thread_>; }
-pub struct thread_coord_2<indices_>(indices_);
-impl<indices_: Sym> Eval for thread_coord_2<indices_> { type Out = v::first<indices_>; }
 pub struct index_in_mode_1<thread_>(thread_);
 impl<thread_: Sym> Step for index_in_mode_1<thread_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::mul<v::rem<v::div<thread_, v::abs<v::num<v::stride<at0<Item_>>>>>, v::extent<at0<Item_>>>, at1<Item_>>>; }
 pub struct thread_value_tile_1<self_>(self_);
 impl<self_: Algebra> Step for thread_value_tile_1<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, v::mul<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
-pub struct thread_value_tile_2<sizes_>(sizes_);
-impl<sizes_: Sym> Eval for thread_value_tile_2<sizes_> { type Out = v::first<sizes_>; }
-pub struct logical_product_1<layout_>(layout_);
-impl<layout_: Sym> Eval for logical_product_1<layout_> { type Out = (layout_, YES); }
-pub struct logical_product_2<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_2<layout_, self_, tiler_> { type Out = (self_::pair<self_, layout_, at0<self_::copies<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::copies<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>); }
-pub struct logical_product_3<self_>(self_);
-impl<self_: Algebra> Step for logical_product_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::logical_product<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::logical_product<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct logical_product_4<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_4<layout_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>, both<at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>, at1<self_::check_one_kind<self_, v::leaves<at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_3<self_>>>>>>>); }
-pub struct logical_product_5<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for logical_product_5<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, logical_product_2<layout_, self_, tiler_>, logical_product_4<layout_, self_, tiler_>>; }
-pub struct as_axes_1<gaps_>(gaps_);
-impl<gaps_: Sym> Eval for as_axes_1<gaps_> { type Out = v::modes<gaps_>; }
-pub struct as_axes_2<gaps_>(gaps_);
-impl<gaps_: Sym> Eval for as_axes_2<gaps_> { type Out = v::list_of<(gaps_,)>; }
-pub struct as_axes_3<axis_, mode_, parts_, self_>(axis_, mode_, parts_, self_);
-impl<axis_: Sym, mode_: Sym, parts_: Sym, self_: Algebra> Eval for as_axes_3<axis_, mode_, parts_, self_> { type Out = self_::as_axes<self_, mode_, axis_, v::first<parts_>>; }
-pub struct as_axes_4<self_>(self_);
-impl<self_: Algebra> Step for as_axes_4<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, branch<v::is_empty<at1<State_>>, Just<at0<Item_>>, as_axes_3<at1<Item_>, at0<Item_>, at1<State_>, self_>>>, v::tail<at1<State_>>); }
-pub struct as_axes_5<gaps_, own_, self_, wanted_>(gaps_, own_, self_, wanted_);
-impl<gaps_: Sym, own_: Sym, self_: Algebra, wanted_: Sym> Eval for as_axes_5<gaps_, own_, self_, wanted_> { type Out = at0<v::fold<v::zip<branch<v::is_tuple<own_>, as_axes_1<gaps_>, as_axes_2<gaps_>>, v::items<own_>>, (v::list, v::items<wanted_>), as_axes_4<self_>>>; }
+pub struct logical_product_1<self_>(self_);
+impl<self_: Algebra> Step for logical_product_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::logical_product<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::logical_product<self_, at0<Item_>, at1<Item_>>>>); }
+pub struct as_axes_3<self_>(self_);
+impl<self_: Algebra> Step for as_axes_3<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, <v::known<v::is_empty<at1<State_>>> as Branches>::as_axes_2<at1<Item_>, at0<Item_>, at1<State_>, self_>>, v::tail<at1<State_>>); }
 pub struct tile_to_shape_1<>();
 impl<> Step for tile_to_shape_1<> { type Out<State_: Sym, Item_: Sym> = v::ZERO; }
 pub struct tile_to_shape_ordered_1<self_>(self_);
-impl<self_: Algebra> Step for tile_to_shape_ordered_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, Known<typenum::U0>>, Law<5272>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::div<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::ZERO>>); }
-pub struct recast_by_1<checks_, layout_, new_size_, old_size_, self_>(checks_, layout_, new_size_, old_size_, self_);
-impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_by_1<checks_, layout_, new_size_, old_size_, self_> { type Out = (at0<self_::recast_composed<self_, layout_, new_size_, old_size_>>, both<checks_, at1<self_::recast_composed<self_, layout_, new_size_, old_size_>>>); }
-pub struct recast_by_2<>();
-impl<> Step for recast_by_2<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>; }
-pub struct recast_by_3<anchored_, new_size_, old_size_, self_>(anchored_, new_size_, old_size_, self_);
-impl<anchored_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_by_3<anchored_, new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = self_::recast_leaf<self_, Item_, new_size_, old_size_, anchored_>; }
-pub struct recast_by_4<checks_, layout_, new_size_, old_size_, self_>(checks_, layout_, new_size_, old_size_, self_);
-impl<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_by_4<checks_, layout_, new_size_, old_size_, self_> { type Out = (v::wrap<at0<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_3<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_2<>>, new_size_, old_size_, self_>>>>, both<both<checks_, at1<self_::as_layout<self_, layout_>>>, at1<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_3<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_2<>>, new_size_, old_size_, self_>>>>); }
-pub struct recast_leaf_1<old_>(old_);
-impl<old_: Sym> Eval for recast_leaf_1<old_> { type Out = (old_, YES); }
-pub struct recast_leaf_2<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_);
-impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_2<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, stride_, v::div<bytes_, new_size_>>>, both<checks_, v::require<v::both<whole_, v::either<v::not<unit_>, v::is<new_size_, old_size_>>>, Law<20040>, bytes_, new_size_>>); }
-pub struct recast_leaf_3<bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_>(bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_);
-impl<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> Eval for recast_leaf_3<bytes_, checks_, new_size_, old_, self_, stride_, unit_, whole_> { type Out = (v::new_leaf<v::select<v::either<unit_, v::not<whole_>>, v::ceil_div<v::mul<v::extent<old_>, bytes_>, new_size_>, v::extent<old_>>, self_::with_sign_of<self_, stride_, v::select<v::either<unit_, v::not<whole_>>, Known<typenum::U1>, v::div<bytes_, new_size_>>>>, both<checks_, v::require<v::either<v::either<unit_, whole_>, v::is<v::rem<new_size_, bytes_>, Known<typenum::U0>>>, Law<20040>, bytes_, new_size_>>); }
-pub struct recast_leaf_4<anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_>(anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_);
-impl<anchored_: Sym, bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym> Eval for recast_leaf_4<anchored_, bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_> { type Out = branch<v::both<v::both<anchored_, v::is_static<v::extent<old_>>>, v::not<v::is_static<stride_>>>, recast_leaf_2<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>, recast_leaf_3<bytes_, checks_, new_size_, old_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<typenum::U0>>>>; }
-pub struct recast_leaf_5<anchored_, new_size_, old_, old_size_, self_>(anchored_, new_size_, old_, old_size_, self_);
-impl<anchored_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_leaf_5<anchored_, new_size_, old_, old_size_, self_> { type Out = call<recast_leaf_4<anchored_, v::mul<v::abs<v::num<v::stride<old_>>>, old_size_>, v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, new_size_, old_, old_size_, self_, v::num<v::stride<old_>>, v::is<v::abs<v::num<v::stride<old_>>>, Known<typenum::U1>>>>; }
-pub struct recast_composed_1<checks_, new_size_, old_size_, outer_, self_>(checks_, new_size_, old_size_, outer_, self_);
-impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> Eval for recast_composed_1<checks_, new_size_, old_size_, outer_, self_> { type Out = (v::swizzle<at0<outer_>, v::sub<v::max<v::bit_length<v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>, Known<typenum::U1>>, Known<typenum::U1>>, at2<outer_>>, both<checks_, v::require<v::both<v::is<v::rem<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>, Known<typenum::U0>>, self_::is_power_of_two<self_, v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>>, Law<56230>, v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>); }
-pub struct recast_composed_2<checks_, new_size_, old_size_, outer_, self_>(checks_, new_size_, old_size_, outer_, self_);
-impl<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> Eval for recast_composed_2<checks_, new_size_, old_size_, outer_, self_> { type Out = (at0<self_::recast_outer<self_, outer_, new_size_, old_size_>>, both<checks_, at1<self_::recast_outer<self_, outer_, new_size_, old_size_>>>); }
-pub struct recast_outer_1<outer_>(outer_);
-impl<outer_: Sym> Eval for recast_outer_1<outer_> { type Out = v::layout<outer_>; }
-pub struct recast_outer_2<self_>(self_);
-impl<self_: Algebra> Eval for recast_outer_2<self_> { type Out = self_::unit<self_>; }
-pub struct recast_outer_3<new_size_, old_size_, self_>(new_size_, old_size_, self_);
-impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_outer_3<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::as_offset<self_, v::stride<Item_>>>>, v::require<v::both<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, v::is_num<v::stride<Item_>>>, Law<12259>, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, new_size_>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>>>>); }
-pub struct recast_outer_4<checks_, leaves_, new_size_, old_size_, run_, self_>(checks_, leaves_, new_size_, old_size_, run_, self_);
-impl<checks_: Sym, leaves_: Sym, new_size_: Sym, old_size_: Sym, run_: Sym, self_: Algebra> Eval for recast_outer_4<checks_, leaves_, new_size_, old_size_, run_, self_> { type Out = (v::wrap<self_::flat<self_, at1<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, Law<12259>, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_3<new_size_, old_size_, self_>>>>>, at0<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<typenum::U1>>, v::is<v::rem<run_, new_size_>, Known<typenum::U0>>>, Law<12259>, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_3<new_size_, old_size_, self_>>>); }
-pub struct as_layout_1<operand_>(operand_);
-impl<operand_: Sym> Eval for as_layout_1<operand_> { type Out = (v::layout<operand_>, YES); }
-pub struct as_layout_2<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_layout_2<operand_, self_> { type Out = (self_::unit<self_>, both<v::require<v::not<v::is_composed<operand_>>, Law<44818>, v::ZERO, v::ZERO>, v::require<v::NO, Law<1307>, v::ZERO, v::ZERO>>); }
+impl<self_: Algebra> Step for tile_to_shape_ordered_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::is<v::rem<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, Known<table::U0>>, Law<5272>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>, v::push<at1<State_>, v::new_leaf<v::div<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::ZERO>>); }
+pub struct recast_by_1<>();
+impl<> Step for recast_by_1<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::is_known_1<v::num<v::stride<Item_>>>>; }
+pub struct recast_by_2<anchored_, new_size_, old_size_, self_>(anchored_, new_size_, old_size_, self_);
+impl<anchored_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_by_2<anchored_, new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = self_::recast_leaf<self_, Item_, new_size_, old_size_, anchored_>; }
+pub struct recast_outer_2<new_size_, old_size_, self_>(new_size_, old_size_, self_);
+impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_outer_2<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::as_offset<self_, v::stride<Item_>>>>, v::require<v::both<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>, Known<table::U0>>, v::is_num<v::stride<Item_>>>, Law<12259>, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, new_size_>>, v::push<at1<State_>, v::new_leaf<v::extent<Item_>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::stride<Item_>>>, old_size_>>, new_size_>>>>); }
 pub struct as_shape_1<self_>(self_);
 impl<self_: Algebra> Step for as_shape_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::as_shape<self_, Item_>>>, v::push<at1<State_>, at0<self_::as_shape<self_, Item_>>>); }
-pub struct as_shape_2<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_2<operand_, self_> { type Out = (at1<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>, at0<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>); }
-pub struct as_shape_3<>();
-impl<> Step for as_shape_3<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::ZERO>; }
-pub struct as_shape_4<operand_>(operand_);
-impl<operand_: Sym> Eval for as_shape_4<operand_> { type Out = (v::map_leaves<v::layout<operand_>, as_shape_3<>>, YES); }
-pub struct as_shape_5<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_5<operand_, self_> { type Out = self_::as_shape<self_, v::inner<operand_>>; }
-pub struct as_shape_6<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_6<operand_, self_> { type Out = (v::new_leaf<at0<self_::as_extent<self_, operand_>>, v::ZERO>, at1<self_::as_extent<self_, operand_>>); }
-pub struct as_shape_7<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_7<operand_, self_> { type Out = branch<v::is_composed<operand_>, as_shape_5<operand_, self_>, as_shape_6<operand_, self_>>; }
-pub struct as_shape_8<operand_, self_>(operand_, self_);
-impl<operand_: Sym, self_: Algebra> Eval for as_shape_8<operand_, self_> { type Out = branch<v::is_layout<operand_>, as_shape_4<operand_>, as_shape_7<operand_, self_>>; }
-pub struct congruent_1<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_1<a_, b_, self_> { type Out = self_::congruent<self_, self_::innermost_shape<self_, a_>, b_>; }
-pub struct congruent_2<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_2<a_, b_, self_> { type Out = self_::congruent<self_, a_, self_::innermost_shape<self_, b_>>; }
-pub struct congruent_3<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for congruent_3<a_, b_> { type Out = v::both<v::not<v::is_tuple<a_>>, v::not<v::is_tuple<b_>>>; }
-pub struct congruent_4<self_>(self_);
-impl<self_: Algebra> Step for congruent_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::congruent<self_, at0<Item_>, at1<Item_>>>; }
-pub struct congruent_5<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_5<a_, b_, self_> { type Out = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>, congruent_4<self_>>; }
-pub struct congruent_6<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_6<a_, b_, self_> { type Out = branch<v::not<v::both<v::is_tuple<a_>, v::is_tuple<b_>>>, congruent_3<a_, b_>, congruent_5<a_, b_, self_>>; }
-pub struct congruent_7<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for congruent_7<a_, b_, self_> { type Out = branch<v::either<v::is_layout<b_>, v::is_composed<b_>>, congruent_2<a_, b_, self_>, congruent_6<a_, b_, self_>>; }
-pub struct innermost_shape_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for innermost_shape_1<layout_, self_> { type Out = self_::innermost_shape<self_, v::inner<layout_>>; }
-pub struct innermost_shape_2<layout_>(layout_);
-impl<layout_: Sym> Eval for innermost_shape_2<layout_> { type Out = v::shape<v::layout<layout_>>; }
-pub struct compatible_1<coarse_, fine_, self_>(coarse_, fine_, self_);
-impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_1<coarse_, fine_, self_> { type Out = v::is<v::extent<coarse_>, self_::size_of<self_, fine_>>; }
-pub struct compatible_2<coarse_, fine_, self_>(coarse_, fine_, self_);
-impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_2<coarse_, fine_, self_> { type Out = v::not<v::known<v::is<self_::rank<self_, coarse_>, self_::rank<self_, fine_>>>>; }
-pub struct compatible_3<self_>(self_);
-impl<self_: Algebra> Step for compatible_3<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::compatible<self_, at0<Item_>, at1<Item_>>>; }
-pub struct compatible_4<coarse_, fine_, self_>(coarse_, fine_, self_);
-impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_4<coarse_, fine_, self_> { type Out = v::fold<v::zip<v::modes<coarse_>, v::modes<fine_>>, v::YES, compatible_3<self_>>; }
-pub struct compatible_5<coarse_, fine_, self_>(coarse_, fine_, self_);
-impl<coarse_: Sym, fine_: Sym, self_: Algebra> Eval for compatible_5<coarse_, fine_, self_> { type Out = branch<branch<v::not<v::is_tuple<fine_>>, Just<YES>, compatible_2<coarse_, fine_, self_>>, Just<v::NO>, compatible_4<coarse_, fine_, self_>>; }
-pub struct idx2crd_1<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for idx2crd_1<coord_, self_, shape_> { type Out = (at0<self_::coord_of<self_, at0<self_::as_layout<self_, shape_>>, coord_>>, both<at1<self_::as_layout<self_, shape_>>, at1<self_::coord_of<self_, at0<self_::as_layout<self_, shape_>>, coord_>>>); }
-pub struct idx2crd_2<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for idx2crd_2<coord_, self_, shape_> { type Out = (self_::natural_coord<self_, coord_, at0<self_::as_shape<self_, shape_>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::check_coord<self_, at0<self_::as_shape<self_, shape_>>, coord_, YES>>>); }
-pub struct natural_coord_1<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_1<coord_, self_, shape_> { type Out = self_::natural_coord<self_, v::first<v::items<coord_>>, shape_>; }
-pub struct natural_coord_2<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_2<coord_, self_, shape_> { type Out = branch<v::is_tuple<coord_>, natural_coord_1<coord_, self_, shape_>, Just<coord_>>; }
-pub struct natural_coord_3<coord_>(coord_);
-impl<coord_: Sym> Eval for natural_coord_3<coord_> { type Out = v::items<coord_>; }
-pub struct natural_coord_4<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_4<coord_, self_, shape_> { type Out = self_::split_index<self_, v::num<coord_>, shape_>; }
-pub struct natural_coord_5<self_>(self_);
-impl<self_: Algebra> Step for natural_coord_5<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::natural_coord<self_, at1<Item_>, at0<Item_>>>; }
-pub struct natural_coord_6<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for natural_coord_6<coord_, self_, shape_> { type Out = v::fold<v::zip<v::modes<shape_>, branch<v::is_tuple<coord_>, natural_coord_3<coord_>, natural_coord_4<coord_, self_, shape_>>>, v::list, natural_coord_5<self_>>; }
+pub struct as_shape_2<>();
+impl<> Step for as_shape_2<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::ZERO>; }
+pub struct congruent_1<self_>(self_);
+impl<self_: Algebra> Step for congruent_1<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::congruent<self_, at0<Item_>, at1<Item_>>>; }
+pub struct compatible_2<self_>(self_);
+impl<self_: Algebra> Step for compatible_2<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::compatible<self_, at0<Item_>, at1<Item_>>>; }
+pub struct natural_coord_3<self_>(self_);
+impl<self_: Algebra> Step for natural_coord_3<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::natural_coord<self_, at1<Item_>, at0<Item_>>>; }
 pub struct split_index_1<self_>(self_);
 impl<self_: Algebra> Step for split_index_1<self_> { type Out<State_: Sym, Item_: Sym> = (v::div<at0<State_>, self_::size_of<self_, Item_>>, v::push<at1<State_>, v::rem<at0<State_>, self_::size_of<self_, Item_>>>); }
-pub struct split_index_2<index_, self_, shape_>(index_, self_, shape_);
-impl<index_: Sym, self_: Algebra, shape_: Sym> Eval for split_index_2<index_, self_, shape_> { type Out = v::push<at1<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>, at0<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>>; }
-pub struct crd2idx_1<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for crd2idx_1<coord_, self_, shape_> { type Out = (at0<self_::value_at<self_, at0<self_::as_layout<self_, shape_>>, coord_>>, both<at1<self_::as_layout<self_, shape_>>, at1<self_::value_at<self_, at0<self_::as_layout<self_, shape_>>, coord_>>>); }
-pub struct crd2idx_2<coord_, self_, shape_>(coord_, self_, shape_);
-impl<coord_: Sym, self_: Algebra, shape_: Sym> Eval for crd2idx_2<coord_, self_, shape_> { type Out = (at0<self_::value_at<self_, at0<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>, coord_>>, both<both<at1<self_::as_shape<self_, shape_>>, at1<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>>, at1<self_::value_at<self_, at0<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>, coord_>>>); }
 pub struct ceil_div_1<self_>(self_);
 impl<self_: Algebra> Step for ceil_div_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::ceil_div<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::ceil_div<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct ceil_div_2<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_2<self_, shape_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>); }
-pub struct ceil_div_3<shape_>(shape_);
-impl<shape_: Sym> Eval for ceil_div_3<shape_> { type Out = (v::shape<shape_>, YES); }
-pub struct ceil_div_4<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_4<self_, shape_, tiler_> { type Out = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, v::num<tiler_>>>>, v::require<v::less<v::ZERO, v::num<tiler_>>, Law<18970>, v::num<tiler_>, v::ZERO>); }
-pub struct ceil_div_5<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_5<self_, shape_, tiler_> { type Out = (v::shape<at0<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>, both<at1<self_::as_layout<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>); }
-pub struct ceil_div_6<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_6<self_, shape_, tiler_> { type Out = branch<v::is_num<tiler_>, ceil_div_4<self_, shape_, tiler_>, ceil_div_5<self_, shape_, tiler_>>; }
-pub struct ceil_div_7<self_, shape_, tiler_>(self_, shape_, tiler_);
-impl<self_: Algebra, shape_: Sym, tiler_: Sym> Eval for ceil_div_7<self_, shape_, tiler_> { type Out = branch<v::is_keep<tiler_>, ceil_div_3<shape_>, ceil_div_6<self_, shape_, tiler_>>; }
 pub struct take_from_leaves_1<>();
 impl<> Step for take_from_leaves_1<> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::new_leaf<v::ceil_div<v::extent<Item_>, at1<State_>>, v::ZERO>>, v::ceil_div<at1<State_>, v::extent<Item_>>); }
-pub struct equal_1<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_1<a_, b_, self_> { type Out = v::both<v::both<self_::equal<self_, v::outer<a_>, v::outer<b_>>, self_::same_stride<self_, v::offset<a_>, v::offset<b_>>>, self_::equal<self_, v::inner<a_>, v::inner<b_>>>; }
-pub struct equal_2<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_2<a_, b_> { type Out = v::both<v::both<v::is<at0<a_>, at0<b_>>, v::is<at1<a_>, at1<b_>>>, v::is<at2<a_>, at2<b_>>>; }
-pub struct equal_3<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_3<a_, b_, self_> { type Out = v::known<self_::congruent<self_, a_, b_>>; }
+pub struct equal_2<self_>(self_);
+impl<self_: Algebra> Step for equal_2<self_> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is<v::extent<at0<Item_>>, v::extent<at1<Item_>>>>, self_::same_stride<self_, v::stride<at0<Item_>>, v::stride<at1<Item_>>>>; }
 pub struct equal_4<self_>(self_);
-impl<self_: Algebra> Step for equal_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::is<v::extent<at0<Item_>>, v::extent<at1<Item_>>>>, self_::same_stride<self_, v::stride<at0<Item_>>, v::stride<at1<Item_>>>>; }
-pub struct equal_5<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_5<a_, b_, self_> { type Out = v::fold<v::zip<v::leaves<v::layout<a_>>, v::leaves<v::layout<b_>>>, v::YES, equal_4<self_>>; }
-pub struct equal_6<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_6<a_, b_> { type Out = v::known<v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>>; }
-pub struct equal_7<self_>(self_);
-impl<self_: Algebra> Step for equal_7<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::equal<self_, at0<Item_>, at1<Item_>>>; }
-pub struct equal_8<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_8<a_, b_, self_> { type Out = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::YES, equal_7<self_>>; }
-pub struct equal_9<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_9<a_, b_, self_> { type Out = self_::same_stride<self_, a_, b_>; }
-pub struct equal_10<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for equal_10<a_, b_> { type Out = v::both<v::is_keep<a_>, v::is_keep<b_>>; }
-pub struct equal_11<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_11<a_, b_, self_> { type Out = branch<v::either<v::both<v::is_num<a_>, v::is_num<b_>>, v::both<v::is_xor<a_>, v::is_xor<b_>>>, equal_9<a_, b_, self_>, equal_10<a_, b_>>; }
-pub struct equal_12<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_12<a_, b_, self_> { type Out = branch<branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, equal_6<a_, b_>, Just<NO>>, equal_8<a_, b_, self_>, equal_11<a_, b_, self_>>; }
-pub struct equal_13<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_13<a_, b_, self_> { type Out = branch<branch<v::both<v::is_layout<a_>, v::is_layout<b_>>, equal_3<a_, b_, self_>, Just<NO>>, equal_5<a_, b_, self_>, equal_12<a_, b_, self_>>; }
-pub struct equal_14<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for equal_14<a_, b_, self_> { type Out = branch<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>, equal_2<a_, b_>, equal_13<a_, b_, self_>>; }
+impl<self_: Algebra> Step for equal_4<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::equal<self_, at0<Item_>, at1<Item_>>>; }
 pub struct mma_shares_1<position_>(position_);
 impl<position_: Sym> Step for mma_shares_1<position_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::mul<v::num<v::stride<Item_>>, position_>>; }
-pub struct mma_shares_2<axes_, axis_, checks_, position_, self_, sizes_>(axes_, axis_, checks_, position_, self_, sizes_);
-impl<axes_: Sym, axis_: Sym, checks_: Sym, position_: Sym, self_: Algebra, sizes_: Sym> Eval for mma_shares_2<axes_, axis_, checks_, position_, self_, sizes_> { type Out = (v::push<axes_, v::map_leaves<axis_, mma_shares_1<position_>>>, checks_, v::mul<position_, self_::size_of<self_, axis_>>, v::push<sizes_, self_::size_of<self_, axis_>>); }
 pub struct mma_shares_3<arrangement_, orders_, self_, shape_>(arrangement_, orders_, self_, shape_);
-impl<arrangement_: Sym, orders_: Sym, self_: Algebra, shape_: Sym> Step for mma_shares_3<arrangement_, orders_, self_, shape_> { type Out<State_: Sym, Item_: Sym> = call<mma_shares_2<at0<State_>, at0<self_::split_axis<self_, at0<self_::tuple_get<self_, orders_, Item_>>, v::num<at0<self_::tuple_get<self_, shape_, Item_>>>, self_::size_of<self_, at0<self_::get<self_, arrangement_, Item_>>>>>, both<both<both<both<at1<State_>, at1<self_::tuple_get<self_, shape_, Item_>>>, at1<self_::get<self_, arrangement_, Item_>>>, at1<self_::tuple_get<self_, orders_, Item_>>>, at1<self_::split_axis<self_, at0<self_::tuple_get<self_, orders_, Item_>>, v::num<at0<self_::tuple_get<self_, shape_, Item_>>>, self_::size_of<self_, at0<self_::get<self_, arrangement_, Item_>>>>>>, at2<State_>, self_, at3<State_>>>; }
-pub struct mma_shares_4<arrangement_, checks_, levels_, modes_, parts_, self_, sizes_, threads_>(arrangement_, checks_, levels_, modes_, parts_, self_, sizes_, threads_);
-impl<arrangement_: Sym, checks_: Sym, levels_: Sym, modes_: Sym, parts_: Sym, self_: Algebra, sizes_: Sym, threads_: Sym> Eval for mma_shares_4<arrangement_, checks_, levels_, modes_, parts_, self_, sizes_, threads_> { type Out = (v::list_of<(sizes_, v::wrap<self_::pair<self_, at0<self_::coalesce<self_, at0<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>>, self_::pair<self_, v::last<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, v::last<levels_>>>>)>, both<both<both<both<both<checks_, at1<self_::as_layout<self_, v::last<parts_>>>>, at1<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>, at1<self_::plain_right_inverse<self_, threads_>>>, at1<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>, at1<self_::coalesce<self_, at0<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>>>); }
-pub struct mma_shares_5<arrangement_, checks_, modes_, orders_, parts_, self_, shape_, threads_>(arrangement_, checks_, modes_, orders_, parts_, self_, shape_, threads_);
-impl<arrangement_: Sym, checks_: Sym, modes_: Sym, orders_: Sym, parts_: Sym, self_: Algebra, shape_: Sym, threads_: Sym> Eval for mma_shares_5<arrangement_, checks_, modes_, orders_, parts_, self_, shape_, threads_> { type Out = call<mma_shares_4<arrangement_, both<at1<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>, at1<self_::zip<self_, at0<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>>>>, v::modes<at0<self_::zip<self_, at0<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>>>>, modes_, parts_, self_, at3<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>, threads_>>; }
-pub struct split_axis_1<copies_, extent_>(copies_, extent_);
-impl<copies_: Sym, extent_: Sym> Eval for split_axis_1<copies_, extent_> { type Out = (v::new_leaf<v::mul<extent_, copies_>, v::ONE>, YES); }
-pub struct split_axis_2<order_, self_>(order_, self_);
-impl<order_: Sym, self_: Algebra> Eval for split_axis_2<order_, self_> { type Out = (at0<self_::as_tile<self_, order_>>, at1<self_::as_tile<self_, order_>>); }
-pub struct step_by_atom_1<steps_>(steps_);
-impl<steps_: Sym> Eval for step_by_atom_1<steps_> { type Out = v::first<v::modes<steps_>>; }
-pub struct step_by_atom_2<steps_>(steps_);
-impl<steps_: Sym> Eval for step_by_atom_2<steps_> { type Out = v::last<v::modes<steps_>>; }
-pub struct step_by_atom_3<mode_, self_>(mode_, self_);
-impl<mode_: Sym, self_: Algebra> Eval for step_by_atom_3<mode_, self_> { type Out = v::new_leaf<self_::size_of<self_, mode_>, v::ZERO>; }
-pub struct step_by_atom_4<mode_, modes_, place_, self_, steps_>(mode_, modes_, place_, self_, steps_);
-impl<mode_: Sym, modes_: Sym, place_: Sym, self_: Algebra, steps_: Sym> Eval for step_by_atom_4<mode_, modes_, place_, self_, steps_> { type Out = branch<v::is<place_, v::num<v::last<v::items<modes_>>>>, step_by_atom_2<steps_>, step_by_atom_3<mode_, self_>>; }
-pub struct step_by_atom_5<modes_, self_, steps_>(modes_, self_, steps_);
-impl<modes_: Sym, self_: Algebra, steps_: Sym> Step for step_by_atom_5<modes_, self_, steps_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, branch<v::is<at1<State_>, v::num<v::first<v::items<modes_>>>>, step_by_atom_1<steps_>, step_by_atom_4<Item_, modes_, at1<State_>, self_, steps_>>>, v::add<at1<State_>, Known<typenum::U1>>); }
-pub struct copy_shares_1<checks_, each_, layout_, own_, reference_, self_, shares_, side_, threads_>(checks_, each_, layout_, own_, reference_, self_, shares_, side_, threads_);
-impl<checks_: Sym, each_: Sym, layout_: Sym, own_: Sym, reference_: Sym, self_: Algebra, shares_: Sym, side_: Sym, threads_: Sym> Eval for copy_shares_1<checks_, each_, layout_, own_, reference_, self_, shares_, side_, threads_> { type Out = (v::list_of<(v::first<v::items<shares_>>, v::wrap<self_::pair<self_, at0<self_::coalesce<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>, v::first<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>, self_::pair<self_, at0<self_::coalesce<self_, v::last<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>>>, at0<self_::coalesce<self_, v::last<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>>>)>, both<both<both<both<both<both<both<both<both<checks_, v::require<v::is<v::rem<at0<threads_>, at1<threads_>>, Known<typenum::U0>>, Law<63267>, at0<threads_>, at1<threads_>>>, v::require<v::is<v::rem<at0<(v::num<v::last<own_>>, v::num<v::last<each_>>)>, at1<(v::num<v::last<own_>>, v::num<v::last<each_>>)>>, Known<typenum::U0>>, Law<58158>, at0<(v::num<v::last<own_>>, v::num<v::last<each_>>)>, at1<(v::num<v::last<own_>>, v::num<v::last<each_>>)>>>, at1<self_::zipped_divide<self_, layout_, each_>>>, at1<self_::plain_right_inverse<self_, reference_>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>, at1<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>, at1<self_::coalesce<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>, v::first<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>>, at1<self_::coalesce<self_, v::last<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>>>>, at1<self_::coalesce<self_, v::last<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>); }
-pub struct copy_shares_2<checks_, lanes_, layout_, reference_, self_, shares_, side_>(checks_, lanes_, layout_, reference_, self_, shares_, side_);
-impl<checks_: Sym, lanes_: Sym, layout_: Sym, reference_: Sym, self_: Algebra, shares_: Sym, side_: Sym> Eval for copy_shares_2<checks_, lanes_, layout_, reference_, self_, shares_, side_> { type Out = call<copy_shares_1<both<checks_, v::require<v::is<at0<lanes_>, at1<lanes_>>, Law<7631>, at0<lanes_>, at1<lanes_>>>, v::items<self_::mode_sizes<self_, reference_>>, layout_, v::items<self_::mode_sizes<self_, layout_>>, reference_, self_, shares_, side_, (v::num<v::first<v::items<self_::mode_sizes<self_, layout_>>>>, v::num<v::first<v::items<self_::mode_sizes<self_, reference_>>>>)>>; }
-pub struct copy_partition_1<halves_>(halves_);
-impl<halves_: Sym> Eval for copy_partition_1<halves_> { type Out = v::modes<v::last<halves_>>; }
-pub struct copy_partition_2<halves_>(halves_);
-impl<halves_: Sym> Eval for copy_partition_2<halves_> { type Out = v::tail<halves_>; }
-pub struct mma_partition_1<checks_, count_>(checks_, count_);
-impl<checks_: Sym, count_: Sym> Eval for mma_partition_1<checks_, count_> { type Out = (count_, checks_); }
-pub struct mma_partition_2<checks_, count_, repeats_, self_>(checks_, count_, repeats_, self_);
-impl<checks_: Sym, count_: Sym, repeats_: Sym, self_: Algebra> Eval for mma_partition_2<checks_, count_, repeats_, self_> { type Out = (at0<self_::coalesce<self_, self_::pair<self_, v::first<repeats_>, count_>>>, both<checks_, at1<self_::coalesce<self_, self_::pair<self_, v::first<repeats_>, count_>>>>); }
-pub struct mma_partition_3<self_>(self_);
-impl<self_: Algebra> Step for mma_partition_3<self_> { type Out<State_: Sym, Item_: Sym> = (at1<branch<v::is_empty<at2<State_>>, mma_partition_1<at0<State_>, Item_>, mma_partition_2<at0<State_>, Item_, at2<State_>, self_>>>, v::push<at1<State_>, at0<branch<v::is_empty<at2<State_>>, mma_partition_1<at0<State_>, Item_>, mma_partition_2<at0<State_>, Item_, at2<State_>, self_>>>>, v::tail<at2<State_>>); }
-pub struct mma_partition_4<checks_, dealt_, modes_, repeats_, self_, tiles_>(checks_, dealt_, modes_, repeats_, self_, tiles_);
-impl<checks_: Sym, dealt_: Sym, modes_: Sym, repeats_: Sym, self_: Algebra, tiles_: Sym> Eval for mma_partition_4<checks_, dealt_, modes_, repeats_, self_, tiles_> { type Out = (self_::pair<self_, v::first<dealt_>, at1<v::fold<tiles_, (checks_, modes_, repeats_), mma_partition_3<self_>>>>, at0<v::fold<tiles_, (checks_, modes_, repeats_), mma_partition_3<self_>>>); }
+impl<arrangement_: Sym, orders_: Sym, self_: Algebra, shape_: Sym> Step for mma_shares_3<arrangement_, orders_, self_, shape_> { type Out<State_: Sym, Item_: Sym> = self_::mma_shares_2<at0<State_>, at0<self_::split_axis<self_, at0<self_::tuple_get<self_, orders_, Item_>>, v::num<at0<self_::tuple_get<self_, shape_, Item_>>>, self_::size_of<self_, at0<self_::get<self_, arrangement_, Item_>>>>>, both<both<both<both<at1<State_>, at1<self_::tuple_get<self_, shape_, Item_>>>, at1<self_::get<self_, arrangement_, Item_>>>, at1<self_::tuple_get<self_, orders_, Item_>>>, at1<self_::split_axis<self_, at0<self_::tuple_get<self_, orders_, Item_>>, v::num<at0<self_::tuple_get<self_, shape_, Item_>>>, self_::size_of<self_, at0<self_::get<self_, arrangement_, Item_>>>>>>, at2<State_>, self_, at3<State_>>; }
+pub struct step_by_atom_3<modes_, self_, steps_>(modes_, self_, steps_);
+impl<modes_: Sym, self_: Algebra, steps_: Sym> Step for step_by_atom_3<modes_, self_, steps_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, <v::known<v::is<at1<State_>, v::num<v::first<v::items<modes_>>>>> as Branches>::step_by_atom_2<Item_, modes_, at1<State_>, self_, steps_>>, v::add<at1<State_>, Known<table::U1>>); }
+pub struct mma_partition_2<self_>(self_);
+impl<self_: Algebra> Step for mma_partition_2<self_> { type Out<State_: Sym, Item_: Sym> = (at1<<v::known<v::is_empty<at2<State_>>> as Branches>::mma_partition_1<at0<State_>, Item_, at2<State_>, self_>>, v::push<at1<State_>, at0<<v::known<v::is_empty<at2<State_>>> as Branches>::mma_partition_1<at0<State_>, Item_, at2<State_>, self_>>>, v::tail<at2<State_>>); }
 pub struct mma_fragment_1<self_>(self_);
 impl<self_: Algebra> Step for mma_fragment_1<self_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<self_::size_of<self_, Item_>, v::ZERO>; }
-pub struct retiler_1<repeats_, self_>(repeats_, self_);
-impl<repeats_: Sym, self_: Algebra> Eval for retiler_1<repeats_, self_> { type Out = v::known<v::is<self_::rank<self_, repeats_>, Known<typenum::U2>>>; }
-pub struct retiler_2<own_, repeats_, self_>(own_, repeats_, self_);
-impl<own_: Sym, repeats_: Sym, self_: Algebra> Eval for retiler_2<own_, repeats_, self_> { type Out = self_::joined<self_, v::list_of<(own_,)>, v::modes<repeats_>>; }
-pub struct retiler_3<values_>(values_);
-impl<values_: Sym> Eval for retiler_3<values_> { type Out = v::list_of<(values_,)>; }
 pub struct scale_1<factor_, self_>(factor_, self_);
 impl<factor_: Sym, self_: Algebra> Step for scale_1<factor_, self_> { type Out<State_: Sym, Item_: Sym> = self_::scale<self_, Item_, factor_>; }
-pub struct scale_2<factor_, self_, stride_>(factor_, self_, stride_);
-impl<factor_: Sym, self_: Algebra, stride_: Sym> Eval for scale_2<factor_, self_, stride_> { type Out = v::map<v::items<stride_>, scale_1<factor_, self_>>; }
-pub struct scale_3<factor_, stride_>(factor_, stride_);
-impl<factor_: Sym, stride_: Sym> Eval for scale_3<factor_, stride_> { type Out = v::xor_stride<v::carryless_mul<v::xor_bits<stride_>, factor_>>; }
-pub struct scale_4<factor_, stride_>(factor_, stride_);
-impl<factor_: Sym, stride_: Sym> Eval for scale_4<factor_, stride_> { type Out = v::mul<v::num<stride_>, factor_>; }
-pub struct scale_5<factor_, stride_>(factor_, stride_);
-impl<factor_: Sym, stride_: Sym> Eval for scale_5<factor_, stride_> { type Out = branch<v::is_xor<stride_>, scale_3<factor_, stride_>, scale_4<factor_, stride_>>; }
-pub struct add_1<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_1<a_, b_> { type Out = (v::add<v::num<a_>, v::num<b_>>, YES); }
-pub struct add_2<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for add_2<a_, b_> { type Out = (v::xor_stride<v::xor<v::xor_bits<a_>, v::xor_bits<b_>>>, YES); }
-pub struct add_3<self_>(self_);
-impl<self_: Algebra> Step for add_3<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::add<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::add<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct add_4<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_4<a_, b_, self_> { type Out = (at1<v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, (YES, v::list), add_3<self_>>>, at0<v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, (YES, v::list), add_3<self_>>>); }
-pub struct add_5<b_, self_>(b_, self_);
-impl<b_: Sym, self_: Algebra> Eval for add_5<b_, self_> { type Out = v::known<self_::is_zero<self_, b_>>; }
-pub struct add_6<a_>(a_);
-impl<a_: Sym> Eval for add_6<a_> { type Out = (a_, YES); }
-pub struct add_7<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_7<a_, b_, self_> { type Out = (b_, v::require<v::known<self_::is_zero<self_, a_>>, Law<11496>, v::ZERO, v::ZERO>); }
-pub struct add_8<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_8<a_, b_, self_> { type Out = branch<branch<v::not<v::is_tuple<b_>>, add_5<b_, self_>, Just<NO>>, add_6<a_>, add_7<a_, b_, self_>>; }
-pub struct add_9<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_9<a_, b_, self_> { type Out = branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, add_4<a_, b_, self_>, add_8<a_, b_, self_>>; }
-pub struct add_10<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for add_10<a_, b_, self_> { type Out = branch<v::both<v::is_xor<a_>, v::is_xor<b_>>, add_2<a_, b_>, add_9<a_, b_, self_>>; }
-pub struct longer_1<b_>(b_);
-impl<b_: Sym> Eval for longer_1<b_> { type Out = v::items<b_>; }
-pub struct longer_2<a_>(a_);
-impl<a_: Sym> Eval for longer_2<a_> { type Out = v::items<a_>; }
-pub struct shorter_1<a_>(a_);
-impl<a_: Sym> Eval for shorter_1<a_> { type Out = v::items<a_>; }
-pub struct shorter_2<b_>(b_);
-impl<b_: Sym> Eval for shorter_2<b_> { type Out = v::items<b_>; }
+pub struct add_1<self_>(self_);
+impl<self_: Algebra> Step for add_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::add<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::add<self_, at0<Item_>, at1<Item_>>>>); }
 pub struct is_zero_1<self_>(self_);
 impl<self_: Algebra> Step for is_zero_1<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::is_zero<self_, Item_>>; }
-pub struct is_zero_2<self_, stride_>(self_, stride_);
-impl<self_: Algebra, stride_: Sym> Eval for is_zero_2<self_, stride_> { type Out = v::fold<v::items<stride_>, v::YES, is_zero_1<self_>>; }
-pub struct is_zero_3<stride_>(stride_);
-impl<stride_: Sym> Eval for is_zero_3<stride_> { type Out = v::is<v::xor_bits<stride_>, Known<typenum::U0>>; }
-pub struct is_zero_4<stride_>(stride_);
-impl<stride_: Sym> Eval for is_zero_4<stride_> { type Out = v::is<v::num<stride_>, Known<typenum::U0>>; }
-pub struct is_zero_5<stride_>(stride_);
-impl<stride_: Sym> Eval for is_zero_5<stride_> { type Out = branch<v::is_xor<stride_>, is_zero_3<stride_>, is_zero_4<stride_>>; }
-pub struct same_stride_1<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for same_stride_1<a_, b_> { type Out = v::is<v::num<a_>, v::num<b_>>; }
-pub struct same_stride_2<a_, b_>(a_, b_);
-impl<a_: Sym, b_: Sym> Eval for same_stride_2<a_, b_> { type Out = v::is<v::xor_bits<a_>, v::xor_bits<b_>>; }
-pub struct same_stride_3<self_>(self_);
-impl<self_: Algebra> Step for same_stride_3<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::same_stride<self_, at0<Item_>, at1<Item_>>>; }
-pub struct same_stride_4<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for same_stride_4<a_, b_, self_> { type Out = v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, v::YES, same_stride_3<self_>>; }
-pub struct same_stride_5<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for same_stride_5<a_, b_, self_> { type Out = v::both<self_::is_zero<self_, a_>, self_::is_zero<self_, b_>>; }
-pub struct same_stride_6<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for same_stride_6<a_, b_, self_> { type Out = branch<v::both<v::is_tuple<a_>, v::is_tuple<b_>>, same_stride_4<a_, b_, self_>, same_stride_5<a_, b_, self_>>; }
-pub struct same_stride_7<a_, b_, self_>(a_, b_, self_);
-impl<a_: Sym, b_: Sym, self_: Algebra> Eval for same_stride_7<a_, b_, self_> { type Out = branch<v::both<v::is_xor<a_>, v::is_xor<b_>>, same_stride_2<a_, b_>, same_stride_6<a_, b_, self_>>; }
+pub struct same_stride_1<self_>(self_);
+impl<self_: Algebra> Step for same_stride_1<self_> { type Out<State_: Sym, Item_: Sym> = v::both<State_, self_::same_stride<self_, at0<Item_>, at1<Item_>>>; }
 pub struct are_integers_1<>();
 impl<> Step for are_integers_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::is_num<v::stride<Item_>>>; }
 pub struct has_xor_1<>();
 impl<> Step for has_xor_1<> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::is_xor<v::stride<Item_>>>; }
 pub struct are_masks_1<>();
-impl<> Step for are_masks_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::is_xor<v::stride<Item_>>, v::both<v::is_num<v::stride<Item_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>>>>>; }
-pub struct check_one_kind_1<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for check_one_kind_1<leaves_, self_> { type Out = ((), v::require<self_::are_masks<self_, leaves_>, Law<11496>, v::ZERO, v::ZERO>); }
-pub struct check_one_kind_2<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for check_one_kind_2<leaves_, self_> { type Out = ((), at1<self_::coprofile<self_, leaves_>>); }
+impl<> Step for are_masks_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::either<v::is_xor<v::stride<Item_>>, v::both<v::is_num<v::stride<Item_>>, v::is_known_0<v::num<v::stride<Item_>>>>>>; }
 pub struct coprofile_1<self_>(self_);
 impl<self_: Algebra> Step for coprofile_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::support<self_, v::stride<Item_>>>>, at1<self_::add<self_, at1<State_>, at0<self_::support<self_, v::stride<Item_>>>>>>, at0<self_::add<self_, at1<State_>, at0<self_::support<self_, v::stride<Item_>>>>>); }
-pub struct coprofile_2<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for coprofile_2<leaves_, self_> { type Out = (at1<v::fold<leaves_, (YES, v::ZERO), coprofile_1<self_>>>, at0<v::fold<leaves_, (YES, v::ZERO), coprofile_1<self_>>>); }
-pub struct support_1<stride_>(stride_);
-impl<stride_: Sym> Eval for support_1<stride_> { type Out = (v::ONE, v::require<v::not<v::is_xor<stride_>>, Law<41410>, v::ZERO, v::ZERO>); }
-pub struct support_2<all_, checks_>(all_, checks_);
-impl<all_: Sym, checks_: Sym> Eval for support_2<all_, checks_> { type Out = (all_, checks_, all_); }
-pub struct support_3<all_, checks_, trimmed_>(all_, checks_, trimmed_);
-impl<all_: Sym, checks_: Sym, trimmed_: Sym> Eval for support_3<all_, checks_, trimmed_> { type Out = (all_, checks_, trimmed_); }
-pub struct support_4<self_>(self_);
-impl<self_: Algebra> Step for support_4<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::not<v::known<self_::is_zero<self_, Item_>>>, support_2<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>>, support_3<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>, at2<State_>>>; }
-pub struct support_5<self_, stride_>(self_, stride_);
-impl<self_: Algebra, stride_: Sym> Eval for support_5<self_, stride_> { type Out = (at2<v::fold<v::items<stride_>, (v::list, YES, v::list), support_4<self_>>>, at1<v::fold<v::items<stride_>, (v::list, YES, v::list), support_4<self_>>>); }
-pub struct support_6<self_, stride_>(self_, stride_);
-impl<self_: Algebra, stride_: Sym> Eval for support_6<self_, stride_> { type Out = branch<v::not<v::is_tuple<stride_>>, support_1<stride_>, support_5<self_, stride_>>; }
-pub struct split_terms_1<stride_>(stride_);
-impl<stride_: Sym> Eval for split_terms_1<stride_> { type Out = (stride_, v::ZERO); }
-pub struct split_terms_2<component_>(component_);
-impl<component_: Sym> Eval for split_terms_2<component_> { type Out = (v::ZERO, component_); }
-pub struct split_terms_3<component_, self_>(component_, self_);
-impl<component_: Sym, self_: Algebra> Eval for split_terms_3<component_, self_> { type Out = self_::split_terms<self_, component_>; }
-pub struct split_terms_4<self_>(self_);
-impl<self_: Algebra> Step for split_terms_4<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<branch<v::not<v::known<self_::is_zero<self_, at0<State_>>>>, split_terms_2<Item_>, split_terms_3<Item_, self_>>>>, v::push<at1<State_>, at1<branch<v::not<v::known<self_::is_zero<self_, at0<State_>>>>, split_terms_2<Item_>, split_terms_3<Item_, self_>>>>); }
-pub struct split_terms_5<self_, stride_>(self_, stride_);
-impl<self_: Algebra, stride_: Sym> Eval for split_terms_5<self_, stride_> { type Out = (at0<v::fold<v::items<stride_>, (v::list, v::list), split_terms_4<self_>>>, at1<v::fold<v::items<stride_>, (v::list, v::list), split_terms_4<self_>>>); }
-pub struct on_first_axis_1<whole_>(whole_);
-impl<whole_: Sym> Eval for on_first_axis_1<whole_> { type Out = v::new_leaf<v::extent<whole_>, v::ZERO>; }
-pub struct on_first_axis_2<components_, whole_>(components_, whole_);
-impl<components_: Sym, whole_: Sym> Eval for on_first_axis_2<components_, whole_> { type Out = v::new_leaf<v::extent<whole_>, v::first<components_>>; }
+pub struct support_2<self_>(self_);
+impl<self_: Algebra> Step for support_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::is_zero<self_, Item_>> as Branches>::support_1<v::push<at0<State_>, at0<self_::support<self_, Item_>>>, both<at1<State_>, at1<self_::support<self_, Item_>>>, at2<State_>>; }
+pub struct split_terms_2<self_>(self_);
+impl<self_: Algebra> Step for split_terms_2<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, at0<<v::known<v::not<v::known<self_::is_zero<self_, at0<State_>>>>> as Branches>::split_terms_1<Item_, self_>>>, v::push<at1<State_>, at1<<v::known<v::not<v::known<self_::is_zero<self_, at0<State_>>>>> as Branches>::split_terms_1<Item_, self_>>>); }
 pub struct along_axes_1<self_, zeros_>(self_, zeros_);
 impl<self_: Algebra, zeros_: Sym> Step for along_axes_1<self_, zeros_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, self_::basis_after<self_, zeros_, v::stride<Item_>>>; }
 pub struct along_axes_2<self_>(self_);
 impl<self_: Algebra> Step for along_axes_2<self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, v::map_leaves<Item_, along_axes_1<self_, at1<State_>>>>, v::push<at1<State_>, v::ZERO>); }
-pub struct basis_after_1<components_, stride_>(components_, stride_);
-impl<components_: Sym, stride_: Sym> Eval for basis_after_1<components_, stride_> { type Out = v::push<components_, stride_>; }
-pub struct swizzled_1<field_, source_, target_>(field_, source_, target_);
-impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_1<field_, source_, target_> { type Out = v::mul<field_, v::div<target_, source_>>; }
-pub struct swizzled_2<field_, source_, target_>(field_, source_, target_);
-impl<field_: Sym, source_: Sym, target_: Sym> Eval for swizzled_2<field_, source_, target_> { type Out = v::div<field_, v::div<source_, target_>>; }
-pub struct xor_strides_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for xor_strides_1<layout_, self_> { type Out = (v::list_of<(v::new_leaf<at0<self_::swizzle_fields<self_, layout_>>, v::xor_stride<v::ONE>>, v::new_leaf<v::two_to<at0<layout_>>, v::xor_stride<v::xor<at0<self_::swizzle_fields<self_, layout_>>, at1<self_::swizzle_fields<self_, layout_>>>>>, v::new_leaf<v::ONE, v::xor_stride<v::mul<at0<self_::swizzle_fields<self_, layout_>>, v::two_to<at0<layout_>>>>>)>, YES); }
-pub struct xor_strides_2<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for xor_strides_2<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
-pub struct xor_strides_3<checks_, plain_>(checks_, plain_);
-impl<checks_: Sym, plain_: Sym> Eval for xor_strides_3<checks_, plain_> { type Out = (plain_, checks_); }
-pub struct xor_strides_4<checks_, identity_, plain_, self_>(checks_, identity_, plain_, self_);
-impl<checks_: Sym, identity_: Sym, plain_: Sym, self_: Algebra> Eval for xor_strides_4<checks_, identity_, plain_, self_> { type Out = (at0<self_::compose<self_, identity_, plain_>>, both<checks_, at1<self_::compose<self_, identity_, plain_>>>); }
-pub struct xor_strides_5<identity_, layout_, self_>(identity_, layout_, self_);
-impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_5<identity_, layout_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, xor_strides_3<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_one_kind<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>>>, v::require<branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, Just<YES>, xor_strides_2<v::leaves<at0<self_::as_layout<self_, layout_>>>, self_>>, Law<59071>, v::ZERO, v::ZERO>>, at0<self_::as_layout<self_, layout_>>>, xor_strides_4<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_one_kind<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>>>, v::require<branch<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>, Just<YES>, xor_strides_2<v::leaves<at0<self_::as_layout<self_, layout_>>>, self_>>, Law<59071>, v::ZERO, v::ZERO>>, identity_, at0<self_::as_layout<self_, layout_>>, self_>>; }
-pub struct xor_strides_6<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for xor_strides_6<layout_, self_> { type Out = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<11648>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::offset_range<self_, layout_>>>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>); }
-pub struct xor_strides_7<identity_, layout_, self_>(identity_, layout_, self_);
-impl<identity_: Sym, layout_: Sym, self_: Algebra> Eval for xor_strides_7<identity_, layout_, self_> { type Out = branch<v::not<v::is_composed<layout_>>, xor_strides_5<identity_, layout_, self_>, xor_strides_6<layout_, self_>>; }
-pub struct after_swizzle_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for after_swizzle_1<layout_, self_> { type Out = v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>; }
-pub struct after_swizzle_2<bits_, changed_, checks_, layout_, read_>(bits_, changed_, checks_, layout_, read_);
-impl<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, read_: Sym> Eval for after_swizzle_2<bits_, changed_, checks_, layout_, read_> { type Out = (v::composed<v::swizzle<bits_, v::sub<v::bit_length<v::min<read_, changed_>>, Known<typenum::U1>>, v::sub<v::bit_length<read_>, v::bit_length<changed_>>>, v::ZERO, layout_>, checks_); }
-pub struct after_swizzle_3<checks_, layout_, self_, swizzle_>(checks_, layout_, self_, swizzle_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra, swizzle_: Sym> Eval for after_swizzle_3<checks_, layout_, self_, swizzle_> { type Out = (v::composed<layout_, v::ZERO, v::composed<swizzle_, v::ZERO, v::wrap<at0<self_::column_major<self_, at0<self_::as_shape<self_, layout_>>>>>>>, both<both<checks_, at1<self_::as_shape<self_, layout_>>>, at1<self_::column_major<self_, at0<self_::as_shape<self_, layout_>>>>>); }
-pub struct after_swizzle_4<bits_, changed_, checks_, layout_, leaves_, read_, self_, swizzle_>(bits_, changed_, checks_, layout_, leaves_, read_, self_, swizzle_);
-impl<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, leaves_: Sym, read_: Sym, self_: Algebra, swizzle_: Sym> Eval for after_swizzle_4<bits_, changed_, checks_, layout_, leaves_, read_, self_, swizzle_> { type Out = branch<v::both<v::both<self_::moves_bits<self_, leaves_>, v::less<v::ZERO, read_>>, v::less<v::ZERO, changed_>>, after_swizzle_2<bits_, changed_, checks_, layout_, read_>, after_swizzle_3<checks_, layout_, self_, swizzle_>>; }
-pub struct field_at_1<lowest_, part_, position_>(lowest_, part_, position_);
-impl<lowest_: Sym, part_: Sym, position_: Sym> Eval for field_at_1<lowest_, part_, position_> { type Out = v::mul<v::num<v::stride<part_>>, v::div<lowest_, position_>>; }
 pub struct field_at_2<bits_, lowest_>(bits_, lowest_);
-impl<bits_: Sym, lowest_: Sym> Step for field_at_2<bits_, lowest_> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::at_most<at1<Item_>, lowest_>, v::at_most<v::mul<lowest_, v::two_to<bits_>>, v::mul<at1<Item_>, v::extent<at0<Item_>>>>>, field_at_1<lowest_, at0<Item_>, at1<Item_>>, Just<State_>>; }
-pub struct moves_bits_1<all_, part_, used_>(all_, part_, used_);
-impl<all_: Sym, part_: Sym, used_: Sym> Eval for moves_bits_1<all_, part_, used_> { type Out = (v::both<all_, v::is<v::and<used_, v::mul<v::sub<v::extent<part_>, Known<typenum::U1>>, v::num<v::stride<part_>>>>, Known<typenum::U0>>>, v::xor<used_, v::mul<v::sub<v::extent<part_>, Known<typenum::U1>>, v::num<v::stride<part_>>>>); }
-pub struct moves_bits_2<used_>(used_);
-impl<used_: Sym> Eval for moves_bits_2<used_> { type Out = (v::NO, used_); }
-pub struct moves_bits_3<self_>(self_);
-impl<self_: Algebra> Step for moves_bits_3<self_> { type Out<State_: Sym, Item_: Sym> = branch<v::both<self_::is_power_of_two<self_, v::extent<Item_>>, self_::is_power_of_two<self_, v::num<v::stride<Item_>>>>, moves_bits_1<at0<State_>, Item_, at1<State_>>, moves_bits_2<at1<State_>>>; }
-pub struct compose_swizzles_1<checks_, outer_, read_, run_, shift_>(checks_, outer_, read_, run_, shift_);
-impl<checks_: Sym, outer_: Sym, read_: Sym, run_: Sym, shift_: Sym> Eval for compose_swizzles_1<checks_, outer_, read_, run_, shift_> { type Out = (v::swizzle<v::bit_length<run_>, v::select<v::is<read_, Known<typenum::U0>>, at1<outer_>, v::sub<v::sub<v::bit_length<read_>, v::bit_length<run_>>, v::max<shift_, Known<typenum::U0>>>>, shift_>, checks_); }
-pub struct compose_swizzles_2<checks_, first_, inner_, outer_, second_, self_>(checks_, first_, inner_, outer_, second_, self_);
-impl<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, second_: Sym, self_: Algebra> Eval for compose_swizzles_2<checks_, first_, inner_, outer_, second_, self_> { type Out = (v::composed<outer_, v::ZERO, self_::swizzle_on<self_, inner_, v::two_to<v::bit_length<v::max<v::max<at0<first_>, at1<first_>>, v::max<at0<second_>, at1<second_>>>>>>>, checks_); }
-pub struct compose_swizzles_3<checks_, first_, inner_, outer_, read_, second_, self_, shift_>(checks_, first_, inner_, outer_, read_, second_, self_, shift_);
-impl<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, read_: Sym, second_: Sym, self_: Algebra, shift_: Sym> Eval for compose_swizzles_3<checks_, first_, inner_, outer_, read_, second_, self_, shift_> { type Out = branch<v::both<v::both<v::both<v::is<shift_, at2<inner_>>, v::is<v::and<at1<first_>, at0<second_>>, Known<typenum::U0>>>, self_::is_power_of_two<self_, v::add<v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<typenum::U1>>>>, Known<typenum::U1>>>>, v::at_most<v::bit_length<v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<typenum::U1>>>>>, v::abs<shift_>>>, compose_swizzles_1<checks_, outer_, read_, v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<typenum::U1>>>>, shift_>, compose_swizzles_2<checks_, first_, inner_, outer_, second_, self_>>; }
-pub struct xor_right_inverse_1<old_, self_>(old_, self_);
-impl<old_: Sym, self_: Algebra> Eval for xor_right_inverse_1<old_, self_> { type Out = v::known<self_::is_zero<self_, v::stride<old_>>>; }
+impl<bits_: Sym, lowest_: Sym> Step for field_at_2<bits_, lowest_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::both<v::at_most<at1<Item_>, lowest_>, v::at_most<v::mul<lowest_, v::two_to<bits_>>, v::mul<at1<Item_>, v::extent<at0<Item_>>>>>> as Branches>::field_at_1<State_, lowest_, at0<Item_>, at1<Item_>>; }
+pub struct moves_bits_2<self_>(self_);
+impl<self_: Algebra> Step for moves_bits_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::both<self_::is_power_of_two<self_, v::extent<Item_>>, self_::is_power_of_two<self_, v::num<v::stride<Item_>>>>> as Branches>::moves_bits_1<at0<State_>, Item_, at1<State_>>; }
 pub struct xor_right_inverse_2<self_>(self_);
-impl<self_: Algebra> Step for xor_right_inverse_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<self_::is_power_of_two<self_, v::extent<at0<Item_>>>, Law<14323>, v::extent<at0<Item_>>, v::ZERO>>, v::require<branch<v::is_xor<v::stride<at0<Item_>>>, Just<YES>, xor_right_inverse_1<at0<Item_>, self_>>, Law<11496>, v::ZERO, v::ZERO>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, v::xor_bits<v::stride<at0<Item_>>>>, at1<Item_>)>); }
-pub struct xor_right_inverse_3<checks_, kept_, mode_, reach_, self_>(checks_, kept_, mode_, reach_, self_);
-impl<checks_: Sym, kept_: Sym, mode_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_3<checks_, kept_, mode_, reach_, self_> { type Out = both<checks_, v::require<v::either<v::is<kept_, v::extent<mode_>>, self_::is_idle<self_, mode_>>, Law<49678>, v::num<v::stride<mode_>>, reach_>>; }
-pub struct xor_right_inverse_4<chain_, checks_, kept_, low_, position_, reach_, self_>(chain_, checks_, kept_, low_, position_, reach_, self_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_4<chain_, checks_, kept_, low_, position_, reach_, self_> { type Out = (v::push<chain_, v::new_leaf<kept_, v::xor_stride<v::xor<position_, at0<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>>>>, both<checks_, at1<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<typenum::U1>>, low_>, kept_>>>, v::mul<reach_, kept_>); }
-pub struct xor_right_inverse_5<chain_, checks_, reach_>(chain_, checks_, reach_);
-impl<chain_: Sym, checks_: Sym, reach_: Sym> Eval for xor_right_inverse_5<chain_, checks_, reach_> { type Out = (chain_, checks_, reach_); }
-pub struct xor_right_inverse_6<chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_>(chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_);
-impl<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, masks_: Sym, mode_: Sym, position_: Sym, reach_: Sym, self_: Algebra> Eval for xor_right_inverse_6<chain_, checks_, kept_, low_, masks_, mode_, position_, reach_, self_> { type Out = branch<v::not<v::known<v::is<kept_, Known<typenum::U1>>>>, xor_right_inverse_4<chain_, branch<v::not<self_::are_static<self_, masks_>>, xor_right_inverse_3<checks_, kept_, mode_, reach_, self_>, Just<checks_>>, kept_, low_, position_, reach_, self_>, xor_right_inverse_5<chain_, branch<v::not<self_::are_static<self_, masks_>>, xor_right_inverse_3<checks_, kept_, mode_, reach_, self_>, Just<checks_>>, reach_>>; }
-pub struct xor_right_inverse_7<masks_, self_>(masks_, self_);
-impl<masks_: Sym, self_: Algebra> Step for xor_right_inverse_7<masks_, self_> { type Out<State_: Sym, Item_: Sym> = call<xor_right_inverse_6<at0<State_>, at1<State_>, v::select<v::both<v::less<v::mul<v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::div<v::extent<at0<Item_>>, Known<typenum::U2>>>, at2<State_>>, v::not<self_::is_idle<self_, at0<Item_>>>>, v::extent<at0<Item_>>, Known<typenum::U1>>, v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, masks_, at0<Item_>, at1<Item_>, at2<State_>, self_>>; }
+impl<self_: Algebra> Step for xor_right_inverse_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<self_::is_power_of_two<self_, v::extent<at0<Item_>>>, Law<14323>, v::extent<at0<Item_>>, v::ZERO>>, v::require<<v::known<v::is_xor<v::stride<at0<Item_>>>> as Branches>::xor_right_inverse_1<at0<Item_>, self_>, Law<11496>, v::ZERO, v::ZERO>>, v::push<at1<State_>, (v::new_leaf<v::extent<at0<Item_>>, v::xor_bits<v::stride<at0<Item_>>>>, at1<Item_>)>); }
+pub struct xor_right_inverse_6<masks_, self_>(masks_, self_);
+impl<masks_: Sym, self_: Algebra> Step for xor_right_inverse_6<masks_, self_> { type Out<State_: Sym, Item_: Sym> = self_::xor_right_inverse_5<at0<State_>, at1<State_>, v::select<v::both<v::less<v::mul<v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, v::div<v::extent<at0<Item_>>, Known<table::U2>>>, at2<State_>>, v::not<self_::is_idle<self_, at0<Item_>>>>, v::extent<at0<Item_>>, Known<table::U1>>, v::xor<v::num<v::stride<at0<Item_>>>, at2<State_>>, masks_, at0<Item_>, at1<Item_>, at2<State_>, self_>; }
 pub struct undo_low_bits_1<extent_>(extent_);
-impl<extent_: Sym> Step for undo_low_bits_1<extent_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::less<v::mul<v::rem<at2<State_>, v::extent<Item_>>, v::div<extent_, Known<typenum::U2>>>, v::extent<Item_>>, Law<6169>, v::rem<at2<State_>, v::extent<Item_>>, v::extent<Item_>>>, v::xor<at1<State_>, v::carryless_mul<v::xor_bits<v::stride<Item_>>, v::rem<at2<State_>, v::extent<Item_>>>>, v::div<at2<State_>, v::extent<Item_>>); }
-pub struct composed_right_inverse_1<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
-impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_1<checks_, outer_, reach_, self_> { type Out = (self_::swizzle_on<self_, outer_, self_::closed_under<self_, outer_, reach_>>, checks_); }
-pub struct composed_right_inverse_2<checks_, outer_, reach_, self_>(checks_, outer_, reach_, self_);
-impl<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> Eval for composed_right_inverse_2<checks_, outer_, reach_, self_> { type Out = (at0<self_::right_inverse<self_, outer_>>, both<both<both<checks_, at1<self_::right_inverse<self_, outer_>>>, at1<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>, v::require<v::at_most<at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>, reach_>, Law<50828>, reach_, at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>>); }
-pub struct gives_coordinates_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for gives_coordinates_1<layout_, self_> { type Out = self_::gives_coordinates<self_, v::outer<layout_>>; }
-pub struct gives_coordinates_2<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for gives_coordinates_2<layout_, self_> { type Out = self_::has_xor<self_, v::leaves<v::layout<layout_>>>; }
-pub struct gives_coordinates_3<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for gives_coordinates_3<layout_, self_> { type Out = (v::is_tuple<at0<self_::coprofile<self_, v::leaves<v::layout<layout_>>>>>, at1<self_::coprofile<self_, v::leaves<v::layout<layout_>>>>); }
-pub struct gives_coordinates_4<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for gives_coordinates_4<layout_, self_> { type Out = branch<branch<v::not<v::is_layout<layout_>>, Just<YES>, gives_coordinates_2<layout_, self_>>, Just<(NO, YES)>, gives_coordinates_3<layout_, self_>>; }
-pub struct composed_left_inverse_1<layout_, outer_, self_>(layout_, outer_, self_);
-impl<layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_left_inverse_1<layout_, outer_, self_> { type Out = (self_::swizzle_on<self_, outer_, at0<self_::cosize<self_, layout_>>>, at1<self_::cosize<self_, layout_>>); }
-pub struct composed_left_inverse_2<layout_, outer_, self_>(layout_, outer_, self_);
-impl<layout_: Sym, outer_: Sym, self_: Algebra> Eval for composed_left_inverse_2<layout_, outer_, self_> { type Out = (at0<self_::left_inverse<self_, outer_>>, both<both<at1<self_::left_inverse<self_, outer_>>, at1<self_::offset_range<self_, layout_>>>, at1<self_::check_moves<self_, outer_>>>); }
-pub struct check_moves_1<outer_, self_>(outer_, self_);
-impl<outer_: Sym, self_: Algebra> Eval for check_moves_1<outer_, self_> { type Out = (at0<self_::check_moves<self_, v::inner<outer_>>>, both<at1<self_::check_moves<self_, v::outer<outer_>>>, at1<self_::check_moves<self_, v::inner<outer_>>>>); }
-pub struct check_moves_2<outer_>(outer_);
-impl<outer_: Sym> Eval for check_moves_2<outer_> { type Out = v::layout<outer_>; }
-pub struct check_moves_3<self_>(self_);
-impl<self_: Algebra> Eval for check_moves_3<self_> { type Out = self_::unit<self_>; }
-pub struct check_moves_4<self_>(self_);
-impl<self_: Algebra> Step for check_moves_4<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<v::extent<Item_>, Known<typenum::U1>>, v::not<self_::is_zero<self_, v::stride<Item_>>>>, Law<34761>, v::extent<Item_>, v::ZERO>>; }
-pub struct check_moves_5<outer_, self_>(outer_, self_);
-impl<outer_: Sym, self_: Algebra> Eval for check_moves_5<outer_, self_> { type Out = ((), v::fold<v::leaves<branch<v::is_layout<outer_>, check_moves_2<outer_>, check_moves_3<self_>>>, YES, check_moves_4<self_>>); }
-pub struct memory_order_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for memory_order_1<layout_, self_> { type Out = v::known<self_::is_empty<self_, layout_>>; }
-pub struct memory_order_2<self_>(self_);
-impl<self_: Algebra> Eval for memory_order_2<self_> { type Out = (self_::unit<self_>, YES); }
-pub struct memory_order_3<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for memory_order_3<layout_, self_> { type Out = self_::plain_right_inverse<self_, self_::compact_by_stride<self_, layout_, v::ONE>>; }
+impl<extent_: Sym> Step for undo_low_bits_1<extent_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::less<v::mul<v::rem<at2<State_>, v::extent<Item_>>, v::div<extent_, Known<table::U2>>>, v::extent<Item_>>, Law<6169>, v::rem<at2<State_>, v::extent<Item_>>, v::extent<Item_>>>, v::xor<at1<State_>, v::carryless_mul<v::xor_bits<v::stride<Item_>>, v::rem<at2<State_>, v::extent<Item_>>>>, v::div<at2<State_>, v::extent<Item_>>); }
+pub struct check_moves_2<self_>(self_);
+impl<self_: Algebra> Step for check_moves_2<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<v::extent<Item_>, Known<table::U1>>, v::not<self_::is_zero<self_, v::stride<Item_>>>>, Law<34761>, v::extent<Item_>, v::ZERO>>; }
 pub struct add_to_each_1<number_, self_>(number_, self_);
 impl<number_: Sym, self_: Algebra> Step for add_to_each_1<number_, self_> { type Out<State_: Sym, Item_: Sym> = self_::add_to_each<self_, Item_, number_>; }
-pub struct add_to_each_2<coord_, number_, self_>(coord_, number_, self_);
-impl<coord_: Sym, number_: Sym, self_: Algebra> Eval for add_to_each_2<coord_, number_, self_> { type Out = v::map<v::items<coord_>, add_to_each_1<number_, self_>>; }
-pub struct add_to_each_3<coord_, number_>(coord_, number_);
-impl<coord_: Sym, number_: Sym> Eval for add_to_each_3<coord_, number_> { type Out = v::add<v::num<coord_>, number_>; }
-pub struct is_gather_1<outer_, self_>(outer_, self_);
-impl<outer_: Sym, self_: Algebra> Eval for is_gather_1<outer_, self_> { type Out = self_::has_function<self_, outer_>; }
-pub struct is_gather_2<inner_, self_>(inner_, self_);
-impl<inner_: Sym, self_: Algebra> Eval for is_gather_2<inner_, self_> { type Out = self_::has_pairs<self_, v::layout<inner_>>; }
-pub struct is_gather_3<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for is_gather_3<layout_, self_> { type Out = branch<v::both<branch<v::not<v::is_composed<v::outer<layout_>>>, is_gather_1<v::outer<layout_>, self_>, Just<NO>>, v::is_layout<v::inner<layout_>>>, is_gather_2<v::inner<layout_>, self_>, Just<NO>>; }
-pub struct has_pairs_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for has_pairs_1<layout_, self_> { type Out = v::not<self_::has_xor<self_, v::leaves<layout_>>>; }
 pub struct beside_table_1<self_>(self_);
 impl<self_: Algebra> Step for beside_table_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::step_beside_table<self_, Item_>; }
-pub struct step_beside_table_1<old_, self_>(old_, self_);
-impl<old_: Sym, self_: Algebra> Eval for step_beside_table_1<old_, self_> { type Out = self_::step_in_memory<self_, old_>; }
-pub struct step_beside_table_2<old_>(old_);
-impl<old_: Sym> Eval for step_beside_table_2<old_> { type Out = v::new_leaf<v::extent<old_>, v::ZERO>; }
-pub struct step_in_memory_1<old_, self_>(old_, self_);
-impl<old_: Sym, self_: Algebra> Eval for step_in_memory_1<old_, self_> { type Out = self_::on_first_axis<self_, self_::on_later_axes<self_, old_>>; }
-pub struct find_run_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for find_run_1<layout_, self_> { type Out = self_::find_run<self_, self_::beside_table<self_, v::layout<v::inner<layout_>>>>; }
-pub struct find_run_2<length_, outer_, self_>(length_, outer_, self_);
-impl<length_: Sym, outer_: Sym, self_: Algebra> Eval for find_run_2<length_, outer_, self_> { type Out = v::min<self_::lowest_bit<self_, length_>, v::two_to<at1<outer_>>>; }
-pub struct find_run_3<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for find_run_3<layout_, self_> { type Out = (at0<self_::find_run<self_, v::inner<layout_>>>, branch<v::both<v::both<v::is_swizzle<v::outer<layout_>>, v::is_static<at1<v::outer<layout_>>>>, v::is_layout<v::inner<layout_>>>, find_run_2<at1<self_::find_run<self_, v::inner<layout_>>>, v::outer<layout_>, self_>, Just<v::ONE>>); }
-pub struct find_run_4<part_, position_>(part_, position_);
-impl<part_: Sym, position_: Sym> Eval for find_run_4<part_, position_> { type Out = (v::extent<part_>, position_); }
-pub struct find_run_5<length_, step_>(length_, step_);
-impl<length_: Sym, step_: Sym> Eval for find_run_5<length_, step_> { type Out = (length_, step_); }
-pub struct find_run_6<>();
-impl<> Step for find_run_6<> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::both<v::known<v::is<v::num<v::stride<at0<Item_>>>, Known<typenum::U1>>>, v::is_static<at1<Item_>>>, v::known<v::less<at0<State_>, v::extent<at0<Item_>>>>>, find_run_4<at0<Item_>, at1<Item_>>, find_run_5<at0<State_>, at1<State_>>>; }
-pub struct find_run_7<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for find_run_7<layout_, self_> { type Out = (at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_6<>>>, at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_6<>>>); }
-pub struct find_run_8<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for find_run_8<layout_, self_> { type Out = branch<v::is_composed<layout_>, find_run_3<layout_, self_>, find_run_7<layout_, self_>>; }
+pub struct find_run_3<>();
+impl<> Step for find_run_3<> { type Out<State_: Sym, Item_: Sym> = <v::known<v::both<v::both<v::is_known_1<v::num<v::stride<at0<Item_>>>>, v::is_static<at1<Item_>>>, v::known<v::less<at0<State_>, v::extent<at0<Item_>>>>>> as Branches>::find_run_2<at0<State_>, at0<Item_>, at1<Item_>, at1<State_>>; }
 pub struct moves_by_vectors_1<self_>(self_);
 impl<self_: Algebra> Step for moves_by_vectors_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::step_in_memory<self_, Item_>; }
-pub struct moves_by_vectors_2<stride_>(stride_);
-impl<stride_: Sym> Eval for moves_by_vectors_2<stride_> { type Out = v::abs<stride_>; }
-pub struct moves_by_vectors_3<stride_, whole_, width_>(stride_, whole_, width_);
-impl<stride_: Sym, whole_: Sym, width_: Sym> Eval for moves_by_vectors_3<stride_, whole_, width_> { type Out = v::either<v::is<v::and<v::divisor<stride_>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, whole_>; }
-pub struct moves_by_vectors_4<all_, part_, position_, step_, stride_, whole_, width_>(all_, part_, position_, step_, stride_, whole_, width_);
-impl<all_: Sym, part_: Sym, position_: Sym, step_: Sym, stride_: Sym, whole_: Sym, width_: Sym> Eval for moves_by_vectors_4<all_, part_, position_, step_, stride_, whole_, width_> { type Out = v::both<all_, v::either<v::either<branch<v::is_multiple<stride_>, moves_by_vectors_3<stride_, whole_, width_>, Just<whole_>>, v::is<v::extent<part_>, Known<typenum::U1>>>, v::both<v::is<position_, step_>, v::is<stride_, Known<typenum::U1>>>>>; }
-pub struct moves_by_vectors_5<step_, width_>(step_, width_);
-impl<step_: Sym, width_: Sym> Step for moves_by_vectors_5<step_, width_> { type Out<State_: Sym, Item_: Sym> = call<moves_by_vectors_4<State_, at0<Item_>, at1<Item_>, step_, v::num<v::stride<at0<Item_>>>, v::is<v::and<branch<v::is_static<v::num<v::stride<at0<Item_>>>>, moves_by_vectors_2<v::num<v::stride<at0<Item_>>>>, Just<v::num<v::stride<at0<Item_>>>>>, v::sub<width_, Known<typenum::U1>>>, Known<typenum::U0>>, width_>>; }
-pub struct tuple_get_1<checks_, index_, items_, place_, self_>(checks_, index_, items_, place_, self_);
-impl<checks_: Sym, index_: Sym, items_: Sym, place_: Sym, self_: Algebra> Eval for tuple_get_1<checks_, index_, items_, place_, self_> { type Out = (both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, v::len<items_>>>, Law<881>, index_, v::len<items_>>>, self_::item_at<self_, items_, place_>); }
+pub struct moves_by_vectors_5<self_, step_, width_>(self_, step_, width_);
+impl<self_: Algebra, step_: Sym, width_: Sym> Step for moves_by_vectors_5<self_, step_, width_> { type Out<State_: Sym, Item_: Sym> = self_::moves_by_vectors_4<State_, at0<Item_>, at1<Item_>, step_, v::num<v::stride<at0<Item_>>>, v::is<v::and<<v::known<v::is_static<v::num<v::stride<at0<Item_>>>>> as Branches>::moves_by_vectors_2<v::num<v::stride<at0<Item_>>>>, v::sub<width_, Known<table::U1>>>, Known<table::U0>>, width_>; }
 pub struct tuple_get_2<self_>(self_);
-impl<self_: Algebra> Step for tuple_get_2<self_> { type Out<State_: Sym, Item_: Sym> = call<tuple_get_1<both<both<at0<State_>, at1<self_::tuple_items<self_, at1<State_>>>>, at1<self_::as_static<self_, Item_>>>, at0<self_::as_static<self_, Item_>>, at0<self_::tuple_items<self_, at1<State_>>>, v::select<v::less<at0<self_::as_static<self_, Item_>>, Known<typenum::U0>>, v::add<at0<self_::as_static<self_, Item_>>, v::len<at0<self_::tuple_items<self_, at1<State_>>>>>, at0<self_::as_static<self_, Item_>>>, self_>>; }
+impl<self_: Algebra> Step for tuple_get_2<self_> { type Out<State_: Sym, Item_: Sym> = self_::tuple_get_1<both<both<at0<State_>, at1<self_::tuple_items<self_, at1<State_>>>>, at1<self_::as_static<self_, Item_>>>, at0<self_::as_static<self_, Item_>>, at0<self_::tuple_items<self_, at1<State_>>>, v::select<v::less<at0<self_::as_static<self_, Item_>>, Known<table::U0>>, v::add<at0<self_::as_static<self_, Item_>>, v::len<at0<self_::tuple_items<self_, at1<State_>>>>>, at0<self_::as_static<self_, Item_>>>, self_>; }
 pub struct item_at_1<wanted_>(wanted_);
-impl<wanted_: Sym> Step for item_at_1<wanted_> { type Out<State_: Sym, Item_: Sym> = (branch<v::is<at1<State_>, wanted_>, Just<Item_>, Just<at0<State_>>>, v::add<at1<State_>, Known<typenum::U1>>); }
+impl<wanted_: Sym> Step for item_at_1<wanted_> { type Out<State_: Sym, Item_: Sym> = (<v::known<v::is<at1<State_>, wanted_>> as Bit>::Choose<Item_, at0<State_>>, v::add<at1<State_>, Known<table::U1>>); }
 pub struct tuple_select_1<self_, tuple_>(self_, tuple_);
 impl<self_: Algebra, tuple_: Sym> Step for tuple_select_1<self_, tuple_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::tuple_get<self_, tuple_, Item_>>>, v::push<at1<State_>, at0<self_::tuple_get<self_, tuple_, Item_>>>); }
-pub struct tuple_flatten_1<self_, tuple_>(self_, tuple_);
-impl<self_: Algebra, tuple_: Sym> Eval for tuple_flatten_1<self_, tuple_> { type Out = self_::with_leaves_of<self_, v::list, tuple_>; }
 pub struct with_leaves_of_1<self_>(self_);
 impl<self_: Algebra> Step for with_leaves_of_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::with_leaves_of<self_, State_, Item_>; }
-pub struct with_leaves_of_2<found_, self_, tuple_>(found_, self_, tuple_);
-impl<found_: Sym, self_: Algebra, tuple_: Sym> Eval for with_leaves_of_2<found_, self_, tuple_> { type Out = v::fold<v::items<tuple_>, found_, with_leaves_of_1<self_>>; }
-pub struct with_leaves_of_3<found_, tuple_>(found_, tuple_);
-impl<found_: Sym, tuple_: Sym> Eval for with_leaves_of_3<found_, tuple_> { type Out = v::push<found_, tuple_>; }
 pub struct gather_items_1<kept_, self_>(kept_, self_);
 impl<kept_: Sym, self_: Algebra> Step for gather_items_1<kept_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::gather_items<self_, at1<State_>, at0<Item_>, at1<Item_>, kept_>>>, at0<self_::gather_items<self_, at1<State_>, at0<Item_>, at1<Item_>, kept_>>); }
-pub struct gather_items_2<coord_, found_, kept_, self_, tuple_>(coord_, found_, kept_, self_, tuple_);
-impl<coord_: Sym, found_: Sym, kept_: Sym, self_: Algebra, tuple_: Sym> Eval for gather_items_2<coord_, found_, kept_, self_, tuple_> { type Out = (at1<v::fold<v::zip<at0<self_::tuple_items<self_, tuple_>>, v::items<coord_>>, (both<at1<self_::tuple_items<self_, tuple_>>, v::require<v::is<v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>, Law<19470>, v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>>, found_), gather_items_1<kept_, self_>>>, at0<v::fold<v::zip<at0<self_::tuple_items<self_, tuple_>>, v::items<coord_>>, (both<at1<self_::tuple_items<self_, tuple_>>, v::require<v::is<v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>, Law<19470>, v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>>, found_), gather_items_1<kept_, self_>>>); }
-pub struct gather_items_3<coord_>(coord_);
-impl<coord_: Sym> Eval for gather_items_3<coord_> { type Out = v::is_keep<coord_>; }
-pub struct gather_items_4<coord_>(coord_);
-impl<coord_: Sym> Eval for gather_items_4<coord_> { type Out = v::not<v::is_keep<coord_>>; }
-pub struct gather_items_5<found_, tuple_>(found_, tuple_);
-impl<found_: Sym, tuple_: Sym> Eval for gather_items_5<found_, tuple_> { type Out = v::push<found_, tuple_>; }
-pub struct gather_items_6<coord_, found_, kept_, tuple_>(coord_, found_, kept_, tuple_);
-impl<coord_: Sym, found_: Sym, kept_: Sym, tuple_: Sym> Eval for gather_items_6<coord_, found_, kept_, tuple_> { type Out = (branch<branch<kept_, gather_items_3<coord_>, gather_items_4<coord_>>, gather_items_5<found_, tuple_>, Just<found_>>, v::require<v::either<v::is_num<coord_>, v::is_keep<coord_>>, Law<50536>, v::ZERO, v::ZERO>); }
-pub struct tuple_append_to_rank_1<padding_, self_, tuple_>(padding_, self_, tuple_);
-impl<padding_: Sym, self_: Algebra, tuple_: Sym> Eval for tuple_append_to_rank_1<padding_, self_, tuple_> { type Out = self_::chained<self_, v::items<tuple_>, padding_>; }
-pub struct tuple_prepend_to_rank_1<padding_, self_, tuple_>(padding_, self_, tuple_);
-impl<padding_: Sym, self_: Algebra, tuple_: Sym> Eval for tuple_prepend_to_rank_1<padding_, self_, tuple_> { type Out = self_::chained<self_, padding_, v::items<tuple_>>; }
 pub struct chained_1<>();
 impl<> Step for chained_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
 pub struct shape_div_1<self_>(self_);
 impl<self_: Algebra> Step for shape_div_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::shape_div<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::shape_div<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct shape_div_2<divisor_, self_, shape_>(divisor_, self_, shape_);
-impl<divisor_: Sym, self_: Algebra, shape_: Sym> Eval for shape_div_2<divisor_, self_, shape_> { type Out = (at1<v::fold<v::zip<v::modes<shape_>, v::modes<divisor_>>, (at1<self_::check_same_rank<self_, shape_, divisor_>>, v::list), shape_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::modes<divisor_>>, (at1<self_::check_same_rank<self_, shape_, divisor_>>, v::list), shape_div_1<self_>>>); }
-pub struct shape_div_3<>();
-impl<> Step for shape_div_3<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::either<v::is<v::rem<v::extent<Item_>, at1<State_>>, Known<typenum::U0>>, v::is<v::rem<at1<State_>, v::extent<Item_>>, Known<typenum::U0>>>, Law<1358>, v::extent<Item_>, at1<State_>>>, v::ceil_div<at1<State_>, v::extent<Item_>>); }
-pub struct shape_div_4<divisor_, self_, shape_>(divisor_, self_, shape_);
-impl<divisor_: Sym, self_: Algebra, shape_: Sym> Eval for shape_div_4<divisor_, self_, shape_> { type Out = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, self_::size_of<self_, divisor_>>>>, at0<v::fold<v::leaves<shape_>, (at1<self_::check_division<self_, v::ZERO, self_::size_of<self_, divisor_>>>, self_::size_of<self_, divisor_>), shape_div_3<>>>); }
+pub struct shape_div_2<>();
+impl<> Step for shape_div_2<> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::either<v::is<v::rem<v::extent<Item_>, at1<State_>>, Known<table::U0>>, v::is<v::rem<at1<State_>, v::extent<Item_>>, Known<table::U0>>>, Law<1358>, v::extent<Item_>, at1<State_>>>, v::ceil_div<at1<State_>, v::extent<Item_>>); }
 pub struct product_each_1<self_>(self_);
 impl<self_: Algebra> Step for product_each_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::size_of<self_, Item_>; }
 pub struct check_integers_1<self_>(self_);
@@ -1274,231 +348,53 @@ impl<self_: Algebra> Step for check_integers_1<self_> { type Out<State_: Sym, It
 pub struct elem_less_1<>();
 impl<> Step for elem_less_1<> { type Out<State_: Sym, Item_: Sym> = v::both<State_, v::less<v::num<at0<Item_>>, v::num<at1<Item_>>>>; }
 pub struct increment_1<>();
-impl<> Step for increment_1<> { type Out<State_: Sym, Item_: Sym> = (v::both<v::both<at0<State_>, v::is<v::add<v::num<at1<Item_>>, Known<typenum::U1>>, v::extent<at0<Item_>>>>, v::not<v::is_empty<v::tail<at2<State_>>>>>, v::push<at1<State_>, v::new_leaf<v::select<v::both<v::both<at0<State_>, v::is<v::add<v::num<at1<Item_>>, Known<typenum::U1>>, v::extent<at0<Item_>>>>, v::not<v::is_empty<v::tail<at2<State_>>>>>, Known<typenum::U0>, v::add<v::num<at1<Item_>>, v::select<at0<State_>, Known<typenum::U1>, Known<typenum::U0>>>>, v::ZERO>>, v::tail<at2<State_>>); }
-pub struct view_range_1<checks_, size_>(checks_, size_);
-impl<checks_: Sym, size_: Sym> Eval for view_range_1<checks_, size_> { type Out = (v::list_of<(v::ZERO, v::sub<v::ZERO, Known<typenum::U1>>, size_)>, checks_); }
-pub struct view_range_2<checks_, layout_, self_>(checks_, layout_, self_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra> Eval for view_range_2<checks_, layout_, self_> { type Out = both<checks_, at1<self_::check_narrow<self_, layout_>>>; }
-pub struct view_range_3<checks_, layout_, self_, size_>(checks_, layout_, self_, size_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra, size_: Sym> Eval for view_range_3<checks_, layout_, self_, size_> { type Out = (v::list_of<(at0<at0<self_::offset_range<self_, layout_>>>, at1<at0<self_::offset_range<self_, layout_>>>, size_, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>)>, branch<v::is_composed<layout_>, view_range_2<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, Law<41436>, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>, layout_, self_>, Just<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>>, Law<41436>, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<typenum::U1>>, v::ZERO>>>>); }
-pub struct check_viewable_1<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_viewable_1<part_, self_> { type Out = (at0<self_::check_viewable<self_, v::inner<part_>>>, both<at1<self_::check_viewable<self_, v::outer<part_>>>, at1<self_::check_viewable<self_, v::inner<part_>>>>); }
-pub struct check_viewable_2<part_>(part_);
-impl<part_: Sym> Eval for check_viewable_2<part_> { type Out = ((), v::require<v::both<v::both<v::is_static<at0<part_>>, v::is_static<at1<part_>>>, v::is_static<at2<part_>>>, Law<12579>, v::ZERO, v::ZERO>); }
-pub struct check_viewable_3<part_>(part_);
-impl<part_: Sym> Eval for check_viewable_3<part_> { type Out = v::layout<part_>; }
-pub struct check_viewable_4<self_>(self_);
-impl<self_: Algebra> Eval for check_viewable_4<self_> { type Out = self_::unit<self_>; }
-pub struct check_viewable_5<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for check_viewable_5<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
-pub struct check_viewable_6<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_viewable_6<part_, self_> { type Out = ((), v::require<branch<self_::are_masks<self_, v::leaves<branch<v::is_layout<part_>, check_viewable_3<part_>, check_viewable_4<self_>>>>, Just<YES>, check_viewable_5<v::leaves<branch<v::is_layout<part_>, check_viewable_3<part_>, check_viewable_4<self_>>>, self_>>, Law<42620>, v::ZERO, v::ZERO>); }
-pub struct check_viewable_7<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_viewable_7<part_, self_> { type Out = branch<v::is_swizzle<part_>, check_viewable_2<part_>, check_viewable_6<part_, self_>>; }
-pub struct has_function_1<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for has_function_1<part_, self_> { type Out = self_::has_function<self_, v::inner<part_>>; }
-pub struct has_function_2<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for has_function_2<part_, self_> { type Out = branch<self_::has_function<self_, v::outer<part_>>, Just<YES>, has_function_1<part_, self_>>; }
-pub struct has_function_3<part_>(part_);
-impl<part_: Sym> Eval for has_function_3<part_> { type Out = v::both<v::not<v::is_layout<part_>>, v::not<v::is_swizzle<part_>>>; }
-pub struct check_narrow_1<checks_, part_, reach_, self_>(checks_, part_, reach_, self_);
-impl<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> Eval for check_narrow_1<checks_, part_, reach_, self_> { type Out = (both<both<both<checks_, at1<self_::check_narrow<self_, v::outer<part_>>>>, at1<self_::check_narrow<self_, v::inner<part_>>>>, at1<self_::max_offset<self_, v::inner<part_>>>>, v::max<reach_, v::add<at0<self_::max_offset<self_, v::inner<part_>>>, v::num<v::offset<part_>>>>); }
-pub struct check_narrow_2<checks_, reach_>(checks_, reach_);
-impl<checks_: Sym, reach_: Sym> Eval for check_narrow_2<checks_, reach_> { type Out = (checks_, reach_); }
-pub struct check_narrow_3<checks_, part_, reach_, self_>(checks_, part_, reach_, self_);
-impl<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> Eval for check_narrow_3<checks_, part_, reach_, self_> { type Out = ((), both<at0<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>, v::require<v::less<v::bit_length<v::abs<at1<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>>>, Known<typenum::U32>>, Law<6332>, at1<branch<v::is_composed<part_>, check_narrow_1<checks_, part_, reach_, self_>, check_narrow_2<checks_, reach_>>>, v::ZERO>>); }
-pub struct check_narrow_4<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_narrow_4<part_, self_> { type Out = call<check_narrow_3<both<at1<self_::offset_range<self_, part_>>, at1<self_::as_shape<self_, part_>>>, part_, v::max<v::sub<at1<at0<self_::offset_range<self_, part_>>>, at0<at0<self_::offset_range<self_, part_>>>>, self_::size_of<self_, at0<self_::as_shape<self_, part_>>>>, self_>>; }
+impl<> Step for increment_1<> { type Out<State_: Sym, Item_: Sym> = (v::both<v::both<at0<State_>, v::is<v::add<v::num<at1<Item_>>, Known<table::U1>>, v::extent<at0<Item_>>>>, v::not<v::is_empty<v::tail<at2<State_>>>>>, v::push<at1<State_>, v::new_leaf<v::select<v::both<v::both<at0<State_>, v::is<v::add<v::num<at1<Item_>>, Known<table::U1>>, v::extent<at0<Item_>>>>, v::not<v::is_empty<v::tail<at2<State_>>>>>, Known<table::U0>, v::add<v::num<at1<Item_>>, v::select<at0<State_>, Known<table::U1>, Known<table::U0>>>>, v::ZERO>>, v::tail<at2<State_>>); }
 pub struct check_one_to_one_1<self_>(self_);
 impl<self_: Algebra> Step for check_one_to_one_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_one_to_one<self_, Item_>>>; }
-pub struct check_one_to_one_2<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_2<part_, self_> { type Out = v::fold<v::items<part_>, YES, check_one_to_one_1<self_>>; }
-pub struct check_one_to_one_3<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_3<part_, self_> { type Out = both<both<v::require<v::not<self_::has_function<self_, part_>>, Law<31860>, v::ZERO, v::ZERO>, at1<self_::check_one_to_one<self_, v::outer<part_>>>>, at1<self_::check_one_to_one<self_, v::inner<part_>>>>; }
-pub struct check_one_to_one_4<empty_, leaves_, self_>(empty_, leaves_, self_);
-impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_4<empty_, leaves_, self_> { type Out = at1<self_::check_leading_bits<self_, leaves_, empty_>>; }
-pub struct check_one_to_one_5<empty_, leaves_, self_>(empty_, leaves_, self_);
-impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_5<empty_, leaves_, self_> { type Out = at1<self_::check_nesting<self_, leaves_, empty_>>; }
-pub struct check_one_to_one_6<empty_, leaves_, self_>(empty_, leaves_, self_);
-impl<empty_: Sym, leaves_: Sym, self_: Algebra> Eval for check_one_to_one_6<empty_, leaves_, self_> { type Out = branch<self_::are_integers<self_, leaves_>, check_one_to_one_5<empty_, leaves_, self_>, Just<YES>>; }
-pub struct check_one_to_one_7<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_7<part_, self_> { type Out = branch<self_::has_xor<self_, v::leaves<v::layout<part_>>>, check_one_to_one_4<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>, check_one_to_one_6<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>>; }
-pub struct check_one_to_one_8<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_8<part_, self_> { type Out = branch<v::is_layout<part_>, check_one_to_one_7<part_, self_>, Just<YES>>; }
-pub struct check_one_to_one_9<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for check_one_to_one_9<part_, self_> { type Out = branch<v::is_composed<part_>, check_one_to_one_3<part_, self_>, check_one_to_one_8<part_, self_>>; }
 pub struct check_nesting_1<empty_, self_>(empty_, self_);
-impl<empty_: Sym, self_: Algebra> Step for check_nesting_1<empty_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::either<v::either<v::less<v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>, v::abs<v::num<v::stride<Item_>>>>, v::is<v::extent<Item_>, Known<typenum::U1>>>, empty_>, Law<64754>, v::abs<v::num<v::stride<Item_>>>, v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>>>, v::push<at1<State_>, Item_>, v::tail<at2<State_>>); }
+impl<empty_: Sym, self_: Algebra> Step for check_nesting_1<empty_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::either<v::either<v::less<v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>, v::abs<v::num<v::stride<Item_>>>>, v::is<v::extent<Item_>, Known<table::U1>>>, empty_>, Law<64754>, v::abs<v::num<v::stride<Item_>>>, v::add<self_::reach_within<self_, at1<State_>, v::abs<v::num<v::stride<Item_>>>>, self_::reach_within<self_, v::tail<at2<State_>>, v::abs<v::num<v::stride<Item_>>>>>>>, v::push<at1<State_>, Item_>, v::tail<at2<State_>>); }
 pub struct reach_within_1<step_>(step_);
-impl<step_: Sym> Step for reach_within_1<step_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::select<v::at_most<v::abs<v::num<v::stride<Item_>>>, step_>, v::mul<v::sub<v::extent<Item_>, Known<typenum::U1>>, v::abs<v::num<v::stride<Item_>>>>, Known<typenum::U0>>>; }
-pub struct check_leading_bits_1<bits_, checks_, empty_, this_, used_>(bits_, checks_, empty_, this_, used_);
-impl<bits_: Sym, checks_: Sym, empty_: Sym, this_: Sym, used_: Sym> Eval for check_leading_bits_1<bits_, checks_, empty_, this_, used_> { type Out = (both<checks_, v::require<v::either<v::either<v::is<v::extent<this_>, Known<typenum::U1>>, v::both<v::less<v::ZERO, bits_>, v::is<v::and<used_, bits_>, Known<typenum::U0>>>>, empty_>, Law<47184>, v::xor_bits<v::stride<this_>>, v::ZERO>>, v::xor<used_, bits_>); }
-pub struct check_leading_bits_2<empty_>(empty_);
-impl<empty_: Sym> Step for check_leading_bits_2<empty_> { type Out<State_: Sym, Item_: Sym> = call<check_leading_bits_1<v::mul<v::sub<v::two_to<v::bit_length<v::sub<v::max<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U1>>>>, Known<typenum::U1>>, v::div<v::two_to<v::bit_length<v::xor_bits<v::stride<Item_>>>>, Known<typenum::U2>>>, at0<State_>, empty_, Item_, at1<State_>>>; }
+impl<step_: Sym> Step for reach_within_1<step_> { type Out<State_: Sym, Item_: Sym> = v::add<State_, v::select<v::at_most<v::abs<v::num<v::stride<Item_>>>, step_>, v::mul<v::sub<v::extent<Item_>, Known<table::U1>>, v::abs<v::num<v::stride<Item_>>>>, Known<table::U0>>>; }
+pub struct check_leading_bits_2<empty_, self_>(empty_, self_);
+impl<empty_: Sym, self_: Algebra> Step for check_leading_bits_2<empty_, self_> { type Out<State_: Sym, Item_: Sym> = self_::check_leading_bits_1<v::mul<v::sub<v::two_to<v::bit_length<v::sub<v::max<v::extent<Item_>, Known<table::U1>>, Known<table::U1>>>>, Known<table::U1>>, v::div<v::two_to<v::bit_length<v::xor_bits<v::stride<Item_>>>>, Known<table::U2>>>, at0<State_>, empty_, Item_, at1<State_>>; }
 pub struct contains_1<>();
 impl<> Step for contains_1<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<State_, v::at_most<v::ZERO, at0<Item_>>>, v::less<at0<Item_>, at1<Item_>>>; }
 pub struct check_indices_1<>();
 impl<> Step for check_indices_1<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::both<v::at_most<v::ZERO, at0<Item_>>, v::less<at0<Item_>, at1<Item_>>>, Law<62700>, at0<Item_>, at1<Item_>>>; }
 pub struct indices_1<self_>(self_);
 impl<self_: Algebra> Step for indices_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::indices<self_, State_, at0<Item_>, at1<Item_>>; }
-pub struct indices_2<coord_, found_, layout_, self_>(coord_, found_, layout_, self_);
-impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> Eval for indices_2<coord_, found_, layout_, self_> { type Out = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, indices_1<self_>>; }
-pub struct indices_3<coord_, found_, layout_, self_>(coord_, found_, layout_, self_);
-impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> Eval for indices_3<coord_, found_, layout_, self_> { type Out = v::push<found_, (v::num<coord_>, self_::size_of<self_, layout_>)>; }
-pub struct indices_4<coord_, found_, layout_, self_>(coord_, found_, layout_, self_);
-impl<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> Eval for indices_4<coord_, found_, layout_, self_> { type Out = branch<v::not<v::is_keep<coord_>>, indices_3<coord_, found_, layout_, self_>, Just<found_>>; }
-pub struct check_composition_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for check_composition_1<layout_, self_> { type Out = (self_::size_of<self_, layout_>, YES); }
-pub struct check_composition_2<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_2<layout_, self_, tiler_> { type Out = (self_::size_of<self_, at0<self_::as_view_tile<self_, tiler_>>>, both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_inside<self_, layout_, at0<self_::as_view_tile<self_, tiler_>>>>>); }
-pub struct check_composition_3<parts_>(parts_);
-impl<parts_: Sym> Eval for check_composition_3<parts_> { type Out = v::first<parts_>; }
-pub struct check_composition_4<self_>(self_);
-impl<self_: Algebra> Step for check_composition_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_composition<self_, Item_, branch<v::is_empty<at1<State_>>, Just<v::ONE>, check_composition_3<at1<State_>>>>>>, v::tail<at1<State_>>, v::mul<at2<State_>, at0<self_::check_composition<self_, Item_, branch<v::is_empty<at1<State_>>, Just<v::ONE>, check_composition_3<at1<State_>>>>>>); }
-pub struct check_composition_5<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_5<layout_, self_, tiler_> { type Out = (at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_4<self_>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_4<self_>>>); }
-pub struct check_composition_6<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_composition_6<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, check_composition_2<layout_, self_, tiler_>, check_composition_5<layout_, self_, tiler_>>; }
-pub struct check_whole_tiles_1<layout_, self_, tile_>(layout_, self_, tile_);
-impl<layout_: Sym, self_: Algebra, tile_: Sym> Eval for check_whole_tiles_1<layout_, self_, tile_> { type Out = v::known<v::at_most<v::len<v::items<tile_>>, self_::rank<self_, layout_>>>; }
-pub struct check_whole_tiles_2<part_>(part_);
-impl<part_: Sym> Eval for check_whole_tiles_2<part_> { type Out = v::num<part_>; }
+pub struct check_composition_2<self_>(self_);
+impl<self_: Algebra> Step for check_composition_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::check_composition<self_, Item_, <v::known<v::is_empty<at1<State_>>> as Branches>::check_composition_1<at1<State_>>>>>, v::tail<at1<State_>>, v::mul<at2<State_>, at0<self_::check_composition<self_, Item_, <v::known<v::is_empty<at1<State_>>> as Branches>::check_composition_1<at1<State_>>>>>); }
 pub struct check_whole_tiles_3<self_>(self_);
-impl<self_: Algebra> Step for check_whole_tiles_3<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<v::rem<self_::size_of<self_, at1<Item_>>, branch<v::is_num<at0<Item_>>, check_whole_tiles_2<at0<Item_>>, Just<v::ONE>>>, Known<typenum::U0>>, Law<38769>, self_::size_of<self_, at1<Item_>>, branch<v::is_num<at0<Item_>>, check_whole_tiles_2<at0<Item_>>, Just<v::ONE>>>>; }
-pub struct check_whole_tiles_4<layout_, self_, tile_>(layout_, self_, tile_);
-impl<layout_: Sym, self_: Algebra, tile_: Sym> Eval for check_whole_tiles_4<layout_, self_, tile_> { type Out = v::fold<v::zip<v::items<tile_>, v::modes<layout_>>, YES, check_whole_tiles_3<self_>>; }
-pub struct check_masked_divide_1<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_masked_divide_1<layout_, self_, tiler_> { type Out = self_::divides_evenly<self_, layout_, tiler_>; }
-pub struct check_masked_divide_2<checks_>(checks_);
-impl<checks_: Sym> Eval for check_masked_divide_2<checks_> { type Out = (v::ONE, checks_); }
-pub struct check_masked_divide_3<checks_, layout_, self_, tiler_>(checks_, layout_, self_, tiler_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_masked_divide_3<checks_, layout_, self_, tiler_> { type Out = (at0<self_::divided_size<self_, layout_, tiler_, YES>>, both<checks_, at1<self_::divided_size<self_, layout_, tiler_, YES>>>); }
-pub struct check_masked_divide_4<checks_, layout_, self_, tiler_>(checks_, layout_, self_, tiler_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym> Eval for check_masked_divide_4<checks_, layout_, self_, tiler_> { type Out = (v::list_of<(at0<at0<self_::tile_and_grid<self_, layout_, tiler_>>>, at1<at0<self_::tile_and_grid<self_, layout_, tiler_>>>, at2<at0<self_::tile_and_grid<self_, layout_, tiler_>>>)>, both<checks_, at1<self_::tile_and_grid<self_, layout_, tiler_>>>); }
-pub struct check_masked_divide_5<checks_, layout_, self_, tiler_, whole_>(checks_, layout_, self_, tiler_, whole_);
-impl<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym, whole_: Sym> Eval for check_masked_divide_5<checks_, layout_, self_, tiler_, whole_> { type Out = branch<v::is<whole_, Known<typenum::U1>>, check_masked_divide_3<checks_, layout_, self_, tiler_>, check_masked_divide_4<checks_, layout_, self_, tiler_>>; }
-pub struct divides_evenly_1<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for divides_evenly_1<layout_, self_, tiler_> { type Out = v::either<v::is_keep<tiler_>, v::known<v::both<v::less<v::ZERO, v::num<tiler_>>, v::is<v::rem<self_::size_of<self_, layout_>, v::num<tiler_>>, Known<typenum::U0>>>>>; }
-pub struct divides_evenly_2<mode_, part_, self_>(mode_, part_, self_);
-impl<mode_: Sym, part_: Sym, self_: Algebra> Eval for divides_evenly_2<mode_, part_, self_> { type Out = self_::divides_evenly<self_, mode_, part_>; }
-pub struct divides_evenly_3<self_>(self_);
-impl<self_: Algebra> Step for divides_evenly_3<self_> { type Out<State_: Sym, Item_: Sym> = branch<State_, divides_evenly_2<at0<Item_>, at1<Item_>, self_>, Just<NO>>; }
-pub struct divides_evenly_4<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for divides_evenly_4<layout_, self_, tiler_> { type Out = v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, v::known<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>>, divides_evenly_3<self_>>; }
-pub struct tile_and_grid_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for tile_and_grid_1<layout_, self_> { type Out = ((self_::size_of<self_, layout_>, v::ONE, v::ONE), YES); }
-pub struct tile_and_grid_2<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_2<layout_, self_, tiler_> { type Out = ((v::num<tiler_>, v::ceil_div<self_::size_of<self_, layout_>, v::num<tiler_>>, at0<self_::divided_size<self_, layout_, tiler_, YES>>), at1<self_::divided_size<self_, layout_, tiler_, YES>>); }
-pub struct tile_and_grid_3<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_3<layout_, self_, tiler_> { type Out = ((self_::size_of<self_, at0<self_::as_view_tile<self_, tiler_>>>, self_::size_of<self_, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, at0<self_::divided_size<self_, layout_, tiler_, YES>>), both<both<at1<self_::divided_size<self_, layout_, tiler_, YES>>, at1<self_::as_view_tile<self_, tiler_>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>); }
-pub struct tile_and_grid_4<checks_, mode_, self_>(checks_, mode_, self_);
-impl<checks_: Sym, mode_: Sym, self_: Algebra> Eval for tile_and_grid_4<checks_, mode_, self_> { type Out = ((v::ONE, self_::size_of<self_, mode_>, v::ONE), checks_); }
-pub struct tile_and_grid_5<checks_, mode_, parts_, self_>(checks_, mode_, parts_, self_);
-impl<checks_: Sym, mode_: Sym, parts_: Sym, self_: Algebra> Eval for tile_and_grid_5<checks_, mode_, parts_, self_> { type Out = (at0<self_::tile_and_grid<self_, mode_, v::first<parts_>>>, both<checks_, at1<self_::tile_and_grid<self_, mode_, v::first<parts_>>>>); }
-pub struct tile_and_grid_6<own_>(own_);
-impl<own_: Sym> Eval for tile_and_grid_6<own_> { type Out = at2<own_>; }
-pub struct tile_and_grid_7<own_, sizes_>(own_, sizes_);
-impl<own_: Sym, sizes_: Sym> Eval for tile_and_grid_7<own_, sizes_> { type Out = v::max<at2<sizes_>, at2<own_>>; }
-pub struct tile_and_grid_8<checks_, own_, parts_, sizes_>(checks_, own_, parts_, sizes_);
-impl<checks_: Sym, own_: Sym, parts_: Sym, sizes_: Sym> Eval for tile_and_grid_8<checks_, own_, parts_, sizes_> { type Out = (checks_, v::tail<parts_>, (v::mul<at0<sizes_>, at0<own_>>, v::mul<at1<sizes_>, at1<own_>>, branch<v::is<at2<sizes_>, Known<typenum::U1>>, tile_and_grid_6<own_>, tile_and_grid_7<own_, sizes_>>)); }
-pub struct tile_and_grid_9<self_>(self_);
-impl<self_: Algebra> Step for tile_and_grid_9<self_> { type Out<State_: Sym, Item_: Sym> = call<tile_and_grid_8<at1<branch<v::is_empty<at1<State_>>, tile_and_grid_4<at0<State_>, Item_, self_>, tile_and_grid_5<at0<State_>, Item_, at1<State_>, self_>>>, at0<branch<v::is_empty<at1<State_>>, tile_and_grid_4<at0<State_>, Item_, self_>, tile_and_grid_5<at0<State_>, Item_, at1<State_>, self_>>>, at1<State_>, at2<State_>>>; }
-pub struct tile_and_grid_10<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_10<layout_, self_, tiler_> { type Out = (at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, (v::ONE, v::ONE, v::ONE)), tile_and_grid_9<self_>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, (v::ONE, v::ONE, v::ONE)), tile_and_grid_9<self_>>>); }
-pub struct tile_and_grid_11<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_11<layout_, self_, tiler_> { type Out = branch<v::not<v::is_tuple<tiler_>>, tile_and_grid_3<layout_, self_, tiler_>, tile_and_grid_10<layout_, self_, tiler_>>; }
-pub struct tile_and_grid_12<layout_, self_, tiler_>(layout_, self_, tiler_);
-impl<layout_: Sym, self_: Algebra, tiler_: Sym> Eval for tile_and_grid_12<layout_, self_, tiler_> { type Out = branch<v::is_num<tiler_>, tile_and_grid_2<layout_, self_, tiler_>, tile_and_grid_11<layout_, self_, tiler_>>; }
+impl<self_: Algebra> Step for check_whole_tiles_3<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<v::rem<self_::size_of<self_, at1<Item_>>, <v::known<v::is_num<at0<Item_>>> as Branches>::check_whole_tiles_2<at0<Item_>>>, Known<table::U0>>, Law<38769>, self_::size_of<self_, at1<Item_>>, <v::known<v::is_num<at0<Item_>>> as Branches>::check_whole_tiles_2<at0<Item_>>>>; }
+pub struct divides_evenly_2<self_>(self_);
+impl<self_: Algebra> Step for divides_evenly_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<State_> as Branches>::divides_evenly_1<at0<Item_>, at1<Item_>, self_>; }
+pub struct tile_and_grid_3<self_>(self_);
+impl<self_: Algebra> Step for tile_and_grid_3<self_> { type Out<State_: Sym, Item_: Sym> = (at1<<v::known<v::is_empty<at1<State_>>> as Branches>::tile_and_grid_1<at0<State_>, Item_, at1<State_>, self_>>, v::tail<at1<State_>>, (v::mul<at0<at2<State_>>, at0<at0<<v::known<v::is_empty<at1<State_>>> as Branches>::tile_and_grid_1<at0<State_>, Item_, at1<State_>, self_>>>>, v::mul<at1<at2<State_>>, at1<at0<<v::known<v::is_empty<at1<State_>>> as Branches>::tile_and_grid_1<at0<State_>, Item_, at1<State_>, self_>>>>, <v::is_known_1<at2<at2<State_>>> as Branches>::tile_and_grid_2<at0<<v::known<v::is_empty<at1<State_>>> as Branches>::tile_and_grid_1<at0<State_>, Item_, at1<State_>, self_>>, at2<State_>>)); }
 pub struct divided_size_1<masked_, self_>(masked_, self_);
 impl<masked_: Sym, self_: Algebra> Step for divided_size_1<masked_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>, v::mul<at1<State_>, at0<self_::divided_size<self_, at0<Item_>, at1<Item_>, masked_>>>); }
-pub struct divided_size_2<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
-impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_2<layout_, masked_, self_, tiler_> { type Out = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>); }
-pub struct divided_size_3<size_>(size_);
-impl<size_: Sym> Eval for divided_size_3<size_> { type Out = (size_, YES); }
-pub struct divided_size_4<checks_, size_, step_>(checks_, size_, step_);
-impl<checks_: Sym, size_: Sym, step_: Sym> Eval for divided_size_4<checks_, size_, step_> { type Out = both<checks_, v::require<v::is<v::rem<size_, step_>, Known<typenum::U0>>, Law<63845>, size_, step_>>; }
-pub struct divided_size_5<masked_, size_, tiler_>(masked_, size_, tiler_);
-impl<masked_: Sym, size_: Sym, tiler_: Sym> Eval for divided_size_5<masked_, size_, tiler_> { type Out = (v::mul<v::ceil_div<size_, v::num<tiler_>>, v::num<tiler_>>, branch<v::not<masked_>, divided_size_4<v::require<v::less<v::ZERO, v::num<tiler_>>, Law<12279>, v::num<tiler_>, v::ZERO>, size_, v::num<tiler_>>, Just<v::require<v::less<v::ZERO, v::num<tiler_>>, Law<12279>, v::num<tiler_>, v::ZERO>>>); }
-pub struct divided_size_6<checks_, cover_, layout_, self_>(checks_, cover_, layout_, self_);
-impl<checks_: Sym, cover_: Sym, layout_: Sym, self_: Algebra> Eval for divided_size_6<checks_, cover_, layout_, self_> { type Out = both<checks_, at1<self_::check_inside<self_, layout_, cover_>>>; }
-pub struct divided_size_7<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
-impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_7<layout_, masked_, self_, tiler_> { type Out = (v::max<self_::size_of<self_, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>, Known<typenum::U1>>>, both<branch<v::not<masked_>, divided_size_6<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, layout_, self_>, Just<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>>); }
-pub struct divided_size_8<layout_, masked_, self_, size_, tiler_>(layout_, masked_, self_, size_, tiler_);
-impl<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> Eval for divided_size_8<layout_, masked_, self_, size_, tiler_> { type Out = branch<v::is_num<tiler_>, divided_size_5<masked_, size_, tiler_>, divided_size_7<layout_, masked_, self_, tiler_>>; }
-pub struct divided_size_9<layout_, masked_, self_, tiler_>(layout_, masked_, self_, tiler_);
-impl<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> Eval for divided_size_9<layout_, masked_, self_, tiler_> { type Out = branch<v::is_keep<tiler_>, divided_size_3<self_::size_of<self_, layout_>>, divided_size_8<layout_, masked_, self_, self_::size_of<self_, layout_>, tiler_>>; }
 pub struct check_no_gaps_1<>();
-impl<> Step for check_no_gaps_1<> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::select<v::is<v::num<v::stride<Item_>>, Known<typenum::U0>>, Known<typenum::U1>, v::extent<Item_>>>; }
+impl<> Step for check_no_gaps_1<> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::select<v::is<v::num<v::stride<Item_>>, Known<table::U0>>, Known<table::U1>, v::extent<Item_>>>; }
 pub struct check_select_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Step for check_select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, layout_, Item_>>>, v::xor<at1<State_>, v::two_to<v::min<v::max<at0<self_::place_of<self_, layout_, Item_>>, Known<typenum::U0>>, self_::rank<self_, layout_>>>>); }
-pub struct check_static_1<self_, shares_>(self_, shares_);
-impl<self_: Algebra, shares_: Sym> Eval for check_static_1<self_, shares_> { type Out = self_::is_all_static<self_, v::last<v::items<shares_>>>; }
-pub struct is_all_static_1<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for is_all_static_1<part_, self_> { type Out = self_::is_all_static<self_, v::outer<part_>>; }
-pub struct is_all_static_2<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for is_all_static_2<part_, self_> { type Out = self_::is_all_static<self_, v::inner<part_>>; }
-pub struct is_all_static_3<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for is_all_static_3<part_, self_> { type Out = branch<branch<v::is_static<v::num<v::offset<part_>>>, is_all_static_1<part_, self_>, Just<NO>>, is_all_static_2<part_, self_>, Just<NO>>; }
-pub struct is_all_static_4<part_>(part_);
-impl<part_: Sym> Eval for is_all_static_4<part_> { type Out = v::layout<part_>; }
-pub struct is_all_static_5<self_>(self_);
-impl<self_: Algebra> Eval for is_all_static_5<self_> { type Out = self_::unit<self_>; }
-pub struct is_all_static_6<>();
-impl<> Step for is_all_static_6<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<v::both<State_, v::is_static<v::extent<Item_>>>, v::is_static<v::num<v::stride<Item_>>>>, v::is_static<v::xor_bits<v::stride<Item_>>>>; }
-pub struct is_all_static_7<part_, self_>(part_, self_);
-impl<part_: Sym, self_: Algebra> Eval for is_all_static_7<part_, self_> { type Out = v::fold<v::leaves<branch<v::is_layout<part_>, is_all_static_4<part_>, is_all_static_5<self_>>>, YES, is_all_static_6<>>; }
-pub struct recast_view_1<layout_>(layout_);
-impl<layout_: Sym> Eval for recast_view_1<layout_> { type Out = (layout_, YES); }
-pub struct recast_view_2<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_2<layout_, new_size_, old_size_, self_> { type Out = (v::composed<v::outer<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, v::offset<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at0<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>, both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<59306>, v::ZERO, v::ZERO>, at1<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at1<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>); }
-pub struct recast_view_3<new_size_, old_size_, self_>(new_size_, old_size_, self_);
-impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_view_3<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>, (new_size_, old_size_)>>>, v::either<at1<State_>, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>>, v::push<at2<State_>, at0<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::known<v::is<v::num<v::stride<Item_>>, Known<typenum::U1>>>>, v::not<v::known<v::is<v::extent<Item_>, Known<typenum::U1>>>>>, (new_size_, old_size_)>>>); }
-pub struct recast_view_4<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_4<layout_, new_size_, old_size_, self_> { type Out = (v::wrap<self_::refill<self_, v::layout<layout_>, at2<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>>>, both<at0<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>, v::require<at1<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_3<new_size_, old_size_, self_>>>, Law<7087>, v::ZERO, v::ZERO>>); }
-pub struct recast_view_5<layout_, new_size_, old_size_, self_>(layout_, new_size_, old_size_, self_);
-impl<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> Eval for recast_view_5<layout_, new_size_, old_size_, self_> { type Out = branch<v::is_composed<layout_>, recast_view_2<layout_, new_size_, old_size_, self_>, recast_view_4<layout_, new_size_, old_size_, self_>>; }
-pub struct recast_exactly_1<old_>(old_);
-impl<old_: Sym> Eval for recast_exactly_1<old_> { type Out = v::extent<old_>; }
-pub struct recast_exactly_2<old_>(old_);
-impl<old_: Sym> Eval for recast_exactly_2<old_> { type Out = v::abs<v::num<v::stride<old_>>>; }
-pub struct recast_exactly_3<count_>(count_);
-impl<count_: Sym> Eval for recast_exactly_3<count_> { type Out = v::new_leaf<count_, v::ONE>; }
-pub struct recast_exactly_4<count_, old_, self_>(count_, old_, self_);
-impl<count_: Sym, old_: Sym, self_: Algebra> Eval for recast_exactly_4<count_, old_, self_> { type Out = v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, v::num<v::stride<old_>>, count_>>; }
-pub struct mode_size_1<found_, self_>(found_, self_);
-impl<found_: Sym, self_: Algebra> Eval for mode_size_1<found_, self_> { type Out = self_::size_of<self_, v::first<found_>>; }
-pub struct check_range_1<checks_, end_, size_, start_>(checks_, end_, size_, start_);
-impl<checks_: Sym, end_: Sym, size_: Sym, start_: Sym> Eval for check_range_1<checks_, end_, size_, start_> { type Out = (v::YES, both<both<both<checks_, v::require<v::both<v::at_most<v::ZERO, end_>, v::at_most<end_, size_>>, Law<40224>, end_, size_>>, v::require<v::both<v::at_most<v::ZERO, start_>, v::at_most<start_, size_>>, Law<40224>, start_, size_>>, v::require<v::at_most<start_, end_>, Law<37454>, start_, end_>>); }
-pub struct gathered_1<layout_, self_>(layout_, self_);
-impl<layout_: Sym, self_: Algebra> Eval for gathered_1<layout_, self_> { type Out = self_::are_integers<self_, v::leaves<v::layout<layout_>>>; }
+impl<layout_: Sym, self_: Algebra> Step for check_select_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::place_of<self_, layout_, Item_>>>, v::xor<at1<State_>, v::two_to<v::min<v::max<at0<self_::place_of<self_, layout_, Item_>>, Known<table::U0>>, self_::rank<self_, layout_>>>>); }
+pub struct is_all_static_4<>();
+impl<> Step for is_all_static_4<> { type Out<State_: Sym, Item_: Sym> = v::both<v::both<v::both<State_, v::is_static<v::extent<Item_>>>, v::is_static<v::num<v::stride<Item_>>>>, v::is_static<v::xor_bits<v::stride<Item_>>>>; }
+pub struct recast_view_1<new_size_, old_size_, self_>(new_size_, old_size_, self_);
+impl<new_size_: Sym, old_size_: Sym, self_: Algebra> Step for recast_view_1<new_size_, old_size_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::is_known_1<v::num<v::stride<Item_>>>>, v::not<v::is_known_1<v::extent<Item_>>>>, (new_size_, old_size_)>>>, v::either<at1<State_>, v::both<v::both<v::not<at1<State_>>, v::is_known_1<v::num<v::stride<Item_>>>>, v::not<v::is_known_1<v::extent<Item_>>>>>, v::push<at2<State_>, at0<self_::recast_exactly<self_, Item_, v::both<v::both<v::not<at1<State_>>, v::is_known_1<v::num<v::stride<Item_>>>>, v::not<v::is_known_1<v::extent<Item_>>>>, (new_size_, old_size_)>>>); }
 pub struct gathered_2<>();
 impl<> Step for gathered_2<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::list_of<(v::ZERO, v::stride<Item_>)>>; }
-pub struct flipped_window_1<old_, self_>(old_, self_);
-impl<old_: Sym, self_: Algebra> Eval for flipped_window_1<old_, self_> { type Out = v::not<v::known<self_::is_zero<self_, v::tail<v::items<v::stride<old_>>>>>>; }
 pub struct flipped_window_2<self_>(self_);
-impl<self_: Algebra> Step for flipped_window_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::not<branch<v::is_tuple<v::stride<Item_>>, flipped_window_1<Item_, self_>, Just<NO>>>, Law<15010>, v::ZERO, v::ZERO>>, at1<self_::add<self_, at1<State_>, self_::scale<self_, v::stride<Item_>, v::sub<v::max<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U1>>>>>>, at0<self_::add<self_, at1<State_>, self_::scale<self_, v::stride<Item_>, v::sub<v::max<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U1>>>>>); }
+impl<self_: Algebra> Step for flipped_window_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, v::require<v::not<<v::known<v::is_tuple<v::stride<Item_>>> as Branches>::flipped_window_1<Item_, self_>>, Law<15010>, v::ZERO, v::ZERO>>, at1<self_::add<self_, at1<State_>, self_::scale<self_, v::stride<Item_>, v::sub<v::max<v::extent<Item_>, Known<table::U1>>, Known<table::U1>>>>>>, at0<self_::add<self_, at1<State_>, self_::scale<self_, v::stride<Item_>, v::sub<v::max<v::extent<Item_>, Known<table::U1>>, Known<table::U1>>>>>); }
 pub struct flipped_window_3<self_>(self_);
-impl<self_: Algebra> Step for flipped_window_3<self_> { type Out<State_: Sym, Item_: Sym> = self_::scaled<self_, Item_, v::sub<v::ZERO, Known<typenum::U1>>>; }
-pub struct standing_1<leaves_, self_>(leaves_, self_);
-impl<leaves_: Sym, self_: Algebra> Eval for standing_1<leaves_, self_> { type Out = self_::zero_like<self_, v::stride<v::first<leaves_>>>; }
+impl<self_: Algebra> Step for flipped_window_3<self_> { type Out<State_: Sym, Item_: Sym> = self_::scaled<self_, Item_, v::sub<v::ZERO, Known<table::U1>>>; }
 pub struct zero_like_1<>();
 impl<> Step for zero_like_1<> { type Out<State_: Sym, Item_: Sym> = v::ZERO; }
-pub struct zero_like_2<stride_>(stride_);
-impl<stride_: Sym> Eval for zero_like_2<stride_> { type Out = v::map<v::items<stride_>, zero_like_1<>>; }
 pub struct check_broadcast_1<self_>(self_);
-impl<self_: Algebra> Step for check_broadcast_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::both<v::is<self_::size_of<self_, at0<Item_>>, Known<typenum::U1>>, v::either<v::is<v::len<v::leaves<at0<Item_>>>, Known<typenum::U1>>, v::is_static<self_::size_of<self_, at0<Item_>>>>>>, Law<8963>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
+impl<self_: Algebra> Step for check_broadcast_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::either<v::is<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, v::both<v::is<self_::size_of<self_, at0<Item_>>, Known<table::U1>>, v::either<v::is<v::len<v::leaves<at0<Item_>>>, Known<table::U1>>, v::is_static<self_::size_of<self_, at0<Item_>>>>>>, Law<8963>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
 pub struct spread_over_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Step for spread_over_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = self_::standing<self_, layout_, self_::size_of<self_, Item_>>; }
 pub struct spread_over_2<self_>(self_);
 impl<self_: Algebra> Step for spread_over_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::spread_mode<self_, at0<Item_>, self_::size_of<self_, at1<Item_>>>>; }
-pub struct spread_mode_1<mode_, self_, wanted_>(mode_, self_, wanted_);
-impl<mode_: Sym, self_: Algebra, wanted_: Sym> Eval for spread_mode_1<mode_, self_, wanted_> { type Out = self_::standing<self_, mode_, wanted_>; }
-pub struct spread_mode_2<mode_>(mode_);
-impl<mode_: Sym> Eval for spread_mode_2<mode_> { type Out = v::not<v::known<v::is<v::len<v::leaves<mode_>>, Known<typenum::U1>>>>; }
-pub struct spread_mode_3<mode_, self_, size_, wanted_>(mode_, self_, size_, wanted_);
-impl<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> Eval for spread_mode_3<mode_, self_, size_, wanted_> { type Out = self_::scaled<self_, v::new_leaf<wanted_, v::stride<v::first<v::leaves<mode_>>>>, v::select<v::is<size_, Known<typenum::U1>>, Known<typenum::U0>, Known<typenum::U1>>>; }
-pub struct spread_mode_4<mode_, self_, size_, wanted_>(mode_, self_, size_, wanted_);
-impl<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> Eval for spread_mode_4<mode_, self_, size_, wanted_> { type Out = branch<branch<v::is_static<size_>, Just<YES>, spread_mode_2<mode_>>, Just<mode_>, spread_mode_3<mode_, self_, size_, wanted_>>; }
 pub struct check_same_shape_1<self_>(self_);
 impl<self_: Algebra> Step for check_same_shape_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, Law<5619>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
 pub struct check_equal_shapes_1<>();
@@ -1506,91 +402,35 @@ impl<> Step for check_equal_shapes_1<> { type Out<State_: Sym, Item_: Sym> = bot
 pub struct blank_strides_1<zero_>(zero_);
 impl<zero_: Sym> Step for blank_strides_1<zero_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, zero_>; }
 #[cfg(feature = "sm90")] pub struct factor_descriptors_1<bits_>(bits_);
-#[cfg(feature = "sm90")] impl<bits_: Sym> Step for factor_descriptors_1<bits_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, v::new_leaf<v::extent<Item_>, v::div<v::mul<v::num<v::stride<Item_>>, bits_>, Known<typenum::U8>>>>; }
-#[cfg(feature = "sm90")] pub struct factor_descriptors_2<bits_, checks_, dealt_, self_, span_, staged_>(bits_, checks_, dealt_, self_, span_, staged_);
-#[cfg(feature = "sm90")] impl<bits_: Sym, checks_: Sym, dealt_: Sym, self_: Algebra, span_: Sym, staged_: Sym> Eval for factor_descriptors_2<bits_, checks_, dealt_, self_, span_, staged_> { type Out = (v::list_of<(self_::in_sixteens<self_, v::first<dealt_>, bits_>, self_::in_sixteens<self_, self_::joined<self_, v::list_of<(self_::unit<self_>,)>, v::tail<v::modes<v::last<dealt_>>>>, bits_>, at0<self_::descriptor_fields<self_, v::first<v::modes<v::last<dealt_>>>, span_, v::div<bits_, Known<typenum::U8>>>>, self_::size_of<self_, v::first<v::modes<v::first<v::modes<v::last<dealt_>>>>>>)>, both<both<both<checks_, v::require<v::at_most<Known<typenum::U8>, self_::size_of<self_, v::first<v::modes<v::first<v::modes<v::last<dealt_>>>>>>>, Law<4042>, v::ZERO, v::ZERO>>, at1<self_::descriptor_fields<self_, v::first<v::modes<v::last<dealt_>>>, span_, v::div<bits_, Known<typenum::U8>>>>>, at1<self_::check_starts<self_, v::fold<v::leaves<self_::pair<self_, v::first<dealt_>, v::tail<v::modes<v::last<dealt_>>>>>, v::list_of<(self_::static_offset<self_, staged_, bits_>,)>, factor_descriptors_1<bits_>>, v::first<v::modes<v::last<dealt_>>>, (span_, v::div<bits_, Known<typenum::U8>>)>>>); }
+#[cfg(feature = "sm90")] impl<bits_: Sym> Step for factor_descriptors_1<bits_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, v::new_leaf<v::extent<Item_>, v::div<v::mul<v::num<v::stride<Item_>>, bits_>, Known<table::U8>>>>; }
 #[cfg(feature = "sm90")] pub struct check_factors_1<>();
-#[cfg(feature = "sm90")] impl<> Step for check_factors_1<> { type Out<State_: Sym, Item_: Sym> = both<both<both<State_, v::require<v::either<v::is<v::num<at1<Item_>>, Known<typenum::U0>>, v::not<v::is<v::num<at0<Item_>>, Known<typenum::U0>>>>, Law<46526>, v::ZERO, v::ZERO>>, v::require<v::either<v::is<v::num<at0<Item_>>, Known<typenum::U0>>, v::not<v::is<v::num<at1<Item_>>, Known<typenum::U0>>>>, Law<20856>, v::ZERO, v::ZERO>>, v::require<v::is<v::num<at0<Item_>>, v::num<at1<Item_>>>, Law<56036>, v::num<at0<Item_>>, v::num<at1<Item_>>>>; }
-#[cfg(feature = "sm90")] pub struct beneath_hardware_swizzle_1<tile_>(tile_);
-#[cfg(feature = "sm90")] impl<tile_: Sym> Eval for beneath_hardware_swizzle_1<tile_> { type Out = v::inner<tile_>; }
+#[cfg(feature = "sm90")] impl<> Step for check_factors_1<> { type Out<State_: Sym, Item_: Sym> = both<both<both<State_, v::require<v::either<v::is<v::num<at1<Item_>>, Known<table::U0>>, v::not<v::is<v::num<at0<Item_>>, Known<table::U0>>>>, Law<46526>, v::ZERO, v::ZERO>>, v::require<v::either<v::is<v::num<at0<Item_>>, Known<table::U0>>, v::not<v::is<v::num<at1<Item_>>, Known<table::U0>>>>, Law<20856>, v::ZERO, v::ZERO>>, v::require<v::is<v::num<at0<Item_>>, v::num<at1<Item_>>>, Law<56036>, v::num<at0<Item_>>, v::num<at1<Item_>>>>; }
 #[cfg(feature = "sm90")] pub struct beneath_hardware_swizzle_2<>();
 #[cfg(feature = "sm90")] impl<> Step for beneath_hardware_swizzle_2<> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::both<v::at_most<v::ZERO, v::num<v::stride<Item_>>>, v::is_num<v::stride<Item_>>>, Law<62675>, v::ZERO, v::ZERO>>; }
-#[cfg(feature = "sm90")] pub struct beneath_hardware_swizzle_3<checks_, plain_>(checks_, plain_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, plain_: Sym> Eval for beneath_hardware_swizzle_3<checks_, plain_> { type Out = ((plain_, v::ZERO), checks_); }
-#[cfg(feature = "sm90")] pub struct beneath_hardware_swizzle_4<bits_, checks_, plain_, tile_>(bits_, checks_, plain_, tile_);
-#[cfg(feature = "sm90")] impl<bits_: Sym, checks_: Sym, plain_: Sym, tile_: Sym> Eval for beneath_hardware_swizzle_4<bits_, checks_, plain_, tile_> { type Out = ((plain_, v::select<v::is<at0<v::outer<tile_>>, Known<typenum::U0>>, Known<typenum::U0>, v::mul<v::two_to<at0<v::outer<tile_>>>, Known<typenum::U16>>>), both<checks_, v::require<v::both<v::either<v::is<at0<v::outer<tile_>>, Known<typenum::U0>>, v::both<v::both<v::at_most<at0<v::outer<tile_>>, Known<typenum::U3>>, v::is<at1<v::outer<tile_>>, v::sub<v::bit_length<v::div<Known<typenum::U128>, bits_>>, Known<typenum::U1>>>>, v::is<at2<v::outer<tile_>>, Known<typenum::U3>>>>, v::is_swizzle<v::outer<tile_>>>, Law<18598>, bits_, v::sub<v::bit_length<v::div<Known<typenum::U128>, bits_>>, Known<typenum::U1>>>>); }
-#[cfg(feature = "sm90")] pub struct descriptor_fields_1<deeper_, next_>(deeper_, next_);
-#[cfg(feature = "sm90")] impl<deeper_: Sym, next_: Sym> Eval for descriptor_fields_1<deeper_, next_> { type Out = (deeper_, next_); }
-#[cfg(feature = "sm90")] pub struct descriptor_fields_2<deeper_, next_>(deeper_, next_);
-#[cfg(feature = "sm90")] impl<deeper_: Sym, next_: Sym> Eval for descriptor_fields_2<deeper_, next_> { type Out = (next_, deeper_); }
-#[cfg(feature = "sm90")] pub struct descriptor_fields_3<along_, checks_, down_, row_, self_, size_, span_>(along_, checks_, down_, row_, self_, size_, span_);
-#[cfg(feature = "sm90")] impl<along_: Sym, checks_: Sym, down_: Sym, row_: Sym, self_: Algebra, size_: Sym, span_: Sym> Eval for descriptor_fields_3<along_, checks_, down_, row_, self_, size_, span_> { type Out = (at0<self_::offsets_of<self_, at0<branch<v::is<span_, Known<typenum::U0>>, descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>, descriptor_fields_2<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>>, at1<branch<v::is<span_, Known<typenum::U0>>, descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>, descriptor_fields_2<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>>, (span_, v::ONE)>>, both<both<both<both<both<checks_, v::require<v::is<size_, Known<typenum::U2>>, Law<33521>, v::ZERO, v::ZERO>>, at1<self_::block_step<self_, down_, row_, v::ONE>>>, at1<self_::block_step<self_, along_, Known<typenum::U8>, row_>>>, at1<self_::check_block_step<self_, at0<branch<v::is<span_, Known<typenum::U0>>, descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>, descriptor_fields_2<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>>, span_>>>, at1<self_::offsets_of<self_, at0<branch<v::is<span_, Known<typenum::U0>>, descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>, descriptor_fields_2<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>>, at1<branch<v::is<span_, Known<typenum::U0>>, descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>, descriptor_fields_2<v::mul<at0<self_::block_step<self_, along_, Known<typenum::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>>, (span_, v::ONE)>>>); }
-#[cfg(feature = "sm90")] pub struct descriptor_fields_4<along_, checks_, down_, row_, self_, size_, span_>(along_, checks_, down_, row_, self_, size_, span_);
-#[cfg(feature = "sm90")] impl<along_: Sym, checks_: Sym, down_: Sym, row_: Sym, self_: Algebra, size_: Sym, span_: Sym> Eval for descriptor_fields_4<along_, checks_, down_, row_, self_, size_, span_> { type Out = (at0<self_::offsets_of<self_, v::select<v::is<span_, Known<typenum::U0>>, v::mul<at0<self_::block_step<self_, along_, row_, v::ONE>>, size_>, Known<typenum::U16>>, v::mul<at0<self_::block_step<self_, down_, Known<typenum::U8>, row_>>, size_>, (span_, v::ZERO)>>, both<both<both<both<checks_, at1<self_::block_step<self_, along_, row_, v::ONE>>>, at1<self_::check_block_step<self_, v::mul<at0<self_::block_step<self_, along_, row_, v::ONE>>, size_>, span_>>>, at1<self_::block_step<self_, down_, Known<typenum::U8>, row_>>>, at1<self_::offsets_of<self_, v::select<v::is<span_, Known<typenum::U0>>, v::mul<at0<self_::block_step<self_, along_, row_, v::ONE>>, size_>, Known<typenum::U16>>, v::mul<at0<self_::block_step<self_, down_, Known<typenum::U8>, row_>>, size_>, (span_, v::ZERO)>>>); }
-#[cfg(feature = "sm90")] pub struct block_step_1<checks_, count_, first_, step_>(checks_, count_, first_, step_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, count_: Sym, first_: Sym, step_: Sym> Eval for block_step_1<checks_, count_, first_, step_> { type Out = (v::select<v::at_most<v::extent<first_>, count_>, Known<typenum::U0>, v::mul<count_, step_>>, checks_); }
-#[cfg(feature = "sm90")] pub struct block_step_2<checks_, count_, first_, later_>(checks_, count_, first_, later_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, count_: Sym, first_: Sym, later_: Sym> Eval for block_step_2<checks_, count_, first_, later_> { type Out = (v::num<v::stride<v::first<later_>>>, both<checks_, v::require<v::both<v::is<v::extent<first_>, count_>, v::is<v::len<later_>, Known<typenum::U1>>>, Law<46075>, v::extent<first_>, count_>>); }
-#[cfg(feature = "sm90")] pub struct static_offset_1<bits_, tile_>(bits_, tile_);
-#[cfg(feature = "sm90")] impl<bits_: Sym, tile_: Sym> Eval for static_offset_1<bits_, tile_> { type Out = v::div<v::mul<v::num<v::offset<tile_>>, bits_>, Known<typenum::U8>>; }
 #[cfg(feature = "sm90")] pub struct check_starts_1<span_>(span_);
-#[cfg(feature = "sm90")] impl<span_: Sym> Step for check_starts_1<span_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::is<v::rem<v::select<v::is<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U0>, v::abs<v::num<v::stride<Item_>>>>, Known<typenum::U16>>, Known<typenum::U0>>, Law<58796>, v::select<v::is<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U0>, v::abs<v::num<v::stride<Item_>>>>, Known<typenum::U16>>>, v::add<at1<State_>, v::mul<v::sub<v::extent<Item_>, Known<typenum::U1>>, v::rem<v::select<v::is<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U0>, v::abs<v::num<v::stride<Item_>>>>, v::mul<span_, Known<typenum::U8>>>>>); }
-#[cfg(feature = "sm90")] pub struct check_starts_2<self_, sizes_, tile_>(self_, sizes_, tile_);
-#[cfg(feature = "sm90")] impl<self_: Algebra, sizes_: Sym, tile_: Sym> Eval for check_starts_2<self_, sizes_, tile_> { type Out = v::mul<self_::size_of<self_, v::first<v::modes<tile_>>>, at1<sizes_>>; }
-#[cfg(feature = "sm90")] pub struct check_starts_3<>();
-#[cfg(feature = "sm90")] impl<> Eval for check_starts_3<> { type Out = Known<typenum::U32>; }
+#[cfg(feature = "sm90")] impl<span_: Sym> Step for check_starts_1<span_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, v::require<v::is<v::rem<v::select<v::is<v::extent<Item_>, Known<table::U1>>, Known<table::U0>, v::abs<v::num<v::stride<Item_>>>>, Known<table::U16>>, Known<table::U0>>, Law<58796>, v::select<v::is<v::extent<Item_>, Known<table::U1>>, Known<table::U0>, v::abs<v::num<v::stride<Item_>>>>, Known<table::U16>>>, v::add<at1<State_>, v::mul<v::sub<v::extent<Item_>, Known<table::U1>>, v::rem<v::select<v::is<v::extent<Item_>, Known<table::U1>>, Known<table::U0>, v::abs<v::num<v::stride<Item_>>>>, v::mul<span_, Known<table::U8>>>>>); }
 #[cfg(feature = "sm90")] pub struct in_sixteens_1<bits_>(bits_);
-#[cfg(feature = "sm90")] impl<bits_: Sym> Step for in_sixteens_1<bits_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::select<v::is<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U0>, v::div<v::mul<v::num<v::stride<Item_>>, bits_>, Known<typenum::U128>>>>; }
+#[cfg(feature = "sm90")] impl<bits_: Sym> Step for in_sixteens_1<bits_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::select<v::is<v::extent<Item_>, Known<table::U1>>, Known<table::U0>, v::div<v::mul<v::num<v::stride<Item_>>, bits_>, Known<table::U128>>>>; }
 #[cfg(feature = "sm90")] pub struct map_fields_1<global_, self_, size_>(global_, self_, size_);
 #[cfg(feature = "sm90")] impl<global_: Sym, self_: Algebra, size_: Sym> Step for map_fields_1<global_, self_, size_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::get<self_, v::layout<global_>, Item_>>>, at1<self_::dimension<self_, at0<self_::get<self_, v::layout<global_>, Item_>>, v::is_empty<at2<State_>>, size_>>>, v::push<at1<State_>, v::extent<at0<self_::dimension<self_, at0<self_::get<self_, v::layout<global_>, Item_>>, v::is_empty<at2<State_>>, size_>>>>, v::push<at2<State_>, v::stride<at0<self_::dimension<self_, at0<self_::get<self_, v::layout<global_>, Item_>>, v::is_empty<at2<State_>>, size_>>>>); }
-#[cfg(feature = "sm90")] pub struct map_fields_2<boxes_, checks_, extents_, is_stored_, size_, strides_>(boxes_, checks_, extents_, is_stored_, size_, strides_);
-#[cfg(feature = "sm90")] impl<boxes_: Sym, checks_: Sym, extents_: Sym, is_stored_: Sym, size_: Sym, strides_: Sym> Eval for map_fields_2<boxes_, checks_, extents_, is_stored_, size_, strides_> { type Out = (v::list_of<(extents_, strides_, v::first<v::tail<boxes_>>, v::first<v::tail<v::tail<boxes_>>>)>, both<checks_, v::require<v::either<v::not<is_stored_>, v::is<v::rem<v::mul<v::num<v::first<extents_>>, size_>, Known<typenum::U16>>, Known<typenum::U0>>>, Law<50144>, v::mul<v::num<v::first<extents_>>, size_>, v::ZERO>>); }
 #[cfg(feature = "sm90")] pub struct map_coordinates_1<modes_>(modes_);
-#[cfg(feature = "sm90")] impl<modes_: Sym> Step for map_coordinates_1<modes_> { type Out<State_: Sym, Item_: Sym> = v::select<v::is<v::num<Item_>, v::len<modes_>>, Known<typenum::U1>, Known<typenum::U0>>; }
+#[cfg(feature = "sm90")] impl<modes_: Sym> Step for map_coordinates_1<modes_> { type Out<State_: Sym, Item_: Sym> = v::select<v::is<v::num<Item_>, v::len<modes_>>, Known<table::U1>, Known<table::U0>>; }
 #[cfg(feature = "sm90")] pub struct map_coordinates_2<order_, self_>(order_, self_);
 #[cfg(feature = "sm90")] impl<order_: Sym, self_: Algebra> Step for map_coordinates_2<order_, self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, v::new_leaf<self_::size_of<self_, Item_>, v::map<order_, map_coordinates_1<State_>>>>; }
 #[cfg(feature = "sm90")] pub struct tile_boxes_1<self_>(self_);
 #[cfg(feature = "sm90")] impl<self_: Algebra> Step for tile_boxes_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::size_of<self_, Item_>; }
-#[cfg(feature = "sm90")] pub struct tile_boxes_2<bits_, checks_, extents_, order_, others_, plain_, self_, span_>(bits_, checks_, extents_, order_, others_, plain_, self_, span_);
-#[cfg(feature = "sm90")] impl<bits_: Sym, checks_: Sym, extents_: Sym, order_: Sym, others_: Sym, plain_: Sym, self_: Algebra, span_: Sym> Eval for tile_boxes_2<bits_, checks_, extents_, order_, others_, plain_, self_, span_> { type Out = (v::list_of<(order_, extents_, span_, v::map<v::modes<plain_>, tile_boxes_1<self_>>, v::wrap<self_::flat<self_, others_>>)>, both<checks_, at1<self_::check_box<self_, extents_, (span_, v::div<bits_, Known<typenum::U8>>), v::not<v::is_empty<others_>>>>>); }
-#[cfg(feature = "sm90")] pub struct check_same_tile_1<checks_, own_, self_, wanted_>(checks_, own_, self_, wanted_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, own_: Sym, self_: Algebra, wanted_: Sym> Eval for check_same_tile_1<checks_, own_, self_, wanted_> { type Out = (v::YES, both<both<both<checks_, v::require<v::is<self_::rank<self_, at0<own_>>, self_::rank<self_, at0<wanted_>>>, Law<47127>, self_::rank<self_, at0<own_>>, self_::rank<self_, at0<wanted_>>>>, v::require<v::is<at1<own_>, at1<wanted_>>, Law<57307>, at1<own_>, at1<wanted_>>>, v::require<self_::equal<self_, self_::by_modes<self_, at0<own_>>, self_::by_modes<self_, at0<wanted_>>>, Law<43295>, v::ZERO, v::ZERO>>); }
 #[cfg(feature = "sm90")] pub struct tile_corner_1<self_>(self_);
-#[cfg(feature = "sm90")] impl<self_: Algebra> Step for tile_corner_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::as_num<self_, at0<Item_>>>>, v::push<at1<State_>, v::mul<at0<self_::as_num<self_, at0<Item_>>>, v::max<v::num<at1<Item_>>, Known<typenum::U1>>>>); }
+#[cfg(feature = "sm90")] impl<self_: Algebra> Step for tile_corner_1<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::as_num<self_, at0<Item_>>>>, v::push<at1<State_>, v::mul<at0<self_::as_num<self_, at0<Item_>>>, v::max<v::num<at1<Item_>>, Known<table::U1>>>>); }
 #[cfg(feature = "sm90")] pub struct by_modes_1<self_>(self_);
 #[cfg(feature = "sm90")] impl<self_: Algebra> Step for by_modes_1<self_> { type Out<State_: Sym, Item_: Sym> = self_::simplest<self_, self_::moving_leaves<self_, Item_>>; }
 #[cfg(feature = "sm90")] pub struct moving_leaves_1<>();
-#[cfg(feature = "sm90")] impl<> Step for moving_leaves_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::select<v::is<v::extent<Item_>, Known<typenum::U1>>, Known<typenum::U0>, v::num<v::stride<Item_>>>>; }
-#[cfg(feature = "sm90")] pub struct dimension_1<mode_, self_>(mode_, self_);
-#[cfg(feature = "sm90")] impl<mode_: Sym, self_: Algebra> Eval for dimension_1<mode_, self_> { type Out = self_::simplest<self_, v::leaves<mode_>>; }
-#[cfg(feature = "sm90")] pub struct dimension_2<leaves_, self_>(leaves_, self_);
-#[cfg(feature = "sm90")] impl<leaves_: Sym, self_: Algebra> Eval for dimension_2<leaves_, self_> { type Out = self_::are_integers<self_, leaves_>; }
-#[cfg(feature = "sm90")] pub struct dimension_3<checks_, extent_, size_, stride_>(checks_, extent_, size_, stride_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, extent_: Sym, size_: Sym, stride_: Sym> Eval for dimension_3<checks_, extent_, size_, stride_> { type Out = (v::new_leaf<extent_, size_>, both<checks_, v::require<v::is<stride_, Known<typenum::U1>>, Law<11995>, stride_, v::ZERO>>); }
-#[cfg(feature = "sm90")] pub struct dimension_4<checks_, extent_, size_, stride_>(checks_, extent_, size_, stride_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, extent_: Sym, size_: Sym, stride_: Sym> Eval for dimension_4<checks_, extent_, size_, stride_> { type Out = (v::new_leaf<extent_, v::mul<stride_, size_>>, both<both<checks_, v::require<v::is<v::rem<v::abs<stride_>, v::div<Known<typenum::U16>, size_>>, Known<typenum::U0>>, Law<49533>, stride_, size_>>, v::require<v::both<v::either<v::less<v::ZERO, stride_>, v::both<v::is<stride_, Known<typenum::U0>>, v::is<extent_, Known<typenum::U1>>>>, v::less<v::add<v::bit_length<stride_>, v::bit_length<size_>>, Known<typenum::U42>>>, Law<54683>, stride_, v::ZERO>>); }
-#[cfg(feature = "sm90")] pub struct dimension_5<checks_, extent_, is_first_, size_, stride_>(checks_, extent_, is_first_, size_, stride_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, extent_: Sym, is_first_: Sym, size_: Sym, stride_: Sym> Eval for dimension_5<checks_, extent_, is_first_, size_, stride_> { type Out = branch<is_first_, dimension_3<both<both<checks_, v::require<v::less<v::ZERO, extent_>, Law<40400>, extent_, v::ZERO>>, v::require<v::less<v::bit_length<extent_>, Known<typenum::U32>>, Law<59612>, extent_, v::ZERO>>, extent_, size_, stride_>, dimension_4<both<both<checks_, v::require<v::less<v::ZERO, extent_>, Law<40400>, extent_, v::ZERO>>, v::require<v::less<v::bit_length<extent_>, Known<typenum::U32>>, Law<59612>, extent_, v::ZERO>>, extent_, size_, stride_>>; }
-#[cfg(feature = "sm90")] pub struct leading_box_1<checks_, mode_, others_, part_, reach_, sides_>(checks_, mode_, others_, part_, reach_, sides_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, mode_: Sym, others_: Sym, part_: Sym, reach_: Sym, sides_: Sym> Eval for leading_box_1<checks_, mode_, others_, part_, reach_, sides_> { type Out = (checks_, others_, reach_, v::push<sides_, v::new_leaf<v::extent<part_>, mode_>>); }
-#[cfg(feature = "sm90")] pub struct leading_box_2<checks_, mode_, others_, part_, reach_, sides_, within_>(checks_, mode_, others_, part_, reach_, sides_, within_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, mode_: Sym, others_: Sym, part_: Sym, reach_: Sym, sides_: Sym, within_: Sym> Eval for leading_box_2<checks_, mode_, others_, part_, reach_, sides_, within_> { type Out = (checks_, others_, reach_, v::push<v::init<sides_>, v::new_leaf<v::mul<within_, v::extent<part_>>, mode_>>); }
-#[cfg(feature = "sm90")] pub struct leading_box_3<checks_, others_, part_, position_, reach_, sides_>(checks_, others_, part_, position_, reach_, sides_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, others_: Sym, part_: Sym, position_: Sym, reach_: Sym, sides_: Sym> Eval for leading_box_3<checks_, others_, part_, position_, reach_, sides_> { type Out = (checks_, v::push<others_, v::new_leaf<v::extent<part_>, position_>>, reach_, sides_); }
-#[cfg(feature = "sm90")] pub struct leading_box_4<checks_, goes_on_, mode_, others_, part_, position_, reach_, sides_, within_>(checks_, goes_on_, mode_, others_, part_, position_, reach_, sides_, within_);
-#[cfg(feature = "sm90")] impl<checks_: Sym, goes_on_: Sym, mode_: Sym, others_: Sym, part_: Sym, position_: Sym, reach_: Sym, sides_: Sym, within_: Sym> Eval for leading_box_4<checks_, goes_on_, mode_, others_, part_, position_, reach_, sides_, within_> { type Out = branch<v::both<v::is_empty<others_>, v::known<v::both<v::is<v::num<v::stride<goes_on_>>, mode_>, v::is<v::extent<goes_on_>, within_>>>>, leading_box_2<checks_, mode_, others_, part_, reach_, sides_, within_>, leading_box_3<checks_, others_, part_, position_, reach_, sides_>>; }
-#[cfg(feature = "sm90")] pub struct leading_box_5<self_, tile_>(self_, tile_);
-#[cfg(feature = "sm90")] impl<self_: Algebra, tile_: Sym> Step for leading_box_5<self_, tile_> { type Out<State_: Sym, Item_: Sym> = branch<v::both<v::is_empty<at1<State_>>, v::known<v::is<at1<self_::mode_at<self_, tile_, at1<Item_>>>, Known<typenum::U1>>>>, leading_box_1<both<at0<State_>, v::require<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, Law<44763>, v::num<v::stride<at0<Item_>>>, at2<State_>>>, at0<self_::mode_at<self_, tile_, at1<Item_>>>, at1<State_>, at0<Item_>, v::mul<at2<State_>, v::extent<at0<Item_>>>, at3<State_>>, leading_box_4<both<at0<State_>, v::require<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, Law<44763>, v::num<v::stride<at0<Item_>>>, at2<State_>>>, v::last<at3<State_>>, at0<self_::mode_at<self_, tile_, at1<Item_>>>, at1<State_>, at0<Item_>, at1<Item_>, v::mul<at2<State_>, v::extent<at0<Item_>>>, at3<State_>, at1<self_::mode_at<self_, tile_, at1<Item_>>>>>; }
-#[cfg(feature = "sm90")] pub struct mode_at_1<end_, index_>(end_, index_);
-#[cfg(feature = "sm90")] impl<end_: Sym, index_: Sym> Eval for mode_at_1<end_, index_> { type Out = (end_, v::add<index_, Known<typenum::U1>>, end_); }
-#[cfg(feature = "sm90")] pub struct mode_at_2<end_, index_, start_>(end_, index_, start_);
-#[cfg(feature = "sm90")] impl<end_: Sym, index_: Sym, start_: Sym> Eval for mode_at_2<end_, index_, start_> { type Out = (end_, index_, start_); }
-#[cfg(feature = "sm90")] pub struct mode_at_3<position_, self_>(position_, self_);
-#[cfg(feature = "sm90")] impl<position_: Sym, self_: Algebra> Step for mode_at_3<position_, self_> { type Out<State_: Sym, Item_: Sym> = branch<v::at_most<v::mul<at0<State_>, self_::size_of<self_, Item_>>, position_>, mode_at_1<v::mul<at0<State_>, self_::size_of<self_, Item_>>, at1<State_>>, mode_at_2<v::mul<at0<State_>, self_::size_of<self_, Item_>>, at1<State_>, at2<State_>>>; }
-#[cfg(feature = "sm90")] pub struct in_dimensions_1<all_, mode_>(all_, mode_);
-#[cfg(feature = "sm90")] impl<all_: Sym, mode_: Sym> Eval for in_dimensions_1<all_, mode_> { type Out = v::push<all_, v::new_leaf<v::ONE, mode_>>; }
+#[cfg(feature = "sm90")] impl<> Step for moving_leaves_1<> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, v::select<v::is<v::extent<Item_>, Known<table::U1>>, Known<table::U0>, v::num<v::stride<Item_>>>>; }
+#[cfg(feature = "sm90")] pub struct leading_box_3<self_, tile_>(self_, tile_);
+#[cfg(feature = "sm90")] impl<self_: Algebra, tile_: Sym> Step for leading_box_3<self_, tile_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::both<v::is_empty<at1<State_>>, v::is_known_1<at1<self_::mode_at<self_, tile_, at1<Item_>>>>>> as Branches>::leading_box_2<both<at0<State_>, v::require<v::is<v::num<v::stride<at0<Item_>>>, at2<State_>>, Law<44763>, v::num<v::stride<at0<Item_>>>, at2<State_>>>, v::last<at3<State_>>, at0<self_::mode_at<self_, tile_, at1<Item_>>>, at1<State_>, at0<Item_>, at1<Item_>, v::mul<at2<State_>, v::extent<at0<Item_>>>, at3<State_>, at1<self_::mode_at<self_, tile_, at1<Item_>>>>; }
+#[cfg(feature = "sm90")] pub struct mode_at_2<position_, self_>(position_, self_);
+#[cfg(feature = "sm90")] impl<position_: Sym, self_: Algebra> Step for mode_at_2<position_, self_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::at_most<v::mul<at0<State_>, self_::size_of<self_, Item_>>, position_>> as Branches>::mode_at_1<v::mul<at0<State_>, self_::size_of<self_, Item_>>, at1<State_>, at2<State_>>; }
 #[cfg(feature = "sm90")] pub struct in_dimensions_2<self_, sides_>(self_, sides_);
-#[cfg(feature = "sm90")] impl<self_: Algebra, sides_: Sym> Step for in_dimensions_2<self_, sides_> { type Out<State_: Sym, Item_: Sym> = (branch<v::not<self_::has_side<self_, sides_, at1<State_>>>, in_dimensions_1<at0<State_>, at1<State_>>, Just<at0<State_>>>, v::add<at1<State_>, Known<typenum::U1>>); }
+#[cfg(feature = "sm90")] impl<self_: Algebra, sides_: Sym> Step for in_dimensions_2<self_, sides_> { type Out<State_: Sym, Item_: Sym> = (<v::known<self_::has_side<self_, sides_, at1<State_>>> as Branches>::in_dimensions_1<at0<State_>, at1<State_>>, v::add<at1<State_>, Known<table::U1>>); }
 #[cfg(feature = "sm90")] pub struct in_dimensions_3<>();
 #[cfg(feature = "sm90")] impl<> Step for in_dimensions_3<> { type Out<State_: Sym, Item_: Sym> = v::stride<Item_>; }
 #[cfg(feature = "sm90")] pub struct in_dimensions_4<>();
@@ -1598,7 +438,7 @@ impl<zero_: Sym> Step for blank_strides_1<zero_> { type Out<State_: Sym, Item_: 
 #[cfg(feature = "sm90")] pub struct has_side_1<mode_>(mode_);
 #[cfg(feature = "sm90")] impl<mode_: Sym> Step for has_side_1<mode_> { type Out<State_: Sym, Item_: Sym> = v::either<State_, v::known<v::is<v::num<v::stride<Item_>>, mode_>>>; }
 #[cfg(feature = "sm90")] pub struct check_box_1<>();
-#[cfg(feature = "sm90")] impl<> Step for check_box_1<> { type Out<State_: Sym, Item_: Sym> = (v::mul<at0<State_>, v::num<Item_>>, both<at1<State_>, v::require<v::at_most<v::num<Item_>, Known<typenum::U256>>, Law<5140>, v::num<Item_>, v::ZERO>>); }
+#[cfg(feature = "sm90")] impl<> Step for check_box_1<> { type Out<State_: Sym, Item_: Sym> = (v::mul<at0<State_>, v::num<Item_>>, both<at1<State_>, v::require<v::at_most<v::num<Item_>, Known<table::U256>>, Law<5140>, v::num<Item_>, v::ZERO>>); }
 impl Rule for Law<167> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "this layout gives coordinates, not offsets: use `value_at`"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::RankMismatch<A, B, Why>; }
 impl Rule for Law<881> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no item {} in a tuple of {}"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::IndexOutOfRange<A, B, Why>; }
 impl Rule for Law<1221> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a swizzle was expected"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::RankMismatch<A, B, Why>; }
@@ -1777,6 +617,8 @@ impl Rule for Law<64532> { const KIND: ErrorKind = ErrorKind::StrideDivisibility
 impl Rule for Law<64754> { const KIND: ErrorKind = ErrorKind::NonInjective; const TEXT: &'static str = "the stride {} does not step over the {} that smaller strides reach, so elements may be shared"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::NonInjective<A, B, Why>; }
 impl Rule for Law<64809> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "the shape must be static: write literals in `shape!(..)`, or `const NAME`"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::NotStatic<A, B, Why>; }
 
+pub struct Lifted;
+
 pub trait Algebra {
     type placed<self_: Algebra, leaves_: Sym>: Sym;
     type is_idle<self_: Algebra, leaf_: Sym>: Sym;
@@ -1799,6 +641,7 @@ pub trait Algebra {
     type merge_open<self_: Algebra, leaves_: Sym>: Sym;
     type merge_for_selecting<self_: Algebra, layout_: Sym>: Sym;
     type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym>: Sym;
+    type merge_4<allowed_: Sym, merged_: Sym, next_: Sym, self_: Algebra>: Sym;
     type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym>: Sym;
     type continues<self_: Algebra, last_: Sym, stride_: Sym>: Sym;
     type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym>: Sym;
@@ -1830,7 +673,9 @@ pub trait Algebra {
     type complement_inputs<self_: Algebra, layout_: Sym>: Sym;
     type check_not_empty<self_: Algebra, layout_: Sym>: Sym;
     type open_axes<self_: Algebra, leaves_: Sym, profile_: Sym, end_: Sym>: Sym;
+    type fill_axes_3<checks_: Sym, gaps_: Sym, reach_: Sym, rounds_once_: Sym, self_: Algebra, target_: Sym>: Sym;
     type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym>: Sym;
+    type gaps_8<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, self_: Algebra, spurious_: Sym, stride_: Sym>: Sym;
     type gaps<self_: Algebra, leaves_: Sym, end_: Sym>: Sym;
     type check_clears<self_: Algebra, stride_: Sym, reach_: Sym>: Sym;
     type composition<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
@@ -1847,9 +692,11 @@ pub trait Algebra {
     type check_sum<self_: Algebra, a_: Sym, merged_: Sym, steps_: Sym>: Sym;
     type check_carries<self_: Algebra, merged_: Sym, steps_: Sym>: Sym;
     type last_offset<self_: Algebra, step_: Sym>: Sym;
+    type check_bits_3<checks_: Sym, end_: Sym, self_: Algebra, skip_: Sym, used_: Sym>: Sym;
     type check_bits<self_: Algebra, merged_: Sym, steps_: Sym>: Sym;
     type logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type divide<self_: Algebra, layout_: Sym, tile_: Sym>: Sym;
+    type split_off_static_4<boundary_: Sym, layout_: Sym, rest_: Sym, self_: Algebra>: Sym;
     type split_off_static<self_: Algebra, rest_: Sym, layout_: Sym>: Sym;
     type without_idle_stride<self_: Algebra, count_: Sym>: Sym;
     type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym>: Sym;
@@ -1874,11 +721,13 @@ pub trait Algebra {
     type dice<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym>: Sym;
     type fixed_size<self_: Algebra, layout_: Sym>: Sym;
+    type gemm_counts_2<a_: Sym, b_: Sym, c_: Sym, checks_: Sym, self_: Algebra>: Sym;
     type gemm_counts<self_: Algebra, fragments_: Sym, atoms_: Sym>: Sym;
     type mma_lanes<self_: Algebra, threads_: Sym, sums_: Sym>: Sym;
     type copy_lanes<self_: Algebra, source_: Sym>: Sym;
     type instruction_counts<self_: Algebra, fragment_: Sym, atom_: Sym>: Sym;
     type check_unrolled<self_: Algebra, count_: Sym>: Sym;
+    type copy_count_3<checks_: Sym, counts_: Sym, self_: Algebra, source_: Sym, target_: Sym>: Sym;
     type copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym>: Sym;
     type check_vectors<self_: Algebra, layout_: Sym, width_: Sym>: Sym;
     type is_whole_vectors<self_: Algebra, number_: Sym, width_: Sym>: Sym;
@@ -1899,6 +748,7 @@ pub trait Algebra {
     type follow_chain<self_: Algebra, placed_: Sym>: Sym;
     type left_inverse<self_: Algebra, layout_: Sym>: Sym;
     type plain_left_inverse<self_: Algebra, layout_: Sym>: Sym;
+    type pad_chain_1<below_: Sym, chain_: Sym, checks_: Sym, extent_: Sym, idle_: Sym, mode_: Sym, next_position_: Sym, position_: Sym, self_: Algebra, stride_: Sym>: Sym;
     type pad_chain<self_: Algebra, placed_: Sym>: Sym;
     type nullspace<self_: Algebra, layout_: Sym>: Sym;
     type index_of<self_: Algebra, layout_: Sym, offset_: Sym>: Sym;
@@ -1931,9 +781,11 @@ pub trait Algebra {
     type max_offset<self_: Algebra, layout_: Sym>: Sym;
     type offset_range<self_: Algebra, layout_: Sym>: Sym;
     type unless<self_: Algebra, condition_: Sym, number_: Sym>: Sym;
+    type composed_range_3<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra>: Sym;
     type composed_range<self_: Algebra, layout_: Sym>: Sym;
     type mode<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type get<self_: Algebra, layout_: Sym, path_: Sym>: Sym;
+    type place_of_1<checks_: Sym, index_: Sym, place_: Sym, rank_: Sym>: Sym;
     type place_of<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type between<self_: Algebra, modes_: Sym, begin_: Sym, end_: Sym>: Sym;
     type joined<self_: Algebra, front_: Sym, back_: Sym>: Sym;
@@ -1979,9 +831,11 @@ pub trait Algebra {
     type upcast<self_: Algebra, layout_: Sym, factor_: Sym>: Sym;
     type downcast<self_: Algebra, layout_: Sym, factor_: Sym>: Sym;
     type recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type recast_leaf_2<anchored_: Sym, bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym>: Sym;
     type recast_leaf<self_: Algebra, old_: Sym, new_size_: Sym, old_size_: Sym, anchored_: Sym>: Sym;
     type with_sign_of<self_: Algebra, signed_: Sym, magnitude_: Sym>: Sym;
     type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
+    type recast_outer_3<checks_: Sym, leaves_: Sym, new_size_: Sym, old_size_: Sym, run_: Sym, self_: Algebra>: Sym;
     type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym>: Sym;
     type as_layout<self_: Algebra, operand_: Sym>: Sym;
     type as_num<self_: Algebra, operand_: Sym>: Sym;
@@ -2001,14 +855,20 @@ pub trait Algebra {
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym>: Sym;
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym>: Sym;
     type equal<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type mma_shares_2<axes_: Sym, axis_: Sym, checks_: Sym, position_: Sym, self_: Algebra, sizes_: Sym>: Sym;
+    type mma_shares_4<arrangement_: Sym, checks_: Sym, levels_: Sym, modes_: Sym, parts_: Sym, self_: Algebra, sizes_: Sym, threads_: Sym>: Sym;
+    type mma_shares_5<arrangement_: Sym, checks_: Sym, modes_: Sym, orders_: Sym, parts_: Sym, self_: Algebra, shape_: Sym, threads_: Sym>: Sym;
     type mma_shares<self_: Algebra, atom_: Sym, tiling_: Sym, modes_: Sym>: Sym;
     type split_axis<self_: Algebra, order_: Sym, extent_: Sym, copies_: Sym>: Sym;
     type step_by_atom<self_: Algebra, steps_: Sym, arrangement_: Sym, modes_: Sym>: Sym;
     type in_elements<self_: Algebra, bytes_: Sym, size_: Sym>: Sym;
     type atom_values<self_: Algebra, bytes_: Sym, size_: Sym>: Sym;
+    type copy_shares_1<checks_: Sym, each_: Sym, layout_: Sym, own_: Sym, reference_: Sym, self_: Algebra, shares_: Sym, side_: Sym, threads_: Sym>: Sym;
+    type copy_shares_2<checks_: Sym, lanes_: Sym, layout_: Sym, reference_: Sym, self_: Algebra, shares_: Sym, side_: Sym>: Sym;
     type copy_shares<self_: Algebra, shares_: Sym, atom_: Sym, size_: Sym>: Sym;
     type check_shares<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
     type copy_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
+    type mma_partition_3<checks_: Sym, dealt_: Sym, modes_: Sym, repeats_: Sym, self_: Algebra, tiles_: Sym>: Sym;
     type mma_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym>: Sym;
     type mma_fragment<self_: Algebra, shape_: Sym, tile_: Sym, shares_: Sym>: Sym;
     type retiler<self_: Algebra, shares_: Sym, reference_: Sym, size_: Sym>: Sym;
@@ -2038,11 +898,14 @@ pub trait Algebra {
     type closed_under<self_: Algebra, swizzle_: Sym, reach_: Sym>: Sym;
     type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym>: Sym;
     type xor_strides<self_: Algebra, layout_: Sym>: Sym;
+    type after_swizzle_3<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, leaves_: Sym, read_: Sym, self_: Algebra, swizzle_: Sym>: Sym;
     type after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym>: Sym;
     type field_at<self_: Algebra, leaves_: Sym, lowest_: Sym, bits_: Sym>: Sym;
     type moves_bits<self_: Algebra, leaves_: Sym>: Sym;
+    type compose_swizzles_2<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, read_: Sym, second_: Sym, self_: Algebra, shift_: Sym>: Sym;
     type compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym>: Sym;
     type swizzle_masks<self_: Algebra, swizzle_: Sym>: Sym;
+    type xor_right_inverse_5<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, masks_: Sym, mode_: Sym, position_: Sym, reach_: Sym, self_: Algebra>: Sym;
     type xor_right_inverse<self_: Algebra, leaves_: Sym>: Sym;
     type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym>: Sym;
     type composed_right_inverse<self_: Algebra, layout_: Sym>: Sym;
@@ -2064,8 +927,10 @@ pub trait Algebra {
     type step_in_memory<self_: Algebra, old_: Sym>: Sym;
     type find_run<self_: Algebra, layout_: Sym>: Sym;
     type lowest_bit<self_: Algebra, number_: Sym>: Sym;
+    type moves_by_vectors_4<all_: Sym, part_: Sym, position_: Sym, step_: Sym, stride_: Sym, whole_: Sym, width_: Sym>: Sym;
     type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym>: Sym;
     type tuple_items<self_: Algebra, tuple_: Sym>: Sym;
+    type tuple_get_1<checks_: Sym, index_: Sym, items_: Sym, place_: Sym, self_: Algebra>: Sym;
     type tuple_get<self_: Algebra, tuple_: Sym, path_: Sym>: Sym;
     type item_at<self_: Algebra, items_: Sym, wanted_: Sym>: Sym;
     type tuple_select<self_: Algebra, tuple_: Sym, indices_: Sym>: Sym;
@@ -2091,10 +956,12 @@ pub trait Algebra {
     type view_range<self_: Algebra, layout_: Sym>: Sym;
     type check_viewable<self_: Algebra, part_: Sym>: Sym;
     type has_function<self_: Algebra, part_: Sym>: Sym;
+    type check_narrow_2<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra>: Sym;
     type check_narrow<self_: Algebra, part_: Sym>: Sym;
     type check_one_to_one<self_: Algebra, part_: Sym>: Sym;
     type check_nesting<self_: Algebra, leaves_: Sym, empty_: Sym>: Sym;
     type reach_within<self_: Algebra, leaves_: Sym, step_: Sym>: Sym;
+    type check_leading_bits_1<bits_: Sym, checks_: Sym, empty_: Sym, this_: Sym, used_: Sym>: Sym;
     type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym>: Sym;
     type contains<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type check_index<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
@@ -2123,6 +990,7 @@ pub trait Algebra {
     type only_leaf<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type window<self_: Algebra, layout_: Sym, index_: Sym, mode_: Sym, start_: Sym>: Sym;
     type window_slice<self_: Algebra, window_: Sym, _unused_: Sym>: Sym;
+    type check_range_1<checks_: Sym, end_: Sym, size_: Sym, start_: Sym>: Sym;
     type check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
     type range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym>: Sym;
     type gathered<self_: Algebra, layout_: Sym, index_: Sym, table_: Sym>: Sym;
@@ -2141,6 +1009,7 @@ pub trait Algebra {
     type check_equal_shapes<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type blank_strides<self_: Algebra, layout_: Sym, shape_: Sym, zero_: Sym>: Sym;
     #[cfg(feature = "sm90")] type tile_descriptor<self_: Algebra, tile_: Sym, bits_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type factor_descriptors_2<bits_: Sym, checks_: Sym, dealt_: Sym, self_: Algebra, span_: Sym, staged_: Sym>: Sym;
     #[cfg(feature = "sm90")] type factor_descriptors<self_: Algebra, staged_: Sym, shares_: Sym, bits_: Sym>: Sym;
     #[cfg(feature = "sm90")] type check_factors<self_: Algebra, given_: Sym, wanted_: Sym>: Sym;
     #[cfg(feature = "sm90")] type beneath_hardware_swizzle<self_: Algebra, tile_: Sym, bits_: Sym>: Sym;
@@ -2152,13 +1021,17 @@ pub trait Algebra {
     #[cfg(feature = "sm90")] type static_offset<self_: Algebra, tile_: Sym, bits_: Sym>: Sym;
     #[cfg(feature = "sm90")] type check_starts<self_: Algebra, steps_: Sym, tile_: Sym, sizes_: Sym>: Sym;
     #[cfg(feature = "sm90")] type in_sixteens<self_: Algebra, layout_: Sym, bits_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type map_fields_2<boxes_: Sym, checks_: Sym, extents_: Sym, is_stored_: Sym, size_: Sym, strides_: Sym>: Sym;
     #[cfg(feature = "sm90")] type map_fields<self_: Algebra, global_: Sym, tile_: Sym, moves_: Sym>: Sym;
     #[cfg(feature = "sm90")] type map_coordinates<self_: Algebra, global_: Sym, tile_: Sym, moves_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type tile_boxes_2<bits_: Sym, checks_: Sym, extents_: Sym, order_: Sym, others_: Sym, plain_: Sym, self_: Algebra, span_: Sym>: Sym;
     #[cfg(feature = "sm90")] type tile_boxes<self_: Algebra, tile_: Sym, rank_: Sym, moves_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type check_same_tile_1<checks_: Sym, own_: Sym, self_: Algebra, wanted_: Sym>: Sym;
     #[cfg(feature = "sm90")] type check_same_tile<self_: Algebra, staged_: Sym, tile_: Sym, bits_: Sym>: Sym;
     #[cfg(feature = "sm90")] type tile_corner<self_: Algebra, coord_: Sym, steps_: Sym, rank_: Sym>: Sym;
     #[cfg(feature = "sm90")] type by_modes<self_: Algebra, layout_: Sym>: Sym;
     #[cfg(feature = "sm90")] type moving_leaves<self_: Algebra, mode_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type dimension_4<checks_: Sym, extent_: Sym, is_first_: Sym, size_: Sym, stride_: Sym>: Sym;
     #[cfg(feature = "sm90")] type dimension<self_: Algebra, mode_: Sym, is_first_: Sym, size_: Sym>: Sym;
     #[cfg(feature = "sm90")] type leading_box<self_: Algebra, tile_: Sym>: Sym;
     #[cfg(feature = "sm90")] type mode_at<self_: Algebra, tile_: Sym, position_: Sym>: Sym;
@@ -2346,115 +1219,120 @@ pub trait Algebra {
     #[cfg(feature = "sm90")] type enter_tile_corner<self_: Algebra, coord_: Sym, steps_: Sym, rank_: Sym>: Sym;
 }
 
-pub struct Lifted;
-
 impl Algebra for Lifted {
     type placed<self_: Algebra, leaves_: Sym> = at0<v::fold<leaves_, (v::list, v::ONE), placed_1<>>>;
-    type is_idle<self_: Algebra, leaf_: Sym> = v::either<v::is<v::extent<leaf_>, Known<typenum::U1>>, v::is<v::num<v::stride<leaf_>>, Known<typenum::U0>>>;
+    type is_idle<self_: Algebra, leaf_: Sym> = v::either<v::is<v::extent<leaf_>, Known<table::U1>>, v::is<v::num<v::stride<leaf_>>, Known<table::U0>>>;
     type are_static<self_: Algebra, placed_: Sym> = v::fold<placed_, YES, are_static_1<>>;
     type by_stride<self_: Algebra, leaves_: Sym> = v::fold<leaves_, v::list, by_stride_2<self_>>;
     type insert_by_stride<self_: Algebra, sorted_: Sym, held_: Sym> = v::push<at0<v::fold<sorted_, (v::list, held_, v::NO), insert_by_stride_2<self_>>>, at1<v::fold<sorted_, (v::list, held_, v::NO), insert_by_stride_2<self_>>>>;
-    type goes_before<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_static<a_>, v::is_static<b_>>, goes_before_1<a_, b_>, goes_before_4<a_, b_>>;
-    type either<self_: Algebra, condition_: Sym, a_: Sym, b_: Sym> = branch<condition_, Just<a_>, either_2<a_, b_, condition_>>;
+    type goes_before<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::both<v::is_static<a_>, v::is_static<b_>>> as Branches>::goes_before_2<a_, b_>;
+    type either<self_: Algebra, condition_: Sym, a_: Sym, b_: Sym> = <v::known<condition_> as Branches>::either_2<a_, b_, condition_>;
     type refill<self_: Algebra, profile_: Sym, pieces_: Sym> = at0<self_::refill_from<self_, profile_, pieces_>>;
-    type refill_from<self_: Algebra, profile_: Sym, pieces_: Sym> = branch<v::not<v::is_tuple<profile_>>, refill_from_3<pieces_, self_>, refill_from_5<pieces_, profile_, self_>>;
+    type refill_from<self_: Algebra, profile_: Sym, pieces_: Sym> = <v::known<v::is_tuple<profile_>> as Branches>::refill_from_3<pieces_, profile_, self_>;
     type coalesce<self_: Algebra, layout_: Sym> = (self_::simplest<self_, v::leaves<layout_>>, YES);
     type coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym> = self_::simplify_by<self_, layout_, profile_, NO>;
-    type simplify_by<self_: Algebra, layout_: Sym, profile_: Sym, filter_: Sym> = branch<v::is_keep<profile_>, simplify_by_1<layout_>, simplify_by_7<filter_, layout_, profile_, self_>>;
+    type simplify_by<self_: Algebra, layout_: Sym, profile_: Sym, filter_: Sym> = <v::known<v::is_keep<profile_>> as Branches>::simplify_by_4<filter_, layout_, profile_, self_>;
     type filter_zeros<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, filter_zeros_1<self_>>;
     type filter<self_: Algebra, layout_: Sym> = self_::coalesce<self_, self_::filter_zeros<self_, layout_>>;
     type filter_by<self_: Algebra, layout_: Sym, profile_: Sym> = self_::simplify_by<self_, layout_, profile_, YES>;
     type simplest<self_: Algebra, leaves_: Sym> = self_::closed<self_, self_::merge_open<self_, leaves_>>;
-    type closed<self_: Algebra, merged_: Sym> = branch<v::both<v::known<v::is<v::extent<v::last<merged_>>, Known<typenum::U1>>>, v::not<v::is_empty<v::init<merged_>>>>, closed_1<merged_, self_>, closed_2<merged_, self_>>;
-    type flat<self_: Algebra, leaves_: Sym> = branch<v::is_empty<leaves_>, flat_1<self_>, flat_3<leaves_>>;
+    type closed<self_: Algebra, merged_: Sym> = <v::known<v::both<v::is_known_1<v::extent<v::last<merged_>>>, v::not<v::is_empty<v::init<merged_>>>>> as Branches>::closed_1<merged_, self_>;
+    type flat<self_: Algebra, leaves_: Sym> = <v::known<v::is_empty<leaves_>> as Branches>::flat_2<leaves_, self_>;
     type merge_open<self_: Algebra, leaves_: Sym> = self_::merge_all<self_, leaves_, NO>;
     type merge_for_selecting<self_: Algebra, layout_: Sym> = self_::merge_all<self_, v::leaves<layout_>, YES>;
-    type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym> = branch<v::is_empty<v::tail<leaves_>>, merge_all_2<leaves_>, merge_all_4<keep_static_, leaves_, self_>>;
-    type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym> = call<merge_5<allowed_, branch<v::is<v::extent<v::last<before_>>, Known<typenum::U1>>, merge_1<before_>, Just<before_>>, next_, self_>>;
-    type continues<self_: Algebra, last_: Sym, stride_: Sym> = branch<v::both<v::is_num<v::stride<last_>>, v::is_num<stride_>>, continues_1<last_, stride_>, continues_3<last_, self_, stride_>>;
-    type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = branch<v::is<self_::kept_together<self_, other_, self_::kept_together<self_, layout_, at0<self_::common_run<self_, layout_, other_>>>>, Known<typenum::U1>>, max_common_layout_1<at1<self_::common_run<self_, layout_, other_>>, self_>, max_common_layout_2<at1<self_::common_run<self_, layout_, other_>>, other_, self_::kept_together<self_, other_, self_::kept_together<self_, layout_, at0<self_::common_run<self_, layout_, other_>>>>, self_>>;
-    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = branch<branch<v::both<v::is_composed<layout_>, v::is_composed<other_>>, max_common_vector_1<layout_, other_, self_>, Just<NO>>, max_common_vector_2<at1<self_::common_run<self_, layout_, other_>>, layout_, at0<self_::common_run<self_, layout_, other_>>, self_>, max_common_vector_3<at1<self_::common_run<self_, layout_, other_>>, layout_, other_, at0<self_::common_run<self_, layout_, other_>>, self_>>;
-    type common_run<self_: Algebra, layout_: Sym, other_: Sym> = (at1<v::fold<v::leaves<at0<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, (both<both<both<both<both<at1<self_::under_swizzle<self_, layout_>>, at1<self_::under_swizzle<self_, other_>>>, v::require<branch<self_::are_integers<self_, v::leaves<at0<self_::under_swizzle<self_, layout_>>>>, common_run_1<at0<self_::under_swizzle<self_, other_>>, self_>, Just<NO>>, Law<61918>, v::ZERO, v::ZERO>>, at1<self_::check_not_empty<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, v::ONE, v::YES), common_run_2<>>>, at0<v::fold<v::leaves<at0<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, (both<both<both<both<both<at1<self_::under_swizzle<self_, layout_>>, at1<self_::under_swizzle<self_, other_>>>, v::require<branch<self_::are_integers<self_, v::leaves<at0<self_::under_swizzle<self_, layout_>>>>, common_run_1<at0<self_::under_swizzle<self_, other_>>, self_>, Just<NO>>, Law<61918>, v::ZERO, v::ZERO>>, at1<self_::check_not_empty<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, v::ONE, v::YES), common_run_2<>>>);
-    type under_swizzle<self_: Algebra, layout_: Sym> = branch<v::either<v::not<v::is_swizzle<v::outer<layout_>>>, v::not<v::is_composed<layout_>>>, under_swizzle_1<layout_, self_>, under_swizzle_2<layout_, self_>>;
-    type kept_together<self_: Algebra, layout_: Sym, run_: Sym> = branch<v::both<v::is_composed<layout_>, v::not<v::known<v::is<at0<v::outer<layout_>>, Known<typenum::U0>>>>>, kept_together_1<at1<v::outer<layout_>>, run_>, Just<run_>>;
+    type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym> = <v::known<v::is_empty<v::tail<leaves_>>> as Branches>::merge_all_2<keep_static_, leaves_, self_>;
+    type merge_4<allowed_: Sym, merged_: Sym, next_: Sym, self_: Algebra> = <v::known<<v::known<v::both<allowed_, v::not<v::is_empty<merged_>>>> as Branches>::merge_2<merged_, next_, self_>> as Branches>::merge_3<merged_, next_>;
+    type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym> = self_::merge_4<allowed_, <v::is_known_1<v::extent<v::last<before_>>> as Branches>::merge_1<before_>, next_, self_>;
+    type continues<self_: Algebra, last_: Sym, stride_: Sym> = <v::known<v::both<v::is_num<v::stride<last_>>, v::is_num<stride_>>> as Branches>::continues_2<last_, self_, stride_>;
+    type max_common_layout<self_: Algebra, layout_: Sym, other_: Sym> = <v::is_known_1<self_::kept_together<self_, other_, self_::kept_together<self_, layout_, at0<self_::common_run<self_, layout_, other_>>>>> as Branches>::max_common_layout_1<at1<self_::common_run<self_, layout_, other_>>, other_, self_::kept_together<self_, other_, self_::kept_together<self_, layout_, at0<self_::common_run<self_, layout_, other_>>>>, self_>;
+    type max_common_vector<self_: Algebra, layout_: Sym, other_: Sym> = <v::known<<v::known<v::both<v::is_composed<layout_>, v::is_composed<other_>>> as Branches>::max_common_vector_1<layout_, other_, self_>> as Branches>::max_common_vector_2<at1<self_::common_run<self_, layout_, other_>>, layout_, other_, at0<self_::common_run<self_, layout_, other_>>, self_>;
+    type common_run<self_: Algebra, layout_: Sym, other_: Sym> = (at1<v::fold<v::leaves<at0<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, (both<both<both<both<both<at1<self_::under_swizzle<self_, layout_>>, at1<self_::under_swizzle<self_, other_>>>, v::require<<v::known<self_::are_integers<self_, v::leaves<at0<self_::under_swizzle<self_, layout_>>>>> as Branches>::common_run_1<at0<self_::under_swizzle<self_, other_>>, self_>, Law<61918>, v::ZERO, v::ZERO>>, at1<self_::check_not_empty<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, v::ONE, v::YES), common_run_2<>>>, at0<v::fold<v::leaves<at0<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, (both<both<both<both<both<at1<self_::under_swizzle<self_, layout_>>, at1<self_::under_swizzle<self_, other_>>>, v::require<<v::known<self_::are_integers<self_, v::leaves<at0<self_::under_swizzle<self_, layout_>>>>> as Branches>::common_run_1<at0<self_::under_swizzle<self_, other_>>, self_>, Law<61918>, v::ZERO, v::ZERO>>, at1<self_::check_not_empty<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::under_swizzle<self_, layout_>>, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>>>, v::ONE, v::YES), common_run_2<>>>);
+    type under_swizzle<self_: Algebra, layout_: Sym> = <v::known<v::either<v::not<v::is_swizzle<v::outer<layout_>>>, v::not<v::is_composed<layout_>>>> as Branches>::under_swizzle_1<layout_, self_>;
+    type kept_together<self_: Algebra, layout_: Sym, run_: Sym> = <v::known<v::both<v::is_composed<layout_>, v::not<v::is_known_0<at0<v::outer<layout_>>>>>> as Branches>::kept_together_1<at1<v::outer<layout_>>, run_>;
     type column_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::placed<self_, v::leaves<shape_>>, column_major_1<>>>, YES);
     type row_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::reversed<self_, v::map<self_::placed<self_, self_::reversed<self_, v::leaves<shape_>>>, row_major_1<>>>, row_major_2<>>>, YES);
     type reversed<self_: Algebra, leaves_: Sym> = at1<v::fold<leaves_, (leaves_, v::list), reversed_1<>>>;
     type ordered<self_: Algebra, shape_: Sym, order_: Sym> = (self_::compact_by_stride<self_, at0<self_::zip_strides<self_, shape_, order_>>, v::ONE>, at1<self_::zip_strides<self_, shape_, order_>>);
-    type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym> = branch<v::not<v::is_tuple<strides_>>, zip_strides_2<self_, shape_, strides_>, zip_strides_4<self_, shape_, strides_>>;
+    type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym> = <v::known<v::is_tuple<strides_>> as Branches>::zip_strides_3<self_, shape_, strides_>;
     type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym> = self_::refill<self_, layout_, at2<v::fold<v::leaves<layout_>, (v::list, v::leaves<layout_>, v::list), compact_by_stride_5<base_, self_>>>>;
-    type precedes<self_: Algebra, a_: Sym, b_: Sym> = branch<self_::has_static_stride<self_, a_>, precedes_1<a_, b_, self_>, Just<NO>>;
+    type precedes<self_: Algebra, a_: Sym, b_: Sym> = <v::known<self_::has_static_stride<self_, a_>> as Branches>::precedes_1<a_, b_, self_>;
     type has_static_stride<self_: Algebra, leaf_: Sym> = v::both<v::is_num<v::stride<leaf_>>, v::is_static<v::num<v::stride<leaf_>>>>;
     type layout_like<self_: Algebra, layout_: Sym> = (self_::restore_zeros<self_, layout_, self_::compact_by_stride<self_, self_::without_zeros<self_, layout_>, v::ONE>>, YES);
     type without_zeros<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, without_zeros_2<self_>>;
     type restore_zeros<self_: Algebra, original_: Sym, compact_: Sym> = self_::refill<self_, original_, v::fold<v::zip<v::leaves<original_>, v::leaves<compact_>>, v::list, restore_zeros_2<self_>>>;
-    type fragment_like<self_: Algebra, layout_: Sym> = branch<v::is_empty<v::tail<v::modes<layout_>>>, fragment_like_1<layout_, self_>, fragment_like_4<v::first<v::modes<layout_>>, v::tail<v::modes<layout_>>, self_>>;
+    type fragment_like<self_: Algebra, layout_: Sym> = <v::known<v::is_empty<v::tail<v::modes<layout_>>>> as Branches>::fragment_like_2<v::first<v::modes<layout_>>, layout_, v::tail<v::modes<layout_>>, self_>;
     type pin_units<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, pin_units_2<self_>>;
-    type tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym> = (self_::pair<self_, v::list_of<(v::new_leaf<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::new_leaf<v::div<v::extent<v::first<v::leaves<shape_>>>, v::extent<v::first<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<shape_>>>>>)>, v::list_of<(v::new_leaf<v::extent<v::last<v::leaves<unit_>>>, v::ONE>, v::new_leaf<v::div<v::extent<v::last<v::leaves<shape_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>>)>>, v::fold<v::zip<v::leaves<shape_>, v::leaves<unit_>>, both<v::require<v::both<v::is<v::len<v::leaves<shape_>>, Known<typenum::U2>>, v::is<v::len<v::leaves<unit_>>, Known<typenum::U2>>>, Law<1812>, v::len<v::leaves<shape_>>, v::len<v::leaves<unit_>>>, at1<self_::check_not_empty<self_, unit_>>>, tiled_2d_1<>>);
-    type identity<self_: Algebra, shape_: Sym> = branch<v::is_tuple<shape_>, identity_2<self_, shape_>, identity_3<shape_>>;
-    type from_tiler<self_: Algebra, tiler_: Sym> = branch<v::is_keep<tiler_>, from_tiler_1<>, from_tiler_5<self_, tiler_>>;
-    type concat<self_: Algebra, layouts_: Sym> = (at1<v::fold<v::items<layouts_>, (YES, v::list), concat_3<self_>>>, at0<v::fold<v::items<layouts_>, (YES, v::list), concat_3<self_>>>);
+    type tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym> = (self_::pair<self_, v::list_of<(v::new_leaf<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::new_leaf<v::div<v::extent<v::first<v::leaves<shape_>>>, v::extent<v::first<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<shape_>>>>>)>, v::list_of<(v::new_leaf<v::extent<v::last<v::leaves<unit_>>>, v::ONE>, v::new_leaf<v::div<v::extent<v::last<v::leaves<shape_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>>)>>, v::fold<v::zip<v::leaves<shape_>, v::leaves<unit_>>, both<v::require<v::both<v::is<v::len<v::leaves<shape_>>, Known<table::U2>>, v::is<v::len<v::leaves<unit_>>, Known<table::U2>>>, Law<1812>, v::len<v::leaves<shape_>>, v::len<v::leaves<unit_>>>, at1<self_::check_not_empty<self_, unit_>>>, tiled_2d_1<>>);
+    type identity<self_: Algebra, shape_: Sym> = <v::known<v::is_tuple<shape_>> as Branches>::identity_2<self_, shape_>;
+    type from_tiler<self_: Algebra, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::from_tiler_3<self_, tiler_>;
+    type concat<self_: Algebra, layouts_: Sym> = (at1<v::fold<v::items<layouts_>, (YES, v::list), concat_2<self_>>>, at0<v::fold<v::items<layouts_>, (YES, v::list), concat_2<self_>>>);
     type complement<self_: Algebra, layout_: Sym> = self_::open_complement<self_, layout_, v::ONE>;
     type complement_to<self_: Algebra, layout_: Sym, target_: Sym> = (at0<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, target_, NO>>, both<at1<self_::complement_inputs<self_, layout_>>, at1<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, target_, NO>>>);
     type rest_of<self_: Algebra, tile_: Sym, whole_: Sym> = (at0<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, tile_>>>, at1<at0<self_::complement_inputs<self_, tile_>>>, whole_, YES>>, both<at1<self_::complement_inputs<self_, tile_>>, at1<self_::fill_axes<self_, at0<at0<self_::complement_inputs<self_, tile_>>>, at1<at0<self_::complement_inputs<self_, tile_>>>, whole_, YES>>>);
     type open_complement<self_: Algebra, layout_: Sym, end_: Sym> = (at0<self_::open_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, end_>>, both<at1<self_::complement_inputs<self_, layout_>>, at1<self_::open_axes<self_, at0<at0<self_::complement_inputs<self_, layout_>>>, at1<at0<self_::complement_inputs<self_, layout_>>>, end_>>>);
-    type complement_inputs<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<at0<self_::coprofile<self_, v::leaves<layout_>>>>>, complement_inputs_1<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>>, complement_inputs_3<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>, self_>>;
+    type complement_inputs<self_: Algebra, layout_: Sym> = <v::known<v::is_tuple<at0<self_::coprofile<self_, v::leaves<layout_>>>>> as Branches>::complement_inputs_2<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, v::leaves<layout_>, at0<self_::coprofile<self_, v::leaves<layout_>>>, self_>;
     type check_not_empty<self_: Algebra, layout_: Sym> = ((), v::fold<v::leaves<layout_>, YES, check_not_empty_1<>>);
-    type open_axes<self_: Algebra, leaves_: Sym, profile_: Sym, end_: Sym> = branch<v::not<v::is_tuple<profile_>>, open_axes_1<end_, leaves_, self_>, open_axes_5<end_, leaves_, profile_, self_>>;
-    type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym> = branch<v::not<v::is_tuple<profile_>>, fill_axes_5<by_size_, leaves_, self_, target_>, fill_axes_11<by_size_, leaves_, profile_, self_, target_>>;
+    type open_axes<self_: Algebra, leaves_: Sym, profile_: Sym, end_: Sym> = <v::known<v::is_tuple<profile_>> as Branches>::open_axes_4<end_, leaves_, profile_, self_>;
+    type fill_axes_3<checks_: Sym, gaps_: Sym, reach_: Sym, rounds_once_: Sym, self_: Algebra, target_: Sym> = (self_::closed<self_, <v::known<rounds_once_> as Branches>::fill_axes_2<gaps_, v::ceil_div<self_::size_of<self_, target_>, reach_>, reach_, self_, target_>>, checks_);
+    type fill_axes<self_: Algebra, leaves_: Sym, profile_: Sym, target_: Sym, by_size_: Sym> = <v::known<v::is_tuple<profile_>> as Branches>::fill_axes_8<by_size_, leaves_, profile_, self_, target_>;
+    type gaps_8<checks_: Sym, end_: Sym, extent_: Sym, gaps_: Sym, later_: Sym, ordered_statically_: Sym, reach_: Sym, self_: Algebra, spurious_: Sym, stride_: Sym> = (<v::known<v::not<<v::known<ordered_statically_> as Branches>::gaps_4<extent_, reach_, spurious_, stride_>>> as Branches>::gaps_6<both<checks_, at1<self_::check_clears<self_, stride_, reach_>>>, end_, later_, reach_, <v::known<ordered_statically_> as Branches>::gaps_4<extent_, reach_, spurious_, stride_>, stride_>, <v::is_known_1<v::div<v::abs<stride_>, reach_>> as Branches>::gaps_7<v::div<v::abs<stride_>, reach_>, gaps_, reach_>, later_, v::mul<extent_, v::abs<stride_>>, <v::known<ordered_statically_> as Branches>::gaps_4<extent_, reach_, spurious_, stride_>);
     type gaps<self_: Algebra, leaves_: Sym, end_: Sym> = ((at1<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>, at3<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>), at0<v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, (YES, v::list, self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, v::ONE, v::NO), gaps_9<end_, v::fold<self_::by_stride<self_, v::map<leaves_, gaps_1<>>>, YES, gaps_2<>>, self_>>>);
     type check_clears<self_: Algebra, stride_: Sym, reach_: Sym> = ((), v::require<v::at_most<reach_, stride_>, Law<28974>, stride_, reach_>);
-    type composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, composition_1<layout_>, composition_7<layout_, self_, tiler_>>;
+    type composition<self_: Algebra, layout_: Sym, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::composition_4<layout_, self_, tiler_>;
     type with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>, both<at1<self_::column_major<self_, shape_>>, at1<self_::compose<self_, layout_, at0<self_::column_major<self_, shape_>>>>>);
-    type identity_composition<self_: Algebra, tiler_: Sym> = (at0<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<self_, tiler_>>>, at1<branch<v::is_keep<tiler_>, Just<(v::KEEP, YES)>, identity_composition_1<self_, tiler_>>>);
-    type as_tile<self_: Algebra, tiler_: Sym> = branch<v::is_num<tiler_>, as_tile_1<self_, tiler_>, as_tile_2<self_, tiler_>>;
-    type compose<self_: Algebra, a_: Sym, b_: Sym> = branch<branch<v::both<v::not<v::is_tuple<a_>>, v::is_num<v::stride<a_>>>, compose_1<b_, self_>, Just<NO>>, compose_3<a_, b_>, compose_8<a_, b_, self_>>;
-    type compose_leaf<self_: Algebra, a_: Sym, count_: Sym, skip_: Sym> = branch<v::is<skip_, Known<typenum::U0>>, compose_leaf_1<count_>, compose_leaf_9<a_, count_, self_, skip_>>;
-    type sign<self_: Algebra, a_: Sym, skip_: Sym> = branch<branch<v::known<v::at_most<v::ZERO, skip_>>, Just<YES>, sign_1<a_, self_>>, Just<v::ONE>, sign_2<skip_>>;
-    type take_from<self_: Algebra, extent_: Sym, left_: Sym, step_: Sym, backwards_: Sym> = branch<v::is<v::rem<step_, extent_>, Known<typenum::U0>>, Just<(v::ONE, YES)>, take_from_2<backwards_, extent_, left_, step_, v::is<v::rem<step_, extent_>, Known<typenum::U0>>>>;
-    type compose_vector<self_: Algebra, a_: Sym, count_: Sym, stride_: Sym> = branch<branch<v::not<v::is_tuple<stride_>>, Just<YES>, compose_vector_1<self_, stride_>>, compose_vector_2<a_, count_, self_, stride_>, compose_vector_8<a_, count_, self_, stride_>>;
-    type add_layouts<self_: Algebra, a_: Sym, b_: Sym> = (self_::simplest<self_, at1<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (branch<self_::has_xor<self_, v::leaves<b_>>, add_layouts_1<b_, at1<self_::with_shape<self_, a_, b_>>, at0<self_::with_shape<self_, a_, b_>>, self_>, Just<at1<self_::with_shape<self_, a_, b_>>>>, v::list), add_layouts_2<b_, self_>>>>, at0<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (branch<self_::has_xor<self_, v::leaves<b_>>, add_layouts_1<b_, at1<self_::with_shape<self_, a_, b_>>, at0<self_::with_shape<self_, a_, b_>>, self_>, Just<at1<self_::with_shape<self_, a_, b_>>>>, v::list), add_layouts_2<b_, self_>>>);
-    type check_sum_by_axis<self_: Algebra, a_: Sym, steps_: Sym, profile_: Sym> = branch<v::not<v::is_tuple<profile_>>, check_sum_by_axis_1<a_, self_, steps_>, check_sum_by_axis_5<a_, profile_, self_, steps_>>;
-    type check_sum<self_: Algebra, a_: Sym, merged_: Sym, steps_: Sym> = branch<v::either<v::is_empty<v::tail<steps_>>, v::is_empty<v::tail<merged_>>>, check_sum_4<branch<self_::has_xor<self_, merged_>, check_sum_3<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>>>>, check_sum_5<branch<self_::has_xor<self_, merged_>, check_sum_3<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>, merged_, self_, steps_>, Just<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>>>, merged_, self_, steps_>>;
-    type check_carries<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<v::init<merged_>, (v::ONE, YES), check_carries_5<v::map<steps_, check_carries_1<self_>>, self_, steps_>>>);
-    type last_offset<self_: Algebra, step_: Sym> = v::mul<v::abs<v::sub<v::extent<step_>, Known<typenum::U1>>>, v::abs<v::num<v::stride<step_>>>>;
+    type identity_composition<self_: Algebra, tiler_: Sym> = (at0<<v::known<v::is_keep<tiler_>> as Branches>::identity_composition_1<self_, tiler_>>, at1<<v::known<v::is_keep<tiler_>> as Branches>::identity_composition_1<self_, tiler_>>);
+    type as_tile<self_: Algebra, tiler_: Sym> = <v::known<v::is_num<tiler_>> as Branches>::as_tile_1<self_, tiler_>;
+    type compose<self_: Algebra, a_: Sym, b_: Sym> = <v::known<<v::known<v::both<v::not<v::is_tuple<a_>>, v::is_num<v::stride<a_>>>> as Branches>::compose_1<b_, self_>> as Branches>::compose_6<a_, b_, self_>;
+    type compose_leaf<self_: Algebra, a_: Sym, count_: Sym, skip_: Sym> = <v::is_known_0<skip_> as Branches>::compose_leaf_6<a_, count_, self_, skip_>;
+    type sign<self_: Algebra, a_: Sym, skip_: Sym> = <v::known<<v::known<v::at_most<v::ZERO, skip_>> as Branches>::sign_1<a_, self_>> as Branches>::sign_2<skip_>;
+    type take_from<self_: Algebra, extent_: Sym, left_: Sym, step_: Sym, backwards_: Sym> = <v::known<v::is<v::rem<step_, extent_>, Known<table::U0>>> as Branches>::take_from_2<backwards_, extent_, left_, step_, v::is<v::rem<step_, extent_>, Known<table::U0>>>;
+    type compose_vector<self_: Algebra, a_: Sym, count_: Sym, stride_: Sym> = <v::known<<v::known<v::is_tuple<stride_>> as Branches>::compose_vector_1<self_, stride_>> as Branches>::compose_vector_5<a_, count_, self_, stride_>;
+    type add_layouts<self_: Algebra, a_: Sym, b_: Sym> = (self_::simplest<self_, at1<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (<v::known<self_::has_xor<self_, v::leaves<b_>>> as Branches>::add_layouts_1<b_, at1<self_::with_shape<self_, a_, b_>>, at0<self_::with_shape<self_, a_, b_>>, self_>, v::list), add_layouts_2<b_, self_>>>>, at0<v::fold<self_::placed<self_, v::leaves<at0<self_::with_shape<self_, a_, b_>>>>, (<v::known<self_::has_xor<self_, v::leaves<b_>>> as Branches>::add_layouts_1<b_, at1<self_::with_shape<self_, a_, b_>>, at0<self_::with_shape<self_, a_, b_>>, self_>, v::list), add_layouts_2<b_, self_>>>);
+    type check_sum_by_axis<self_: Algebra, a_: Sym, steps_: Sym, profile_: Sym> = <v::known<v::is_tuple<profile_>> as Branches>::check_sum_by_axis_4<a_, profile_, self_, steps_>;
+    type check_sum<self_: Algebra, a_: Sym, merged_: Sym, steps_: Sym> = <v::known<v::either<v::is_empty<v::tail<steps_>>, v::is_empty<v::tail<merged_>>>> as Branches>::check_sum_4<<v::known<self_::has_xor<self_, merged_>> as Branches>::check_sum_3<v::fold<v::init<v::leaves<a_>>, YES, check_sum_2<self_, steps_>>, merged_, self_, steps_>, merged_, self_, steps_>;
+    type check_carries<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<v::init<merged_>, (v::ONE, YES), check_carries_4<v::map<steps_, check_carries_1<self_>>, self_, steps_>>>);
+    type last_offset<self_: Algebra, step_: Sym> = v::mul<v::abs<v::sub<v::extent<step_>, Known<table::U1>>>, v::abs<v::num<v::stride<step_>>>>;
+    type check_bits_3<checks_: Sym, end_: Sym, self_: Algebra, skip_: Sym, used_: Sym> = (both<both<checks_, v::require<v::either<v::either<v::is<end_, Known<table::U0>>, v::is<end_, skip_>>, self_::is_power_of_two<self_, skip_>>, Law<4984>, skip_, v::ZERO>>, v::require<v::is<v::and<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<table::U1>>, skip_>>, Known<table::U0>>, Law<50693>, used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<table::U1>>, skip_>>>, v::xor<used_, v::mul<v::sub<v::two_to<v::bit_length<v::div<end_, skip_>>>, Known<table::U1>>, skip_>>);
     type check_bits<self_: Algebra, merged_: Sym, steps_: Sym> = ((), at1<v::fold<merged_, (v::ONE, v::fold<steps_, YES, check_bits_1<>>, merged_), check_bits_5<self_, steps_>>>);
-    type logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_divide_1<layout_>, logical_divide_7<layout_, self_, tiler_>>;
-    type divide<self_: Algebra, layout_: Sym, tile_: Sym> = (self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>>, v::map_leaves<v::last<v::modes<at0<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>>, divide_2<self_>>>, both<at1<self_::rest_of<self_, tile_, layout_>>, at1<self_::compose<self_, layout_, self_::pair<self_, tile_, branch<v::is_static<self_::size_of<self_, layout_>>, Just<at0<self_::rest_of<self_, tile_, layout_>>>, divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>);
-    type split_off_static<self_: Algebra, rest_: Sym, layout_: Sym> = call<split_off_static_4<at0<v::fold<v::init<self_::merge_for_selecting<self_, layout_>>, (v::ONE, YES), split_off_static_2<>>>, layout_, rest_, self_>>;
-    type without_idle_stride<self_: Algebra, count_: Sym> = branch<v::both<v::known<v::is<v::extent<count_>, Known<typenum::U1>>>, v::not<v::is_static<v::num<v::stride<count_>>>>>, without_idle_stride_1<>, Just<count_>>;
-    type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym> = branch<v::is_xor<v::stride<whole_>>, divide_leaf_1<self_, size_, whole_>, divide_leaf_2<self_, size_, whole_>>;
+    type logical_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::logical_divide_4<layout_, self_, tiler_>;
+    type divide<self_: Algebra, layout_: Sym, tile_: Sym> = (self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, layout_, self_::pair<self_, tile_, <v::known<v::is_static<self_::size_of<self_, layout_>>> as Branches>::divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>, v::map_leaves<v::last<v::modes<at0<self_::compose<self_, layout_, self_::pair<self_, tile_, <v::known<v::is_static<self_::size_of<self_, layout_>>> as Branches>::divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>>, divide_2<self_>>>, both<at1<self_::rest_of<self_, tile_, layout_>>, at1<self_::compose<self_, layout_, self_::pair<self_, tile_, <v::known<v::is_static<self_::size_of<self_, layout_>>> as Branches>::divide_1<layout_, at0<self_::rest_of<self_, tile_, layout_>>, self_>>>>>);
+    type split_off_static_4<boundary_: Sym, layout_: Sym, rest_: Sym, self_: Algebra> = <v::known<v::both<v::is_num<v::stride<v::last<v::leaves<rest_>>>>, v::known<v::both<v::less<v::num<v::stride<v::last<v::leaves<rest_>>>>, boundary_>, v::is<v::rem<boundary_, v::num<v::stride<v::last<v::leaves<rest_>>>>>, Known<table::U0>>>>>> as Branches>::split_off_static_3<boundary_, layout_, v::init<v::leaves<rest_>>, v::num<v::stride<v::last<v::leaves<rest_>>>>, rest_, self_>;
+    type split_off_static<self_: Algebra, rest_: Sym, layout_: Sym> = self_::split_off_static_4<at0<v::fold<v::init<self_::merge_for_selecting<self_, layout_>>, (v::ONE, YES), split_off_static_2<>>>, layout_, rest_, self_>;
+    type without_idle_stride<self_: Algebra, count_: Sym> = <v::known<v::both<v::is_known_1<v::extent<count_>>, v::not<v::is_static<v::num<v::stride<count_>>>>>> as Bit>::Choose<v::new_leaf<v::ONE, v::ZERO>, count_>;
+    type divide_leaf<self_: Algebra, whole_: Sym, size_: Sym> = <v::known<v::is_xor<v::stride<whole_>>> as Branches>::divide_leaf_1<self_, size_, whole_>;
     type zipped_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::tile_unzip<self_, at0<self_::logical_divide<self_, layout_, tiler_>>, tiler_>>, both<at1<self_::logical_divide<self_, layout_, tiler_>>, at1<self_::tile_unzip<self_, at0<self_::logical_divide<self_, layout_, tiler_>>, tiler_>>>);
     type tiled_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_rest<self_, at0<self_::zipped_divide<self_, layout_, tiler_>>>, at1<self_::zipped_divide<self_, layout_, tiler_>>);
     type flat_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_both<self_, at0<self_::zipped_divide<self_, layout_, tiler_>>>, at1<self_::zipped_divide<self_, layout_, tiler_>>);
-    type tile_unzip<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, tile_unzip_1<layout_, self_>, tile_unzip_7<layout_, self_, tiler_>>;
+    type tile_unzip<self_: Algebra, layout_: Sym, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::tile_unzip_4<layout_, self_, tiler_>;
     type unpack_rest<self_: Algebra, pair_: Sym> = self_::unpack<self_, v::list_of<(v::first<v::modes<pair_>>,)>, v::last<v::modes<pair_>>>;
     type unpack_both<self_: Algebra, pair_: Sym> = self_::unpack<self_, self_::unpack<self_, v::list, v::first<v::modes<pair_>>>, v::last<v::modes<pair_>>>;
-    type unpack<self_: Algebra, modes_: Sym, layout_: Sym> = branch<v::is<self_::rank<self_, layout_>, Known<typenum::U1>>, unpack_1<layout_, modes_>, unpack_2<layout_, modes_, self_>>;
+    type unpack<self_: Algebra, modes_: Sym, layout_: Sym> = <v::is_known_1<self_::rank<self_, layout_>> as Branches>::unpack_1<layout_, modes_, self_>;
     type value_at<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::outer_value<self_, layout_, coord_>>>);
     type outer_value<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::without_xor<self_, at0<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>>, at1<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>);
     type returned<self_: Algebra, argument_: Sym, result_: Sym> = (result_, at1<self_::as_offset<self_, argument_>>);
     type as_offset<self_: Algebra, value_: Sym> = (v::num<value_>, v::require<v::not<v::is_tuple<value_>>, Law<167>, v::ZERO, v::ZERO>);
-    type without_xor<self_: Algebra, value_: Sym> = branch<v::is_xor<value_>, without_xor_1<value_>, Just<value_>>;
-    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym> = branch<v::not<v::is_tuple<coord_>>, check_coord_5<coord_, layout_, slicing_>, check_coord_7<coord_, layout_, self_, slicing_>>;
-    type value<self_: Algebra, layout_: Sym, coord_: Sym> = branch<v::not<v::is_tuple<coord_>>, value_3<coord_, layout_, self_>, value_5<coord_, layout_, self_>>;
+    type without_xor<self_: Algebra, value_: Sym> = <v::known<v::is_xor<value_>> as Branches>::without_xor_1<value_>;
+    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::check_coord_4<coord_, layout_, self_, slicing_>;
+    type value<self_: Algebra, layout_: Sym, coord_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::value_5<coord_, layout_, self_>;
     type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym> = (at0<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>, both<at0<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, at1<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>>);
-    type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym> = branch<v::is_static<v::num<stride_>>, add_term_1<self_, sum_, term_>, add_term_2<self_, sum_, term_>>;
+    type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym> = <v::known<v::is_static<v::num<stride_>>> as Branches>::add_term_1<self_, sum_, term_>;
     type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, YES>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
     type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<53040>, v::ZERO, v::ZERO>, at1<self_::check_coord<self_, layout_, coord_, YES>>>, at1<self_::outer_value<self_, layout_, coord_>>>);
     type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
-    type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_2<coord_, found_, kept_, layout_, self_>, gather_6<coord_, found_, kept_, layout_>>;
-    type fixed_size<self_: Algebra, layout_: Sym> = (branch<v::is_static<self_::size_of<self_, layout_>>, Just<self_::size_of<self_, layout_>>, Just<v::ZERO>>, v::require<v::is_static<self_::size_of<self_, layout_>>, Law<64809>, v::ZERO, v::ZERO>);
-    type gemm_counts<self_: Algebra, fragments_: Sym, atoms_: Sym> = call<gemm_counts_2<v::first<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>, v::first<v::tail<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>>, v::last<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>, at0<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>, self_>>;
-    type mma_lanes<self_: Algebra, threads_: Sym, sums_: Sym> = (self_::size_of<self_, threads_>, both<both<at1<self_::max_offset<self_, v::wrap<threads_>>>, v::require<v::both<v::less<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<typenum::U32>>, v::at_most<self_::size_of<self_, threads_>, Known<typenum::U32>>>, Law<2145>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, v::require<v::is<self_::size_of<self_, threads_>, self_::size_of<self_, v::first<v::modes<sums_>>>>, Law<63593>, self_::size_of<self_, threads_>, self_::size_of<self_, v::first<v::modes<sums_>>>>>);
-    type copy_lanes<self_: Algebra, source_: Sym> = (self_::size_of<self_, v::first<v::modes<source_>>>, v::require<v::is<v::rem<Known<typenum::U32>, self_::size_of<self_, v::first<v::modes<source_>>>>, Known<typenum::U0>>, Law<10614>, self_::size_of<self_, v::first<v::modes<source_>>>, v::ZERO>);
-    type instruction_counts<self_: Algebra, fragment_: Sym, atom_: Sym> = ((branch<v::is_empty<v::tail<v::modes<fragment_>>>, Just<v::ONE>, instruction_counts_1<v::tail<v::modes<fragment_>>, self_>>, self_::size_of<self_, v::tail<v::tail<v::modes<fragment_>>>>), both<at1<self_::fixed_size<self_, fragment_>>, v::require<v::is<self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>, Law<53837>, self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>>);
-    type check_unrolled<self_: Algebra, count_: Sym> = ((), v::require<v::at_most<count_, Known<typenum::U1024>>, Law<63581>, count_, v::ZERO>);
-    type copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym> = call<copy_count_3<at0<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, at1<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, self_, source_, target_>>;
-    type check_vectors<self_: Algebra, layout_: Sym, width_: Sym> = branch<v::is<width_, Known<typenum::U1>>, Just<(v::YES, YES)>, check_vectors_6<layout_, self_, width_>>;
-    type is_whole_vectors<self_: Algebra, number_: Sym, width_: Sym> = v::is<v::rem<v::abs<number_>, width_>, Known<typenum::U0>>;
-    type check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym> = branch<v::either<v::is_keep<room_>, v::known<v::is<width_, Known<typenum::U1>>>>, Just<(v::YES, YES)>, check_uncut_4<guide_, room_, self_, width_>>;
-    type check_uncut_along<self_: Algebra, steps_: Sym, room_: Sym, width_: Sym> = branch<v::is<v::num<v::stride<v::first<steps_>>>, Known<typenum::U0>>, Just<((), YES)>, check_uncut_along_2<room_, self_, steps_, width_>>;
+    type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::gather_4<coord_, found_, kept_, layout_, self_>;
+    type fixed_size<self_: Algebra, layout_: Sym> = (<v::known<v::is_static<self_::size_of<self_, layout_>>> as Bit>::Choose<self_::size_of<self_, layout_>, v::ZERO>, v::require<v::is_static<self_::size_of<self_, layout_>>, Law<64809>, v::ZERO, v::ZERO>);
+    type gemm_counts_2<a_: Sym, b_: Sym, c_: Sym, checks_: Sym, self_: Algebra> = (v::list_of<(at0<c_>, at1<c_>, at1<a_>, v::mul<v::mul<at0<c_>, at1<c_>>, at1<a_>>)>, both<both<both<both<checks_, v::require<v::is<at0<a_>, at0<c_>>, Law<54439>, at0<a_>, at0<c_>>>, v::require<v::is<at0<b_>, at1<c_>>, Law<45837>, at0<b_>, at1<c_>>>, v::require<v::is<at1<a_>, at1<b_>>, Law<51807>, at1<a_>, at1<b_>>>, at1<self_::check_unrolled<self_, v::mul<v::mul<at0<c_>, at1<c_>>, at1<a_>>>>>);
+    type gemm_counts<self_: Algebra, fragments_: Sym, atoms_: Sym> = self_::gemm_counts_2<v::first<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>, v::first<v::tail<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>>, v::last<at1<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>>, at0<v::fold<v::zip<v::items<fragments_>, v::items<atoms_>>, (YES, v::list), gemm_counts_1<self_>>>, self_>;
+    type mma_lanes<self_: Algebra, threads_: Sym, sums_: Sym> = (self_::size_of<self_, threads_>, both<both<at1<self_::max_offset<self_, v::wrap<threads_>>>, v::require<v::both<v::less<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<table::U32>>, v::at_most<self_::size_of<self_, threads_>, Known<table::U32>>>, Law<2145>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, v::require<v::is<self_::size_of<self_, threads_>, self_::size_of<self_, v::first<v::modes<sums_>>>>, Law<63593>, self_::size_of<self_, threads_>, self_::size_of<self_, v::first<v::modes<sums_>>>>>);
+    type copy_lanes<self_: Algebra, source_: Sym> = (self_::size_of<self_, v::first<v::modes<source_>>>, v::require<v::is<v::rem<Known<table::U32>, self_::size_of<self_, v::first<v::modes<source_>>>>, Known<table::U0>>, Law<10614>, self_::size_of<self_, v::first<v::modes<source_>>>, v::ZERO>);
+    type instruction_counts<self_: Algebra, fragment_: Sym, atom_: Sym> = ((<v::known<v::is_empty<v::tail<v::modes<fragment_>>>> as Branches>::instruction_counts_1<v::tail<v::modes<fragment_>>, self_>, self_::size_of<self_, v::tail<v::tail<v::modes<fragment_>>>>), both<at1<self_::fixed_size<self_, fragment_>>, v::require<v::is<self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>, Law<53837>, self_::size_of<self_, v::first<v::modes<fragment_>>>, self_::size_of<self_, v::last<v::modes<atom_>>>>>);
+    type check_unrolled<self_: Algebra, count_: Sym> = ((), v::require<v::at_most<count_, Known<table::U1024>>, Law<63581>, count_, v::ZERO>);
+    type copy_count_3<checks_: Sym, counts_: Sym, self_: Algebra, source_: Sym, target_: Sym> = (v::first<counts_>, both<<v::known<v::is<self_::rank<self_, source_>, self_::rank<self_, target_>>> as Branches>::copy_count_2<both<checks_, v::require<v::is<v::first<counts_>, v::last<counts_>>, Law<2419>, v::first<counts_>, v::last<counts_>>>, self_, source_, target_>, at1<self_::check_unrolled<self_, v::first<counts_>>>>);
+    type copy_count<self_: Algebra, source_: Sym, target_: Sym, each_: Sym> = self_::copy_count_3<at0<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, at1<v::fold<v::zip<v::list_of<(source_, target_)>, v::items<each_>>, (YES, v::list), copy_count_1<self_>>>, self_, source_, target_>;
+    type check_vectors<self_: Algebra, layout_: Sym, width_: Sym> = <v::is_known_1<width_> as Branches>::check_vectors_4<layout_, self_, width_>;
+    type is_whole_vectors<self_: Algebra, number_: Sym, width_: Sym> = v::is<v::rem<v::abs<number_>, width_>, Known<table::U0>>;
+    type check_uncut<self_: Algebra, guide_: Sym, room_: Sym, width_: Sym> = <v::known<v::either<v::is_keep<room_>, v::is_known_1<width_>>> as Branches>::check_uncut_4<guide_, room_, self_, width_>;
+    type check_uncut_along<self_: Algebra, steps_: Sym, room_: Sym, width_: Sym> = <v::is_known_0<v::num<v::stride<v::first<steps_>>>> as Branches>::check_uncut_along_2<room_, self_, steps_, width_>;
     type integer_sum<self_: Algebra, a_: Sym, b_: Sym> = v::add<a_, b_>;
     type integer_difference<self_: Algebra, a_: Sym, b_: Sym> = v::sub<a_, b_>;
     type integer_product<self_: Algebra, a_: Sym, b_: Sym> = v::mul<a_, b_>;
@@ -2463,82 +1341,85 @@ impl Algebra for Lifted {
     type integer_quotient<self_: Algebra, a_: Sym, b_: Sym> = (v::div<v::abs<a_>, v::abs<b_>>, at1<self_::check_division<self_, a_, b_>>);
     type integer_ceil_div<self_: Algebra, a_: Sym, b_: Sym> = (v::ceil_div<v::abs<a_>, v::abs<b_>>, at1<self_::check_division<self_, a_, b_>>);
     type check_division<self_: Algebra, a_: Sym, b_: Sym> = ((), both<v::require<v::at_most<v::ZERO, a_>, Law<47634>, a_, v::ZERO>, v::require<v::less<v::ZERO, b_>, Law<21430>, b_, v::ZERO>>);
-    type right_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, right_inverse_1<layout_, self_>, right_inverse_2<layout_, self_>>;
-    type as_invertible<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_invertible_1<layout_>, as_invertible_2<self_>>, both<v::require<v::is_layout<layout_>, Law<6877>, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, branch<v::is_layout<layout_>, as_invertible_1<layout_>, as_invertible_2<self_>>>>>);
-    type plain_right_inverse<self_: Algebra, layout_: Sym> = branch<self_::has_xor<self_, v::leaves<layout_>>, plain_right_inverse_1<layout_, self_>, plain_right_inverse_3<layout_, self_>>;
-    type invert_axes<self_: Algebra, placed_: Sym, profile_: Sym, right_: Sym> = branch<v::not<v::is_tuple<profile_>>, invert_axes_3<placed_, right_, self_>, invert_axes_7<placed_, profile_, right_, self_>>;
-    type follow_chain<self_: Algebra, placed_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_4<self_::are_static<self_, placed_>, self_>>>>, at1<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_4<self_::are_static<self_, placed_>, self_>>>);
-    type left_inverse<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, left_inverse_1<layout_, self_>, left_inverse_2<layout_, self_>>;
-    type plain_left_inverse<self_: Algebra, layout_: Sym> = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>, both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_3<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>>);
+    type right_inverse<self_: Algebra, layout_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::right_inverse_1<layout_, self_>;
+    type as_invertible<self_: Algebra, layout_: Sym> = (<v::known<v::is_layout<layout_>> as Branches>::as_invertible_1<layout_, self_>, both<v::require<v::is_layout<layout_>, Law<6877>, v::ZERO, v::ZERO>, at1<self_::check_not_empty<self_, <v::known<v::is_layout<layout_>> as Branches>::as_invertible_1<layout_, self_>>>>);
+    type plain_right_inverse<self_: Algebra, layout_: Sym> = <v::known<self_::has_xor<self_, v::leaves<layout_>>> as Branches>::plain_right_inverse_2<layout_, self_>;
+    type invert_axes<self_: Algebra, placed_: Sym, profile_: Sym, right_: Sym> = <v::known<v::is_tuple<profile_>> as Branches>::invert_axes_5<placed_, profile_, right_, self_>;
+    type follow_chain<self_: Algebra, placed_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_3<self_::are_static<self_, placed_>, self_>>>>, at1<v::fold<self_::by_stride<self_, placed_>, (v::list, YES, v::ONE), follow_chain_3<self_::are_static<self_, placed_>, self_>>>);
+    type left_inverse<self_: Algebra, layout_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::left_inverse_1<layout_, self_>;
+    type plain_left_inverse<self_: Algebra, layout_: Sym> = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>, both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_2<self_>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (at1<self_::coprofile<self_, v::leaves<layout_>>>, v::list), plain_left_inverse_2<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, NO>>>);
+    type pad_chain_1<below_: Sym, chain_: Sym, checks_: Sym, extent_: Sym, idle_: Sym, mode_: Sym, next_position_: Sym, position_: Sym, self_: Algebra, stride_: Sym> = (v::abs<stride_>, v::push<chain_, v::new_leaf<v::div<v::abs<stride_>, below_>, position_>>, both<both<checks_, v::require<v::is<v::rem<v::abs<stride_>, below_>, Known<table::U0>>, Law<21653>, stride_, below_>>, at1<self_::check_clears<self_, stride_, v::select<idle_, below_, v::mul<below_, extent_>>>>>, v::select<idle_, extent_, v::extent<mode_>>, v::select<idle_, position_, next_position_>);
     type pad_chain<self_: Algebra, placed_: Sym> = (self_::flat<self_, self_::merge_open<self_, v::push<at1<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>, v::new_leaf<at3<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>, at4<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>>>>>, at2<v::fold<self_::by_stride<self_, placed_>, (v::ONE, v::list, YES, v::ONE, v::ZERO), pad_chain_2<self_>>>);
     type nullspace<self_: Algebra, layout_: Sym> = (self_::flat<self_, v::fold<self_::placed<self_, v::leaves<layout_>>, v::list, nullspace_2<self_>>>, YES);
-    type index_of<self_: Algebra, layout_: Sym, offset_: Sym> = branch<branch<v::either<v::fold<v::leaves<layout_>, YES, index_of_1<>>, v::is_tuple<offset_>>, Just<YES>, index_of_2<layout_, self_>>, index_of_3<at1<self_::check_not_empty<self_, layout_>>, layout_, offset_, self_>, index_of_6<at1<self_::check_not_empty<self_, layout_>>, layout_, offset_, self_>>;
+    type index_of<self_: Algebra, layout_: Sym, offset_: Sym> = <v::known<<v::known<v::either<v::fold<v::leaves<layout_>, YES, index_of_1<>>, v::is_tuple<offset_>>> as Branches>::index_of_2<layout_, self_>> as Branches>::index_of_5<at1<self_::check_not_empty<self_, layout_>>, layout_, offset_, self_>;
     type index_by_inverse<self_: Algebra, layout_: Sym, offset_: Sym> = (at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>, both<both<both<both<v::require<v::at_most<v::ZERO, v::num<offset_>>, Law<17386>, v::ZERO, v::ZERO>, at1<self_::plain_left_inverse<self_, layout_>>>, at1<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, at1<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>>, v::require<v::both<v::less<v::num<at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>, self_::size_of<self_, layout_>>, self_::same_stride<self_, at0<self_::value<self_, layout_, at0<self_::value<self_, at0<self_::plain_left_inverse<self_, layout_>>, offset_>>>>, offset_>>, Law<17386>, v::ZERO, v::ZERO>>);
     type coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (self_::natural_coord<self_, at0<self_::index_of<self_, layout_, offset_>>, layout_>, at1<self_::index_of<self_, layout_, offset_>>);
-    type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (branch<v::is_tuple<layout_>, flat_coord_of_1<at0<self_::index_of<self_, layout_, offset_>>, layout_, self_>, Just<at0<self_::index_of<self_, layout_, offset_>>>>, at1<self_::index_of<self_, layout_, offset_>>);
-    type divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = self_::zipped_divide<self_, branch<v::is_empty<at1<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>, Just<guide_>, Just<at0<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>>, tiler_>;
+    type flat_coord_of<self_: Algebra, layout_: Sym, offset_: Sym> = (<v::known<v::is_tuple<layout_>> as Branches>::flat_coord_of_1<at0<self_::index_of<self_, layout_, offset_>>, layout_, self_>, at1<self_::index_of<self_, layout_, offset_>>);
+    type divided_guide<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = self_::zipped_divide<self_, <v::known<v::is_empty<at1<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>> as Bit>::Choose<guide_, at0<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>>, tiler_>;
     type divided_room<self_: Algebra, guide_: Sym, tiler_: Sym, room_: Sym> = at1<self_::count_along<self_, self_::as_guide<self_, guide_, room_>, tiler_, self_::rooms<self_, room_>>>;
-    type as_guide<self_: Algebra, guide_: Sym, room_: Sym> = branch<v::is_keep<room_>, as_guide_2<guide_>, Just<guide_>>;
-    type rooms<self_: Algebra, room_: Sym> = branch<v::is_keep<room_>, Just<v::list>, rooms_1<room_>>;
-    type count_along<self_: Algebra, guide_: Sym, tiler_: Sym, rooms_: Sym> = branch<v::is_tuple<tiler_>, count_along_2<guide_, rooms_, self_, tiler_>, count_along_7<guide_, rooms_, self_, tiler_>>;
+    type as_guide<self_: Algebra, guide_: Sym, room_: Sym> = <v::known<v::is_keep<room_>> as Branches>::as_guide_2<guide_>;
+    type rooms<self_: Algebra, room_: Sym> = <v::known<v::is_keep<room_>> as Branches>::rooms_1<room_>;
+    type count_along<self_: Algebra, guide_: Sym, tiler_: Sym, rooms_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::count_along_4<guide_, rooms_, self_, tiler_>;
     type with_step<self_: Algebra, old_: Sym, places_: Sym, step_: Sym> = v::new_leaf<v::extent<old_>, v::push<v::fold<v::zip<places_, v::items<v::stride<old_>>>, v::list, with_step_1<>>, step_>>;
-    type guided<self_: Algebra, _old_: Sym, guide_: Sym, room_: Sym> = branch<v::is_empty<v::items<room_>>, Just<guide_>, guided_2<guide_, self_>>;
+    type guided<self_: Algebra, _old_: Sym, guide_: Sym, room_: Sym> = <v::known<v::is_empty<v::items<room_>>> as Branches>::guided_2<guide_, self_>;
     type room_at<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym> = (v::fold<v::zip<v::items<room_>, v::items<at0<self_::value<self_, v::map_leaves<guide_, room_at_1<self_>>, coord_>>>>, v::list, room_at_3<>>, at1<self_::value<self_, v::map_leaves<guide_, room_at_1<self_>>, coord_>>);
     type admits<self_: Algebra, guide_: Sym, room_: Sym, coord_: Sym> = (v::fold<v::zip<v::items<room_>, v::items<at0<self_::value<self_, v::map_leaves<guide_, admits_1<self_>>, coord_>>>>, v::YES, admits_2<>>, at1<self_::value<self_, v::map_leaves<guide_, admits_1<self_>>, coord_>>);
     type admits_all<self_: Algebra, guide_: Sym, room_: Sym> = (v::either<at0<self_::admits<self_, guide_, room_, v::shape<v::map_leaves<guide_, admits_all_1<>>>>>, self_::is_empty<self_, guide_>>, at1<self_::admits<self_, guide_, room_, v::shape<v::map_leaves<guide_, admits_all_1<>>>>>);
     type size<self_: Algebra, layout_: Sym> = (self_::size_of<self_, layout_>, YES);
-    type size_of<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<layout_>>, size_of_1<layout_>, size_of_3<layout_>>;
+    type size_of<self_: Algebra, layout_: Sym> = <v::known<v::is_tuple<layout_>> as Branches>::size_of_2<layout_>;
     type is_empty<self_: Algebra, layout_: Sym> = v::fold<v::leaves<layout_>, v::NO, is_empty_1<>>;
-    type rank<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, rank_1<layout_>, Just<v::ONE>>;
-    type depth<self_: Algebra, layout_: Sym> = branch<v::not<v::is_tuple<layout_>>, Just<v::ZERO>, depth_2<layout_, self_>>;
+    type rank<self_: Algebra, layout_: Sym> = <v::known<v::is_tuple<layout_>> as Branches>::rank_1<layout_>;
+    type depth<self_: Algebra, layout_: Sym> = <v::known<v::is_tuple<layout_>> as Branches>::depth_2<layout_, self_>;
     type cosize<self_: Algebra, layout_: Sym> = (self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::coshape<self_, layout_>>>>>, both<at1<self_::coshape<self_, layout_>>, at1<self_::as_shape<self_, at0<self_::coshape<self_, layout_>>>>>);
-    type coshape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, coshape_1<layout_, self_>, coshape_4<layout_, self_>>;
-    type composed_coshape<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<v::outer<layout_>>, composed_coshape_1<layout_, self_>, composed_coshape_7<v::inner<layout_>, layout_, v::outer<layout_>, self_>>;
-    type stretched<self_: Algebra, outer_: Sym, bound_: Sym> = branch<v::is_composed<outer_>, stretched_1<bound_, outer_, self_>, stretched_2<bound_, outer_, self_>>;
-    type stretched_plain<self_: Algebra, layout_: Sym, bound_: Sym> = branch<v::is_tuple<bound_>, stretched_plain_2<bound_, layout_, self_>, stretched_plain_7<bound_, layout_, self_>>;
-    type as_measurable<self_: Algebra, layout_: Sym> = (branch<v::is_layout<layout_>, as_measurable_1<layout_>, as_measurable_2<self_>>, v::require<v::is_layout<layout_>, Law<57985>, v::ZERO, v::ZERO>);
-    type span<self_: Algebra, leaves_: Sym, profile_: Sym, empty_: Sym> = branch<v::is_tuple<profile_>, span_4<empty_, leaves_, profile_, self_>, span_6<empty_, leaves_>>;
+    type coshape<self_: Algebra, layout_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::coshape_2<layout_, self_>;
+    type composed_coshape<self_: Algebra, layout_: Sym> = <v::known<v::is_swizzle<v::outer<layout_>>> as Branches>::composed_coshape_4<v::inner<layout_>, layout_, v::outer<layout_>, self_>;
+    type stretched<self_: Algebra, outer_: Sym, bound_: Sym> = <v::known<v::is_composed<outer_>> as Branches>::stretched_1<bound_, outer_, self_>;
+    type stretched_plain<self_: Algebra, layout_: Sym, bound_: Sym> = <v::known<v::is_tuple<bound_>> as Branches>::stretched_plain_5<bound_, layout_, self_>;
+    type as_measurable<self_: Algebra, layout_: Sym> = (<v::known<v::is_layout<layout_>> as Branches>::as_measurable_1<layout_, self_>, v::require<v::is_layout<layout_>, Law<57985>, v::ZERO, v::ZERO>);
+    type span<self_: Algebra, leaves_: Sym, profile_: Sym, empty_: Sym> = <v::known<v::is_tuple<profile_>> as Branches>::span_5<empty_, leaves_, profile_, self_>;
     type min_offset<self_: Algebra, layout_: Sym> = (at0<at0<self_::offset_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>);
     type max_offset<self_: Algebra, layout_: Sym> = (at1<at0<self_::offset_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>);
-    type offset_range<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, offset_range_1<layout_, self_>, offset_range_7<layout_, self_>>;
-    type unless<self_: Algebra, condition_: Sym, number_: Sym> = branch<v::is<number_, Known<typenum::U0>>, Just<v::ZERO>, unless_1<condition_, number_>>;
-    type composed_range<self_: Algebra, layout_: Sym> = call<composed_range_4<both<at1<self_::as_offset<self_, v::offset<layout_>>>, at1<self_::offset_range<self_, v::inner<layout_>>>>, v::less<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<at0<self_::offset_range<self_, v::inner<layout_>>>>>, v::add<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::add<at0<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::outer<layout_>, self_>>;
+    type offset_range<self_: Algebra, layout_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::offset_range_5<layout_, self_>;
+    type unless<self_: Algebra, condition_: Sym, number_: Sym> = <v::is_known_0<number_> as Branches>::unless_1<condition_, number_>;
+    type composed_range_3<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> = ((self_::unless<self_, empty_, at0<at0<<v::known<v::is_swizzle<outer_>> as Branches>::composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, least_, outer_, self_>>>>, v::select<empty_, v::sub<v::ZERO, Known<table::U1>>, at1<at0<<v::known<v::is_swizzle<outer_>> as Branches>::composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, least_, outer_, self_>>>>), at1<<v::known<v::is_swizzle<outer_>> as Branches>::composed_range_2<both<checks_, v::require<v::either<empty_, v::at_most<v::ZERO, least_>>, Law<17941>, least_, v::ZERO>>, empty_, greatest_, least_, outer_, self_>>);
+    type composed_range<self_: Algebra, layout_: Sym> = self_::composed_range_3<both<at1<self_::as_offset<self_, v::offset<layout_>>>, at1<self_::offset_range<self_, v::inner<layout_>>>>, v::less<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<at0<self_::offset_range<self_, v::inner<layout_>>>>>, v::add<at1<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::add<at0<at0<self_::offset_range<self_, v::inner<layout_>>>>, at0<self_::as_offset<self_, v::offset<layout_>>>>, v::outer<layout_>, self_>;
     type mode<self_: Algebra, layout_: Sym, index_: Sym> = self_::get<self_, layout_, index_>;
-    type get<self_: Algebra, layout_: Sym, path_: Sym> = (at1<v::fold<v::items<path_>, (YES, layout_), get_3<self_>>>, at0<v::fold<v::items<path_>, (YES, layout_), get_3<self_>>>);
-    type place_of<self_: Algebra, layout_: Sym, index_: Sym> = call<place_of_1<at1<self_::as_static<self_, index_>>, at0<self_::as_static<self_, index_>>, v::select<v::less<at0<self_::as_static<self_, index_>>, Known<typenum::U0>>, v::add<at0<self_::as_static<self_, index_>>, self_::rank<self_, layout_>>, at0<self_::as_static<self_, index_>>>, self_::rank<self_, layout_>>>;
+    type get<self_: Algebra, layout_: Sym, path_: Sym> = (at1<v::fold<v::items<path_>, (YES, layout_), get_2<self_>>>, at0<v::fold<v::items<path_>, (YES, layout_), get_2<self_>>>);
+    type place_of_1<checks_: Sym, index_: Sym, place_: Sym, rank_: Sym> = (place_, both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, rank_>>, Law<44466>, index_, rank_>>);
+    type place_of<self_: Algebra, layout_: Sym, index_: Sym> = self_::place_of_1<at1<self_::as_static<self_, index_>>, at0<self_::as_static<self_, index_>>, v::select<v::less<at0<self_::as_static<self_, index_>>, Known<table::U0>>, v::add<at0<self_::as_static<self_, index_>>, self_::rank<self_, layout_>>, at0<self_::as_static<self_, index_>>>, self_::rank<self_, layout_>>;
     type between<self_: Algebra, modes_: Sym, begin_: Sym, end_: Sym> = at0<v::fold<modes_, (v::list, v::ZERO), between_2<begin_, end_>>>;
     type joined<self_: Algebra, front_: Sym, back_: Sym> = v::fold<back_, front_, joined_1<>>;
     type splice<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym, mode_: Sym> = self_::joined<self_, v::push<self_::between<self_, v::modes<layout_>, v::ZERO, begin_>, mode_>, self_::between<self_, v::modes<layout_>, end_, self_::rank<self_, layout_>>>;
     type take<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::between<self_, v::modes<layout_>, at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>, both<both<both<at1<self_::as_static<self_, begin_>>, at1<self_::as_static<self_, end_>>>, v::require<v::both<v::at_most<v::ZERO, at0<self_::as_static<self_, begin_>>>, v::at_most<at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>>, Law<48694>, at0<self_::as_static<self_, begin_>>, at0<self_::as_static<self_, end_>>>>, v::require<v::at_most<at0<self_::as_static<self_, end_>>, self_::rank<self_, layout_>>, Law<48589>, at0<self_::as_static<self_, end_>>, self_::rank<self_, layout_>>>);
     type select<self_: Algebra, layout_: Sym, indices_: Sym> = (at1<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_, self_>>>, at0<v::fold<v::items<indices_>, (YES, v::list), select_1<layout_, self_>>>);
     type group<self_: Algebra, layout_: Sym, begin_: Sym, end_: Sym> = (self_::splice<self_, layout_, begin_, end_, at0<self_::take<self_, layout_, begin_, end_>>>, at1<self_::take<self_, layout_, begin_, end_>>);
-    type flatten<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, flatten_1<layout_>, Just<layout_>>;
+    type flatten<self_: Algebra, layout_: Sym> = <v::known<v::is_tuple<layout_>> as Branches>::flatten_1<layout_>;
     type unflatten<self_: Algebra, layout_: Sym, profile_: Sym> = (self_::refill<self_, profile_, v::modes<layout_>>, v::require<v::is<v::len<v::leaves<profile_>>, self_::rank<self_, layout_>>, Law<36937>, v::len<v::leaves<profile_>>, self_::rank<self_, layout_>>);
     type append<self_: Algebra, layout_: Sym, mode_: Sym> = (self_::joined<self_, v::modes<layout_>, v::list_of<(mode_,)>>, YES);
     type prepend<self_: Algebra, layout_: Sym, mode_: Sym> = (self_::joined<self_, v::list_of<(mode_,)>, v::modes<layout_>>, YES);
-    type append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (branch<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>, Just<layout_>, append_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>>, at1<self_::padding<self_, layout_, rank_, mode_>>);
-    type prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (branch<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>, Just<layout_>, prepend_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>>, at1<self_::padding<self_, layout_, rank_, mode_>>);
+    type append_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (<v::known<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>> as Branches>::append_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>, at1<self_::padding<self_, layout_, rank_, mode_>>);
+    type prepend_to_rank<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (<v::known<v::is_empty<at0<self_::padding<self_, layout_, rank_, mode_>>>> as Branches>::prepend_to_rank_1<layout_, at0<self_::padding<self_, layout_, rank_, mode_>>, self_>, at1<self_::padding<self_, layout_, rank_, mode_>>);
     type padding<self_: Algebra, layout_: Sym, rank_: Sym, mode_: Sym> = (v::repeat<mode_, at0<self_::missing_rank<self_, self_::rank<self_, layout_>, rank_>>>, at1<self_::missing_rank<self_, self_::rank<self_, layout_>, rank_>>);
-    type missing_rank<self_: Algebra, own_: Sym, rank_: Sym> = (v::sub<v::min<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, own_>, both<both<at1<self_::as_static<self_, rank_>>, v::require<v::at_most<own_, at0<self_::as_static<self_, rank_>>>, Law<3016>, own_, at0<self_::as_static<self_, rank_>>>>, v::require<v::at_most<at0<self_::as_static<self_, rank_>>, Known<typenum::U64>>, Law<64152>, at0<self_::as_static<self_, rank_>>, v::ZERO>>);
-    type replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym> = branch<v::is_empty<v::items<path_>>, replace_1<mode_>, replace_2<layout_, mode_, self_, v::items<path_>>>;
-    type zip<self_: Algebra, layout_: Sym> = branch<branch<v::not<v::is_tuple<layout_>>, Just<YES>, zip_1<layout_>>, zip_2<layout_>, zip_8<layout_, self_>>;
+    type missing_rank<self_: Algebra, own_: Sym, rank_: Sym> = (v::sub<v::min<at0<self_::as_static<self_, rank_>>, Known<table::U64>>, own_>, both<both<at1<self_::as_static<self_, rank_>>, v::require<v::at_most<own_, at0<self_::as_static<self_, rank_>>>, Law<3016>, own_, at0<self_::as_static<self_, rank_>>>>, v::require<v::at_most<at0<self_::as_static<self_, rank_>>, Known<table::U64>>, Law<64152>, at0<self_::as_static<self_, rank_>>, v::ZERO>>);
+    type replace<self_: Algebra, layout_: Sym, path_: Sym, mode_: Sym> = <v::known<v::is_empty<v::items<path_>>> as Branches>::replace_1<layout_, mode_, self_, v::items<path_>>;
+    type zip<self_: Algebra, layout_: Sym> = <v::known<<v::known<v::is_tuple<layout_>> as Branches>::zip_1<layout_>> as Branches>::zip_7<layout_, self_>;
     type zip_with<self_: Algebra, layout_: Sym, other_: Sym> = self_::zip<self_, self_::pair<self_, layout_, other_>>;
     type check_same_rank<self_: Algebra, a_: Sym, b_: Sym> = ((), v::require<v::is<self_::rank<self_, a_>, self_::rank<self_, b_>>, Law<13182>, self_::rank<self_, a_>, self_::rank<self_, b_>>);
-    type tile_slice<self_: Algebra, divided_: Sym, coord_: Sym> = v::list_of<(self_::keep_each<self_, v::first<v::modes<divided_>>>, branch<v::is_tuple<coord_>, Just<v::fold<v::repeat<v::KEEP, v::sub<self_::rank<self_, v::last<v::modes<divided_>>>, v::len<v::items<coord_>>>>, v::items<coord_>, tile_slice_1<>>>, Just<coord_>>)>;
+    type tile_slice<self_: Algebra, divided_: Sym, coord_: Sym> = v::list_of<(self_::keep_each<self_, v::first<v::modes<divided_>>>, <v::known<v::is_tuple<coord_>> as Bit>::Choose<v::fold<v::repeat<v::KEEP, v::sub<self_::rank<self_, v::last<v::modes<divided_>>>, v::len<v::items<coord_>>>>, v::items<coord_>, tile_slice_1<>>, coord_>)>;
     type share_slice<self_: Algebra, divided_: Sym, coord_: Sym> = v::list_of<(coord_, self_::keep_each<self_, v::last<v::modes<divided_>>>)>;
-    type tile_count<self_: Algebra, divided_: Sym> = v::select<self_::is_empty<self_, divided_>, Known<typenum::U0>, self_::size_of<self_, v::last<v::modes<divided_>>>>;
-    type keep_each<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, keep_each_2<layout_>, Just<v::KEEP>>;
+    type tile_count<self_: Algebra, divided_: Sym> = v::select<self_::is_empty<self_, divided_>, Known<table::U0>, self_::size_of<self_, v::last<v::modes<divided_>>>>;
+    type keep_each<self_: Algebra, layout_: Sym> = <v::known<v::is_tuple<layout_>> as Branches>::keep_each_2<layout_>;
     type project<self_: Algebra, tuple_: Sym, projection_: Sym> = (v::fold<v::zip<v::items<tuple_>, v::items<projection_>>, v::list, project_2<>>, v::require<v::is<v::len<v::items<projection_>>, v::len<v::items<tuple_>>>, Law<32703>, v::len<v::items<projection_>>, v::len<v::items<tuple_>>>);
-    type mode_sizes<self_: Algebra, layout_: Sym> = branch<v::is_tuple<layout_>, mode_sizes_2<layout_, self_>, mode_sizes_3<layout_>>;
-    type thread_coord<self_: Algebra, threads_: Sym, thread_: Sym> = (branch<v::is_tuple<threads_>, Just<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>, thread_coord_2<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>>, both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_indices<self_, v::list_of<((thread_, self_::size_of<self_, threads_>),)>>>>);
+    type mode_sizes<self_: Algebra, layout_: Sym> = <v::known<v::is_tuple<layout_>> as Branches>::mode_sizes_2<layout_, self_>;
+    type thread_coord<self_: Algebra, threads_: Sym, thread_: Sym> = (<v::known<v::is_tuple<threads_>> as Branches>::thread_coord_2<v::map<v::modes<threads_>, thread_coord_1<self_, thread_>>>, both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_indices<self_, v::list_of<((thread_, self_::size_of<self_, threads_>),)>>>>);
     type index_in_mode<self_: Algebra, mode_: Sym, thread_: Sym> = v::fold<self_::placed<self_, v::leaves<mode_>>, v::ZERO, index_in_mode_1<thread_>>;
-    type check_numbering<self_: Algebra, layout_: Sym> = ((), both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::check_one_to_one<self_, v::wrap<layout_>>>>, at1<self_::as_view_tile<self_, v::wrap<layout_>>>>, at1<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, v::require<v::both<v::is<v::add<at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>, Known<typenum::U1>>, self_::size_of<self_, layout_>>, v::is<at0<self_::min_offset<self_, v::wrap<layout_>>>, Known<typenum::U0>>>, Law<9579>, self_::size_of<self_, layout_>, at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>>);
+    type check_numbering<self_: Algebra, layout_: Sym> = ((), both<both<both<both<both<at1<self_::check_not_empty<self_, layout_>>, at1<self_::check_one_to_one<self_, v::wrap<layout_>>>>, at1<self_::as_view_tile<self_, v::wrap<layout_>>>>, at1<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, v::require<v::both<v::is<v::add<at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>, Known<table::U1>>, self_::size_of<self_, layout_>>, v::is<at0<self_::min_offset<self_, v::wrap<layout_>>>, Known<table::U0>>>, Law<9579>, self_::size_of<self_, layout_>, at0<self_::max_offset<self_, v::wrap<at0<self_::as_view_tile<self_, v::wrap<layout_>>>>>>>>);
     type thread_value_layout<self_: Algebra, threads_: Sym, values_: Sym> = (at0<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, at0<self_::padded_like<self_, threads_, values_>>, at0<self_::padded_like<self_, values_, threads_>>>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, at0<self_::padded_like<self_, threads_, values_>>>, v::ZERO>, v::new_leaf<self_::size_of<self_, at0<self_::padded_like<self_, values_, threads_>>>, v::ZERO>)>>>, both<both<both<both<both<both<at1<self_::check_numbering<self_, threads_>>, at1<self_::check_numbering<self_, values_>>>, at1<self_::padded_like<self_, threads_, values_>>>, at1<self_::padded_like<self_, values_, threads_>>>, at1<self_::raked_product<self_, at0<self_::padded_like<self_, threads_, values_>>, at0<self_::padded_like<self_, values_, threads_>>>>>, at1<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, at0<self_::padded_like<self_, threads_, values_>>, at0<self_::padded_like<self_, values_, threads_>>>>>>>, at1<self_::with_shape<self_, at0<self_::plain_right_inverse<self_, at0<self_::raked_product<self_, at0<self_::padded_like<self_, threads_, values_>>, at0<self_::padded_like<self_, values_, threads_>>>>>>, v::list_of<(v::new_leaf<self_::size_of<self_, at0<self_::padded_like<self_, threads_, values_>>>, v::ZERO>, v::new_leaf<self_::size_of<self_, at0<self_::padded_like<self_, values_, threads_>>>, v::ZERO>)>>>>);
     type padded_like<self_: Algebra, layout_: Sym, other_: Sym> = self_::append_to_rank<self_, layout_, v::max<self_::rank<self_, layout_>, self_::rank<self_, other_>>, self_::unit<self_>>;
-    type thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = (branch<v::is_tuple<at0<self_::padded_like<self_, threads_, values_>>>, Just<v::fold<v::zip<v::modes<at0<self_::padded_like<self_, threads_, values_>>>, v::modes<at0<self_::padded_like<self_, values_, threads_>>>>, v::list, thread_value_tile_1<self_>>>, thread_value_tile_2<v::fold<v::zip<v::modes<at0<self_::padded_like<self_, threads_, values_>>>, v::modes<at0<self_::padded_like<self_, values_, threads_>>>>, v::list, thread_value_tile_1<self_>>>>, both<at1<self_::padded_like<self_, threads_, values_>>, at1<self_::padded_like<self_, values_, threads_>>>);
-    type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, logical_product_1<layout_>, logical_product_5<layout_, self_, tiler_>>;
-    type copies<self_: Algebra, block_: Sym, pattern_: Sym> = (at0<self_::compose<self_, self_::as_axes<self_, at0<self_::open_complement<self_, block_, branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>, Just<v::ONE>, Just<v::ZERO>>>>, at0<self_::coprofile<self_, v::leaves<block_>>>, at0<self_::coprofile<self_, v::leaves<pattern_>>>>, pattern_>>, both<both<both<at1<self_::coprofile<self_, v::leaves<pattern_>>>, at1<self_::coprofile<self_, v::leaves<block_>>>>, at1<self_::open_complement<self_, block_, branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>, Just<v::ONE>, Just<v::ZERO>>>>>, at1<self_::compose<self_, self_::as_axes<self_, at0<self_::open_complement<self_, block_, branch<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>, Just<v::ONE>, Just<v::ZERO>>>>, at0<self_::coprofile<self_, v::leaves<block_>>>, at0<self_::coprofile<self_, v::leaves<pattern_>>>>, pattern_>>>);
-    type as_axes<self_: Algebra, gaps_: Sym, own_: Sym, wanted_: Sym> = branch<v::not<v::is_tuple<wanted_>>, Just<gaps_>, as_axes_5<gaps_, own_, self_, wanted_>>;
+    type thread_value_tile<self_: Algebra, threads_: Sym, values_: Sym> = (<v::known<v::is_tuple<at0<self_::padded_like<self_, threads_, values_>>>> as Branches>::thread_value_tile_2<v::fold<v::zip<v::modes<at0<self_::padded_like<self_, threads_, values_>>>, v::modes<at0<self_::padded_like<self_, values_, threads_>>>>, v::list, thread_value_tile_1<self_>>>, both<at1<self_::padded_like<self_, threads_, values_>>, at1<self_::padded_like<self_, values_, threads_>>>);
+    type logical_product<self_: Algebra, layout_: Sym, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::logical_product_3<layout_, self_, tiler_>;
+    type copies<self_: Algebra, block_: Sym, pattern_: Sym> = (at0<self_::compose<self_, self_::as_axes<self_, at0<self_::open_complement<self_, block_, <v::known<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>> as Bit>::Choose<v::ONE, v::ZERO>>>, at0<self_::coprofile<self_, v::leaves<block_>>>, at0<self_::coprofile<self_, v::leaves<pattern_>>>>, pattern_>>, both<both<both<at1<self_::coprofile<self_, v::leaves<pattern_>>>, at1<self_::coprofile<self_, v::leaves<block_>>>>, at1<self_::open_complement<self_, block_, <v::known<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>> as Bit>::Choose<v::ONE, v::ZERO>>>>, at1<self_::compose<self_, self_::as_axes<self_, at0<self_::open_complement<self_, block_, <v::known<v::is_tuple<at0<self_::coprofile<self_, v::leaves<block_>>>>> as Bit>::Choose<v::ONE, v::ZERO>>>, at0<self_::coprofile<self_, v::leaves<block_>>>, at0<self_::coprofile<self_, v::leaves<pattern_>>>>, pattern_>>>);
+    type as_axes<self_: Algebra, gaps_: Sym, own_: Sym, wanted_: Sym> = <v::known<v::is_tuple<wanted_>> as Branches>::as_axes_4<gaps_, own_, self_, wanted_>;
     type zipped_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (at0<self_::tile_unzip<self_, at0<self_::logical_product<self_, layout_, tiler_>>, tiler_>>, both<at1<self_::logical_product<self_, layout_, tiler_>>, at1<self_::tile_unzip<self_, at0<self_::logical_product<self_, layout_, tiler_>>, tiler_>>>);
     type tiled_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_rest<self_, at0<self_::zipped_product<self_, layout_, tiler_>>>, at1<self_::zipped_product<self_, layout_, tiler_>>);
     type flat_product<self_: Algebra, layout_: Sym, tiler_: Sym> = (self_::unpack_both<self_, at0<self_::zipped_product<self_, layout_, tiler_>>>, at1<self_::zipped_product<self_, layout_, tiler_>>);
@@ -2549,194 +1430,215 @@ impl Algebra for Lifted {
     type tile_to_shape_ordered<self_: Algebra, layout_: Sym, shape_: Sym, order_: Sym> = (at0<self_::blocked_product<self_, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>, self_::pin_units<self_, at0<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<57924>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_1<self_>>>, v::items<order_>>>>>>, both<both<at0<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<57924>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_1<self_>>>, at1<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<57924>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_1<self_>>>, v::items<order_>>>>, at1<self_::blocked_product<self_, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>, self_::pin_units<self_, at0<self_::ordered<self_, at1<v::fold<v::zip<v::modes<shape_>, self_::joined<self_, v::modes<layout_>, v::repeat<self_::unit<self_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>>>, (both<v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<57924>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, at1<self_::check_not_empty<self_, layout_>>>, v::list), tile_to_shape_ordered_1<self_>>>, v::items<order_>>>>>>>);
     type upcast<self_: Algebra, layout_: Sym, factor_: Sym> = self_::recast_by<self_, layout_, factor_, v::ONE>;
     type downcast<self_: Algebra, layout_: Sym, factor_: Sym> = self_::recast_by<self_, layout_, v::ONE, factor_>;
-    type recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = branch<v::is_composed<layout_>, recast_by_1<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, Law<26116>, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>, recast_by_4<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, Law<26116>, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>>;
-    type recast_leaf<self_: Algebra, old_: Sym, new_size_: Sym, old_size_: Sym, anchored_: Sym> = branch<self_::is_zero<self_, v::stride<old_>>, recast_leaf_1<old_>, recast_leaf_5<anchored_, new_size_, old_, old_size_, self_>>;
-    type with_sign_of<self_: Algebra, signed_: Sym, magnitude_: Sym> = v::select<v::less<signed_, Known<typenum::U0>>, v::sub<v::ZERO, magnitude_>, magnitude_>;
-    type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (v::composed<at0<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_1<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_2<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>>, at0<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, recast_composed_1<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>, recast_composed_2<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<typenum::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>>, at1<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>);
-    type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym> = call<recast_outer_4<v::require<v::is_layout<outer_>, Law<59306>, v::ZERO, v::ZERO>, self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_1<outer_>, recast_outer_2<self_>>>>, new_size_, old_size_, v::mul<v::extent<v::first<self_::merge_open<self_, v::leaves<branch<v::is_layout<outer_>, recast_outer_1<outer_>, recast_outer_2<self_>>>>>>, old_size_>, self_>>;
-    type as_layout<self_: Algebra, operand_: Sym> = branch<v::is_layout<operand_>, as_layout_1<operand_>, as_layout_2<operand_, self_>>;
+    type recast_by<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::recast_by_3<v::require<v::both<v::less<v::ZERO, new_size_>, v::less<v::ZERO, old_size_>>, Law<26116>, new_size_, old_size_>, layout_, v::abs<new_size_>, v::abs<old_size_>, self_>;
+    type recast_leaf_2<anchored_: Sym, bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym> = <v::known<v::both<v::both<anchored_, v::is_static<v::extent<old_>>>, v::not<v::is_static<stride_>>>> as Branches>::recast_leaf_1<bytes_, checks_, new_size_, old_, old_size_, self_, stride_, unit_, v::is<v::rem<bytes_, new_size_>, Known<table::U0>>>;
+    type recast_leaf<self_: Algebra, old_: Sym, new_size_: Sym, old_size_: Sym, anchored_: Sym> = <v::known<self_::is_zero<self_, v::stride<old_>>> as Branches>::recast_leaf_3<anchored_, new_size_, old_, old_size_, self_>;
+    type with_sign_of<self_: Algebra, signed_: Sym, magnitude_: Sym> = v::select<v::less<signed_, Known<table::U0>>, v::sub<v::ZERO, magnitude_>, magnitude_>;
+    type recast_composed<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = (v::composed<at0<<v::known<v::is_swizzle<v::outer<layout_>>> as Branches>::recast_composed_1<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<table::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>, self_::with_sign_of<self_, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, v::div<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>>, at0<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>, both<at1<<v::known<v::is_swizzle<v::outer<layout_>>> as Branches>::recast_composed_1<both<at1<self_::as_offset<self_, v::offset<layout_>>>, v::require<v::is<v::rem<v::abs<v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>>, new_size_>, Known<table::U0>>, Law<42564>, v::mul<at0<self_::as_offset<self_, v::offset<layout_>>>, old_size_>, new_size_>>, new_size_, old_size_, v::outer<layout_>, self_>>, at1<self_::recast_by<self_, v::inner<layout_>, new_size_, old_size_>>>);
+    type recast_outer_3<checks_: Sym, leaves_: Sym, new_size_: Sym, old_size_: Sym, run_: Sym, self_: Algebra> = (v::wrap<self_::flat<self_, at1<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<table::U1>>, v::is<v::rem<run_, new_size_>, Known<table::U0>>>, Law<12259>, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_2<new_size_, old_size_, self_>>>>>, at0<v::fold<v::tail<leaves_>, (both<checks_, v::require<v::both<v::is<v::num<v::stride<v::first<leaves_>>>, Known<table::U1>>, v::is<v::rem<run_, new_size_>, Known<table::U0>>>, Law<12259>, run_, new_size_>>, v::list_of<(v::new_leaf<v::div<run_, new_size_>, v::ONE>,)>), recast_outer_2<new_size_, old_size_, self_>>>);
+    type recast_outer<self_: Algebra, outer_: Sym, new_size_: Sym, old_size_: Sym> = self_::recast_outer_3<v::require<v::is_layout<outer_>, Law<59306>, v::ZERO, v::ZERO>, self_::merge_open<self_, v::leaves<<v::known<v::is_layout<outer_>> as Branches>::recast_outer_1<outer_, self_>>>, new_size_, old_size_, v::mul<v::extent<v::first<self_::merge_open<self_, v::leaves<<v::known<v::is_layout<outer_>> as Branches>::recast_outer_1<outer_, self_>>>>>, old_size_>, self_>;
+    type as_layout<self_: Algebra, operand_: Sym> = <v::known<v::is_layout<operand_>> as Branches>::as_layout_1<operand_, self_>;
     type as_num<self_: Algebra, operand_: Sym> = (v::num<operand_>, v::require<v::is_num<operand_>, Law<48336>, v::ZERO, v::ZERO>);
-    type as_shape<self_: Algebra, operand_: Sym> = branch<v::is_tuple<operand_>, as_shape_2<operand_, self_>, as_shape_8<operand_, self_>>;
+    type as_shape<self_: Algebra, operand_: Sym> = <v::known<v::is_tuple<operand_>> as Branches>::as_shape_5<operand_, self_>;
     type as_extent<self_: Algebra, operand_: Sym> = (at0<self_::as_num<self_, operand_>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::at_most<v::ZERO, at0<self_::as_num<self_, operand_>>>, Law<5164>, at0<self_::as_num<self_, operand_>>, v::ZERO>>);
-    type as_static<self_: Algebra, operand_: Sym> = (branch<v::is_static<at0<self_::as_num<self_, operand_>>>, Just<at0<self_::as_num<self_, operand_>>>, Just<v::ZERO>>, both<at1<self_::as_num<self_, operand_>>, v::require<v::is_static<at0<self_::as_num<self_, operand_>>>, Law<39025>, v::ZERO, v::ZERO>>);
+    type as_static<self_: Algebra, operand_: Sym> = (<v::known<v::is_static<at0<self_::as_num<self_, operand_>>>> as Bit>::Choose<at0<self_::as_num<self_, operand_>>, v::ZERO>, both<at1<self_::as_num<self_, operand_>>, v::require<v::is_static<at0<self_::as_num<self_, operand_>>>, Law<39025>, v::ZERO, v::ZERO>>);
     type unit<self_: Algebra> = v::new_leaf<v::ONE, v::ZERO>;
     type pair<self_: Algebra, first_: Sym, second_: Sym> = v::list_of<(first_, second_)>;
-    type congruent<self_: Algebra, a_: Sym, b_: Sym> = branch<v::either<v::is_layout<a_>, v::is_composed<a_>>, congruent_1<a_, b_, self_>, congruent_7<a_, b_, self_>>;
-    type innermost_shape<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, innermost_shape_1<layout_, self_>, innermost_shape_2<layout_>>;
-    type compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = branch<v::not<v::is_tuple<coarse_>>, compatible_1<coarse_, fine_, self_>, compatible_5<coarse_, fine_, self_>>;
-    type idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::either<v::is_layout<shape_>, v::is_composed<shape_>>, idx2crd_1<coord_, self_, shape_>, idx2crd_2<coord_, self_, shape_>>;
-    type natural_coord<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::not<v::is_tuple<shape_>>, natural_coord_2<coord_, self_, shape_>, natural_coord_6<coord_, self_, shape_>>;
-    type split_index<self_: Algebra, index_: Sym, shape_: Sym> = branch<v::is_empty<v::modes<shape_>>, Just<v::list>, split_index_2<index_, self_, shape_>>;
-    type crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = branch<v::either<v::is_layout<shape_>, v::is_composed<shape_>>, crd2idx_1<coord_, self_, shape_>, crd2idx_2<coord_, self_, shape_>>;
-    type ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = branch<v::is_tuple<tiler_>, ceil_div_2<self_, shape_, tiler_>, ceil_div_7<self_, shape_, tiler_>>;
+    type congruent<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::either<v::is_layout<a_>, v::is_composed<a_>>> as Branches>::congruent_4<a_, b_, self_>;
+    type innermost_shape<self_: Algebra, layout_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::innermost_shape_1<layout_, self_>;
+    type compatible<self_: Algebra, coarse_: Sym, fine_: Sym> = <v::known<v::is_tuple<coarse_>> as Branches>::compatible_4<coarse_, fine_, self_>;
+    type idx2crd<self_: Algebra, coord_: Sym, shape_: Sym> = <v::known<v::either<v::is_layout<shape_>, v::is_composed<shape_>>> as Branches>::idx2crd_1<coord_, self_, shape_>;
+    type natural_coord<self_: Algebra, coord_: Sym, shape_: Sym> = <v::known<v::is_tuple<shape_>> as Branches>::natural_coord_4<coord_, self_, shape_>;
+    type split_index<self_: Algebra, index_: Sym, shape_: Sym> = <v::known<v::is_empty<v::modes<shape_>>> as Branches>::split_index_2<index_, self_, shape_>;
+    type crd2idx<self_: Algebra, coord_: Sym, shape_: Sym> = <v::known<v::either<v::is_layout<shape_>, v::is_composed<shape_>>> as Branches>::crd2idx_1<coord_, self_, shape_>;
+    type ceil_div<self_: Algebra, shape_: Sym, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::ceil_div_4<self_, shape_, tiler_>;
     type take_from_leaves<self_: Algebra, shape_: Sym, taken_: Sym> = at0<v::fold<v::leaves<shape_>, (v::list, taken_), take_from_leaves_1<>>>;
     type check_tiler_rank<self_: Algebra, layout_: Sym, tiler_: Sym> = ((), v::require<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>, Law<57779>, v::len<v::items<tiler_>>, self_::rank<self_, layout_>>);
-    type equal<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_composed<a_>, v::is_composed<b_>>, equal_1<a_, b_, self_>, equal_14<a_, b_, self_>>;
-    type mma_shares<self_: Algebra, atom_: Sym, tiling_: Sym, modes_: Sym> = call<mma_shares_5<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>, both<both<both<at1<self_::as_layout<self_, v::first<v::items<tiling_>>>>, v::require<v::both<v::is<self_::rank<self_, at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>, Known<typenum::U3>>, v::is<v::len<v::items<v::last<v::items<tiling_>>>>, Known<typenum::U3>>>, Law<2203>, self_::rank<self_, at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>, v::len<v::items<v::last<v::items<tiling_>>>>>>, at1<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>>, at1<self_::logical_product<self_, at0<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>, v::wrap<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>>>>, modes_, v::items<v::last<v::items<tiling_>>>, v::tail<v::items<atom_>>, self_, v::first<v::items<atom_>>, at0<self_::logical_product<self_, at0<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>, v::wrap<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>>>>>;
-    type split_axis<self_: Algebra, order_: Sym, extent_: Sym, copies_: Sym> = (at0<self_::with_shape<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>, v::list_of<(v::new_leaf<extent_, v::ZERO>, v::new_leaf<copies_, v::ZERO>, v::new_leaf<v::div<self_::size_of<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>, v::mul<extent_, copies_>>, v::ZERO>)>>>, both<both<both<at1<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>, at1<self_::check_numbering<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>>>, v::require<v::is<v::rem<self_::size_of<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>, v::mul<extent_, copies_>>, Known<typenum::U0>>, Law<45796>, self_::size_of<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>, v::mul<extent_, copies_>>>, at1<self_::with_shape<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>, v::list_of<(v::new_leaf<extent_, v::ZERO>, v::new_leaf<copies_, v::ZERO>, v::new_leaf<v::div<self_::size_of<self_, at0<branch<v::is_keep<order_>, split_axis_1<copies_, extent_>, split_axis_2<order_, self_>>>>, v::mul<extent_, copies_>>, v::ZERO>)>>>>);
-    type step_by_atom<self_: Algebra, steps_: Sym, arrangement_: Sym, modes_: Sym> = at0<v::fold<v::modes<arrangement_>, (v::list, v::ZERO), step_by_atom_5<modes_, self_, steps_>>>;
-    type in_elements<self_: Algebra, bytes_: Sym, size_: Sym> = (v::layout<at0<self_::upcast<self_, bytes_, size_>>>, both<both<at1<self_::as_layout<self_, bytes_>>, at1<self_::upcast<self_, bytes_, size_>>>, v::require<v::both<v::both<v::is<v::mul<self_::size_of<self_, v::layout<at0<self_::upcast<self_, bytes_, size_>>>>, size_>, self_::size_of<self_, at0<self_::as_layout<self_, bytes_>>>>, v::is<v::mul<self_::size_of<self_, v::last<v::modes<v::layout<at0<self_::upcast<self_, bytes_, size_>>>>>>, size_>, self_::size_of<self_, v::last<v::modes<at0<self_::as_layout<self_, bytes_>>>>>>>, v::is<self_::rank<self_, at0<self_::as_layout<self_, bytes_>>>, Known<typenum::U2>>>, Law<26291>, size_, v::ZERO>>);
+    type equal<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::both<v::is_composed<a_>, v::is_composed<b_>>> as Branches>::equal_9<a_, b_, self_>;
+    type mma_shares_2<axes_: Sym, axis_: Sym, checks_: Sym, position_: Sym, self_: Algebra, sizes_: Sym> = (v::push<axes_, v::map_leaves<axis_, mma_shares_1<position_>>>, checks_, v::mul<position_, self_::size_of<self_, axis_>>, v::push<sizes_, self_::size_of<self_, axis_>>);
+    type mma_shares_4<arrangement_: Sym, checks_: Sym, levels_: Sym, modes_: Sym, parts_: Sym, self_: Algebra, sizes_: Sym, threads_: Sym> = (v::list_of<(sizes_, v::wrap<self_::pair<self_, at0<self_::coalesce<self_, at0<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>>, self_::pair<self_, v::last<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, v::last<levels_>>>>)>, both<both<both<both<both<checks_, at1<self_::as_layout<self_, v::last<parts_>>>>, at1<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>, at1<self_::plain_right_inverse<self_, threads_>>>, at1<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>, at1<self_::coalesce<self_, at0<self_::compose<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<levels_>, at0<self_::as_layout<self_, v::last<parts_>>>>>>>, self_::step_by_atom<self_, v::first<v::tail<levels_>>, arrangement_, modes_>>, at0<self_::plain_right_inverse<self_, threads_>>>>>>>);
+    type mma_shares_5<arrangement_: Sym, checks_: Sym, modes_: Sym, orders_: Sym, parts_: Sym, self_: Algebra, shape_: Sym, threads_: Sym> = self_::mma_shares_4<arrangement_, both<at1<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<table::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>, at1<self_::zip<self_, at0<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<table::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>>>>, v::modes<at0<self_::zip<self_, at0<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<table::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>>>>, modes_, parts_, self_, at3<v::fold<v::items<modes_>, (v::list, both<both<both<checks_, at1<self_::max_offset<self_, v::wrap<threads_>>>>, v::require<v::is<v::add<at0<self_::max_offset<self_, v::wrap<threads_>>>, Known<table::U1>>, self_::size_of<self_, threads_>>, Law<38446>, self_::size_of<self_, threads_>, at0<self_::max_offset<self_, v::wrap<threads_>>>>>, at1<self_::check_numbering<self_, threads_>>>, v::ONE, v::list), mma_shares_3<arrangement_, orders_, self_, shape_>>>, threads_>;
+    type mma_shares<self_: Algebra, atom_: Sym, tiling_: Sym, modes_: Sym> = self_::mma_shares_5<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>, both<both<both<at1<self_::as_layout<self_, v::first<v::items<tiling_>>>>, v::require<v::both<v::is<self_::rank<self_, at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>, Known<table::U3>>, v::is<v::len<v::items<v::last<v::items<tiling_>>>>, Known<table::U3>>>, Law<2203>, self_::rank<self_, at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>, v::len<v::items<v::last<v::items<tiling_>>>>>>, at1<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>>, at1<self_::logical_product<self_, at0<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>, v::wrap<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>>>>, modes_, v::items<v::last<v::items<tiling_>>>, v::tail<v::items<atom_>>, self_, v::first<v::items<atom_>>, at0<self_::logical_product<self_, at0<self_::as_layout<self_, v::first<v::tail<v::items<atom_>>>>>, v::wrap<at0<self_::as_layout<self_, v::first<v::items<tiling_>>>>>>>>;
+    type split_axis<self_: Algebra, order_: Sym, extent_: Sym, copies_: Sym> = (at0<self_::with_shape<self_, at0<<v::known<v::is_keep<order_>> as Branches>::split_axis_1<copies_, extent_, order_, self_>>, v::list_of<(v::new_leaf<extent_, v::ZERO>, v::new_leaf<copies_, v::ZERO>, v::new_leaf<v::div<self_::size_of<self_, at0<<v::known<v::is_keep<order_>> as Branches>::split_axis_1<copies_, extent_, order_, self_>>>, v::mul<extent_, copies_>>, v::ZERO>)>>>, both<both<both<at1<<v::known<v::is_keep<order_>> as Branches>::split_axis_1<copies_, extent_, order_, self_>>, at1<self_::check_numbering<self_, at0<<v::known<v::is_keep<order_>> as Branches>::split_axis_1<copies_, extent_, order_, self_>>>>>, v::require<v::is<v::rem<self_::size_of<self_, at0<<v::known<v::is_keep<order_>> as Branches>::split_axis_1<copies_, extent_, order_, self_>>>, v::mul<extent_, copies_>>, Known<table::U0>>, Law<45796>, self_::size_of<self_, at0<<v::known<v::is_keep<order_>> as Branches>::split_axis_1<copies_, extent_, order_, self_>>>, v::mul<extent_, copies_>>>, at1<self_::with_shape<self_, at0<<v::known<v::is_keep<order_>> as Branches>::split_axis_1<copies_, extent_, order_, self_>>, v::list_of<(v::new_leaf<extent_, v::ZERO>, v::new_leaf<copies_, v::ZERO>, v::new_leaf<v::div<self_::size_of<self_, at0<<v::known<v::is_keep<order_>> as Branches>::split_axis_1<copies_, extent_, order_, self_>>>, v::mul<extent_, copies_>>, v::ZERO>)>>>>);
+    type step_by_atom<self_: Algebra, steps_: Sym, arrangement_: Sym, modes_: Sym> = at0<v::fold<v::modes<arrangement_>, (v::list, v::ZERO), step_by_atom_3<modes_, self_, steps_>>>;
+    type in_elements<self_: Algebra, bytes_: Sym, size_: Sym> = (v::layout<at0<self_::upcast<self_, bytes_, size_>>>, both<both<at1<self_::as_layout<self_, bytes_>>, at1<self_::upcast<self_, bytes_, size_>>>, v::require<v::both<v::both<v::is<v::mul<self_::size_of<self_, v::layout<at0<self_::upcast<self_, bytes_, size_>>>>, size_>, self_::size_of<self_, at0<self_::as_layout<self_, bytes_>>>>, v::is<v::mul<self_::size_of<self_, v::last<v::modes<v::layout<at0<self_::upcast<self_, bytes_, size_>>>>>>, size_>, self_::size_of<self_, v::last<v::modes<at0<self_::as_layout<self_, bytes_>>>>>>>, v::is<self_::rank<self_, at0<self_::as_layout<self_, bytes_>>>, Known<table::U2>>>, Law<26291>, size_, v::ZERO>>);
     type atom_values<self_: Algebra, bytes_: Sym, size_: Sym> = (self_::size_of<self_, v::last<v::modes<at0<self_::in_elements<self_, bytes_, size_>>>>>, at1<self_::in_elements<self_, bytes_, size_>>);
-    type copy_shares<self_: Algebra, shares_: Sym, atom_: Sym, size_: Sym> = call<copy_shares_2<both<both<both<at1<self_::as_layout<self_, v::last<v::items<shares_>>>>, at1<self_::in_elements<self_, v::first<v::items<atom_>>, size_>>>, at1<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>, at1<self_::check_same_rank<self_, at0<self_::as_layout<self_, v::last<v::items<shares_>>>>, at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>>>, (self_::size_of<self_, v::first<v::modes<at0<self_::in_elements<self_, v::first<v::items<atom_>>, size_>>>>>, self_::size_of<self_, v::first<v::modes<at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>>>), at0<self_::as_layout<self_, v::last<v::items<shares_>>>>, at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>, self_, shares_, at0<self_::in_elements<self_, v::first<v::items<atom_>>, size_>>>>;
+    type copy_shares_1<checks_: Sym, each_: Sym, layout_: Sym, own_: Sym, reference_: Sym, self_: Algebra, shares_: Sym, side_: Sym, threads_: Sym> = (v::list_of<(v::first<v::items<shares_>>, v::wrap<self_::pair<self_, at0<self_::coalesce<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>, v::first<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>, self_::pair<self_, at0<self_::coalesce<self_, v::last<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>>>, at0<self_::coalesce<self_, v::last<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>>>)>, both<both<both<both<both<both<both<both<both<checks_, v::require<v::is<v::rem<at0<threads_>, at1<threads_>>, Known<table::U0>>, Law<63267>, at0<threads_>, at1<threads_>>>, v::require<v::is<v::rem<at0<(v::num<v::last<own_>>, v::num<v::last<each_>>)>, at1<(v::num<v::last<own_>>, v::num<v::last<each_>>)>>, Known<table::U0>>, Law<58158>, at0<(v::num<v::last<own_>>, v::num<v::last<each_>>)>, at1<(v::num<v::last<own_>>, v::num<v::last<each_>>)>>>, at1<self_::zipped_divide<self_, layout_, each_>>>, at1<self_::plain_right_inverse<self_, reference_>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>, at1<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>, at1<self_::coalesce<self_, self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>, v::first<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>>, at1<self_::coalesce<self_, v::last<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>, at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, reference_>>, side_>>>>>>>>>, at1<self_::coalesce<self_, v::last<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, each_>>>>>>>>>);
+    type copy_shares_2<checks_: Sym, lanes_: Sym, layout_: Sym, reference_: Sym, self_: Algebra, shares_: Sym, side_: Sym> = self_::copy_shares_1<both<checks_, v::require<v::is<at0<lanes_>, at1<lanes_>>, Law<7631>, at0<lanes_>, at1<lanes_>>>, v::items<self_::mode_sizes<self_, reference_>>, layout_, v::items<self_::mode_sizes<self_, layout_>>, reference_, self_, shares_, side_, (v::num<v::first<v::items<self_::mode_sizes<self_, layout_>>>>, v::num<v::first<v::items<self_::mode_sizes<self_, reference_>>>>)>;
+    type copy_shares<self_: Algebra, shares_: Sym, atom_: Sym, size_: Sym> = self_::copy_shares_2<both<both<both<at1<self_::as_layout<self_, v::last<v::items<shares_>>>>, at1<self_::in_elements<self_, v::first<v::items<atom_>>, size_>>>, at1<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>, at1<self_::check_same_rank<self_, at0<self_::as_layout<self_, v::last<v::items<shares_>>>>, at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>>>, (self_::size_of<self_, v::first<v::modes<at0<self_::in_elements<self_, v::first<v::items<atom_>>, size_>>>>>, self_::size_of<self_, v::first<v::modes<at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>>>>), at0<self_::as_layout<self_, v::last<v::items<shares_>>>>, at0<self_::in_elements<self_, v::last<v::items<atom_>>, size_>>, self_, shares_, at0<self_::in_elements<self_, v::first<v::items<atom_>>, size_>>>;
     type check_shares<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = (at0<self_::check_whole_tiles<self_, layout_, tile_>>, both<both<at1<self_::as_shape<self_, tile_>>, at1<self_::check_composition<self_, at0<self_::as_shape<self_, tile_>>, shares_>>>, at1<self_::check_whole_tiles<self_, layout_, tile_>>>);
-    type copy_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = (self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>>, self_::joined<self_, v::tail<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>>, branch<v::is_tuple<tile_>, copy_partition_1<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, copy_partition_2<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>>>>, both<both<at1<self_::zipped_divide<self_, layout_, tile_>>, at1<self_::as_layout<self_, shares_>>>, at1<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>);
-    type mma_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = call<mma_partition_4<at1<self_::copy_partition<self_, layout_, tile_, shares_>>, v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>, v::list_of<(v::first<v::modes<v::first<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>>,)>, v::modes<v::last<v::modes<v::first<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>>>, self_, v::tail<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>>;
+    type copy_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = (self_::pair<self_, v::first<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>>, self_::joined<self_, v::tail<v::modes<at0<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>>, <v::known<v::is_tuple<tile_>> as Branches>::copy_partition_1<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>>>, both<both<at1<self_::zipped_divide<self_, layout_, tile_>>, at1<self_::as_layout<self_, shares_>>>, at1<self_::compose<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, tile_>>>>, at0<self_::as_layout<self_, shares_>>>>>);
+    type mma_partition_3<checks_: Sym, dealt_: Sym, modes_: Sym, repeats_: Sym, self_: Algebra, tiles_: Sym> = (self_::pair<self_, v::first<dealt_>, at1<v::fold<tiles_, (checks_, modes_, repeats_), mma_partition_2<self_>>>>, at0<v::fold<tiles_, (checks_, modes_, repeats_), mma_partition_2<self_>>>);
+    type mma_partition<self_: Algebra, layout_: Sym, tile_: Sym, shares_: Sym> = self_::mma_partition_3<at1<self_::copy_partition<self_, layout_, tile_, shares_>>, v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>, v::list_of<(v::first<v::modes<v::first<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>>,)>, v::modes<v::last<v::modes<v::first<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>>>, self_, v::tail<v::modes<v::last<v::modes<at0<self_::copy_partition<self_, layout_, tile_, shares_>>>>>>>;
     type mma_fragment<self_: Algebra, shape_: Sym, tile_: Sym, shares_: Sym> = (at0<self_::column_major<self_, self_::joined<self_, v::list_of<(v::first<v::modes<v::last<v::modes<at0<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>>>>,)>, v::map<v::tail<v::modes<v::last<v::modes<at0<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>>>>, mma_fragment_1<self_>>>>>, both<both<both<at1<self_::column_major<self_, shape_>>, at1<self_::check_whole_tiles<self_, at0<self_::column_major<self_, shape_>>, tile_>>>, at1<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>, at1<self_::column_major<self_, self_::joined<self_, v::list_of<(v::first<v::modes<v::last<v::modes<at0<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>>>>,)>, v::map<v::tail<v::modes<v::last<v::modes<at0<self_::mma_partition<self_, at0<self_::column_major<self_, shape_>>, tile_, shares_>>>>>>, mma_fragment_1<self_>>>>>>);
-    type retiler<self_: Algebra, shares_: Sym, reference_: Sym, size_: Sym> = (v::list_of<(self_::mode_sizes<self_, branch<branch<v::known<v::is<self_::rank<self_, v::last<v::modes<shares_>>>, Known<typenum::U2>>>, retiler_1<v::last<v::modes<v::last<v::modes<shares_>>>>, self_>, Just<NO>>, retiler_2<v::first<v::modes<v::last<v::modes<shares_>>>>, v::last<v::modes<v::last<v::modes<shares_>>>>, self_>, retiler_3<v::last<v::modes<shares_>>>>>, v::list_of<(at0<self_::atom_values<self_, reference_, size_>>, v::div<self_::size_of<self_, v::last<v::modes<shares_>>>, at0<self_::atom_values<self_, reference_, size_>>>)>)>, at1<self_::atom_values<self_, reference_, size_>>);
+    type retiler<self_: Algebra, shares_: Sym, reference_: Sym, size_: Sym> = (v::list_of<(self_::mode_sizes<self_, <v::known<<v::known<v::is<self_::rank<self_, v::last<v::modes<shares_>>>, Known<table::U2>>> as Branches>::retiler_1<v::last<v::modes<v::last<v::modes<shares_>>>>, self_>> as Branches>::retiler_2<v::first<v::modes<v::last<v::modes<shares_>>>>, v::last<v::modes<v::last<v::modes<shares_>>>>, self_, v::last<v::modes<shares_>>>>, v::list_of<(at0<self_::atom_values<self_, reference_, size_>>, v::div<self_::size_of<self_, v::last<v::modes<shares_>>>, at0<self_::atom_values<self_, reference_, size_>>>)>)>, at1<self_::atom_values<self_, reference_, size_>>);
     type check_retile<self_: Algebra, layout_: Sym, block_: Sym, _parted_: Sym> = (at0<self_::check_whole_tiles<self_, layout_, block_>>, both<v::require<v::is<self_::size_of<self_, v::first<v::modes<layout_>>>, v::num<v::first<v::items<block_>>>>, Law<4731>, self_::size_of<self_, v::first<v::modes<layout_>>>, v::num<v::first<v::items<block_>>>>, at1<self_::check_whole_tiles<self_, layout_, block_>>>);
     type retiled<self_: Algebra, layout_: Sym, block_: Sym, parted_: Sym> = (self_::joined<self_, v::list_of<(at0<self_::with_shape<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, block_>>>>, parted_>>,)>, v::tail<v::modes<v::last<v::modes<at0<self_::zipped_divide<self_, layout_, block_>>>>>>>, both<at1<self_::zipped_divide<self_, layout_, block_>>, at1<self_::with_shape<self_, v::first<v::modes<at0<self_::zipped_divide<self_, layout_, block_>>>>, parted_>>>);
-    type scale<self_: Algebra, stride_: Sym, factor_: Sym> = branch<v::is_tuple<stride_>, scale_2<factor_, self_, stride_>, scale_5<factor_, stride_>>;
-    type add<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, add_1<a_, b_>, add_10<a_, b_, self_>>;
-    type longer<self_: Algebra, a_: Sym, b_: Sym> = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, longer_1<b_>, longer_2<a_>>;
-    type shorter<self_: Algebra, a_: Sym, b_: Sym> = branch<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>, shorter_1<a_>, shorter_2<b_>>;
-    type is_zero<self_: Algebra, stride_: Sym> = branch<v::is_tuple<stride_>, is_zero_2<self_, stride_>, is_zero_5<stride_>>;
-    type same_stride<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::is_num<a_>, v::is_num<b_>>, same_stride_1<a_, b_>, same_stride_7<a_, b_, self_>>;
+    type scale<self_: Algebra, stride_: Sym, factor_: Sym> = <v::known<v::is_num<stride_>> as Branches>::scale_4<factor_, self_, stride_>;
+    type add<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::both<v::is_num<a_>, v::is_num<b_>>> as Branches>::add_6<a_, b_, self_>;
+    type longer<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>> as Branches>::longer_1<a_, b_>;
+    type shorter<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::less<v::len<v::items<a_>>, v::len<v::items<b_>>>> as Branches>::shorter_1<a_, b_>;
+    type is_zero<self_: Algebra, stride_: Sym> = <v::known<v::is_num<stride_>> as Branches>::is_zero_4<self_, stride_>;
+    type same_stride<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::both<v::is_num<a_>, v::is_num<b_>>> as Branches>::same_stride_4<a_, b_, self_>;
     type are_integers<self_: Algebra, leaves_: Sym> = v::fold<leaves_, YES, are_integers_1<>>;
     type has_xor<self_: Algebra, leaves_: Sym> = v::fold<leaves_, NO, has_xor_1<>>;
     type are_masks<self_: Algebra, leaves_: Sym> = v::fold<leaves_, YES, are_masks_1<>>;
-    type check_one_kind<self_: Algebra, leaves_: Sym> = branch<self_::has_xor<self_, leaves_>, check_one_kind_1<leaves_, self_>, check_one_kind_2<leaves_, self_>>;
-    type coprofile<self_: Algebra, leaves_: Sym> = branch<self_::are_integers<self_, leaves_>, Just<(v::ZERO, YES)>, coprofile_2<leaves_, self_>>;
-    type support<self_: Algebra, stride_: Sym> = branch<self_::is_zero<self_, stride_>, Just<(v::ZERO, YES)>, support_6<self_, stride_>>;
+    type check_one_kind<self_: Algebra, leaves_: Sym> = <v::known<self_::has_xor<self_, leaves_>> as Branches>::check_one_kind_1<leaves_, self_>;
+    type coprofile<self_: Algebra, leaves_: Sym> = <v::known<self_::are_integers<self_, leaves_>> as Branches>::coprofile_2<leaves_, self_>;
+    type support<self_: Algebra, stride_: Sym> = <v::known<self_::is_zero<self_, stride_>> as Branches>::support_4<self_, stride_>;
     type leading_term<self_: Algebra, stride_: Sym> = ((at0<self_::split_terms<self_, stride_>>, at1<self_::split_terms<self_, stride_>>), v::require<v::either<self_::is_zero<self_, at1<self_::split_terms<self_, stride_>>>, v::not<self_::is_zero<self_, at0<self_::split_terms<self_, stride_>>>>>, Law<39380>, v::ZERO, v::ZERO>);
-    type split_terms<self_: Algebra, stride_: Sym> = branch<v::not<v::is_tuple<stride_>>, split_terms_1<stride_>, split_terms_5<self_, stride_>>;
-    type on_first_axis<self_: Algebra, whole_: Sym> = branch<v::is_empty<v::items<v::stride<whole_>>>, on_first_axis_1<whole_>, on_first_axis_2<v::items<v::stride<whole_>>, whole_>>;
+    type split_terms<self_: Algebra, stride_: Sym> = <v::known<v::is_tuple<stride_>> as Branches>::split_terms_3<self_, stride_>;
+    type on_first_axis<self_: Algebra, whole_: Sym> = <v::known<v::is_empty<v::items<v::stride<whole_>>>> as Branches>::on_first_axis_1<v::items<v::stride<whole_>>, whole_>;
     type on_later_axes<self_: Algebra, whole_: Sym> = v::new_leaf<v::extent<whole_>, v::tail<v::items<v::stride<whole_>>>>;
     type along_axes<self_: Algebra, parts_: Sym> = at0<v::fold<parts_, (v::list, v::list), along_axes_2<self_>>>;
-    type basis_after<self_: Algebra, components_: Sym, stride_: Sym> = branch<self_::is_zero<self_, stride_>, Just<v::ZERO>, basis_after_1<components_, stride_>>;
-    type is_power_of_two<self_: Algebra, number_: Sym> = v::both<v::less<v::ZERO, number_>, v::is<v::and<v::max<number_, Known<typenum::U1>>, v::sub<v::max<number_, Known<typenum::U1>>, Known<typenum::U1>>>, Known<typenum::U0>>>;
-    type swizzle_fields<self_: Algebra, swizzle_: Sym> = (v::two_to<v::add<at1<swizzle_>, v::max<at2<swizzle_>, Known<typenum::U0>>>>, v::two_to<v::sub<at1<swizzle_>, v::min<at2<swizzle_>, Known<typenum::U0>>>>);
+    type basis_after<self_: Algebra, components_: Sym, stride_: Sym> = <v::known<self_::is_zero<self_, stride_>> as Branches>::basis_after_1<components_, stride_>;
+    type is_power_of_two<self_: Algebra, number_: Sym> = v::both<v::less<v::ZERO, number_>, v::is<v::and<v::max<number_, Known<table::U1>>, v::sub<v::max<number_, Known<table::U1>>, Known<table::U1>>>, Known<table::U0>>>;
+    type swizzle_fields<self_: Algebra, swizzle_: Sym> = (v::two_to<v::add<at1<swizzle_>, v::max<at2<swizzle_>, Known<table::U0>>>>, v::two_to<v::sub<at1<swizzle_>, v::min<at2<swizzle_>, Known<table::U0>>>>);
     type swizzle_block<self_: Algebra, swizzle_: Sym> = v::mul<at1<self_::swizzle_fields<self_, swizzle_>>, v::two_to<at0<swizzle_>>>;
     type closed_under<self_: Algebra, swizzle_: Sym, reach_: Sym> = v::max<v::mul<v::div<reach_, self_::swizzle_block<self_, swizzle_>>, self_::swizzle_block<self_, swizzle_>>, v::min<reach_, at0<self_::swizzle_fields<self_, swizzle_>>>>;
-    type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (v::xor<at0<self_::as_offset<self_, offset_>>, branch<v::less<at2<swizzle_>, Known<typenum::U0>>, swizzled_1<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>, swizzled_2<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>>>, both<at1<self_::as_offset<self_, offset_>>, v::require<v::at_most<v::ZERO, at0<self_::as_offset<self_, offset_>>>, Law<6588>, at0<self_::as_offset<self_, offset_>>, v::ZERO>>);
-    type xor_strides<self_: Algebra, layout_: Sym> = branch<v::is_swizzle<layout_>, xor_strides_1<layout_, self_>, xor_strides_7<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_, self_>>;
-    type after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym> = call<after_swizzle_4<at0<swizzle_>, self_::field_at<self_, branch<v::is_layout<layout_>, after_swizzle_1<layout_, self_>, Just<v::list>>, at1<self_::swizzle_fields<self_, swizzle_>>, at0<swizzle_>>, both<v::require<v::is_swizzle<swizzle_>, Law<1221>, v::ZERO, v::ZERO>, v::require<v::not<self_::has_function<self_, layout_>>, Law<26153>, v::ZERO, v::ZERO>>, layout_, branch<v::is_layout<layout_>, after_swizzle_1<layout_, self_>, Just<v::list>>, self_::field_at<self_, branch<v::is_layout<layout_>, after_swizzle_1<layout_, self_>, Just<v::list>>, at0<self_::swizzle_fields<self_, swizzle_>>, at0<swizzle_>>, self_, swizzle_>>;
+    type swizzled<self_: Algebra, swizzle_: Sym, offset_: Sym> = (v::xor<at0<self_::as_offset<self_, offset_>>, <v::known<v::less<at2<swizzle_>, Known<table::U0>>> as Branches>::swizzled_1<v::and<at0<self_::as_offset<self_, offset_>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<table::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>>, at0<self_::swizzle_fields<self_, swizzle_>>, at1<self_::swizzle_fields<self_, swizzle_>>>>, both<at1<self_::as_offset<self_, offset_>>, v::require<v::at_most<v::ZERO, at0<self_::as_offset<self_, offset_>>>, Law<6588>, at0<self_::as_offset<self_, offset_>>, v::ZERO>>);
+    type xor_strides<self_: Algebra, layout_: Sym> = <v::known<v::is_swizzle<layout_>> as Branches>::xor_strides_4<v::new_leaf<v::ONE, v::xor_stride<v::ONE>>, layout_, self_>;
+    type after_swizzle_3<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, leaves_: Sym, read_: Sym, self_: Algebra, swizzle_: Sym> = <v::known<v::both<v::both<self_::moves_bits<self_, leaves_>, v::less<v::ZERO, read_>>, v::less<v::ZERO, changed_>>> as Branches>::after_swizzle_2<bits_, changed_, checks_, layout_, read_, self_, swizzle_>;
+    type after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym> = self_::after_swizzle_3<at0<swizzle_>, self_::field_at<self_, <v::known<v::is_layout<layout_>> as Branches>::after_swizzle_1<layout_, self_>, at1<self_::swizzle_fields<self_, swizzle_>>, at0<swizzle_>>, both<v::require<v::is_swizzle<swizzle_>, Law<1221>, v::ZERO, v::ZERO>, v::require<v::not<self_::has_function<self_, layout_>>, Law<26153>, v::ZERO, v::ZERO>>, layout_, <v::known<v::is_layout<layout_>> as Branches>::after_swizzle_1<layout_, self_>, self_::field_at<self_, <v::known<v::is_layout<layout_>> as Branches>::after_swizzle_1<layout_, self_>, at0<self_::swizzle_fields<self_, swizzle_>>, at0<swizzle_>>, self_, swizzle_>;
     type field_at<self_: Algebra, leaves_: Sym, lowest_: Sym, bits_: Sym> = v::fold<self_::placed<self_, leaves_>, v::ZERO, field_at_2<bits_, lowest_>>;
-    type moves_bits<self_: Algebra, leaves_: Sym> = at0<v::fold<leaves_, (v::YES, v::ZERO), moves_bits_3<self_>>>;
-    type compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym> = call<compose_swizzles_3<v::require<v::both<v::is_swizzle<outer_>, v::is_swizzle<inner_>>, Law<1221>, v::ZERO, v::ZERO>, self_::swizzle_masks<self_, inner_>, inner_, outer_, v::xor<at0<self_::swizzle_masks<self_, inner_>>, at0<self_::swizzle_masks<self_, outer_>>>, self_::swizzle_masks<self_, outer_>, self_, at2<outer_>>>;
-    type swizzle_masks<self_: Algebra, swizzle_: Sym> = (v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<typenum::U1>>, at1<self_::swizzle_fields<self_, swizzle_>>>);
-    type xor_right_inverse<self_: Algebra, leaves_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, v::ONE), xor_right_inverse_7<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, self_>>>>, at1<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, v::ONE), xor_right_inverse_7<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, self_>>>);
+    type moves_bits<self_: Algebra, leaves_: Sym> = at0<v::fold<leaves_, (v::YES, v::ZERO), moves_bits_2<self_>>>;
+    type compose_swizzles_2<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, read_: Sym, second_: Sym, self_: Algebra, shift_: Sym> = <v::known<v::both<v::both<v::both<v::is<shift_, at2<inner_>>, v::is<v::and<at1<first_>, at0<second_>>, Known<table::U0>>>, self_::is_power_of_two<self_, v::add<v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<table::U1>>>>, Known<table::U1>>>>, v::at_most<v::bit_length<v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<table::U1>>>>>, v::abs<shift_>>>> as Branches>::compose_swizzles_1<checks_, first_, inner_, outer_, read_, v::div<read_, self_::lowest_bit<self_, v::max<read_, Known<table::U1>>>>, second_, self_, shift_>;
+    type compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym> = self_::compose_swizzles_2<v::require<v::both<v::is_swizzle<outer_>, v::is_swizzle<inner_>>, Law<1221>, v::ZERO, v::ZERO>, self_::swizzle_masks<self_, inner_>, inner_, outer_, v::xor<at0<self_::swizzle_masks<self_, inner_>>, at0<self_::swizzle_masks<self_, outer_>>>, self_::swizzle_masks<self_, outer_>, self_, at2<outer_>>;
+    type swizzle_masks<self_: Algebra, swizzle_: Sym> = (v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<table::U1>>, at0<self_::swizzle_fields<self_, swizzle_>>>, v::mul<v::sub<v::two_to<at0<swizzle_>>, Known<table::U1>>, at1<self_::swizzle_fields<self_, swizzle_>>>);
+    type xor_right_inverse_5<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, masks_: Sym, mode_: Sym, position_: Sym, reach_: Sym, self_: Algebra> = <v::is_known_1<kept_> as Branches>::xor_right_inverse_4<chain_, <v::known<self_::are_static<self_, masks_>> as Branches>::xor_right_inverse_3<checks_, kept_, mode_, reach_, self_>, kept_, low_, position_, reach_, self_>;
+    type xor_right_inverse<self_: Algebra, leaves_: Sym> = (self_::simplest<self_, at0<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, v::ONE), xor_right_inverse_6<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, self_>>>>, at1<v::fold<self_::by_stride<self_, at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>>, (v::list, at0<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, v::ONE), xor_right_inverse_6<at1<v::fold<self_::placed<self_, leaves_>, (YES, v::list), xor_right_inverse_2<self_>>>, self_>>>);
     type undo_low_bits<self_: Algebra, chain_: Sym, low_: Sym, extent_: Sym> = (at1<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_1<extent_>>>, at0<v::fold<self_::merge_open<self_, chain_>, (YES, v::ZERO, low_), undo_low_bits_1<extent_>>>);
-    type composed_right_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::right_inverse<self_, v::inner<layout_>>>, v::ZERO, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_1<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_2<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>>, at1<branch<v::is_swizzle<v::outer<layout_>>, composed_right_inverse_1<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>, composed_right_inverse_2<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>);
-    type gives_coordinates<self_: Algebra, layout_: Sym> = branch<v::is_composed<layout_>, gives_coordinates_1<layout_, self_>, gives_coordinates_4<layout_, self_>>;
-    type composed_left_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::left_inverse<self_, v::inner<layout_>>>, self_::scale<self_, v::offset<layout_>, v::sub<v::ZERO, Known<typenum::U1>>>, at0<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>>, both<at1<branch<v::is_swizzle<v::outer<layout_>>, composed_left_inverse_1<layout_, v::outer<layout_>, self_>, composed_left_inverse_2<layout_, v::outer<layout_>, self_>>>, at1<self_::left_inverse<self_, v::inner<layout_>>>>);
-    type check_moves<self_: Algebra, outer_: Sym> = branch<v::is_composed<outer_>, check_moves_1<outer_, self_>, check_moves_5<outer_, self_>>;
+    type composed_right_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::right_inverse<self_, v::inner<layout_>>>, v::ZERO, at0<<v::known<v::is_swizzle<v::outer<layout_>>> as Branches>::composed_right_inverse_1<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>>, at1<<v::known<v::is_swizzle<v::outer<layout_>>> as Branches>::composed_right_inverse_1<both<both<both<both<at1<self_::right_inverse<self_, v::inner<layout_>>>, v::require<self_::is_zero<self_, v::offset<layout_>>, Law<30859>, v::num<v::offset<layout_>>, v::ZERO>>, at1<self_::gives_coordinates<self_, v::inner<layout_>>>>, v::require<v::not<at0<self_::gives_coordinates<self_, v::inner<layout_>>>>, Law<45294>, v::ZERO, v::ZERO>>, at1<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, v::outer<layout_>, self_::size_of<self_, at0<self_::as_shape<self_, at0<self_::right_inverse<self_, v::inner<layout_>>>>>>, self_>>);
+    type gives_coordinates<self_: Algebra, layout_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::gives_coordinates_3<layout_, self_>;
+    type composed_left_inverse<self_: Algebra, layout_: Sym> = (v::composed<at0<self_::left_inverse<self_, v::inner<layout_>>>, self_::scale<self_, v::offset<layout_>, v::sub<v::ZERO, Known<table::U1>>>, at0<<v::known<v::is_swizzle<v::outer<layout_>>> as Branches>::composed_left_inverse_1<layout_, v::outer<layout_>, self_>>>, both<at1<<v::known<v::is_swizzle<v::outer<layout_>>> as Branches>::composed_left_inverse_1<layout_, v::outer<layout_>, self_>>, at1<self_::left_inverse<self_, v::inner<layout_>>>>);
+    type check_moves<self_: Algebra, outer_: Sym> = <v::known<v::is_composed<outer_>> as Branches>::check_moves_3<outer_, self_>;
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym> = v::composed<swizzle_, v::ZERO, v::wrap<v::new_leaf<size_, v::ONE>>>;
     type leaf_count<self_: Algebra, layout_: Sym> = v::len<v::leaves<layout_>>;
-    type unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = branch<v::both<v::at_most<self_::size_of<self_, a_>, Known<typenum::U256>>, v::is<self_::size_of<self_, a_>, self_::size_of<self_, b_>>>, Just<self_::size_of<self_, a_>>, Just<v::ZERO>>;
-    type memory_order<self_: Algebra, layout_: Sym> = branch<branch<v::not<v::is_static<self_::size_of<self_, layout_>>>, Just<YES>, memory_order_1<layout_, self_>>, memory_order_2<self_>, memory_order_3<layout_, self_>>;
+    type unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::both<v::at_most<self_::size_of<self_, a_>, Known<table::U256>>, v::is<self_::size_of<self_, a_>, self_::size_of<self_, b_>>>> as Bit>::Choose<self_::size_of<self_, a_>, v::ZERO>;
+    type memory_order<self_: Algebra, layout_: Sym> = <v::known<<v::known<v::is_static<self_::size_of<self_, layout_>>> as Branches>::memory_order_1<layout_, self_>> as Branches>::memory_order_2<layout_, self_>;
     type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = self_::add_to_each<self_, self_::natural_coord<self_, index_, layout_>, v::xor<v::num<index_>, v::num<index_>>>;
-    type add_to_each<self_: Algebra, coord_: Sym, number_: Sym> = branch<v::is_tuple<coord_>, add_to_each_2<coord_, number_, self_>, add_to_each_3<coord_, number_>>;
+    type add_to_each<self_: Algebra, coord_: Sym, number_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::add_to_each_2<coord_, number_, self_>;
     type check_same_size<self_: Algebra, source_: Sym, target_: Sym> = (v::YES, v::require<v::is<self_::size_of<self_, source_>, self_::size_of<self_, target_>>, Law<10430>, self_::size_of<self_, source_>, self_::size_of<self_, target_>>);
     type contiguous_leaf<self_: Algebra, layout_: Sym> = v::list_of<(at0<self_::find_run<self_, layout_>>, at1<self_::find_run<self_, layout_>>)>;
-    type is_gather<self_: Algebra, layout_: Sym> = branch<v::not<v::is_composed<layout_>>, Just<NO>, is_gather_3<layout_, self_>>;
-    type has_pairs<self_: Algebra, layout_: Sym> = branch<v::not<self_::are_integers<self_, v::leaves<layout_>>>, has_pairs_1<layout_, self_>, Just<NO>>;
+    type is_gather<self_: Algebra, layout_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::is_gather_3<layout_, self_>;
+    type has_pairs<self_: Algebra, layout_: Sym> = <v::known<self_::are_integers<self_, v::leaves<layout_>>> as Branches>::has_pairs_1<layout_, self_>;
     type beside_table<self_: Algebra, pairs_: Sym> = v::wrap<v::map_leaves<pairs_, beside_table_1<self_>>>;
-    type step_beside_table<self_: Algebra, old_: Sym> = branch<v::known<self_::is_zero<self_, v::stride<self_::on_first_axis<self_, old_>>>>, step_beside_table_1<old_, self_>, step_beside_table_2<old_>>;
-    type step_in_memory<self_: Algebra, old_: Sym> = branch<v::is_tuple<v::stride<old_>>, step_in_memory_1<old_, self_>, Just<old_>>;
-    type find_run<self_: Algebra, layout_: Sym> = branch<self_::is_gather<self_, layout_>, find_run_1<layout_, self_>, find_run_8<layout_, self_>>;
-    type lowest_bit<self_: Algebra, number_: Sym> = v::add<v::div<v::xor<number_, v::sub<number_, Known<typenum::U1>>>, Known<typenum::U2>>, Known<typenum::U1>>;
-    type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = v::fold<self_::placed<self_, self_::merge_open<self_, v::map<v::leaves<layout_>, moves_by_vectors_1<self_>>>>, v::YES, moves_by_vectors_5<step_, width_>>;
+    type step_beside_table<self_: Algebra, old_: Sym> = <v::known<v::known<self_::is_zero<self_, v::stride<self_::on_first_axis<self_, old_>>>>> as Branches>::step_beside_table_1<old_, self_>;
+    type step_in_memory<self_: Algebra, old_: Sym> = <v::known<v::is_tuple<v::stride<old_>>> as Branches>::step_in_memory_1<old_, self_>;
+    type find_run<self_: Algebra, layout_: Sym> = <v::known<self_::is_gather<self_, layout_>> as Branches>::find_run_5<layout_, self_>;
+    type lowest_bit<self_: Algebra, number_: Sym> = v::add<v::div<v::xor<number_, v::sub<number_, Known<table::U1>>>, Known<table::U2>>, Known<table::U1>>;
+    type moves_by_vectors_4<all_: Sym, part_: Sym, position_: Sym, step_: Sym, stride_: Sym, whole_: Sym, width_: Sym> = v::both<all_, v::either<v::either<<v::known<v::is_multiple<stride_>> as Branches>::moves_by_vectors_3<stride_, whole_, width_>, v::is<v::extent<part_>, Known<table::U1>>>, v::both<v::is<position_, step_>, v::is<stride_, Known<table::U1>>>>>;
+    type moves_by_vectors<self_: Algebra, layout_: Sym, step_: Sym, width_: Sym> = v::fold<self_::placed<self_, self_::merge_open<self_, v::map<v::leaves<layout_>, moves_by_vectors_1<self_>>>>, v::YES, moves_by_vectors_5<self_, step_, width_>>;
     type tuple_items<self_: Algebra, tuple_: Sym> = (v::items<tuple_>, v::require<v::not<v::either<v::either<v::is_swizzle<tuple_>, v::is_layout<tuple_>>, v::is_composed<tuple_>>>, Law<35938>, v::ZERO, v::ZERO>);
+    type tuple_get_1<checks_: Sym, index_: Sym, items_: Sym, place_: Sym, self_: Algebra> = (both<checks_, v::require<v::both<v::at_most<v::ZERO, place_>, v::less<place_, v::len<items_>>>, Law<881>, index_, v::len<items_>>>, self_::item_at<self_, items_, place_>);
     type tuple_get<self_: Algebra, tuple_: Sym, path_: Sym> = (at1<v::fold<v::items<path_>, (YES, tuple_), tuple_get_2<self_>>>, at0<v::fold<v::items<path_>, (YES, tuple_), tuple_get_2<self_>>>);
     type item_at<self_: Algebra, items_: Sym, wanted_: Sym> = at0<v::fold<items_, (v::KEEP, v::ZERO), item_at_1<wanted_>>>;
     type tuple_select<self_: Algebra, tuple_: Sym, indices_: Sym> = (at1<v::fold<v::items<indices_>, (YES, v::list), tuple_select_1<self_, tuple_>>>, at0<v::fold<v::items<indices_>, (YES, v::list), tuple_select_1<self_, tuple_>>>);
-    type tuple_flatten<self_: Algebra, tuple_: Sym> = (branch<v::is_tuple<tuple_>, tuple_flatten_1<self_, tuple_>, Just<tuple_>>, at1<self_::tuple_items<self_, tuple_>>);
-    type with_leaves_of<self_: Algebra, found_: Sym, tuple_: Sym> = branch<v::is_tuple<tuple_>, with_leaves_of_2<found_, self_, tuple_>, with_leaves_of_3<found_, tuple_>>;
+    type tuple_flatten<self_: Algebra, tuple_: Sym> = (<v::known<v::is_tuple<tuple_>> as Branches>::tuple_flatten_1<self_, tuple_>, at1<self_::tuple_items<self_, tuple_>>);
+    type with_leaves_of<self_: Algebra, found_: Sym, tuple_: Sym> = <v::known<v::is_tuple<tuple_>> as Branches>::with_leaves_of_2<found_, self_, tuple_>;
     type tuple_slice<self_: Algebra, tuple_: Sym, coord_: Sym> = (at0<self_::gather_items<self_, v::list, tuple_, coord_, YES>>, at1<self_::gather_items<self_, v::list, tuple_, coord_, YES>>);
     type tuple_dice<self_: Algebra, tuple_: Sym, coord_: Sym> = (at0<self_::gather_items<self_, v::list, tuple_, coord_, NO>>, at1<self_::gather_items<self_, v::list, tuple_, coord_, NO>>);
-    type gather_items<self_: Algebra, found_: Sym, tuple_: Sym, coord_: Sym, kept_: Sym> = branch<v::is_tuple<coord_>, gather_items_2<coord_, found_, kept_, self_, tuple_>, gather_items_6<coord_, found_, kept_, tuple_>>;
+    type gather_items<self_: Algebra, found_: Sym, tuple_: Sym, coord_: Sym, kept_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::gather_items_4<coord_, found_, kept_, self_, tuple_>;
     type tuple_append<self_: Algebra, tuple_: Sym, item_: Sym> = (self_::chained<self_, at0<self_::tuple_items<self_, tuple_>>, v::list_of<(item_,)>>, at1<self_::tuple_items<self_, tuple_>>);
     type tuple_prepend<self_: Algebra, tuple_: Sym, item_: Sym> = (self_::chained<self_, v::list_of<(item_,)>, at0<self_::tuple_items<self_, tuple_>>>, at1<self_::tuple_items<self_, tuple_>>);
-    type tuple_append_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym> = (branch<v::is_empty<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>>, Just<tuple_>, tuple_append_to_rank_1<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>, self_, tuple_>>, both<at1<self_::tuple_items<self_, tuple_>>, at1<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>);
-    type tuple_prepend_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym> = (branch<v::is_empty<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>>, Just<tuple_>, tuple_prepend_to_rank_1<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>, self_, tuple_>>, both<at1<self_::tuple_items<self_, tuple_>>, at1<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>);
+    type tuple_append_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym> = (<v::known<v::is_empty<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>>> as Branches>::tuple_append_to_rank_1<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>, self_, tuple_>, both<at1<self_::tuple_items<self_, tuple_>>, at1<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>);
+    type tuple_prepend_to_rank<self_: Algebra, tuple_: Sym, rank_: Sym, item_: Sym> = (<v::known<v::is_empty<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>>> as Branches>::tuple_prepend_to_rank_1<v::repeat<item_, at0<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>, self_, tuple_>, both<at1<self_::tuple_items<self_, tuple_>>, at1<self_::missing_rank<self_, v::len<at0<self_::tuple_items<self_, tuple_>>>, rank_>>>);
     type chained<self_: Algebra, front_: Sym, back_: Sym> = v::fold<back_, front_, chained_1<>>;
-    type shape_div<self_: Algebra, shape_: Sym, divisor_: Sym> = branch<v::both<v::is_tuple<shape_>, v::is_tuple<divisor_>>, shape_div_2<divisor_, self_, shape_>, shape_div_4<divisor_, self_, shape_>>;
+    type shape_div<self_: Algebra, shape_: Sym, divisor_: Sym> = <v::known<v::both<v::is_tuple<shape_>, v::is_tuple<divisor_>>> as Branches>::shape_div_3<divisor_, self_, shape_>;
     type product_each<self_: Algebra, shape_: Sym> = v::map<v::modes<shape_>, product_each_1<self_>>;
     type tuple_add<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::add<self_, a_, b_>>, both<both<at1<self_::check_integers<self_, a_>>, at1<self_::check_integers<self_, b_>>>, at1<self_::add<self_, a_, b_>>>);
-    type tuple_sub<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::tuple_add<self_, a_, self_::scale<self_, b_, v::sub<v::ZERO, Known<typenum::U1>>>>>, both<at1<self_::check_integers<self_, b_>>, at1<self_::tuple_add<self_, a_, self_::scale<self_, b_, v::sub<v::ZERO, Known<typenum::U1>>>>>>);
+    type tuple_sub<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::tuple_add<self_, a_, self_::scale<self_, b_, v::sub<v::ZERO, Known<table::U1>>>>>, both<at1<self_::check_integers<self_, b_>>, at1<self_::tuple_add<self_, a_, self_::scale<self_, b_, v::sub<v::ZERO, Known<table::U1>>>>>>);
     type check_integers<self_: Algebra, tuple_: Sym> = ((), v::fold<self_::with_leaves_of<self_, v::list, tuple_>, YES, check_integers_1<self_>>);
     type check_congruent<self_: Algebra, a_: Sym, b_: Sym> = ((), both<both<at1<self_::check_integers<self_, a_>>, at1<self_::check_integers<self_, b_>>>, v::require<self_::congruent<self_, a_, b_>, Law<12657>, v::ZERO, v::ZERO>>);
     type elem_less<self_: Algebra, a_: Sym, b_: Sym> = (v::fold<v::zip<self_::with_leaves_of<self_, v::list, a_>, self_::with_leaves_of<self_, v::list, b_>>, v::YES, elem_less_1<>>, at1<self_::check_congruent<self_, a_, b_>>);
     type increment<self_: Algebra, coord_: Sym, shape_: Sym> = (v::shape<self_::refill<self_, shape_, at1<v::fold<v::zip<v::leaves<shape_>, self_::with_leaves_of<self_, v::list, coord_>>, (v::YES, v::list, v::leaves<shape_>), increment_1<>>>>>, at1<self_::check_congruent<self_, coord_, v::shape<shape_>>>);
     type tuple_equal<self_: Algebra, a_: Sym, b_: Sym> = self_::equal<self_, a_, b_>;
-    type view_range<self_: Algebra, layout_: Sym> = branch<self_::has_function<self_, layout_>, view_range_1<both<at1<self_::check_viewable<self_, layout_>>, at1<self_::as_shape<self_, layout_>>>, self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>, view_range_3<both<at1<self_::check_viewable<self_, layout_>>, at1<self_::as_shape<self_, layout_>>>, layout_, self_, self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>>;
-    type check_viewable<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, check_viewable_1<part_, self_>, check_viewable_7<part_, self_>>;
-    type has_function<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, has_function_2<part_, self_>, has_function_3<part_>>;
-    type check_narrow<self_: Algebra, part_: Sym> = branch<v::is_swizzle<part_>, Just<((), YES)>, check_narrow_4<part_, self_>>;
-    type check_one_to_one<self_: Algebra, part_: Sym> = (v::YES, branch<v::is_tuple<part_>, check_one_to_one_2<part_, self_>, check_one_to_one_9<part_, self_>>);
+    type view_range<self_: Algebra, layout_: Sym> = <v::known<self_::has_function<self_, layout_>> as Branches>::view_range_2<both<at1<self_::check_viewable<self_, layout_>>, at1<self_::as_shape<self_, layout_>>>, layout_, self_, self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>;
+    type check_viewable<self_: Algebra, part_: Sym> = <v::known<v::is_composed<part_>> as Branches>::check_viewable_4<part_, self_>;
+    type has_function<self_: Algebra, part_: Sym> = <v::known<v::is_composed<part_>> as Branches>::has_function_2<part_, self_>;
+    type check_narrow_2<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> = ((), both<at0<<v::known<v::is_composed<part_>> as Branches>::check_narrow_1<checks_, part_, reach_, self_>>, v::require<v::less<v::bit_length<v::abs<at1<<v::known<v::is_composed<part_>> as Branches>::check_narrow_1<checks_, part_, reach_, self_>>>>, Known<table::U32>>, Law<6332>, at1<<v::known<v::is_composed<part_>> as Branches>::check_narrow_1<checks_, part_, reach_, self_>>, v::ZERO>>);
+    type check_narrow<self_: Algebra, part_: Sym> = <v::known<v::is_swizzle<part_>> as Branches>::check_narrow_3<part_, self_>;
+    type check_one_to_one<self_: Algebra, part_: Sym> = (v::YES, <v::known<v::is_tuple<part_>> as Branches>::check_one_to_one_6<part_, self_>);
     type check_nesting<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::list, leaves_), check_nesting_1<empty_, self_>>>);
     type reach_within<self_: Algebra, leaves_: Sym, step_: Sym> = v::fold<leaves_, v::ZERO, reach_within_1<step_>>;
-    type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::ZERO), check_leading_bits_2<empty_>>>);
+    type check_leading_bits_1<bits_: Sym, checks_: Sym, empty_: Sym, this_: Sym, used_: Sym> = (both<checks_, v::require<v::either<v::either<v::is<v::extent<this_>, Known<table::U1>>, v::both<v::less<v::ZERO, bits_>, v::is<v::and<used_, bits_>, Known<table::U0>>>>, empty_>, Law<47184>, v::xor_bits<v::stride<this_>>, v::ZERO>>, v::xor<used_, bits_>);
+    type check_leading_bits<self_: Algebra, leaves_: Sym, empty_: Sym> = ((), at0<v::fold<leaves_, (YES, v::ZERO), check_leading_bits_2<empty_, self_>>>);
     type contains<self_: Algebra, layout_: Sym, coord_: Sym> = (v::fold<self_::indices<self_, v::list, layout_, coord_>, v::YES, contains_1<>>, at1<self_::check_coord<self_, layout_, coord_, NO>>);
     type check_index<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
     type check_slice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::size_of<self_, at0<self_::kept_modes<self_, layout_, coord_>>>, both<at1<self_::kept_modes<self_, layout_, coord_>>, at1<self_::check_indices<self_, self_::indices<self_, v::list, layout_, coord_>>>>);
     type check_indices<self_: Algebra, indices_: Sym> = (v::YES, v::fold<indices_, YES, check_indices_1<>>);
-    type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym> = branch<v::is_tuple<coord_>, indices_2<coord_, found_, layout_, self_>, indices_4<coord_, found_, layout_, self_>>;
-    type check_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, check_composition_1<layout_, self_>, check_composition_6<layout_, self_, tiler_>>;
+    type indices<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::indices_3<coord_, found_, layout_, self_>;
+    type check_composition<self_: Algebra, layout_: Sym, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::check_composition_4<layout_, self_, tiler_>;
     type check_with_shape<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::require<v::at_most<self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>, Law<62844>, self_::size_of<self_, shape_>, self_::size_of<self_, layout_>>);
     type as_view_tile<self_: Algebra, tiler_: Sym> = (at0<self_::as_tile<self_, tiler_>>, both<at1<self_::as_tile<self_, tiler_>>, v::require<self_::are_integers<self_, v::leaves<at0<self_::as_tile<self_, tiler_>>>>, Law<47766>, v::ZERO, v::ZERO>>);
     type check_inside<self_: Algebra, layout_: Sym, tile_: Sym> = ((), both<both<at1<self_::offset_range<self_, v::wrap<tile_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>>, Law<31078>, at0<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>, v::require<v::less<at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>, Law<31078>, at1<at0<self_::offset_range<self_, v::wrap<tile_>>>>, self_::size_of<self_, layout_>>>);
     type check_divide<self_: Algebra, layout_: Sym, tiler_: Sym> = self_::divided_size<self_, layout_, tiler_, NO>;
-    type check_whole_tiles<self_: Algebra, layout_: Sym, tile_: Sym> = (at0<self_::check_divide<self_, layout_, tile_>>, both<branch<branch<v::is_tuple<tile_>, check_whole_tiles_1<layout_, self_, tile_>, Just<NO>>, check_whole_tiles_4<layout_, self_, tile_>, Just<YES>>, at1<self_::check_divide<self_, layout_, tile_>>>);
-    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym, whole_: Sym> = branch<branch<v::is_multiple<self_::size_of<self_, layout_>>, check_masked_divide_1<layout_, self_, tiler_>, Just<NO>>, check_masked_divide_2<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<18178>, v::ZERO, v::ZERO>>, check_masked_divide_5<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<18178>, v::ZERO, v::ZERO>, layout_, self_, tiler_, whole_>>;
-    type divides_evenly<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::not<v::is_tuple<tiler_>>, divides_evenly_1<layout_, self_, tiler_>, divides_evenly_4<layout_, self_, tiler_>>;
-    type tile_and_grid<self_: Algebra, layout_: Sym, tiler_: Sym> = branch<v::is_keep<tiler_>, tile_and_grid_1<layout_, self_>, tile_and_grid_12<layout_, self_, tiler_>>;
-    type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym> = branch<v::is_tuple<tiler_>, divided_size_2<layout_, masked_, self_, tiler_>, divided_size_9<layout_, masked_, self_, tiler_>>;
-    type check_no_gaps<self_: Algebra, tile_: Sym> = ((), both<both<at1<self_::rest_of<self_, tile_, self_::unit<self_>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>>, v::require<v::is<v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>, Law<43675>, v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<typenum::U1>>>>);
-    type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<typenum::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, Law<52597>, self_::rank<self_, layout_>, v::ZERO>>);
-    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, both<both<both<both<both<v::require<self_::is_all_static<self_, layout_>, Law<52996>, v::ZERO, v::ZERO>, at1<self_::view_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, Law<14867>, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>, Law<64396>, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<typenum::U1>>, v::two_to<Known<typenum::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
-    type check_static<self_: Algebra, shares_: Sym> = (v::YES, both<at1<self_::as_shape<self_, v::first<v::items<shares_>>>>, v::require<branch<self_::is_all_static<self_, v::wrap<at0<self_::as_shape<self_, v::first<v::items<shares_>>>>>>, check_static_1<self_, shares_>, Just<NO>>, Law<34080>, v::ZERO, v::ZERO>>);
-    type is_all_static<self_: Algebra, part_: Sym> = branch<v::is_composed<part_>, is_all_static_3<part_, self_>, is_all_static_7<part_, self_>>;
+    type check_whole_tiles<self_: Algebra, layout_: Sym, tile_: Sym> = (at0<self_::check_divide<self_, layout_, tile_>>, both<<v::known<<v::known<v::is_tuple<tile_>> as Branches>::check_whole_tiles_1<layout_, self_, tile_>> as Branches>::check_whole_tiles_4<layout_, self_, tile_>, at1<self_::check_divide<self_, layout_, tile_>>>);
+    type check_masked_divide<self_: Algebra, layout_: Sym, tiler_: Sym, whole_: Sym> = <v::known<<v::known<v::is_multiple<self_::size_of<self_, layout_>>> as Branches>::check_masked_divide_1<layout_, self_, tiler_>> as Branches>::check_masked_divide_3<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<18178>, v::ZERO, v::ZERO>, layout_, self_, tiler_, whole_>;
+    type divides_evenly<self_: Algebra, layout_: Sym, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::divides_evenly_3<layout_, self_, tiler_>;
+    type tile_and_grid<self_: Algebra, layout_: Sym, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::tile_and_grid_6<layout_, self_, tiler_>;
+    type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::divided_size_6<layout_, masked_, self_, tiler_>;
+    type check_no_gaps<self_: Algebra, tile_: Sym> = ((), both<both<at1<self_::rest_of<self_, tile_, self_::unit<self_>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>>, v::require<v::is<v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<table::U1>>>, Law<43675>, v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<table::U1>>>>);
+    type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<table::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, Law<52597>, self_::rank<self_, layout_>, v::ZERO>>);
+    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, both<both<both<both<both<v::require<self_::is_all_static<self_, layout_>, Law<52996>, v::ZERO, v::ZERO>, at1<self_::view_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, Law<14867>, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, v::two_to<Known<table::U16>>>, Law<64396>, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, v::two_to<Known<table::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
+    type check_static<self_: Algebra, shares_: Sym> = (v::YES, both<at1<self_::as_shape<self_, v::first<v::items<shares_>>>>, v::require<<v::known<self_::is_all_static<self_, v::wrap<at0<self_::as_shape<self_, v::first<v::items<shares_>>>>>>> as Branches>::check_static_1<self_, shares_>, Law<34080>, v::ZERO, v::ZERO>>);
+    type is_all_static<self_: Algebra, part_: Sym> = <v::known<v::is_composed<part_>> as Branches>::is_all_static_5<part_, self_>;
     type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE>;
-    type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = branch<v::is<new_size_, old_size_>, recast_view_1<layout_>, recast_view_5<layout_, new_size_, old_size_, self_>>;
-    type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym> = (branch<along_, recast_exactly_3<v::div<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>>, recast_exactly_4<v::div<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>, old_, self_>>, both<v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, v::require<v::either<v::is<v::rem<v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>, Known<typenum::U0>>, v::both<v::is<v::extent<old_>, Known<typenum::U1>>, v::not<along_>>>, Law<19385>, v::mul<branch<along_, recast_exactly_1<old_>, recast_exactly_2<old_>>, at1<sizes_>>, at0<sizes_>>>);
-    type mode_size<self_: Algebra, layout_: Sym, index_: Sym> = branch<v::is_empty<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<typenum::U1>>>>, Just<v::ONE>, mode_size_1<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<typenum::U1>>>, self_>>;
-    type only_leaf<self_: Algebra, layout_: Sym, index_: Sym> = (v::first<v::leaves<at0<self_::get<self_, layout_, index_>>>>, both<at1<self_::get<self_, layout_, index_>>, v::require<v::is<v::len<v::leaves<at0<self_::get<self_, layout_, index_>>>>, Known<typenum::U1>>, Law<55619>, v::num<index_>, v::len<v::leaves<at0<self_::get<self_, layout_, index_>>>>>>);
-    type window<self_: Algebra, layout_: Sym, index_: Sym, mode_: Sym, start_: Sym> = (self_::pair<self_, at0<self_::replace<self_, layout_, index_, mode_>>, v::new_leaf<v::add<v::ONE, Known<typenum::U1>>, start_>>, at1<self_::replace<self_, layout_, index_, mode_>>);
+    type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = <v::known<v::is<new_size_, old_size_>> as Branches>::recast_view_3<layout_, new_size_, old_size_, self_>;
+    type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym> = (<v::known<along_> as Branches>::recast_exactly_2<v::div<v::mul<<v::known<along_> as Branches>::recast_exactly_1<old_>, at1<sizes_>>, at0<sizes_>>, old_, self_>, both<v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, v::require<v::either<v::is<v::rem<v::mul<<v::known<along_> as Branches>::recast_exactly_1<old_>, at1<sizes_>>, at0<sizes_>>, Known<table::U0>>, v::both<v::is<v::extent<old_>, Known<table::U1>>, v::not<along_>>>, Law<19385>, v::mul<<v::known<along_> as Branches>::recast_exactly_1<old_>, at1<sizes_>>, at0<sizes_>>>);
+    type mode_size<self_: Algebra, layout_: Sym, index_: Sym> = <v::known<v::is_empty<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<table::U1>>>>> as Branches>::mode_size_1<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<table::U1>>>, self_>;
+    type only_leaf<self_: Algebra, layout_: Sym, index_: Sym> = (v::first<v::leaves<at0<self_::get<self_, layout_, index_>>>>, both<at1<self_::get<self_, layout_, index_>>, v::require<v::is<v::len<v::leaves<at0<self_::get<self_, layout_, index_>>>>, Known<table::U1>>, Law<55619>, v::num<index_>, v::len<v::leaves<at0<self_::get<self_, layout_, index_>>>>>>);
+    type window<self_: Algebra, layout_: Sym, index_: Sym, mode_: Sym, start_: Sym> = (self_::pair<self_, at0<self_::replace<self_, layout_, index_, mode_>>, v::new_leaf<v::add<v::ONE, Known<table::U1>>, start_>>, at1<self_::replace<self_, layout_, index_, mode_>>);
     type window_slice<self_: Algebra, window_: Sym, _unused_: Sym> = v::list_of<(self_::keep_each<self_, v::first<v::modes<window_>>>, v::ONE)>;
-    type check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = call<check_range_1<both<at1<self_::check_steps<self_, layout_, range_, index_>>, at1<self_::only_leaf<self_, layout_, index_>>>, v::num<v::last<v::items<range_>>>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<v::first<v::items<range_>>>>>;
-    type range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (at0<self_::window<self_, layout_, index_, v::new_leaf<v::sub<v::num<v::last<v::items<range_>>>, v::num<v::first<v::items<range_>>>>, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<v::first<v::items<range_>>>, v::num<v::last<v::items<range_>>>>, v::num<v::first<v::items<range_>>>, Known<typenum::U0>>>>>, both<at1<self_::only_leaf<self_, layout_, index_>>, at1<self_::window<self_, layout_, index_, v::new_leaf<v::sub<v::num<v::last<v::items<range_>>>, v::num<v::first<v::items<range_>>>>, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<v::first<v::items<range_>>>, v::num<v::last<v::items<range_>>>>, v::num<v::first<v::items<range_>>>, Known<typenum::U0>>>>>>);
-    type gathered<self_: Algebra, layout_: Sym, index_: Sym, table_: Sym> = (at0<self_::replace<self_, v::map_leaves<v::layout<layout_>, gathered_2<>>, index_, v::new_leaf<self_::size_of<self_, table_>, v::list_of<(v::ONE, v::ZERO)>>>>, both<both<v::require<branch<v::not<v::is_composed<layout_>>, gathered_1<layout_, self_>, Just<NO>>, Law<48817>, v::ZERO, v::ZERO>, at1<self_::only_leaf<self_, v::layout<layout_>, index_>>>, at1<self_::replace<self_, v::map_leaves<v::layout<layout_>, gathered_2<>>, index_, v::new_leaf<self_::size_of<self_, table_>, v::list_of<(v::ONE, v::ZERO)>>>>>);
+    type check_range_1<checks_: Sym, end_: Sym, size_: Sym, start_: Sym> = (v::YES, both<both<both<checks_, v::require<v::both<v::at_most<v::ZERO, end_>, v::at_most<end_, size_>>, Law<40224>, end_, size_>>, v::require<v::both<v::at_most<v::ZERO, start_>, v::at_most<start_, size_>>, Law<40224>, start_, size_>>, v::require<v::at_most<start_, end_>, Law<37454>, start_, end_>>);
+    type check_range<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = self_::check_range_1<both<at1<self_::check_steps<self_, layout_, range_, index_>>, at1<self_::only_leaf<self_, layout_, index_>>>, v::num<v::last<v::items<range_>>>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<v::first<v::items<range_>>>>;
+    type range_window<self_: Algebra, layout_: Sym, range_: Sym, index_: Sym> = (at0<self_::window<self_, layout_, index_, v::new_leaf<v::sub<v::num<v::last<v::items<range_>>>, v::num<v::first<v::items<range_>>>>, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<v::first<v::items<range_>>>, v::num<v::last<v::items<range_>>>>, v::num<v::first<v::items<range_>>>, Known<table::U0>>>>>, both<at1<self_::only_leaf<self_, layout_, index_>>, at1<self_::window<self_, layout_, index_, v::new_leaf<v::sub<v::num<v::last<v::items<range_>>>, v::num<v::first<v::items<range_>>>>, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<v::first<v::items<range_>>>, v::num<v::last<v::items<range_>>>>, v::num<v::first<v::items<range_>>>, Known<table::U0>>>>>>);
+    type gathered<self_: Algebra, layout_: Sym, index_: Sym, table_: Sym> = (at0<self_::replace<self_, v::map_leaves<v::layout<layout_>, gathered_2<>>, index_, v::new_leaf<self_::size_of<self_, table_>, v::list_of<(v::ONE, v::ZERO)>>>>, both<both<v::require<<v::known<v::is_composed<layout_>> as Branches>::gathered_1<layout_, self_>, Law<48817>, v::ZERO, v::ZERO>, at1<self_::only_leaf<self_, v::layout<layout_>, index_>>>, at1<self_::replace<self_, v::map_leaves<v::layout<layout_>, gathered_2<>>, index_, v::new_leaf<self_::size_of<self_, table_>, v::list_of<(v::ONE, v::ZERO)>>>>>);
     type mode_stride<self_: Algebra, layout_: Sym, index_: Sym> = (v::num<v::stride<at0<self_::only_leaf<self_, layout_, index_>>>>, at1<self_::only_leaf<self_, layout_, index_>>);
-    type stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym> = (at0<self_::replace<self_, layout_, index_, v::new_leaf<v::ceil_div<v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<step_>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<step_>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>>, v::num<step_>, Known<typenum::U1>>>>>>, both<both<at1<self_::only_leaf<self_, layout_, index_>>, v::require<v::less<v::ZERO, v::num<step_>>, Law<1372>, v::ZERO, v::ZERO>>, at1<self_::replace<self_, layout_, index_, v::new_leaf<v::ceil_div<v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<step_>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<step_>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>>, v::num<step_>, Known<typenum::U1>>>>>>>);
+    type stepped<self_: Algebra, layout_: Sym, step_: Sym, index_: Sym> = (at0<self_::replace<self_, layout_, index_, v::new_leaf<v::ceil_div<v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<step_>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<step_>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>>, v::num<step_>, Known<table::U1>>>>>>, both<both<at1<self_::only_leaf<self_, layout_, index_>>, v::require<v::less<v::ZERO, v::num<step_>>, Law<1372>, v::ZERO, v::ZERO>>, at1<self_::replace<self_, layout_, index_, v::new_leaf<v::ceil_div<v::extent<at0<self_::only_leaf<self_, layout_, index_>>>, v::num<step_>>, self_::scale<self_, v::stride<at0<self_::only_leaf<self_, layout_, index_>>>, v::select<v::less<v::num<step_>, v::extent<at0<self_::only_leaf<self_, layout_, index_>>>>, v::num<step_>, Known<table::U1>>>>>>>);
     type check_steps<self_: Algebra, layout_: Sym, _step_: Sym, _index_: Sym> = (v::YES, v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<31944>, v::ZERO, v::ZERO>);
     type flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym> = (at0<self_::window<self_, layout_, index_, v::map_leaves<at0<self_::get<self_, layout_, index_>>, flipped_window_3<self_>>, at1<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>>>, both<at0<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>, at1<self_::window<self_, layout_, index_, v::map_leaves<at0<self_::get<self_, layout_, index_>>, flipped_window_3<self_>>, at1<v::fold<v::leaves<at0<self_::get<self_, layout_, index_>>>, (at1<self_::get<self_, layout_, index_>>, v::ZERO), flipped_window_2<self_>>>>>>);
     type scaled<self_: Algebra, old_: Sym, factor_: Sym> = v::new_leaf<v::extent<old_>, self_::scale<self_, v::stride<old_>, factor_>>;
-    type standing<self_: Algebra, layout_: Sym, extent_: Sym> = v::new_leaf<extent_, branch<v::is_empty<v::leaves<layout_>>, Just<v::ZERO>, standing_1<v::leaves<layout_>, self_>>>;
-    type zero_like<self_: Algebra, stride_: Sym> = branch<v::is_tuple<stride_>, zero_like_2<stride_>, Just<v::ZERO>>;
+    type standing<self_: Algebra, layout_: Sym, extent_: Sym> = v::new_leaf<extent_, <v::known<v::is_empty<v::leaves<layout_>>> as Branches>::standing_1<v::leaves<layout_>, self_>>;
+    type zero_like<self_: Algebra, stride_: Sym> = <v::known<v::is_tuple<stride_>> as Branches>::zero_like_2<stride_>;
     type check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<48900>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, check_broadcast_1<self_>>);
     type spread_over<self_: Algebra, layout_: Sym, shape_: Sym> = v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::map<self_::between<self_, v::modes<shape_>, v::ZERO, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>, spread_over_1<layout_, self_>>, spread_over_2<self_>>;
-    type spread_mode<self_: Algebra, mode_: Sym, wanted_: Sym> = branch<v::is<self_::size_of<self_, mode_>, Known<typenum::U1>>, spread_mode_1<mode_, self_, wanted_>, spread_mode_4<mode_, self_, self_::size_of<self_, mode_>, wanted_>>;
-    type with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym> = (self_::splice<self_, layout_, at0<self_::place_of<self_, other_, index_>>, at0<self_::place_of<self_, other_, index_>>, self_::standing<self_, layout_, self_::size_of<self_, at0<self_::get<self_, other_, index_>>>>>, both<both<at1<self_::place_of<self_, other_, index_>>, at1<self_::get<self_, other_, index_>>>, v::require<v::is<v::add<self_::rank<self_, layout_>, Known<typenum::U1>>, self_::rank<self_, other_>>, Law<11163>, self_::rank<self_, layout_>, self_::rank<self_, other_>>>);
+    type spread_mode<self_: Algebra, mode_: Sym, wanted_: Sym> = <v::is_known_1<self_::size_of<self_, mode_>> as Branches>::spread_mode_3<mode_, self_, self_::size_of<self_, mode_>, wanted_>;
+    type with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym> = (self_::splice<self_, layout_, at0<self_::place_of<self_, other_, index_>>, at0<self_::place_of<self_, other_, index_>>, self_::standing<self_, layout_, self_::size_of<self_, at0<self_::get<self_, other_, index_>>>>>, both<both<at1<self_::place_of<self_, other_, index_>>, at1<self_::get<self_, other_, index_>>>, v::require<v::is<v::add<self_::rank<self_, layout_>, Known<table::U1>>, self_::rank<self_, other_>>, Law<11163>, self_::rank<self_, layout_>, self_::rank<self_, other_>>>);
     type check_same_shape<self_: Algebra, a_: Sym, b_: Sym> = (v::YES, v::fold<v::zip<v::modes<a_>, v::modes<b_>>, at1<self_::check_same_rank<self_, a_, b_>>, check_same_shape_1<self_>>);
     type check_equal_shapes<self_: Algebra, a_: Sym, b_: Sym> = (v::YES, v::fold<v::zip<v::leaves<a_>, v::leaves<b_>>, v::require<self_::congruent<self_, v::shape<a_>, v::shape<b_>>, Law<43306>, v::ZERO, v::ZERO>, check_equal_shapes_1<>>);
     type blank_strides<self_: Algebra, layout_: Sym, shape_: Sym, zero_: Sym> = (v::map_leaves<shape_, blank_strides_1<zero_>>, v::require<v::is<self_::size_of<self_, layout_>, self_::size_of<self_, shape_>>, Law<11594>, self_::size_of<self_, layout_>, self_::size_of<self_, shape_>>);
-    #[cfg(feature = "sm90")] type tile_descriptor<self_: Algebra, tile_: Sym, bits_: Sym> = (at0<self_::descriptor_fields<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, at1<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, v::div<bits_, Known<typenum::U8>>>>, both<both<at1<self_::beneath_hardware_swizzle<self_, tile_, bits_>>, at1<self_::descriptor_fields<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, at1<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, v::div<bits_, Known<typenum::U8>>>>>, at1<self_::check_starts<self_, v::list_of<(self_::static_offset<self_, tile_, bits_>,)>, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, (at1<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, v::div<bits_, Known<typenum::U8>>)>>>);
-    #[cfg(feature = "sm90")] type factor_descriptors<self_: Algebra, staged_: Sym, shares_: Sym, bits_: Sym> = call<factor_descriptors_2<bits_, both<both<at1<self_::beneath_hardware_swizzle<self_, staged_, bits_>>, at1<self_::check_shares<self_, at0<at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>>, v::first<v::items<shares_>>, v::last<v::items<shares_>>>>>, at1<self_::mma_partition<self_, at0<at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>>, v::first<v::items<shares_>>, v::last<v::items<shares_>>>>>, v::modes<at0<self_::mma_partition<self_, at0<at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>>, v::first<v::items<shares_>>, v::last<v::items<shares_>>>>>, self_, at1<at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>>, staged_>>;
+    #[cfg(feature = "sm90")] type tile_descriptor<self_: Algebra, tile_: Sym, bits_: Sym> = (at0<self_::descriptor_fields<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, at1<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, v::div<bits_, Known<table::U8>>>>, both<both<at1<self_::beneath_hardware_swizzle<self_, tile_, bits_>>, at1<self_::descriptor_fields<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, at1<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, v::div<bits_, Known<table::U8>>>>>, at1<self_::check_starts<self_, v::list_of<(self_::static_offset<self_, tile_, bits_>,)>, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, (at1<at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, v::div<bits_, Known<table::U8>>)>>>);
+    #[cfg(feature = "sm90")] type factor_descriptors_2<bits_: Sym, checks_: Sym, dealt_: Sym, self_: Algebra, span_: Sym, staged_: Sym> = (v::list_of<(self_::in_sixteens<self_, v::first<dealt_>, bits_>, self_::in_sixteens<self_, self_::joined<self_, v::list_of<(self_::unit<self_>,)>, v::tail<v::modes<v::last<dealt_>>>>, bits_>, at0<self_::descriptor_fields<self_, v::first<v::modes<v::last<dealt_>>>, span_, v::div<bits_, Known<table::U8>>>>, self_::size_of<self_, v::first<v::modes<v::first<v::modes<v::last<dealt_>>>>>>)>, both<both<both<checks_, v::require<v::at_most<Known<table::U8>, self_::size_of<self_, v::first<v::modes<v::first<v::modes<v::last<dealt_>>>>>>>, Law<4042>, v::ZERO, v::ZERO>>, at1<self_::descriptor_fields<self_, v::first<v::modes<v::last<dealt_>>>, span_, v::div<bits_, Known<table::U8>>>>>, at1<self_::check_starts<self_, v::fold<v::leaves<self_::pair<self_, v::first<dealt_>, v::tail<v::modes<v::last<dealt_>>>>>, v::list_of<(self_::static_offset<self_, staged_, bits_>,)>, factor_descriptors_1<bits_>>, v::first<v::modes<v::last<dealt_>>>, (span_, v::div<bits_, Known<table::U8>>)>>>);
+    #[cfg(feature = "sm90")] type factor_descriptors<self_: Algebra, staged_: Sym, shares_: Sym, bits_: Sym> = self_::factor_descriptors_2<bits_, both<both<at1<self_::beneath_hardware_swizzle<self_, staged_, bits_>>, at1<self_::check_shares<self_, at0<at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>>, v::first<v::items<shares_>>, v::last<v::items<shares_>>>>>, at1<self_::mma_partition<self_, at0<at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>>, v::first<v::items<shares_>>, v::last<v::items<shares_>>>>>, v::modes<at0<self_::mma_partition<self_, at0<at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>>, v::first<v::items<shares_>>, v::last<v::items<shares_>>>>>, self_, at1<at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>>, staged_>;
     #[cfg(feature = "sm90")] type check_factors<self_: Algebra, given_: Sym, wanted_: Sym> = (v::YES, v::fold<v::zip<v::items<given_>, v::items<wanted_>>, YES, check_factors_1<>>);
-    #[cfg(feature = "sm90")] type beneath_hardware_swizzle<self_: Algebra, tile_: Sym, bits_: Sym> = branch<v::not<v::is_composed<tile_>>, beneath_hardware_swizzle_3<v::fold<v::leaves<at0<self_::as_layout<self_, branch<v::is_composed<tile_>, beneath_hardware_swizzle_1<tile_>, Just<tile_>>>>>, both<both<v::require<v::either<v::either<v::either<v::is<bits_, Known<typenum::U8>>, v::is<bits_, Known<typenum::U16>>>, v::is<bits_, Known<typenum::U32>>>, v::is<bits_, Known<typenum::U64>>>, Law<30589>, bits_, v::ZERO>, at1<self_::as_layout<self_, branch<v::is_composed<tile_>, beneath_hardware_swizzle_1<tile_>, Just<tile_>>>>>, v::require<self_::is_all_static<self_, v::wrap<at0<self_::as_layout<self_, branch<v::is_composed<tile_>, beneath_hardware_swizzle_1<tile_>, Just<tile_>>>>>>, Law<7403>, v::ZERO, v::ZERO>>, beneath_hardware_swizzle_2<>>, at0<self_::as_layout<self_, branch<v::is_composed<tile_>, beneath_hardware_swizzle_1<tile_>, Just<tile_>>>>>, beneath_hardware_swizzle_4<bits_, v::fold<v::leaves<at0<self_::as_layout<self_, branch<v::is_composed<tile_>, beneath_hardware_swizzle_1<tile_>, Just<tile_>>>>>, both<both<v::require<v::either<v::either<v::either<v::is<bits_, Known<typenum::U8>>, v::is<bits_, Known<typenum::U16>>>, v::is<bits_, Known<typenum::U32>>>, v::is<bits_, Known<typenum::U64>>>, Law<30589>, bits_, v::ZERO>, at1<self_::as_layout<self_, branch<v::is_composed<tile_>, beneath_hardware_swizzle_1<tile_>, Just<tile_>>>>>, v::require<self_::is_all_static<self_, v::wrap<at0<self_::as_layout<self_, branch<v::is_composed<tile_>, beneath_hardware_swizzle_1<tile_>, Just<tile_>>>>>>, Law<7403>, v::ZERO, v::ZERO>>, beneath_hardware_swizzle_2<>>, at0<self_::as_layout<self_, branch<v::is_composed<tile_>, beneath_hardware_swizzle_1<tile_>, Just<tile_>>>>, tile_>>;
-    #[cfg(feature = "sm90")] type descriptor_fields<self_: Algebra, tile_: Sym, span_: Sym, size_: Sym> = branch<self_::is_transposed<self_, tile_>, descriptor_fields_3<v::last<v::modes<tile_>>, both<both<v::require<v::is<self_::rank<self_, tile_>, Known<typenum::U2>>, Law<54852>, self_::rank<self_, tile_>, v::ZERO>, v::require<v::is<v::mul<self_::size_of<self_, v::last<v::modes<tile_>>>, size_>, Known<typenum::U32>>, Law<27517>, v::div<Known<typenum::U32>, size_>, self_::size_of<self_, v::last<v::modes<tile_>>>>>, v::require<v::both<v::both<v::is<v::rem<self_::size_of<self_, v::first<v::modes<tile_>>>, Known<typenum::U8>>, Known<typenum::U0>>, v::less<v::ZERO, self_::size_of<self_, v::first<v::modes<tile_>>>>>, v::at_most<self_::size_of<self_, v::first<v::modes<tile_>>>, Known<typenum::U256>>>, Law<21580>, self_::size_of<self_, v::first<v::modes<tile_>>>, v::ZERO>>, v::first<v::modes<tile_>>, v::div<v::max<span_, Known<typenum::U16>>, size_>, self_, size_, span_>, descriptor_fields_4<v::last<v::modes<tile_>>, both<both<v::require<v::is<self_::rank<self_, tile_>, Known<typenum::U2>>, Law<54852>, self_::rank<self_, tile_>, v::ZERO>, v::require<v::is<v::mul<self_::size_of<self_, v::last<v::modes<tile_>>>, size_>, Known<typenum::U32>>, Law<27517>, v::div<Known<typenum::U32>, size_>, self_::size_of<self_, v::last<v::modes<tile_>>>>>, v::require<v::both<v::both<v::is<v::rem<self_::size_of<self_, v::first<v::modes<tile_>>>, Known<typenum::U8>>, Known<typenum::U0>>, v::less<v::ZERO, self_::size_of<self_, v::first<v::modes<tile_>>>>>, v::at_most<self_::size_of<self_, v::first<v::modes<tile_>>>, Known<typenum::U256>>>, Law<21580>, self_::size_of<self_, v::first<v::modes<tile_>>>, v::ZERO>>, v::first<v::modes<tile_>>, v::div<v::max<span_, Known<typenum::U16>>, size_>, self_, size_, span_>>;
-    #[cfg(feature = "sm90")] type is_transposed<self_: Algebra, tile_: Sym> = v::known<v::is<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::first<v::modes<tile_>>>>>>>>, Known<typenum::U1>>>;
+    #[cfg(feature = "sm90")] type beneath_hardware_swizzle<self_: Algebra, tile_: Sym, bits_: Sym> = <v::known<v::is_composed<tile_>> as Branches>::beneath_hardware_swizzle_3<bits_, v::fold<v::leaves<at0<self_::as_layout<self_, <v::known<v::is_composed<tile_>> as Branches>::beneath_hardware_swizzle_1<tile_>>>>, both<both<v::require<v::either<v::either<v::either<v::is<bits_, Known<table::U8>>, v::is<bits_, Known<table::U16>>>, v::is<bits_, Known<table::U32>>>, v::is<bits_, Known<table::U64>>>, Law<30589>, bits_, v::ZERO>, at1<self_::as_layout<self_, <v::known<v::is_composed<tile_>> as Branches>::beneath_hardware_swizzle_1<tile_>>>>, v::require<self_::is_all_static<self_, v::wrap<at0<self_::as_layout<self_, <v::known<v::is_composed<tile_>> as Branches>::beneath_hardware_swizzle_1<tile_>>>>>, Law<7403>, v::ZERO, v::ZERO>>, beneath_hardware_swizzle_2<>>, at0<self_::as_layout<self_, <v::known<v::is_composed<tile_>> as Branches>::beneath_hardware_swizzle_1<tile_>>>, tile_>;
+    #[cfg(feature = "sm90")] type descriptor_fields<self_: Algebra, tile_: Sym, span_: Sym, size_: Sym> = <v::known<self_::is_transposed<self_, tile_>> as Branches>::descriptor_fields_2<v::last<v::modes<tile_>>, both<both<v::require<v::is<self_::rank<self_, tile_>, Known<table::U2>>, Law<54852>, self_::rank<self_, tile_>, v::ZERO>, v::require<v::is<v::mul<self_::size_of<self_, v::last<v::modes<tile_>>>, size_>, Known<table::U32>>, Law<27517>, v::div<Known<table::U32>, size_>, self_::size_of<self_, v::last<v::modes<tile_>>>>>, v::require<v::both<v::both<v::is<v::rem<self_::size_of<self_, v::first<v::modes<tile_>>>, Known<table::U8>>, Known<table::U0>>, v::less<v::ZERO, self_::size_of<self_, v::first<v::modes<tile_>>>>>, v::at_most<self_::size_of<self_, v::first<v::modes<tile_>>>, Known<table::U256>>>, Law<21580>, self_::size_of<self_, v::first<v::modes<tile_>>>, v::ZERO>>, v::first<v::modes<tile_>>, v::div<v::max<span_, Known<table::U16>>, size_>, self_, size_, span_>;
+    #[cfg(feature = "sm90")] type is_transposed<self_: Algebra, tile_: Sym> = v::is_known_1<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::first<v::modes<tile_>>>>>>>>>;
     #[cfg(feature = "sm90")] type offsets_of<self_: Algebra, leading_: Sym, stride_: Sym, others_: Sym> = (v::list_of<(leading_, stride_, at0<others_>, at1<others_>)>, at1<self_::check_block_step<self_, stride_, at0<others_>>>);
-    #[cfg(feature = "sm90")] type block_step<self_: Algebra, mode_: Sym, count_: Sym, step_: Sym> = branch<v::is_empty<v::tail<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>, block_step_1<v::require<v::is<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>>, step_>, Law<53046>, v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>>, step_>, count_, v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>, step_>, block_step_2<v::require<v::is<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>>, step_>, Law<53046>, v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>>, step_>, count_, v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>, v::tail<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>>;
-    #[cfg(feature = "sm90")] type check_block_step<self_: Algebra, bytes_: Sym, span_: Sym> = ((), both<v::require<v::is<v::rem<bytes_, v::max<v::mul<span_, Known<typenum::U8>>, Known<typenum::U16>>>, Known<typenum::U0>>, Law<36520>, bytes_, v::max<v::mul<span_, Known<typenum::U8>>, Known<typenum::U16>>>, v::require<v::less<v::div<bytes_, Known<typenum::U1024>>, Known<typenum::U256>>, Law<64042>, bytes_, v::ZERO>>);
-    #[cfg(feature = "sm90")] type static_offset<self_: Algebra, tile_: Sym, bits_: Sym> = v::new_leaf<Known<typenum::U2>, branch<v::is_static<v::num<v::offset<tile_>>>, static_offset_1<bits_, tile_>, Just<v::ZERO>>>;
-    #[cfg(feature = "sm90")] type check_starts<self_: Algebra, steps_: Sym, tile_: Sym, sizes_: Sym> = ((), both<at0<v::fold<steps_, (YES, v::ZERO), check_starts_1<v::max<at0<sizes_>, Known<typenum::U1>>>>>, v::require<v::either<v::is<at0<sizes_>, Known<typenum::U0>>, v::at_most<v::add<at1<v::fold<steps_, (YES, v::ZERO), check_starts_1<v::max<at0<sizes_>, Known<typenum::U1>>>>>, v::min<branch<self_::is_transposed<self_, tile_>, check_starts_2<self_, sizes_, tile_>, check_starts_3<>>, v::max<at0<sizes_>, Known<typenum::U1>>>>, v::max<at0<sizes_>, Known<typenum::U1>>>>, Law<46601>, at1<v::fold<steps_, (YES, v::ZERO), check_starts_1<v::max<at0<sizes_>, Known<typenum::U1>>>>>, v::max<at0<sizes_>, Known<typenum::U1>>>>);
+    #[cfg(feature = "sm90")] type block_step<self_: Algebra, mode_: Sym, count_: Sym, step_: Sym> = <v::known<v::is_empty<v::tail<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>> as Branches>::block_step_1<v::require<v::is<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>>, step_>, Law<53046>, v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>>>, step_>, count_, v::first<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>, v::tail<v::leaves<self_::simplest<self_, v::leaves<mode_>>>>, step_>;
+    #[cfg(feature = "sm90")] type check_block_step<self_: Algebra, bytes_: Sym, span_: Sym> = ((), both<v::require<v::is<v::rem<bytes_, v::max<v::mul<span_, Known<table::U8>>, Known<table::U16>>>, Known<table::U0>>, Law<36520>, bytes_, v::max<v::mul<span_, Known<table::U8>>, Known<table::U16>>>, v::require<v::less<v::div<bytes_, Known<table::U1024>>, Known<table::U256>>, Law<64042>, bytes_, v::ZERO>>);
+    #[cfg(feature = "sm90")] type static_offset<self_: Algebra, tile_: Sym, bits_: Sym> = v::new_leaf<Known<table::U2>, <v::known<v::is_static<v::num<v::offset<tile_>>>> as Branches>::static_offset_1<bits_, tile_>>;
+    #[cfg(feature = "sm90")] type check_starts<self_: Algebra, steps_: Sym, tile_: Sym, sizes_: Sym> = ((), both<at0<v::fold<steps_, (YES, v::ZERO), check_starts_1<v::max<at0<sizes_>, Known<table::U1>>>>>, v::require<v::either<v::is<at0<sizes_>, Known<table::U0>>, v::at_most<v::add<at1<v::fold<steps_, (YES, v::ZERO), check_starts_1<v::max<at0<sizes_>, Known<table::U1>>>>>, v::min<<v::known<self_::is_transposed<self_, tile_>> as Branches>::check_starts_2<self_, sizes_, tile_>, v::max<at0<sizes_>, Known<table::U1>>>>, v::max<at0<sizes_>, Known<table::U1>>>>, Law<46601>, at1<v::fold<steps_, (YES, v::ZERO), check_starts_1<v::max<at0<sizes_>, Known<table::U1>>>>>, v::max<at0<sizes_>, Known<table::U1>>>>);
     #[cfg(feature = "sm90")] type in_sixteens<self_: Algebra, layout_: Sym, bits_: Sym> = v::wrap<v::map_leaves<layout_, in_sixteens_1<bits_>>>;
-    #[cfg(feature = "sm90")] type map_fields<self_: Algebra, global_: Sym, tile_: Sym, moves_: Sym> = call<map_fields_2<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>, at0<v::fold<v::items<v::first<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>>>, (both<v::require<v::is_layout<global_>, Law<4901>, v::ZERO, v::ZERO>, at1<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>, v::list, v::list), map_fields_1<global_, self_, v::div<v::num<v::first<v::items<moves_>>>, Known<typenum::U8>>>>>, at1<v::fold<v::items<v::first<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>>>, (both<v::require<v::is_layout<global_>, Law<4901>, v::ZERO, v::ZERO>, at1<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>, v::list, v::list), map_fields_1<global_, self_, v::div<v::num<v::first<v::items<moves_>>>, Known<typenum::U8>>>>>, v::is<v::num<v::last<v::items<moves_>>>, Known<typenum::U1>>, v::div<v::num<v::first<v::items<moves_>>>, Known<typenum::U8>>, at2<v::fold<v::items<v::first<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>>>, (both<v::require<v::is_layout<global_>, Law<4901>, v::ZERO, v::ZERO>, at1<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>, v::list, v::list), map_fields_1<global_, self_, v::div<v::num<v::first<v::items<moves_>>>, Known<typenum::U8>>>>>>>;
+    #[cfg(feature = "sm90")] type map_fields_2<boxes_: Sym, checks_: Sym, extents_: Sym, is_stored_: Sym, size_: Sym, strides_: Sym> = (v::list_of<(extents_, strides_, v::first<v::tail<boxes_>>, v::first<v::tail<v::tail<boxes_>>>)>, both<checks_, v::require<v::either<v::not<is_stored_>, v::is<v::rem<v::mul<v::num<v::first<extents_>>, size_>, Known<table::U16>>, Known<table::U0>>>, Law<50144>, v::mul<v::num<v::first<extents_>>, size_>, v::ZERO>>);
+    #[cfg(feature = "sm90")] type map_fields<self_: Algebra, global_: Sym, tile_: Sym, moves_: Sym> = self_::map_fields_2<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>, at0<v::fold<v::items<v::first<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>>>, (both<v::require<v::is_layout<global_>, Law<4901>, v::ZERO, v::ZERO>, at1<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>, v::list, v::list), map_fields_1<global_, self_, v::div<v::num<v::first<v::items<moves_>>>, Known<table::U8>>>>>, at1<v::fold<v::items<v::first<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>>>, (both<v::require<v::is_layout<global_>, Law<4901>, v::ZERO, v::ZERO>, at1<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>, v::list, v::list), map_fields_1<global_, self_, v::div<v::num<v::first<v::items<moves_>>>, Known<table::U8>>>>>, v::is<v::num<v::last<v::items<moves_>>>, Known<table::U1>>, v::div<v::num<v::first<v::items<moves_>>>, Known<table::U8>>, at2<v::fold<v::items<v::first<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>>>, (both<v::require<v::is_layout<global_>, Law<4901>, v::ZERO, v::ZERO>, at1<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>, v::list, v::list), map_fields_1<global_, self_, v::div<v::num<v::first<v::items<moves_>>>, Known<table::U8>>>>>>;
     #[cfg(feature = "sm90")] type map_coordinates<self_: Algebra, global_: Sym, tile_: Sym, moves_: Sym> = (v::fold<v::modes<v::layout<global_>>, v::list, map_coordinates_2<v::items<v::first<v::items<at0<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>>>, self_>>, both<at1<self_::map_fields<self_, global_, tile_, moves_>>, at1<self_::tile_boxes<self_, tile_, self_::rank<self_, v::layout<global_>>, moves_>>>);
-    #[cfg(feature = "sm90")] type tile_boxes<self_: Algebra, tile_: Sym, rank_: Sym, moves_: Sym> = call<tile_boxes_2<v::num<v::first<v::items<moves_>>>, both<both<both<at1<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>, v::require<v::both<v::at_most<self_::rank<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>, rank_>, v::at_most<rank_, Known<typenum::U5>>>, Law<63331>, self_::rank<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>, rank_>>, at1<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, at1<self_::shared_among<self_, at0<at0<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, v::num<v::first<v::tail<v::items<moves_>>>>>>>, at1<self_::in_dimensions<self_, at0<self_::shared_among<self_, at0<at0<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, v::num<v::first<v::tail<v::items<moves_>>>>>>, v::min<rank_, Known<typenum::U5>>>>, at0<self_::in_dimensions<self_, at0<self_::shared_among<self_, at0<at0<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, v::num<v::first<v::tail<v::items<moves_>>>>>>, v::min<rank_, Known<typenum::U5>>>>, at1<at0<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>, self_, at1<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>;
-    #[cfg(feature = "sm90")] type check_same_tile<self_: Algebra, staged_: Sym, tile_: Sym, bits_: Sym> = call<check_same_tile_1<both<at1<self_::beneath_hardware_swizzle<self_, staged_, bits_>>, at1<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>, self_, at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>>;
+    #[cfg(feature = "sm90")] type tile_boxes_2<bits_: Sym, checks_: Sym, extents_: Sym, order_: Sym, others_: Sym, plain_: Sym, self_: Algebra, span_: Sym> = (v::list_of<(order_, extents_, span_, v::map<v::modes<plain_>, tile_boxes_1<self_>>, v::wrap<self_::flat<self_, others_>>)>, both<checks_, at1<self_::check_box<self_, extents_, (span_, v::div<bits_, Known<table::U8>>), v::not<v::is_empty<others_>>>>>);
+    #[cfg(feature = "sm90")] type tile_boxes<self_: Algebra, tile_: Sym, rank_: Sym, moves_: Sym> = self_::tile_boxes_2<v::num<v::first<v::items<moves_>>>, both<both<both<at1<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>, v::require<v::both<v::at_most<self_::rank<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>, rank_>, v::at_most<rank_, Known<table::U5>>>, Law<63331>, self_::rank<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>, rank_>>, at1<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, at1<self_::shared_among<self_, at0<at0<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, v::num<v::first<v::tail<v::items<moves_>>>>>>>, at1<self_::in_dimensions<self_, at0<self_::shared_among<self_, at0<at0<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, v::num<v::first<v::tail<v::items<moves_>>>>>>, v::min<rank_, Known<table::U5>>>>, at0<self_::in_dimensions<self_, at0<self_::shared_among<self_, at0<at0<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, v::num<v::first<v::tail<v::items<moves_>>>>>>, v::min<rank_, Known<table::U5>>>>, at1<at0<self_::leading_box<self_, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>>>, at0<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>, self_, at1<at0<self_::beneath_hardware_swizzle<self_, tile_, v::num<v::first<v::items<moves_>>>>>>>;
+    #[cfg(feature = "sm90")] type check_same_tile_1<checks_: Sym, own_: Sym, self_: Algebra, wanted_: Sym> = (v::YES, both<both<both<checks_, v::require<v::is<self_::rank<self_, at0<own_>>, self_::rank<self_, at0<wanted_>>>, Law<47127>, self_::rank<self_, at0<own_>>, self_::rank<self_, at0<wanted_>>>>, v::require<v::is<at1<own_>, at1<wanted_>>, Law<57307>, at1<own_>, at1<wanted_>>>, v::require<self_::equal<self_, self_::by_modes<self_, at0<own_>>, self_::by_modes<self_, at0<wanted_>>>, Law<43295>, v::ZERO, v::ZERO>>);
+    #[cfg(feature = "sm90")] type check_same_tile<self_: Algebra, staged_: Sym, tile_: Sym, bits_: Sym> = self_::check_same_tile_1<both<at1<self_::beneath_hardware_swizzle<self_, staged_, bits_>>, at1<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>, at0<self_::beneath_hardware_swizzle<self_, staged_, bits_>>, self_, at0<self_::beneath_hardware_swizzle<self_, tile_, bits_>>>;
     #[cfg(feature = "sm90")] type tile_corner<self_: Algebra, coord_: Sym, steps_: Sym, rank_: Sym> = (at1<v::fold<v::zip<v::items<coord_>, v::items<steps_>>, (v::require<v::is<v::len<v::items<coord_>>, rank_>, Law<26387>, v::len<v::items<coord_>>, rank_>, v::list), tile_corner_1<self_>>>, at0<v::fold<v::zip<v::items<coord_>, v::items<steps_>>, (v::require<v::is<v::len<v::items<coord_>>, rank_>, Law<26387>, v::len<v::items<coord_>>, rank_>, v::list), tile_corner_1<self_>>>);
     #[cfg(feature = "sm90")] type by_modes<self_: Algebra, layout_: Sym> = v::wrap<v::map<v::modes<layout_>, by_modes_1<self_>>>;
     #[cfg(feature = "sm90")] type moving_leaves<self_: Algebra, mode_: Sym> = v::map<v::leaves<mode_>, moving_leaves_1<>>;
-    #[cfg(feature = "sm90")] type dimension<self_: Algebra, mode_: Sym, is_first_: Sym, size_: Sym> = call<dimension_5<v::require<branch<v::is_empty<v::tail<v::leaves<branch<v::is_tuple<mode_>, dimension_1<mode_, self_>, Just<mode_>>>>>, dimension_2<v::leaves<branch<v::is_tuple<mode_>, dimension_1<mode_, self_>, Just<mode_>>>, self_>, Just<NO>>, Law<40854>, v::ZERO, v::ZERO>, v::extent<v::first<v::leaves<branch<v::is_tuple<mode_>, dimension_1<mode_, self_>, Just<mode_>>>>>, is_first_, size_, v::num<v::stride<v::first<v::leaves<branch<v::is_tuple<mode_>, dimension_1<mode_, self_>, Just<mode_>>>>>>>>;
-    #[cfg(feature = "sm90")] type leading_box<self_: Algebra, tile_: Sym> = ((at3<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_5<self_, tile_>>>, at1<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_5<self_, tile_>>>), both<at0<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_5<self_, tile_>>>, v::require<v::is<at2<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_5<self_, tile_>>>, self_::size_of<self_, tile_>>, Law<33879>, self_::size_of<self_, tile_>, at2<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_5<self_, tile_>>>>>);
-    #[cfg(feature = "sm90")] type mode_at<self_: Algebra, tile_: Sym, position_: Sym> = (at1<v::fold<v::modes<tile_>, (v::ONE, v::ZERO, v::ONE), mode_at_3<position_, self_>>>, v::div<position_, at2<v::fold<v::modes<tile_>, (v::ONE, v::ZERO, v::ONE), mode_at_3<position_, self_>>>>);
-    #[cfg(feature = "sm90")] type shared_among<self_: Algebra, sides_: Sym, blocks_: Sym> = (v::push<v::init<sides_>, v::new_leaf<v::div<v::extent<v::last<sides_>>, blocks_>, v::stride<v::last<sides_>>>>, both<v::require<v::not<v::is_empty<sides_>>, Law<49855>, v::ZERO, v::ZERO>, v::require<v::both<v::less<v::ZERO, blocks_>, v::is<v::rem<v::extent<v::last<sides_>>, blocks_>, Known<typenum::U0>>>, Law<13720>, blocks_, v::extent<v::last<sides_>>>>);
+    #[cfg(feature = "sm90")] type dimension_4<checks_: Sym, extent_: Sym, is_first_: Sym, size_: Sym, stride_: Sym> = <v::known<is_first_> as Branches>::dimension_3<both<both<checks_, v::require<v::less<v::ZERO, extent_>, Law<40400>, extent_, v::ZERO>>, v::require<v::less<v::bit_length<extent_>, Known<table::U32>>, Law<59612>, extent_, v::ZERO>>, extent_, size_, stride_>;
+    #[cfg(feature = "sm90")] type dimension<self_: Algebra, mode_: Sym, is_first_: Sym, size_: Sym> = self_::dimension_4<v::require<<v::known<v::is_empty<v::tail<v::leaves<<v::known<v::is_tuple<mode_>> as Branches>::dimension_1<mode_, self_>>>>> as Branches>::dimension_2<v::leaves<<v::known<v::is_tuple<mode_>> as Branches>::dimension_1<mode_, self_>>, self_>, Law<40854>, v::ZERO, v::ZERO>, v::extent<v::first<v::leaves<<v::known<v::is_tuple<mode_>> as Branches>::dimension_1<mode_, self_>>>>, is_first_, size_, v::num<v::stride<v::first<v::leaves<<v::known<v::is_tuple<mode_>> as Branches>::dimension_1<mode_, self_>>>>>>;
+    #[cfg(feature = "sm90")] type leading_box<self_: Algebra, tile_: Sym> = ((at3<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_3<self_, tile_>>>, at1<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_3<self_, tile_>>>), both<at0<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_3<self_, tile_>>>, v::require<v::is<at2<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_3<self_, tile_>>>, self_::size_of<self_, tile_>>, Law<33879>, self_::size_of<self_, tile_>, at2<v::fold<self_::by_stride<self_, self_::placed<self_, v::leaves<tile_>>>, (YES, v::list, v::ONE, v::list), leading_box_3<self_, tile_>>>>>);
+    #[cfg(feature = "sm90")] type mode_at<self_: Algebra, tile_: Sym, position_: Sym> = (at1<v::fold<v::modes<tile_>, (v::ONE, v::ZERO, v::ONE), mode_at_2<position_, self_>>>, v::div<position_, at2<v::fold<v::modes<tile_>, (v::ONE, v::ZERO, v::ONE), mode_at_2<position_, self_>>>>);
+    #[cfg(feature = "sm90")] type shared_among<self_: Algebra, sides_: Sym, blocks_: Sym> = (v::push<v::init<sides_>, v::new_leaf<v::div<v::extent<v::last<sides_>>, blocks_>, v::stride<v::last<sides_>>>>, both<v::require<v::not<v::is_empty<sides_>>, Law<49855>, v::ZERO, v::ZERO>, v::require<v::both<v::less<v::ZERO, blocks_>, v::is<v::rem<v::extent<v::last<sides_>>, blocks_>, Known<table::U0>>>, Law<13720>, blocks_, v::extent<v::last<sides_>>>>);
     #[cfg(feature = "sm90")] type in_dimensions<self_: Algebra, sides_: Sym, rank_: Sym> = (v::map<at0<v::fold<v::repeat<v::ZERO, rank_>, (sides_, v::ZERO), in_dimensions_2<self_, sides_>>>, in_dimensions_3<>>, v::map<at0<v::fold<v::repeat<v::ZERO, rank_>, (sides_, v::ZERO), in_dimensions_2<self_, sides_>>>, in_dimensions_4<>>);
     #[cfg(feature = "sm90")] type has_side<self_: Algebra, sides_: Sym, mode_: Sym> = v::fold<sides_, NO, has_side_1<mode_>>;
-    #[cfg(feature = "sm90")] type check_box<self_: Algebra, extents_: Sym, sizes_: Sym, is_repeated_: Sym> = ((), both<both<both<at1<v::fold<extents_, (at1<sizes_>, YES), check_box_1<>>>, v::require<v::is<v::rem<v::mul<v::num<v::first<extents_>>, at1<sizes_>>, Known<typenum::U16>>, Known<typenum::U0>>, Law<4902>, v::mul<v::num<v::first<extents_>>, at1<sizes_>>, Known<typenum::U16>>>, v::require<v::either<v::is<at0<sizes_>, Known<typenum::U0>>, v::is<v::mul<v::num<v::first<extents_>>, at1<sizes_>>, at0<sizes_>>>, Law<5503>, v::mul<v::num<v::first<extents_>>, at1<sizes_>>, at0<sizes_>>>, v::require<v::either<v::is<v::rem<at0<v::fold<extents_, (at1<sizes_>, YES), check_box_1<>>>, v::max<v::mul<at0<sizes_>, Known<typenum::U8>>, Known<typenum::U128>>>, Known<typenum::U0>>, v::not<is_repeated_>>, Law<57933>, at0<v::fold<extents_, (at1<sizes_>, YES), check_box_1<>>>, v::max<v::mul<at0<sizes_>, Known<typenum::U8>>, Known<typenum::U128>>>>);
+    #[cfg(feature = "sm90")] type check_box<self_: Algebra, extents_: Sym, sizes_: Sym, is_repeated_: Sym> = ((), both<both<both<at1<v::fold<extents_, (at1<sizes_>, YES), check_box_1<>>>, v::require<v::is<v::rem<v::mul<v::num<v::first<extents_>>, at1<sizes_>>, Known<table::U16>>, Known<table::U0>>, Law<4902>, v::mul<v::num<v::first<extents_>>, at1<sizes_>>, Known<table::U16>>>, v::require<v::either<v::is<at0<sizes_>, Known<table::U0>>, v::is<v::mul<v::num<v::first<extents_>>, at1<sizes_>>, at0<sizes_>>>, Law<5503>, v::mul<v::num<v::first<extents_>>, at1<sizes_>>, at0<sizes_>>>, v::require<v::either<v::is<v::rem<at0<v::fold<extents_, (at1<sizes_>, YES), check_box_1<>>>, v::max<v::mul<at0<sizes_>, Known<table::U8>>, Known<table::U128>>>, Known<table::U0>>, v::not<is_repeated_>>, Law<57933>, at0<v::fold<extents_, (at1<sizes_>, YES), check_box_1<>>>, v::max<v::mul<at0<sizes_>, Known<table::U8>>, Known<table::U128>>>>);
     type enter_coalesce<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_coalesce_by<self_: Algebra, layout_: Sym, profile_: Sym> = (v::wrap<at0<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::coalesce_by<self_, at0<self_::as_layout<self_, layout_>>, profile_>>>);
     type enter_filter_zeros<self_: Algebra, layout_: Sym> = (v::wrap<self_::filter_zeros<self_, at0<self_::as_layout<self_, layout_>>>>, at1<self_::as_layout<self_, layout_>>);
@@ -2915,4 +1817,1045 @@ impl Algebra for Lifted {
     #[cfg(feature = "sm90")] type enter_tile_boxes<self_: Algebra, tile_: Sym, rank_: Sym, moves_: Sym> = (at0<self_::tile_boxes<self_, tile_, at0<self_::as_num<self_, rank_>>, moves_>>, both<at1<self_::as_num<self_, rank_>>, at1<self_::tile_boxes<self_, tile_, at0<self_::as_num<self_, rank_>>, moves_>>>);
     #[cfg(feature = "sm90")] type enter_check_same_tile<self_: Algebra, staged_: Sym, tile_: Sym, bits_: Sym> = (at0<self_::check_same_tile<self_, staged_, tile_, at0<self_::as_num<self_, bits_>>>>, both<at1<self_::as_num<self_, bits_>>, at1<self_::check_same_tile<self_, staged_, tile_, at0<self_::as_num<self_, bits_>>>>>);
     #[cfg(feature = "sm90")] type enter_tile_corner<self_: Algebra, coord_: Sym, steps_: Sym, rank_: Sym> = (at0<self_::tile_corner<self_, coord_, steps_, at0<self_::as_num<self_, rank_>>>>, both<at1<self_::as_num<self_, rank_>>, at1<self_::tile_corner<self_, coord_, steps_, at0<self_::as_num<self_, rank_>>>>>);
+}
+
+pub trait Branches {
+    type by_stride_1<item_: Sym, self_: Algebra, sorted_: Sym>: Sym;
+    type insert_by_stride_1<held_: Sym, inserted_: Sym, next_: Sym, self_: Algebra>: Sym;
+    type goes_before_1<a_: Sym, b_: Sym>: Sym;
+    type goes_before_2<a_: Sym, b_: Sym>: Sym;
+    type either_1<a_: Sym, b_: Sym, condition_: Sym>: Sym;
+    type either_2<a_: Sym, b_: Sym, condition_: Sym>: Sym;
+    type refill_from_1<pieces_: Sym, self_: Algebra>: Sym;
+    type refill_from_3<pieces_: Sym, profile_: Sym, self_: Algebra>: Sym;
+    type simplify_by_1<layout_: Sym, self_: Algebra>: Sym;
+    type simplify_by_3<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra>: Sym;
+    type simplify_by_4<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra>: Sym;
+    type closed_1<merged_: Sym, self_: Algebra>: Sym;
+    type flat_1<leaves_: Sym>: Sym;
+    type flat_2<leaves_: Sym, self_: Algebra>: Sym;
+    type merge_all_2<keep_static_: Sym, leaves_: Sym, self_: Algebra>: Sym;
+    type merge_1<before_: Sym>: Sym;
+    type merge_2<merged_: Sym, next_: Sym, self_: Algebra>: Sym;
+    type merge_3<merged_: Sym, next_: Sym>: Sym;
+    type continues_1<last_: Sym, meets_: Sym, self_: Algebra, stride_: Sym>: Sym;
+    type continues_2<last_: Sym, self_: Algebra, stride_: Sym>: Sym;
+    type max_common_layout_1<checks_: Sym, other_: Sym, run_: Sym, self_: Algebra>: Sym;
+    type max_common_vector_1<layout_: Sym, other_: Sym, self_: Algebra>: Sym;
+    type max_common_vector_2<checks_: Sym, layout_: Sym, other_: Sym, run_: Sym, self_: Algebra>: Sym;
+    type common_run_1<other_: Sym, self_: Algebra>: Sym;
+    type under_swizzle_1<layout_: Sym, self_: Algebra>: Sym;
+    type kept_together_1<base_: Sym, run_: Sym>: Sym;
+    type zip_strides_3<self_: Algebra, shape_: Sym, strides_: Sym>: Sym;
+    type compact_by_stride_1<other_: Sym, stride_: Sym>: Sym;
+    type compact_by_stride_3<other_: Sym, stride_: Sym>: Sym;
+    type precedes_1<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type without_zeros_1<old_: Sym, self_: Algebra>: Sym;
+    type restore_zeros_1<new_: Sym, old_: Sym>: Sym;
+    type fragment_like_1<tail_: Sym>: Sym;
+    type fragment_like_2<first_: Sym, layout_: Sym, others_: Sym, self_: Algebra>: Sym;
+    type pin_units_1<old_: Sym, self_: Algebra>: Sym;
+    type identity_2<self_: Algebra, shape_: Sym>: Sym;
+    type from_tiler_2<self_: Algebra, tiler_: Sym>: Sym;
+    type from_tiler_3<self_: Algebra, tiler_: Sym>: Sym;
+    type concat_1<checks_: Sym, item_: Sym, self_: Algebra>: Sym;
+    type complement_inputs_2<checks_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra>: Sym;
+    type open_axes_4<end_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra>: Sym;
+    type fill_axes_1<self_: Algebra, target_: Sym>: Sym;
+    type fill_axes_2<gaps_: Sym, least_: Sym, reach_: Sym, self_: Algebra, target_: Sym>: Sym;
+    type fill_axes_5<axis_: Sym, by_size_: Sym, checks_: Sym, here_: Sym, mode_: Sym, self_: Algebra>: Sym;
+    type fill_axes_8<by_size_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra, target_: Sym>: Sym;
+    type gaps_3<mode_: Sym, self_: Algebra>: Sym;
+    type gaps_4<extent_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym>: Sym;
+    type gaps_5<end_: Sym, later_: Sym>: Sym;
+    type gaps_6<checks_: Sym, end_: Sym, later_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym>: Sym;
+    type gaps_7<gap_: Sym, gaps_: Sym, reach_: Sym>: Sym;
+    type composition_2<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type composition_3<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type composition_4<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type identity_composition_1<self_: Algebra, tiler_: Sym>: Sym;
+    type as_tile_1<self_: Algebra, tiler_: Sym>: Sym;
+    type compose_1<b_: Sym, self_: Algebra>: Sym;
+    type compose_5<a_: Sym, b_: Sym, checks_: Sym, profile_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type compose_6<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type compose_leaf_1<kept_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym>: Sym;
+    type compose_leaf_2<backwards_: Sym, checks_: Sym, left_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym>: Sym;
+    type compose_leaf_4<a_: Sym, left_: Sym, self_: Algebra, skip_: Sym, step_: Sym, taken_: Sym>: Sym;
+    type compose_leaf_5<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym>: Sym;
+    type compose_leaf_6<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym>: Sym;
+    type sign_1<a_: Sym, self_: Algebra>: Sym;
+    type sign_2<skip_: Sym>: Sym;
+    type take_from_1<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym>: Sym;
+    type take_from_2<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym>: Sym;
+    type compose_vector_1<self_: Algebra, stride_: Sym>: Sym;
+    type compose_vector_2<checks_: Sym, self_: Algebra, sum_: Sym, term_: Sym>: Sym;
+    type compose_vector_3<checks_: Sym, component_: Sym, count_: Sym, first_: Sym, mode_: Sym, self_: Algebra, sum_: Sym>: Sym;
+    type compose_vector_5<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym>: Sym;
+    type add_layouts_1<b_: Sym, checks_: Sym, fine_: Sym, self_: Algebra>: Sym;
+    type check_sum_by_axis_4<a_: Sym, profile_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type check_sum_1<checks_: Sym, mode_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type check_sum_3<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type check_sum_4<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type check_carries_3<boundary_: Sym, checks_: Sym, reach_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type check_bits_2<mode_: Sym, whole_: Sym>: Sym;
+    type logical_divide_2<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type logical_divide_3<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type logical_divide_4<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type divide_1<layout_: Sym, rest_: Sym, self_: Algebra>: Sym;
+    type split_off_static_1<boundary_: Sym, mode_: Sym>: Sym;
+    type split_off_static_3<boundary_: Sym, layout_: Sym, leaves_: Sym, reach_: Sym, rest_: Sym, self_: Algebra>: Sym;
+    type divide_leaf_1<self_: Algebra, size_: Sym, whole_: Sym>: Sym;
+    type tile_unzip_1<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, self_: Algebra, tiles_: Sym>: Sym;
+    type tile_unzip_3<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type tile_unzip_4<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type unpack_1<layout_: Sym, modes_: Sym, self_: Algebra>: Sym;
+    type without_xor_1<value_: Sym>: Sym;
+    type check_coord_1<checks_: Sym, coord_: Sym>: Sym;
+    type check_coord_2<coord_: Sym, layout_: Sym, slicing_: Sym>: Sym;
+    type check_coord_4<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym>: Sym;
+    type value_1<layout_: Sym, self_: Algebra>: Sym;
+    type value_2<coord_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type value_3<coord_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type value_5<coord_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type add_term_1<self_: Algebra, sum_: Sym, term_: Sym>: Sym;
+    type gather_2<coord_: Sym>: Sym;
+    type gather_3<found_: Sym, layout_: Sym>: Sym;
+    type gather_4<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type instruction_counts_1<counts_: Sym, self_: Algebra>: Sym;
+    type copy_count_2<checks_: Sym, self_: Algebra, source_: Sym, target_: Sym>: Sym;
+    type check_vectors_2<layout_: Sym, self_: Algebra, width_: Sym>: Sym;
+    type check_vectors_3<layout_: Sym, self_: Algebra, width_: Sym>: Sym;
+    type check_vectors_4<layout_: Sym, self_: Algebra, width_: Sym>: Sym;
+    type check_uncut_4<guide_: Sym, room_: Sym, self_: Algebra, width_: Sym>: Sym;
+    type check_uncut_along_2<room_: Sym, self_: Algebra, steps_: Sym, width_: Sym>: Sym;
+    type right_inverse_1<layout_: Sym, self_: Algebra>: Sym;
+    type as_invertible_1<layout_: Sym, self_: Algebra>: Sym;
+    type plain_right_inverse_2<layout_: Sym, self_: Algebra>: Sym;
+    type invert_axes_1<placed_: Sym, self_: Algebra>: Sym;
+    type invert_axes_5<placed_: Sym, profile_: Sym, right_: Sym, self_: Algebra>: Sym;
+    type follow_chain_1<checks_: Sym, mode_: Sym, reach_: Sym, self_: Algebra, stride_: Sym>: Sym;
+    type follow_chain_2<chain_: Sym, checks_: Sym, kept_: Sym, position_: Sym, reach_: Sym>: Sym;
+    type left_inverse_1<layout_: Sym, self_: Algebra>: Sym;
+    type plain_left_inverse_1<checks_: Sym, old_: Sym, others_: Sym, terms_: Sym>: Sym;
+    type nullspace_1<found_: Sym, mode_: Sym, position_: Sym, still_: Sym>: Sym;
+    type index_of_2<layout_: Sym, self_: Algebra>: Sym;
+    type index_of_5<checks_: Sym, layout_: Sym, offset_: Sym, self_: Algebra>: Sym;
+    type flat_coord_of_1<index_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type as_guide_2<guide_: Sym>: Sym;
+    type rooms_1<room_: Sym>: Sym;
+    type count_along_3<guide_: Sym, rooms_: Sym, self_: Algebra, size_: Sym>: Sym;
+    type count_along_4<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type guided_2<guide_: Sym, self_: Algebra>: Sym;
+    type room_at_2<limit_: Sym, step_: Sym>: Sym;
+    type size_of_2<layout_: Sym>: Sym;
+    type rank_1<layout_: Sym>: Sym;
+    type depth_2<layout_: Sym, self_: Algebra>: Sym;
+    type coshape_1<checks_: Sym, layout_: Sym, leaves_: Sym, plain_: Sym, self_: Algebra>: Sym;
+    type coshape_2<layout_: Sym, self_: Algebra>: Sym;
+    type composed_coshape_1<inner_: Sym, self_: Algebra>: Sym;
+    type composed_coshape_2<inner_: Sym, self_: Algebra>: Sym;
+    type composed_coshape_3<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra>: Sym;
+    type composed_coshape_4<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra>: Sym;
+    type stretched_1<bound_: Sym, outer_: Sym, self_: Algebra>: Sym;
+    type stretched_plain_2<layout_: Sym>: Sym;
+    type stretched_plain_4<bound_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type stretched_plain_5<bound_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type as_measurable_1<layout_: Sym, self_: Algebra>: Sym;
+    type span_5<empty_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra>: Sym;
+    type offset_range_1<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra>: Sym;
+    type offset_range_2<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra>: Sym;
+    type offset_range_3<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra>: Sym;
+    type offset_range_5<layout_: Sym, self_: Algebra>: Sym;
+    type unless_1<condition_: Sym, number_: Sym>: Sym;
+    type composed_range_1<outer_: Sym, self_: Algebra>: Sym;
+    type composed_range_2<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra>: Sym;
+    type get_1<found_: Sym, self_: Algebra>: Sym;
+    type between_1<chosen_: Sym, mode_: Sym>: Sym;
+    type flatten_1<layout_: Sym>: Sym;
+    type append_to_rank_1<layout_: Sym, padding_: Sym, self_: Algebra>: Sym;
+    type prepend_to_rank_1<layout_: Sym, padding_: Sym, self_: Algebra>: Sym;
+    type replace_1<layout_: Sym, mode_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type zip_1<layout_: Sym>: Sym;
+    type zip_3<row_: Sym>: Sym;
+    type zip_7<layout_: Sym, self_: Algebra>: Sym;
+    type keep_each_2<layout_: Sym>: Sym;
+    type project_1<item_: Sym, kept_: Sym>: Sym;
+    type mode_sizes_2<layout_: Sym, self_: Algebra>: Sym;
+    type thread_coord_2<indices_: Sym>: Sym;
+    type thread_value_tile_2<sizes_: Sym>: Sym;
+    type logical_product_2<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type logical_product_3<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type as_axes_1<gaps_: Sym>: Sym;
+    type as_axes_2<axis_: Sym, mode_: Sym, parts_: Sym, self_: Algebra>: Sym;
+    type as_axes_4<gaps_: Sym, own_: Sym, self_: Algebra, wanted_: Sym>: Sym;
+    type recast_by_3<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra>: Sym;
+    type recast_leaf_1<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym>: Sym;
+    type recast_leaf_3<anchored_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra>: Sym;
+    type recast_composed_1<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra>: Sym;
+    type recast_outer_1<outer_: Sym, self_: Algebra>: Sym;
+    type as_layout_1<operand_: Sym, self_: Algebra>: Sym;
+    type as_shape_3<operand_: Sym, self_: Algebra>: Sym;
+    type as_shape_4<operand_: Sym, self_: Algebra>: Sym;
+    type as_shape_5<operand_: Sym, self_: Algebra>: Sym;
+    type congruent_2<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type congruent_3<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type congruent_4<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type innermost_shape_1<layout_: Sym, self_: Algebra>: Sym;
+    type compatible_1<coarse_: Sym, fine_: Sym, self_: Algebra>: Sym;
+    type compatible_3<coarse_: Sym, fine_: Sym, self_: Algebra>: Sym;
+    type compatible_4<coarse_: Sym, fine_: Sym, self_: Algebra>: Sym;
+    type idx2crd_1<coord_: Sym, self_: Algebra, shape_: Sym>: Sym;
+    type natural_coord_1<coord_: Sym, self_: Algebra, shape_: Sym>: Sym;
+    type natural_coord_2<coord_: Sym, self_: Algebra, shape_: Sym>: Sym;
+    type natural_coord_4<coord_: Sym, self_: Algebra, shape_: Sym>: Sym;
+    type split_index_2<index_: Sym, self_: Algebra, shape_: Sym>: Sym;
+    type crd2idx_1<coord_: Sym, self_: Algebra, shape_: Sym>: Sym;
+    type ceil_div_2<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
+    type ceil_div_3<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
+    type ceil_div_4<self_: Algebra, shape_: Sym, tiler_: Sym>: Sym;
+    type equal_1<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type equal_3<a_: Sym, b_: Sym>: Sym;
+    type equal_5<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type equal_6<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type equal_7<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type equal_8<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type equal_9<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type split_axis_1<copies_: Sym, extent_: Sym, order_: Sym, self_: Algebra>: Sym;
+    type step_by_atom_1<mode_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type step_by_atom_2<mode_: Sym, modes_: Sym, place_: Sym, self_: Algebra, steps_: Sym>: Sym;
+    type copy_partition_1<halves_: Sym>: Sym;
+    type mma_partition_1<checks_: Sym, count_: Sym, repeats_: Sym, self_: Algebra>: Sym;
+    type retiler_1<repeats_: Sym, self_: Algebra>: Sym;
+    type retiler_2<own_: Sym, repeats_: Sym, self_: Algebra, values_: Sym>: Sym;
+    type scale_2<factor_: Sym, stride_: Sym>: Sym;
+    type scale_3<factor_: Sym, self_: Algebra, stride_: Sym>: Sym;
+    type scale_4<factor_: Sym, self_: Algebra, stride_: Sym>: Sym;
+    type add_2<b_: Sym, self_: Algebra>: Sym;
+    type add_3<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type add_4<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type add_5<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type add_6<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type longer_1<a_: Sym, b_: Sym>: Sym;
+    type shorter_1<a_: Sym, b_: Sym>: Sym;
+    type is_zero_2<stride_: Sym>: Sym;
+    type is_zero_3<self_: Algebra, stride_: Sym>: Sym;
+    type is_zero_4<self_: Algebra, stride_: Sym>: Sym;
+    type same_stride_2<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type same_stride_3<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type same_stride_4<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type check_one_kind_1<leaves_: Sym, self_: Algebra>: Sym;
+    type coprofile_2<leaves_: Sym, self_: Algebra>: Sym;
+    type support_1<all_: Sym, checks_: Sym, trimmed_: Sym>: Sym;
+    type support_3<self_: Algebra, stride_: Sym>: Sym;
+    type support_4<self_: Algebra, stride_: Sym>: Sym;
+    type split_terms_1<component_: Sym, self_: Algebra>: Sym;
+    type split_terms_3<self_: Algebra, stride_: Sym>: Sym;
+    type on_first_axis_1<components_: Sym, whole_: Sym>: Sym;
+    type basis_after_1<components_: Sym, stride_: Sym>: Sym;
+    type swizzled_1<field_: Sym, source_: Sym, target_: Sym>: Sym;
+    type xor_strides_1<leaves_: Sym, self_: Algebra>: Sym;
+    type xor_strides_2<checks_: Sym, identity_: Sym, plain_: Sym, self_: Algebra>: Sym;
+    type xor_strides_3<identity_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type xor_strides_4<identity_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type after_swizzle_1<layout_: Sym, self_: Algebra>: Sym;
+    type after_swizzle_2<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, read_: Sym, self_: Algebra, swizzle_: Sym>: Sym;
+    type field_at_1<found_: Sym, lowest_: Sym, part_: Sym, position_: Sym>: Sym;
+    type moves_bits_1<all_: Sym, part_: Sym, used_: Sym>: Sym;
+    type compose_swizzles_1<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, read_: Sym, run_: Sym, second_: Sym, self_: Algebra, shift_: Sym>: Sym;
+    type xor_right_inverse_1<old_: Sym, self_: Algebra>: Sym;
+    type xor_right_inverse_3<checks_: Sym, kept_: Sym, mode_: Sym, reach_: Sym, self_: Algebra>: Sym;
+    type xor_right_inverse_4<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra>: Sym;
+    type composed_right_inverse_1<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra>: Sym;
+    type gives_coordinates_1<layout_: Sym, self_: Algebra>: Sym;
+    type gives_coordinates_2<layout_: Sym, self_: Algebra>: Sym;
+    type gives_coordinates_3<layout_: Sym, self_: Algebra>: Sym;
+    type composed_left_inverse_1<layout_: Sym, outer_: Sym, self_: Algebra>: Sym;
+    type check_moves_1<outer_: Sym, self_: Algebra>: Sym;
+    type check_moves_3<outer_: Sym, self_: Algebra>: Sym;
+    type memory_order_1<layout_: Sym, self_: Algebra>: Sym;
+    type memory_order_2<layout_: Sym, self_: Algebra>: Sym;
+    type add_to_each_2<coord_: Sym, number_: Sym, self_: Algebra>: Sym;
+    type is_gather_1<outer_: Sym, self_: Algebra>: Sym;
+    type is_gather_2<inner_: Sym, self_: Algebra>: Sym;
+    type is_gather_3<layout_: Sym, self_: Algebra>: Sym;
+    type has_pairs_1<layout_: Sym, self_: Algebra>: Sym;
+    type step_beside_table_1<old_: Sym, self_: Algebra>: Sym;
+    type step_in_memory_1<old_: Sym, self_: Algebra>: Sym;
+    type find_run_1<length_: Sym, outer_: Sym, self_: Algebra>: Sym;
+    type find_run_2<length_: Sym, part_: Sym, position_: Sym, step_: Sym>: Sym;
+    type find_run_4<layout_: Sym, self_: Algebra>: Sym;
+    type find_run_5<layout_: Sym, self_: Algebra>: Sym;
+    type moves_by_vectors_2<stride_: Sym>: Sym;
+    type moves_by_vectors_3<stride_: Sym, whole_: Sym, width_: Sym>: Sym;
+    type tuple_flatten_1<self_: Algebra, tuple_: Sym>: Sym;
+    type with_leaves_of_2<found_: Sym, self_: Algebra, tuple_: Sym>: Sym;
+    type gather_items_2<coord_: Sym>: Sym;
+    type gather_items_3<found_: Sym, tuple_: Sym>: Sym;
+    type gather_items_4<coord_: Sym, found_: Sym, kept_: Sym, self_: Algebra, tuple_: Sym>: Sym;
+    type tuple_append_to_rank_1<padding_: Sym, self_: Algebra, tuple_: Sym>: Sym;
+    type tuple_prepend_to_rank_1<padding_: Sym, self_: Algebra, tuple_: Sym>: Sym;
+    type shape_div_3<divisor_: Sym, self_: Algebra, shape_: Sym>: Sym;
+    type view_range_1<checks_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type view_range_2<checks_: Sym, layout_: Sym, self_: Algebra, size_: Sym>: Sym;
+    type check_viewable_1<part_: Sym, self_: Algebra>: Sym;
+    type check_viewable_2<leaves_: Sym, self_: Algebra>: Sym;
+    type check_viewable_3<part_: Sym, self_: Algebra>: Sym;
+    type check_viewable_4<part_: Sym, self_: Algebra>: Sym;
+    type has_function_1<part_: Sym, self_: Algebra>: Sym;
+    type has_function_2<part_: Sym, self_: Algebra>: Sym;
+    type check_narrow_1<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra>: Sym;
+    type check_narrow_3<part_: Sym, self_: Algebra>: Sym;
+    type check_one_to_one_2<empty_: Sym, leaves_: Sym, self_: Algebra>: Sym;
+    type check_one_to_one_3<empty_: Sym, leaves_: Sym, self_: Algebra>: Sym;
+    type check_one_to_one_4<part_: Sym, self_: Algebra>: Sym;
+    type check_one_to_one_5<part_: Sym, self_: Algebra>: Sym;
+    type check_one_to_one_6<part_: Sym, self_: Algebra>: Sym;
+    type indices_2<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type indices_3<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type check_composition_1<parts_: Sym>: Sym;
+    type check_composition_3<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type check_composition_4<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type check_whole_tiles_1<layout_: Sym, self_: Algebra, tile_: Sym>: Sym;
+    type check_whole_tiles_2<part_: Sym>: Sym;
+    type check_whole_tiles_4<layout_: Sym, self_: Algebra, tile_: Sym>: Sym;
+    type check_masked_divide_1<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type check_masked_divide_2<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type check_masked_divide_3<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym, whole_: Sym>: Sym;
+    type divides_evenly_1<mode_: Sym, part_: Sym, self_: Algebra>: Sym;
+    type divides_evenly_3<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type tile_and_grid_1<checks_: Sym, mode_: Sym, parts_: Sym, self_: Algebra>: Sym;
+    type tile_and_grid_2<own_: Sym, sizes_: Sym>: Sym;
+    type tile_and_grid_4<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type tile_and_grid_5<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type tile_and_grid_6<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type divided_size_2<checks_: Sym, size_: Sym, step_: Sym>: Sym;
+    type divided_size_3<checks_: Sym, cover_: Sym, layout_: Sym, self_: Algebra>: Sym;
+    type divided_size_4<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym>: Sym;
+    type divided_size_5<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym>: Sym;
+    type divided_size_6<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type check_static_1<self_: Algebra, shares_: Sym>: Sym;
+    type is_all_static_1<part_: Sym, self_: Algebra>: Sym;
+    type is_all_static_2<part_: Sym, self_: Algebra>: Sym;
+    type is_all_static_3<part_: Sym, self_: Algebra>: Sym;
+    type is_all_static_5<part_: Sym, self_: Algebra>: Sym;
+    type recast_view_2<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra>: Sym;
+    type recast_view_3<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra>: Sym;
+    type recast_exactly_1<old_: Sym>: Sym;
+    type recast_exactly_2<count_: Sym, old_: Sym, self_: Algebra>: Sym;
+    type mode_size_1<found_: Sym, self_: Algebra>: Sym;
+    type gathered_1<layout_: Sym, self_: Algebra>: Sym;
+    type flipped_window_1<old_: Sym, self_: Algebra>: Sym;
+    type standing_1<leaves_: Sym, self_: Algebra>: Sym;
+    type zero_like_2<stride_: Sym>: Sym;
+    type spread_mode_1<mode_: Sym>: Sym;
+    type spread_mode_2<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym>: Sym;
+    type spread_mode_3<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type beneath_hardware_swizzle_1<tile_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type beneath_hardware_swizzle_3<bits_: Sym, checks_: Sym, plain_: Sym, tile_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type descriptor_fields_1<deeper_: Sym, next_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type descriptor_fields_2<along_: Sym, checks_: Sym, down_: Sym, row_: Sym, self_: Algebra, size_: Sym, span_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type block_step_1<checks_: Sym, count_: Sym, first_: Sym, later_: Sym, step_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type static_offset_1<bits_: Sym, tile_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type check_starts_2<self_: Algebra, sizes_: Sym, tile_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type dimension_1<mode_: Sym, self_: Algebra>: Sym;
+    #[cfg(feature = "sm90")] type dimension_2<leaves_: Sym, self_: Algebra>: Sym;
+    #[cfg(feature = "sm90")] type dimension_3<checks_: Sym, extent_: Sym, size_: Sym, stride_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type leading_box_1<checks_: Sym, mode_: Sym, others_: Sym, part_: Sym, position_: Sym, reach_: Sym, sides_: Sym, within_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type leading_box_2<checks_: Sym, goes_on_: Sym, mode_: Sym, others_: Sym, part_: Sym, position_: Sym, reach_: Sym, sides_: Sym, within_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type mode_at_1<end_: Sym, index_: Sym, start_: Sym>: Sym;
+    #[cfg(feature = "sm90")] type in_dimensions_1<all_: Sym, mode_: Sym>: Sym;
+}
+
+impl Branches for B1 {
+    type by_stride_1<item_: Sym, self_: Algebra, sorted_: Sym> = sorted_;
+    type insert_by_stride_1<held_: Sym, inserted_: Sym, next_: Sym, self_: Algebra> = inserted_;
+    type goes_before_1<a_: Sym, b_: Sym> = v::is_static<a_>;
+    type goes_before_2<a_: Sym, b_: Sym> = v::less<a_, b_>;
+    type either_1<a_: Sym, b_: Sym, condition_: Sym> = b_;
+    type either_2<a_: Sym, b_: Sym, condition_: Sym> = a_;
+    type refill_from_1<pieces_: Sym, self_: Algebra> = self_::unit<self_>;
+    type refill_from_3<pieces_: Sym, profile_: Sym, self_: Algebra> = (at0<v::fold<v::modes<profile_>, (v::list, pieces_), refill_from_2<self_>>>, at1<v::fold<v::modes<profile_>, (v::list, pieces_), refill_from_2<self_>>>);
+    type simplify_by_1<layout_: Sym, self_: Algebra> = self_::filter<self_, layout_>;
+    type simplify_by_3<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra> = (at1<v::fold<v::zip<v::modes<layout_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, layout_, profile_>>, v::list), simplify_by_2<filter_, self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, layout_, profile_>>, v::list), simplify_by_2<filter_, self_>>>);
+    type simplify_by_4<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra> = (layout_, YES);
+    type closed_1<merged_: Sym, self_: Algebra> = self_::flat<self_, v::init<merged_>>;
+    type flat_1<leaves_: Sym> = v::first<leaves_>;
+    type flat_2<leaves_: Sym, self_: Algebra> = self_::unit<self_>;
+    type merge_all_2<keep_static_: Sym, leaves_: Sym, self_: Algebra> = <v::known<v::is_empty<leaves_>> as Bit>::Choose<v::list_of<(v::new_leaf<v::ONE, v::ZERO>,)>, leaves_>;
+    type merge_1<before_: Sym> = v::init<before_>;
+    type merge_2<merged_: Sym, next_: Sym, self_: Algebra> = v::known<self_::continues<self_, v::last<merged_>, v::stride<next_>>>;
+    type merge_3<merged_: Sym, next_: Sym> = v::push<v::init<merged_>, v::new_leaf<v::mul<v::extent<v::last<merged_>>, v::extent<next_>>, v::stride<v::last<merged_>>>>;
+    type continues_1<last_: Sym, meets_: Sym, self_: Algebra, stride_: Sym> = v::both<meets_, v::either<self_::is_power_of_two<self_, v::extent<last_>>, self_::is_zero<self_, stride_>>>;
+    type continues_2<last_: Sym, self_: Algebra, stride_: Sym> = v::is<v::mul<v::extent<last_>, v::num<v::stride<last_>>>, v::num<stride_>>;
+    type max_common_layout_1<checks_: Sym, other_: Sym, run_: Sym, self_: Algebra> = (self_::unit<self_>, checks_);
+    type max_common_vector_1<layout_: Sym, other_: Sym, self_: Algebra> = v::known<self_::equal<self_, v::outer<layout_>, v::outer<other_>>>;
+    type max_common_vector_2<checks_: Sym, layout_: Sym, other_: Sym, run_: Sym, self_: Algebra> = (self_::closed_under<self_, v::outer<layout_>, run_>, checks_);
+    type common_run_1<other_: Sym, self_: Algebra> = self_::are_integers<self_, v::leaves<other_>>;
+    type under_swizzle_1<layout_: Sym, self_: Algebra> = self_::as_layout<self_, layout_>;
+    type kept_together_1<base_: Sym, run_: Sym> = v::min<run_, v::two_to<base_>>;
+    type zip_strides_3<self_: Algebra, shape_: Sym, strides_: Sym> = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (v::require<v::both<v::is<self_::rank<self_, shape_>, v::len<v::items<strides_>>>, v::is_tuple<shape_>>, Law<50951>, v::ZERO, v::ZERO>, v::list), zip_strides_2<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (v::require<v::both<v::is<self_::rank<self_, shape_>, v::len<v::items<strides_>>>, v::is_tuple<shape_>>, Law<50951>, v::ZERO, v::ZERO>, v::list), zip_strides_2<self_>>>);
+    type compact_by_stride_1<other_: Sym, stride_: Sym> = stride_;
+    type compact_by_stride_3<other_: Sym, stride_: Sym> = v::mul<stride_, v::extent<other_>>;
+    type precedes_1<a_: Sym, b_: Sym, self_: Algebra> = v::either<v::not<self_::has_static_stride<self_, b_>>, v::known<v::less<v::num<v::stride<a_>>, v::num<v::stride<b_>>>>>;
+    type without_zeros_1<old_: Sym, self_: Algebra> = self_::unit<self_>;
+    type restore_zeros_1<new_: Sym, old_: Sym> = v::new_leaf<v::extent<old_>, v::ZERO>;
+    type fragment_like_1<tail_: Sym> = v::list_of<(tail_,)>;
+    type fragment_like_2<first_: Sym, layout_: Sym, others_: Sym, self_: Algebra> = (self_::pin_units<self_, at0<self_::column_major<self_, layout_>>>, at1<self_::column_major<self_, layout_>>);
+    type pin_units_1<old_: Sym, self_: Algebra> = self_::unit<self_>;
+    type identity_2<self_: Algebra, shape_: Sym> = self_::along_axes<self_, v::map<v::modes<shape_>, identity_1<self_>>>;
+    type from_tiler_2<self_: Algebra, tiler_: Sym> = (self_::along_axes<self_, at0<v::fold<v::items<tiler_>, (v::list, YES), from_tiler_1<self_>>>>, at1<v::fold<v::items<tiler_>, (v::list, YES), from_tiler_1<self_>>>);
+    type from_tiler_3<self_: Algebra, tiler_: Sym> = (v::new_leaf<v::ONE, v::ONE>, YES);
+    type concat_1<checks_: Sym, item_: Sym, self_: Algebra> = (at0<self_::concat<self_, item_>>, both<checks_, at1<self_::concat<self_, item_>>>);
+    type complement_inputs_2<checks_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> = ((at1<v::fold<leaves_, (checks_, v::list), complement_inputs_1<self_>>>, profile_), at0<v::fold<leaves_, (checks_, v::list), complement_inputs_1<self_>>>);
+    type open_axes_4<end_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> = (self_::along_axes<self_, at0<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_3<end_, self_>>>>, at1<v::fold<v::items<profile_>, (v::list, YES, leaves_), open_axes_3<end_, self_>>>);
+    type fill_axes_1<self_: Algebra, target_: Sym> = self_::size_of<self_, target_>;
+    type fill_axes_2<gaps_: Sym, least_: Sym, reach_: Sym, self_: Algebra, target_: Sym> = v::push<gaps_, v::new_leaf<least_, reach_>>;
+    type fill_axes_5<axis_: Sym, by_size_: Sym, checks_: Sym, here_: Sym, mode_: Sym, self_: Algebra> = (self_::identity<self_, mode_>, checks_);
+    type fill_axes_8<by_size_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra, target_: Sym> = (self_::along_axes<self_, at0<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_7<by_size_, self_>>>>, at1<v::fold<v::zip<v::modes<target_>, v::items<profile_>>, (v::list, at1<self_::check_tiler_rank<self_, target_, profile_>>, leaves_), fill_axes_7<by_size_, self_>>>);
+    type gaps_3<mode_: Sym, self_: Algebra> = v::NO;
+    type gaps_4<extent_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> = v::both<v::is<extent_, Known<table::U1>>, v::either<spurious_, v::not<v::is<stride_, reach_>>>>;
+    type gaps_5<end_: Sym, later_: Sym> = end_;
+    type gaps_6<checks_: Sym, end_: Sym, later_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> = checks_;
+    type gaps_7<gap_: Sym, gaps_: Sym, reach_: Sym> = gaps_;
+    type composition_2<layout_: Sym, self_: Algebra, tiler_: Sym> = (at1<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_1<self_>>>, at0<v::fold<v::zip<v::items<tiler_>, v::modes<layout_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), composition_1<self_>>>);
+    type composition_3<layout_: Sym, self_: Algebra, tiler_: Sym> = (at0<self_::xor_strides<self_, at0<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>>>, both<at1<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>, at1<self_::xor_strides<self_, at0<self_::after_swizzle<self_, v::wrap<layout_>, tiler_>>>>>);
+    type composition_4<layout_: Sym, self_: Algebra, tiler_: Sym> = (layout_, YES);
+    type identity_composition_1<self_: Algebra, tiler_: Sym> = (v::KEEP, YES);
+    type as_tile_1<self_: Algebra, tiler_: Sym> = (v::new_leaf<at0<self_::as_extent<self_, tiler_>>, v::ONE>, at1<self_::as_extent<self_, tiler_>>);
+    type compose_1<b_: Sym, self_: Algebra> = self_::are_integers<self_, v::leaves<b_>>;
+    type compose_5<a_: Sym, b_: Sym, checks_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> = (at0<v::try_map_leaves<b_, compose_3<a_, self_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_3<a_, self_>>>>, at1<self_::check_sum_by_axis<self_, a_, steps_, profile_>>>);
+    type compose_6<a_: Sym, b_: Sym, self_: Algebra> = (v::map_leaves<b_, compose_2<a_>>, YES);
+    type compose_leaf_1<kept_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym> = taken_;
+    type compose_leaf_2<backwards_: Sym, checks_: Sym, left_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym> = (checks_, left_, step_, taken_);
+    type compose_leaf_4<a_: Sym, left_: Sym, self_: Algebra, skip_: Sym, step_: Sym, taken_: Sym> = taken_;
+    type compose_leaf_5<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym> = (v::new_leaf<v::ONE, self_::scale<self_, at0<self_::value_at_index<self_, a_, v::abs<skip_>>>, self_::sign<self_, a_, skip_>>>, at1<self_::value_at_index<self_, a_, v::abs<skip_>>>);
+    type compose_leaf_6<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym> = (v::new_leaf<count_, v::ZERO>, YES);
+    type sign_1<a_: Sym, self_: Algebra> = YES;
+    type sign_2<skip_: Sym> = v::ONE;
+    type take_from_1<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym> = YES;
+    type take_from_2<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> = (v::ONE, YES);
+    type compose_vector_1<self_: Algebra, stride_: Sym> = v::known<self_::is_zero<self_, stride_>>;
+    type compose_vector_2<checks_: Sym, self_: Algebra, sum_: Sym, term_: Sym> = (term_, checks_);
+    type compose_vector_3<checks_: Sym, component_: Sym, count_: Sym, first_: Sym, mode_: Sym, self_: Algebra, sum_: Sym> = (checks_, first_, sum_);
+    type compose_vector_5<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> = self_::compose_leaf<self_, self_::merge_for_selecting<self_, a_>, count_, v::num<stride_>>;
+    type add_layouts_1<b_: Sym, checks_: Sym, fine_: Sym, self_: Algebra> = both<checks_, at1<self_::with_shape<self_, b_, fine_>>>;
+    type check_sum_by_axis_4<a_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> = ((), at0<v::fold<v::zip<v::modes<a_>, v::items<profile_>>, (at1<self_::check_tiler_rank<self_, a_, profile_>>, steps_), check_sum_by_axis_3<self_>>>);
+    type check_sum_1<checks_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> = checks_;
+    type check_sum_3<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> = both<checks_, at1<self_::check_bits<self_, merged_, steps_>>>;
+    type check_sum_4<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> = ((), checks_);
+    type check_carries_3<boundary_: Sym, checks_: Sym, reach_: Sym, self_: Algebra, steps_: Sym> = (boundary_, checks_);
+    type check_bits_2<mode_: Sym, whole_: Sym> = whole_;
+    type logical_divide_2<layout_: Sym, self_: Algebra, tiler_: Sym> = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_divide_1<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_divide_1<self_>>>);
+    type logical_divide_3<layout_: Sym, self_: Algebra, tiler_: Sym> = (at0<self_::divide_leaf<self_, layout_, at0<self_::as_extent<self_, tiler_>>>>, both<at1<self_::as_extent<self_, tiler_>>, at1<self_::divide_leaf<self_, layout_, at0<self_::as_extent<self_, tiler_>>>>>);
+    type logical_divide_4<layout_: Sym, self_: Algebra, tiler_: Sym> = (layout_, YES);
+    type divide_1<layout_: Sym, rest_: Sym, self_: Algebra> = rest_;
+    type split_off_static_1<boundary_: Sym, mode_: Sym> = v::mul<boundary_, v::extent<mode_>>;
+    type split_off_static_3<boundary_: Sym, layout_: Sym, leaves_: Sym, reach_: Sym, rest_: Sym, self_: Algebra> = v::push<v::push<leaves_, v::new_leaf<v::div<boundary_, reach_>, reach_>>, v::new_leaf<v::div<self_::size_of<self_, layout_>, boundary_>, boundary_>>;
+    type divide_leaf_1<self_: Algebra, size_: Sym, whole_: Sym> = self_::divide<self_, whole_, v::new_leaf<size_, v::ONE>>;
+    type tile_unzip_1<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, self_: Algebra, tiles_: Sym> = (checks_, parts_, v::push<rests_, mode_>, tiles_);
+    type tile_unzip_3<layout_: Sym, self_: Algebra, tiler_: Sym> = (self_::pair<self_, at3<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_2<self_>>>, at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_2<self_>>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::list, v::list), tile_unzip_2<self_>>>);
+    type tile_unzip_4<layout_: Sym, self_: Algebra, tiler_: Sym> = (self_::pair<self_, layout_, self_::unit<self_>>, YES);
+    type unpack_1<layout_: Sym, modes_: Sym, self_: Algebra> = v::push<modes_, layout_>;
+    type without_xor_1<value_: Sym> = v::xor_bits<value_>;
+    type check_coord_1<checks_: Sym, coord_: Sym> = ((), checks_);
+    type check_coord_2<coord_: Sym, layout_: Sym, slicing_: Sym> = ((), v::require<slicing_, Law<50625>, v::ZERO, v::ZERO>);
+    type check_coord_4<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, Law<19470>, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_3<self_, slicing_>>);
+    type value_1<layout_: Sym, self_: Algebra> = self_::are_integers<self_, v::leaves<layout_>>;
+    type value_2<coord_: Sym, layout_: Sym, self_: Algebra> = (v::ZERO, YES);
+    type value_3<coord_: Sym, layout_: Sym, self_: Algebra> = <v::known<<v::known<v::is_keep<coord_>> as Branches>::value_1<layout_, self_>> as Branches>::value_2<coord_, layout_, self_>;
+    type value_5<coord_: Sym, layout_: Sym, self_: Algebra> = (at1<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<self_::check_tiler_rank<self_, layout_, coord_>>, v::ZERO), value_4<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, (at1<self_::check_tiler_rank<self_, layout_, coord_>>, v::ZERO), value_4<self_>>>);
+    type add_term_1<self_: Algebra, sum_: Sym, term_: Sym> = self_::add<self_, sum_, term_>;
+    type gather_2<coord_: Sym> = v::is_keep<coord_>;
+    type gather_3<found_: Sym, layout_: Sym> = v::push<found_, layout_>;
+    type gather_4<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym, self_: Algebra> = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, gather_1<kept_, self_>>;
+    type instruction_counts_1<counts_: Sym, self_: Algebra> = v::ONE;
+    type copy_count_2<checks_: Sym, self_: Algebra, source_: Sym, target_: Sym> = both<checks_, at1<self_::check_same_shape<self_, v::tail<v::modes<source_>>, v::tail<v::modes<target_>>>>>;
+    type check_vectors_2<layout_: Sym, self_: Algebra, width_: Sym> = (at0<self_::check_vectors<self_, v::inner<layout_>, width_>>, both<both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<5756>, v::ZERO, v::ZERO>, v::require<v::is<v::rem<v::select<v::is<at0<v::outer<layout_>>, Known<table::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>, Known<table::U0>>, Law<59745>, v::select<v::is<at0<v::outer<layout_>>, Known<table::U0>>, width_, v::two_to<at1<v::outer<layout_>>>>, width_>>, v::require<self_::is_whole_vectors<self_, v::num<v::offset<layout_>>, width_>, Law<36773>, v::num<v::offset<layout_>>, width_>>, at1<self_::check_vectors<self_, v::inner<layout_>, width_>>>);
+    type check_vectors_3<layout_: Sym, self_: Algebra, width_: Sym> = self_::check_vectors<self_, self_::beside_table<self_, v::layout<v::inner<layout_>>>, width_>;
+    type check_vectors_4<layout_: Sym, self_: Algebra, width_: Sym> = (v::YES, YES);
+    type check_uncut_4<guide_: Sym, room_: Sym, self_: Algebra, width_: Sym> = (v::YES, YES);
+    type check_uncut_along_2<room_: Sym, self_: Algebra, steps_: Sym, width_: Sym> = ((), YES);
+    type right_inverse_1<layout_: Sym, self_: Algebra> = self_::composed_right_inverse<self_, layout_>;
+    type as_invertible_1<layout_: Sym, self_: Algebra> = v::layout<layout_>;
+    type plain_right_inverse_2<layout_: Sym, self_: Algebra> = self_::xor_right_inverse<self_, v::leaves<layout_>>;
+    type invert_axes_1<placed_: Sym, self_: Algebra> = self_::follow_chain<self_, placed_>;
+    type invert_axes_5<placed_: Sym, profile_: Sym, right_: Sym, self_: Algebra> = (at0<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_4<right_, self_>>>, at1<v::fold<v::items<profile_>, (v::list, YES, placed_), invert_axes_4<right_, self_>>>);
+    type follow_chain_1<checks_: Sym, mode_: Sym, reach_: Sym, self_: Algebra, stride_: Sym> = checks_;
+    type follow_chain_2<chain_: Sym, checks_: Sym, kept_: Sym, position_: Sym, reach_: Sym> = (chain_, checks_, reach_);
+    type left_inverse_1<layout_: Sym, self_: Algebra> = self_::composed_left_inverse<self_, layout_>;
+    type plain_left_inverse_1<checks_: Sym, old_: Sym, others_: Sym, terms_: Sym> = (checks_, terms_);
+    type nullspace_1<found_: Sym, mode_: Sym, position_: Sym, still_: Sym> = found_;
+    type index_of_2<layout_: Sym, self_: Algebra> = YES;
+    type index_of_5<checks_: Sym, layout_: Sym, offset_: Sym, self_: Algebra> = (at0<self_::index_by_inverse<self_, layout_, offset_>>, both<checks_, at1<self_::index_by_inverse<self_, layout_, offset_>>>);
+    type flat_coord_of_1<index_: Sym, layout_: Sym, self_: Algebra> = self_::split_index<self_, v::num<index_>, layout_>;
+    type as_guide_2<guide_: Sym> = v::map_leaves<guide_, as_guide_1<>>;
+    type rooms_1<room_: Sym> = v::list;
+    type count_along_3<guide_: Sym, rooms_: Sym, self_: Algebra, size_: Sym> = (guide_, rooms_);
+    type count_along_4<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> = (at0<v::fold<v::zip<v::modes<guide_>, v::items<tiler_>>, (v::list, rooms_), count_along_1<self_>>>, at1<v::fold<v::zip<v::modes<guide_>, v::items<tiler_>>, (v::list, rooms_), count_along_1<self_>>>);
+    type guided_2<guide_: Sym, self_: Algebra> = guide_;
+    type room_at_2<limit_: Sym, step_: Sym> = limit_;
+    type size_of_2<layout_: Sym> = v::fold<v::leaves<layout_>, v::ONE, size_of_1<>>;
+    type rank_1<layout_: Sym> = v::len<v::modes<layout_>>;
+    type depth_2<layout_: Sym, self_: Algebra> = v::add<v::fold<v::modes<layout_>, v::ZERO, depth_1<self_>>, Known<table::U1>>;
+    type coshape_1<checks_: Sym, layout_: Sym, leaves_: Sym, plain_: Sym, self_: Algebra> = (v::add<at0<self_::max_offset<self_, layout_>>, Known<table::U1>>, both<checks_, at1<self_::max_offset<self_, layout_>>>);
+    type coshape_2<layout_: Sym, self_: Algebra> = self_::composed_coshape<self_, layout_>;
+    type composed_coshape_1<inner_: Sym, self_: Algebra> = self_::are_integers<self_, v::leaves<v::layout<inner_>>>;
+    type composed_coshape_2<inner_: Sym, self_: Algebra> = (at0<self_::max_offset<self_, inner_>>, at1<self_::max_offset<self_, inner_>>);
+    type composed_coshape_3<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra> = self_::coshape<self_, outer_>;
+    type composed_coshape_4<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra> = (v::add<at0<self_::max_offset<self_, layout_>>, Known<table::U1>>, at1<self_::max_offset<self_, layout_>>);
+    type stretched_1<bound_: Sym, outer_: Sym, self_: Algebra> = (v::composed<v::outer<outer_>, v::offset<outer_>, at0<self_::stretched<self_, v::inner<outer_>, bound_>>>, at1<self_::stretched<self_, v::inner<outer_>, bound_>>);
+    type stretched_plain_2<layout_: Sym> = YES;
+    type stretched_plain_4<bound_: Sym, layout_: Sym, self_: Algebra> = (layout_, YES);
+    type stretched_plain_5<bound_: Sym, layout_: Sym, self_: Algebra> = (at1<v::fold<v::zip<v::modes<layout_>, v::items<bound_>>, (at1<self_::check_tiler_rank<self_, layout_, bound_>>, v::list), stretched_plain_1<self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<bound_>>, (at1<self_::check_tiler_rank<self_, layout_, bound_>>, v::list), stretched_plain_1<self_>>>);
+    type as_measurable_1<layout_: Sym, self_: Algebra> = v::layout<layout_>;
+    type span_5<empty_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> = at1<v::fold<v::items<profile_>, (leaves_, v::list), span_3<empty_, self_>>>;
+    type offset_range_1<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> = (checks_, greatest_, least_, masks_);
+    type offset_range_2<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> = (checks_, greatest_, least_, v::max<masks_, v::carryless_mul<v::sub<v::max<v::extent<leaf_>, Known<table::U1>>, Known<table::U1>>, v::xor_bits<v::stride<leaf_>>>>);
+    type offset_range_3<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> = (checks_, v::add<greatest_, v::mul<v::sub<v::extent<leaf_>, Known<table::U1>>, v::num<v::stride<leaf_>>>>, least_, masks_);
+    type offset_range_5<layout_: Sym, self_: Algebra> = self_::composed_range<self_, layout_>;
+    type unless_1<condition_: Sym, number_: Sym> = v::ZERO;
+    type composed_range_1<outer_: Sym, self_: Algebra> = v::ONE;
+    type composed_range_2<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> = ((v::mul<v::div<v::max<least_, Known<table::U0>>, <v::known<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>> as Branches>::composed_range_1<outer_, self_>>, <v::known<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>> as Branches>::composed_range_1<outer_, self_>>, v::sub<v::mul<v::add<v::div<v::max<greatest_, Known<table::U0>>, <v::known<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>> as Branches>::composed_range_1<outer_, self_>>, Known<table::U1>>, <v::known<v::less<greatest_, at0<self_::swizzle_fields<self_, outer_>>>> as Branches>::composed_range_1<outer_, self_>>, Known<table::U1>>), checks_);
+    type get_1<found_: Sym, self_: Algebra> = self_::unit<self_>;
+    type between_1<chosen_: Sym, mode_: Sym> = v::push<chosen_, mode_>;
+    type flatten_1<layout_: Sym> = v::leaves<layout_>;
+    type append_to_rank_1<layout_: Sym, padding_: Sym, self_: Algebra> = layout_;
+    type prepend_to_rank_1<layout_: Sym, padding_: Sym, self_: Algebra> = layout_;
+    type replace_1<layout_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> = (mode_, YES);
+    type zip_1<layout_: Sym> = v::is_empty<v::modes<layout_>>;
+    type zip_3<row_: Sym> = row_;
+    type zip_7<layout_: Sym, self_: Algebra> = (layout_, YES);
+    type keep_each_2<layout_: Sym> = v::map<v::modes<layout_>, keep_each_1<>>;
+    type project_1<item_: Sym, kept_: Sym> = kept_;
+    type mode_sizes_2<layout_: Sym, self_: Algebra> = v::map<v::modes<layout_>, mode_sizes_1<self_>>;
+    type thread_coord_2<indices_: Sym> = indices_;
+    type thread_value_tile_2<sizes_: Sym> = sizes_;
+    type logical_product_2<layout_: Sym, self_: Algebra, tiler_: Sym> = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_1<self_>>>, both<at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_1<self_>>>, at1<self_::check_one_kind<self_, v::leaves<at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::list), logical_product_1<self_>>>>>>>);
+    type logical_product_3<layout_: Sym, self_: Algebra, tiler_: Sym> = (layout_, YES);
+    type as_axes_1<gaps_: Sym> = v::modes<gaps_>;
+    type as_axes_2<axis_: Sym, mode_: Sym, parts_: Sym, self_: Algebra> = mode_;
+    type as_axes_4<gaps_: Sym, own_: Sym, self_: Algebra, wanted_: Sym> = at0<v::fold<v::zip<<v::known<v::is_tuple<own_>> as Branches>::as_axes_1<gaps_>, v::items<own_>>, (v::list, v::items<wanted_>), as_axes_3<self_>>>;
+    type recast_by_3<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> = (at0<self_::recast_composed<self_, layout_, new_size_, old_size_>>, both<checks_, at1<self_::recast_composed<self_, layout_, new_size_, old_size_>>>);
+    type recast_leaf_1<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> = (v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, stride_, v::div<bytes_, new_size_>>>, both<checks_, v::require<v::both<whole_, v::either<v::not<unit_>, v::is<new_size_, old_size_>>>, Law<20040>, bytes_, new_size_>>);
+    type recast_leaf_3<anchored_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra> = (old_, YES);
+    type recast_composed_1<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> = (v::swizzle<at0<outer_>, v::sub<v::max<v::bit_length<v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>, Known<table::U1>>, Known<table::U1>>, at2<outer_>>, both<checks_, v::require<v::both<v::is<v::rem<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>, Known<table::U0>>, self_::is_power_of_two<self_, v::div<v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>>, Law<56230>, v::mul<v::two_to<at1<outer_>>, old_size_>, new_size_>>);
+    type recast_outer_1<outer_: Sym, self_: Algebra> = v::layout<outer_>;
+    type as_layout_1<operand_: Sym, self_: Algebra> = (v::layout<operand_>, YES);
+    type as_shape_3<operand_: Sym, self_: Algebra> = self_::as_shape<self_, v::inner<operand_>>;
+    type as_shape_4<operand_: Sym, self_: Algebra> = (v::map_leaves<v::layout<operand_>, as_shape_2<>>, YES);
+    type as_shape_5<operand_: Sym, self_: Algebra> = (at1<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>, at0<v::fold<v::items<operand_>, (YES, v::list), as_shape_1<self_>>>);
+    type congruent_2<a_: Sym, b_: Sym, self_: Algebra> = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>, congruent_1<self_>>;
+    type congruent_3<a_: Sym, b_: Sym, self_: Algebra> = self_::congruent<self_, a_, self_::innermost_shape<self_, b_>>;
+    type congruent_4<a_: Sym, b_: Sym, self_: Algebra> = self_::congruent<self_, self_::innermost_shape<self_, a_>, b_>;
+    type innermost_shape_1<layout_: Sym, self_: Algebra> = self_::innermost_shape<self_, v::inner<layout_>>;
+    type compatible_1<coarse_: Sym, fine_: Sym, self_: Algebra> = v::not<v::known<v::is<self_::rank<self_, coarse_>, self_::rank<self_, fine_>>>>;
+    type compatible_3<coarse_: Sym, fine_: Sym, self_: Algebra> = v::NO;
+    type compatible_4<coarse_: Sym, fine_: Sym, self_: Algebra> = <v::known<<v::known<v::is_tuple<fine_>> as Branches>::compatible_1<coarse_, fine_, self_>> as Branches>::compatible_3<coarse_, fine_, self_>;
+    type idx2crd_1<coord_: Sym, self_: Algebra, shape_: Sym> = (at0<self_::coord_of<self_, at0<self_::as_layout<self_, shape_>>, coord_>>, both<at1<self_::as_layout<self_, shape_>>, at1<self_::coord_of<self_, at0<self_::as_layout<self_, shape_>>, coord_>>>);
+    type natural_coord_1<coord_: Sym, self_: Algebra, shape_: Sym> = self_::natural_coord<self_, v::first<v::items<coord_>>, shape_>;
+    type natural_coord_2<coord_: Sym, self_: Algebra, shape_: Sym> = v::items<coord_>;
+    type natural_coord_4<coord_: Sym, self_: Algebra, shape_: Sym> = v::fold<v::zip<v::modes<shape_>, <v::known<v::is_tuple<coord_>> as Branches>::natural_coord_2<coord_, self_, shape_>>, v::list, natural_coord_3<self_>>;
+    type split_index_2<index_: Sym, self_: Algebra, shape_: Sym> = v::list;
+    type crd2idx_1<coord_: Sym, self_: Algebra, shape_: Sym> = (at0<self_::value_at<self_, at0<self_::as_layout<self_, shape_>>, coord_>>, both<at1<self_::as_layout<self_, shape_>>, at1<self_::value_at<self_, at0<self_::as_layout<self_, shape_>>, coord_>>>);
+    type ceil_div_2<self_: Algebra, shape_: Sym, tiler_: Sym> = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, v::num<tiler_>>>>, v::require<v::less<v::ZERO, v::num<tiler_>>, Law<18970>, v::num<tiler_>, v::ZERO>);
+    type ceil_div_3<self_: Algebra, shape_: Sym, tiler_: Sym> = (v::shape<shape_>, YES);
+    type ceil_div_4<self_: Algebra, shape_: Sym, tiler_: Sym> = (at1<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, shape_, tiler_>>, v::list), ceil_div_1<self_>>>);
+    type equal_1<a_: Sym, b_: Sym, self_: Algebra> = v::known<self_::congruent<self_, a_, b_>>;
+    type equal_3<a_: Sym, b_: Sym> = v::known<v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>>;
+    type equal_5<a_: Sym, b_: Sym, self_: Algebra> = self_::same_stride<self_, a_, b_>;
+    type equal_6<a_: Sym, b_: Sym, self_: Algebra> = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::YES, equal_4<self_>>;
+    type equal_7<a_: Sym, b_: Sym, self_: Algebra> = v::fold<v::zip<v::leaves<v::layout<a_>>, v::leaves<v::layout<b_>>>, v::YES, equal_2<self_>>;
+    type equal_8<a_: Sym, b_: Sym, self_: Algebra> = v::both<v::both<v::is<at0<a_>, at0<b_>>, v::is<at1<a_>, at1<b_>>>, v::is<at2<a_>, at2<b_>>>;
+    type equal_9<a_: Sym, b_: Sym, self_: Algebra> = v::both<v::both<self_::equal<self_, v::outer<a_>, v::outer<b_>>, self_::same_stride<self_, v::offset<a_>, v::offset<b_>>>, self_::equal<self_, v::inner<a_>, v::inner<b_>>>;
+    type split_axis_1<copies_: Sym, extent_: Sym, order_: Sym, self_: Algebra> = (v::new_leaf<v::mul<extent_, copies_>, v::ONE>, YES);
+    type step_by_atom_1<mode_: Sym, self_: Algebra, steps_: Sym> = v::last<v::modes<steps_>>;
+    type step_by_atom_2<mode_: Sym, modes_: Sym, place_: Sym, self_: Algebra, steps_: Sym> = v::first<v::modes<steps_>>;
+    type copy_partition_1<halves_: Sym> = v::modes<v::last<halves_>>;
+    type mma_partition_1<checks_: Sym, count_: Sym, repeats_: Sym, self_: Algebra> = (count_, checks_);
+    type retiler_1<repeats_: Sym, self_: Algebra> = v::known<v::is<self_::rank<self_, repeats_>, Known<table::U2>>>;
+    type retiler_2<own_: Sym, repeats_: Sym, self_: Algebra, values_: Sym> = self_::joined<self_, v::list_of<(own_,)>, v::modes<repeats_>>;
+    type scale_2<factor_: Sym, stride_: Sym> = v::xor_stride<v::carryless_mul<v::xor_bits<stride_>, factor_>>;
+    type scale_3<factor_: Sym, self_: Algebra, stride_: Sym> = v::map<v::items<stride_>, scale_1<factor_, self_>>;
+    type scale_4<factor_: Sym, self_: Algebra, stride_: Sym> = v::mul<v::num<stride_>, factor_>;
+    type add_2<b_: Sym, self_: Algebra> = NO;
+    type add_3<a_: Sym, b_: Sym, self_: Algebra> = (a_, YES);
+    type add_4<a_: Sym, b_: Sym, self_: Algebra> = (at1<v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, (YES, v::list), add_1<self_>>>, at0<v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, (YES, v::list), add_1<self_>>>);
+    type add_5<a_: Sym, b_: Sym, self_: Algebra> = (v::xor_stride<v::xor<v::xor_bits<a_>, v::xor_bits<b_>>>, YES);
+    type add_6<a_: Sym, b_: Sym, self_: Algebra> = (v::add<v::num<a_>, v::num<b_>>, YES);
+    type longer_1<a_: Sym, b_: Sym> = v::items<b_>;
+    type shorter_1<a_: Sym, b_: Sym> = v::items<a_>;
+    type is_zero_2<stride_: Sym> = v::is<v::xor_bits<stride_>, Known<table::U0>>;
+    type is_zero_3<self_: Algebra, stride_: Sym> = v::fold<v::items<stride_>, v::YES, is_zero_1<self_>>;
+    type is_zero_4<self_: Algebra, stride_: Sym> = v::is<v::num<stride_>, Known<table::U0>>;
+    type same_stride_2<a_: Sym, b_: Sym, self_: Algebra> = v::fold<v::zip<self_::longer<self_, a_, b_>, self_::shorter<self_, a_, b_>>, v::YES, same_stride_1<self_>>;
+    type same_stride_3<a_: Sym, b_: Sym, self_: Algebra> = v::is<v::xor_bits<a_>, v::xor_bits<b_>>;
+    type same_stride_4<a_: Sym, b_: Sym, self_: Algebra> = v::is<v::num<a_>, v::num<b_>>;
+    type check_one_kind_1<leaves_: Sym, self_: Algebra> = ((), v::require<self_::are_masks<self_, leaves_>, Law<11496>, v::ZERO, v::ZERO>);
+    type coprofile_2<leaves_: Sym, self_: Algebra> = (v::ZERO, YES);
+    type support_1<all_: Sym, checks_: Sym, trimmed_: Sym> = (all_, checks_, trimmed_);
+    type support_3<self_: Algebra, stride_: Sym> = (at2<v::fold<v::items<stride_>, (v::list, YES, v::list), support_2<self_>>>, at1<v::fold<v::items<stride_>, (v::list, YES, v::list), support_2<self_>>>);
+    type support_4<self_: Algebra, stride_: Sym> = (v::ZERO, YES);
+    type split_terms_1<component_: Sym, self_: Algebra> = (v::ZERO, component_);
+    type split_terms_3<self_: Algebra, stride_: Sym> = (at0<v::fold<v::items<stride_>, (v::list, v::list), split_terms_2<self_>>>, at1<v::fold<v::items<stride_>, (v::list, v::list), split_terms_2<self_>>>);
+    type on_first_axis_1<components_: Sym, whole_: Sym> = v::new_leaf<v::extent<whole_>, v::ZERO>;
+    type basis_after_1<components_: Sym, stride_: Sym> = v::ZERO;
+    type swizzled_1<field_: Sym, source_: Sym, target_: Sym> = v::mul<field_, v::div<target_, source_>>;
+    type xor_strides_1<leaves_: Sym, self_: Algebra> = YES;
+    type xor_strides_2<checks_: Sym, identity_: Sym, plain_: Sym, self_: Algebra> = (plain_, checks_);
+    type xor_strides_3<identity_: Sym, layout_: Sym, self_: Algebra> = (at0<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>, both<both<both<both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<11648>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::offset_range<self_, layout_>>>, at1<self_::xor_strides<self_, v::outer<layout_>>>>, at1<self_::as_layout<self_, v::inner<layout_>>>>, at1<self_::compose<self_, at0<self_::xor_strides<self_, v::outer<layout_>>>, at0<self_::as_layout<self_, v::inner<layout_>>>>>>);
+    type xor_strides_4<identity_: Sym, layout_: Sym, self_: Algebra> = (v::list_of<(v::new_leaf<at0<self_::swizzle_fields<self_, layout_>>, v::xor_stride<v::ONE>>, v::new_leaf<v::two_to<at0<layout_>>, v::xor_stride<v::xor<at0<self_::swizzle_fields<self_, layout_>>, at1<self_::swizzle_fields<self_, layout_>>>>>, v::new_leaf<v::ONE, v::xor_stride<v::mul<at0<self_::swizzle_fields<self_, layout_>>, v::two_to<at0<layout_>>>>>)>, YES);
+    type after_swizzle_1<layout_: Sym, self_: Algebra> = v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>;
+    type after_swizzle_2<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, read_: Sym, self_: Algebra, swizzle_: Sym> = (v::composed<v::swizzle<bits_, v::sub<v::bit_length<v::min<read_, changed_>>, Known<table::U1>>, v::sub<v::bit_length<read_>, v::bit_length<changed_>>>, v::ZERO, layout_>, checks_);
+    type field_at_1<found_: Sym, lowest_: Sym, part_: Sym, position_: Sym> = v::mul<v::num<v::stride<part_>>, v::div<lowest_, position_>>;
+    type moves_bits_1<all_: Sym, part_: Sym, used_: Sym> = (v::both<all_, v::is<v::and<used_, v::mul<v::sub<v::extent<part_>, Known<table::U1>>, v::num<v::stride<part_>>>>, Known<table::U0>>>, v::xor<used_, v::mul<v::sub<v::extent<part_>, Known<table::U1>>, v::num<v::stride<part_>>>>);
+    type compose_swizzles_1<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, read_: Sym, run_: Sym, second_: Sym, self_: Algebra, shift_: Sym> = (v::swizzle<v::bit_length<run_>, v::select<v::is<read_, Known<table::U0>>, at1<outer_>, v::sub<v::sub<v::bit_length<read_>, v::bit_length<run_>>, v::max<shift_, Known<table::U0>>>>, shift_>, checks_);
+    type xor_right_inverse_1<old_: Sym, self_: Algebra> = YES;
+    type xor_right_inverse_3<checks_: Sym, kept_: Sym, mode_: Sym, reach_: Sym, self_: Algebra> = checks_;
+    type xor_right_inverse_4<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> = (chain_, checks_, reach_);
+    type composed_right_inverse_1<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> = (self_::swizzle_on<self_, outer_, self_::closed_under<self_, outer_, reach_>>, checks_);
+    type gives_coordinates_1<layout_: Sym, self_: Algebra> = self_::has_xor<self_, v::leaves<v::layout<layout_>>>;
+    type gives_coordinates_2<layout_: Sym, self_: Algebra> = (NO, YES);
+    type gives_coordinates_3<layout_: Sym, self_: Algebra> = self_::gives_coordinates<self_, v::outer<layout_>>;
+    type composed_left_inverse_1<layout_: Sym, outer_: Sym, self_: Algebra> = (self_::swizzle_on<self_, outer_, at0<self_::cosize<self_, layout_>>>, at1<self_::cosize<self_, layout_>>);
+    type check_moves_1<outer_: Sym, self_: Algebra> = v::layout<outer_>;
+    type check_moves_3<outer_: Sym, self_: Algebra> = (at0<self_::check_moves<self_, v::inner<outer_>>>, both<at1<self_::check_moves<self_, v::outer<outer_>>>, at1<self_::check_moves<self_, v::inner<outer_>>>>);
+    type memory_order_1<layout_: Sym, self_: Algebra> = v::known<self_::is_empty<self_, layout_>>;
+    type memory_order_2<layout_: Sym, self_: Algebra> = (self_::unit<self_>, YES);
+    type add_to_each_2<coord_: Sym, number_: Sym, self_: Algebra> = v::map<v::items<coord_>, add_to_each_1<number_, self_>>;
+    type is_gather_1<outer_: Sym, self_: Algebra> = NO;
+    type is_gather_2<inner_: Sym, self_: Algebra> = self_::has_pairs<self_, v::layout<inner_>>;
+    type is_gather_3<layout_: Sym, self_: Algebra> = <v::known<v::both<<v::known<v::is_composed<v::outer<layout_>>> as Branches>::is_gather_1<v::outer<layout_>, self_>, v::is_layout<v::inner<layout_>>>> as Branches>::is_gather_2<v::inner<layout_>, self_>;
+    type has_pairs_1<layout_: Sym, self_: Algebra> = NO;
+    type step_beside_table_1<old_: Sym, self_: Algebra> = self_::step_in_memory<self_, old_>;
+    type step_in_memory_1<old_: Sym, self_: Algebra> = self_::on_first_axis<self_, self_::on_later_axes<self_, old_>>;
+    type find_run_1<length_: Sym, outer_: Sym, self_: Algebra> = v::min<self_::lowest_bit<self_, length_>, v::two_to<at1<outer_>>>;
+    type find_run_2<length_: Sym, part_: Sym, position_: Sym, step_: Sym> = (v::extent<part_>, position_);
+    type find_run_4<layout_: Sym, self_: Algebra> = (at0<self_::find_run<self_, v::inner<layout_>>>, <v::known<v::both<v::both<v::is_swizzle<v::outer<layout_>>, v::is_static<at1<v::outer<layout_>>>>, v::is_layout<v::inner<layout_>>>> as Branches>::find_run_1<at1<self_::find_run<self_, v::inner<layout_>>>, v::outer<layout_>, self_>);
+    type find_run_5<layout_: Sym, self_: Algebra> = self_::find_run<self_, self_::beside_table<self_, v::layout<v::inner<layout_>>>>;
+    type moves_by_vectors_2<stride_: Sym> = v::abs<stride_>;
+    type moves_by_vectors_3<stride_: Sym, whole_: Sym, width_: Sym> = v::either<v::is<v::and<v::divisor<stride_>, v::sub<width_, Known<table::U1>>>, Known<table::U0>>, whole_>;
+    type tuple_flatten_1<self_: Algebra, tuple_: Sym> = self_::with_leaves_of<self_, v::list, tuple_>;
+    type with_leaves_of_2<found_: Sym, self_: Algebra, tuple_: Sym> = v::fold<v::items<tuple_>, found_, with_leaves_of_1<self_>>;
+    type gather_items_2<coord_: Sym> = v::is_keep<coord_>;
+    type gather_items_3<found_: Sym, tuple_: Sym> = v::push<found_, tuple_>;
+    type gather_items_4<coord_: Sym, found_: Sym, kept_: Sym, self_: Algebra, tuple_: Sym> = (at1<v::fold<v::zip<at0<self_::tuple_items<self_, tuple_>>, v::items<coord_>>, (both<at1<self_::tuple_items<self_, tuple_>>, v::require<v::is<v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>, Law<19470>, v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>>, found_), gather_items_1<kept_, self_>>>, at0<v::fold<v::zip<at0<self_::tuple_items<self_, tuple_>>, v::items<coord_>>, (both<at1<self_::tuple_items<self_, tuple_>>, v::require<v::is<v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>, Law<19470>, v::len<v::items<coord_>>, v::len<at0<self_::tuple_items<self_, tuple_>>>>>, found_), gather_items_1<kept_, self_>>>);
+    type tuple_append_to_rank_1<padding_: Sym, self_: Algebra, tuple_: Sym> = tuple_;
+    type tuple_prepend_to_rank_1<padding_: Sym, self_: Algebra, tuple_: Sym> = tuple_;
+    type shape_div_3<divisor_: Sym, self_: Algebra, shape_: Sym> = (at1<v::fold<v::zip<v::modes<shape_>, v::modes<divisor_>>, (at1<self_::check_same_rank<self_, shape_, divisor_>>, v::list), shape_div_1<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::modes<divisor_>>, (at1<self_::check_same_rank<self_, shape_, divisor_>>, v::list), shape_div_1<self_>>>);
+    type view_range_1<checks_: Sym, layout_: Sym, self_: Algebra> = both<checks_, at1<self_::check_narrow<self_, layout_>>>;
+    type view_range_2<checks_: Sym, layout_: Sym, self_: Algebra, size_: Sym> = (v::list_of<(v::ZERO, v::sub<v::ZERO, Known<table::U1>>, size_)>, checks_);
+    type check_viewable_1<part_: Sym, self_: Algebra> = v::layout<part_>;
+    type check_viewable_2<leaves_: Sym, self_: Algebra> = YES;
+    type check_viewable_3<part_: Sym, self_: Algebra> = ((), v::require<v::both<v::both<v::is_static<at0<part_>>, v::is_static<at1<part_>>>, v::is_static<at2<part_>>>, Law<12579>, v::ZERO, v::ZERO>);
+    type check_viewable_4<part_: Sym, self_: Algebra> = (at0<self_::check_viewable<self_, v::inner<part_>>>, both<at1<self_::check_viewable<self_, v::outer<part_>>>, at1<self_::check_viewable<self_, v::inner<part_>>>>);
+    type has_function_1<part_: Sym, self_: Algebra> = YES;
+    type has_function_2<part_: Sym, self_: Algebra> = <v::known<self_::has_function<self_, v::outer<part_>>> as Branches>::has_function_1<part_, self_>;
+    type check_narrow_1<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> = (both<both<both<checks_, at1<self_::check_narrow<self_, v::outer<part_>>>>, at1<self_::check_narrow<self_, v::inner<part_>>>>, at1<self_::max_offset<self_, v::inner<part_>>>>, v::max<reach_, v::add<at0<self_::max_offset<self_, v::inner<part_>>>, v::num<v::offset<part_>>>>);
+    type check_narrow_3<part_: Sym, self_: Algebra> = ((), YES);
+    type check_one_to_one_2<empty_: Sym, leaves_: Sym, self_: Algebra> = at1<self_::check_nesting<self_, leaves_, empty_>>;
+    type check_one_to_one_3<empty_: Sym, leaves_: Sym, self_: Algebra> = at1<self_::check_leading_bits<self_, leaves_, empty_>>;
+    type check_one_to_one_4<part_: Sym, self_: Algebra> = <v::known<self_::has_xor<self_, v::leaves<v::layout<part_>>>> as Branches>::check_one_to_one_3<self_::is_empty<self_, v::layout<part_>>, v::leaves<v::layout<part_>>, self_>;
+    type check_one_to_one_5<part_: Sym, self_: Algebra> = both<both<v::require<v::not<self_::has_function<self_, part_>>, Law<31860>, v::ZERO, v::ZERO>, at1<self_::check_one_to_one<self_, v::outer<part_>>>>, at1<self_::check_one_to_one<self_, v::inner<part_>>>>;
+    type check_one_to_one_6<part_: Sym, self_: Algebra> = v::fold<v::items<part_>, YES, check_one_to_one_1<self_>>;
+    type indices_2<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> = found_;
+    type indices_3<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> = v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, found_, indices_1<self_>>;
+    type check_composition_1<parts_: Sym> = v::ONE;
+    type check_composition_3<layout_: Sym, self_: Algebra, tiler_: Sym> = (at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_2<self_>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, v::ONE), check_composition_2<self_>>>);
+    type check_composition_4<layout_: Sym, self_: Algebra, tiler_: Sym> = (self_::size_of<self_, layout_>, YES);
+    type check_whole_tiles_1<layout_: Sym, self_: Algebra, tile_: Sym> = v::known<v::at_most<v::len<v::items<tile_>>, self_::rank<self_, layout_>>>;
+    type check_whole_tiles_2<part_: Sym> = v::num<part_>;
+    type check_whole_tiles_4<layout_: Sym, self_: Algebra, tile_: Sym> = v::fold<v::zip<v::items<tile_>, v::modes<layout_>>, YES, check_whole_tiles_3<self_>>;
+    type check_masked_divide_1<layout_: Sym, self_: Algebra, tiler_: Sym> = self_::divides_evenly<self_, layout_, tiler_>;
+    type check_masked_divide_2<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym> = (at0<self_::divided_size<self_, layout_, tiler_, YES>>, both<checks_, at1<self_::divided_size<self_, layout_, tiler_, YES>>>);
+    type check_masked_divide_3<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym, whole_: Sym> = (v::ONE, checks_);
+    type divides_evenly_1<mode_: Sym, part_: Sym, self_: Algebra> = self_::divides_evenly<self_, mode_, part_>;
+    type divides_evenly_3<layout_: Sym, self_: Algebra, tiler_: Sym> = v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, v::known<v::at_most<v::len<v::items<tiler_>>, self_::rank<self_, layout_>>>, divides_evenly_2<self_>>;
+    type tile_and_grid_1<checks_: Sym, mode_: Sym, parts_: Sym, self_: Algebra> = ((v::ONE, self_::size_of<self_, mode_>, v::ONE), checks_);
+    type tile_and_grid_2<own_: Sym, sizes_: Sym> = at2<own_>;
+    type tile_and_grid_4<layout_: Sym, self_: Algebra, tiler_: Sym> = (at2<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, (v::ONE, v::ONE, v::ONE)), tile_and_grid_3<self_>>>, at0<v::fold<v::modes<layout_>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::items<tiler_>, (v::ONE, v::ONE, v::ONE)), tile_and_grid_3<self_>>>);
+    type tile_and_grid_5<layout_: Sym, self_: Algebra, tiler_: Sym> = ((v::num<tiler_>, v::ceil_div<self_::size_of<self_, layout_>, v::num<tiler_>>, at0<self_::divided_size<self_, layout_, tiler_, YES>>), at1<self_::divided_size<self_, layout_, tiler_, YES>>);
+    type tile_and_grid_6<layout_: Sym, self_: Algebra, tiler_: Sym> = ((self_::size_of<self_, layout_>, v::ONE, v::ONE), YES);
+    type divided_size_2<checks_: Sym, size_: Sym, step_: Sym> = checks_;
+    type divided_size_3<checks_: Sym, cover_: Sym, layout_: Sym, self_: Algebra> = checks_;
+    type divided_size_4<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> = (v::mul<v::ceil_div<size_, v::num<tiler_>>, v::num<tiler_>>, <v::known<masked_> as Branches>::divided_size_2<v::require<v::less<v::ZERO, v::num<tiler_>>, Law<12279>, v::num<tiler_>, v::ZERO>, size_, v::num<tiler_>>);
+    type divided_size_5<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> = (size_, YES);
+    type divided_size_6<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>);
+    type check_static_1<self_: Algebra, shares_: Sym> = self_::is_all_static<self_, v::last<v::items<shares_>>>;
+    type is_all_static_1<part_: Sym, self_: Algebra> = self_::is_all_static<self_, v::outer<part_>>;
+    type is_all_static_2<part_: Sym, self_: Algebra> = self_::is_all_static<self_, v::inner<part_>>;
+    type is_all_static_3<part_: Sym, self_: Algebra> = v::layout<part_>;
+    type is_all_static_5<part_: Sym, self_: Algebra> = <v::known<<v::known<v::is_static<v::num<v::offset<part_>>>> as Branches>::is_all_static_1<part_, self_>> as Branches>::is_all_static_2<part_, self_>;
+    type recast_view_2<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> = (v::composed<v::outer<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, v::offset<at0<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at0<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>, both<both<v::require<v::is_swizzle<v::outer<layout_>>, Law<59306>, v::ZERO, v::ZERO>, at1<self_::recast_by<self_, layout_, new_size_, old_size_>>>, at1<self_::recast_view<self_, v::inner<layout_>, new_size_, old_size_>>>);
+    type recast_view_3<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> = (layout_, YES);
+    type recast_exactly_1<old_: Sym> = v::extent<old_>;
+    type recast_exactly_2<count_: Sym, old_: Sym, self_: Algebra> = v::new_leaf<count_, v::ONE>;
+    type mode_size_1<found_: Sym, self_: Algebra> = v::ONE;
+    type gathered_1<layout_: Sym, self_: Algebra> = NO;
+    type flipped_window_1<old_: Sym, self_: Algebra> = v::not<v::known<self_::is_zero<self_, v::tail<v::items<v::stride<old_>>>>>>;
+    type standing_1<leaves_: Sym, self_: Algebra> = v::ZERO;
+    type zero_like_2<stride_: Sym> = v::map<v::items<stride_>, zero_like_1<>>;
+    type spread_mode_1<mode_: Sym> = YES;
+    type spread_mode_2<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> = mode_;
+    type spread_mode_3<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> = self_::standing<self_, mode_, wanted_>;
+    #[cfg(feature = "sm90")] type beneath_hardware_swizzle_1<tile_: Sym> = v::inner<tile_>;
+    #[cfg(feature = "sm90")] type beneath_hardware_swizzle_3<bits_: Sym, checks_: Sym, plain_: Sym, tile_: Sym> = ((plain_, v::select<v::is<at0<v::outer<tile_>>, Known<table::U0>>, Known<table::U0>, v::mul<v::two_to<at0<v::outer<tile_>>>, Known<table::U16>>>), both<checks_, v::require<v::both<v::either<v::is<at0<v::outer<tile_>>, Known<table::U0>>, v::both<v::both<v::at_most<at0<v::outer<tile_>>, Known<table::U3>>, v::is<at1<v::outer<tile_>>, v::sub<v::bit_length<v::div<Known<table::U128>, bits_>>, Known<table::U1>>>>, v::is<at2<v::outer<tile_>>, Known<table::U3>>>>, v::is_swizzle<v::outer<tile_>>>, Law<18598>, bits_, v::sub<v::bit_length<v::div<Known<table::U128>, bits_>>, Known<table::U1>>>>);
+    #[cfg(feature = "sm90")] type descriptor_fields_1<deeper_: Sym, next_: Sym> = (deeper_, next_);
+    #[cfg(feature = "sm90")] type descriptor_fields_2<along_: Sym, checks_: Sym, down_: Sym, row_: Sym, self_: Algebra, size_: Sym, span_: Sym> = (at0<self_::offsets_of<self_, at0<<v::is_known_0<span_> as Branches>::descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<table::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>, at1<<v::is_known_0<span_> as Branches>::descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<table::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>, (span_, v::ONE)>>, both<both<both<both<both<checks_, v::require<v::is<size_, Known<table::U2>>, Law<33521>, v::ZERO, v::ZERO>>, at1<self_::block_step<self_, down_, row_, v::ONE>>>, at1<self_::block_step<self_, along_, Known<table::U8>, row_>>>, at1<self_::check_block_step<self_, at0<<v::is_known_0<span_> as Branches>::descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<table::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>, span_>>>, at1<self_::offsets_of<self_, at0<<v::is_known_0<span_> as Branches>::descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<table::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>, at1<<v::is_known_0<span_> as Branches>::descriptor_fields_1<v::mul<at0<self_::block_step<self_, along_, Known<table::U8>, row_>>, size_>, v::mul<at0<self_::block_step<self_, down_, row_, v::ONE>>, size_>>>, (span_, v::ONE)>>>);
+    #[cfg(feature = "sm90")] type block_step_1<checks_: Sym, count_: Sym, first_: Sym, later_: Sym, step_: Sym> = (v::select<v::at_most<v::extent<first_>, count_>, Known<table::U0>, v::mul<count_, step_>>, checks_);
+    #[cfg(feature = "sm90")] type static_offset_1<bits_: Sym, tile_: Sym> = v::div<v::mul<v::num<v::offset<tile_>>, bits_>, Known<table::U8>>;
+    #[cfg(feature = "sm90")] type check_starts_2<self_: Algebra, sizes_: Sym, tile_: Sym> = v::mul<self_::size_of<self_, v::first<v::modes<tile_>>>, at1<sizes_>>;
+    #[cfg(feature = "sm90")] type dimension_1<mode_: Sym, self_: Algebra> = self_::simplest<self_, v::leaves<mode_>>;
+    #[cfg(feature = "sm90")] type dimension_2<leaves_: Sym, self_: Algebra> = self_::are_integers<self_, leaves_>;
+    #[cfg(feature = "sm90")] type dimension_3<checks_: Sym, extent_: Sym, size_: Sym, stride_: Sym> = (v::new_leaf<extent_, size_>, both<checks_, v::require<v::is<stride_, Known<table::U1>>, Law<11995>, stride_, v::ZERO>>);
+    #[cfg(feature = "sm90")] type leading_box_1<checks_: Sym, mode_: Sym, others_: Sym, part_: Sym, position_: Sym, reach_: Sym, sides_: Sym, within_: Sym> = (checks_, others_, reach_, v::push<v::init<sides_>, v::new_leaf<v::mul<within_, v::extent<part_>>, mode_>>);
+    #[cfg(feature = "sm90")] type leading_box_2<checks_: Sym, goes_on_: Sym, mode_: Sym, others_: Sym, part_: Sym, position_: Sym, reach_: Sym, sides_: Sym, within_: Sym> = (checks_, others_, reach_, v::push<sides_, v::new_leaf<v::extent<part_>, mode_>>);
+    #[cfg(feature = "sm90")] type mode_at_1<end_: Sym, index_: Sym, start_: Sym> = (end_, v::add<index_, Known<table::U1>>, end_);
+    #[cfg(feature = "sm90")] type in_dimensions_1<all_: Sym, mode_: Sym> = all_;
+}
+
+impl Branches for B0 {
+    type by_stride_1<item_: Sym, self_: Algebra, sorted_: Sym> = self_::insert_by_stride<self_, sorted_, item_>;
+    type insert_by_stride_1<held_: Sym, inserted_: Sym, next_: Sym, self_: Algebra> = v::either<inserted_, self_::goes_before<self_, v::num<v::stride<at0<held_>>>, v::num<v::stride<at0<next_>>>>>;
+    type goes_before_1<a_: Sym, b_: Sym> = v::less<a_, b_>;
+    type goes_before_2<a_: Sym, b_: Sym> = <v::known<v::either<v::is_known_1<a_>, v::is_known_1<b_>>> as Branches>::goes_before_1<a_, b_>;
+    type either_1<a_: Sym, b_: Sym, condition_: Sym> = (v::new_leaf<v::select<condition_, v::extent<at0<a_>>, v::extent<at0<b_>>>, v::select<condition_, v::num<v::stride<at0<a_>>>, v::num<v::stride<at0<b_>>>>>, v::select<condition_, at1<a_>, at1<b_>>);
+    type either_2<a_: Sym, b_: Sym, condition_: Sym> = <v::known<v::not<condition_>> as Branches>::either_1<a_, b_, condition_>;
+    type refill_from_1<pieces_: Sym, self_: Algebra> = v::first<pieces_>;
+    type refill_from_3<pieces_: Sym, profile_: Sym, self_: Algebra> = (<v::known<v::is_empty<pieces_>> as Branches>::refill_from_1<pieces_, self_>, v::tail<pieces_>);
+    type simplify_by_1<layout_: Sym, self_: Algebra> = self_::coalesce<self_, layout_>;
+    type simplify_by_3<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra> = <v::known<filter_> as Branches>::simplify_by_1<layout_, self_>;
+    type simplify_by_4<filter_: Sym, layout_: Sym, profile_: Sym, self_: Algebra> = <v::known<v::is_tuple<profile_>> as Branches>::simplify_by_3<filter_, layout_, profile_, self_>;
+    type closed_1<merged_: Sym, self_: Algebra> = self_::flat<self_, merged_>;
+    type flat_1<leaves_: Sym> = leaves_;
+    type flat_2<leaves_: Sym, self_: Algebra> = <v::known<v::is_empty<v::tail<leaves_>>> as Branches>::flat_1<leaves_>;
+    type merge_all_2<keep_static_: Sym, leaves_: Sym, self_: Algebra> = self_::merge<self_, v::fold<v::init<v::tail<leaves_>>, v::list_of<(v::first<leaves_>,)>, merge_all_1<keep_static_, self_>>, v::last<leaves_>, YES>;
+    type merge_1<before_: Sym> = before_;
+    type merge_2<merged_: Sym, next_: Sym, self_: Algebra> = NO;
+    type merge_3<merged_: Sym, next_: Sym> = v::push<merged_, next_>;
+    type continues_1<last_: Sym, meets_: Sym, self_: Algebra, stride_: Sym> = meets_;
+    type continues_2<last_: Sym, self_: Algebra, stride_: Sym> = <v::known<v::is_xor<v::stride<last_>>> as Branches>::continues_1<last_, self_::same_stride<self_, self_::scale<self_, v::stride<last_>, v::extent<last_>>, stride_>, self_, stride_>;
+    type max_common_layout_1<checks_: Sym, other_: Sym, run_: Sym, self_: Algebra> = (at0<self_::compose<self_, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>, v::new_leaf<run_, v::ONE>>>, both<both<both<checks_, at1<self_::under_swizzle<self_, other_>>>, at1<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>>, at1<self_::compose<self_, at0<self_::plain_right_inverse<self_, at0<self_::under_swizzle<self_, other_>>>>, v::new_leaf<run_, v::ONE>>>>);
+    type max_common_vector_1<layout_: Sym, other_: Sym, self_: Algebra> = NO;
+    type max_common_vector_2<checks_: Sym, layout_: Sym, other_: Sym, run_: Sym, self_: Algebra> = (self_::kept_together<self_, other_, self_::kept_together<self_, layout_, run_>>, checks_);
+    type common_run_1<other_: Sym, self_: Algebra> = NO;
+    type under_swizzle_1<layout_: Sym, self_: Algebra> = (at0<self_::as_layout<self_, v::inner<layout_>>>, both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<5871>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::as_layout<self_, v::inner<layout_>>>>);
+    type kept_together_1<base_: Sym, run_: Sym> = run_;
+    type zip_strides_3<self_: Algebra, shape_: Sym, strides_: Sym> = (v::map_leaves<shape_, zip_strides_1<at0<self_::as_num<self_, strides_>>>>, at1<self_::as_num<self_, strides_>>);
+    type compact_by_stride_1<other_: Sym, stride_: Sym> = v::mul<stride_, v::extent<other_>>;
+    type compact_by_stride_3<other_: Sym, stride_: Sym> = stride_;
+    type precedes_1<a_: Sym, b_: Sym, self_: Algebra> = NO;
+    type without_zeros_1<old_: Sym, self_: Algebra> = old_;
+    type restore_zeros_1<new_: Sym, old_: Sym> = new_;
+    type fragment_like_1<tail_: Sym> = v::modes<tail_>;
+    type fragment_like_2<first_: Sym, layout_: Sym, others_: Sym, self_: Algebra> = (self_::pin_units<self_, self_::joined<self_, v::list_of<(self_::restore_zeros<self_, first_, at0<self_::column_major<self_, self_::without_zeros<self_, first_>>>>,)>, <v::known<v::both<v::is_empty<v::tail<others_>>, v::not<v::is_tuple<v::first<others_>>>>> as Branches>::fragment_like_1<self_::compact_by_stride<self_, others_, self_::size_of<self_, self_::without_zeros<self_, first_>>>>>>, at1<self_::column_major<self_, self_::without_zeros<self_, first_>>>);
+    type pin_units_1<old_: Sym, self_: Algebra> = old_;
+    type identity_2<self_: Algebra, shape_: Sym> = v::new_leaf<v::extent<shape_>, v::ONE>;
+    type from_tiler_2<self_: Algebra, tiler_: Sym> = self_::as_tile<self_, tiler_>;
+    type from_tiler_3<self_: Algebra, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::from_tiler_2<self_, tiler_>;
+    type concat_1<checks_: Sym, item_: Sym, self_: Algebra> = (at0<self_::as_layout<self_, item_>>, both<checks_, at1<self_::as_layout<self_, item_>>>);
+    type complement_inputs_2<checks_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> = ((leaves_, profile_), checks_);
+    type open_axes_4<end_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> = (self_::flat<self_, v::push<at0<at0<self_::gaps<self_, leaves_, end_>>>, v::new_leaf<v::ONE, at1<at0<self_::gaps<self_, leaves_, end_>>>>>>, at1<self_::gaps<self_, leaves_, end_>>);
+    type fill_axes_1<self_: Algebra, target_: Sym> = v::ONE;
+    type fill_axes_2<gaps_: Sym, least_: Sym, reach_: Sym, self_: Algebra, target_: Sym> = v::push<gaps_, v::new_leaf<v::max<self_::size_of<self_, self_::take_from_leaves<self_, target_, reach_>>, least_>, reach_>>;
+    type fill_axes_5<axis_: Sym, by_size_: Sym, checks_: Sym, here_: Sym, mode_: Sym, self_: Algebra> = (at0<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>, both<checks_, at1<self_::fill_axes<self_, here_, axis_, mode_, by_size_>>>);
+    type fill_axes_8<by_size_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra, target_: Sym> = self_::fill_axes_3<at1<self_::gaps<self_, leaves_, <v::known<v::either<by_size_, v::not<v::is_tuple<target_>>>> as Branches>::fill_axes_1<self_, target_>>>, at0<at0<self_::gaps<self_, leaves_, <v::known<v::either<by_size_, v::not<v::is_tuple<target_>>>> as Branches>::fill_axes_1<self_, target_>>>>, at1<at0<self_::gaps<self_, leaves_, <v::known<v::either<by_size_, v::not<v::is_tuple<target_>>>> as Branches>::fill_axes_1<self_, target_>>>>, v::either<by_size_, v::not<v::is_tuple<target_>>>, self_, target_>;
+    type gaps_3<mode_: Sym, self_: Algebra> = self_::is_idle<self_, mode_>;
+    type gaps_4<extent_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> = v::NO;
+    type gaps_5<end_: Sym, later_: Sym> = v::num<v::stride<at0<v::first<later_>>>>;
+    type gaps_6<checks_: Sym, end_: Sym, later_: Sym, reach_: Sym, spurious_: Sym, stride_: Sym> = both<checks_, v::require<v::either<v::not<spurious_>, v::both<v::is<v::rem<v::abs<stride_>, reach_>, Known<table::U0>>, v::is<v::rem<v::abs<<v::known<v::is_empty<later_>> as Branches>::gaps_5<end_, later_>>, v::abs<stride_>>, Known<table::U0>>>>, Law<35144>, stride_, v::ZERO>>;
+    type gaps_7<gap_: Sym, gaps_: Sym, reach_: Sym> = v::push<gaps_, v::new_leaf<gap_, reach_>>;
+    type composition_2<layout_: Sym, self_: Algebra, tiler_: Sym> = (at0<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::compose<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>);
+    type composition_3<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::composition_2<layout_, self_, tiler_>;
+    type composition_4<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_swizzle<tiler_>> as Branches>::composition_3<layout_, self_, tiler_>;
+    type identity_composition_1<self_: Algebra, tiler_: Sym> = (v::wrap<at0<self_::from_tiler<self_, tiler_>>>, at1<self_::from_tiler<self_, tiler_>>);
+    type as_tile_1<self_: Algebra, tiler_: Sym> = self_::as_layout<self_, tiler_>;
+    type compose_1<b_: Sym, self_: Algebra> = NO;
+    type compose_5<a_: Sym, b_: Sym, checks_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> = (at0<v::try_map_leaves<b_, compose_4<self_::merge_for_selecting<self_, a_>, self_>>>, both<both<checks_, at1<v::try_map_leaves<b_, compose_4<self_::merge_for_selecting<self_, a_>, self_>>>>, at1<self_::check_sum<self_, a_, self_::merge_for_selecting<self_, a_>, steps_>>>);
+    type compose_6<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::is_tuple<at0<self_::coprofile<self_, v::leaves<b_>>>>> as Branches>::compose_5<a_, b_, at1<self_::coprofile<self_, v::leaves<b_>>>, at0<self_::coprofile<self_, v::leaves<b_>>>, self_, v::leaves<b_>>;
+    type compose_leaf_1<kept_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym> = v::push<taken_, v::new_leaf<kept_, self_::scale<self_, v::stride<mode_>, step_>>>;
+    type compose_leaf_2<backwards_: Sym, checks_: Sym, left_: Sym, mode_: Sym, self_: Algebra, step_: Sym, taken_: Sym> = (both<checks_, at1<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>>, v::div<left_, at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>>, v::ceil_div<step_, v::extent<mode_>>, <v::is_known_1<at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>> as Branches>::compose_leaf_1<at0<self_::take_from<self_, v::extent<mode_>, left_, step_, backwards_>>, mode_, self_, step_, taken_>);
+    type compose_leaf_4<a_: Sym, left_: Sym, self_: Algebra, skip_: Sym, step_: Sym, taken_: Sym> = v::push<taken_, v::new_leaf<left_, self_::scale<self_, v::stride<v::last<a_>>, v::mul<step_, self_::sign<self_, a_, skip_>>>>>;
+    type compose_leaf_5<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym> = (self_::flat<self_, <v::is_known_1<at1<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_3<v::less<skip_, Known<table::U0>>, self_>>>> as Branches>::compose_leaf_4<a_, at1<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_3<v::less<skip_, Known<table::U0>>, self_>>>, self_, skip_, at2<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_3<v::less<skip_, Known<table::U0>>, self_>>>, at3<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_3<v::less<skip_, Known<table::U0>>, self_>>>>>, at0<v::fold<v::init<a_>, (YES, count_, v::abs<skip_>, v::list), compose_leaf_3<v::less<skip_, Known<table::U0>>, self_>>>);
+    type compose_leaf_6<a_: Sym, count_: Sym, self_: Algebra, skip_: Sym> = <v::is_known_1<count_> as Branches>::compose_leaf_5<a_, count_, self_, skip_>;
+    type sign_1<a_: Sym, self_: Algebra> = self_::has_xor<self_, a_>;
+    type sign_2<skip_: Sym> = v::select<v::less<skip_, Known<table::U0>>, v::sub<v::ZERO, Known<table::U1>>, Known<table::U1>>;
+    type take_from_1<backwards_: Sym, divides_: Sym, extent_: Sym, left_: Sym, room_: Sym, step_: Sym, steps_over_: Sym> = both<v::require<v::either<v::either<v::not<backwards_>, steps_over_>, v::at_most<left_, Known<table::U1>>>, Law<42728>, step_, extent_>, v::require<v::either<v::either<steps_over_, divides_>, v::at_most<left_, room_>>, Law<64532>, step_, extent_>>;
+    type take_from_2<backwards_: Sym, extent_: Sym, left_: Sym, step_: Sym, steps_over_: Sym> = (v::min<v::select<v::is<step_, Known<table::U0>>, Known<table::U1>, v::ceil_div<v::max<extent_, Known<table::U1>>, step_>>, left_>, both<<v::known<v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<table::U0>>>> as Branches>::take_from_1<backwards_, v::both<v::not<backwards_>, v::is<v::rem<extent_, step_>, Known<table::U0>>>, extent_, left_, v::select<v::is<step_, Known<table::U0>>, Known<table::U1>, v::ceil_div<v::max<extent_, Known<table::U1>>, step_>>, step_, steps_over_>, v::require<v::is<v::rem<left_, v::min<v::select<v::is<step_, Known<table::U0>>, Known<table::U1>, v::ceil_div<v::max<extent_, Known<table::U1>>, step_>>, left_>>, Known<table::U0>>, Law<61561>, left_, v::min<v::select<v::is<step_, Known<table::U0>>, Known<table::U1>, v::ceil_div<v::max<extent_, Known<table::U1>>, step_>>, left_>>>);
+    type compose_vector_1<self_: Algebra, stride_: Sym> = YES;
+    type compose_vector_2<checks_: Sym, self_: Algebra, sum_: Sym, term_: Sym> = (at0<self_::add_layouts<self_, sum_, term_>>, both<checks_, at1<self_::add_layouts<self_, sum_, term_>>>);
+    type compose_vector_3<checks_: Sym, component_: Sym, count_: Sym, first_: Sym, mode_: Sym, self_: Algebra, sum_: Sym> = (at1<<v::known<first_> as Branches>::compose_vector_2<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, self_, sum_, at0<self_::compose_vector<self_, mode_, count_, component_>>>>, NO, at0<<v::known<first_> as Branches>::compose_vector_2<both<checks_, at1<self_::compose_vector<self_, mode_, count_, component_>>>, self_, sum_, at0<self_::compose_vector<self_, mode_, count_, component_>>>>);
+    type compose_vector_5<a_: Sym, count_: Sym, self_: Algebra, stride_: Sym> = (at2<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_4<count_, self_>>>, at0<v::fold<v::zip<v::modes<a_>, v::items<stride_>>, (YES, YES, v::new_leaf<count_, v::ZERO>), compose_vector_4<count_, self_>>>);
+    type add_layouts_1<b_: Sym, checks_: Sym, fine_: Sym, self_: Algebra> = checks_;
+    type check_sum_by_axis_4<a_: Sym, profile_: Sym, self_: Algebra, steps_: Sym> = self_::check_sum<self_, a_, self_::merge_for_selecting<self_, a_>, steps_>;
+    type check_sum_1<checks_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> = both<checks_, v::require<v::either<v::less<v::ZERO, v::extent<mode_>>, self_::is_empty<self_, steps_>>, Law<54148>, v::ZERO, v::ZERO>>;
+    type check_sum_3<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> = checks_;
+    type check_sum_4<checks_: Sym, merged_: Sym, self_: Algebra, steps_: Sym> = (at0<self_::check_carries<self_, merged_, steps_>>, both<checks_, at1<self_::check_carries<self_, merged_, steps_>>>);
+    type check_carries_3<boundary_: Sym, checks_: Sym, reach_: Sym, self_: Algebra, steps_: Sym> = (boundary_, both<checks_, v::require<v::either<v::less<reach_, boundary_>, self_::is_empty<self_, steps_>>, Law<51328>, reach_, boundary_>>);
+    type check_bits_2<mode_: Sym, whole_: Sym> = v::rem<whole_, v::extent<mode_>>;
+    type logical_divide_2<layout_: Sym, self_: Algebra, tiler_: Sym> = (at0<self_::divide<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::divide<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>);
+    type logical_divide_3<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::logical_divide_2<layout_, self_, tiler_>;
+    type logical_divide_4<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::both<v::is_num<tiler_>, v::not<v::is_tuple<layout_>>>> as Branches>::logical_divide_3<layout_, self_, tiler_>;
+    type divide_1<layout_: Sym, rest_: Sym, self_: Algebra> = self_::split_off_static<self_, rest_, layout_>;
+    type split_off_static_1<boundary_: Sym, mode_: Sym> = boundary_;
+    type split_off_static_3<boundary_: Sym, layout_: Sym, leaves_: Sym, reach_: Sym, rest_: Sym, self_: Algebra> = rest_;
+    type divide_leaf_1<self_: Algebra, size_: Sym, whole_: Sym> = (v::list_of<(v::new_leaf<size_, v::stride<whole_>>, self_::without_idle_stride<self_, v::new_leaf<v::ceil_div<v::extent<whole_>, size_>, self_::scale<self_, v::stride<whole_>, size_>>>)>, v::require<v::less<v::ZERO, size_>, Law<12279>, size_, v::ZERO>);
+    type tile_unzip_1<checks_: Sym, mode_: Sym, parts_: Sym, rests_: Sym, self_: Algebra, tiles_: Sym> = (both<checks_, at1<self_::tile_unzip<self_, mode_, v::first<parts_>>>>, v::tail<parts_>, v::push<rests_, v::last<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>, v::push<tiles_, v::first<v::modes<at0<self_::tile_unzip<self_, mode_, v::first<parts_>>>>>>);
+    type tile_unzip_3<layout_: Sym, self_: Algebra, tiler_: Sym> = (layout_, v::require<v::is<self_::rank<self_, layout_>, Known<table::U2>>, Law<63431>, self_::rank<self_, layout_>, v::ZERO>);
+    type tile_unzip_4<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::tile_unzip_3<layout_, self_, tiler_>;
+    type unpack_1<layout_: Sym, modes_: Sym, self_: Algebra> = self_::joined<self_, modes_, v::modes<layout_>>;
+    type without_xor_1<value_: Sym> = value_;
+    type check_coord_1<checks_: Sym, coord_: Sym> = ((), both<checks_, v::require<v::at_most<v::ZERO, v::num<coord_>>, Law<29521>, v::num<coord_>, v::ZERO>>);
+    type check_coord_2<coord_: Sym, layout_: Sym, slicing_: Sym> = <v::known<v::at_most<v::len<v::leaves<layout_>>, Known<table::U1>>> as Branches>::check_coord_1<v::require<v::is_num<coord_>, Law<50536>, v::ZERO, v::ZERO>, coord_>;
+    type check_coord_4<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> = <v::known<v::is_keep<coord_>> as Branches>::check_coord_2<coord_, layout_, slicing_>;
+    type value_1<layout_: Sym, self_: Algebra> = NO;
+    type value_2<coord_: Sym, layout_: Sym, self_: Algebra> = self_::value_at_index<self_, self_::merge_open<self_, v::leaves<layout_>>, v::num<coord_>>;
+    type value_3<coord_: Sym, layout_: Sym, self_: Algebra> = (self_::scale<self_, v::stride<layout_>, v::num<coord_>>, YES);
+    type value_5<coord_: Sym, layout_: Sym, self_: Algebra> = <v::known<v::is_tuple<layout_>> as Branches>::value_3<coord_, layout_, self_>;
+    type add_term_1<self_: Algebra, sum_: Sym, term_: Sym> = self_::add<self_, term_, sum_>;
+    type gather_2<coord_: Sym> = v::not<v::is_keep<coord_>>;
+    type gather_3<found_: Sym, layout_: Sym> = found_;
+    type gather_4<coord_: Sym, found_: Sym, kept_: Sym, layout_: Sym, self_: Algebra> = <v::known<<v::known<kept_> as Branches>::gather_2<coord_>> as Branches>::gather_3<found_, layout_>;
+    type instruction_counts_1<counts_: Sym, self_: Algebra> = self_::size_of<self_, v::first<counts_>>;
+    type copy_count_2<checks_: Sym, self_: Algebra, source_: Sym, target_: Sym> = checks_;
+    type check_vectors_2<layout_: Sym, self_: Algebra, width_: Sym> = (v::YES, v::fold<v::tail<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, both<both<v::require<self_::are_integers<self_, v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>, Law<61918>, v::ZERO, v::ZERO>, v::require<v::is_known_1<v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>, Law<47615>, width_, v::num<v::stride<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>>, v::require<v::is<v::rem<v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>, width_>, Known<table::U0>>, Law<3887>, width_, v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<v::layout<layout_>>>>>>>>, check_vectors_1<self_, width_>>);
+    type check_vectors_3<layout_: Sym, self_: Algebra, width_: Sym> = <v::known<v::is_composed<layout_>> as Branches>::check_vectors_2<layout_, self_, width_>;
+    type check_vectors_4<layout_: Sym, self_: Algebra, width_: Sym> = <v::known<self_::is_gather<self_, layout_>> as Branches>::check_vectors_3<layout_, self_, width_>;
+    type check_uncut_4<guide_: Sym, room_: Sym, self_: Algebra, width_: Sym> = (v::YES, at0<v::fold<v::items<room_>, (v::require<v::is<v::rem<v::extent<v::first<v::leaves<self_::simplest<self_, v::leaves<guide_>>>>>, width_>, Known<table::U0>>, Law<44637>, width_, v::ZERO>, v::leaves<self_::simplest<self_, v::leaves<guide_>>>), check_uncut_3<self_, width_>>>);
+    type check_uncut_along_2<room_: Sym, self_: Algebra, steps_: Sym, width_: Sym> = ((), v::require<v::fold<v::tail<steps_>, v::both<v::is<v::num<v::stride<v::first<steps_>>>, Known<table::U1>>, self_::is_whole_vectors<self_, room_, width_>>, check_uncut_along_1<self_, width_>>, Law<20029>, room_, width_>);
+    type right_inverse_1<layout_: Sym, self_: Algebra> = (v::wrap<at0<self_::plain_right_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>, both<at1<self_::as_invertible<self_, layout_>>, at1<self_::plain_right_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>);
+    type as_invertible_1<layout_: Sym, self_: Algebra> = self_::unit<self_>;
+    type plain_right_inverse_2<layout_: Sym, self_: Algebra> = (at0<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_1<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>, both<both<at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_1<self_>>>, at1<self_::coprofile<self_, v::leaves<layout_>>>>, at1<self_::invert_axes<self_, at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<layout_>>>, (YES, v::list), plain_right_inverse_1<self_>>>, at0<self_::coprofile<self_, v::leaves<layout_>>>, YES>>>);
+    type invert_axes_1<placed_: Sym, self_: Algebra> = self_::pad_chain<self_, placed_>;
+    type invert_axes_5<placed_: Sym, profile_: Sym, right_: Sym, self_: Algebra> = <v::known<right_> as Branches>::invert_axes_1<placed_, self_>;
+    type follow_chain_1<checks_: Sym, mode_: Sym, reach_: Sym, self_: Algebra, stride_: Sym> = both<checks_, at1<self_::check_clears<self_, v::select<v::either<self_::is_idle<self_, mode_>, v::less<stride_, Known<table::U0>>>, reach_, stride_>, reach_>>>;
+    type follow_chain_2<chain_: Sym, checks_: Sym, kept_: Sym, position_: Sym, reach_: Sym> = (v::push<chain_, v::new_leaf<kept_, position_>>, checks_, v::mul<reach_, kept_>);
+    type left_inverse_1<layout_: Sym, self_: Algebra> = (v::wrap<at0<self_::plain_left_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>, both<at1<self_::as_invertible<self_, layout_>>, at1<self_::plain_left_inverse<self_, at0<self_::as_invertible<self_, layout_>>>>>);
+    type plain_left_inverse_1<checks_: Sym, old_: Sym, others_: Sym, terms_: Sym> = (checks_, v::push<terms_, (v::new_leaf<v::extent<old_>, others_>, v::ZERO)>);
+    type nullspace_1<found_: Sym, mode_: Sym, position_: Sym, still_: Sym> = v::push<found_, v::new_leaf<v::select<still_, v::extent<mode_>, Known<table::U1>>, position_>>;
+    type index_of_2<layout_: Sym, self_: Algebra> = v::not<self_::are_integers<self_, v::leaves<layout_>>>;
+    type index_of_5<checks_: Sym, layout_: Sym, offset_: Sym, self_: Algebra> = (v::fold<self_::placed<self_, v::leaves<layout_>>, v::ZERO, index_of_4<v::num<at0<self_::index_by_inverse<self_, v::map_leaves<layout_, index_of_3<>>, v::sub<at0<self_::as_num<self_, offset_>>, at0<self_::min_offset<self_, v::wrap<layout_>>>>>>>>>, both<both<both<checks_, at1<self_::as_num<self_, offset_>>>, at1<self_::min_offset<self_, v::wrap<layout_>>>>, at1<self_::index_by_inverse<self_, v::map_leaves<layout_, index_of_3<>>, v::sub<at0<self_::as_num<self_, offset_>>, at0<self_::min_offset<self_, v::wrap<layout_>>>>>>>);
+    type flat_coord_of_1<index_: Sym, layout_: Sym, self_: Algebra> = index_;
+    type as_guide_2<guide_: Sym> = guide_;
+    type rooms_1<room_: Sym> = v::items<room_>;
+    type count_along_3<guide_: Sym, rooms_: Sym, self_: Algebra, size_: Sym> = (self_::refill<self_, <v::known<v::is_empty<v::leaves<guide_>>> as Bit>::Choose<v::new_leaf<v::ONE, v::list_of<(v::ZERO,)>>, guide_>, v::map<self_::placed<self_, v::leaves<<v::known<v::is_empty<v::leaves<guide_>>> as Bit>::Choose<v::new_leaf<v::ONE, v::list_of<(v::ZERO,)>>, guide_>>>, count_along_2<v::repeat<v::ZERO, v::add<v::len<rooms_>, Known<table::U1>>>, self_>>>, v::push<rooms_, size_>);
+    type count_along_4<guide_: Sym, rooms_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::either<v::is_keep<tiler_>, v::both<v::is_num<tiler_>, v::is_known_0<v::rem<self_::size_of<self_, guide_>, v::num<tiler_>>>>>> as Branches>::count_along_3<guide_, rooms_, self_, self_::size_of<self_, guide_>>;
+    type guided_2<guide_: Sym, self_: Algebra> = v::map_leaves<guide_, guided_1<self_>>;
+    type room_at_2<limit_: Sym, step_: Sym> = v::sub<v::num<limit_>, v::num<step_>>;
+    type size_of_2<layout_: Sym> = v::extent<layout_>;
+    type rank_1<layout_: Sym> = v::ONE;
+    type depth_2<layout_: Sym, self_: Algebra> = v::ZERO;
+    type coshape_1<checks_: Sym, layout_: Sym, leaves_: Sym, plain_: Sym, self_: Algebra> = (self_::span<self_, leaves_, at0<self_::coprofile<self_, leaves_>>, self_::is_empty<self_, plain_>>, both<checks_, at1<self_::coprofile<self_, leaves_>>>);
+    type coshape_2<layout_: Sym, self_: Algebra> = <v::known<self_::has_xor<self_, v::leaves<at0<self_::as_measurable<self_, layout_>>>>> as Branches>::coshape_1<at1<self_::as_measurable<self_, layout_>>, layout_, v::leaves<at0<self_::as_measurable<self_, layout_>>>, at0<self_::as_measurable<self_, layout_>>, self_>;
+    type composed_coshape_1<inner_: Sym, self_: Algebra> = NO;
+    type composed_coshape_2<inner_: Sym, self_: Algebra> = (self_::add_to_each<self_, at0<self_::coshape<self_, inner_>>, v::sub<v::ZERO, Known<table::U1>>>, at1<self_::coshape<self_, inner_>>);
+    type composed_coshape_3<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra> = (at0<self_::coshape<self_, at0<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<<v::known<<v::known<v::is_layout<inner_>> as Branches>::composed_coshape_1<inner_, self_>> as Branches>::composed_coshape_2<inner_, self_>>>>>>>>, both<both<both<at1<<v::known<<v::known<v::is_layout<inner_>> as Branches>::composed_coshape_1<inner_, self_>> as Branches>::composed_coshape_2<inner_, self_>>, at1<self_::add<self_, v::offset<layout_>, at0<<v::known<<v::known<v::is_layout<inner_>> as Branches>::composed_coshape_1<inner_, self_>> as Branches>::composed_coshape_2<inner_, self_>>>>>, at1<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<<v::known<<v::known<v::is_layout<inner_>> as Branches>::composed_coshape_1<inner_, self_>> as Branches>::composed_coshape_2<inner_, self_>>>>>>>, at1<self_::coshape<self_, at0<self_::stretched<self_, outer_, at0<self_::add<self_, v::offset<layout_>, at0<<v::known<<v::known<v::is_layout<inner_>> as Branches>::composed_coshape_1<inner_, self_>> as Branches>::composed_coshape_2<inner_, self_>>>>>>>>>);
+    type composed_coshape_4<inner_: Sym, layout_: Sym, outer_: Sym, self_: Algebra> = <v::known<self_::has_function<self_, inner_>> as Branches>::composed_coshape_3<inner_, layout_, outer_, self_>;
+    type stretched_1<bound_: Sym, outer_: Sym, self_: Algebra> = (v::wrap<at0<self_::stretched_plain<self_, at0<self_::as_measurable<self_, outer_>>, bound_>>>, both<at1<self_::as_measurable<self_, outer_>>, at1<self_::stretched_plain<self_, at0<self_::as_measurable<self_, outer_>>, bound_>>>);
+    type stretched_plain_2<layout_: Sym> = v::is_empty<v::leaves<layout_>>;
+    type stretched_plain_4<bound_: Sym, layout_: Sym, self_: Algebra> = (self_::refill<self_, layout_, v::map<v::push<v::init<v::leaves<layout_>>, v::new_leaf<v::max<v::extent<v::last<v::leaves<layout_>>>, v::ceil_div<v::max<v::add<v::num<bound_>, Known<table::U1>>, Known<table::U0>>, self_::size_of<self_, v::init<v::leaves<layout_>>>>>, v::stride<v::last<v::leaves<layout_>>>>>, stretched_plain_3<>>>, v::require<v::either<v::less<v::ZERO, self_::size_of<self_, v::init<v::leaves<layout_>>>>, v::is<v::max<v::add<v::num<bound_>, Known<table::U1>>, Known<table::U0>>, Known<table::U0>>>, Law<17941>, v::sub<v::max<v::add<v::num<bound_>, Known<table::U1>>, Known<table::U0>>, Known<table::U1>>, v::ZERO>);
+    type stretched_plain_5<bound_: Sym, layout_: Sym, self_: Algebra> = <v::known<<v::known<v::is_keep<bound_>> as Branches>::stretched_plain_2<layout_>> as Branches>::stretched_plain_4<bound_, layout_, self_>;
+    type as_measurable_1<layout_: Sym, self_: Algebra> = self_::unit<self_>;
+    type span_5<empty_: Sym, leaves_: Sym, profile_: Sym, self_: Algebra> = v::select<empty_, Known<table::U0>, v::fold<leaves_, v::ONE, span_4<>>>;
+    type offset_range_1<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> = (both<checks_, at1<self_::as_offset<self_, v::stride<leaf_>>>>, v::add<greatest_, v::mul<v::sub<v::extent<leaf_>, Known<table::U1>>, v::max<at0<self_::as_offset<self_, v::stride<leaf_>>>, Known<table::U0>>>>, v::add<least_, v::mul<v::sub<v::extent<leaf_>, Known<table::U1>>, v::min<at0<self_::as_offset<self_, v::stride<leaf_>>>, Known<table::U0>>>>, masks_);
+    type offset_range_2<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> = <v::known<self_::is_zero<self_, v::stride<leaf_>>> as Branches>::offset_range_1<checks_, greatest_, leaf_, least_, masks_, self_>;
+    type offset_range_3<checks_: Sym, greatest_: Sym, leaf_: Sym, least_: Sym, masks_: Sym, self_: Algebra> = <v::known<v::is_xor<v::stride<leaf_>>> as Branches>::offset_range_2<checks_, greatest_, leaf_, least_, masks_, self_>;
+    type offset_range_5<layout_: Sym, self_: Algebra> = ((self_::unless<self_, self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, at2<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_4<self_>>>>, v::select<self_::is_empty<self_, at0<self_::as_measurable<self_, layout_>>>, v::sub<v::ZERO, Known<table::U1>>, v::add<at1<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_4<self_>>>, v::sub<v::two_to<v::bit_length<at3<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_4<self_>>>>>, Known<table::U1>>>>), at0<v::fold<v::leaves<at0<self_::as_measurable<self_, layout_>>>, (at1<self_::as_measurable<self_, layout_>>, v::ZERO, v::ZERO, v::ZERO), offset_range_4<self_>>>);
+    type unless_1<condition_: Sym, number_: Sym> = v::select<condition_, Known<table::U0>, number_>;
+    type composed_range_1<outer_: Sym, self_: Algebra> = self_::swizzle_block<self_, outer_>;
+    type composed_range_2<checks_: Sym, empty_: Sym, greatest_: Sym, least_: Sym, outer_: Sym, self_: Algebra> = (at0<self_::offset_range<self_, outer_>>, both<both<both<checks_, at1<self_::offset_range<self_, outer_>>>, at1<self_::as_shape<self_, outer_>>>, v::require<v::either<empty_, v::less<greatest_, self_::size_of<self_, at0<self_::as_shape<self_, outer_>>>>>, Law<17941>, greatest_, v::ZERO>>);
+    type get_1<found_: Sym, self_: Algebra> = v::first<found_>;
+    type between_1<chosen_: Sym, mode_: Sym> = chosen_;
+    type flatten_1<layout_: Sym> = layout_;
+    type append_to_rank_1<layout_: Sym, padding_: Sym, self_: Algebra> = self_::joined<self_, v::modes<layout_>, padding_>;
+    type prepend_to_rank_1<layout_: Sym, padding_: Sym, self_: Algebra> = self_::joined<self_, padding_, v::modes<layout_>>;
+    type replace_1<layout_: Sym, mode_: Sym, self_: Algebra, steps_: Sym> = (self_::splice<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>, v::add<at0<self_::place_of<self_, layout_, v::first<steps_>>>, Known<table::U1>>, at0<self_::replace<self_, at0<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>, v::tail<steps_>, mode_>>>, both<both<at1<self_::place_of<self_, layout_, v::first<steps_>>>, at1<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>>, at1<self_::replace<self_, at0<self_::get<self_, layout_, at0<self_::place_of<self_, layout_, v::first<steps_>>>>>, v::tail<steps_>, mode_>>>);
+    type zip_1<layout_: Sym> = YES;
+    type zip_3<row_: Sym> = v::first<v::modes<row_>>;
+    type zip_7<layout_: Sym, self_: Algebra> = (at0<v::fold<v::modes<v::first<v::modes<layout_>>>, (v::list, v::modes<layout_>), zip_6<>>>, v::fold<v::modes<layout_>, YES, zip_2<v::first<v::modes<layout_>>, self_>>);
+    type keep_each_2<layout_: Sym> = v::KEEP;
+    type project_1<item_: Sym, kept_: Sym> = v::push<kept_, item_>;
+    type mode_sizes_2<layout_: Sym, self_: Algebra> = v::shape<layout_>;
+    type thread_coord_2<indices_: Sym> = v::first<indices_>;
+    type thread_value_tile_2<sizes_: Sym> = v::first<sizes_>;
+    type logical_product_2<layout_: Sym, self_: Algebra, tiler_: Sym> = (self_::pair<self_, layout_, at0<self_::copies<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>, both<at1<self_::as_tile<self_, tiler_>>, at1<self_::copies<self_, layout_, at0<self_::as_tile<self_, tiler_>>>>>);
+    type logical_product_3<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::logical_product_2<layout_, self_, tiler_>;
+    type as_axes_1<gaps_: Sym> = v::list_of<(gaps_,)>;
+    type as_axes_2<axis_: Sym, mode_: Sym, parts_: Sym, self_: Algebra> = self_::as_axes<self_, mode_, axis_, v::first<parts_>>;
+    type as_axes_4<gaps_: Sym, own_: Sym, self_: Algebra, wanted_: Sym> = gaps_;
+    type recast_by_3<checks_: Sym, layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> = (v::wrap<at0<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_2<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_1<>>, new_size_, old_size_, self_>>>>, both<both<checks_, at1<self_::as_layout<self_, layout_>>>, at1<v::try_map_leaves<at0<self_::as_layout<self_, layout_>>, recast_by_2<v::fold<v::leaves<at0<self_::as_layout<self_, layout_>>>, NO, recast_by_1<>>, new_size_, old_size_, self_>>>>);
+    type recast_leaf_1<bytes_: Sym, checks_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra, stride_: Sym, unit_: Sym, whole_: Sym> = (v::new_leaf<v::select<v::either<unit_, v::not<whole_>>, v::ceil_div<v::mul<v::extent<old_>, bytes_>, new_size_>, v::extent<old_>>, self_::with_sign_of<self_, stride_, v::select<v::either<unit_, v::not<whole_>>, Known<table::U1>, v::div<bytes_, new_size_>>>>, both<checks_, v::require<v::either<v::either<unit_, whole_>, v::is<v::rem<new_size_, bytes_>, Known<table::U0>>>, Law<20040>, bytes_, new_size_>>);
+    type recast_leaf_3<anchored_: Sym, new_size_: Sym, old_: Sym, old_size_: Sym, self_: Algebra> = self_::recast_leaf_2<anchored_, v::mul<v::abs<v::num<v::stride<old_>>>, old_size_>, v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, new_size_, old_, old_size_, self_, v::num<v::stride<old_>>, v::is<v::abs<v::num<v::stride<old_>>>, Known<table::U1>>>;
+    type recast_composed_1<checks_: Sym, new_size_: Sym, old_size_: Sym, outer_: Sym, self_: Algebra> = (at0<self_::recast_outer<self_, outer_, new_size_, old_size_>>, both<checks_, at1<self_::recast_outer<self_, outer_, new_size_, old_size_>>>);
+    type recast_outer_1<outer_: Sym, self_: Algebra> = self_::unit<self_>;
+    type as_layout_1<operand_: Sym, self_: Algebra> = (self_::unit<self_>, both<v::require<v::not<v::is_composed<operand_>>, Law<44818>, v::ZERO, v::ZERO>, v::require<v::NO, Law<1307>, v::ZERO, v::ZERO>>);
+    type as_shape_3<operand_: Sym, self_: Algebra> = (v::new_leaf<at0<self_::as_extent<self_, operand_>>, v::ZERO>, at1<self_::as_extent<self_, operand_>>);
+    type as_shape_4<operand_: Sym, self_: Algebra> = <v::known<v::is_composed<operand_>> as Branches>::as_shape_3<operand_, self_>;
+    type as_shape_5<operand_: Sym, self_: Algebra> = <v::known<v::is_layout<operand_>> as Branches>::as_shape_4<operand_, self_>;
+    type congruent_2<a_: Sym, b_: Sym, self_: Algebra> = v::both<v::not<v::is_tuple<a_>>, v::not<v::is_tuple<b_>>>;
+    type congruent_3<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::both<v::is_tuple<a_>, v::is_tuple<b_>>> as Branches>::congruent_2<a_, b_, self_>;
+    type congruent_4<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::either<v::is_layout<b_>, v::is_composed<b_>>> as Branches>::congruent_3<a_, b_, self_>;
+    type innermost_shape_1<layout_: Sym, self_: Algebra> = v::shape<v::layout<layout_>>;
+    type compatible_1<coarse_: Sym, fine_: Sym, self_: Algebra> = YES;
+    type compatible_3<coarse_: Sym, fine_: Sym, self_: Algebra> = v::fold<v::zip<v::modes<coarse_>, v::modes<fine_>>, v::YES, compatible_2<self_>>;
+    type compatible_4<coarse_: Sym, fine_: Sym, self_: Algebra> = v::is<v::extent<coarse_>, self_::size_of<self_, fine_>>;
+    type idx2crd_1<coord_: Sym, self_: Algebra, shape_: Sym> = (self_::natural_coord<self_, coord_, at0<self_::as_shape<self_, shape_>>>, both<at1<self_::as_shape<self_, shape_>>, at1<self_::check_coord<self_, at0<self_::as_shape<self_, shape_>>, coord_, YES>>>);
+    type natural_coord_1<coord_: Sym, self_: Algebra, shape_: Sym> = coord_;
+    type natural_coord_2<coord_: Sym, self_: Algebra, shape_: Sym> = self_::split_index<self_, v::num<coord_>, shape_>;
+    type natural_coord_4<coord_: Sym, self_: Algebra, shape_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::natural_coord_1<coord_, self_, shape_>;
+    type split_index_2<index_: Sym, self_: Algebra, shape_: Sym> = v::push<at1<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>, at0<v::fold<v::init<v::modes<shape_>>, (index_, v::list), split_index_1<self_>>>>;
+    type crd2idx_1<coord_: Sym, self_: Algebra, shape_: Sym> = (at0<self_::value_at<self_, at0<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>, coord_>>, both<both<at1<self_::as_shape<self_, shape_>>, at1<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>>, at1<self_::value_at<self_, at0<self_::column_major<self_, at0<self_::as_shape<self_, shape_>>>>, coord_>>>);
+    type ceil_div_2<self_: Algebra, shape_: Sym, tiler_: Sym> = (v::shape<at0<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>, both<at1<self_::as_layout<self_, tiler_>>, at1<self_::rest_of<self_, at0<self_::as_layout<self_, tiler_>>, shape_>>>);
+    type ceil_div_3<self_: Algebra, shape_: Sym, tiler_: Sym> = <v::known<v::is_num<tiler_>> as Branches>::ceil_div_2<self_, shape_, tiler_>;
+    type ceil_div_4<self_: Algebra, shape_: Sym, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::ceil_div_3<self_, shape_, tiler_>;
+    type equal_1<a_: Sym, b_: Sym, self_: Algebra> = NO;
+    type equal_3<a_: Sym, b_: Sym> = NO;
+    type equal_5<a_: Sym, b_: Sym, self_: Algebra> = v::both<v::is_keep<a_>, v::is_keep<b_>>;
+    type equal_6<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::either<v::both<v::is_num<a_>, v::is_num<b_>>, v::both<v::is_xor<a_>, v::is_xor<b_>>>> as Branches>::equal_5<a_, b_, self_>;
+    type equal_7<a_: Sym, b_: Sym, self_: Algebra> = <v::known<<v::known<v::both<v::is_tuple<a_>, v::is_tuple<b_>>> as Branches>::equal_3<a_, b_>> as Branches>::equal_6<a_, b_, self_>;
+    type equal_8<a_: Sym, b_: Sym, self_: Algebra> = <v::known<<v::known<v::both<v::is_layout<a_>, v::is_layout<b_>>> as Branches>::equal_1<a_, b_, self_>> as Branches>::equal_7<a_, b_, self_>;
+    type equal_9<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::both<v::is_swizzle<a_>, v::is_swizzle<b_>>> as Branches>::equal_8<a_, b_, self_>;
+    type split_axis_1<copies_: Sym, extent_: Sym, order_: Sym, self_: Algebra> = (at0<self_::as_tile<self_, order_>>, at1<self_::as_tile<self_, order_>>);
+    type step_by_atom_1<mode_: Sym, self_: Algebra, steps_: Sym> = v::new_leaf<self_::size_of<self_, mode_>, v::ZERO>;
+    type step_by_atom_2<mode_: Sym, modes_: Sym, place_: Sym, self_: Algebra, steps_: Sym> = <v::known<v::is<place_, v::num<v::last<v::items<modes_>>>>> as Branches>::step_by_atom_1<mode_, self_, steps_>;
+    type copy_partition_1<halves_: Sym> = v::tail<halves_>;
+    type mma_partition_1<checks_: Sym, count_: Sym, repeats_: Sym, self_: Algebra> = (at0<self_::coalesce<self_, self_::pair<self_, v::first<repeats_>, count_>>>, both<checks_, at1<self_::coalesce<self_, self_::pair<self_, v::first<repeats_>, count_>>>>);
+    type retiler_1<repeats_: Sym, self_: Algebra> = NO;
+    type retiler_2<own_: Sym, repeats_: Sym, self_: Algebra, values_: Sym> = v::list_of<(values_,)>;
+    type scale_2<factor_: Sym, stride_: Sym> = v::ZERO;
+    type scale_3<factor_: Sym, self_: Algebra, stride_: Sym> = <v::known<v::is_xor<stride_>> as Branches>::scale_2<factor_, stride_>;
+    type scale_4<factor_: Sym, self_: Algebra, stride_: Sym> = <v::known<v::is_tuple<stride_>> as Branches>::scale_3<factor_, self_, stride_>;
+    type add_2<b_: Sym, self_: Algebra> = v::known<self_::is_zero<self_, b_>>;
+    type add_3<a_: Sym, b_: Sym, self_: Algebra> = (b_, v::require<v::known<self_::is_zero<self_, a_>>, Law<11496>, v::ZERO, v::ZERO>);
+    type add_4<a_: Sym, b_: Sym, self_: Algebra> = <v::known<<v::known<v::is_tuple<b_>> as Branches>::add_2<b_, self_>> as Branches>::add_3<a_, b_, self_>;
+    type add_5<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::both<v::is_tuple<a_>, v::is_tuple<b_>>> as Branches>::add_4<a_, b_, self_>;
+    type add_6<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::both<v::is_xor<a_>, v::is_xor<b_>>> as Branches>::add_5<a_, b_, self_>;
+    type longer_1<a_: Sym, b_: Sym> = v::items<a_>;
+    type shorter_1<a_: Sym, b_: Sym> = v::items<b_>;
+    type is_zero_2<stride_: Sym> = v::YES;
+    type is_zero_3<self_: Algebra, stride_: Sym> = <v::known<v::is_xor<stride_>> as Branches>::is_zero_2<stride_>;
+    type is_zero_4<self_: Algebra, stride_: Sym> = <v::known<v::is_tuple<stride_>> as Branches>::is_zero_3<self_, stride_>;
+    type same_stride_2<a_: Sym, b_: Sym, self_: Algebra> = v::both<self_::is_zero<self_, a_>, self_::is_zero<self_, b_>>;
+    type same_stride_3<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::both<v::is_tuple<a_>, v::is_tuple<b_>>> as Branches>::same_stride_2<a_, b_, self_>;
+    type same_stride_4<a_: Sym, b_: Sym, self_: Algebra> = <v::known<v::both<v::is_xor<a_>, v::is_xor<b_>>> as Branches>::same_stride_3<a_, b_, self_>;
+    type check_one_kind_1<leaves_: Sym, self_: Algebra> = ((), at1<self_::coprofile<self_, leaves_>>);
+    type coprofile_2<leaves_: Sym, self_: Algebra> = (at1<v::fold<leaves_, (YES, v::ZERO), coprofile_1<self_>>>, at0<v::fold<leaves_, (YES, v::ZERO), coprofile_1<self_>>>);
+    type support_1<all_: Sym, checks_: Sym, trimmed_: Sym> = (all_, checks_, all_);
+    type support_3<self_: Algebra, stride_: Sym> = (v::ONE, v::require<v::not<v::is_xor<stride_>>, Law<41410>, v::ZERO, v::ZERO>);
+    type support_4<self_: Algebra, stride_: Sym> = <v::known<v::is_tuple<stride_>> as Branches>::support_3<self_, stride_>;
+    type split_terms_1<component_: Sym, self_: Algebra> = self_::split_terms<self_, component_>;
+    type split_terms_3<self_: Algebra, stride_: Sym> = (stride_, v::ZERO);
+    type on_first_axis_1<components_: Sym, whole_: Sym> = v::new_leaf<v::extent<whole_>, v::first<components_>>;
+    type basis_after_1<components_: Sym, stride_: Sym> = v::push<components_, stride_>;
+    type swizzled_1<field_: Sym, source_: Sym, target_: Sym> = v::div<field_, v::div<source_, target_>>;
+    type xor_strides_1<leaves_: Sym, self_: Algebra> = self_::are_integers<self_, leaves_>;
+    type xor_strides_2<checks_: Sym, identity_: Sym, plain_: Sym, self_: Algebra> = (at0<self_::compose<self_, identity_, plain_>>, both<checks_, at1<self_::compose<self_, identity_, plain_>>>);
+    type xor_strides_3<identity_: Sym, layout_: Sym, self_: Algebra> = <v::known<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>> as Branches>::xor_strides_2<both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::check_one_kind<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>>>, v::require<<v::known<self_::has_xor<self_, v::leaves<at0<self_::as_layout<self_, layout_>>>>> as Branches>::xor_strides_1<v::leaves<at0<self_::as_layout<self_, layout_>>>, self_>, Law<59071>, v::ZERO, v::ZERO>>, identity_, at0<self_::as_layout<self_, layout_>>, self_>;
+    type xor_strides_4<identity_: Sym, layout_: Sym, self_: Algebra> = <v::known<v::is_composed<layout_>> as Branches>::xor_strides_3<identity_, layout_, self_>;
+    type after_swizzle_1<layout_: Sym, self_: Algebra> = v::list;
+    type after_swizzle_2<bits_: Sym, changed_: Sym, checks_: Sym, layout_: Sym, read_: Sym, self_: Algebra, swizzle_: Sym> = (v::composed<layout_, v::ZERO, v::composed<swizzle_, v::ZERO, v::wrap<at0<self_::column_major<self_, at0<self_::as_shape<self_, layout_>>>>>>>, both<both<checks_, at1<self_::as_shape<self_, layout_>>>, at1<self_::column_major<self_, at0<self_::as_shape<self_, layout_>>>>>);
+    type field_at_1<found_: Sym, lowest_: Sym, part_: Sym, position_: Sym> = found_;
+    type moves_bits_1<all_: Sym, part_: Sym, used_: Sym> = (v::NO, used_);
+    type compose_swizzles_1<checks_: Sym, first_: Sym, inner_: Sym, outer_: Sym, read_: Sym, run_: Sym, second_: Sym, self_: Algebra, shift_: Sym> = (v::composed<outer_, v::ZERO, self_::swizzle_on<self_, inner_, v::two_to<v::bit_length<v::max<v::max<at0<first_>, at1<first_>>, v::max<at0<second_>, at1<second_>>>>>>>, checks_);
+    type xor_right_inverse_1<old_: Sym, self_: Algebra> = v::known<self_::is_zero<self_, v::stride<old_>>>;
+    type xor_right_inverse_3<checks_: Sym, kept_: Sym, mode_: Sym, reach_: Sym, self_: Algebra> = both<checks_, v::require<v::either<v::is<kept_, v::extent<mode_>>, self_::is_idle<self_, mode_>>, Law<49678>, v::num<v::stride<mode_>>, reach_>>;
+    type xor_right_inverse_4<chain_: Sym, checks_: Sym, kept_: Sym, low_: Sym, position_: Sym, reach_: Sym, self_: Algebra> = (v::push<chain_, v::new_leaf<kept_, v::xor_stride<v::xor<position_, at0<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<table::U1>>, low_>, kept_>>>>>>, both<checks_, at1<self_::undo_low_bits<self_, chain_, self_::unless<self_, v::is<kept_, Known<table::U1>>, low_>, kept_>>>, v::mul<reach_, kept_>);
+    type composed_right_inverse_1<checks_: Sym, outer_: Sym, reach_: Sym, self_: Algebra> = (at0<self_::right_inverse<self_, outer_>>, both<both<both<checks_, at1<self_::right_inverse<self_, outer_>>>, at1<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>, v::require<v::at_most<at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>, reach_>, Law<50828>, reach_, at0<self_::cosize<self_, at0<self_::right_inverse<self_, outer_>>>>>>);
+    type gives_coordinates_1<layout_: Sym, self_: Algebra> = YES;
+    type gives_coordinates_2<layout_: Sym, self_: Algebra> = (v::is_tuple<at0<self_::coprofile<self_, v::leaves<v::layout<layout_>>>>>, at1<self_::coprofile<self_, v::leaves<v::layout<layout_>>>>);
+    type gives_coordinates_3<layout_: Sym, self_: Algebra> = <v::known<<v::known<v::is_layout<layout_>> as Branches>::gives_coordinates_1<layout_, self_>> as Branches>::gives_coordinates_2<layout_, self_>;
+    type composed_left_inverse_1<layout_: Sym, outer_: Sym, self_: Algebra> = (at0<self_::left_inverse<self_, outer_>>, both<both<at1<self_::left_inverse<self_, outer_>>, at1<self_::offset_range<self_, layout_>>>, at1<self_::check_moves<self_, outer_>>>);
+    type check_moves_1<outer_: Sym, self_: Algebra> = self_::unit<self_>;
+    type check_moves_3<outer_: Sym, self_: Algebra> = ((), v::fold<v::leaves<<v::known<v::is_layout<outer_>> as Branches>::check_moves_1<outer_, self_>>, YES, check_moves_2<self_>>);
+    type memory_order_1<layout_: Sym, self_: Algebra> = YES;
+    type memory_order_2<layout_: Sym, self_: Algebra> = self_::plain_right_inverse<self_, self_::compact_by_stride<self_, layout_, v::ONE>>;
+    type add_to_each_2<coord_: Sym, number_: Sym, self_: Algebra> = v::add<v::num<coord_>, number_>;
+    type is_gather_1<outer_: Sym, self_: Algebra> = self_::has_function<self_, outer_>;
+    type is_gather_2<inner_: Sym, self_: Algebra> = NO;
+    type is_gather_3<layout_: Sym, self_: Algebra> = NO;
+    type has_pairs_1<layout_: Sym, self_: Algebra> = v::not<self_::has_xor<self_, v::leaves<layout_>>>;
+    type step_beside_table_1<old_: Sym, self_: Algebra> = v::new_leaf<v::extent<old_>, v::ZERO>;
+    type step_in_memory_1<old_: Sym, self_: Algebra> = old_;
+    type find_run_1<length_: Sym, outer_: Sym, self_: Algebra> = v::ONE;
+    type find_run_2<length_: Sym, part_: Sym, position_: Sym, step_: Sym> = (length_, step_);
+    type find_run_4<layout_: Sym, self_: Algebra> = (at1<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_3<>>>, at0<v::fold<self_::placed<self_, self_::merge_open<self_, v::leaves<v::layout<layout_>>>>, (v::ONE, v::ONE), find_run_3<>>>);
+    type find_run_5<layout_: Sym, self_: Algebra> = <v::known<v::is_composed<layout_>> as Branches>::find_run_4<layout_, self_>;
+    type moves_by_vectors_2<stride_: Sym> = stride_;
+    type moves_by_vectors_3<stride_: Sym, whole_: Sym, width_: Sym> = whole_;
+    type tuple_flatten_1<self_: Algebra, tuple_: Sym> = tuple_;
+    type with_leaves_of_2<found_: Sym, self_: Algebra, tuple_: Sym> = v::push<found_, tuple_>;
+    type gather_items_2<coord_: Sym> = v::not<v::is_keep<coord_>>;
+    type gather_items_3<found_: Sym, tuple_: Sym> = found_;
+    type gather_items_4<coord_: Sym, found_: Sym, kept_: Sym, self_: Algebra, tuple_: Sym> = (<v::known<<v::known<kept_> as Branches>::gather_items_2<coord_>> as Branches>::gather_items_3<found_, tuple_>, v::require<v::either<v::is_num<coord_>, v::is_keep<coord_>>, Law<50536>, v::ZERO, v::ZERO>);
+    type tuple_append_to_rank_1<padding_: Sym, self_: Algebra, tuple_: Sym> = self_::chained<self_, v::items<tuple_>, padding_>;
+    type tuple_prepend_to_rank_1<padding_: Sym, self_: Algebra, tuple_: Sym> = self_::chained<self_, padding_, v::items<tuple_>>;
+    type shape_div_3<divisor_: Sym, self_: Algebra, shape_: Sym> = (v::shape<self_::refill<self_, shape_, self_::take_from_leaves<self_, shape_, self_::size_of<self_, divisor_>>>>, at0<v::fold<v::leaves<shape_>, (at1<self_::check_division<self_, v::ZERO, self_::size_of<self_, divisor_>>>, self_::size_of<self_, divisor_>), shape_div_2<>>>);
+    type view_range_1<checks_: Sym, layout_: Sym, self_: Algebra> = checks_;
+    type view_range_2<checks_: Sym, layout_: Sym, self_: Algebra, size_: Sym> = (v::list_of<(at0<at0<self_::offset_range<self_, layout_>>>, at1<at0<self_::offset_range<self_, layout_>>>, size_, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<table::U1>>)>, <v::known<v::is_composed<layout_>> as Branches>::view_range_1<both<both<checks_, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<table::U1>>>, Law<41436>, v::add<v::sub<at1<at0<self_::offset_range<self_, layout_>>>, at0<at0<self_::offset_range<self_, layout_>>>>, Known<table::U1>>, v::ZERO>>, layout_, self_>);
+    type check_viewable_1<part_: Sym, self_: Algebra> = self_::unit<self_>;
+    type check_viewable_2<leaves_: Sym, self_: Algebra> = self_::are_integers<self_, leaves_>;
+    type check_viewable_3<part_: Sym, self_: Algebra> = ((), v::require<<v::known<self_::are_masks<self_, v::leaves<<v::known<v::is_layout<part_>> as Branches>::check_viewable_1<part_, self_>>>> as Branches>::check_viewable_2<v::leaves<<v::known<v::is_layout<part_>> as Branches>::check_viewable_1<part_, self_>>, self_>, Law<42620>, v::ZERO, v::ZERO>);
+    type check_viewable_4<part_: Sym, self_: Algebra> = <v::known<v::is_swizzle<part_>> as Branches>::check_viewable_3<part_, self_>;
+    type has_function_1<part_: Sym, self_: Algebra> = self_::has_function<self_, v::inner<part_>>;
+    type has_function_2<part_: Sym, self_: Algebra> = v::both<v::not<v::is_layout<part_>>, v::not<v::is_swizzle<part_>>>;
+    type check_narrow_1<checks_: Sym, part_: Sym, reach_: Sym, self_: Algebra> = (checks_, reach_);
+    type check_narrow_3<part_: Sym, self_: Algebra> = self_::check_narrow_2<both<at1<self_::offset_range<self_, part_>>, at1<self_::as_shape<self_, part_>>>, part_, v::max<v::sub<at1<at0<self_::offset_range<self_, part_>>>, at0<at0<self_::offset_range<self_, part_>>>>, self_::size_of<self_, at0<self_::as_shape<self_, part_>>>>, self_>;
+    type check_one_to_one_2<empty_: Sym, leaves_: Sym, self_: Algebra> = YES;
+    type check_one_to_one_3<empty_: Sym, leaves_: Sym, self_: Algebra> = <v::known<self_::are_integers<self_, leaves_>> as Branches>::check_one_to_one_2<empty_, leaves_, self_>;
+    type check_one_to_one_4<part_: Sym, self_: Algebra> = YES;
+    type check_one_to_one_5<part_: Sym, self_: Algebra> = <v::known<v::is_layout<part_>> as Branches>::check_one_to_one_4<part_, self_>;
+    type check_one_to_one_6<part_: Sym, self_: Algebra> = <v::known<v::is_composed<part_>> as Branches>::check_one_to_one_5<part_, self_>;
+    type indices_2<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> = v::push<found_, (v::num<coord_>, self_::size_of<self_, layout_>)>;
+    type indices_3<coord_: Sym, found_: Sym, layout_: Sym, self_: Algebra> = <v::known<v::is_keep<coord_>> as Branches>::indices_2<coord_, found_, layout_, self_>;
+    type check_composition_1<parts_: Sym> = v::first<parts_>;
+    type check_composition_3<layout_: Sym, self_: Algebra, tiler_: Sym> = (self_::size_of<self_, at0<self_::as_view_tile<self_, tiler_>>>, both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_inside<self_, layout_, at0<self_::as_view_tile<self_, tiler_>>>>>);
+    type check_composition_4<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::check_composition_3<layout_, self_, tiler_>;
+    type check_whole_tiles_1<layout_: Sym, self_: Algebra, tile_: Sym> = NO;
+    type check_whole_tiles_2<part_: Sym> = v::ONE;
+    type check_whole_tiles_4<layout_: Sym, self_: Algebra, tile_: Sym> = YES;
+    type check_masked_divide_1<layout_: Sym, self_: Algebra, tiler_: Sym> = NO;
+    type check_masked_divide_2<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym> = (v::list_of<(at0<at0<self_::tile_and_grid<self_, layout_, tiler_>>>, at1<at0<self_::tile_and_grid<self_, layout_, tiler_>>>, at2<at0<self_::tile_and_grid<self_, layout_, tiler_>>>)>, both<checks_, at1<self_::tile_and_grid<self_, layout_, tiler_>>>);
+    type check_masked_divide_3<checks_: Sym, layout_: Sym, self_: Algebra, tiler_: Sym, whole_: Sym> = <v::is_known_1<whole_> as Branches>::check_masked_divide_2<checks_, layout_, self_, tiler_>;
+    type divides_evenly_1<mode_: Sym, part_: Sym, self_: Algebra> = NO;
+    type divides_evenly_3<layout_: Sym, self_: Algebra, tiler_: Sym> = v::either<v::is_keep<tiler_>, v::known<v::both<v::less<v::ZERO, v::num<tiler_>>, v::is<v::rem<self_::size_of<self_, layout_>, v::num<tiler_>>, Known<table::U0>>>>>;
+    type tile_and_grid_1<checks_: Sym, mode_: Sym, parts_: Sym, self_: Algebra> = (at0<self_::tile_and_grid<self_, mode_, v::first<parts_>>>, both<checks_, at1<self_::tile_and_grid<self_, mode_, v::first<parts_>>>>);
+    type tile_and_grid_2<own_: Sym, sizes_: Sym> = v::max<at2<sizes_>, at2<own_>>;
+    type tile_and_grid_4<layout_: Sym, self_: Algebra, tiler_: Sym> = ((self_::size_of<self_, at0<self_::as_view_tile<self_, tiler_>>>, self_::size_of<self_, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, at0<self_::divided_size<self_, layout_, tiler_, YES>>), both<both<at1<self_::divided_size<self_, layout_, tiler_, YES>>, at1<self_::as_view_tile<self_, tiler_>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>);
+    type tile_and_grid_5<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::tile_and_grid_4<layout_, self_, tiler_>;
+    type tile_and_grid_6<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_num<tiler_>> as Branches>::tile_and_grid_5<layout_, self_, tiler_>;
+    type divided_size_2<checks_: Sym, size_: Sym, step_: Sym> = both<checks_, v::require<v::is<v::rem<size_, step_>, Known<table::U0>>, Law<63845>, size_, step_>>;
+    type divided_size_3<checks_: Sym, cover_: Sym, layout_: Sym, self_: Algebra> = both<checks_, at1<self_::check_inside<self_, layout_, cover_>>>;
+    type divided_size_4<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> = (v::max<self_::size_of<self_, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>, Known<table::U1>>>, both<<v::known<masked_> as Branches>::divided_size_3<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, layout_, self_>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>>);
+    type divided_size_5<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> = <v::known<v::is_num<tiler_>> as Branches>::divided_size_4<layout_, masked_, self_, size_, tiler_>;
+    type divided_size_6<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::divided_size_5<layout_, masked_, self_, self_::size_of<self_, layout_>, tiler_>;
+    type check_static_1<self_: Algebra, shares_: Sym> = NO;
+    type is_all_static_1<part_: Sym, self_: Algebra> = NO;
+    type is_all_static_2<part_: Sym, self_: Algebra> = NO;
+    type is_all_static_3<part_: Sym, self_: Algebra> = self_::unit<self_>;
+    type is_all_static_5<part_: Sym, self_: Algebra> = v::fold<v::leaves<<v::known<v::is_layout<part_>> as Branches>::is_all_static_3<part_, self_>>, YES, is_all_static_4<>>;
+    type recast_view_2<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> = (v::wrap<self_::refill<self_, v::layout<layout_>, at2<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_1<new_size_, old_size_, self_>>>>>, both<at0<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_1<new_size_, old_size_, self_>>>, v::require<at1<v::fold<v::leaves<v::layout<layout_>>, (YES, NO, v::list), recast_view_1<new_size_, old_size_, self_>>>, Law<7087>, v::ZERO, v::ZERO>>);
+    type recast_view_3<layout_: Sym, new_size_: Sym, old_size_: Sym, self_: Algebra> = <v::known<v::is_composed<layout_>> as Branches>::recast_view_2<layout_, new_size_, old_size_, self_>;
+    type recast_exactly_1<old_: Sym> = v::abs<v::num<v::stride<old_>>>;
+    type recast_exactly_2<count_: Sym, old_: Sym, self_: Algebra> = v::new_leaf<v::extent<old_>, self_::with_sign_of<self_, v::num<v::stride<old_>>, count_>>;
+    type mode_size_1<found_: Sym, self_: Algebra> = self_::size_of<self_, v::first<found_>>;
+    type gathered_1<layout_: Sym, self_: Algebra> = self_::are_integers<self_, v::leaves<v::layout<layout_>>>;
+    type flipped_window_1<old_: Sym, self_: Algebra> = NO;
+    type standing_1<leaves_: Sym, self_: Algebra> = self_::zero_like<self_, v::stride<v::first<leaves_>>>;
+    type zero_like_2<stride_: Sym> = v::ZERO;
+    type spread_mode_1<mode_: Sym> = v::not<v::is_known_1<v::len<v::leaves<mode_>>>>;
+    type spread_mode_2<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> = self_::scaled<self_, v::new_leaf<wanted_, v::stride<v::first<v::leaves<mode_>>>>, v::select<v::is<size_, Known<table::U1>>, Known<table::U0>, Known<table::U1>>>;
+    type spread_mode_3<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> = <v::known<<v::known<v::is_static<size_>> as Branches>::spread_mode_1<mode_>> as Branches>::spread_mode_2<mode_, self_, size_, wanted_>;
+    #[cfg(feature = "sm90")] type beneath_hardware_swizzle_1<tile_: Sym> = tile_;
+    #[cfg(feature = "sm90")] type beneath_hardware_swizzle_3<bits_: Sym, checks_: Sym, plain_: Sym, tile_: Sym> = ((plain_, v::ZERO), checks_);
+    #[cfg(feature = "sm90")] type descriptor_fields_1<deeper_: Sym, next_: Sym> = (next_, deeper_);
+    #[cfg(feature = "sm90")] type descriptor_fields_2<along_: Sym, checks_: Sym, down_: Sym, row_: Sym, self_: Algebra, size_: Sym, span_: Sym> = (at0<self_::offsets_of<self_, v::select<v::is<span_, Known<table::U0>>, v::mul<at0<self_::block_step<self_, along_, row_, v::ONE>>, size_>, Known<table::U16>>, v::mul<at0<self_::block_step<self_, down_, Known<table::U8>, row_>>, size_>, (span_, v::ZERO)>>, both<both<both<both<checks_, at1<self_::block_step<self_, along_, row_, v::ONE>>>, at1<self_::check_block_step<self_, v::mul<at0<self_::block_step<self_, along_, row_, v::ONE>>, size_>, span_>>>, at1<self_::block_step<self_, down_, Known<table::U8>, row_>>>, at1<self_::offsets_of<self_, v::select<v::is<span_, Known<table::U0>>, v::mul<at0<self_::block_step<self_, along_, row_, v::ONE>>, size_>, Known<table::U16>>, v::mul<at0<self_::block_step<self_, down_, Known<table::U8>, row_>>, size_>, (span_, v::ZERO)>>>);
+    #[cfg(feature = "sm90")] type block_step_1<checks_: Sym, count_: Sym, first_: Sym, later_: Sym, step_: Sym> = (v::num<v::stride<v::first<later_>>>, both<checks_, v::require<v::both<v::is<v::extent<first_>, count_>, v::is<v::len<later_>, Known<table::U1>>>, Law<46075>, v::extent<first_>, count_>>);
+    #[cfg(feature = "sm90")] type static_offset_1<bits_: Sym, tile_: Sym> = v::ZERO;
+    #[cfg(feature = "sm90")] type check_starts_2<self_: Algebra, sizes_: Sym, tile_: Sym> = Known<table::U32>;
+    #[cfg(feature = "sm90")] type dimension_1<mode_: Sym, self_: Algebra> = mode_;
+    #[cfg(feature = "sm90")] type dimension_2<leaves_: Sym, self_: Algebra> = NO;
+    #[cfg(feature = "sm90")] type dimension_3<checks_: Sym, extent_: Sym, size_: Sym, stride_: Sym> = (v::new_leaf<extent_, v::mul<stride_, size_>>, both<both<checks_, v::require<v::is<v::rem<v::abs<stride_>, v::div<Known<table::U16>, size_>>, Known<table::U0>>, Law<49533>, stride_, size_>>, v::require<v::both<v::either<v::less<v::ZERO, stride_>, v::both<v::is<stride_, Known<table::U0>>, v::is<extent_, Known<table::U1>>>>, v::less<v::add<v::bit_length<stride_>, v::bit_length<size_>>, Known<table::U42>>>, Law<54683>, stride_, v::ZERO>>);
+    #[cfg(feature = "sm90")] type leading_box_1<checks_: Sym, mode_: Sym, others_: Sym, part_: Sym, position_: Sym, reach_: Sym, sides_: Sym, within_: Sym> = (checks_, v::push<others_, v::new_leaf<v::extent<part_>, position_>>, reach_, sides_);
+    #[cfg(feature = "sm90")] type leading_box_2<checks_: Sym, goes_on_: Sym, mode_: Sym, others_: Sym, part_: Sym, position_: Sym, reach_: Sym, sides_: Sym, within_: Sym> = <v::known<v::both<v::is_empty<others_>, v::known<v::both<v::is<v::num<v::stride<goes_on_>>, mode_>, v::is<v::extent<goes_on_>, within_>>>>> as Branches>::leading_box_1<checks_, mode_, others_, part_, position_, reach_, sides_, within_>;
+    #[cfg(feature = "sm90")] type mode_at_1<end_: Sym, index_: Sym, start_: Sym> = (end_, index_, start_);
+    #[cfg(feature = "sm90")] type in_dimensions_1<all_: Sym, mode_: Sym> = v::push<all_, v::new_leaf<v::ONE, mode_>>;
 }

@@ -4,7 +4,7 @@
 
 use super::merge::Merging;
 use super::plan::{Operation, Title};
-use super::width::{WidestOfAll, WidestOfFirst};
+use super::width::Width;
 use super::vocabulary::{at0, at1};
 use super::{lifted::Algebra, sym::Sym};
 use crate::engine::{Checked, Engine, Entry, Tree};
@@ -732,7 +732,7 @@ impl Title for Coalesce {
 impl Operation for Coalesce {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_coalesce(a));
     type Out<Z: Algebra, X: Sym> = Z::enter_coalesce<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CoalesceBy;
@@ -744,7 +744,7 @@ impl Title for CoalesceBy {
 impl Operation for CoalesceBy {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_coalesce_by(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_coalesce_by<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct FilterZeros;
@@ -756,7 +756,7 @@ impl Title for FilterZeros {
 impl Operation for FilterZeros {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_filter_zeros(a));
     type Out<Z: Algebra, X: Sym> = Z::enter_filter_zeros<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Filter;
@@ -768,7 +768,7 @@ impl Title for Filter {
 impl Operation for Filter {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_filter(a));
     type Out<Z: Algebra, X: Sym> = Z::enter_filter<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FilterBy;
@@ -780,7 +780,7 @@ impl Title for FilterBy {
 impl Operation for FilterBy {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_filter_by(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_filter_by<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct MaxCommonLayout;
@@ -792,7 +792,7 @@ impl Title for MaxCommonLayout {
 impl Operation for MaxCommonLayout {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_layout(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_max_common_layout<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MaxCommonVector;
@@ -804,7 +804,7 @@ impl Title for MaxCommonVector {
 impl Operation for MaxCommonVector {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_vector(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_max_common_vector<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ColumnMajor;
@@ -816,7 +816,7 @@ impl Title for ColumnMajor {
 impl Operation for ColumnMajor {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_column_major(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_column_major<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RowMajor;
@@ -828,7 +828,7 @@ impl Title for RowMajor {
 impl Operation for RowMajor {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_row_major(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_row_major<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Ordered;
@@ -840,7 +840,7 @@ impl Title for Ordered {
 impl Operation for Ordered {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ordered(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_ordered<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct LayoutLike;
@@ -852,7 +852,7 @@ impl Title for LayoutLike {
 impl Operation for LayoutLike {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_layout_like(a.innermost());
     type Out<Z: Algebra, X: Sym> = Z::enter_layout_like<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FragmentLike;
@@ -864,7 +864,7 @@ impl Title for FragmentLike {
 impl Operation for FragmentLike {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fragment_like(a.innermost());
     type Out<Z: Algebra, X: Sym> = Z::enter_fragment_like<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Tiled2d;
@@ -876,7 +876,7 @@ impl Title for Tiled2d {
 impl Operation for Tiled2d {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tiled_2d(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tiled_2d<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Identity;
@@ -888,7 +888,7 @@ impl Title for Identity {
 impl Operation for Identity {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_identity(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_identity<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FromTiler;
@@ -900,7 +900,7 @@ impl Title for FromTiler {
 impl Operation for FromTiler {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_from_tiler(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_from_tiler<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Concat;
@@ -912,7 +912,7 @@ impl Title for Concat {
 impl Operation for Concat {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_concat(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_concat<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Complement;
@@ -924,7 +924,7 @@ impl Title for Complement {
 impl Operation for Complement {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_complement(a.innermost());
     type Out<Z: Algebra, X: Sym> = Z::enter_complement<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ComplementTo;
@@ -936,7 +936,7 @@ impl Title for ComplementTo {
 impl Operation for ComplementTo {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_complement_to(a.innermost(), b);
     type Out<Z: Algebra, X: Sym> = Z::enter_complement_to<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Composition;
@@ -949,7 +949,7 @@ impl Operation for Composition {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_composition(a, b));
     const MERGING: Merging = Merging::Selecting;
     type Out<Z: Algebra, X: Sym> = Z::enter_composition<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct WithShape;
@@ -962,7 +962,7 @@ impl Operation for WithShape {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_with_shape(a, b));
     const MERGING: Merging = Merging::Reshaping;
     type Out<Z: Algebra, X: Sym> = Z::enter_with_shape<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IdentityComposition;
@@ -974,7 +974,7 @@ impl Title for IdentityComposition {
 impl Operation for IdentityComposition {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_identity_composition(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_identity_composition<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct LogicalDivide;
@@ -987,7 +987,7 @@ impl Operation for LogicalDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_logical_divide(a, b));
     const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_logical_divide<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ZippedDivide;
@@ -1000,7 +1000,7 @@ impl Operation for ZippedDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zipped_divide(a, b));
     const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_zipped_divide<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TiledDivide;
@@ -1013,7 +1013,7 @@ impl Operation for TiledDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tiled_divide(a, b));
     const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_tiled_divide<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FlatDivide;
@@ -1026,7 +1026,7 @@ impl Operation for FlatDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_flat_divide(a, b));
     const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_flat_divide<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileUnzip;
@@ -1038,7 +1038,7 @@ impl Title for TileUnzip {
 impl Operation for TileUnzip {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tile_unzip(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_unzip<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ValueAt;
@@ -1050,7 +1050,7 @@ impl Title for ValueAt {
 impl Operation for ValueAt {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_value_at(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_value_at<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct OuterValue;
@@ -1062,7 +1062,7 @@ impl Title for OuterValue {
 impl Operation for OuterValue {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_outer_value(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_outer_value<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct Returned;
@@ -1074,7 +1074,7 @@ impl Title for Returned {
 impl Operation for Returned {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_returned(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_returned<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct KeptModes;
@@ -1086,7 +1086,7 @@ impl Title for KeptModes {
 impl Operation for KeptModes {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_kept_modes(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_kept_modes<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct SliceOffset;
@@ -1098,7 +1098,7 @@ impl Title for SliceOffset {
 impl Operation for SliceOffset {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_slice_offset(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_slice_offset<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct Dice;
@@ -1110,7 +1110,7 @@ impl Title for Dice {
 impl Operation for Dice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_dice(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_dice<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct FixedSize;
@@ -1122,7 +1122,7 @@ impl Title for FixedSize {
 impl Operation for FixedSize {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fixed_size(a.innermost());
     type Out<Z: Algebra, X: Sym> = Z::enter_fixed_size<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct GemmCounts;
@@ -1134,7 +1134,7 @@ impl Title for GemmCounts {
 impl Operation for GemmCounts {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_gemm_counts(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_gemm_counts<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MmaLanes;
@@ -1146,7 +1146,7 @@ impl Title for MmaLanes {
 impl Operation for MmaLanes {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mma_lanes(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_mma_lanes<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CopyLanes;
@@ -1158,7 +1158,7 @@ impl Title for CopyLanes {
 impl Operation for CopyLanes {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_copy_lanes(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_copy_lanes<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CopyCount;
@@ -1170,7 +1170,7 @@ impl Title for CopyCount {
 impl Operation for CopyCount {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_copy_count(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_copy_count<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckVectors;
@@ -1182,7 +1182,7 @@ impl Title for CheckVectors {
 impl Operation for CheckVectors {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_vectors(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_vectors<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckUncut;
@@ -1194,7 +1194,7 @@ impl Title for CheckUncut {
 impl Operation for CheckUncut {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_uncut(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_uncut<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IntegerSum;
@@ -1206,7 +1206,7 @@ impl Title for IntegerSum {
 impl Operation for IntegerSum {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_sum(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_sum<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IntegerDifference;
@@ -1218,7 +1218,7 @@ impl Title for IntegerDifference {
 impl Operation for IntegerDifference {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_difference(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_difference<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IntegerProduct;
@@ -1230,7 +1230,7 @@ impl Title for IntegerProduct {
 impl Operation for IntegerProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_product(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_product<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IntegerLeast;
@@ -1242,7 +1242,7 @@ impl Title for IntegerLeast {
 impl Operation for IntegerLeast {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_least(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_least<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IntegerGreatest;
@@ -1254,7 +1254,7 @@ impl Title for IntegerGreatest {
 impl Operation for IntegerGreatest {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_greatest(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_greatest<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IntegerQuotient;
@@ -1266,7 +1266,7 @@ impl Title for IntegerQuotient {
 impl Operation for IntegerQuotient {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_quotient(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_quotient<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IntegerCeilDiv;
@@ -1278,7 +1278,7 @@ impl Title for IntegerCeilDiv {
 impl Operation for IntegerCeilDiv {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_ceil_div(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_ceil_div<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RightInverse;
@@ -1290,7 +1290,7 @@ impl Title for RightInverse {
 impl Operation for RightInverse {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_right_inverse(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_right_inverse<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct LeftInverse;
@@ -1302,7 +1302,7 @@ impl Title for LeftInverse {
 impl Operation for LeftInverse {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_left_inverse(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_left_inverse<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Nullspace;
@@ -1314,7 +1314,7 @@ impl Title for Nullspace {
 impl Operation for Nullspace {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_nullspace(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_nullspace<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IndexOf;
@@ -1326,7 +1326,7 @@ impl Title for IndexOf {
 impl Operation for IndexOf {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_index_of(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_index_of<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct CoordOf;
@@ -1338,7 +1338,7 @@ impl Title for CoordOf {
 impl Operation for CoordOf {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_coord_of(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_coord_of<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct FlatCoordOf;
@@ -1350,7 +1350,7 @@ impl Title for FlatCoordOf {
 impl Operation for FlatCoordOf {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_flat_coord_of(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_flat_coord_of<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct DividedGuide;
@@ -1363,7 +1363,7 @@ impl Operation for DividedGuide {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_divided_guide(a, b, c);
     const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_divided_guide<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct DividedRoom;
@@ -1375,7 +1375,7 @@ impl Title for DividedRoom {
 impl Operation for DividedRoom {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_divided_room(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_divided_room<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Guided;
@@ -1387,7 +1387,7 @@ impl Title for Guided {
 impl Operation for Guided {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_guided(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_guided<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RoomAt;
@@ -1399,7 +1399,7 @@ impl Title for RoomAt {
 impl Operation for RoomAt {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_room_at(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_room_at<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Admits;
@@ -1411,7 +1411,7 @@ impl Title for Admits {
 impl Operation for Admits {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_admits(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_admits<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct AdmitsAll;
@@ -1423,7 +1423,7 @@ impl Title for AdmitsAll {
 impl Operation for AdmitsAll {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_admits_all(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_admits_all<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Size;
@@ -1435,7 +1435,7 @@ impl Title for Size {
 impl Operation for Size {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_size(a.innermost());
     type Out<Z: Algebra, X: Sym> = Z::enter_size<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Rank;
@@ -1447,7 +1447,7 @@ impl Title for Rank {
 impl Operation for Rank {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_rank(a.innermost());
     type Out<Z: Algebra, X: Sym> = Z::enter_rank<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Depth;
@@ -1459,7 +1459,7 @@ impl Title for Depth {
 impl Operation for Depth {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_depth(a.innermost());
     type Out<Z: Algebra, X: Sym> = Z::enter_depth<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Cosize;
@@ -1471,7 +1471,7 @@ impl Title for Cosize {
 impl Operation for Cosize {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_cosize(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_cosize<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Coshape;
@@ -1483,7 +1483,7 @@ impl Title for Coshape {
 impl Operation for Coshape {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_coshape(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_coshape<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MinOffset;
@@ -1495,7 +1495,7 @@ impl Title for MinOffset {
 impl Operation for MinOffset {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_min_offset(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_min_offset<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MaxOffset;
@@ -1507,7 +1507,7 @@ impl Title for MaxOffset {
 impl Operation for MaxOffset {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_max_offset(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_max_offset<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Mode;
@@ -1519,7 +1519,7 @@ impl Title for Mode {
 impl Operation for Mode {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_mode(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_mode<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Get;
@@ -1531,7 +1531,7 @@ impl Title for Get {
 impl Operation for Get {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_get(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_get<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Take;
@@ -1543,7 +1543,7 @@ impl Title for Take {
 impl Operation for Take {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_take(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_take<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Select;
@@ -1555,7 +1555,7 @@ impl Title for Select {
 impl Operation for Select {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_select(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_select<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Group;
@@ -1567,7 +1567,7 @@ impl Title for Group {
 impl Operation for Group {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_group(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_group<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Flatten;
@@ -1579,7 +1579,7 @@ impl Title for Flatten {
 impl Operation for Flatten {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_flatten(a));
     type Out<Z: Algebra, X: Sym> = Z::enter_flatten<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Unflatten;
@@ -1591,7 +1591,7 @@ impl Title for Unflatten {
 impl Operation for Unflatten {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_unflatten(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_unflatten<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Append;
@@ -1603,7 +1603,7 @@ impl Title for Append {
 impl Operation for Append {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_append(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_append<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Prepend;
@@ -1615,7 +1615,7 @@ impl Title for Prepend {
 impl Operation for Prepend {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_prepend(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_prepend<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct AppendToRank;
@@ -1627,7 +1627,7 @@ impl Title for AppendToRank {
 impl Operation for AppendToRank {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_append_to_rank(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_append_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct PrependToRank;
@@ -1639,7 +1639,7 @@ impl Title for PrependToRank {
 impl Operation for PrependToRank {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_prepend_to_rank(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_prepend_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Replace;
@@ -1651,7 +1651,7 @@ impl Title for Replace {
 impl Operation for Replace {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_replace(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_replace<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Zip;
@@ -1663,7 +1663,7 @@ impl Title for Zip {
 impl Operation for Zip {
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_zip(a));
     type Out<Z: Algebra, X: Sym> = Z::enter_zip<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ZipWith;
@@ -1675,7 +1675,7 @@ impl Title for ZipWith {
 impl Operation for ZipWith {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zip_with(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_zip_with<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileSlice;
@@ -1687,7 +1687,7 @@ impl Title for TileSlice {
 impl Operation for TileSlice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tile_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_slice<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ShareSlice;
@@ -1699,7 +1699,7 @@ impl Title for ShareSlice {
 impl Operation for ShareSlice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_share_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_share_slice<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileCount;
@@ -1711,7 +1711,7 @@ impl Title for TileCount {
 impl Operation for TileCount {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_tile_count(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_count<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Project;
@@ -1723,7 +1723,7 @@ impl Title for Project {
 impl Operation for Project {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_project(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_project<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ModeSizes;
@@ -1735,7 +1735,7 @@ impl Title for ModeSizes {
 impl Operation for ModeSizes {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_mode_sizes(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_mode_sizes<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ThreadCoord;
@@ -1747,7 +1747,7 @@ impl Title for ThreadCoord {
 impl Operation for ThreadCoord {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_coord(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_thread_coord<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ThreadValueLayout;
@@ -1759,7 +1759,7 @@ impl Title for ThreadValueLayout {
 impl Operation for ThreadValueLayout {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_value_layout(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_thread_value_layout<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ThreadValueTile;
@@ -1771,7 +1771,7 @@ impl Title for ThreadValueTile {
 impl Operation for ThreadValueTile {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_value_tile(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_thread_value_tile<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct LogicalProduct;
@@ -1783,7 +1783,7 @@ impl Title for LogicalProduct {
 impl Operation for LogicalProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_logical_product(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_logical_product<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ZippedProduct;
@@ -1795,7 +1795,7 @@ impl Title for ZippedProduct {
 impl Operation for ZippedProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zipped_product(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_zipped_product<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TiledProduct;
@@ -1807,7 +1807,7 @@ impl Title for TiledProduct {
 impl Operation for TiledProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tiled_product(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_tiled_product<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FlatProduct;
@@ -1819,7 +1819,7 @@ impl Title for FlatProduct {
 impl Operation for FlatProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_flat_product(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_flat_product<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct BlockedProduct;
@@ -1831,7 +1831,7 @@ impl Title for BlockedProduct {
 impl Operation for BlockedProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_blocked_product(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_blocked_product<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RakedProduct;
@@ -1843,7 +1843,7 @@ impl Title for RakedProduct {
 impl Operation for RakedProduct {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_raked_product(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_raked_product<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileToShape;
@@ -1855,7 +1855,7 @@ impl Title for TileToShape {
 impl Operation for TileToShape {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tile_to_shape(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_shape<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileToShapeOrdered;
@@ -1867,7 +1867,7 @@ impl Title for TileToShapeOrdered {
 impl Operation for TileToShapeOrdered {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_tile_to_shape_ordered(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_shape_ordered<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Upcast;
@@ -1879,7 +1879,7 @@ impl Title for Upcast {
 impl Operation for Upcast {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_upcast(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_upcast<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Downcast;
@@ -1891,7 +1891,7 @@ impl Title for Downcast {
 impl Operation for Downcast {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_downcast(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_downcast<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RecastBy;
@@ -1903,7 +1903,7 @@ impl Title for RecastBy {
 impl Operation for RecastBy {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_recast_by(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_recast_by<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Congruent;
@@ -1915,7 +1915,7 @@ impl Title for Congruent {
 impl Operation for Congruent {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_congruent(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_congruent<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Compatible;
@@ -1927,7 +1927,7 @@ impl Title for Compatible {
 impl Operation for Compatible {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_compatible(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_compatible<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Idx2crd;
@@ -1939,7 +1939,7 @@ impl Title for Idx2crd {
 impl Operation for Idx2crd {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_idx2crd(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_idx2crd<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Crd2idx;
@@ -1951,7 +1951,7 @@ impl Title for Crd2idx {
 impl Operation for Crd2idx {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_crd2idx(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_crd2idx<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CeilDiv;
@@ -1963,7 +1963,7 @@ impl Title for CeilDiv {
 impl Operation for CeilDiv {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ceil_div(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_ceil_div<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MmaShares;
@@ -1975,7 +1975,7 @@ impl Title for MmaShares {
 impl Operation for MmaShares {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_mma_shares(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_mma_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct AtomValues;
@@ -1987,7 +1987,7 @@ impl Title for AtomValues {
 impl Operation for AtomValues {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_atom_values(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_atom_values<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CopyShares;
@@ -1999,7 +1999,7 @@ impl Title for CopyShares {
 impl Operation for CopyShares {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_copy_shares(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_copy_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckShares;
@@ -2011,7 +2011,7 @@ impl Title for CheckShares {
 impl Operation for CheckShares {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_shares(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CopyPartition;
@@ -2023,7 +2023,7 @@ impl Title for CopyPartition {
 impl Operation for CopyPartition {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_copy_partition(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_copy_partition<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MmaPartition;
@@ -2035,7 +2035,7 @@ impl Title for MmaPartition {
 impl Operation for MmaPartition {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_mma_partition(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_mma_partition<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MmaFragment;
@@ -2047,7 +2047,7 @@ impl Title for MmaFragment {
 impl Operation for MmaFragment {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_mma_fragment(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_mma_fragment<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Retiler;
@@ -2059,7 +2059,7 @@ impl Title for Retiler {
 impl Operation for Retiler {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_retiler(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_retiler<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckRetile;
@@ -2071,7 +2071,7 @@ impl Title for CheckRetile {
 impl Operation for CheckRetile {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_retile(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_retile<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Retiled;
@@ -2083,7 +2083,7 @@ impl Title for Retiled {
 impl Operation for Retiled {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_retiled(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_retiled<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Add;
@@ -2095,7 +2095,7 @@ impl Title for Add {
 impl Operation for Add {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_add(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_add<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Swizzled;
@@ -2107,7 +2107,7 @@ impl Title for Swizzled {
 impl Operation for Swizzled {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_swizzled(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_swizzled<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct XorStrides;
@@ -2119,7 +2119,7 @@ impl Title for XorStrides {
 impl Operation for XorStrides {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_xor_strides(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_xor_strides<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct AfterSwizzle;
@@ -2131,7 +2131,7 @@ impl Title for AfterSwizzle {
 impl Operation for AfterSwizzle {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_after_swizzle(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_after_swizzle<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ComposeSwizzles;
@@ -2143,7 +2143,7 @@ impl Title for ComposeSwizzles {
 impl Operation for ComposeSwizzles {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_compose_swizzles(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_compose_swizzles<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct LeafCount;
@@ -2155,7 +2155,7 @@ impl Title for LeafCount {
 impl Operation for LeafCount {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_leaf_count(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_leaf_count<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct UnrolledSize;
@@ -2167,7 +2167,7 @@ impl Title for UnrolledSize {
 impl Operation for UnrolledSize {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_unrolled_size(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_unrolled_size<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MemoryOrder;
@@ -2179,7 +2179,7 @@ impl Title for MemoryOrder {
 impl Operation for MemoryOrder {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_memory_order(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_memory_order<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct DynamicCoord;
@@ -2191,7 +2191,7 @@ impl Title for DynamicCoord {
 impl Operation for DynamicCoord {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_dynamic_coord(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_dynamic_coord<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct CheckSameSize;
@@ -2203,7 +2203,7 @@ impl Title for CheckSameSize {
 impl Operation for CheckSameSize {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_same_size(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_same_size<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ContiguousLeaf;
@@ -2215,7 +2215,7 @@ impl Title for ContiguousLeaf {
 impl Operation for ContiguousLeaf {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_contiguous_leaf(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_contiguous_leaf<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MovesByVectors;
@@ -2227,7 +2227,7 @@ impl Title for MovesByVectors {
 impl Operation for MovesByVectors {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_moves_by_vectors(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_moves_by_vectors<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleGet;
@@ -2239,7 +2239,7 @@ impl Title for TupleGet {
 impl Operation for TupleGet {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_get(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_get<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleSelect;
@@ -2251,7 +2251,7 @@ impl Title for TupleSelect {
 impl Operation for TupleSelect {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_select(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_select<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleFlatten;
@@ -2263,7 +2263,7 @@ impl Title for TupleFlatten {
 impl Operation for TupleFlatten {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_tuple_flatten(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_flatten<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleSlice;
@@ -2275,7 +2275,7 @@ impl Title for TupleSlice {
 impl Operation for TupleSlice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_slice<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleDice;
@@ -2287,7 +2287,7 @@ impl Title for TupleDice {
 impl Operation for TupleDice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_dice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_dice<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleAppend;
@@ -2299,7 +2299,7 @@ impl Title for TupleAppend {
 impl Operation for TupleAppend {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_append(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_append<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TuplePrepend;
@@ -2311,7 +2311,7 @@ impl Title for TuplePrepend {
 impl Operation for TuplePrepend {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_prepend(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_prepend<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleAppendToRank;
@@ -2323,7 +2323,7 @@ impl Title for TupleAppendToRank {
 impl Operation for TupleAppendToRank {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tuple_append_to_rank(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_append_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TuplePrependToRank;
@@ -2335,7 +2335,7 @@ impl Title for TuplePrependToRank {
 impl Operation for TuplePrependToRank {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tuple_prepend_to_rank(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_prepend_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ShapeDiv;
@@ -2347,7 +2347,7 @@ impl Title for ShapeDiv {
 impl Operation for ShapeDiv {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_shape_div(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_shape_div<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ProductEach;
@@ -2359,7 +2359,7 @@ impl Title for ProductEach {
 impl Operation for ProductEach {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_product_each(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_product_each<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleAdd;
@@ -2371,7 +2371,7 @@ impl Title for TupleAdd {
 impl Operation for TupleAdd {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_add(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_add<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleSub;
@@ -2383,7 +2383,7 @@ impl Title for TupleSub {
 impl Operation for TupleSub {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_sub(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_sub<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ElemLess;
@@ -2395,7 +2395,7 @@ impl Title for ElemLess {
 impl Operation for ElemLess {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_elem_less(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_elem_less<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Increment;
@@ -2407,7 +2407,7 @@ impl Title for Increment {
 impl Operation for Increment {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_increment(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_increment<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleEqual;
@@ -2419,7 +2419,7 @@ impl Title for TupleEqual {
 impl Operation for TupleEqual {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_equal(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_equal<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ViewRange;
@@ -2431,7 +2431,7 @@ impl Title for ViewRange {
 impl Operation for ViewRange {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_view_range(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_view_range<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckOneToOne;
@@ -2443,7 +2443,7 @@ impl Title for CheckOneToOne {
 impl Operation for CheckOneToOne {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_check_one_to_one(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_one_to_one<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Contains;
@@ -2455,7 +2455,7 @@ impl Title for Contains {
 impl Operation for Contains {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_contains(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_contains<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckIndex;
@@ -2467,7 +2467,7 @@ impl Title for CheckIndex {
 impl Operation for CheckIndex {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_index(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_index<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckSlice;
@@ -2479,7 +2479,7 @@ impl Title for CheckSlice {
 impl Operation for CheckSlice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_slice<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckComposition;
@@ -2491,7 +2491,7 @@ impl Title for CheckComposition {
 impl Operation for CheckComposition {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_composition(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_composition<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckWithShape;
@@ -2503,7 +2503,7 @@ impl Title for CheckWithShape {
 impl Operation for CheckWithShape {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_with_shape(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_with_shape<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckDivide;
@@ -2515,7 +2515,7 @@ impl Title for CheckDivide {
 impl Operation for CheckDivide {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_divide(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_divide<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckMaskedDivide;
@@ -2527,7 +2527,7 @@ impl Title for CheckMaskedDivide {
 impl Operation for CheckMaskedDivide {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_masked_divide(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_masked_divide<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckSelect;
@@ -2539,7 +2539,7 @@ impl Title for CheckSelect {
 impl Operation for CheckSelect {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_select(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_select<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FragmentLength;
@@ -2551,7 +2551,7 @@ impl Title for FragmentLength {
 impl Operation for FragmentLength {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fragment_length(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_fragment_length<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckStatic;
@@ -2563,7 +2563,7 @@ impl Title for CheckStatic {
 impl Operation for CheckStatic {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_check_static(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_static<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CompactLike;
@@ -2575,7 +2575,7 @@ impl Title for CompactLike {
 impl Operation for CompactLike {
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_compact_like(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_compact_like<Z, X::At0>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RecastView;
@@ -2587,7 +2587,7 @@ impl Title for RecastView {
 impl Operation for RecastView {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_recast_view(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_recast_view<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ModeSize;
@@ -2599,7 +2599,7 @@ impl Title for ModeSize {
 impl Operation for ModeSize {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mode_size(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_mode_size<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct WindowSlice;
@@ -2611,7 +2611,7 @@ impl Title for WindowSlice {
 impl Operation for WindowSlice {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_window_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_window_slice<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckRange;
@@ -2623,7 +2623,7 @@ impl Title for CheckRange {
 impl Operation for CheckRange {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_range(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_range<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RangeWindow;
@@ -2635,7 +2635,7 @@ impl Title for RangeWindow {
 impl Operation for RangeWindow {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_range_window(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_range_window<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct Gathered;
@@ -2647,7 +2647,7 @@ impl Title for Gathered {
 impl Operation for Gathered {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_gathered(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_gathered<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ModeStride;
@@ -2659,7 +2659,7 @@ impl Title for ModeStride {
 impl Operation for ModeStride {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mode_stride(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_mode_stride<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Stepped;
@@ -2671,7 +2671,7 @@ impl Title for Stepped {
 impl Operation for Stepped {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_stepped(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_stepped<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfFirst<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct CheckSteps;
@@ -2683,7 +2683,7 @@ impl Title for CheckSteps {
 impl Operation for CheckSteps {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_steps(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_steps<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FlippedWindow;
@@ -2695,7 +2695,7 @@ impl Title for FlippedWindow {
 impl Operation for FlippedWindow {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_flipped_window(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_flipped_window<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckBroadcast;
@@ -2707,7 +2707,7 @@ impl Title for CheckBroadcast {
 impl Operation for CheckBroadcast {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_broadcast(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_broadcast<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct SpreadOver;
@@ -2719,7 +2719,7 @@ impl Title for SpreadOver {
 impl Operation for SpreadOver {
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_spread_over(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_spread_over<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct WithStandingMode;
@@ -2731,7 +2731,7 @@ impl Title for WithStandingMode {
 impl Operation for WithStandingMode {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_with_standing_mode(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_with_standing_mode<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckSameShape;
@@ -2743,7 +2743,7 @@ impl Title for CheckSameShape {
 impl Operation for CheckSameShape {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_same_shape(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_same_shape<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CheckEqualShapes;
@@ -2755,7 +2755,7 @@ impl Title for CheckEqualShapes {
 impl Operation for CheckEqualShapes {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_equal_shapes(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_equal_shapes<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct BlankStrides;
@@ -2767,7 +2767,7 @@ impl Title for BlankStrides {
 impl Operation for BlankStrides {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_blank_strides(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_blank_strides<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 #[cfg(feature = "sm90")] pub struct TileDescriptor;
@@ -2779,7 +2779,7 @@ impl Operation for BlankStrides {
 #[cfg(feature = "sm90")] impl Operation for TileDescriptor {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tile_descriptor(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_descriptor<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 #[cfg(feature = "sm90")] pub struct FactorDescriptors;
@@ -2791,7 +2791,7 @@ impl Operation for BlankStrides {
 #[cfg(feature = "sm90")] impl Operation for FactorDescriptors {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_factor_descriptors(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_factor_descriptors<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 #[cfg(feature = "sm90")] pub struct CheckFactors;
@@ -2803,7 +2803,7 @@ impl Operation for BlankStrides {
 #[cfg(feature = "sm90")] impl Operation for CheckFactors {
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_factors(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_factors<Z, X::At0, at0<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 #[cfg(feature = "sm90")] pub struct MapFields;
@@ -2815,7 +2815,7 @@ impl Operation for BlankStrides {
 #[cfg(feature = "sm90")] impl Operation for MapFields {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_map_fields(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_map_fields<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 #[cfg(feature = "sm90")] pub struct MapCoordinates;
@@ -2827,7 +2827,7 @@ impl Operation for BlankStrides {
 #[cfg(feature = "sm90")] impl Operation for MapCoordinates {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_map_coordinates(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_map_coordinates<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 #[cfg(feature = "sm90")] pub struct TileBoxes;
@@ -2839,7 +2839,7 @@ impl Operation for BlankStrides {
 #[cfg(feature = "sm90")] impl Operation for TileBoxes {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tile_boxes(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_boxes<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 #[cfg(feature = "sm90")] pub struct CheckSameTile;
@@ -2851,7 +2851,7 @@ impl Operation for BlankStrides {
 #[cfg(feature = "sm90")] impl Operation for CheckSameTile {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_same_tile(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_same_tile<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 #[cfg(feature = "sm90")] pub struct TileCorner;
@@ -2863,5 +2863,5 @@ impl Operation for BlankStrides {
 #[cfg(feature = "sm90")] impl Operation for TileCorner {
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tile_corner(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_corner<Z, X::At0, at0<X::At1>, at1<X::At1>>;
-    type Widest<X: Sym> = WidestOfAll<X>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }

@@ -4,7 +4,7 @@
 //! works it out again. So a derivation has one costly projection, its *route*, which holds the plans of all its operations.
 //! The result's types and the code are both read off the route.
 
-use super::{evaluate::Care, functions::LayoutRepr, mask::MaskRepr, repr::Repr, sym::Trouble};
+use super::{evaluate::Care, functions::LayoutRepr, mask::MaskRepr, repr::Repr, sym::Trouble, verdict::Evidence};
 use crate::term::Int;
 use core::ops::RangeFull;
 
@@ -22,7 +22,7 @@ pub trait Route {
     type Layout: LayoutRepr;
     type Mask: MaskRepr;
     /// Every result on the way, in which a `Verdict` looks for a refusal.
-    type Proof<A: Aliasing>: Repr;
+    type Proof<A: Aliasing>: Evidence;
 
     /// How far the origin moves, and the new layout and mask. They mean nothing after `trouble`.
     fn take<C: Care, A: Aliasing>(
@@ -46,7 +46,20 @@ pub trait Chain {
         >;
 }
 
-impl<A: Route, B: Route<Source = A::Layout, SourceMask = A::Mask>> Chain for (A, B) {
+/// A route that starts where `Before` ends.
+///
+/// The compiler remembers that a type has a trait. An equation in the bounds of an impl it proves anew for each
+/// projection, so such equations stand behind a trait like this.
+pub trait Follows<Before: Route>: Route<Source = Before::Layout, SourceMask = Before::Mask> {}
+
+impl<A: Route, B: Route<Source = A::Layout, SourceMask = A::Mask>> Follows<A> for B {}
+
+/// A route with these operands.
+pub trait Takes<Operands>: Route<Operands = Operands> {}
+
+impl<R: Route> Takes<R::Operands> for R {}
+
+impl<A: Route, B: Follows<A>> Chain for (A, B) {
     type Layout = B::Layout;
     type Mask = B::Mask;
     type First = A;

@@ -5,22 +5,54 @@
 
 use super::brief::{Brief, Broken};
 use super::evaluate::values_of;
-use super::plan::Title;
+use super::plan::{Operation, Output, Title};
 use super::sym::prelude::*;
 use crate::error::{Call, Error};
 use crate::fault::Fault;
 use crate::form::Text;
 use core::marker::PhantomData;
 
+/// Results in which a [`Verdict`] looks for a refusal.
+pub trait Evidence {
+    const FIRST_PROBLEM: Option<Fault>;
+    const IS_COORDINATE: bool = false;
+    /// All of them as one term, which is asked for only to write a message.
+    type Results: Repr;
+}
+
+impl<T: Repr> Evidence for T {
+    const FIRST_PROBLEM: Option<Fault> = T::PROBLEM;
+    const IS_COORDINATE: bool = T::IS_TUPLE;
+    type Results = T;
+}
+
+/// The result of `Op(X)`, by name. A type can hold this and not work the result out, so the compiler does that once, for
+/// the verdict and for the code.
+pub struct ResultOf<Op, X>(Op, X);
+
+impl<Op: Operation, X: Repr> Evidence for ResultOf<Op, X> {
+    const FIRST_PROBLEM: Option<Fault> = <Output<Op, X>>::PROBLEM;
+    type Results = Output<Op, X>;
+}
+
+/// Some evidence, and then more.
+pub struct AndThen<A, B>(A, B);
+
+impl<A: Evidence, B: Evidence> Evidence for AndThen<A, B> {
+    const FIRST_PROBLEM: Option<Fault> =
+        if let Some(fault) = A::FIRST_PROBLEM { Some(fault) } else { B::FIRST_PROBLEM };
+    type Results = (A::Results, B::Results);
+}
+
 /// What the types alone say of the call `Name(X)`. `Out` holds its result, and any on the way that could be refused.
 /// With `OFFSET`, the result must be a number.
 pub struct Verdict<Name, X, Out = (), const OFFSET: bool = false>(PhantomData<(Name, X, Out)>);
 
-impl<Name: Title, X: Repr, Out: Repr, const OFFSET: bool> Verdict<Name, X, Out, OFFSET> {
+impl<Name: Title, X: Repr, Out: Evidence, const OFFSET: bool> Verdict<Name, X, Out, OFFSET> {
     const CALL: &Call = &Call { operation: Name::NAME, operands: X::FORM };
 
-    const FAULT: Option<Fault> = match Out::PROBLEM {
-        None if OFFSET && Out::IS_TUPLE => Some(Fault::NO_OFFSET),
+    const FAULT: Option<Fault> = match Out::FIRST_PROBLEM {
+        None if OFFSET && Out::IS_COORDINATE => Some(Fault::NO_OFFSET),
         problem => problem,
     };
 
@@ -35,9 +67,11 @@ impl<Name: Title, X: Repr, Out: Repr, const OFFSET: bool> Verdict<Name, X, Out, 
     }
 }
 
-const fn refuse<Name: Title, X: Repr, Out: Repr>() -> bool {
-    X::FORM.refusal().is_some() || complain::<Name, X::Brief, Out::Culprit<(Out::Brief,)>>()
+const fn refuse<Name: Title, X: Repr, Out: Evidence>() -> bool {
+    X::FORM.refusal().is_some() || complain::<Name, X::Brief, Culprit<Out::Results>>()
 }
+
+type Culprit<Results> = <Results as Repr>::Culprit<(<Results as Repr>::Brief,)>;
 
 /// The compiler evaluates the constants of a function only once it is called.
 const fn complain<Name: Title, X: Brief, Violation: Broken>() -> bool {

@@ -9,7 +9,7 @@ use super::{Lending, Mask, RawMut, StorageMut, Tensor};
 use crate::error::Error;
 use crate::layout::nest::Nest;
 use crate::layout::{AnyLayout, Plain, StaticInt};
-use crate::symbolic::{Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
+use crate::symbolic::{AndThen, Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
 use crate::symbolic::{operations as op, settle, titles};
 use crate::term::Int;
 use core::{iter::Sum, marker::PhantomData, ops::Add};
@@ -21,7 +21,7 @@ type Stand<K, N, L, const I: usize> =
     Opaque<Tensor<(), K, N>, Domain<NoCheck, op::WithStandingMode, (Plain<L>, Int<I>)>, Stay>;
 type Standing<B, R> = Side<B, <R as Route>::Layout, <R as Route>::Mask>;
 type Stands<Name, L, K, R, const I: usize> =
-    Verdict<Name, (L, (K, Int<I>)), (ProofOf<R, RawMut<()>>, SameShape<L, <R as Route>::Layout>)>;
+    Verdict<Name, (L, (K, Int<I>)), AndThen<ProofOf<R, RawMut<()>>, SameShape<L, <R as Route>::Layout>>>;
 
 /// A [`Verdict`] on results whose types have no names, so that a caller writes only the mode in angle brackets.
 struct Asked<Name, L, K, N, const I: usize>(bool, PhantomData<(Name, L, K, N)>);

@@ -10,10 +10,10 @@ use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::walk::Walk;
 use crate::layout::{AnyLayout, Plain, Shape, aliases::Identity};
-use crate::symbolic::{Aliasing, Careful, Inline, MayAlias, OneToOne, Output, Plan, Trouble, Usual, Verdict};
 use crate::symbolic::{
-    apply, assume, bail, evaluate, keep_out_of_line, numbers_of, operations as op, settle, titles, verify,
+    Aliasing, Careful, Inline, MayAlias, OneToOne, Output, Planned, Promise, Trouble, Usual, Verdict,
 };
+use crate::symbolic::{apply, assume, bail, keep_out_of_line, numbers_of, operations as op, settle, titles, verify};
 use crate::term::{ComposedLayout, Int};
 
 /// It includes `L`, since generic code can reach the supertraits' functions and make an invalid layout with them.
@@ -28,7 +28,10 @@ fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -
     if trouble.is_none() {
         let size = if const { L::FORM.has_function() } { 0 } else { size as u64 };
         let exact = const { exact_range_of::<L>() };
-        trouble = check_reach((least, greatest), size, exact.map(|exact| move || exact(layout)), origin, len);
+        trouble = match exact {
+            Some(exact) => check_reach((least, greatest), size, Some(&|| exact(layout)), origin, len),
+            None => check_reach((least, greatest), size, None, origin, len),
+        };
     }
     apply::<Careful, op::CheckOneToOne, _>((A::if_unique(layout), ()), &mut trouble);
     trouble
@@ -36,11 +39,11 @@ fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -
 
 /// The part of that proof which typed views and those of run-time rank share: `size` offsets, all within `range`, lie in
 /// the slice. The range of a swizzled layout is only a bound. If that sticks out, `exact` goes through the offsets themselves.
-#[inline(always)]
+#[inline]
 pub(super) fn check_reach(
     range: (i64, i64),
     size: u64,
-    exact: Option<impl FnOnce() -> (i64, i64)>,
+    exact: Option<&dyn Fn() -> (i64, i64)>,
     origin: usize,
     len: usize,
 ) -> Trouble {
@@ -236,7 +239,7 @@ impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         }
         let operands = (L::plain(self.layout), ());
         Fragment::filled(
-            evaluate::<Usual, op::CompactLike, Plan<op::CompactLike, (Plain<L>, ())>, _, _>(operands, &mut None),
+            <Promise<op::CompactLike, (Plain<L>, ())>>::evaluate::<Usual, op::CompactLike, _, _>(operands, &mut None),
             value,
         )
     }
@@ -258,7 +261,7 @@ pub fn identity<S: Shape>(shape: S) -> IdentityTensor<S> {
         keep_out_of_line();
     }
     let mut trouble = None;
-    let layout = evaluate::<Usual, op::Identity, Plan<op::Identity, (S, ())>, _, _>((shape, ()), &mut trouble);
+    let layout = <Promise<op::Identity, (S, ())>>::evaluate::<Usual, op::Identity, _, _>((shape, ()), &mut trouble);
     settle!(trouble, NewIdentity, (shape, ()));
     // As a composed layout, it takes in the coordinate at which a slice starts.
     let layout = ComposedLayout { outer: layout, offset: Int, __inner: layout };

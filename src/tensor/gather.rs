@@ -9,7 +9,7 @@ use super::{Full, Handle, Storage, Tensor};
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::walk::offset_at;
 use crate::layout::{AnyLayout, StaticInt};
-use crate::symbolic::{Careful, Gather, LayoutOf, Lookup, Output, Plan, Verdict, apply, evaluate, fail};
+use crate::symbolic::{Careful, Gather, LayoutOf, Lookup, Output, Planned, Promise, Verdict, apply, fail};
 use crate::symbolic::{keep_out_of_line, number_of, operations as op, settle};
 use crate::term::{ComposedLayout, Int};
 use core::{marker::PhantomData, panic::Location};
@@ -149,7 +149,7 @@ impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     {
         let (operands, mut trouble) = ((self.layout, (Int::<I>, K::plain(table.layout))), None);
         let inner: Inner<L, K, I> =
-            evaluate::<Careful, op::Gathered, Plan<op::Gathered, Operands<L, K, I>>, _, _>(operands, &mut trouble);
+            <Promise<op::Gathered, Operands<L, K, I>>>::evaluate::<Careful, op::Gathered, _, _>(operands, &mut trouble);
         // A table that is longer than its mode makes the size greater.
         apply::<S::Checks, op::Size, _>((inner, ()), &mut trouble);
         settle!(trouble, op::Gathered, (self.layout, (Int::<I>, table.layout)));

@@ -6,7 +6,9 @@ use crate::fault::{ErrorKind, Fault};
 use crate::layout::nest::Nest;
 use crate::layout::walk::visit_leaves;
 use crate::layout::{AnyLayout, Plain, Shape};
-use crate::symbolic::{Careful, LayoutOf, Nat, Output, Plan, Repr, Trouble, Verdict, bail, evaluate, keep_out_of_line};
+use crate::symbolic::{
+    Careful, LayoutOf, Nat, Output, Planned, Promise, Repr, Trouble, Verdict, bail, keep_out_of_line, scatter,
+};
 use crate::symbolic::{operations as op, settle, titles, values_of, verify};
 
 titles!(Reshape "reshape");
@@ -63,7 +65,7 @@ fn reshaped<L: AnyLayout, T: Shape>(layout: L, shape: T, trouble: &mut Trouble) 
     verify(shape, trouble);
     let operands = (L::plain(layout), (shape, 0));
     let blank: Reshaped<L, T> =
-        evaluate::<Careful, op::BlankStrides, Plan<op::BlankStrides, Operands<L, T>>, _, _>(operands, trouble);
+        <Promise<op::BlankStrides, Operands<L, T>>>::evaluate::<Careful, op::BlankStrides, _, _>(operands, trouble);
     if trouble.is_some() || layout.size() == 0 {
         return blank;
     }
@@ -73,10 +75,10 @@ fn reshaped<L: AnyLayout, T: Shape>(layout: L, shape: T, trouble: &mut Trouble) 
     let mut values = values_of(blank);
     let first = values.len() - <crate::layout::walk::LeafCount<Reshaped<L, T>>>::VALUE as usize;
     (first..values.len()).for_each(|place| values[place] = place as i64);
-    each_leaf_by_rows(<Reshaped<L, T>>::scatter(&values, 0).0, |extent, place| {
+    each_leaf_by_rows(scatter::<Reshaped<L, T>>(&values), |extent, place| {
         values[place as usize] = runs.cut(extent as usize, trouble);
     });
-    Repr::scatter(&values, 0).0
+    scatter(&values)
 }
 
 impl<S: Handle, L: AnyLayout, M: Mask> Tensor<S, L, M> {

@@ -9,7 +9,7 @@ use crate::ON_GPU;
 use crate::layout::nest::{Axis, Each, Nest, fold_line};
 use crate::layout::walk::{LeafCount, Unrolled, Walk, each_leaf, offset_at};
 use crate::layout::{AnyLayout, Plain};
-use crate::symbolic::{LayoutOf, Nat, Output, Plan, Trusting, evaluate, operations as op, unroll};
+use crate::symbolic::{LayoutOf, Nat, Output, Planned, Promise, Trusting, operations as op, unroll};
 
 /// A tensor, with nothing to say who may touch its elements.
 pub struct Side<T, L, M> {
@@ -201,7 +201,7 @@ macro_rules! sides {
             #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn unrolled<B>(self, state: B, visit: &mut impl FnMut(B, Self::Addresses) -> B) -> B {
                 let order: LayoutOf<Output<op::MemoryOrder, Order<K>>> =
-                    evaluate::<Trusting, op::MemoryOrder, Plan<op::MemoryOrder, Order<K>>, _, _>((K::plain(self.0.layout), ()), &mut None);
+                    <Promise<op::MemoryOrder, Order<K>>>::evaluate::<Trusting, op::MemoryOrder, _, _>((K::plain(self.0.layout), ()), &mut None);
                 let mut held = Some(state);
                 unroll::<Unrolled<K, K>>(#[cfg_attr(not(debug_assertions), inline(always))] |turn| {
                     let index = offset_at(order, turn as i32) as i32;

@@ -6,7 +6,7 @@ use super::tiles::Grid;
 use super::{Handle, Mask, Tensor, Tiles};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, Tiler};
-use crate::symbolic::{Care, Careful, Output, Trouble, Trusting, Verdict, apply, bail, keep_out_of_line};
+use crate::symbolic::{AndThen, Care, Careful, Output, Trouble, Trusting, Verdict, apply, bail, keep_out_of_line};
 use crate::symbolic::{operations as op, settle, titles};
 use core::iter::Zip;
 
@@ -16,7 +16,10 @@ titles!(Title "zip_tiles");
 type Judged<S, L, M, R, K, N, T> = Verdict<
     Title,
     (L, (K, T)),
-    (Output<op::CheckEqualShapes, (Plain<L>, (Plain<K>,))>, ProofOf<Grid<L, M, T>, S>, ProofOf<Grid<K, N, T>, R>),
+    AndThen<
+        Output<op::CheckEqualShapes, (Plain<L>, (Plain<K>,))>,
+        AndThen<ProofOf<Grid<L, M, T>, S>, ProofOf<Grid<K, N, T>, R>>,
+    >,
 >;
 type Pairs<S, L, M, R, K, N, T> = Zip<Tiles<S, L, M, T>, Tiles<R, K, N, T>>;
 

@@ -15,7 +15,7 @@ use crate::atom::{Number as Summed, convergence};
 use crate::error::Error;
 use crate::layout::walk::{offset_at, unrolled_offset};
 use crate::layout::{AnyLayout, Plain, Shape, Term};
-use crate::symbolic::{Careful, Inline, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
+use crate::symbolic::{BriefOutput, Careful, Inline, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
 use crate::symbolic::{keep_out_of_line, operations as op, titles, unroll};
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::Line;
@@ -30,10 +30,10 @@ use core::{fmt, marker::PhantomData, ops::RangeFull, panic::Location};
 #[must_use]
 pub struct TiledWgmma<Atom, A, B, C>(PhantomData<(Atom, A, B, C)>);
 
-type Shares<Atom, Own, W, const ROWS: usize, const COLUMNS: usize> = <Output<
+type Shares<Atom, Own, W, const ROWS: usize, const COLUMNS: usize> = BriefOutput<
     op::MmaShares,
     ((<Atom as WgmmaAtom>::Shape, Threads, Own), ((W, (RangeFull, RangeFull, RangeFull)), (Int<ROWS>, Int<COLUMNS>))),
-> as Repr>::Brief;
+>;
 
 titles!(NewWgmma "TiledWgmma::new" DescriptorsA "descriptors_a" DescriptorsB "descriptors_b");
 

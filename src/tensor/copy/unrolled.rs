@@ -62,7 +62,7 @@ impl<T, L: AnyLayout> Vectors<T, L> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn move_lanes<const LOADS: bool, T, L: AnyLayout>(vector: &mut vector::Vector, staged: *mut T) {
     let lanes = (&raw mut *vector).cast::<T>();
-    unroll::<typenum::U16>(
+    unroll::<crate::symbolic::U16>(
         #[inline(always)]
         |lane| {
             let (own, held) = (lanes.wrapping_add(lane), staged.wrapping_add(lane * Vectors::<T, L>::STEP));

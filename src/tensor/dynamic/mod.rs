@@ -72,8 +72,8 @@ fn check_view<'a>(engine: Engine<'a>, tree: Tree<'a>, layout: &DynLayout, backin
     }
     let (range, size) = ((numbers[0] as i64, numbers[1] as i64), numbers[2] as usize);
     let widen = |(least, greatest): (i64, i64), offset| (least.min(offset as i64), greatest.max(offset as i64));
-    let exact =
-        layout.0.leaves().is_none().then_some(|| DynOffsets::new(layout, size).fold((i64::MAX, i64::MIN), widen));
+    let walk = || DynOffsets::new(layout, size).fold((i64::MAX, i64::MIN), widen);
+    let exact = layout.0.leaves().is_none().then_some(&walk as _);
     check_reach(range, size as u64, exact, backing.origin, backing.len).map_or(Ok(()), Err)?;
     if backing.is_mutable {
         engine.check_one_to_one(tree)?;
