@@ -49,6 +49,17 @@ def assemble(sm: str, ptx: Path) -> Path:
     return ptx.with_suffix(".cubin")
 
 
+def dsl_seconds() -> list[float]:
+    """The CPU time of CuTe DSL's imports, and that from its f16 GEMM to a cubin. The first call installs it from PyPI."""
+    folder = ROOT / "target/gpu/dsl"
+    if not (folder / "ready").exists():
+        run("python3", "-m", "venv", folder)
+        run(folder / "bin/pip", "install", "--quiet", "nvidia-cutlass-dsl==4.9.1")
+        (folder / "ready").touch()
+    times = run(folder / "bin/python", "gpu/peer/hgemm.py", CUTE_DSL_ARCH="sm_80", CUTE_DSL_DUMP_DIR=str(folder))
+    return [float(seconds) for seconds in times.split()]
+
+
 def build_peer(sm: str, name: str = "kernels") -> Path:
     ptx = ROOT / f"target/gpu/{sm}/{name}-cpp.ptx"
     ptx.parent.mkdir(parents=True, exist_ok=True)

@@ -52,7 +52,7 @@ impl TiledMma<(), (), (), ()> {
     ///
     /// ```
     /// # use cute_algebra::{atom::*, prelude::*};
-    /// let mma = TiledMma::new(SM80_16x8x16_F32F16F16F32_TN, layout!((2, 2, 1)));
+    /// let mma = TiledMma::new(SM80_16x8x8_F32TF32TF32F32_TN, layout!((2, 2, 1)));
     /// assert_eq!((mma.threads(), mma.layout_c().tile()), (128, shape!(32, 16)));
     /// ```
     #[inline(always)]
@@ -70,7 +70,7 @@ impl TiledMma<(), (), (), ()> {
     /// ```
     /// # use cute_algebra::{atom::*, prelude::*};
     /// // Each thread has four neighbours in a row of C, and not two.
-    /// let mma = TiledMma::permuted(SM80_16x8x16_F32F16F16F32_TN, layout!((1, 1, 1)), shape!(.., (2, 4, 2) : (1, 4, 2), ..));
+    /// let mma = TiledMma::permuted(SM80_16x8x8_F32TF32TF32F32_TN, layout!((1, 1, 1)), shape!(.., (2, 4, 2) : (1, 4, 2), ..));
     /// let columns = mma.partition_c(cute_algebra::tensor::identity(shape!(16, 16)), 1).slice(shape!((.., 0), 0, ..));
     /// assert_eq!([0, 1, 2, 3].map(|index: i32| columns.value_at(index).1), [4, 5, 6, 7]);
     /// ```

@@ -12,7 +12,7 @@ const TARGET: &str = "nvptx64-nvidia-cuda";
 /// Where cargo takes `core` from, if not from the component `rust-src`.
 const OTHER_SOURCE: &str = "__CARGO_TESTS_ONLY_SRC_ROOT";
 
-const FLAGS: [&str; 6] = [
+const FLAGS: [&str; 7] = [
     // The library then has a panic handler.
     "--cfg=cute_algebra_build",
     // Jump threading copies barriers into divergent branches: rust-lang/rust#137086.
@@ -23,6 +23,8 @@ const FLAGS: [&str; 6] = [
     "-Cpanic=immediate-abort",
     // A call would put fragments on the stack, so closures are inlined too, whatever their size.
     "-Cllvm-args=-inline-threshold=1000000",
+    // No code is made for what no kernel calls, which is most of `core`.
+    "-Zhint-mostly-unused",
 ];
 
 /// One module with no calls to the outside, whatever the user's `release` says.
@@ -36,11 +38,18 @@ const PROFILE: [&str; 7] = [
     "incremental=false",
 ];
 
+/// What a GPU build always has, and no architecture changes. Each is compiled once for all of them.
+const SHARED: [&str; 9] =
+    ["core", "compiler_builtins", "typenum", "generic-array", "half", "zerocopy", "cfg-if", "crunchy", "rustversion"];
+
 pub struct Built {
-    pub ptx: PathBuf,
+    pub ptx: String,
     /// A change to any of these calls for a new build.
     pub sources: Vec<PathBuf>,
 }
+
+/// The compiler's errors, below our advice.
+pub struct Rejected(pub String);
 
 fn program(variable: &str, name: &str) -> OsString {
     env::var_os(variable).unwrap_or_else(|| name.into())
@@ -68,48 +77,62 @@ fn check_rust_source() -> Result<(), Error> {
     ))
 }
 
-pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Built, Error> {
+/// Settings that take every crate but the shared ones from the lowest architecture to a later one.
+///
+/// rustc wants one `-Ctarget-cpu` for all crates. LLVM takes an architecture as a feature too, and the latest counts.
+fn raise_to(architecture: u32) -> Result<Vec<String>, Error> {
+    let features = format!("+sm_{architecture},+ptx{}", ptx::least_version(architecture)?);
+    let mut settings = vec![format!("rustflags=['-Ctarget-feature={features}']"), "build-override.rustflags=[]".into()];
+    settings.extend(SHARED.map(|package| format!("package.{package}.rustflags=[]")));
+    Ok(settings)
+}
+
+pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Result<Built, Rejected>, Error> {
     let manifest = kernels.folder.join("Cargo.toml");
     let manifest = manifest.canonicalize().map_err(about(&manifest))?;
     check_rust_source()?;
     // A directory of its own, or it would wait for the outer cargo's lock.
     let target = folder.join("target");
+    let lowest = kernels.architectures.iter().copied().fold(architecture, u32::min);
     let mut cargo = Command::new(program("CARGO", "cargo"));
     for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_for_the_host)) {
         cargo.env_remove(name);
     }
-    let machine = [
-        format!("-Ctarget-cpu=sm_{architecture}"),
-        format!("-Ctarget-feature=+ptx{}", ptx::least_version(architecture)?),
-    ];
+    let machine =
+        [format!("-Ctarget-cpu=sm_{lowest}"), format!("-Ctarget-feature=+ptx{}", ptx::least_version(lowest)?)];
     cargo.env("CARGO_ENCODED_RUSTFLAGS", [&machine[..], &FLAGS.map(String::from)].concat().join("\x1f"));
     cargo.env("RUSTC_BOOTSTRAP", "1").env(INSIDE, "1").env("CARGO_BUILD_BUILD_DIR", &target);
     cargo.args(["rustc", "--quiet", "--lib", "--crate-type=staticlib", "-Zbuild-std=core", "--target", TARGET]);
     cargo.arg("--manifest-path").arg(&manifest).arg("--target-dir").arg(&target).arg("--profile=ptx");
-    cargo.args(PROFILE.map(|setting| format!("--config=profile.ptx.{setting}")));
+    let raised = if architecture == lowest { Vec::new() } else { raise_to(architecture)? };
+    let settings = PROFILE.into_iter().chain(raised.iter().map(String::as_str));
+    cargo.arg("-Zprofile-rustflags").args(settings.map(|setting| format!("--config=profile.ptx.{setting}")));
     cargo.args(kernels.features.iter().map(|feature| format!("--features={feature}")));
     cargo.args((!kernels.has_default_features).then_some("--no-default-features"));
     cargo.args(["--message-format=json-render-diagnostics", "--", "-Zcrate-attr=feature(abi_ptx)"]);
     // Cargo keeps a build for each set of features, and writes no file for one that is fresh. So each has its own.
     let mut choice = DefaultHasher::new();
-    (&manifest, &kernels.features, kernels.has_default_features).hash(&mut choice);
+    (&manifest, &kernels.features, kernels.has_default_features, lowest, architecture).hash(&mut choice);
     let ptx = target.join(format!("{:x}.s", choice.finish()));
     cargo.arg(OsString::from_iter(["--emit=asm=".as_ref(), ptx.as_os_str()]));
 
     let output = output_of(&mut cargo)?;
     let errors = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() {
-        eprint!("{}", worth_showing(&errors));
-        return Err(Error(format!("the kernels do not build for sm_{architecture}: {}", advice(&errors))));
+        let (advice, errors) = (advice(&errors), worth_showing(&errors));
+        return Ok(Err(Rejected(format!("the kernels do not build for sm_{architecture}: {advice}\n\n{errors}"))));
     }
-    Ok(Built { ptx, sources: sources(&String::from_utf8_lossy(&output.stdout), &manifest)? })
+    // The text names the processor, and no feature.
+    let ptx = fs::read_to_string(&ptx).map_err(about(&ptx))?;
+    let ptx = ptx.replacen(&format!(".target sm_{lowest}"), &format!(".target sm_{architecture}"), 1);
+    Ok(Ok(Built { ptx, sources: sources(&String::from_utf8_lossy(&output.stdout), &manifest)? }))
 }
 
-/// It leaves out the warning about our own flags, and the hundreds of errors that follow from a missing `std`.
+/// It leaves out the warnings about our own settings, and the hundreds of errors that follow from a missing `std`.
 fn worth_showing(errors: &str) -> String {
     let mut shown = String::new();
     for message in errors.split_inclusive("\n\n").filter(|message| !message.contains("for `-Ctarget-feature`")) {
-        shown += message;
+        shown.extend(message.split_inclusive('\n').filter(|line| !line.starts_with("warning: profile package spec")));
         if message.contains("E0463") {
             break;
         }
@@ -125,7 +148,7 @@ fn advice(errors: &str) -> &'static str {
     } else if errors.contains("`#[panic_handler]` function required") {
         "their crate must use cute-algebra, with its feature `ptx`"
     } else {
-        "the compiler's errors are above"
+        "the compiler has these errors"
     }
 }
 

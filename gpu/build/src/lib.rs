@@ -15,6 +15,7 @@
 mod cargo;
 mod ptx;
 
+use cargo::Rejected;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs, io};
 
@@ -29,7 +30,7 @@ pub struct Kernels {
     has_default_features: bool,
 }
 
-/// Why there is no PTX, and what to do about it. The compiler's own errors have gone to standard error before.
+/// Why there is no PTX, and what to do about it.
 pub struct Error(String);
 
 impl Kernels {
@@ -64,28 +65,42 @@ impl Kernels {
 
     /// Builds the kernels for `embedded!()`, and tells cargo which files they come from. Call it from `build.rs`.
     ///
-    /// On docs.rs it embeds nothing, and the launcher then says so.
+    /// If the kernels do not compile, `embedded!()` shows the errors. On docs.rs it embeds nothing, and the launcher then says so.
     pub fn embed(self) -> Result<(), Error> {
         let out =
             env::var_os("OUT_DIR").ok_or_else(|| Error("`embed` is for build.rs: elsewhere use `build`".into()))?;
         // A crate may be its own kernels, and then its build.rs runs again inside our cargo.
         let is_wanted = env::var_os(cargo::INSIDE).is_none() && env::var_os("DOCS_RS").is_none();
-        let mut list = String::new();
+        let (out, mut list) = (Path::new(&out), String::new());
+        let embedded = out.join(format!("{}.rs", self.name));
         for &architecture in self.checked_architectures()?.iter().filter(|_| is_wanted) {
-            let (targets, sources) = self.build_one(architecture, Path::new(&out))?;
-            sources.iter().for_each(|source| println!("cargo::rerun-if-changed={}", source.display()));
-            for target in targets {
+            let built = match cargo::build(&self, architecture, out)? {
+                Ok(built) => built,
+                Err(rejected) => return self.show_later(rejected, &embedded),
+            };
+            built.sources.iter().for_each(|source| println!("cargo::rerun-if-changed={}", source.display()));
+            for target in self.write_modules(&built.ptx, architecture, out)? {
                 list += &format!("include_str!(concat!(env!(\"OUT_DIR\"), \"/{target}/{}.ptx\")), ", self.name);
             }
         }
-        write(&Path::new(&out).join(format!("{}.rs", self.name)), &format!("[{list}]\n"))
+        write(&embedded, &format!("[{list}]\n"))
+    }
+
+    /// Leaves the errors to `embedded!()`. Most are errors for the host too, and then cargo stops before it shows them twice.
+    fn show_later(&self, Rejected(errors): Rejected, embedded: &Path) -> Result<(), Error> {
+        // No such file exists, so cargo runs the build script each time.
+        println!("cargo::rerun-if-changed={}", embedded.with_extension("again").display());
+        write(&embedded.with_extension("errors"), errors.trim_end())?;
+        write(embedded, &format!("compile_error!(include_str!(\"{}.errors\"))\n", self.name))
     }
 
     /// Builds the kernels with no build script, and gives the files: `folder/sm_80/kernels.ptx` and so on.
     pub fn build(self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
         let (folder, mut files) = (std::path::absolute(&folder).map_err(about(folder.as_ref()))?, Vec::new());
         for &architecture in self.checked_architectures()? {
-            files.extend(self.build_one(architecture, &folder)?.0.iter().map(|target| self.file(&folder, target)));
+            let built = cargo::build(&self, architecture, &folder)?.map_err(|Rejected(errors)| Error(errors))?;
+            let targets = self.write_modules(&built.ptx, architecture, &folder)?;
+            files.extend(targets.iter().map(|target| self.file(&folder, target)));
         }
         Ok(files)
     }
@@ -102,21 +117,18 @@ impl Kernels {
         out.join(target).join(format!("{}.ptx", self.name))
     }
 
-    /// The targets whose files it has written, and the sources.
-    fn build_one(&self, architecture: u32, out: &Path) -> Result<(Vec<String>, Vec<PathBuf>), Error> {
-        let folder = std::path::absolute(out).map_err(about(out))?.join(format!("sm_{architecture}"));
-        let built = cargo::build(self, architecture, &folder)?;
-        let compiled = fs::read_to_string(&built.ptx).map_err(about(&built.ptx))?;
-        if ptx::is_for_hopper(&compiled) && !self.architectures.contains(&90) {
+    /// The targets whose files it has written.
+    fn write_modules(&self, compiled: &str, architecture: u32, out: &Path) -> Result<Vec<String>, Error> {
+        if ptx::is_for_hopper(compiled) && !self.architectures.contains(&90) {
             return Err(Error("a kernel uses wgmma, TMA or an mbarrier: add 90 to `with_architectures`".into()));
         }
         let mut targets = Vec::new();
-        for (target, module) in ptx::finish(&compiled, architecture)? {
+        for (target, module) in ptx::finish(compiled, architecture)? {
             fs::create_dir_all(out.join(&target)).map_err(about(out))?;
             write(&self.file(out, &target), &module)?;
             targets.push(target);
         }
-        Ok((targets, built.sources))
+        Ok(targets)
     }
 }
 

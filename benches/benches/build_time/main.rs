@@ -1,0 +1,114 @@
+//! CPU seconds to build the same programs with this crate, with its last release, and with C++ CuTe.
+//!
+//! It needs `git`, `g++`, and the tools that `gpu/install-tools` installs. Arguments choose among the parts below.
+
+mod programs;
+mod project;
+
+use benches::outside::{LIBRARY, RELEASE};
+use project::Project;
+use std::path::Path;
+use std::{env, fs, thread};
+
+const PARTS: [(&str, fn()); 5] =
+    [("host", host), ("kernels", kernels), ("starter", starter), ("scaling", scaling), ("cpp", against_cpp)];
+
+/// Each figure is the least of so many builds.
+const ROUNDS: usize = 2;
+
+fn main() {
+    let chosen: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for name in &chosen {
+        assert!(PARTS.iter().any(|part| part.0 == name), "the parts are {:?}", PARTS.map(|part| part.0));
+    }
+    for (name, part) in PARTS {
+        if chosen.is_empty() || chosen.iter().any(|wanted| wanted == name) {
+            part();
+        }
+    }
+}
+
+fn least(measure: impl Fn() -> f64) -> f64 {
+    (0..ROUNDS).map(|_| measure()).fold(f64::INFINITY, f64::min)
+}
+
+/// The two build at once, so that a slow second of the machine hits both.
+fn at_once(projects: &[Project; 2], build: impl Fn(&Project) -> f64 + Sync) -> [f64; 2] {
+    thread::scope(|scope| {
+        projects.each_ref().map(|project| scope.spawn(|| build(project))).map(|side| side.join().unwrap())
+    })
+}
+
+fn against_the_release(name: &str, projects: &[Project; 2], build: impl Fn(&Project) -> f64 + Sync) {
+    let rounds = [(); ROUNDS].map(|()| at_once(projects, &build));
+    let [ours, theirs] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).fold(f64::INFINITY, f64::min));
+    println!("{name}: {ours:.1} s, {RELEASE} {theirs:.1} s, ratio {:.2}", ours / theirs);
+}
+
+fn host() {
+    let projects = Project::now_and_released("host");
+    let programs = [
+        ("100 compositions", programs::in_rust(&programs::compositions())),
+        ("100 divides", programs::in_rust(&programs::divides())),
+        ("gemm", include_str!("../../../examples/gemm.rs").into()),
+        ("many_tiles", include_str!("../../programs/many_tiles.rs").into()),
+        ("30 tiles", programs::tiles(30)),
+        ("generic_chains", include_str!("../../programs/generic_chains.rs").into()),
+    ];
+    for profile in ["dev", "release"] {
+        against_the_release(&format!("the crate from cold, {profile}"), &projects, |project| {
+            project.clean().build("fn main() {}", profile)
+        });
+        for (name, program) in &programs {
+            against_the_release(&format!("{name}, {profile}"), &projects, |project| project.build(program, profile));
+        }
+    }
+}
+
+fn kernels() {
+    let projects = Project::now_and_released("kernels");
+    let source = |name| fs::read_to_string(Path::new(LIBRARY).join(format!("gpu/src/{name}.rs"))).unwrap();
+    at_once(&projects, |project| project.build_ptx(&source("copy")));
+    // No change was tuned on the last two.
+    for name in ["hgemm", "attention", "wgemm", "qgemm", "wattention"] {
+        against_the_release(&format!("{name}, from an edit to PTX"), &projects, |project| {
+            project.build_ptx(&source(name))
+        });
+    }
+}
+
+fn starter() {
+    let projects = Project::now_and_released("starter");
+    against_the_release("the starter from cold, for two architectures", &projects, Project::build_starter);
+}
+
+fn scaling() {
+    let project = Project::now("host");
+    let families: [(&str, fn(usize) -> String, &[usize]); 2] =
+        [("tiles", programs::tiles, &[6, 60]), ("elements", programs::fragment, &[25, 256, 2560, 25600])];
+    for profile in ["dev", "release"] {
+        project.build("fn main() {}", profile);
+        for (name, program, counts) in families {
+            let times = counts
+                .iter()
+                .map(|&count| format!("{count} {name} {:.1} s", least(|| project.build(&program(count), profile))));
+            println!("{profile}: {}", times.collect::<Vec<_>>().join(", "));
+        }
+    }
+}
+
+fn against_cpp() {
+    let project = Project::now("host");
+    project.build("fn main() {}", "release");
+    for (name, cases) in [("100 compositions", programs::compositions()), ("100 divides", programs::divides())] {
+        let ours = least(|| project.build(&programs::in_rust(&cases), "release"));
+        let theirs = least(|| project.build_cpp(&programs::in_cpp(&cases)));
+        println!("{name}, release: {ours:.1} s, C++ CuTe {theirs:.1} s, ratio {:.2}", ours / theirs);
+    }
+    for (name, program) in [
+        ("20 generic operations", include_str!("../../programs/generic_chain.rs")),
+        ("8 by 8 dynamic leaves", include_str!("../../programs/dynamic_leaves.rs")),
+    ] {
+        println!("{name}, release: {:.1} s", least(|| project.build(program, "release")));
+    }
+}
