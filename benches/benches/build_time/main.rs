@@ -85,7 +85,7 @@ fn starter() {
 fn scaling() {
     let project = Project::now("host");
     let families: [(&str, fn(usize) -> String, &[usize]); 2] =
-        [("tiles", programs::tiles, &[6, 60]), ("elements", programs::fragment, &[25, 256, 2560, 25600])];
+        [("tiles", programs::tiles, &[3, 30]), ("elements", programs::fragment, &[25, 256, 2560, 25600])];
     for profile in ["dev", "release"] {
         project.build("fn main() {}", profile);
         for (name, program, counts) in families {

@@ -90,15 +90,15 @@ pub fn tiles(count: usize) -> String {
 pub fn fragment(count: usize) -> String {
     let (rows, columns) = if count % 256 == 0 { (256, count / 256) } else { (count, 1) };
     let kernel = format!(
-        "fn kernel(machine: &impl Machine, from: &[f32], to: &mut [i32]) {{\n\
+        "fn kernel(machine: &impl Machine, from: &[f32], to: &mut [i16]) {{\n\
          let layout = layout!(({rows}, {columns}));\n\
          let mut values = Fragment::new(layout, 0.0);\n\
          copy(&View::new(from, layout), &mut values);\n\
          values.map_inplace(|value| *value += 1.0);\n\
-         copy(&machine.convert::<i32, _>(&values), &mut ViewMut::new(to, layout));\n}}"
+         copy(&machine.convert::<i16, _>(&values), &mut ViewMut::new(to, layout));\n}}"
     );
     let run = format!(
-        "Emulator::new(1).run(|machine| kernel(machine, &vec![0.0; {count}], &mut vec![0; {count}])).unwrap();"
+        "Emulator::new(1).run(&mut [0_u8], |machine, _| kernel(machine, &vec![0.0; {count}], &mut vec![0; {count}])).unwrap();"
     );
     with_main(&kernel, &run)
 }
