@@ -13,7 +13,7 @@ use std::{env, fs, thread};
 const PARTS: [(&str, fn()); 5] =
     [("host", host), ("kernels", kernels), ("starter", starter), ("scaling", scaling), ("cpp", against_cpp)];
 
-/// Each figure is the least of so many builds.
+/// A build that runs alone is timed so often, and the least time counts.
 const ROUNDS: usize = 2;
 
 fn main() {
@@ -32,7 +32,7 @@ fn least(measure: impl Fn() -> f64) -> f64 {
     (0..ROUNDS).map(|_| measure()).fold(f64::INFINITY, f64::min)
 }
 
-/// The two build at once, so that a slow second of the machine hits both.
+/// The two build at once. Under `taskset -c 0`, a slow second of the machine then hits both alike.
 fn at_once(projects: &[Project; 2], build: impl Fn(&Project) -> f64 + Sync) -> [f64; 2] {
     thread::scope(|scope| {
         projects.each_ref().map(|project| scope.spawn(|| build(project))).map(|side| side.join().unwrap())
@@ -40,8 +40,7 @@ fn at_once(projects: &[Project; 2], build: impl Fn(&Project) -> f64 + Sync) -> [
 }
 
 fn against_the_release(name: &str, projects: &[Project; 2], build: impl Fn(&Project) -> f64 + Sync) {
-    let rounds = [(); ROUNDS].map(|()| at_once(projects, &build));
-    let [ours, theirs] = [0, 1].map(|side| rounds.iter().map(|round| round[side]).fold(f64::INFINITY, f64::min));
+    let [ours, theirs] = at_once(projects, build);
     println!("{name}: {ours:.1} s, {RELEASE} {theirs:.1} s, ratio {:.2}", ours / theirs);
 }
 
