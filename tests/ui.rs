@@ -125,7 +125,7 @@ fn are_refused(folders: &[&str]) {
         // The test harness would swallow `eprintln!`.
         let note =
             format!("skipped: the whole output, which is that of {RECORDED_WITH}x. Each line's message is compared.");
-        writeln!(std::io::stderr(), "{note}").unwrap();
+        std::io::stderr().write_all(format!("{note}\n").as_bytes()).unwrap();
         each_line_has_its_message(&format!("refused-{}", folders[0]), &Rule::all_in(folders));
     }
 }

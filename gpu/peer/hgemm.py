@@ -36,7 +36,7 @@ def read(readers: Traced, quarter: int, stage: Traced) -> None:
         cute.copy(reader, staged[None, None, quarter, stage], registers[None, None, quarter])
 
 
-@cute.kernel
+@cute.kernel  # type: ignore[misc]
 def multiply(a: cute.Tensor, b: cute.Tensor, c: cute.Tensor, mma: cute.TiledMma, loader: cute.TiledCopy) -> None:
     thread, (down, across, _) = cute.arch.thread_idx()[0], cute.arch.block_idx()
     tiles = cute.make_layout((128, 64, 3), stride=(64, 1, 8192))
@@ -90,7 +90,7 @@ def multiply(a: cute.Tensor, b: cute.Tensor, c: cute.Tensor, mma: cute.TiledMma,
                 share[index] = sums[index]
 
 
-@cute.jit
+@cute.jit  # type: ignore[misc]
 def hgemm(a: cute.Pointer, b: cute.Pointer, c: cute.Pointer, m: cutlass.Int32, n: cutlass.Int32, k: Traced) -> None:
     k = cute.assume(k, divby=8)
     matrices = [

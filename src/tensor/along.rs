@@ -3,13 +3,15 @@
 
 use super::derive::{Domain, NoCheck, Opaque, ProofOf, Stay, take};
 use super::sides::{Side, Sides};
-use super::sums::{LARGEST_ELEMENT, SHORT_MODE, sum_line, sum_long_mode, zero};
+use super::sums::{BlockSums, ONE_SUM, STRIP, has_strips, short, sum_line, sum_long_mode, zero};
 use super::zip::{SameShape, compare_shapes};
 use super::{Lending, Mask, RawMut, StorageMut, Tensor};
 use crate::error::Error;
+use crate::form::{Form, Kind};
 use crate::layout::nest::Nest;
-use crate::layout::{AnyLayout, Plain, StaticInt};
-use crate::symbolic::{AndThen, Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
+use crate::layout::walk::{Walk, each_leaf};
+use crate::layout::{AnyLayout, Plain, ShapeOf, StaticInt};
+use crate::symbolic::{AndThen, Repr, Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
 use crate::symbolic::{operations as op, settle, titles};
 use crate::term::Int;
 use core::{iter::Sum, marker::PhantomData, ops::Add};
@@ -87,19 +89,77 @@ unsafe fn fold_into<T, B: Copy>(
     }
 }
 
+type Both<T, L, M, K, N> = (Side<T, L, M>, Side<T, K, N>);
+
+/// The leaves in the first `count` modes of a shape.
+const fn leaves_before(shape: &Form, count: usize) -> usize {
+    match shape.children().split_at_checked(count) {
+        Some((modes, _)) => Form::Node(Kind::Tuple, modes).integers().expect("a shape has only integers"),
+        None => 0,
+    }
+}
+
+/// A long mode of any tensor. Each of the `length` terms of one result is `across` places after the last.
+unsafe fn sum_by_walking<
+    const ROOM: usize,
+    T: Copy + Add<Output = T> + Sum,
+    L: AnyLayout,
+    M: Mask,
+    K: AnyLayout,
+    N: Mask,
+>(
+    (terms, sums): Both<T, L, M, K, N>,
+    across: usize,
+    length: usize,
+) {
+    let (mut strip, most) = (BlockSums::<T, ROOM>::new(), BlockSums::<T, ROOM>::WIDTH);
+    let (mut read, mut written) = (Walk::new(terms.layout), Walk::new(sums.layout));
+    for start in (0..read.size).step_by(across * length) {
+        for done in (0..across).step_by(most) {
+            let width = most.min(across - done);
+            for row in 0..length {
+                read.seek(start + row * across + done);
+                // SAFETY: each address is an element.
+                strip.add_row(width, |_| terms.step(&mut read).map_or_else(zero, |term| unsafe { *term }));
+            }
+            written.seek(start + done);
+            for place in 0..width {
+                if let (Some(sum), total) = (sums.step(&mut written), strip.take(place)) {
+                    // SAFETY: the caller's promise.
+                    unsafe { *sum.cast_mut() = total };
+                }
+            }
+        }
+    }
+}
+
 #[inline]
-unsafe fn sum_into<T: Copy + Add<Output = T> + Sum, Z: Sides<Addresses = (*const T, *const T)>>(
-    sides: Z,
+unsafe fn sum_into<const I: usize, T: Copy + Add<Output = T> + Sum, L: AnyLayout, M: Mask, K: AnyLayout, N: Mask>(
+    sides: Both<T, L, M, K, N>,
     results: usize,
 ) {
-    let is_long = || sides.size() > SHORT_MODE.saturating_mul(results);
     // SAFETY: the caller's promise.
     unsafe {
-        if const { Z::IS_PLANNED && size_of::<T>() <= LARGEST_ELEMENT } && sides.is_whole() && is_long() {
-            let (mut nest, (terms, sums)) = (Nest::new(), sides.at([0; 4]));
-            if sides.join(&mut nest) {
-                return sum_long_mode(&mut nest, terms, sums.cast_mut());
+        if results > 0 && sides.size() > short::<T>().saturating_mul(results) {
+            if const { has_strips::<T>() && Both::<T, L, M, K, N>::IS_PLANNED } && sides.is_whole() {
+                let (mut nest, (terms, sums)) = (Nest::new(), sides.at([0; 4]));
+                if sides.join(&mut nest) {
+                    return sum_long_mode(&mut nest, terms, sums.cast_mut());
+                }
             }
+            let (mut across, mut leaf) = (1, 0);
+            each_leaf(sides.0.layout, |extent, _| {
+                across *= if leaf < const { leaves_before(&<ShapeOf<L>>::FORM, I) } { extent } else { 1 };
+                leaf += 1;
+            });
+            let by_walking = const {
+                if has_strips::<T>() {
+                    sum_by_walking::<STRIP, T, L, M, K, N> as unsafe fn(_, _, _)
+                } else {
+                    sum_by_walking::<ONE_SUM, T, L, M, K, N>
+                }
+            };
+            return by_walking(sides, across, sides.size() / results);
         }
         let mut add = |(), (term, sum): (*const T, *const T)| *sum.cast_mut() = *sum + *term;
         let by_lines = sides.fold_lines(true, (), |(), start, axis| {
@@ -117,8 +177,7 @@ unsafe fn sum_into<T: Copy + Add<Output = T> + Sum, Z: Sides<Addresses = (*const
 ///
 /// The results have the other modes of this tensor, in their order. No order is promised along the mode.
 impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
-    /// Sets each of `sums` to the sum along mode `I`. On a host, a long mode is added in blocks, as in [`sum`](Self::sum). A
-    /// tensor that is swizzled or cut by an edge adds its terms one by one.
+    /// Sets each of `sums` to the sum along mode `I`. It adds in blocks, as [`sum`](Self::sum) does.
     ///
     /// ```
     /// # use cute_algebra::prelude::*;
@@ -144,7 +203,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         let standing = stand::<I, _, _, _, L>(sums, zero(), self.layout, &mut trouble);
         settle!(trouble, SumAlong, (self.layout, (sums.layout, Int::<I>)));
         // SAFETY: the shapes were compared.
-        unsafe { sum_into((Side::of(self), standing), sums.size()) }
+        unsafe { sum_into::<I, _, _, _, _, _>((Side::of(self), standing), sums.size()) }
     }
 
     /// [`sum_along`](Self::sum_along), but a refusal is an error, and leaves `sums` as they were.
@@ -162,7 +221,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         let standing = stand::<I, _, _, _, L>(sums, zero(), self.layout, &mut trouble);
         bail!(trouble, SumAlong, (self.layout, (sums.layout, Int::<I>)));
         // SAFETY: the shapes were compared.
-        unsafe { sum_into((Side::of(self), standing), sums.size()) };
+        unsafe { sum_into::<I, _, _, _, _, _>((Side::of(self), standing), sums.size()) };
         Ok(())
     }
 

@@ -3,11 +3,11 @@
 
 use super::map::{Fits, fit};
 use super::sides::{Side, Sides};
-use super::sums::{sum_line, zero};
+use super::sums::sum_nest;
 use super::{Lending, Mask, StorageMut, Tensor, Zip, Zippable};
 use crate::error::Error;
 use crate::layout::AnyLayout;
-use crate::layout::nest::{Axis, Each, Nest};
+use crate::layout::nest::Nest;
 use crate::symbolic::{bail, keep_out_of_line, settle, titles};
 use core::{iter::Sum, ops::Add};
 
@@ -15,25 +15,23 @@ use core::{iter::Sum, ops::Add};
 const LEAST_TO_SHARE: usize = 1 << 15;
 
 /// The work on each part.
-struct Work<Z, Start, Line, Merge> {
+struct Work<Z, Part, Merge> {
     sides: Z,
-    start: Start,
-    line: Line,
+    part: Part,
     merge: Merge,
 }
 
 // SAFETY: a side is a pointer and integers. The callers of `in_parts` vouch for the elements.
-unsafe impl<Z: Sides, Start: Sync, Line: Sync, Merge: Sync> Sync for Work<Z, Start, Line, Merge> {}
+unsafe impl<Z: Sides, Part: Sync, Merge: Sync> Sync for Work<Z, Part, Merge> {}
 
-impl<Z: Sides, B: Send, Start, Line, Merge> Work<Z, Start, Line, Merge>
+impl<Z: Sides, B: Send, Part, Merge> Work<Z, Part, Merge>
 where
-    Start: Fn() -> B + Sync,
-    Line: Fn(Z, B, Each, Axis) -> B + Sync,
+    Part: Fn(Z, &mut Nest) -> B + Sync,
     Merge: Fn(B, B) -> B + Sync,
 {
     fn run(&self, nest: &mut Nest) -> B {
         let Some(mut back) = nest.split_off(LEAST_TO_SHARE) else {
-            return nest.fold_lines((self.start)(), |state, start, axis| (self.line)(self.sides, state, start, axis));
+            return (self.part)(self.sides, nest);
         };
         let (front, back) = rayon::join(|| self.run(nest), || self.run(&mut back));
         (self.merge)(front, back)
@@ -60,8 +58,10 @@ unsafe fn fold<Z: Sides, B: Send>(
 ) -> B {
     // SAFETY: the caller's promise. Each place is in one part.
     unsafe {
-        let line = |sides: Z, state, start, axis| sides.fold_line(state, start, axis, &mut &visit);
-        Work { sides, start: &start, line, merge }.in_parts().unwrap_or_else(|| sides.walk(start(), &mut &visit))
+        let part = |sides: Z, nest: &mut Nest| {
+            nest.fold_lines(start(), |state, start, axis| sides.fold_line(state, start, axis, &mut &visit))
+        };
+        Work { sides, part, merge }.in_parts().unwrap_or_else(|| sides.walk(start(), &mut &visit))
     }
 }
 
@@ -162,8 +162,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         S::Element: Copy + Add<Output = S::Element> + Sum + Send + Sync,
     {
         // SAFETY: as in `par_fold`.
-        let line =
-            |sides: (Side<_, L, M>,), sum: S::Element, start, axis| sum + unsafe { sum_line(sides.at(start).0, axis) };
-        Work { sides: (Side::of(self),), start: zero, line, merge: Add::add }.in_parts().unwrap_or_else(|| self.sum())
+        let part = |sides: (Side<S::Element, L, M>,), nest: &mut Nest| unsafe { sum_nest(nest, sides.at([0; 4]).0) };
+        Work { sides: (Side::of(self),), part, merge: Add::add }.in_parts().unwrap_or_else(|| self.sum())
     }
 }

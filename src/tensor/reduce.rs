@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::sides::{Side, Sides};
-use super::sums::{BlockSum, LANES, sum_line, total, zero};
+use super::sums::{BlockSum, LANES, is_narrow, sum_line, total, zero};
 use super::{Lending, Mask, Tensor};
 use crate::layout::AnyLayout;
 use core::{iter::Sum, ops::Add};
@@ -37,7 +37,8 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         S::Element: Copy + Add<Output = S::Element> + Sum,
     {
         let sides = (Side::of(self),);
-        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && M::IS_FULL && !crate::ON_GPU } {
+        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && !is_narrow::<S::Element>() && M::IS_FULL && !crate::ON_GPU }
+        {
             let mut lanes = [zero(); LANES];
             self.fold(0, |lane, &term| {
                 lanes[lane] = lanes[lane] + term;
@@ -45,7 +46,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
             });
             return total(lanes);
         }
-        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED } {
+        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && !is_narrow::<S::Element>() } {
             // SAFETY: each address is an element, which nothing writes during this borrow.
             return unsafe { sides.walk(zero(), &mut |sum: S::Element, (term,)| sum + *term) };
         }

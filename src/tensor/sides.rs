@@ -41,6 +41,14 @@ impl<T, L: AnyLayout, M: Mask> Side<T, L, M> {
             mask: tensor.mask,
         }
     }
+
+    /// The address at the place of a walk, if the mask admits it. The walk goes on to the next place.
+    #[inline(always)]
+    pub fn step(self, place: &mut Walk<L>) -> Option<*const T> {
+        let address = Tensor::<(), L, M>::admits(self.mask, place).then(|| self.origin.at(self.layout, place.offset()));
+        place.advance();
+        address
+    }
 }
 
 /// A tuple of sides. Each unsafe function needs them to have the same size, and gives only addresses of elements.

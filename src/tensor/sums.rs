@@ -1,12 +1,34 @@
-//! Adding many numbers. One running sum of `f32` stops growing at 2²⁴ times its terms, so each sum here takes only a few
-//! hundred, and then becomes a term of the next.
+//! Adding many numbers. One running sum stops growing at 2²⁴ times its terms in `f32`, and at 256 times in `bf16`. So each
+//! sum here takes only a block of terms, and then becomes a term of the next.
 #![allow(unsafe_code)]
 
 use crate::layout::nest::{Axis, Nest, moved};
 use core::{iter::Sum, ops::Add};
 
+/// Whether `T` may be a float with only a few bits.
+pub const fn is_narrow<T>() -> bool {
+    size_of::<T>() <= 2
+}
+
 /// The terms of one partial sum.
-const BLOCK: usize = 128;
+const fn block<T>() -> usize {
+    if is_narrow::<T>() { 4 } else { 128 }
+}
+
+/// Up to so many terms may go into one running sum.
+pub const fn short<T>() -> usize {
+    2 * block::<T>()
+}
+
+/// The room for the levels of one sum.
+pub const ONE_SUM: usize = 16;
+/// The room for a strip of neighbouring sums, on the stack.
+pub const STRIP: usize = 4096;
+
+/// A strip of larger elements would take too much of the stack, and a GPU has none.
+pub const fn has_strips<T>() -> bool {
+    !crate::ON_GPU && size_of::<T>() <= 16
+}
 
 /// So many partial sums fill the vectors of a processor, and hide the time that an addition takes.
 pub const LANES: usize = 16;
@@ -26,34 +48,62 @@ pub fn total<T: Copy + Add<Output = T>>(mut lanes: [T; LANES]) -> T {
     lanes[0]
 }
 
-/// A sum of sums, four deep.
-pub struct BlockSum<T> {
-    levels: [T; 4],
+/// Sums of sums, side by side. Each level has `WIDTH` of them.
+pub struct BlockSums<T, const ROOM: usize> {
+    levels: [T; ROOM],
     count: usize,
+}
+
+pub type BlockSum<T> = BlockSums<T, ONE_SUM>;
+
+impl<T: Copy + Add<Output = T> + Sum, const ROOM: usize> BlockSums<T, ROOM> {
+    const DEPTH: usize = if is_narrow::<T>() { ONE_SUM } else { 4 };
+    pub const WIDTH: usize = if ROOM == ONE_SUM { 1 } else { ROOM / Self::DEPTH };
+
+    #[inline(always)]
+    pub fn new() -> Self {
+        BlockSums { levels: [zero(); ROOM], count: 0 }
+    }
+
+    /// Adds a term to each of the first `width` sums, in their order.
+    #[inline(always)]
+    pub fn add_row(&mut self, width: usize, mut term: impl FnMut(usize) -> T) {
+        self.levels[..width].iter_mut().enumerate().for_each(|(place, sum)| *sum = *sum + term(place));
+        self.count += 1;
+        let mut blocks = self.count;
+        for level in 1..Self::DEPTH {
+            if !blocks.is_multiple_of(block::<T>()) {
+                break;
+            }
+            blocks /= block::<T>();
+            let (low, high) = self.levels[(level - 1) * Self::WIDTH..].split_at_mut(Self::WIDTH);
+            low[..width].iter_mut().zip(high).for_each(|(low, high)| *high = *high + core::mem::replace(low, zero()));
+        }
+    }
+
+    /// One of the totals. Once each is taken, the sums start afresh.
+    #[inline(always)]
+    pub fn take(&mut self, place: usize) -> T {
+        self.count = 0;
+        let mut level = |level: usize| core::mem::replace(&mut self.levels[level * Self::WIDTH + place], zero());
+        (1..Self::DEPTH).fold(level(0), |sum, next| sum + level(next))
+    }
 }
 
 impl<T: Copy + Add<Output = T> + Sum> BlockSum<T> {
     #[inline(always)]
-    pub fn new() -> Self {
-        BlockSum { levels: [zero(); 4], count: 0 }
-    }
-
-    #[inline(always)]
     pub fn add(&mut self, term: T) {
-        (self.levels[0], self.count) = (self.levels[0] + term, self.count + 1);
-        for level in 0..3 {
-            if !self.count.is_multiple_of(BLOCK.pow(level as u32 + 1)) {
-                break;
-            }
-            self.levels[level + 1] = self.levels[level + 1] + core::mem::replace(&mut self.levels[level], zero());
-        }
+        self.add_row(1, |_| term);
     }
 
     #[inline(always)]
-    pub fn total(self) -> T {
-        self.levels[0] + self.levels[1] + self.levels[2] + self.levels[3]
+    pub fn total(mut self) -> T {
+        self.take(0)
     }
 }
+
+/// The terms of a line that are added at once. With vectors, each lane takes so many.
+const PIECE: usize = 256;
 
 /// The sum along the first layout of a line.
 ///
@@ -64,13 +114,13 @@ impl<T: Copy + Add<Output = T> + Sum> BlockSum<T> {
 pub unsafe fn sum_line<T: Copy + Add<Output = T> + Sum>(first: *const T, axis: Axis) -> T {
     let (count, stride) = (axis.extent, axis.strides[0]);
     // SAFETY: the caller's promise.
-    unsafe { if count <= 2 * BLOCK { sum_block(first, count, stride) } else { sum_blocks(first, count, stride) } }
+    unsafe { if count <= PIECE { sum_block(first, count, stride) } else { sum_blocks(first, count, stride) } }
 }
 
 /// It is out of line so that a short row does not pay for it.
 #[inline(never)]
 unsafe fn sum_blocks<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usize, stride: isize) -> T {
-    let (block, mut sum) = (if stride == 1 { 2 * BLOCK * LANES } else { 2 * BLOCK }, BlockSum::new());
+    let (block, mut sum) = (if stride == 1 && !is_narrow::<T>() { PIECE * LANES } else { PIECE }, BlockSum::new());
     let mut done = 0;
     while done < count {
         // SAFETY: the caller's promise.
@@ -82,6 +132,12 @@ unsafe fn sum_blocks<T: Copy + Add<Output = T> + Sum>(first: *const T, count: us
 
 #[inline(always)]
 unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usize, stride: isize) -> T {
+    // SAFETY: the caller's promise.
+    let term = |turn: usize| unsafe { first.offset(turn as isize * stride).read() };
+    if is_narrow::<T>() {
+        // `f16` and `bf16` do this in `f32`, and round once.
+        return (0..count).map(term).sum();
+    }
     let (mut sum, mut done) = (zero::<T>(), 0);
     if stride == 1 && count >= LANES {
         // SAFETY: the caller's promise.
@@ -94,8 +150,6 @@ unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usi
         }
         (sum, done) = (total(lanes), chunks.len() * LANES);
     }
-    // SAFETY: the caller's promise.
-    let term = |turn: usize| unsafe { first.offset(turn as isize * stride).read() };
     if stride != 1 && count >= 4 {
         // No vector helps here, but with four sums an addition need not wait for the one before.
         let mut lanes = [zero::<T>(); 4];
@@ -112,14 +166,20 @@ unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usi
     sum
 }
 
-/// Up to so many terms go straight into each result of a sum along a mode.
-pub const SHORT_MODE: usize = 2048;
-/// So many neighbouring results are summed side by side, on the stack.
-const STRIP: usize = 1024;
-/// That takes too much of the stack for a larger element.
-pub const LARGEST_ELEMENT: usize = 32;
+/// The sum of the first layout of a nest.
+///
+/// # Safety
+///
+/// Its offsets are elements of `terms`.
+#[inline(always)]
+pub unsafe fn sum_nest<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, terms: *const T) -> T {
+    let mut sum = BlockSum::new();
+    // SAFETY: the caller's promise.
+    nest.fold_lines((), |(), [start, ..], axis| sum.add(unsafe { sum_line(terms.offset(start), axis) }));
+    sum.total()
+}
 
-/// Adds the first layout of a nest into its second, whose stride is 0 in the loops to sum over.
+/// Writes the sums of the first layout of a nest to its second, whose stride is 0 in the loops to sum over.
 ///
 /// # Safety
 ///
@@ -128,19 +188,19 @@ pub unsafe fn sum_long_mode<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, te
     let is_summed = |axis: &Axis| axis.strides[1] == 0;
     nest.arrange();
     let (mut summed, mut kept) = nest.partition(is_summed);
+    let mut strip = (!is_summed(&nest[0])).then(BlockSums::<T, STRIP>::new);
+    let width = if strip.is_some() { BlockSums::<T, STRIP>::WIDTH } else { 1 };
     kept.fold_lines((), |(), start, across| {
-        let width = if is_summed(&nest[0]) { 1 } else { STRIP };
         for done in (0..across.extent).step_by(width) {
             let [term, sum, ..] = moved(start, across.strides, done as isize);
+            let across = Axis::new(width.min(across.extent - done), across.strides);
             // SAFETY: the caller's promise.
             unsafe {
                 let (terms, sums) = (terms.offset(term), sums.offset(sum));
-                if width == 1 {
-                    let mut sum = BlockSum::new();
-                    summed.fold_lines((), |(), [start, ..], axis| sum.add(sum_line(terms.offset(start), axis)));
-                    *sums = *sums + sum.total();
-                } else {
-                    sum_strip(&mut summed, Axis::new(width.min(across.extent - done), across.strides), terms, sums);
+                match &mut strip {
+                    Some(strip) => sum_strip(strip, &mut summed, across, terms, sums),
+                    None if summed[1].extent == 1 => *sums = sum_line(terms, summed[0]),
+                    None => *sums = sum_nest(&mut summed, terms),
                 }
             }
         }
@@ -148,33 +208,27 @@ pub unsafe fn sum_long_mode<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, te
 }
 
 /// [`sum_long_mode`] for the results along `across`, where memory runs that way.
-unsafe fn sum_strip<T: Copy + Add<Output = T> + Sum>(summed: &mut Nest, across: Axis, terms: *const T, sums: *mut T) {
-    let ([mut low, mut high], mut count) = ([[zero::<T>(); STRIP]; 2], 0_usize);
-    let (low, high, [step, sum_step, ..]) = (&mut low[..across.extent], &mut high[..across.extent], across.strides);
-    let carry = |low: &mut [T], high: &mut [T], is_last: bool| {
-        high.iter_mut().zip(low).for_each(|(high, low)| *high = *high + core::mem::replace(low, zero()));
-        for (place, high) in high.iter_mut().enumerate().filter(|_| is_last) {
-            // SAFETY: the caller's promise.
-            unsafe {
-                let sum = sums.offset(place as isize * sum_step);
-                *sum = *sum + core::mem::replace(high, zero());
-            }
-        }
-    };
+unsafe fn sum_strip<T: Copy + Add<Output = T> + Sum>(
+    strip: &mut BlockSums<T, STRIP>,
+    summed: &mut Nest,
+    across: Axis,
+    terms: *const T,
+    sums: *mut T,
+) {
+    let [step, sum_step, ..] = across.strides;
     summed.fold_lines((), |(), [start, ..], axis| {
         for turn in 0..axis.extent as isize {
             // SAFETY: the caller's promise.
             let term = |offset: isize| unsafe { terms.offset(start + turn * axis.strides[0] + offset).read() };
             // The first arm becomes vector instructions.
             match step {
-                1 => low.iter_mut().zip(0..).for_each(|(sum, place)| *sum = *sum + term(place)),
-                _ => low.iter_mut().zip(0..).for_each(|(sum, place)| *sum = *sum + term(place * step)),
-            }
-            count += 1;
-            if count.is_multiple_of(2 * BLOCK) {
-                carry(low, high, count.is_multiple_of(4 * BLOCK * BLOCK));
+                1 => strip.add_row(across.extent, |place| term(place as isize)),
+                _ => strip.add_row(across.extent, |place| term(place as isize * step)),
             }
         }
     });
-    carry(low, high, true);
+    for place in 0..across.extent {
+        // SAFETY: the caller's promise.
+        unsafe { *sums.offset(place as isize * sum_step) = strip.take(place) };
+    }
 }

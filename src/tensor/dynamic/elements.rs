@@ -8,7 +8,7 @@ use crate::engine::{Checked, Engine, Tree};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::nest::{Each, Nest, fold_line};
-use crate::tensor::sums::{BlockSum, sum_line};
+use crate::tensor::sums::{BlockSum, sum_nest};
 use crate::tensor::{Handle, Lending, Shared, Unique, copy::plan};
 use core::iter::{FusedIterator, Sum};
 use core::ops::{Add, Index, IndexMut};
@@ -88,14 +88,12 @@ impl<S: Handle + Lending> DynTensor<S> {
     where
         S::Element: Copy + Add<Output = S::Element> + Sum,
     {
-        let mut sum = BlockSum::new();
-        match self.in_memory_order() {
-            Some(mut nest) => nest.fold_lines((), |(), [start, ..], axis| {
-                // SAFETY: each line is of elements.
-                sum.add(unsafe { sum_line(self.origin().offset(start), axis) });
-            }),
-            None => self.iter().for_each(|term| sum.add(*term)),
+        if let Some(mut nest) = self.in_memory_order() {
+            // SAFETY: each offset is an element.
+            return unsafe { sum_nest(&mut nest, self.origin()) };
         }
+        let mut sum = BlockSum::new();
+        self.iter().for_each(|term| sum.add(*term));
         sum.total()
     }
 }
