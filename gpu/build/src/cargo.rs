@@ -1,6 +1,7 @@
 //! Running cargo inside cargo.
 
 use crate::{Error, Kernels, about, ptx};
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -45,7 +46,7 @@ const SHARED: [&str; 9] =
 pub struct Built {
     pub ptx: String,
     /// A change to any of these calls for a new build.
-    pub sources: Vec<PathBuf>,
+    pub sources: BTreeSet<PathBuf>,
 }
 
 /// The compiler's errors, below our advice.
@@ -109,7 +110,7 @@ pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Resu
     cargo.arg("-Zprofile-rustflags").args(settings.map(|setting| format!("--config=profile.ptx.{setting}")));
     cargo.args(kernels.features.iter().map(|feature| format!("--features={feature}")));
     cargo.args((!kernels.has_default_features).then_some("--no-default-features"));
-    cargo.args(["--message-format=json-render-diagnostics", "--", "-Zcrate-attr=feature(abi_ptx)"]);
+    cargo.args(["--", "-Zcrate-attr=feature(abi_ptx)"]);
     // Cargo keeps a build for each set of features, and writes no file for one that is fresh. So each has its own.
     let mut choice = DefaultHasher::new();
     (&manifest, &kernels.features, kernels.has_default_features, lowest, architecture).hash(&mut choice);
@@ -125,7 +126,7 @@ pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Resu
     // The text names the processor, and no feature.
     let ptx = fs::read_to_string(&ptx).map_err(about(&ptx))?;
     let ptx = ptx.replacen(&format!(".target sm_{lowest}"), &format!(".target sm_{architecture}"), 1);
-    Ok(Ok(Built { ptx, sources: sources(&String::from_utf8_lossy(&output.stdout), &manifest)? }))
+    Ok(Ok(Built { ptx, sources: sources(&target.join(TARGET).join("ptx"), &manifest)? }))
 }
 
 /// It leaves out the warnings about our own settings, and the hundreds of errors that follow from a missing `std`.
@@ -152,20 +153,19 @@ fn advice(errors: &str) -> &'static str {
     }
 }
 
-fn sources(messages: &str, manifest: &Path) -> Result<Vec<PathBuf>, Error> {
-    let is_artifact = |message: &serde_json::Value| message["reason"] == "compiler-artifact";
-    let built: Vec<_> =
-        messages.lines().filter_map(|line| serde_json::from_str(line).ok()).filter(is_artifact).collect();
-    let library = built.last().and_then(|message| message["filenames"][0].as_str()).map(Path::new);
-    let library = library.ok_or_else(|| Error("cargo named no library for the kernels".into()))?;
-
-    let list = library.with_extension("d");
-    let mut sources = listed_sources(&fs::read_to_string(&list).map_err(about(&list))?);
-    // Cargo lists no manifests.
-    sources.extend(built.iter().filter_map(|message| message["manifest_path"].as_str()).map(PathBuf::from));
-    let workspace =
-        manifest.ancestors().skip(1).flat_map(|folder| ["Cargo.toml", "Cargo.lock"].map(|file| folder.join(file)));
-    sources.extend(workspace.filter(|file| file.exists()));
+/// What cargo lists beside the libraries in `folder`, and the manifests above those files, which it does not list.
+fn sources(folder: &Path, manifest: &Path) -> Result<BTreeSet<PathBuf>, Error> {
+    let mut sources = BTreeSet::from([manifest.to_owned()]);
+    for entry in fs::read_dir(folder).map_err(about(folder))? {
+        let list = entry.map_err(about(folder))?.path();
+        if list.extension() == Some("d".as_ref()) {
+            sources.extend(listed_sources(&fs::read_to_string(&list).map_err(about(&list))?));
+        }
+    }
+    let above: BTreeSet<_> = sources.iter().flat_map(|file| file.ancestors().skip(1)).map(Path::to_owned).collect();
+    sources.extend(above.iter().flat_map(|folder| ["Cargo.toml", "Cargo.lock"].map(|file| folder.join(file))));
+    // Cargo would run the build script each time for a file that is not there.
+    sources.retain(|file| file.exists());
     Ok(sources)
 }
 
