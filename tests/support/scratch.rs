@@ -17,10 +17,12 @@ impl Scratch {
         fs::remove_dir_all(&folder).ok();
         fs::create_dir_all(folder.join("src/bin")).unwrap();
         let library = env!("CARGO_MANIFEST_DIR");
+        // The library then runs its plans as code, and not as scripts.
+        let level = u8::from(std::env::var_os("CUTE_OPTIMIZED").is_some());
         let manifest = format!(
             "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n\
              [dependencies]\ncute-algebra = {{ path = {library:?}, default-features = false, features = [{FEATURE:?}] }}\n\
-             [profile.dev]\ndebug = false\nincremental = false\n"
+             [profile.dev]\ndebug = false\nincremental = false\npackage.cute-algebra.opt-level = {level}\n"
         );
         fs::write(folder.join("Cargo.toml"), manifest).unwrap();
         fs::copy(Path::new(library).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
