@@ -122,6 +122,14 @@ fn sums_that_take_several_strips_go_to_their_own_places() {
 }
 
 #[test]
+fn a_sum_that_is_masked_reads_no_entry_of_a_table() {
+    let (data, mut sums) = (vec![1.0_f32; 3 * 300], [0.0; 3]);
+    let rows = View::new(&data, Layout::row_major((3, 300))).gather::<0>(View::new(&[2, 1, 0, -1], layout!(4)));
+    rows.sum_along::<1>(&mut ViewMut::new(&mut sums, layout!(3)).local_tile(int!(4), 0));
+    assert_eq!(sums, [300.0; 3]);
+}
+
+#[test]
 fn a_long_middle_mode_of_a_swizzled_tensor_goes_to_its_own_sums() {
     let data = Vec::from_iter((0..8192_i64).map(|index| index * index % 1009));
     let layout = Layout::column_major(((2, 2), (3, 100), 5)).then(Swizzle::<2, 0, 3>::new());

@@ -119,8 +119,18 @@ unsafe fn sum_by_walking<
             let width = most.min(across - done);
             for row in 0..length {
                 read.seek(start + row * across + done);
-                // SAFETY: each address is an element.
-                strip.add_row(width, |_| terms.step(&mut read).map_or_else(zero, |term| unsafe { *term }));
+                if !N::IS_FULL {
+                    written.seek(start + done);
+                }
+                strip.add_row(width, |_| {
+                    // A gather's entry may be anything where no sum uses it.
+                    if !N::IS_FULL && sums.step(&mut written).is_none() {
+                        read.advance();
+                        return zero();
+                    }
+                    // SAFETY: each address is an element.
+                    terms.step(&mut read).map_or_else(zero, |term| unsafe { *term })
+                });
             }
             written.seek(start + done);
             for place in 0..width {

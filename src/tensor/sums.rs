@@ -135,8 +135,13 @@ unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usi
     // SAFETY: the caller's promise.
     let term = |turn: usize| unsafe { first.offset(turn as isize * stride).read() };
     if is_narrow::<T>() {
-        // `f16` and `bf16` do this in `f32`, and round once.
-        return (0..count).map(term).sum();
+        // `f16` and `bf16` sum in `f32` and round once, except where an Arm processor adds them itself.
+        if !cfg!(target_arch = "aarch64") {
+            return (0..count).map(term).sum();
+        }
+        let mut sum = BlockSum::new();
+        (0..count).for_each(|turn| sum.add(term(turn)));
+        return sum.total();
     }
     let (mut sum, mut done) = (zero::<T>(), 0);
     if stride == 1 && count >= LANES {

@@ -163,9 +163,8 @@ fn sources(folder: &Path, manifest: &Path) -> Result<BTreeSet<PathBuf>, Error> {
         }
     }
     let above: BTreeSet<_> = sources.iter().flat_map(|file| file.ancestors().skip(1)).map(Path::to_owned).collect();
-    sources.extend(above.iter().flat_map(|folder| ["Cargo.toml", "Cargo.lock"].map(|file| folder.join(file))));
-    // Cargo would run the build script each time for a file that is not there.
-    sources.retain(|file| file.exists());
+    let manifests = above.iter().flat_map(|folder| ["Cargo.toml", "Cargo.lock"].map(|file| folder.join(file)));
+    sources.extend(manifests.filter(|file| file.exists()));
     Ok(sources)
 }
 

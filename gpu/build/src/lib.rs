@@ -88,6 +88,7 @@ impl Kernels {
 
     /// Leaves the errors to `embedded!()`. Most are errors for the host too, and then cargo stops before it shows them twice.
     fn show_later(&self, Rejected(errors): Rejected, embedded: &Path) -> Result<(), Error> {
+        println!("cargo::warning=the kernels do not build, and `embedded!()` has the errors");
         // No such file exists, so cargo runs the build script each time.
         println!("cargo::rerun-if-changed={}", embedded.with_extension("again").display());
         write(&embedded.with_extension("errors"), errors.trim_end())?;
