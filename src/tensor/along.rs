@@ -2,16 +2,14 @@
 #![allow(unsafe_code)]
 
 use super::derive::{Domain, NoCheck, Opaque, ProofOf, Stay, take};
+use super::mode_sums::sum_into;
 use super::sides::{Side, Sides};
-use super::sums::{BlockSums, ONE_SUM, STRIP, has_strips, short, sum_line, sum_long_mode, zero};
+use super::sums::zero;
 use super::zip::{SameShape, compare_shapes};
 use super::{Lending, Mask, RawMut, StorageMut, Tensor};
 use crate::error::Error;
-use crate::form::{Form, Kind};
-use crate::layout::nest::Nest;
-use crate::layout::walk::{Walk, each_leaf};
-use crate::layout::{AnyLayout, Plain, ShapeOf, StaticInt};
-use crate::symbolic::{AndThen, Repr, Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
+use crate::layout::{AnyLayout, Plain, StaticInt};
+use crate::symbolic::{AndThen, Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
 use crate::symbolic::{operations as op, settle, titles};
 use crate::term::Int;
 use core::{iter::Sum, marker::PhantomData, ops::Add};
@@ -73,7 +71,7 @@ where
 
 /// # Safety
 ///
-/// Here and below: the sides have one shape, and the second is borrowed mutably.
+/// The sides have one shape, and the second is borrowed mutably.
 #[inline(always)]
 unsafe fn fold_into<T, B: Copy>(
     sides: impl Sides<Addresses = (*const T, *const B)>,
@@ -86,100 +84,6 @@ unsafe fn fold_into<T, B: Copy>(
             #[inline(always)]
             |(), (term, result)| *result.cast_mut() = visit(*result, &*term),
         )
-    }
-}
-
-type Both<T, L, M, K, N> = (Side<T, L, M>, Side<T, K, N>);
-
-/// The leaves in the first `count` modes of a shape.
-const fn leaves_before(shape: &Form, count: usize) -> usize {
-    match shape.children().split_at_checked(count) {
-        Some((modes, _)) => Form::Node(Kind::Tuple, modes).integers().expect("a shape has only integers"),
-        None => 0,
-    }
-}
-
-/// A long mode of any tensor. Each of the `length` terms of one result is `across` places after the last.
-unsafe fn sum_by_walking<
-    const ROOM: usize,
-    T: Copy + Add<Output = T> + Sum,
-    L: AnyLayout,
-    M: Mask,
-    K: AnyLayout,
-    N: Mask,
->(
-    (terms, sums): Both<T, L, M, K, N>,
-    across: usize,
-    length: usize,
-) {
-    let (mut strip, most) = (BlockSums::<T, ROOM>::new(), BlockSums::<T, ROOM>::WIDTH);
-    let (mut read, mut written) = (Walk::new(terms.layout), Walk::new(sums.layout));
-    for start in (0..read.size).step_by(across * length) {
-        for done in (0..across).step_by(most) {
-            let width = most.min(across - done);
-            for row in 0..length {
-                read.seek(start + row * across + done);
-                if !N::IS_FULL {
-                    written.seek(start + done);
-                }
-                strip.add_row(width, |_| {
-                    // A gather's entry may be anything where no sum uses it.
-                    if !N::IS_FULL && sums.step(&mut written).is_none() {
-                        read.advance();
-                        return zero();
-                    }
-                    // SAFETY: each address is an element.
-                    terms.step(&mut read).map_or_else(zero, |term| unsafe { *term })
-                });
-            }
-            written.seek(start + done);
-            for place in 0..width {
-                if let (Some(sum), total) = (sums.step(&mut written), strip.take(place)) {
-                    // SAFETY: the caller's promise.
-                    unsafe { *sum.cast_mut() = total };
-                }
-            }
-        }
-    }
-}
-
-#[inline]
-unsafe fn sum_into<const I: usize, T: Copy + Add<Output = T> + Sum, L: AnyLayout, M: Mask, K: AnyLayout, N: Mask>(
-    sides: Both<T, L, M, K, N>,
-    results: usize,
-) {
-    // SAFETY: the caller's promise.
-    unsafe {
-        if results > 0 && sides.size() > short::<T>().saturating_mul(results) {
-            if const { has_strips::<T>() && Both::<T, L, M, K, N>::IS_PLANNED } && sides.is_whole() {
-                let (mut nest, (terms, sums)) = (Nest::new(), sides.at([0; 4]));
-                if sides.join(&mut nest) {
-                    return sum_long_mode(&mut nest, terms, sums.cast_mut());
-                }
-            }
-            let (mut across, mut leaf) = (1, 0);
-            each_leaf(sides.0.layout, |extent, _| {
-                across *= if leaf < const { leaves_before(&<ShapeOf<L>>::FORM, I) } { extent } else { 1 };
-                leaf += 1;
-            });
-            let by_walking = const {
-                if has_strips::<T>() {
-                    sum_by_walking::<STRIP, T, L, M, K, N> as unsafe fn(_, _, _)
-                } else {
-                    sum_by_walking::<ONE_SUM, T, L, M, K, N>
-                }
-            };
-            return by_walking(sides, across, sides.size() / results);
-        }
-        let mut add = |(), (term, sum): (*const T, *const T)| *sum.cast_mut() = *sum + *term;
-        let by_lines = sides.fold_lines(true, (), |(), start, axis| {
-            if axis.strides[1] != 0 {
-                return sides.fold_line((), start, axis, &mut add);
-            }
-            let (first, sum) = sides.at(start);
-            *sum.cast_mut() = *sum + sum_line(first, axis);
-        });
-        by_lines.unwrap_or_else(|()| sides.walk((), &mut add));
     }
 }
 

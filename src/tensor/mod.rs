@@ -34,6 +34,7 @@ mod elements;
 mod gather;
 mod iter;
 mod map;
+mod mode_sums;
 #[cfg(feature = "ndarray")]
 mod ndarray;
 #[cfg(feature = "rayon")]

@@ -2,9 +2,10 @@
 #![allow(unsafe_code)]
 
 use super::sides::{Side, Sides};
-use super::sums::{BlockSum, LANES, is_narrow, sum_line, total, zero};
+use super::sums::{BlockSum, BlockSums, LANES, ONE_SUM, is_narrow, sum_line, total, zero};
 use super::{Lending, Mask, Tensor};
-use crate::layout::AnyLayout;
+use crate::layout::{AnyLayout, walk::Unrolled};
+use crate::symbolic::unroll;
 use core::{iter::Sum, ops::Add};
 
 impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
@@ -37,8 +38,14 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         S::Element: Copy + Add<Output = S::Element> + Sum,
     {
         let sides = (Side::of(self),);
-        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && !is_narrow::<S::Element>() && M::IS_FULL && !crate::ON_GPU }
-        {
+        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && is_narrow::<S::Element>() } {
+            let mut sum = BlockSums::<_, ONE_SUM>::new();
+            // SAFETY: each address is an element, which nothing writes during this borrow.
+            let term = |index| sides.0.address(index).map_or_else(zero, |term| unsafe { *term });
+            unroll::<Unrolled<L, L>>(|index| sum.add_row(index, 1, |_| term(index)));
+            return sum.take(0, self.layout.size());
+        }
+        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && M::IS_FULL && !crate::ON_GPU } {
             let mut lanes = [zero(); LANES];
             self.fold(0, |lane, &term| {
                 lanes[lane] = lanes[lane] + term;
@@ -46,7 +53,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
             });
             return total(lanes);
         }
-        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && !is_narrow::<S::Element>() } {
+        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED } {
             // SAFETY: each address is an element, which nothing writes during this borrow.
             return unsafe { sides.walk(zero(), &mut |sum: S::Element, (term,)| sum + *term) };
         }

@@ -42,6 +42,12 @@ impl<T, L: AnyLayout, M: Mask> Side<T, L, M> {
         }
     }
 
+    /// The address at a 1-D index of a small static tensor, if the mask admits it.
+    #[inline(always)]
+    pub fn address(self, index: usize) -> Option<*const T> {
+        M::admits(self.mask, index as i32).then(|| self.origin.at(self.layout, offset_at(self.layout, index as i32)))
+    }
+
     /// The address at the place of a walk, if the mask admits it. The walk goes on to the next place.
     #[inline(always)]
     pub fn step(self, place: &mut Walk<L>) -> Option<*const T> {

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use crate::layout::nest::{Axis, Nest, moved};
+use crate::symbolic::{U16, unroll};
 use core::{iter::Sum, ops::Add};
 
 /// Whether `T` may be a float with only a few bits.
@@ -49,12 +50,9 @@ pub fn total<T: Copy + Add<Output = T>>(mut lanes: [T; LANES]) -> T {
 }
 
 /// Sums of sums, side by side. Each level has `WIDTH` of them.
-pub struct BlockSums<T, const ROOM: usize> {
-    levels: [T; ROOM],
-    count: usize,
-}
-
-pub type BlockSum<T> = BlockSums<T, ONE_SUM>;
+///
+/// The caller counts the terms. Where that count is a constant, only the additions that it calls for are compiled.
+pub struct BlockSums<T, const ROOM: usize>([T; ROOM]);
 
 impl<T: Copy + Add<Output = T> + Sum, const ROOM: usize> BlockSums<T, ROOM> {
     const DEPTH: usize = if is_narrow::<T>() { ONE_SUM } else { 4 };
@@ -62,43 +60,71 @@ impl<T: Copy + Add<Output = T> + Sum, const ROOM: usize> BlockSums<T, ROOM> {
 
     #[inline(always)]
     pub fn new() -> Self {
-        BlockSums { levels: [zero(); ROOM], count: 0 }
+        BlockSums([zero(); ROOM])
     }
 
-    /// Adds a term to each of the first `width` sums, in their order.
+    /// Adds term number `row` to each of the first `width` sums, in their order.
     #[inline(always)]
-    pub fn add_row(&mut self, width: usize, mut term: impl FnMut(usize) -> T) {
-        self.levels[..width].iter_mut().enumerate().for_each(|(place, sum)| *sum = *sum + term(place));
-        self.count += 1;
-        let mut blocks = self.count;
-        for level in 1..Self::DEPTH {
-            if !blocks.is_multiple_of(block::<T>()) {
-                break;
-            }
-            blocks /= block::<T>();
-            let (low, high) = self.levels[(level - 1) * Self::WIDTH..].split_at_mut(Self::WIDTH);
-            low[..width].iter_mut().zip(high).for_each(|(low, high)| *high = *high + core::mem::replace(low, zero()));
+    pub fn add_row(&mut self, row: usize, width: usize, mut term: impl FnMut(usize) -> T) {
+        self.0[..width].iter_mut().enumerate().for_each(|(place, sum)| *sum = *sum + term(place));
+        if (row + 1).is_multiple_of(block::<T>()) {
+            self.carry(row as u64 + 1, width);
         }
     }
 
-    /// One of the totals. Once each is taken, the sums start afresh.
+    /// Calls `visit` with each level above the first, and the terms that fill the one below. With a loop here, a GPU
+    /// would keep the levels on the stack.
     #[inline(always)]
-    pub fn take(&mut self, place: usize) -> T {
-        self.count = 0;
-        let mut level = |level: usize| core::mem::replace(&mut self.levels[level * Self::WIDTH + place], zero());
-        (1..Self::DEPTH).fold(level(0), |sum, next| sum + level(next))
+    fn each_level(mut visit: impl FnMut(usize, u64)) {
+        unroll::<U16>(|level| {
+            if (1..Self::DEPTH).contains(&level) {
+                visit(level, 1 << (block::<T>().ilog2() as usize * level));
+            }
+        });
+    }
+
+    #[inline]
+    fn carry(&mut self, count: u64, width: usize) {
+        Self::each_level(|level, terms| {
+            if count.is_multiple_of(terms) {
+                let (low, high) = self.0[(level - 1) * Self::WIDTH..].split_at_mut(Self::WIDTH);
+                let pairs = low[..width.min(Self::WIDTH)].iter_mut().zip(high);
+                pairs.for_each(|(low, high)| *high = *high + core::mem::replace(low, zero()));
+            }
+        });
+    }
+
+    /// The total of one sum of `count` terms, which then starts afresh.
+    #[inline]
+    pub fn take(&mut self, place: usize, count: usize) -> T {
+        let mut sum = core::mem::replace(&mut self.0[place], zero());
+        Self::each_level(|level, terms| {
+            if count as u64 >= terms {
+                sum = sum + core::mem::replace(&mut self.0[level * Self::WIDTH + place], zero());
+            }
+        });
+        sum
     }
 }
 
+/// One such sum, which counts for itself.
+pub struct BlockSum<T>(BlockSums<T, ONE_SUM>, usize);
+
 impl<T: Copy + Add<Output = T> + Sum> BlockSum<T> {
     #[inline(always)]
+    pub fn new() -> Self {
+        BlockSum(BlockSums::new(), 0)
+    }
+
+    #[inline(always)]
     pub fn add(&mut self, term: T) {
-        self.add_row(1, |_| term);
+        self.0.add_row(self.1, 1, |_| term);
+        self.1 += 1;
     }
 
     #[inline(always)]
     pub fn total(mut self) -> T {
-        self.take(0)
+        self.0.take(0, self.1)
     }
 }
 
@@ -220,20 +246,21 @@ unsafe fn sum_strip<T: Copy + Add<Output = T> + Sum>(
     terms: *const T,
     sums: *mut T,
 ) {
-    let [step, sum_step, ..] = across.strides;
+    let ([step, sum_step, ..], mut rows) = (across.strides, 0);
     summed.fold_lines((), |(), [start, ..], axis| {
         for turn in 0..axis.extent as isize {
             // SAFETY: the caller's promise.
             let term = |offset: isize| unsafe { terms.offset(start + turn * axis.strides[0] + offset).read() };
             // The first arm becomes vector instructions.
             match step {
-                1 => strip.add_row(across.extent, |place| term(place as isize)),
-                _ => strip.add_row(across.extent, |place| term(place as isize * step)),
+                1 => strip.add_row(rows, across.extent, |place| term(place as isize)),
+                _ => strip.add_row(rows, across.extent, |place| term(place as isize * step)),
             }
+            rows += 1;
         }
     });
     for place in 0..across.extent {
         // SAFETY: the caller's promise.
-        unsafe { *sums.offset(place as isize * sum_step) = strip.take(place) };
+        unsafe { *sums.offset(place as isize * sum_step) = strip.take(place, rows) };
     }
 }

@@ -88,6 +88,15 @@ cute_algebra::kernel! {
 
     #[threads(32)]
     #[grid(1)]
+    pub fn sums_of_halves(_machine, from: &[f16] = layout!((4, 32)), to: &mut [f16] = layout!(4)) {
+        let (mut terms, mut sums) = (from.fragment_like(f16::ZERO), to.fragment_like(f16::ZERO));
+        copy(&from, &mut terms);
+        terms.sum_along::<1>(&mut sums);
+        copy(&sums, &mut to);
+    }
+
+    #[threads(32)]
+    #[grid(1)]
     pub fn gather_vectors(
         machine,
         rows: &[f16] = Layout::row_major((count, int!(16))),
