@@ -10,8 +10,14 @@ use project::Project;
 use std::path::Path;
 use std::{env, fs, thread};
 
-const PARTS: [(&str, fn()); 5] =
-    [("host", host), ("kernels", kernels), ("starter", starter), ("scaling", scaling), ("cpp", against_cpp)];
+const PARTS: [(&str, fn()); 6] = [
+    ("host", host),
+    ("kernels", kernels),
+    ("starter", starter),
+    ("tiles", tiles),
+    ("fragments", fragments),
+    ("cpp", against_cpp),
+];
 
 /// A build that runs alone is timed so often, and the least time counts.
 const ROUNDS: usize = 2;
@@ -51,7 +57,6 @@ fn host() {
         ("100 divides", programs::in_rust(&programs::divides())),
         ("gemm", include_str!("../../../examples/gemm.rs").into()),
         ("many_tiles", include_str!("../../programs/many_tiles.rs").into()),
-        ("30 tiles", programs::tiles(30)),
         ("generic_chains", include_str!("../../programs/generic_chains.rs").into()),
     ];
     for profile in ["dev", "release"] {
@@ -81,17 +86,29 @@ fn starter() {
     against_the_release("the starter from cold, for two architectures", &projects, Project::build_starter);
 }
 
-fn scaling() {
+fn tiles() {
+    let projects = Project::now_and_released("host");
+    for profile in ["dev", "release"] {
+        at_once(&projects, |project| project.build("fn main() {}", profile));
+        for count in [3, 30] {
+            let program = programs::tiles(count);
+            against_the_release(&format!("{count} tiles, {profile}"), &projects, |project| {
+                project.build(&program, profile)
+            });
+        }
+    }
+}
+
+/// The last release runs out of memory here.
+fn fragments() {
     let project = Project::now("host");
-    let families: [(&str, fn(usize) -> String, &[usize]); 2] =
-        [("tiles", programs::tiles, &[3, 30]), ("elements", programs::fragment, &[25, 256, 2560, 25600])];
     for profile in ["dev", "release"] {
         project.build("fn main() {}", profile);
-        for (name, program, counts) in families {
-            let times = counts
-                .iter()
-                .map(|&count| format!("{count} {name} {:.1} s", least(|| project.build(&program(count), profile))));
-            println!("{profile}: {}", times.collect::<Vec<_>>().join(", "));
+        for count in [25, 256, 2560, 25600] {
+            println!(
+                "{count} elements, {profile}: {:.1} s",
+                least(|| project.build(&programs::fragment(count), profile))
+            );
         }
     }
 }

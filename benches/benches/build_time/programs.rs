@@ -71,11 +71,11 @@ pub fn divides() -> Vec<Case> {
     (0..CASES).map(tile).map(case).collect()
 }
 
-/// One kernel that copies a thread's share of so many different tiles of a ragged matrix.
+/// One kernel that copies a thread's share of so many different tiles of a ragged matrix. Each share has four elements.
 pub fn tiles(count: usize) -> String {
     let share = |(high, wide)| {
-        let of =
-            |view| format!("{view}.local_tile(shape!({high}, {wide}), block).local_partition(layout!((8, 4)), thread)");
+        let threads = format!("layout!(({}, {}))", high / 2, wide / 2);
+        let of = |view| format!("{view}.local_tile(shape!({high}, {wide}), block).local_partition({threads}, thread)");
         format!("    copy(&{}, &mut {});\n", of("from"), of("to.view_mut()"))
     };
     let kernel = format!(
