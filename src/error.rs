@@ -1,6 +1,6 @@
 //! The one error type.
 
-use crate::fault::{ErrorKind, Fault};
+use crate::fault::{ErrorKind, Fault, Obstacle};
 use crate::form::{Form, Text};
 use core::fmt;
 
@@ -64,8 +64,25 @@ impl Error {
 
     #[cold]
     #[track_caller]
-    pub(crate) fn raise(fault: Fault, call: &'static Call, dynamic_values: &[i64]) -> ! {
-        panic!("{}", Error::typed(fault, call, dynamic_values))
+    fn raise_parts(
+        (kind, unmerged): (ErrorKind, Option<Obstacle>),
+        text: &'static str,
+        (a, b): (i64, i64),
+        call: &'static Call,
+        dynamic_values: &[i64],
+    ) -> ! {
+        panic!("{}", Error::typed(Fault { unmerged, ..Fault::new(kind, text, a, b) }, call, dynamic_values))
+    }
+
+    /// The fault goes in registers. A place for it on the stack would keep the caller's tests from leaving a loop.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    pub(crate) fn raise(
+        Fault { kind, text, numbers: [a, b], unmerged }: Fault,
+        call: &'static Call,
+        values: &[i64],
+    ) -> ! {
+        Error::raise_parts((kind, unmerged), text, (a, b), call, values)
     }
 
     #[cfg(feature = "alloc")]

@@ -101,7 +101,8 @@ pub enum Obstacle {
 impl Fault {
     /// Stands for a number that the compiler does not know. It prints as `?`.
     pub const UNKNOWN: i64 = i64::MIN;
-    pub const OVERFLOW: Fault = Fault::new(ErrorKind::Overflow, "a value does not fit 64 bits", 0, 0);
+    pub const OVERFLOW: Fault =
+        Fault::new(ErrorKind::Overflow, "a value does not fit 64 bits; i64 is the widest, so split the layout", 0, 0);
     pub const OVERFLOW_32: Fault =
         Fault::new(ErrorKind::Overflow, "a value does not fit 32 bits; use i64 leaves", 0, 0);
     pub const OUT_OF_MEMORY: Fault = Fault::new(ErrorKind::Limit, "the operands are too large to work on", 0, 0);

@@ -16,6 +16,8 @@
 //! | To | See |
 //! |---|---|
 //! | make a layout | [`layout!`], [`Layout`], [`ComposedLayout`], [`Swizzle`] |
+//! | take a const parameter, or compute in a `const` | [`Const`], [`constant`] |
+//! | work with typenum and generic-array | [`Typenum`] |
 //! | say that a dynamic integer has a divisor | [`Multiple`] |
 //! | divide by dynamic extents many times | [`PreparedLayout`] |
 //! | find an operation and its law | [`AnyLayout`] |
@@ -78,12 +80,14 @@ pub use error::Error;
 pub use fault::ErrorKind;
 #[cfg(feature = "std")]
 pub use kernel::call::Call;
-pub use layout::walk::{Coords, Offsets};
+pub use layout::iterators::{Coords, Offsets};
 pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, StaticInt, Swizzle, Term, Tiler};
-pub use layout::{PreparedLayout, integer, tuple};
+pub use layout::{PreparedLayout, Typenum, constant, integer, tuple};
 pub use layout::{ceil_div, compatible, congruent, crd2idx, identity_composition, idx2crd};
 pub use layout::{try_ceil_div, try_compatible, try_crd2idx, try_identity_composition, try_idx2crd};
-pub use term::{BitSwizzle, ComposedLayout, FromFn, Int, Layout, Multiple, Neg, Refused, Vector, Wide, Xor};
+pub use term::{
+    BitSwizzle, ComposedLayout, Computed, Const, FromFn, Int, Layout, Multiple, Neg, Refused, Vector, Wide, Xor,
+};
 #[cfg(feature = "alloc")]
 pub use {dynamic::DynLayout, dynamic::DynOffsets, dynamic::DynTerm, dynamic::Operand, picture::Picture};
 

@@ -5,7 +5,7 @@ use core::{convert::Infallible, marker::PhantomData};
 /// The static integer `N`. It takes no bytes.
 ///
 /// It is a [`Term`](crate::Term) for every `N` up to 1024, and for every odd number below 64 times a power of two, up
-/// to 2³¹ − 1. [`int!`](crate::int) spells every other number, as a [`Wide`] or a [`Neg`].
+/// to 2³¹ − 1. [`int!`](crate::int) spells every other number, as a [`Wide`] or a [`Neg`]. For a const parameter, take [`Const`].
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Int<const N: usize>;
 
@@ -17,6 +17,42 @@ pub struct Wide<Thousands, Units>(pub(crate) PhantomData<(Thousands, Units)>);
 /// A negative static integer: -4 is `Neg<Int<4>>`.
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Neg<Magnitude>(pub(crate) PhantomData<Magnitude>);
+
+/// Any constant as an integer, with no where-clause. It takes no bytes.
+///
+/// Types cannot see into it, so a result is nested as for a dynamic integer. But the compiler works out each number that
+/// follows from constants and static integers, and a violation among them fails the build.
+///
+/// ```
+/// use cute_algebra::{Const, prelude::*};
+///
+/// fn tiled<const M: usize, const N: usize>() -> impl AnyLayout {
+///     Layout::row_major((Const::<M>, Const::<N>)).zipped_divide(shape!(16, 8))
+/// }
+/// let frame = tiled::<1080, 1920>();
+/// assert_eq!(frame.to_string(), "((_16,_8),(_68,_240)):((_1920,_1),(_30720,_8))");
+/// assert_eq!(size_of_val(&frame), 0);
+/// ```
+///
+/// What must be a type needs an [`Int`]: the shape of a fragment or an atom, the count of `unroll`, and a mode's number.
+#[derive(Clone, Copy, Default, Hash)]
+#[allow(clippy::derived_hash_with_manual_eq, reason = "the type has one value")]
+pub struct Const<const N: usize>;
+
+/// A number that the compiler works out from a [`Const`]. It goes wherever one does. Its parameters are no part of the API.
+pub struct Computed<How, A, B>(pub(crate) PhantomData<fn() -> (How, A, B)>);
+
+impl<How, A, B> Clone for Computed<How, A, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<How, A, B> Copy for Computed<How, A, B> {}
+
+impl<How, A, B> core::hash::Hash for Computed<How, A, B> {
+    fn hash<H: core::hash::Hasher>(&self, _: &mut H) {}
+}
 
 /// A dynamic integer that is known to be one of `N`, `2 * N`, `3 * N` and so on. It goes wherever a plain `I` does.
 ///

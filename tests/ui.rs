@@ -156,12 +156,12 @@ fn twins_run_with_no_warning(folders: &[&str]) {
 
 #[test]
 fn algebra_and_tensors_are_refused() {
-    are_refused(&["algebra", "tensors"]);
+    are_refused(&["algebra", "constants", "tensors"]);
 }
 
 #[test]
 fn twins_of_algebra_and_tensors_run() {
-    twins_run_with_no_warning(&["algebra", "tensors"]);
+    twins_run_with_no_warning(&["algebra", "constants", "tensors"]);
 }
 
 #[cfg(feature = "__calculator")]
@@ -202,7 +202,7 @@ fn an_editor_marks_each_refused_layout_with_its_kind() {
 /// The tests above hold the compiler to the recorded messages, and this one holds those to what a reader needs.
 #[test]
 fn each_message_is_short_and_names_its_kind_and_operands() {
-    for rule in Rule::all_in(&["algebra", "tensors", "gpu"]) {
+    for rule in Rule::all_in(&["algebra", "constants", "tensors", "gpu"]) {
         assert_eq!(rule.recorded.matches("error[").count(), rule.cases().count(), "{}", rule.path);
         for Case { number, kind, recorded, .. } in rule.cases() {
             let place = format!("{}:{number}", rule.path);

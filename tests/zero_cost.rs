@@ -7,15 +7,33 @@ mod scratch;
 #[path = "../benches/src/tile.rs"]
 mod tile;
 
-/// The instructions of a function in an assembly listing.
+/// The instructions of a function in an assembly listing, but for those that lead only to a panic.
 fn instructions(assembly: &str, name: &str) -> usize {
     // Functions with the same code are merged, and one becomes a name for the other.
     if let Some(same) = assembly.lines().find_map(|line| line.strip_prefix(&format!("{name} = "))) {
         return instructions(assembly, same);
     }
-    let body = assembly.lines().skip_while(|line| line.trim_start_matches('_') != format!("{name}:"));
+    let body = assembly.lines().skip_while(|line| line.trim_start_matches('_') != format!("{name}:")).skip(1);
     let body = body.take_while(|line| !line.contains(".cfi_endproc"));
-    let count = body.filter(|line| line.starts_with('\t') && !line.starts_with("\t.")).count();
+    let lines: Vec<Vec<_>> =
+        body.filter(|line| !line.starts_with("\t.")).map(|line| line.split_whitespace().collect()).collect();
+    let is_call = |at: usize| ["call", "callq", "bl"].contains(&lines[at][0]);
+    let target = |at: usize| lines.iter().position(|line| line[0].strip_suffix(':') == lines[at].last().copied());
+    // All that the code under test calls is a panic, so a line counts if it leads to a return with no call between.
+    let mut returns: Vec<_> = lines.iter().map(|line| line[0].starts_with("ret")).collect();
+    for _ in 0..lines.len() {
+        for at in (0..lines.len()).rev() {
+            let goes_on =
+                !is_call(at) && !["jmp", "b", "ud2"].contains(&lines[at][0]) && returns.get(at + 1) == Some(&true);
+            returns[at] |= goes_on || target(at).is_some_and(|label| returns[label]);
+        }
+    }
+    let mut calls = (0..lines.len()).filter(|&at| is_call(at)).map(|at| lines[at][1]);
+    assert!(
+        calls.all(|callee| ["raise", "unwrap_failed", "panic"].iter().any(|word| callee.contains(word))),
+        "{name} has a call"
+    );
+    let count = lines.iter().zip(returns).filter(|(line, returns)| *returns && !line[0].ends_with(':')).count();
     assert!(count > 0, "{name} is not in the assembly");
     count
 }

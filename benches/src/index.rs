@@ -1,7 +1,9 @@
 //! Index functions, each through layouts and by hand. `tests/zero_cost.rs` counts their instructions, and the `index`
 //! benchmark times them.
+//!
+//! The code by hand is right for every `i32` too: it computes in 64 bits, and stops at what a layout refuses.
 
-use cute_algebra::{Multiple, prelude::*};
+use cute_algebra::{Const, Multiple, prelude::*};
 
 /// A function of six small positive integers.
 pub type Function = fn(i32, i32, i32, i32, i32, i32) -> isize;
@@ -28,6 +30,27 @@ fn by_eight(number: i32) -> i32 {
     (number & 0xff8) + 8
 }
 
+#[inline(always)]
+fn wide(number: i32) -> isize {
+    number as isize
+}
+
+/// An extent, or an index that is to be split.
+#[inline(always)]
+fn count(number: i32) -> u32 {
+    number.try_into().unwrap()
+}
+
+#[inline(always)]
+fn tiled<const M: usize, const N: usize>() -> impl AnyLayout {
+    Layout::row_major((Const::<M>, Const::<N>)).zipped_divide(shape!(16, 8))
+}
+
+#[inline(always)]
+fn every<const STEP: usize, const COUNT: usize>(layout: impl AnyLayout) -> impl AnyLayout {
+    layout.composition(layout!(Const::<COUNT> : Const::<STEP>))
+}
+
 macro_rules! pairs {
     ($($name:ident $arguments:tt $by_layout:block $by_hand:block)*) => {
         mod by_layout {
@@ -36,7 +59,7 @@ macro_rules! pairs {
         }
 
         mod by_hand {
-            use super::by_eight;
+            use super::{by_eight, count, wide};
             $(pairs!(@function "by_hand_" $name $arguments $by_hand);)*
         }
 
@@ -61,67 +84,94 @@ macro_rules! pairs {
 pairs! {
     static_matrix(i, j, _, _, _, _)
     { layout!((128, 64) : (64, 1)).at((i, j)) }
-    { (i * 64 + j) as isize }
+    { wide(i) * 64 + wide(j) }
 
     static_index(i, _, _, _, _, _)
     { layout!((4, (2, 8)) : (16, (8, 1))).at(i) }
-    { let i = i as u32; (i % 4 * 16 + i / 4 % 2 * 8 + i / 8) as i32 as isize }
+    { let i = count(i) as usize; (i % 4 * 16 + i / 4 % 2 * 8 + i / 8) as isize }
 
     static_composition(i, j, _, _, _, _)
     { layout!((6, 2) : (8, 2)).composition(layout!((4, 3) : (3, 1))).at((i, j)) }
-    { let i = i as u32; ((i % 2 * 24 + i / 2 * 2) as i32 + j * 8) as isize }
+    { let i = count(i); (i % 2 * 24 + i / 2 * 2) as isize + wide(j) * 8 }
 
     static_coalesce(i, _, _, _, _, _)
     { layout!((2, (1, 6), 4) : (1, (7, 2), 24)).coalesce().at(i) }
-    { let i = i as u32; (i % 12 + i / 12 * 24) as i32 as isize }
+    { let i = count(i) as usize; (i % 12 + i / 12 * 24) as isize }
 
     coalesce_of_a_dynamic_batch(batch, i, _, _, _, _)
     { layout!((4, 8, batch) : (1, 4, 32)).coalesce().at(i) }
-    { let _ = batch; i as isize }
+    { count(batch).checked_mul(32).and_then(|size| i32::try_from(size).ok()).unwrap(); wide(i) }
 
     coalesce_of_a_composition(i, _, _, _, _, _)
     { layout!((8, 8) : (8, 1)).composition(layout!((4, 2, 8) : (8, 32, 1))).coalesce().at(i) }
-    { i as isize }
+    { wide(i) }
 
     static_inverse(i, _, _, _, _, _)
     { layout!((12, 8) : (8, 1)).right_inverse().at(i) }
-    { let i = i as u32; (i % 8 * 12 + i / 8) as i32 as isize }
+    { let i = count(i) as usize; (i % 8 * 12 + i / 8) as isize }
 
     swizzled(i, j, _, _, _, _)
     { layout!((8, 64) : (64, 1)).then(Swizzle::<3, 3, 3>::new()).at((i, j)) }
-    { let offset = (i * 64 + j) as u32; (offset ^ (offset & 0x1c0) >> 3) as i32 as isize }
+    { let offset = usize::try_from(wide(i) * 64 + wide(j)).unwrap(); (offset ^ (offset & 0x1c0) >> 3) as isize }
 
     dynamic_matrix(rows, cols, i, j, _, _)
     { layout!((rows, cols) : (cols, 1)).at((i, j)) }
-    { let _ = rows; (i * cols + j) as isize }
+    { let _ = rows; wide(i) * wide(cols) + wide(j) }
+
+    size_of_a_matrix(rows, cols, _, _, _, _)
+    { layout!((rows, cols) : (cols, 1)).size() as isize }
+    { count(rows) as isize * count(cols) as isize }
 
     element_of_a_tile(rows, cols, i, j, down, across)
     { layout!((rows, cols) : (cols, 1)).zipped_divide(shape!(128, 64)).at(((i, j), (down, across))) }
-    { let _ = rows; ((down * 128 + i) * cols + across * 64 + j) as isize }
+    {
+        let (_, _, step) = (count(rows), count(cols), cols.checked_mul(128).unwrap());
+        (wide(i) * wide(cols) + wide(j)).checked_add(wide(down) * wide(step) + wide(across) * 64).unwrap()
+    }
 
     element_of_a_thread(rows, cols, thread, value, _, _)
     {
         let tile = layout!((rows, cols) : (cols, 1)).composition(shape!(32, 32));
         tile.composition(layout!(((32, 8), 4) : ((32, 1), 8))).at((thread, value))
     }
-    { let (_, thread) = (rows, thread as u32); (((thread / 32) as i32 + value * 8) * cols + (thread % 32) as i32) as isize }
+    {
+        let (_, thread, step) = (rows, count(thread), cols.checked_mul(8).unwrap());
+        (thread / 32) as isize * wide(cols) + (thread % 32) as isize + wide(value) * wide(step)
+    }
 
     number_of_tiles(rows, cols, _, _, _, _)
     { layout!((rows, cols) : (cols, 1)).zipped_divide(shape!(128, 64)).mode::<1>().size() as isize }
-    { ((rows as u32).div_ceil(128) * (cols as u32).div_ceil(64)) as i32 as isize }
+    { cols.checked_mul(128).unwrap(); count(rows).div_ceil(128) as isize * count(cols).div_ceil(64) as isize }
 
     composition_of_a_multiple(m, n, pitch, i, _, _)
     { layout!(({ eightfold(m) }, n) : (1, pitch)).composition(layout!(4 : 2)).at(i) }
-    { let _ = (m, n, pitch); (i * 2) as isize }
+    { let _ = (m, n, pitch); wide(i) * 2 }
 
     tiles_of_multiples(rows, cols, _, _, _, _)
     { layout!(({ eightfold(rows) }, { eightfold(cols) })).zipped_divide(shape!(8, 4)).mode::<1>().size() as isize }
-    { ((by_eight(rows) as u32 / 8) * (by_eight(cols) as u32 / 4)) as i32 as isize }
+    { ((by_eight(rows) as u32 / 8) * (by_eight(cols) as u32 / 4)) as isize }
 
     dynamic_index(m, n, x, y, z, i)
     { layout!((m, n, 1) : (x, y, z)).at(i) }
     {
-        let (i, m, n) = (i as u32, m as u32, n as u32);
-        ((i % m) as i32 * x + (i / m % n) as i32 * y + (i / m / n) as i32 * z) as isize
+        let (i, m, n) = (count(i), count(m).max(1), count(n).max(1));
+        let two = (i % m) as isize * wide(x) + (i / m % n) as isize * wide(y);
+        two.checked_add((i / m / n) as isize * wide(z)).unwrap()
     }
+
+    tile_of_constants(i, j, down, across, _, _)
+    { tiled::<1080, 1500>().at(((i, j), (down, across))) }
+    { wide(i) * 1500 + wide(j) + wide(down) * 24_000 + wide(across) * 8 }
+
+    size_of_constants(_, _, _, _, _, _)
+    { tiled::<32_000, 128_256>().size() as isize }
+    { 32_000 * 128_256 }
+
+    composition_of_constants(i, _, _, _, _, _)
+    { every::<3, 500>(layout!((Const::<1500>, Const::<7>) : (7, 1))).at(i) }
+    { let i = count(i); (i % 500 * 21 + i / 500) as isize }
+
+    rows_of_a_constant(rows, i, j, _, _, _)
+    { layout!((rows, Const::<1500>) : (Const::<1500>, 1)).at((i, j)) }
+    { let _ = rows; wide(i) * 1500 + wide(j) }
 }

@@ -88,10 +88,13 @@ struct Caller<'o> {
     given: String,
     /// Computes the value of the alias, with the care `CARE`, and notes any `trouble`.
     call: String,
+    /// The Rust type that the function gives in place of the term, if any.
+    plain: Option<&'static str>,
 }
 
 impl Caller<'_> {
-    fn new<'o>(operation: &'o Operation, indent: &'static str) -> Caller<'o> {
+    /// With `as_term`, a number stays a term.
+    fn new<'o>(operation: &'o Operation, indent: &'static str, as_term: bool) -> Caller<'o> {
         let (all, marker, method) = (operands(operation), operation.type_name(), operation.is_method());
         let others = &all[usize::from(!method)..];
         let (first_type, first) = if method { ("Self", "self") } else { (all[0].ty.as_str(), all[0].value.as_str()) };
@@ -112,32 +115,61 @@ impl Caller<'_> {
             (Role::Inner, result) if result != Role::Inner => ("Plain<Self>", "Self::plain(self)"),
             _ => (first_type, first),
         };
+        let plain = match operation.result {
+            Role::Count if !as_term => Some("usize"),
+            Role::Offset if !as_term => Some("isize"),
+            Role::Cond => Some("bool"),
+            _ => None,
+        };
+        let is_widened = matches!(plain, Some("usize" | "isize"));
+        let run = if is_widened { format!("Widened<op::{marker}>") } else { format!("op::{marker}") };
         let call = match remaking(operation, "Self", &arguments) {
-            Some(remaking) => format!("<{remaking}>::remake::<CARE, op::{marker}, _>({taken}, {values}, &mut trouble)"),
+            Some(remaking) => format!("<{remaking}>::remake::<CARE, {run}, _>({taken}, {values}, &mut trouble)"),
             None => format!(
-                "<Promise<op::{marker}, ({taken_type}, {arguments})>>::evaluate::<CARE, op::{marker}, _, _>(({taken}, {values}), &mut trouble)"
+                "<Promise<{run}, ({taken_type}, {arguments})>>::evaluate::<CARE, {run}, _, _>(({taken}, {values}), &mut trouble)"
             ),
+        };
+        let alias = if is_widened {
+            format!("Output<{run}, ({taken_type}, {arguments})>")
+        } else {
+            let parameters = separated(if method { "Self" } else { "" }, join(&all, |operand| Some(&operand.generic)));
+            format!("{}<{parameters}>", operation.alias_name())
         };
         Caller {
             operation,
             indent,
             signature: format!("{generics}({parameters})"),
             bounds: if constants.is_empty() { constants } else { format!(" where{}", constants.trim_end_matches(',')) },
-            alias: format!(
-                "{}<{}>",
-                operation.alias_name(),
-                separated(if method { "Self" } else { "" }, join(&all, |operand| Some(&operand.generic)))
-            ),
+            alias,
             given_type: format!("({first_type}, {arguments})"),
             given: format!("({first}, {values})"),
             call,
+            plain,
         }
     }
 
-    /// A function that panics or fails the build. `convert` goes around the typed result.
-    fn strict(&self, docs: &str, name: &str, result: &str, convert: &dyn Fn(&str) -> String) -> String {
-        let Caller { indent, signature, bounds, alias, given_type, given, call, .. } = self;
+    fn result(&self) -> &str {
+        self.plain.unwrap_or(&self.alias)
+    }
+
+    /// The statements that compute `result` and `trouble`.
+    fn body(&self, care: &str) -> String {
+        let Caller { indent, alias, call, .. } = self;
+        let converted = match self.plain {
+            Some("bool") => format!("\n{indent}    let result = Repr::number(result) != 0;"),
+            Some(number) => format!("\n{indent}    let result = as_{number}(Repr::number(result), &mut trouble);"),
+            None => String::new(),
+        };
+        format!("let mut trouble = None;\n{indent}    let result: {alias} = {};{converted}", call.replace("CARE", care))
+    }
+
+    /// A function that panics or fails the build.
+    fn strict(&self, docs: &str, name: &str) -> String {
+        let Caller { indent, signature, bounds, alias, given_type, given, .. } = self;
         let (marker, visibility) = (self.operation.type_name(), if self.operation.is_method() { "" } else { "pub " });
+        let (result, body) = (self.result(), self.body("Usual"));
+        // A static number can be too large for a pointer too.
+        let may_fail = if matches!(result, "usize" | "isize") { "usize::BITS < 64 || " } else { "" };
         let is_layout = matches!(self.operation.result, Role::Layout) && !self.operation.is_method();
         let must_use = if is_layout || matches!(self.operation.result, Role::Composed) {
             String::new()
@@ -150,19 +182,17 @@ impl Caller<'_> {
 {indent}#[track_caller]
 {must_use}{indent}{visibility}fn {name}{signature} -> {result}{bounds} {{
 {indent}    if Verdict::<op::{marker}, {given_type}, {alias}>::REFUSED {{ keep_out_of_line() }}
-{indent}    let mut trouble = None;
-{indent}    let result: {alias} = {};
-{indent}    if <{given_type}>::HAS_VALUES {{ settle!(trouble, op::{marker}, {given}); }}
-{indent}    {}
+{indent}    {body}
+{indent}    if {may_fail}<{given_type}>::HAS_VALUES {{ settle!(trouble, op::{marker}, {given}); }}
+{indent}    result
 {indent}}}
-",
-            call.replace("CARE", "Usual"),
-            convert("result")
+"
         )
     }
 
-    fn fallible(&self, result: &str, convert: &dyn Fn(&str) -> String) -> String {
-        let Caller { indent, signature, bounds, alias, given, call, operation, .. } = self;
+    fn fallible(&self) -> String {
+        let Caller { indent, signature, bounds, alias, given, operation, .. } = self;
+        let (result, body) = (self.result(), self.body("Careful"));
         let (name, marker) = (operation.typed_name(), operation.type_name());
         let signature = if FROM_AN_OFFSET.contains(&name) {
             signature.replace(": Coord", ": Coord + Settled")
@@ -177,53 +207,39 @@ impl Caller<'_> {
 {indent}#[inline]
 {indent}{visibility}fn try_{name}{signature} -> Result<{result}, Error>{bounds} {{
 {indent}    bail!(<{alias}>::PROBLEM, op::{marker}, {given});
-{indent}    let mut trouble = None;
-{indent}    let result: {alias} = {};
+{indent}    {body}
 {indent}    bail!(trouble, op::{marker}, {given});
-{indent}    Ok({})
+{indent}    Ok(result)
 {indent}}}
-",
-            call.replace("CARE", "Careful"),
-            convert("result")
+"
         )
     }
+}
 
-    fn all(&self) -> String {
-        let Caller { operation, indent, alias, .. } = self;
-        let name = operation.typed_name();
-        let plain = match operation.result {
-            Role::Count => Some(("usize", "as usize")),
-            Role::Offset => Some(("isize", "as isize")),
-            Role::Cond => Some(("bool", "!= 0")),
-            _ => None,
-        };
-        let result = plain.map_or(alias.as_str(), |(ty, _)| ty);
-        let convert = |typed: &str| plain.map_or(typed.to_owned(), |(_, cast)| format!("Repr::number({typed}) {cast}"));
-        let mut text = self.strict(&operation.documentation(indent), name, result, &convert);
-        if operation.can_refuse() {
-            text += &self.fallible(result, &convert);
-        }
-        if matches!(operation.result, Role::Count | Role::Offset) {
-            let docs = format!("{indent}/// [`{name}`](Self::{name}) as a term, which is static where it can be.\n");
-            text += &self.strict(&docs, &format!("typed_{name}"), alias, &str::to_owned);
-        }
-        text
+/// All the functions of one operation.
+fn callers(operation: &Operation, indent: &'static str) -> String {
+    let (caller, name) = (Caller::new(operation, indent, false), operation.typed_name());
+    let mut text = caller.strict(&operation.documentation(indent), name);
+    if operation.can_refuse() {
+        text += &caller.fallible();
     }
+    if matches!(operation.result, Role::Count | Role::Offset) {
+        let docs = format!("{indent}/// [`{name}`](Self::{name}) as a term, which is static where it can be.\n");
+        text += &Caller::new(operation, indent, true).strict(&docs, &format!("typed_{name}"));
+    }
+    text
 }
 
 pub fn methods(operations: &[&Operation]) -> String {
     let methods = operations.iter().filter(|operation| operation.is_method());
-    TRAIT.replace(
-        &format!("\n{MARKER}"),
-        &methods.map(|operation| Caller::new(operation, "    ").all()).collect::<String>(),
-    )
+    TRAIT.replace(&format!("\n{MARKER}"), &methods.map(|operation| callers(operation, "    ")).collect::<String>())
 }
 
 pub fn functions(operations: &[&Operation]) -> String {
     let written = |constructors: bool, indent| -> String {
         let chosen = operations.iter().filter(|operation| !operation.is_method());
         let chosen = chosen.filter(|operation| (operation.result == Role::Layout) == constructors);
-        chosen.map(|operation| Caller::new(operation, indent).all()).collect()
+        chosen.map(|operation| callers(operation, indent)).collect()
     };
     format!(
         "//! The constructors of layouts, and the functions on shapes.
@@ -251,7 +267,7 @@ use super::{Coord, Shape, Term};
 use crate::error::Error;
 use crate::symbolic::{Careful, Output, Planned, Promise, Repr, Usual, Verdict, bail, keep_out_of_line, operations as op, settle};
 ";
-    let written = |operation: &&Operation| Caller::new(operation, "").all() + &alias(operation);
+    let written = |operation: &&Operation| callers(operation, "") + &alias(operation);
     preamble.to_owned() + &operations.iter().map(written).collect::<String>()
 }
 

@@ -3,12 +3,12 @@
 #![allow(clippy::type_complexity)]
 
 use super::aliases::*;
-use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, StaticSize, Term, Tiler, ValueAt};
-use super::walk::{Coords, Offsets, Walk};
+use super::{Coord, DomainOffset, MapMode, OffsetAt, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, StaticSize, Term, Tiler, ValueAt};
+use super::iterators::{Coords, Offsets};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{Care, Careful, LayoutRepr, Moving, OnWhole, Planned, Promise, Remade, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
-use crate::symbolic::{ValuationOf, Verdict, bail, keep_out_of_line, operations as op, scatter, settle};
+use crate::symbolic::{Care, Careful, LayoutRepr, Moving, OnWhole, Planned, Promise, Remade, Output, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
+use crate::symbolic::{Evaluating, ValuationOf, Verdict, Widened, as_isize, as_usize, bail, fail_briefly, keep_out_of_line, operations as op, scatter, settle};
 use crate::term::{ComposedLayout, Int};
 
 /// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
@@ -28,7 +28,7 @@ use crate::term::{ComposedLayout, Int};
 /// An operation gives a result that obeys its law, or it refuses. If the static parts decide that, `cargo build` fails;
 /// otherwise the call panics, with the same message. Its `try_` twin returns an [`Error`] in both cases.
 ///
-/// Overflow of dynamic integers, and a negative dynamic extent, panic in debug builds only; `try_` always finds them.
+/// On a host, a `usize` or an `isize` is computed in 64 bits. A number that does not fit is refused as `overflow`, in every build.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a layout", note = "`layout!(shape : stride)` makes one")]
 pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// The extents.
@@ -58,18 +58,23 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn at<C: Coord>(self, coord: C) -> isize {
-        if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::ValueAt, (Self, (C,)), OffsetAt<Self, C>, true>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Usual>(self, coord, &mut trouble);
-        settle!(trouble, op::ValueAt, (self, (coord,)));
-        Repr::number(value) as isize
+        let value = <ValuationOf<Self, Widened<op::ValueAt>, C>>::value::<Evaluating<Self, C>>(self, coord, &mut trouble);
+        let offset = as_isize(Repr::number(value), &mut trouble);
+        if let Some(fault) = trouble { fail_briefly::<op::ValueAt, _>(fault, (self, (coord,))) }
+        offset
     }
 
     /// [`at`](Self::at), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_at<C: Coord>(self, coord: C) -> Result<isize, Error> {
-        Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::check((self, (coord,)))?;
-        self.try_value_at(coord).map(|value| Repr::number(value) as isize)
+        Verdict::<op::ValueAt, (Self, (C,)), OffsetAt<Self, C>, true>::check((self, (coord,)))?;
+        let mut trouble = None;
+        let value = <ValuationOf<Self, Widened<op::ValueAt>, C>>::value::<Careful>(self, coord, &mut trouble);
+        let offset = as_isize(Repr::number(value), &mut trouble);
+        bail!(trouble, op::ValueAt, (self, (coord,)));
+        Ok(offset)
     }
 
     /// [`at`](Self::at) as a term: static where it can be, and a tuple for coordinate strides.
@@ -129,9 +134,10 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// assert!(layout!((2, 3) : (3, 1)).offsets().eq([0, 3, 1, 4, 2, 5]));
     /// ```
     #[inline(always)]
+    #[track_caller]
     fn offsets(self) -> Offsets<Self> {
-        if Verdict::<op::ValueAt, (Self, (i32,)), ValueAt<Self, i32>, true>::REFUSED { keep_out_of_line() }
-        Offsets(Walk::new(self))
+        if Verdict::<op::ValueAt, (Self, (i32,)), OffsetAt<Self, i32>, true>::REFUSED { keep_out_of_line() }
+        Offsets::new(self)
     }
 
     /// The natural coordinate of each 1-D index, in order, by the loops of [`offsets`](Self::offsets).
@@ -141,8 +147,9 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// assert!(layout!((2, 2)).coords().eq([(0, 0), (1, 0), (0, 1), (1, 1)]));
     /// ```
     #[inline(always)]
+    #[track_caller]
     fn coords(self) -> Coords<Self> {
-        Coords(Walk::new(self))
+        Coords::new(self)
     }
 
     /// The modes that stand under a `..` of `coord`, in one tuple.
@@ -187,11 +194,11 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn slice_and_offset<C: Coord>(self, coord: C) -> (Slice<Self, C>, isize) {
-        if Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::SliceOffset, (Self, (C,)), WideSpill<Self, C>, true>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let offset = <Self::Spilling<C>>::value::<Usual>(self, coord, &mut trouble);
+        let offset = spill::<Evaluating<Self, C>, _, _>(self, coord, &mut trouble);
         settle!(trouble, op::SliceOffset, (self, (coord,)));
-        (self.slice(coord), Repr::number(offset) as isize)
+        (self.slice(coord), offset)
     }
 
     /// [`slice_and_offset`](Self::slice_and_offset), but a refusal or an overflow is an error.
@@ -213,25 +220,25 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn domain_offset<C: Coord>(self, coord: C) -> (DomainOffset<Self, C>, isize) {
-        if Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::SliceOffset, (Self, (C,)), WideSpill<Self, C>, true>::REFUSED { keep_out_of_line() }
         if Verdict::<op::SliceOffset, (Self, (C,)), DomainOffset<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let moved = <Self::Moving<C>>::absorb::<Usual>(self, coord, &mut trouble);
-        let offset = <Self::Spilling<C>>::value::<Usual>(self, coord, &mut trouble);
+        let offset = spill::<Evaluating<Self, C>, _, _>(self, coord, &mut trouble);
         settle!(trouble, op::SliceOffset, (self, (coord,)));
-        (moved, Repr::number(offset) as isize)
+        (moved, offset)
     }
 
     /// [`domain_offset`](Self::domain_offset), but a refusal or an overflow is an error.
     #[inline]
     fn try_domain_offset<C: Coord>(self, coord: C) -> Result<(DomainOffset<Self, C>, isize), Error> {
-        Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::check((self, (coord,)))?;
+        Verdict::<op::SliceOffset, (Self, (C,)), WideSpill<Self, C>, true>::check((self, (coord,)))?;
         bail!(<DomainOffset<Self, C>>::PROBLEM, op::SliceOffset, (self, (coord,)));
         let mut trouble = None;
         let moved = <Self::Moving<C>>::absorb::<Careful>(self, coord, &mut trouble);
-        let offset = <Self::Spilling<C>>::value::<Careful>(self, coord, &mut trouble);
+        let offset = spill::<Careful, _, _>(self, coord, &mut trouble);
         bail!(trouble, op::SliceOffset, (self, (coord,)));
-        Ok((moved, Repr::number(offset) as isize))
+        Ok((moved, offset))
     }
 
     /// Applies `operation` to the nested mode at a static `path`, and leaves the other modes alone.
@@ -325,4 +332,11 @@ impl<L: LayoutRepr> AnyLayout for L {}
 fn sliced<P: Care, L: LayoutRepr, C: Repr>(layout: L, coord: C, trouble: &mut Trouble) -> Slice<L, C> {
     let moved = <L::Moving<C>>::absorb::<P>(layout, coord, trouble);
     <Remade<DomainOffset<L, C>, op::KeptModes, (C,)>>::remake::<P, op::KeptModes, _>(moved, (coord,), trouble)
+}
+
+type WideSpill<L, C> = Spill<L, C, Widened<op::SliceOffset>>;
+
+#[inline(always)]
+fn spill<P: Care, L: LayoutRepr, C: Repr>(layout: L, coord: C, trouble: &mut Trouble) -> isize {
+    as_isize(Repr::number(<L::Spilling<Widened<op::SliceOffset>, C>>::value::<P>(layout, coord, trouble)), trouble)
 }

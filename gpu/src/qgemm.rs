@@ -54,7 +54,7 @@ cute_algebra::kernel! {
         let (mut left, mut packed) = (Fragment::new(layout!((32, 2)), bf16::ZERO), Fragment::new(layout!((16, 4)), I4x2(0)));
         let (mut factors, mut sums) = (Fragment::new(layout!(4), bf16::ZERO), mma.fragment_c(TILE));
         let mut group = split;
-        while group < groups {
+        while (0..groups).contains(&group) {
             load_a.copy(machine, &a.slice((.., .., .., group)), &mut left);
             load_w.copy(machine, &weights.slice((.., .., .., group)), &mut packed);
             load_scales.copy(machine, &scales.slice((.., group)), &mut factors);

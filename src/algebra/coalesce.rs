@@ -114,9 +114,43 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         }
         let mut merged = self.list_of([leaves.first()]);
         for next in leaves.tail().init() {
-            merged = self.merge(merged, next, !keep_static || next.extent.is_static());
+            merged =
+                if keep_static { self.merge_selected(merged, next, false) } else { self.merge(merged, next, true) };
         }
-        self.merge(merged, leaves.last(), true)
+        if keep_static {
+            self.merge_selected(merged, leaves.last(), true)
+        } else {
+            self.merge(merged, leaves.last(), true)
+        }
+    }
+
+    fn merge_selected(self, before: List<'a, Leaf<'a>>, next: Leaf<'a>, is_last: bool) -> List<'a, Leaf<'a>> {
+        if before.last().extent.is_constant() {
+            return self.merge_by_value(before, next, is_last);
+        }
+        self.merge(before, next, is_last || next.extent.is_static())
+    }
+
+    /// The nesting cannot depend on a constant, but the numbers can. A leaf that `next` continues hands it its elements.
+    fn merge_by_value(self, before: List<'a, Leaf<'a>>, next: Leaf<'a>, is_last: bool) -> List<'a, Leaf<'a>> {
+        let last = before.last();
+        let continues = self.continues(last, next.stride);
+        if continues.known() || !self.is_fixed(last.stride) || !self.is_fixed(next.stride) {
+            return self.merge(before, next, true);
+        }
+        // The stride of a last leaf counts even at an extent of 1, as it decides the values past the end.
+        let is_skipped = if is_last || !self.is_fixed(next.extent.into()) { NO } else { next.extent.is(1) };
+        let joins = (continues | is_skipped) & ZERO.less(last.extent);
+        let mut merged = before.init();
+        merged.push(leaf(joins.select(1, last.extent), last.stride));
+        merged
+            .push(leaf(next.extent * joins.select(last.extent, 1), joins.select(last.stride.num(), next.stride.num())));
+        merged
+    }
+
+    /// Whether it is a static integer or a constant.
+    fn is_fixed(self, part: Tree<'a>) -> bool {
+        part.is_num() && (part.num().is_static() || part.num().is_constant())
     }
 
     fn merge(self, before: List<'a, Leaf<'a>>, next: Leaf<'a>, allowed: bool) -> List<'a, Leaf<'a>> {

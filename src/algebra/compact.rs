@@ -46,7 +46,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// assert_eq!(Layout::ordered(shape!(2, 3, 4), shape!(2, 0, 1)), layout!((2, 3, 4) : (12, 1, 3)));
     /// ```
     pub fn ordered(self, shape: Shape<'a>, order: Tree<'a>) -> Checked<Layout<'a>> {
-        Ok(self.compact_by_stride(self.zip_strides(shape, order)?, ONE))
+        Ok(self.compact_by_stride(self.zip_strides(shape, order)?, ONE, true))
     }
 
     fn zip_strides(self, shape: Shape<'a>, strides: Tree<'a>) -> Checked<Layout<'a>> {
@@ -63,17 +63,17 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(modes.into())
     }
 
-    /// Compact strides, from `base` up, in the order of the present ones.
-    pub(super) fn compact_by_stride(self, layout: Layout<'a>, base: Num) -> Layout<'a> {
+    /// Compact strides, from `base` up, in the order of the present ones. A constant counts as dynamic, unless `by_value`.
+    pub(super) fn compact_by_stride(self, layout: Layout<'a>, base: Num, by_value: bool) -> Layout<'a> {
         let (mut pieces, mut earlier, mut later) = (self.list(), self.list(), self.leaves(layout));
         for this in self.leaves(layout) {
             later = later.tail();
             let mut stride = base;
             for other in earlier {
-                stride = if self.precedes(this, other) { stride } else { stride * other.extent };
+                stride = stride * self.precedes(this, other, by_value).select(1, other.extent);
             }
             for other in later {
-                stride = if self.precedes(other, this) { stride * other.extent } else { stride };
+                stride = stride * self.precedes(other, this, by_value).select(other.extent, 1);
             }
             pieces.push(leaf(this.extent, stride).into());
             earlier.push(this);
@@ -81,35 +81,53 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.refill(layout, pieces)
     }
 
-    /// Static integer strides are ordered by value. All others come after them, and tie.
-    fn precedes(self, a: Leaf<'a>, b: Leaf<'a>) -> bool {
-        self.has_static_stride(a) && (!self.has_static_stride(b) || a.stride.num().less(b.stride.num()).known())
+    /// Known integer strides are ordered by value. All others come after them, and tie.
+    fn precedes(self, a: Leaf<'a>, b: Leaf<'a>, by_value: bool) -> Cond {
+        if !self.has_known_stride(a, by_value) {
+            return NO;
+        }
+        if self.has_known_stride(b, by_value) { a.stride.num().less(b.stride.num()) } else { YES }
     }
 
-    fn has_static_stride(self, leaf: Leaf<'a>) -> bool {
-        leaf.stride.is_num() && leaf.stride.num().is_static()
+    fn has_known_stride(self, leaf: Leaf<'a>, by_value: bool) -> bool {
+        leaf.stride.is_num() && (leaf.stride.num().is_static() || (by_value && leaf.stride.num().is_constant()))
+    }
+
+    /// A static shape gives a static result, which a fragment can have. Any other follows the values of constants.
+    fn follows_constants(self, layout: Layout<'a>) -> bool {
+        !self.size_of(layout).is_static()
+    }
+
+    fn stands_still(self, leaf: Leaf<'a>, by_value: bool) -> Cond {
+        if by_value && leaf.stride.num().is_constant() {
+            leaf.stride.num().is(0)
+        } else {
+            self.is_zero(leaf.stride).known().into()
+        }
     }
 
     /// The compact layout of the same shape whose strides are in the same order. Static strides of 0 stay 0.
     ///
     /// Law: the shape is the same, and the leaves that move are compact. As in CuTe, a dynamic stride counts as larger
-    /// than any static one, so a static shape gives a static result.
+    /// than any static one, so a static shape gives a static result. To that end a `Const` counts as dynamic there.
     ///
     /// ```example
     /// assert_eq!(layout!((4, 8) : (100, 1)).layout_like(), layout!((4, 8) : (8, 1)));
     /// ```
     pub fn layout_like(self, layout: Inner<'a>) -> Checked<Layout<'a>> {
-        Ok(self.restore_zeros(layout, self.compact_by_stride(self.without_zeros(layout), ONE)))
+        let by_value = self.follows_constants(layout);
+        let compact = self.compact_by_stride(self.without_zeros(layout, by_value), ONE, by_value);
+        Ok(self.restore_zeros(layout, compact, by_value))
     }
 
-    fn without_zeros(self, layout: Layout<'a>) -> Layout<'a> {
-        layout.map_leaves(|old| if self.is_zero(old.stride).known() { self.unit() } else { old.into() })
+    fn without_zeros(self, layout: Layout<'a>, by_value: bool) -> Layout<'a> {
+        layout.map_leaves(|old| leaf(self.stands_still(old, by_value).select(1, old.extent), old.stride).into())
     }
 
-    fn restore_zeros(self, original: Layout<'a>, compact: Layout<'a>) -> Layout<'a> {
+    fn restore_zeros(self, original: Layout<'a>, compact: Layout<'a>, by_value: bool) -> Layout<'a> {
         let mut pieces = self.list();
         for (old, new) in self.leaves(original).zip(self.leaves(compact)) {
-            pieces.push(if self.is_zero(old.stride).known() { leaf(old.extent, ZERO).into() } else { new.into() });
+            pieces.push(leaf(old.extent, self.stands_still(old, by_value).select(0, new.stride.num())).into());
         }
         self.refill(original, pieces)
     }
@@ -128,9 +146,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if others.is_empty() {
             return Ok(self.pin_units(self.column_major(layout)?));
         }
-        let moving = self.without_zeros(first);
-        let head = self.restore_zeros(first, self.column_major(moving)?);
-        let tail = self.compact_by_stride(others.into(), self.size_of(moving));
+        let by_value = self.follows_constants(layout);
+        let moving = self.without_zeros(first, by_value);
+        let head = self.restore_zeros(first, self.column_major(moving)?, by_value);
+        let tail = self.compact_by_stride(others.into(), self.size_of(moving), by_value);
         // C++ CuTe puts brackets around a lone second mode. They are kept where every coordinate still fits.
         let bracketed = others.tail().is_empty() && !others.first().is_tuple();
         let modes = self.joined(self.list_of([head]), if bracketed { self.list_of([tail]) } else { self.modes(tail) });

@@ -8,6 +8,13 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.leaves(layout).len()
     }
 
+    /// Bounds on the offsets. Computing them with care shows that a walk needs none.
+    #[doc(alias = "offsets")]
+    pub(crate) fn walked_range(self, layout: Whole<'a>) -> Checked<Tree<'a>> {
+        let (least, greatest) = self.offset_range(layout)?;
+        Ok(self.list_of([Tree::from(least), Tree::from(greatest)]).into())
+    }
+
     /// The size of two layouts if it is static, the same, and small enough to unroll. Otherwise 0.
     #[doc(alias = "offsets")]
     pub(crate) fn unrolled_size(self, a: Layout<'a>, b: Layout<'a>) -> Count {
@@ -21,7 +28,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         if !self.size_of(layout).is_static() || self.is_empty(layout).known() {
             return Ok(self.unit());
         }
-        self.plain_right_inverse(self.compact_by_stride(layout, ONE))
+        self.plain_right_inverse(self.compact_by_stride(layout, ONE, false))
     }
 
     /// The natural coordinate of an index, with a dynamic integer for every leaf.

@@ -346,8 +346,14 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The number of elements that a fragment with this layout stores.
     #[doc(alias = "Fragment::new")]
     pub(crate) fn fragment_length(self, layout: Whole<'a>) -> Checked<Count> {
-        let text = "a fragment needs a static layout: write literals in `shape!(..)`, or `const NAME`";
-        require(self.is_all_static(layout).into(), NotStatic, text, ZERO, ZERO)?;
+        if !self.is_all_static(layout) {
+            let has_constant =
+                self.size_of(self.as_shape(layout)?).is_constant() || self.max_offset(layout)?.is_constant();
+            let text = "a fragment's length is a type, and types cannot see into a `Const`: take `Int<N>`, with `Int<N>: StaticInt`";
+            require((!has_constant).into(), NotStatic, text, ZERO, ZERO)?;
+            let text = "a fragment needs a static layout: write literals in `shape!(..)`, or `const NAME`";
+            require(NO, NotStatic, text, ZERO, ZERO)?;
+        }
         self.view_range(layout)?;
         let (least, greatest) = self.offset_range(layout)?;
         require(ZERO.at_most(least), IndexOutOfRange, "a fragment has no offset {}", least, ZERO)?;
@@ -382,6 +388,6 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     /// The compact layout of the same shape whose strides are in the same order, and none of them 0.
     #[doc(alias = "fragment_like")]
     pub(crate) fn compact_like(self, layout: Layout<'a>) -> Layout<'a> {
-        self.compact_by_stride(layout, ONE)
+        self.compact_by_stride(layout, ONE, false)
     }
 }

@@ -65,7 +65,7 @@ impl FromTree for bool {
 /// Runs an operation of the algebra.
 #[inline]
 pub fn apply<Op: Operation, R: FromTree>(operands: &[&dyn AsTree]) -> Result<R, Error> {
-    build(Op::NAME, operands, Op::ENTRY)
+    build(Op::TITLE, operands, Op::ENTRY)
 }
 
 /// Runs `work`, whose result is a tree.

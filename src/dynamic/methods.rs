@@ -867,6 +867,7 @@ pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("swizzled", 2, op::Swizzled::ENTRY),
     ("compose_swizzles", 2, op::ComposeSwizzles::ENTRY),
     ("leaf_count", 1, op::LeafCount::ENTRY),
+    ("walked_range", 1, op::WalkedRange::ENTRY),
     ("unrolled_size", 2, op::UnrolledSize::ENTRY),
     ("memory_order", 1, op::MemoryOrder::ENTRY),
     ("dynamic_coord", 2, op::DynamicCoord::ENTRY),

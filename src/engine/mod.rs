@@ -36,7 +36,7 @@ pub fn require(condition: Cond, kind: ErrorKind, text: &'static str, a: Num, b: 
     }
 }
 
-/// Like [`require`], but typed layouts treat a dynamic condition like overflow: only debug builds and `try_` test it.
+/// Like [`require`], but typed layouts treat a dynamic condition like overflow: a GPU and a view do not test it.
 pub use require as expect;
 
 /// The memory of one operation. Its methods are the algebra.

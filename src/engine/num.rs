@@ -9,9 +9,19 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Rem, Sub};
 struct Grade(u8);
 
 const STATIC: Grade = Grade(0);
-const DYNAMIC: Grade = Grade(1);
+/// Counts as dynamic, though the compiler works it out.
+const CONSTANT: Grade = Grade(1);
+const DYNAMIC: Grade = Grade(3);
 /// Counts as dynamic, so no branch relies on it; it is an error only if a result or a check does.
-const OVERFLOWED: Grade = Grade(3);
+const OVERFLOWED: Grade = Grade(7);
+
+impl Grade {
+    /// That of a number which turns out not to be needed, so that its overflow does no harm.
+    #[inline]
+    fn unused(self) -> Grade {
+        Grade(self.0 & DYNAMIC.0)
+    }
+}
 
 impl BitOr for Grade {
     type Output = Grade;
@@ -68,6 +78,17 @@ impl Num {
     #[inline]
     pub fn is_static(self) -> bool {
         self.1 == STATIC
+    }
+
+    #[inline]
+    pub fn is_constant(self) -> bool {
+        self.1 == CONSTANT
+    }
+
+    /// A dynamic number as a constant.
+    #[inline]
+    pub fn at_most_constant(self) -> Num {
+        Num(self.0, Grade(self.1.0 & CONSTANT.0), 0)
     }
 
     #[inline]
@@ -218,7 +239,11 @@ impl Cond {
         if self.1 == STATIC {
             return chosen;
         }
-        then.refined(Operation::Choice, otherwise, Num(chosen.0, chosen.1 | self.1, 0))
+        then.refined(
+            Operation::Choice,
+            otherwise,
+            Num(chosen.0, chosen.1 | self.1 | (then.1 | otherwise.1).unused(), 0),
+        )
     }
 }
 
@@ -239,7 +264,7 @@ impl BitOr for Cond {
         if self.known() || other.known() {
             YES
         } else if self.decide() == Some(true) {
-            self
+            Cond(true, self.1 | other.1.unused())
         } else {
             Cond(other.0, self.1 | other.1)
         }

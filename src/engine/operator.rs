@@ -51,7 +51,8 @@ impl Operator {
             _ if a < 0 || b < 0 => return None,
             Self::Quotient => (dividend / divisor) as i64,
             Self::Remainder => (dividend % divisor) as i64,
-            Self::Ceiling => dividend.div_ceil(divisor) as i64,
+            #[expect(clippy::manual_div_ceil, reason = "the sum fits, and takes fewer instructions")]
+            Self::Ceiling => ((dividend + (divisor - 1)) / divisor) as i64,
             Self::BitAnd => a & b,
             Self::BitXor => a ^ b,
             // The leading bits of the two cannot cancel.

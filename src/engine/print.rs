@@ -72,7 +72,7 @@ impl Printer<'_, '_> {
                 Ok(())
             };
         }
-        let mark = if self.marks == Marks::Shown && number.is_static() { "_" } else { "" };
+        let mark = if self.marks == Marks::Shown && (number.is_static() || number.is_constant()) { "_" } else { "" };
         write!(self.out, "{mark}{}", number.value())
     }
 

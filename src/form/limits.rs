@@ -14,7 +14,7 @@ impl Form {
     /// The first reason why no term of this type may exist.
     pub const fn problem(&self) -> Option<Fault> {
         match *self {
-            Form::Static(value) if value > MAX_STATIC || value < -MAX_STATIC => {
+            Form::Static(value) | Form::Constant(value) if value > MAX_STATIC || value < -MAX_STATIC => {
                 Some(Fault::new(Overflow, "a static value is past the limit of 2^40", 0, 0))
             }
             Form::Refused(refusal) => Some(refusal.fault),
@@ -55,7 +55,7 @@ impl Form {
             }
             children = rest;
         }
-        matches!(self, Form::Static(_) | Form::Dynamic(_) | Form::Node(Kind::Tuple, _))
+        self.is_integer() || self.is_tuple()
     }
 }
 
@@ -92,12 +92,11 @@ const fn leaf_problem(extent: &Form, stride: &Form) -> Option<Fault> {
         return Some(fault);
     }
     Some(match (extent, stride) {
-        (&Form::Static(extent @ ..0), _) => Fault::negative_extent(extent),
+        (&(Form::Static(extent @ ..0) | Form::Constant(extent @ ..0)), _) => Fault::negative_extent(extent),
         (Form::Node(Kind::Tuple, _), _) | (_, Form::Node(Kind::Tuple, _)) => Fault::NOT_CONGRUENT,
-        (Form::Static(_) | Form::Dynamic(_), stride) => match stride {
-            Form::Static(_) | Form::Dynamic(_) | Form::Node(Kind::Xor, [Form::Static(0..) | Form::Dynamic(_)]) => {
-                return None;
-            }
+        (_, stride) if extent.is_integer() => match stride {
+            Form::Node(Kind::Xor, [Form::Static(0..) | Form::Constant(0..) | Form::Dynamic(_)]) => return None,
+            _ if stride.is_integer() => return None,
             Form::Node(Kind::Vector, [items]) if items.is_tuple() && items.is_vector_component() => return None,
             _ => Fault::NO_STRIDE,
         },

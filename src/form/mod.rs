@@ -1,11 +1,12 @@
 //! A term's type as a constant. With the term's dynamic values it is the whole term, so whatever is off the fast path
 //! (messages, limits, conversions) is written once here and not compiled again for each type.
 
+mod evaluate;
 mod limits;
 mod text;
 mod tree;
 
-pub use limits::MAX_STATIC;
+pub use limits::{MAX_LEAVES, MAX_STATIC};
 pub use text::Text;
 pub use tree::{by_engine, with_tree};
 
@@ -14,6 +15,8 @@ use crate::fault::Fault;
 #[derive(Clone, Copy)]
 pub enum Form {
     Static(i64),
+    /// A `Const`, or what is computed from one.
+    Constant(i64),
     /// With the divisor of a `Multiple`, or else 0.
     Dynamic(u32),
     Keep,
@@ -50,15 +53,29 @@ impl Form {
         matches!(self, Form::Node(Kind::Tuple, _))
     }
 
+    pub const fn is_integer(&self) -> bool {
+        matches!(self, Form::Static(_) | Form::Constant(_) | Form::Dynamic(_))
+    }
+
+    /// That of a static integer or a constant. Any other term gives a number that is past the limit.
+    pub const fn static_value(&self) -> i64 {
+        if let Form::Static(value) | Form::Constant(value) = self { *value } else { i64::MAX }
+    }
+
     pub const fn children(&self) -> &'static [Form] {
         if let Form::Node(_, children) = self { children } else { &[] }
     }
 
     /// The first `N` items of a tuple, where they are static.
     pub const fn static_items<const N: usize>(&self) -> [Option<i64>; N] {
+        self.known_items(false)
+    }
+
+    /// The same, and perhaps the constants too.
+    pub const fn known_items<const N: usize>(&self, with_constants: bool) -> [Option<i64>; N] {
         let (mut items, mut index) = ([None; N], 0);
         while index < N && index < self.children().len() {
-            if let Form::Static(value) = self.children()[index] {
+            if let (Form::Static(value), _) | (Form::Constant(value), true) = (self.children()[index], with_constants) {
                 items[index] = Some(value);
             }
             index += 1;
@@ -85,6 +102,14 @@ impl Form {
         matches!(self, Form::Node(Kind::Layout, _)) && !self.has_other_strides()
     }
 
+    /// Whether this is a layout of offsets, with no outer functions but swizzles.
+    pub const fn has_known_range(&self) -> bool {
+        match self {
+            Form::Node(Kind::Composed, [Form::Node(Kind::Swizzle, _), _, inner]) => inner.has_known_range(),
+            _ => matches!(self, Form::Node(Kind::Layout, _)),
+        }
+    }
+
     /// The number of integers in a nest of tuples, unless it holds anything else.
     pub const fn integers(&self) -> Option<usize> {
         let (mut count, mut children) = (0, self.children());
@@ -93,7 +118,7 @@ impl Form {
             (count, children) = (count + more, rest);
         }
         match self {
-            Form::Static(_) | Form::Dynamic(_) => Some(1),
+            Form::Static(_) | Form::Constant(_) | Form::Dynamic(_) => Some(1),
             Form::Node(Kind::Tuple, _) => Some(count),
             _ => None,
         }
@@ -142,6 +167,17 @@ impl Form {
             children = rest;
         }
         matches!(self, Form::Dynamic(1..))
+    }
+
+    pub const fn has_constant(&self) -> bool {
+        let Form::Node(_, mut children) = *self else { return matches!(self, Form::Constant(_)) };
+        while let [child, rest @ ..] = children {
+            if child.has_constant() {
+                return true;
+            }
+            children = rest;
+        }
+        false
     }
 
     /// The first refusal anywhere inside.

@@ -120,7 +120,7 @@ impl<'v> Text<'v> {
 
     const fn form(&mut self, form: &Form) -> &mut Self {
         match *form {
-            Form::Static(value) => self.number(value),
+            Form::Static(value) | Form::Constant(value) => self.number(value),
             Form::Dynamic(divisor) => match (self.values, divisor) {
                 ([value, rest @ ..], _) => {
                     self.values = rest;

@@ -35,6 +35,7 @@ impl Form {
     pub fn tree<'a>(&self, engine: Engine<'a>, number: fn(i64) -> Num, values: &mut &[i64]) -> Tree<'a> {
         match *self {
             Form::Static(value) => Num::from(value).into(),
+            Form::Constant(value) => number(value).at_most_constant().into(),
             Form::Keep | Form::Refused(_) => Tree::Keep,
             Form::Dynamic(divisor) => {
                 number(values.split_off_first().copied().unwrap_or_default()).with_divisor(divisor).into()
@@ -58,7 +59,7 @@ impl Form {
     /// Hands over the dynamic values of `tree`, and says whether it is a term of this type.
     pub fn extract(&self, tree: Tree<'_>, found: &mut dyn FnMut(i64)) -> bool {
         match (*self, tree) {
-            (Form::Static(value), Tree::Num(number)) => value == number.value(),
+            (Form::Static(value) | Form::Constant(value), Tree::Num(number)) => value == number.value(),
             (Form::Dynamic(_), Tree::Num(number)) => {
                 found(number.value());
                 true

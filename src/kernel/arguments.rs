@@ -6,7 +6,7 @@ use crate::form::{Form, Kind};
 use crate::layout::{AnyLayout, Term};
 use crate::symbolic::{Repr, Trusting, apply, numbers_of, operations as op};
 use crate::tensor::{Element, SharedMemory};
-use crate::term::{Int, Multiple};
+use crate::term::{Computed, Const, Int, Multiple};
 
 /// Each shared tensor starts at a multiple of this, which suits every atom and keeps the banks as the layout has them.
 const SHARED_ALIGNMENT: usize = 128;
@@ -26,9 +26,12 @@ pub trait Side: Term {}
 impl Side for i32 {}
 impl<const N: usize> Side for Multiple<N> where Self: Term {}
 impl<const N: usize> Side for Int<N> where Self: Term {}
+impl<const N: usize> Side for Const<N> {}
+impl<How, A, B> Side for Computed<How, A, B> where Self: Term {}
 
 #[inline(always)]
-fn count(side: impl Side) -> i32 {
+fn count<S: Side>(side: S) -> i32 {
+    const { assert!(!matches!(S::FORM, Form::Constant(0x8000_0000..)), "overflow: a grid's side must fit an `i32`") };
     Repr::number(side) as i32
 }
 

@@ -4,12 +4,12 @@
 #![allow(clippy::type_complexity)]
 
 use super::aliases::*;
-use super::{Coord, DomainOffset, MapMode, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, StaticSize, Term, Tiler, ValueAt};
-use super::walk::{Coords, Offsets, Walk};
+use super::{Coord, DomainOffset, MapMode, OffsetAt, Plain, Recast, Shape, ShapeOf, Slice, StaticInt, StaticSize, Term, Tiler, ValueAt};
+use super::iterators::{Coords, Offsets};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
-use crate::symbolic::{Care, Careful, LayoutRepr, Moving, OnWhole, Planned, Promise, Remade, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
-use crate::symbolic::{ValuationOf, Verdict, bail, keep_out_of_line, operations as op, scatter, settle};
+use crate::symbolic::{Care, Careful, LayoutRepr, Moving, OnWhole, Planned, Promise, Remade, Output, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
+use crate::symbolic::{Evaluating, ValuationOf, Verdict, Widened, as_isize, as_usize, bail, fail_briefly, keep_out_of_line, operations as op, scatter, settle};
 use crate::term::{ComposedLayout, Int};
 
 /// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
@@ -29,7 +29,7 @@ use crate::term::{ComposedLayout, Int};
 /// An operation gives a result that obeys its law, or it refuses. If the static parts decide that, `cargo build` fails;
 /// otherwise the call panics, with the same message. Its `try_` twin returns an [`Error`] in both cases.
 ///
-/// Overflow of dynamic integers, and a negative dynamic extent, panic in debug builds only; `try_` always finds them.
+/// On a host, a `usize` or an `isize` is computed in 64 bits. A number that does not fit is refused as `overflow`, in every build.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a layout", note = "`layout!(shape : stride)` makes one")]
 pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// The extents.
@@ -59,18 +59,23 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn at<C: Coord>(self, coord: C) -> isize {
-        if Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::ValueAt, (Self, (C,)), OffsetAt<Self, C>, true>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Usual>(self, coord, &mut trouble);
-        settle!(trouble, op::ValueAt, (self, (coord,)));
-        Repr::number(value) as isize
+        let value = <ValuationOf<Self, Widened<op::ValueAt>, C>>::value::<Evaluating<Self, C>>(self, coord, &mut trouble);
+        let offset = as_isize(Repr::number(value), &mut trouble);
+        if let Some(fault) = trouble { fail_briefly::<op::ValueAt, _>(fault, (self, (coord,))) }
+        offset
     }
 
     /// [`at`](Self::at), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_at<C: Coord>(self, coord: C) -> Result<isize, Error> {
-        Verdict::<op::ValueAt, (Self, (C,)), ValueAt<Self, C>, true>::check((self, (coord,)))?;
-        self.try_value_at(coord).map(|value| Repr::number(value) as isize)
+        Verdict::<op::ValueAt, (Self, (C,)), OffsetAt<Self, C>, true>::check((self, (coord,)))?;
+        let mut trouble = None;
+        let value = <ValuationOf<Self, Widened<op::ValueAt>, C>>::value::<Careful>(self, coord, &mut trouble);
+        let offset = as_isize(Repr::number(value), &mut trouble);
+        bail!(trouble, op::ValueAt, (self, (coord,)));
+        Ok(offset)
     }
 
     /// [`at`](Self::at) as a term: static where it can be, and a tuple for coordinate strides.
@@ -130,9 +135,10 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// assert!(layout!((2, 3) : (3, 1)).offsets().eq([0, 3, 1, 4, 2, 5]));
     /// ```
     #[inline(always)]
+    #[track_caller]
     fn offsets(self) -> Offsets<Self> {
-        if Verdict::<op::ValueAt, (Self, (i32,)), ValueAt<Self, i32>, true>::REFUSED { keep_out_of_line() }
-        Offsets(Walk::new(self))
+        if Verdict::<op::ValueAt, (Self, (i32,)), OffsetAt<Self, i32>, true>::REFUSED { keep_out_of_line() }
+        Offsets::new(self)
     }
 
     /// The natural coordinate of each 1-D index, in order, by the loops of [`offsets`](Self::offsets).
@@ -142,8 +148,9 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// assert!(layout!((2, 2)).coords().eq([(0, 0), (1, 0), (0, 1), (1, 1)]));
     /// ```
     #[inline(always)]
+    #[track_caller]
     fn coords(self) -> Coords<Self> {
-        Coords(Walk::new(self))
+        Coords::new(self)
     }
 
     /// The modes that stand under a `..` of `coord`, in one tuple.
@@ -188,11 +195,11 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn slice_and_offset<C: Coord>(self, coord: C) -> (Slice<Self, C>, isize) {
-        if Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::SliceOffset, (Self, (C,)), WideSpill<Self, C>, true>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let offset = <Self::Spilling<C>>::value::<Usual>(self, coord, &mut trouble);
+        let offset = spill::<Evaluating<Self, C>, _, _>(self, coord, &mut trouble);
         settle!(trouble, op::SliceOffset, (self, (coord,)));
-        (self.slice(coord), Repr::number(offset) as isize)
+        (self.slice(coord), offset)
     }
 
     /// [`slice_and_offset`](Self::slice_and_offset), but a refusal or an overflow is an error.
@@ -214,25 +221,25 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn domain_offset<C: Coord>(self, coord: C) -> (DomainOffset<Self, C>, isize) {
-        if Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::SliceOffset, (Self, (C,)), WideSpill<Self, C>, true>::REFUSED { keep_out_of_line() }
         if Verdict::<op::SliceOffset, (Self, (C,)), DomainOffset<Self, C>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
         let moved = <Self::Moving<C>>::absorb::<Usual>(self, coord, &mut trouble);
-        let offset = <Self::Spilling<C>>::value::<Usual>(self, coord, &mut trouble);
+        let offset = spill::<Evaluating<Self, C>, _, _>(self, coord, &mut trouble);
         settle!(trouble, op::SliceOffset, (self, (coord,)));
-        (moved, Repr::number(offset) as isize)
+        (moved, offset)
     }
 
     /// [`domain_offset`](Self::domain_offset), but a refusal or an overflow is an error.
     #[inline]
     fn try_domain_offset<C: Coord>(self, coord: C) -> Result<(DomainOffset<Self, C>, isize), Error> {
-        Verdict::<op::SliceOffset, (Self, (C,)), Spill<Self, C>, true>::check((self, (coord,)))?;
+        Verdict::<op::SliceOffset, (Self, (C,)), WideSpill<Self, C>, true>::check((self, (coord,)))?;
         bail!(<DomainOffset<Self, C>>::PROBLEM, op::SliceOffset, (self, (coord,)));
         let mut trouble = None;
         let moved = <Self::Moving<C>>::absorb::<Careful>(self, coord, &mut trouble);
-        let offset = <Self::Spilling<C>>::value::<Careful>(self, coord, &mut trouble);
+        let offset = spill::<Careful, _, _>(self, coord, &mut trouble);
         bail!(trouble, op::SliceOffset, (self, (coord,)));
-        Ok((moved, Repr::number(offset) as isize))
+        Ok((moved, offset))
     }
 
     /// Applies `operation` to the nested mode at a static `path`, and leaves the other modes alone.
@@ -494,21 +501,23 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn max_common_vector<B: AnyLayout>(self, other: B) -> usize {
-        if Verdict::<op::MaxCommonVector, (Self, (B,)), MaxCommonVector<Self, B>>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::MaxCommonVector, (Self, (B,)), Output<Widened<op::MaxCommonVector>, (Self, (B,))>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MaxCommonVector<Self, B> = <Promise<op::MaxCommonVector, (Self, (B,))>>::evaluate::<Usual, op::MaxCommonVector, _, _>((self, (other,)), &mut trouble);
-        if <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::MaxCommonVector, (self, (other,))); }
-        Repr::number(result) as usize
+        let result: Output<Widened<op::MaxCommonVector>, (Self, (B,))> = <Promise<Widened<op::MaxCommonVector>, (Self, (B,))>>::evaluate::<Usual, Widened<op::MaxCommonVector>, _, _>((self, (other,)), &mut trouble);
+        let result = as_usize(Repr::number(result), &mut trouble);
+        if usize::BITS < 64 || <(Self, (B,))>::HAS_VALUES { settle!(trouble, op::MaxCommonVector, (self, (other,))); }
+        result
     }
 
     /// [`max_common_vector`](Self::max_common_vector()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_max_common_vector<B: AnyLayout>(self, other: B) -> Result<usize, Error> {
-        bail!(<MaxCommonVector<Self, B>>::PROBLEM, op::MaxCommonVector, (self, (other,)));
+        bail!(<Output<Widened<op::MaxCommonVector>, (Self, (B,))>>::PROBLEM, op::MaxCommonVector, (self, (other,)));
         let mut trouble = None;
-        let result: MaxCommonVector<Self, B> = <Promise<op::MaxCommonVector, (Self, (B,))>>::evaluate::<Careful, op::MaxCommonVector, _, _>((self, (other,)), &mut trouble);
+        let result: Output<Widened<op::MaxCommonVector>, (Self, (B,))> = <Promise<Widened<op::MaxCommonVector>, (Self, (B,))>>::evaluate::<Careful, Widened<op::MaxCommonVector>, _, _>((self, (other,)), &mut trouble);
+        let result = as_usize(Repr::number(result), &mut trouble);
         bail!(trouble, op::MaxCommonVector, (self, (other,)));
-        Ok(Repr::number(result) as usize)
+        Ok(result)
     }
 
     /// [`max_common_vector`](Self::max_common_vector) as a term, which is static where it can be.
@@ -526,7 +535,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// The compact layout of the same shape whose strides are in the same order. Static strides of 0 stay 0.
     ///
     /// Law: the shape is the same, and the leaves that move are compact. As in CuTe, a dynamic stride counts as larger
-    /// than any static one, so a static shape gives a static result.
+    /// than any static one, so a static shape gives a static result. To that end a `Const` counts as dynamic there.
     ///
     /// ```
     /// # use cute_algebra::prelude::*;
@@ -1081,21 +1090,23 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn size(self) -> usize {
-        if Verdict::<op::Size, (Self, ()), Size<Self>>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::Size, (Self, ()), Output<Widened<op::Size>, (Plain<Self>, ())>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Size<Self> = <Promise<op::Size, (Plain<Self>, ())>>::evaluate::<Usual, op::Size, _, _>((Self::plain(self), ()), &mut trouble);
-        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Size, (self, ())); }
-        Repr::number(result) as usize
+        let result: Output<Widened<op::Size>, (Plain<Self>, ())> = <Promise<Widened<op::Size>, (Plain<Self>, ())>>::evaluate::<Usual, Widened<op::Size>, _, _>((Self::plain(self), ()), &mut trouble);
+        let result = as_usize(Repr::number(result), &mut trouble);
+        if usize::BITS < 64 || <(Self, ())>::HAS_VALUES { settle!(trouble, op::Size, (self, ())); }
+        result
     }
 
     /// [`size`](Self::size()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_size(self) -> Result<usize, Error> {
-        bail!(<Size<Self>>::PROBLEM, op::Size, (self, ()));
+        bail!(<Output<Widened<op::Size>, (Plain<Self>, ())>>::PROBLEM, op::Size, (self, ()));
         let mut trouble = None;
-        let result: Size<Self> = <Promise<op::Size, (Plain<Self>, ())>>::evaluate::<Careful, op::Size, _, _>((Self::plain(self), ()), &mut trouble);
+        let result: Output<Widened<op::Size>, (Plain<Self>, ())> = <Promise<Widened<op::Size>, (Plain<Self>, ())>>::evaluate::<Careful, Widened<op::Size>, _, _>((Self::plain(self), ()), &mut trouble);
+        let result = as_usize(Repr::number(result), &mut trouble);
         bail!(trouble, op::Size, (self, ()));
-        Ok(Repr::number(result) as usize)
+        Ok(result)
     }
 
     /// [`size`](Self::size) as a term, which is static where it can be.
@@ -1122,11 +1133,12 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn rank(self) -> usize {
-        if Verdict::<op::Rank, (Self, ()), Rank<Self>>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::Rank, (Self, ()), Output<Widened<op::Rank>, (Plain<Self>, ())>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Rank<Self> = <Promise<op::Rank, (Plain<Self>, ())>>::evaluate::<Usual, op::Rank, _, _>((Self::plain(self), ()), &mut trouble);
-        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Rank, (self, ())); }
-        Repr::number(result) as usize
+        let result: Output<Widened<op::Rank>, (Plain<Self>, ())> = <Promise<Widened<op::Rank>, (Plain<Self>, ())>>::evaluate::<Usual, Widened<op::Rank>, _, _>((Self::plain(self), ()), &mut trouble);
+        let result = as_usize(Repr::number(result), &mut trouble);
+        if usize::BITS < 64 || <(Self, ())>::HAS_VALUES { settle!(trouble, op::Rank, (self, ())); }
+        result
     }
 
     /// [`rank`](Self::rank) as a term, which is static where it can be.
@@ -1153,11 +1165,12 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn depth(self) -> usize {
-        if Verdict::<op::Depth, (Self, ()), Depth<Self>>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::Depth, (Self, ()), Output<Widened<op::Depth>, (Plain<Self>, ())>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Depth<Self> = <Promise<op::Depth, (Plain<Self>, ())>>::evaluate::<Usual, op::Depth, _, _>((Self::plain(self), ()), &mut trouble);
-        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Depth, (self, ())); }
-        Repr::number(result) as usize
+        let result: Output<Widened<op::Depth>, (Plain<Self>, ())> = <Promise<Widened<op::Depth>, (Plain<Self>, ())>>::evaluate::<Usual, Widened<op::Depth>, _, _>((Self::plain(self), ()), &mut trouble);
+        let result = as_usize(Repr::number(result), &mut trouble);
+        if usize::BITS < 64 || <(Self, ())>::HAS_VALUES { settle!(trouble, op::Depth, (self, ())); }
+        result
     }
 
     /// [`depth`](Self::depth) as a term, which is static where it can be.
@@ -1186,21 +1199,23 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn cosize(self) -> usize {
-        if Verdict::<op::Cosize, (Self, ()), Cosize<Self>>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::Cosize, (Self, ()), Output<Widened<op::Cosize>, (Self, ())>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: Cosize<Self> = <Promise<op::Cosize, (Self, ())>>::evaluate::<Usual, op::Cosize, _, _>((self, ()), &mut trouble);
-        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::Cosize, (self, ())); }
-        Repr::number(result) as usize
+        let result: Output<Widened<op::Cosize>, (Self, ())> = <Promise<Widened<op::Cosize>, (Self, ())>>::evaluate::<Usual, Widened<op::Cosize>, _, _>((self, ()), &mut trouble);
+        let result = as_usize(Repr::number(result), &mut trouble);
+        if usize::BITS < 64 || <(Self, ())>::HAS_VALUES { settle!(trouble, op::Cosize, (self, ())); }
+        result
     }
 
     /// [`cosize`](Self::cosize()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_cosize(self) -> Result<usize, Error> {
-        bail!(<Cosize<Self>>::PROBLEM, op::Cosize, (self, ()));
+        bail!(<Output<Widened<op::Cosize>, (Self, ())>>::PROBLEM, op::Cosize, (self, ()));
         let mut trouble = None;
-        let result: Cosize<Self> = <Promise<op::Cosize, (Self, ())>>::evaluate::<Careful, op::Cosize, _, _>((self, ()), &mut trouble);
+        let result: Output<Widened<op::Cosize>, (Self, ())> = <Promise<Widened<op::Cosize>, (Self, ())>>::evaluate::<Careful, Widened<op::Cosize>, _, _>((self, ()), &mut trouble);
+        let result = as_usize(Repr::number(result), &mut trouble);
         bail!(trouble, op::Cosize, (self, ()));
-        Ok(Repr::number(result) as usize)
+        Ok(result)
     }
 
     /// [`cosize`](Self::cosize) as a term, which is static where it can be.
@@ -1259,21 +1274,23 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn min_offset(self) -> isize {
-        if Verdict::<op::MinOffset, (Self, ()), MinOffset<Self>>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::MinOffset, (Self, ()), Output<Widened<op::MinOffset>, (Self, ())>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MinOffset<Self> = <Promise<op::MinOffset, (Self, ())>>::evaluate::<Usual, op::MinOffset, _, _>((self, ()), &mut trouble);
-        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::MinOffset, (self, ())); }
-        Repr::number(result) as isize
+        let result: Output<Widened<op::MinOffset>, (Self, ())> = <Promise<Widened<op::MinOffset>, (Self, ())>>::evaluate::<Usual, Widened<op::MinOffset>, _, _>((self, ()), &mut trouble);
+        let result = as_isize(Repr::number(result), &mut trouble);
+        if usize::BITS < 64 || <(Self, ())>::HAS_VALUES { settle!(trouble, op::MinOffset, (self, ())); }
+        result
     }
 
     /// [`min_offset`](Self::min_offset()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_min_offset(self) -> Result<isize, Error> {
-        bail!(<MinOffset<Self>>::PROBLEM, op::MinOffset, (self, ()));
+        bail!(<Output<Widened<op::MinOffset>, (Self, ())>>::PROBLEM, op::MinOffset, (self, ()));
         let mut trouble = None;
-        let result: MinOffset<Self> = <Promise<op::MinOffset, (Self, ())>>::evaluate::<Careful, op::MinOffset, _, _>((self, ()), &mut trouble);
+        let result: Output<Widened<op::MinOffset>, (Self, ())> = <Promise<Widened<op::MinOffset>, (Self, ())>>::evaluate::<Careful, Widened<op::MinOffset>, _, _>((self, ()), &mut trouble);
+        let result = as_isize(Repr::number(result), &mut trouble);
         bail!(trouble, op::MinOffset, (self, ()));
-        Ok(Repr::number(result) as isize)
+        Ok(result)
     }
 
     /// [`min_offset`](Self::min_offset) as a term, which is static where it can be.
@@ -1301,21 +1318,23 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     #[track_caller]
     #[must_use]
     fn max_offset(self) -> isize {
-        if Verdict::<op::MaxOffset, (Self, ()), MaxOffset<Self>>::REFUSED { keep_out_of_line() }
+        if Verdict::<op::MaxOffset, (Self, ()), Output<Widened<op::MaxOffset>, (Self, ())>>::REFUSED { keep_out_of_line() }
         let mut trouble = None;
-        let result: MaxOffset<Self> = <Promise<op::MaxOffset, (Self, ())>>::evaluate::<Usual, op::MaxOffset, _, _>((self, ()), &mut trouble);
-        if <(Self, ())>::HAS_VALUES { settle!(trouble, op::MaxOffset, (self, ())); }
-        Repr::number(result) as isize
+        let result: Output<Widened<op::MaxOffset>, (Self, ())> = <Promise<Widened<op::MaxOffset>, (Self, ())>>::evaluate::<Usual, Widened<op::MaxOffset>, _, _>((self, ()), &mut trouble);
+        let result = as_isize(Repr::number(result), &mut trouble);
+        if usize::BITS < 64 || <(Self, ())>::HAS_VALUES { settle!(trouble, op::MaxOffset, (self, ())); }
+        result
     }
 
     /// [`max_offset`](Self::max_offset()), but a refusal or an overflow is an error, never a panic or a compile error.
     #[inline]
     fn try_max_offset(self) -> Result<isize, Error> {
-        bail!(<MaxOffset<Self>>::PROBLEM, op::MaxOffset, (self, ()));
+        bail!(<Output<Widened<op::MaxOffset>, (Self, ())>>::PROBLEM, op::MaxOffset, (self, ()));
         let mut trouble = None;
-        let result: MaxOffset<Self> = <Promise<op::MaxOffset, (Self, ())>>::evaluate::<Careful, op::MaxOffset, _, _>((self, ()), &mut trouble);
+        let result: Output<Widened<op::MaxOffset>, (Self, ())> = <Promise<Widened<op::MaxOffset>, (Self, ())>>::evaluate::<Careful, Widened<op::MaxOffset>, _, _>((self, ()), &mut trouble);
+        let result = as_isize(Repr::number(result), &mut trouble);
         bail!(trouble, op::MaxOffset, (self, ()));
-        Ok(Repr::number(result) as isize)
+        Ok(result)
     }
 
     /// [`max_offset`](Self::max_offset) as a term, which is static where it can be.
@@ -2126,4 +2145,11 @@ impl<L: LayoutRepr> AnyLayout for L {}
 fn sliced<P: Care, L: LayoutRepr, C: Repr>(layout: L, coord: C, trouble: &mut Trouble) -> Slice<L, C> {
     let moved = <L::Moving<C>>::absorb::<P>(layout, coord, trouble);
     <Remade<DomainOffset<L, C>, op::KeptModes, (C,)>>::remake::<P, op::KeptModes, _>(moved, (coord,), trouble)
+}
+
+type WideSpill<L, C> = Spill<L, C, Widened<op::SliceOffset>>;
+
+#[inline(always)]
+fn spill<P: Care, L: LayoutRepr, C: Repr>(layout: L, coord: C, trouble: &mut Trouble) -> isize {
+    as_isize(Repr::number(<L::Spilling<Widened<op::SliceOffset>, C>>::value::<P>(layout, coord, trouble)), trouble)
 }

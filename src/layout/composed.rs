@@ -1,8 +1,8 @@
 //! Making composed layouts and swizzles.
 
-use super::{Accepted, AnyLayout, Coord, OuterFunction, SwizzleComposition, Term, ValueAt};
+use super::{Accepted, AnyLayout, Coord, OffsetAt, OuterFunction, SwizzleComposition, Term};
 use crate::symbolic::{Output, Planned, Promise, Repr, Shift, Spell, Usual, Valuation, ValuationOf, Verdict};
-use crate::symbolic::{keep_out_of_line, operations as op, settle, titles};
+use crate::symbolic::{Widened, as_isize, keep_out_of_line, operations as op, settle, titles};
 use crate::term::{BitSwizzle, ComposedLayout, Int};
 
 /// XORs the `B` bits that start at bit `M + S` into the `B` bits that start at bit `M`. A negative `S` swaps the roles
@@ -37,13 +37,14 @@ impl<B: Term, M: Term, S: Term> BitSwizzle<B, M, S> {
     #[track_caller]
     #[must_use]
     pub fn at<C: Coord>(self, offset: C) -> isize {
-        if Verdict::<op::Swizzled, (Self, (C,)), ValueAt<Self, C>>::REFUSED {
+        if Verdict::<op::Swizzled, (Self, (C,)), OffsetAt<Self, C>>::REFUSED {
             keep_out_of_line();
         }
         let mut trouble = None;
-        let value = <ValuationOf<Self, op::ValueAt, C>>::value::<Usual>(self, offset, &mut trouble);
+        let value = <ValuationOf<Self, Widened<op::ValueAt>, C>>::value::<Usual>(self, offset, &mut trouble);
+        let swizzled = as_isize(Repr::number(value), &mut trouble);
         settle!(trouble, op::Swizzled, (self, (offset,)));
-        Repr::number(value) as isize
+        swizzled
     }
 
     /// This swizzle after `inner`. It is one swizzle if their fields join up into one, and otherwise a composed layout

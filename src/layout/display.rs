@@ -1,10 +1,10 @@
 //! Printing and comparing typed terms.
 
-use super::{AnyLayout, OuterFunction, StaticInt, Term};
+use super::{AnyLayout, OuterFunction, Term};
 use crate::engine::{Marks, Notation};
 use crate::form::{Form, with_tree};
-use crate::symbolic::{Repr, values_of};
-use crate::term::{BitSwizzle, ComposedLayout, Int, Layout, Neg, Wide};
+use crate::symbolic::{Formula, Repr, Residual, values_of};
+use crate::term::{BitSwizzle, ComposedLayout, Computed, Const, Int, Layout, Neg, Wide};
 use core::fmt::{self, Debug, Display, Formatter};
 
 /// Any term, in CuTe's notation.
@@ -45,6 +45,8 @@ notation! {
     [B: Term, M: Term, S: Term] BitSwizzle<B, M, S>, |this| this;
     [Thousands: Term, Units: Term] Wide<Thousands, Units>, |this| this;
     [N: Term] Neg<N>, |this| this;
+    [const N: usize] Const<N>, |this| this;
+    [How: Formula, A: Residual, B: Residual] Computed<How, A, B>, |this| this;
 }
 
 impl<const N: usize> Display for Int<N> {
@@ -93,15 +95,15 @@ macro_rules! integer_equality {
         /// Equal to any integer of the same value, static or dynamic.
         impl<$($generics)*, Other: Term> PartialEq<Other> for $Type
         where
-            Self: StaticInt,
+            Self: Term,
         {
             #[inline]
             fn eq(&self, other: &Other) -> bool {
-                matches!(Other::FORM, Form::Static(_) | Form::Dynamic(_)) && Self::VALUE == Repr::number(*other)
+                Other::FORM.is_integer() && Repr::number(Self::STATIC) == Repr::number(*other)
             }
         }
 
-        impl<$($generics)*> Eq for $Type where Self: StaticInt {}
+        impl<$($generics)*> Eq for $Type where Self: Term {}
     )*};
 }
 
@@ -109,4 +111,6 @@ integer_equality! {
     [const N: usize] Int<N>;
     [Thousands, Units] Wide<Thousands, Units>;
     [N] Neg<N>;
+    [const N: usize] Const<N>;
+    [How, A, B] Computed<How, A, B>;
 }

@@ -251,8 +251,9 @@ pub fn congruent<X: Term, Y: Term>(a: X, b: Y) -> bool {
     if Verdict::<op::Congruent, (X, (Y,)), Congruent<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
     let result: Congruent<X, Y> = <Promise<op::Congruent, (X, (Y,))>>::evaluate::<Usual, op::Congruent, _, _>((a, (b,)), &mut trouble);
+    let result = Repr::number(result) != 0;
     if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::Congruent, (a, (b,))); }
-    Repr::number(result) != 0
+    result
 }
 
 /// Whether the sizes are equal and every coordinate of `coarse` is one of `fine`. A layout stands for its shape.
@@ -269,8 +270,9 @@ pub fn compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> bool {
     if Verdict::<op::Compatible, (S, (T,)), Compatible<S, T>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
     let result: Compatible<S, T> = <Promise<op::Compatible, (S, (T,))>>::evaluate::<Usual, op::Compatible, _, _>((coarse, (fine,)), &mut trouble);
+    let result = Repr::number(result) != 0;
     if <(S, (T,))>::HAS_VALUES { settle!(trouble, op::Compatible, (coarse, (fine,))); }
-    Repr::number(result) != 0
+    result
 }
 
 /// [`compatible`](compatible()), but a refusal or an overflow is an error, never a panic or a compile error.
@@ -279,8 +281,9 @@ pub fn try_compatible<S: Shape, T: Shape>(coarse: S, fine: T) -> Result<bool, Er
     bail!(<Compatible<S, T>>::PROBLEM, op::Compatible, (coarse, (fine,)));
     let mut trouble = None;
     let result: Compatible<S, T> = <Promise<op::Compatible, (S, (T,))>>::evaluate::<Careful, op::Compatible, _, _>((coarse, (fine,)), &mut trouble);
+    let result = Repr::number(result) != 0;
     bail!(trouble, op::Compatible, (coarse, (fine,)));
-    Ok(Repr::number(result) != 0)
+    Ok(result)
 }
 
 /// The natural coordinate, nested like `shape`, of a 1-D or partly nested one.

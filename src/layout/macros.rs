@@ -12,7 +12,8 @@ use crate::{Term, form::MAX_STATIC, symbolic};
 /// | Item | Meaning |
 /// |---|---|
 /// | `128`, `-4` | a static integer, up to 2⁴⁰ in magnitude |
-/// | `rows`, `{rows + 1}`, `{Int::<M>}` | a variable or an expression, which keeps its type; it may be a whole tuple |
+/// | `rows`, `{rows + 1}` | a variable or an expression, which keeps its type; it may be a whole tuple |
+/// | `Const::<M>`, `Int::<M>` | a const parameter. A bare `M` is a dynamic `usize` |
 /// | `const TILE` | a `const` item, made static |
 /// | `(3)`, `(2, (3, 4))` | a tuple, also of one item |
 /// | `2@1`, `1@0@1`, `1@0 + 2@1` | a coordinate stride; the rightmost index is the outermost |
@@ -30,7 +31,7 @@ macro_rules! layout {
     ($($text:tt)+) => { $crate::__layout!(value $($text)+) };
 }
 
-/// The type of a [`layout!`]. A name stands for a type, and so do `Multiple<8>` and any type in braces.
+/// The type of a [`layout!`]. A name stands for a type, and so do `Const<M>`, `Multiple<8>` and any type in braces.
 ///
 /// ```
 /// # use cute_algebra::prelude::*;
@@ -124,6 +125,7 @@ macro_rules! __layout {
     (type $name:ident < $divisor:tt $(, $Integer:ty)? > $(: $($stride:tt)+)?) => {
         $crate::__layout!(type {$name<$divisor $(, $Integer)?>} $(: $($stride)+)?)
     };
+    (value $name:ident :: < $number:tt > : $($stride:tt)+) => { $crate::__layout!(value {$name::<$number>} : $($stride)+) };
     ($as:tt const $shape:tt : $($stride:tt)+) => { $crate::__layout!(@new $as [const $shape] [$($stride)+]) };
     ($as:tt - $shape:tt : $($stride:tt)+) => { $crate::__layout!(@new $as [- $shape] [$($stride)+]) };
     (@new value [$($shape:tt)+] [$($stride:tt)+]) => {{
@@ -150,6 +152,8 @@ macro_rules! __term {
     (type $(..)? $(_)?) => { ::core::ops::RangeFull };
     ($as:tt $name:ident) => { $name };
     ($as:tt $number:tt) => { $crate::__literal!($as $number) };
+    (value $name:ident :: < $number:tt >) => { $name::<$number> };
+    (value $name:ident :: < $number:tt > $($rest:tt)+) => { $crate::__term!(value {$name::<$number>} $($rest)+) };
     (type $name:ident < $divisor:tt $(, $Integer:ty)? >) => { $name<$divisor $(, $Integer)?> };
     ($as:tt $shape:tt : $($stride:tt)+) => { $crate::__layout!($as $shape : $($stride)+) };
     ($as:tt const $shape:tt : $($stride:tt)+) => { $crate::__layout!($as const $shape : $($stride)+) };

@@ -5,11 +5,13 @@ pub mod aliases;
 #[rustfmt::skip]
 mod any_layout;
 mod composed;
+pub mod constant;
 mod display;
 mod element;
 #[rustfmt::skip]
 mod functions;
 pub mod integer;
+pub mod iterators;
 pub mod macros;
 mod multiple;
 pub mod nest;
@@ -27,9 +29,25 @@ pub use functions::*;
 pub use prepared::PreparedLayout;
 pub use traits::{Accepted, Coord, OuterFunction, Shape, StaticInt, Term, Tiler};
 
-use crate::symbolic::{LayoutRepr, Moved, Output, Remade, Remaking, Repr, Valuation, ValuationOf, operations as op};
+use crate::symbolic::{
+    LayoutRepr, Moved, Output, Remade, Remaking, Repr, StaticRepr, Valuation, ValuationOf, Widened, operations as op,
+};
 use aliases::{RecastBy, Replace};
 
+/// A static integer as typenum's unsigned number, which is an `ArrayLength`.
+///
+/// typenum's numbers are static integers as they are. Generic code needs generic-array's own bound on the result.
+///
+/// ```
+/// use cute_algebra::{Typenum, prelude::*};
+/// use generic_array::{GenericArray, typenum::U128};
+///
+/// let _: layout_type!(512 : 1) = layout!(({ U128::new() }, 4)).coalesce();
+///
+/// type Tile = layout_type!((8, 8) : (9, 1));
+/// assert_eq!(GenericArray::<f32, Typenum<Cosize<Tile>>>::default().len(), 71);
+/// ```
+pub type Typenum<N> = <N as StaticRepr>::Typenum;
 /// A layout without its outer functions.
 pub type Plain<L> = <L as LayoutRepr>::Plain;
 /// The result of [`AnyLayout::shape`].
@@ -38,6 +56,8 @@ pub type ShapeOf<L> = <Plain<L> as Repr>::First;
 pub type NaturalCoord<L> = Output<op::DynamicCoord, (Plain<L>, (i32,))>;
 /// The result of [`AnyLayout::value_at`].
 pub type ValueAt<L, C> = <ValuationOf<L, op::ValueAt, C> as Valuation<L, C>>::Value;
+/// The same in the width of [`AnyLayout::at`].
+type OffsetAt<L, C> = <ValuationOf<L, Widened<op::ValueAt>, C> as Valuation<L, C>>::Value;
 /// The layout from [`AnyLayout::domain_offset`].
 pub type DomainOffset<L, C> = Moved<L, C>;
 /// The result of [`AnyLayout::slice`].

@@ -4,7 +4,6 @@
 use super::{StaticInt, Term};
 use crate::error::Error;
 use crate::fault::Fault;
-use crate::form::Form;
 use crate::symbolic::{DynamicRepr, Repr, Trouble, bail, divisor, is_multiple, keep_out_of_line, settle, titles};
 use crate::term::{Int, Multiple};
 use core::fmt;
@@ -89,7 +88,7 @@ impl<const N: usize, I: fmt::Debug> fmt::Debug for Multiple<N, I> {
 impl<const N: usize, I: DynamicRepr, Other: Term> PartialEq<Other> for Multiple<N, I> {
     #[inline]
     fn eq(&self, other: &Other) -> bool {
-        matches!(Other::FORM, Form::Static(_) | Form::Dynamic(_)) && I::number(self.0) == Repr::number(*other)
+        Other::FORM.is_integer() && I::number(self.0) == Repr::number(*other)
     }
 }
 

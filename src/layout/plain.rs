@@ -21,6 +21,8 @@ impl<S: Shape, D: Term> Layout<S, D> {
     /// # use cute_algebra::prelude::*;
     /// assert_eq!(Layout::new((int!(4), 8), (8, int!(1))).to_string(), "(_4,8):(8,_1)");
     /// ```
+    ///
+    /// It only holds the numbers. Each operation that reads a negative extent refuses it, and so does a view.
     #[inline(always)]
     pub const fn new(shape: S, stride: D) -> Self {
         if Verdict::<New, (S, (D,)), Self>::REFUSED {

@@ -16,9 +16,9 @@ use core::fmt::{Debug, Display};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a shape, a stride, a coordinate or a tiler",
     label = "not a term",
-    note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, `..`, a layout, or a tuple of at most 16 terms; a range goes to `narrow`",
+    note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, a `Const`, `..`, a layout, or a tuple of at most 16 terms; a range goes to `narrow`",
     note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number",
-    note = "code that is generic over `const N: usize` needs the bound `Int<N>: StaticInt`"
+    note = "for a `const N: usize`, write `Const::<N>`, or add the bound `Int<N>: StaticInt`"
 )]
 pub trait Term: Repr {
     /// The one value of a type that is all static, such as the result of an operation on static layouts. Any other type
@@ -106,9 +106,9 @@ macro_rules! roles {
         #[diagnostic::on_unimplemented(
             message = "`{Self}` cannot be a shape, a stride, a coordinate or a tiler",
             label = "not a term",
-            note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, `..`, a layout, or a tuple of at most 16 terms; a range goes to `narrow`",
+            note = "a term is `i32`, `u32`, `i64`, `isize`, `usize`, a static integer, a `Const`, `..`, a layout, or a tuple of at most 16 terms; a range goes to `narrow`",
             note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number",
-            note = "code that is generic over `const N: usize` needs the bound `Int<N>: StaticInt`"
+            note = "for a `const N: usize`, write `Const::<N>`, or add the bound `Int<N>: StaticInt`"
         )]
         pub trait $Role: Term {}
 
@@ -126,9 +126,9 @@ roles! {
     Tiler
 }
 
-/// A static integer: an [`Int`](crate::Int), a [`Wide`](crate::Wide) or a [`Neg`](crate::Neg). It is sealed.
+/// A static integer: an [`Int`](crate::Int), a [`Wide`](crate::Wide), a [`Neg`](crate::Neg), or one of typenum's. It is sealed.
 ///
-/// Code that is generic over a constant needs it as its one bound:
+/// A const parameter needs it as a bound where [`Const`](crate::Const) will not do:
 ///
 /// ```
 /// # use cute_algebra::prelude::*;
@@ -142,7 +142,8 @@ roles! {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a static integer that has a name",
-    note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number"
+    note = "`Int<N>` exists up to 1024 and for small odd numbers times a power of two; `int!(N)` spells any number",
+    note = "types cannot see into a `Const`: take `Int<N>`, with the bound `Int<N>: StaticInt`"
 )]
 pub trait StaticInt: Term + StaticRepr {
     /// The number.
@@ -180,13 +181,17 @@ impl<S: Repr + inhabited::Inhabited, D: Repr> Accepted for Layout<S, D> {}
 impl<F: FunctionRepr, O: Repr, I: Accepted> Accepted for ComposedLayout<F, O, I> {}
 
 mod inhabited {
-    use crate::term::{Int, Multiple, Wide};
+    use crate::term::{Computed, Const, Int, Multiple, Wide};
 
     /// A shape that is not `Refused`.
     pub trait Inhabited {}
 
     impl<const N: usize> Inhabited for Int<N> {}
     impl<const N: usize, I> Inhabited for Multiple<N, I> {}
+    impl<const N: usize> Inhabited for Const<N> {}
+    impl<How, A, B> Inhabited for Computed<How, A, B> {}
+    impl<Half, Low> Inhabited for typenum::UInt<Half, Low> {}
+    impl<U: typenum::Unsigned + typenum::NonZero> Inhabited for typenum::PInt<U> {}
     impl<Thousands, Units> Inhabited for Wide<Thousands, Units> {}
 
     macro_rules! integers {
@@ -199,6 +204,6 @@ mod inhabited {
         };
     }
 
-    integers!(i32 u32 i64 isize usize);
+    integers!(i32 u32 i64 isize usize typenum::UTerm typenum::Z0);
     crate::symbolic::for_tuples!(tuple);
 }

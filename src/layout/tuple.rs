@@ -440,8 +440,9 @@ pub fn elem_less<X: Term, Y: Term>(a: X, b: Y) -> bool {
     if Verdict::<op::ElemLess, (X, (Y,)), ElemLess<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
     let result: ElemLess<X, Y> = <Promise<op::ElemLess, (X, (Y,))>>::evaluate::<Usual, op::ElemLess, _, _>((a, (b,)), &mut trouble);
+    let result = Repr::number(result) != 0;
     if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::ElemLess, (a, (b,))); }
-    Repr::number(result) != 0
+    result
 }
 
 /// [`elem_less`](elem_less()), but a refusal or an overflow is an error, never a panic or a compile error.
@@ -450,8 +451,9 @@ pub fn try_elem_less<X: Term, Y: Term>(a: X, b: Y) -> Result<bool, Error> {
     bail!(<ElemLess<X, Y>>::PROBLEM, op::ElemLess, (a, (b,)));
     let mut trouble = None;
     let result: ElemLess<X, Y> = <Promise<op::ElemLess, (X, (Y,))>>::evaluate::<Careful, op::ElemLess, _, _>((a, (b,)), &mut trouble);
+    let result = Repr::number(result) != 0;
     bail!(trouble, op::ElemLess, (a, (b,)));
-    Ok(Repr::number(result) != 0)
+    Ok(result)
 }
 
 /// The answer of [`tuple::elem_less`](crate::tuple::elem_less) as a term: `Int<1>`, `Int<0>`, or an integer if it is dynamic.
@@ -504,8 +506,9 @@ pub fn equal<X: Term, Y: Term>(a: X, b: Y) -> bool {
     if Verdict::<op::TupleEqual, (X, (Y,)), Equal<X, Y>>::REFUSED { keep_out_of_line() }
     let mut trouble = None;
     let result: Equal<X, Y> = <Promise<op::TupleEqual, (X, (Y,))>>::evaluate::<Usual, op::TupleEqual, _, _>((a, (b,)), &mut trouble);
+    let result = Repr::number(result) != 0;
     if <(X, (Y,))>::HAS_VALUES { settle!(trouble, op::TupleEqual, (a, (b,))); }
-    Repr::number(result) != 0
+    result
 }
 
 /// The answer of [`tuple::equal`](crate::tuple::equal) as a term: `Int<1>`, `Int<0>`, or an integer if it is dynamic.

@@ -4,6 +4,7 @@ use super::bit::{B0, Bit};
 use super::inline::NoElements;
 use super::nat::{Append, Below, Nat, U0, U1, UInt};
 use super::sym::Sym;
+use typenum::Unsigned;
 
 pub trait Binary {
     type And<R: Nat>: Nat;
@@ -18,6 +19,8 @@ pub trait Binary {
     type Repeat<X: Sym, List: Sym>: Sym;
     /// `[T; Self]`.
     type Array<T: Copy>: Copy;
+    /// The number as typenum itself spells it.
+    type Typenum: Unsigned;
 
     /// Visits `start..start + Self`.
     fn unroll(start: usize, visit: &mut impl FnMut(usize));
@@ -41,6 +44,7 @@ impl Binary for U0 {
     type Remainder<R: Nat> = U0;
     type Repeat<X: Sym, List: Sym> = List;
     type Array<T: Copy> = NoElements<T>;
+    type Typenum = U0;
 
     #[inline(always)]
     fn unroll(_: usize, _: &mut impl FnMut(usize)) {}
@@ -61,6 +65,7 @@ impl<Half: Nat, Low: Bit> Binary for UInt<Half, Low> {
     type Remainder<R: Nat> = <Below<Carried<Half, Low, R>, R> as Bit>::Reduced<Carried<Half, Low, R>, R>;
     type Repeat<X: Sym, List: Sym> = Repeat<Half, X, Repeat<Half, X, Low::Choose<List::Push<X>, List>>>;
     type Array<T: Copy> = Low::Array<Array<T, Half>, T>;
+    type Typenum = UInt<<Half::Binary as Binary>::Typenum, Low>;
 
     #[inline(always)]
     fn unroll(start: usize, visit: &mut impl FnMut(usize)) {

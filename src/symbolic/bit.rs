@@ -3,12 +3,14 @@
 //! A rule branches by asking such an answer for a member. Only the member of the answer that is there is worked out.
 
 use super::arithmetic::{Defer, Shortcut};
+use super::care::Care;
 use super::divisor::Choosing;
 use super::functions::LayoutRepr;
 use super::inline::{Twice, TwiceAndOne};
 use super::integers::DynamicRepr;
 use super::lifted::Branches;
 use super::mask::MaskRepr;
+use super::naming::Keeping;
 use super::nat::{Append, Nat, U0};
 use super::number::{Dropped, Known, Minus, Residual, Unknown, WeightLimit};
 use super::repr::Repr;
@@ -17,7 +19,7 @@ use super::width::Estimated;
 use crate::term::{Edge, Full};
 pub use typenum::{B0, B1};
 
-pub trait Bit: Sym + Branches + Choosing + Estimated + typenum::Bit {
+pub trait Bit: Sym + Branches + Choosing + Estimated + Keeping + typenum::Bit {
     type Flip: Bit;
 
     // `Then` for 1 and `Else` for 0, for each kind of type.
@@ -25,6 +27,7 @@ pub trait Bit: Sym + Branches + Choosing + Estimated + typenum::Bit {
     type Pick<Then: Nat, Else: Nat>: Nat;
     type Choose<Then: Sym, Else: Sym>: Sym;
     type Ordered<Then: Order, Else: Order>: Order;
+    type Caring<Then: Care, Else: Care>: Care;
 
     // As the lowest digit of a number.
     /// `2X + Self`.
@@ -49,6 +52,8 @@ pub trait Bit: Sym + Branches + Choosing + Estimated + typenum::Bit {
 
     /// The expression `E`, where `Self` says whether its weight is within the limit.
     type Kept<E: Residual, Weight: Nat>: Sym;
+    /// `X`, as a constant of this bulk if `Self` is true.
+    type Promoted<X: Sym, Bulk: Nat>: Sym;
     /// `i64` or `i32`.
     type Integer: DynamicRepr;
     type FullOrEdge<Guide: LayoutRepr, Room: Repr>: MaskRepr;
@@ -61,6 +66,7 @@ impl Bit for B0 {
     type Pick<Then: Nat, Else: Nat> = Else;
     type Choose<Then: Sym, Else: Sym> = Else;
     type Ordered<Then: Order, Else: Order> = Else;
+    type Caring<Then: Care, Else: Care> = Else;
     type After<X: Nat> = X::Double;
     type AddedToOdd<X: Nat> = X::DoubleAndOne;
     type TakenFromEven<X: Nat> = X::Double;
@@ -71,6 +77,7 @@ impl Bit for B0 {
     type Remainder<A: Nat, M: Nat> = <A::IsPower as Bit>::LowDigits<A, M>;
     type LowDigits<A: Nat, M: Nat> = Append<M::Leaves<A::Half>, A::Low>;
     type Kept<E: Residual, Weight: Nat> = Unknown<Dropped, WeightLimit>;
+    type Promoted<X: Sym, Bulk: Nat> = X;
     type Integer = i32;
     type FullOrEdge<Guide: LayoutRepr, Room: Repr> = Edge<Guide, Room>;
 
@@ -86,6 +93,7 @@ impl Bit for B1 {
     type Pick<Then: Nat, Else: Nat> = Then;
     type Choose<Then: Sym, Else: Sym> = Then;
     type Ordered<Then: Order, Else: Order> = Then;
+    type Caring<Then: Care, Else: Care> = Then;
     type After<X: Nat> = X::DoubleAndOne;
     type AddedToOdd<X: Nat> = <X::Inc as Nat>::Double;
     type TakenFromEven<X: Nat> = <X::Dec as Nat>::DoubleAndOne;
@@ -96,6 +104,7 @@ impl Bit for B1 {
     type Remainder<A: Nat, M: Nat> = A;
     type LowDigits<A: Nat, M: Nat> = U0;
     type Kept<E: Residual, Weight: Nat> = Unknown<E, Weight>;
+    type Promoted<X: Sym, Bulk: Nat> = X::Promoted<Bulk>;
     type Integer = i64;
     type FullOrEdge<Guide: LayoutRepr, Room: Repr> = Full;
 

@@ -2,12 +2,13 @@
 //!
 //! `require(n % 4 == 0, ..)` is `B1` if `n` is a static 8, `Failed` if it is a static 6, and a `Guard` if it is dynamic.
 
+use super::computed::{self, All, Any, Computed};
 use super::divisor::Choice;
 use super::number::{Weighed, residual};
 use super::plan::Passed;
 use super::record::Cause;
 use super::sym::{GUARDED, prelude::*};
-use crate::fault::ErrorKind;
+use crate::fault::{ErrorKind, Fault};
 
 impl Sym for B0 {
     no_number!();
@@ -59,24 +60,24 @@ impl<R: Rule, If: Residual, A: Residual, B: Residual> Residual for Guard<R, If, 
         needs: If::NEEDS | A::NEEDS | B::NEEDS | if R::ALWAYS { GUARDED } else { 0 },
         script: Script::Guard { kind: R::KIND, text: R::TEXT, always: R::ALWAYS, holds: If::SCRIPT, a: A::SCRIPT, b: B::SCRIPT },
         |inputs, trouble| {
-            if !(R::ALWAYS || C::BOOL) || If::value::<Is64, C>(inputs, trouble) != 0 {
-                return 1;
+            if !(R::ALWAYS || C::EXPECTS) || If::value::<Is64, C>(inputs, trouble)? != 0 {
+                return Some(1);
             }
-            let (a, b) = (A::value::<Is64, C>(inputs, trouble), B::value::<Is64, C>(inputs, trouble));
-            note(trouble, crate::fault::Fault::new(R::KIND, R::TEXT, a, b));
-            0
+            let (a, b) = (A::value::<Is64, C>(inputs, trouble)?, B::value::<Is64, C>(inputs, trouble)?);
+            give_up(trouble, Fault::new(R::KIND, R::TEXT, a, b), C::LEAVES, 0)
         }
     );
 }
 
 macro_rules! connective {
-    ($(#[$doc:meta])* $Name:ident, $operator:tt) => {
+    ($(#[$doc:meta])* $Name:ident, $operator:tt, $Formula:ident) => {
         $(#[$doc])*
         pub struct $Name<A, B>(A, B);
 
         impl<A: Residual, B: Residual> Residual for $Name<A, B> {
-            residual!(needs: A::NEEDS | B::NEEDS, script: Script::$Name(A::SCRIPT, B::SCRIPT), |inputs, trouble| {
-                (A::value::<Is64, C>(inputs, trouble) != 0 $operator B::value::<Is64, C>(inputs, trouble) != 0) as i64
+            const FAILURE: Option<Fault> = if let Some(fault) = A::FAILURE { Some(fault) } else { B::FAILURE };
+            residual!(constant: Computed<$Formula, A, B>, needs: A::NEEDS | B::NEEDS, script: Script::$Name(A::SCRIPT, B::SCRIPT), |inputs, trouble| {
+                Some((A::value::<Is64, C>(inputs, trouble)? != 0 $operator B::value::<Is64, C>(inputs, trouble)? != 0) as i64)
             });
         }
     };
@@ -84,11 +85,11 @@ macro_rules! connective {
 
 connective!(
     /// `A && B` at run time.
-    Both, &&
+    Both, &&, All
 );
 connective!(
     /// `A || B` at run time.
-    Either, ||
+    Either, ||, Any
 );
 
 /// `if If { A } else { B }` at run time.
@@ -105,10 +106,11 @@ pub type Selected<If, Weight, A, B> = Choice<
 
 impl<If: Residual, A: Residual, B: Residual> Residual for Select<If, A, B> {
     residual!(
+        constant: Computed<computed::If<If>, A, B>,
         needs: If::NEEDS | A::NEEDS | B::NEEDS,
         script: Script::Select(If::SCRIPT, A::SCRIPT, B::SCRIPT),
         |inputs, trouble| {
-            if If::value::<Is64, C>(inputs, trouble) != 0 {
+            if If::value::<Is64, C>(inputs, trouble)? != 0 {
                 A::value::<Is64, C>(inputs, trouble)
             } else {
                 B::value::<Is64, C>(inputs, trouble)

@@ -6,6 +6,7 @@
 //! Only `Pending::evaluate` is compiled for each call. Gathering is shared by all calls on a type, and a program by all that
 //! leave the same arithmetic. Static parts have no code at all. An optimised build keeps no array.
 
+use super::care::Trusting;
 use super::inline::Inline;
 use super::merge::{Joints, Merging};
 #[cfg(cute_algebra_unoptimized)]
@@ -18,25 +19,13 @@ use super::width::Width;
 use crate::fault::Fault;
 use crate::form::by_engine;
 
-/// Whether overflow is checked. The conditions of `require` are in any case.
-pub use super::bit::Bit as Care;
-/// For `try_`, and for the checks that memory safety rests on.
-pub type Careful = B1;
-/// For arithmetic that is known to fit, or whose result is not used if it does not.
-pub type Trusting = B0;
-/// As Rust treats overflow.
-#[cfg(debug_assertions)]
-pub type Usual = Careful;
-#[cfg(not(debug_assertions))]
-pub type Usual = Trusting;
-
-/// `Careful` if `X` has dynamic integers, else `C`.
-pub type Wary<C, X> = <<<X as Repr>::Counted<U0> as Nat>::IsZero as Bit>::If<C, Careful>;
-
 /// The expressions of a result's dynamic integers: none, [`One`], or a pair of programs. It is a tree, as a list of them
 /// would be deeper than the compiler's recursion limit.
 pub trait Program {
     const NEEDS: u8;
+    /// How many values it writes.
+    #[cfg(not(cute_algebra_unoptimized))]
+    const LEN: usize = 0;
     /// `Self`, then `Next`. An empty program leaves no trace.
     type Then<Next: Program>: Program;
     type After<Earlier: Program>: Program;
@@ -44,9 +33,9 @@ pub trait Program {
     type Plan<Op: Operation, X: Sym, W: Width, Value: Sym>: Planned;
     #[cfg(cute_algebra_unoptimized)]
     const SCRIPTS: &script::Outputs;
-    /// Writes the values, starting `at` a place, and gives the place after them.
+    /// Writes the values, starting `at` a place.
     #[cfg(not(cute_algebra_unoptimized))]
-    fn run<Is64: Bit, C: Care>(inputs: &[i64], outputs: &mut [i64], at: usize, trouble: &mut Trouble) -> usize;
+    fn run<Is64: Bit, C: Care>(inputs: &[i64], outputs: &mut [i64], at: usize, trouble: &mut Trouble) -> Option<()>;
 }
 
 impl Program for () {
@@ -59,8 +48,8 @@ impl Program for () {
 
     #[cfg(not(cute_algebra_unoptimized))]
     #[inline(always)]
-    fn run<Is64: Bit, C: Care>(_: &[i64], _: &mut [i64], at: usize, _: &mut Trouble) -> usize {
-        at
+    fn run<Is64: Bit, C: Care>(_: &[i64], _: &mut [i64], _: usize, _: &mut Trouble) -> Option<()> {
+        Some(())
     }
 }
 
@@ -68,6 +57,8 @@ pub struct One<E>(E);
 
 impl<E: Residual> Program for One<E> {
     const NEEDS: u8 = E::NEEDS;
+    #[cfg(not(cute_algebra_unoptimized))]
+    const LEN: usize = 1;
     type Then<Next: Program> = Next::After<Self>;
     type After<Earlier: Program> = (Earlier, Self);
     type Plan<Op: Operation, X: Sym, W: Width, Value: Sym> = W::Pending<Op, X, Value, NoGuards, Self>;
@@ -76,14 +67,37 @@ impl<E: Residual> Program for One<E> {
 
     #[cfg(not(cute_algebra_unoptimized))]
     #[inline(always)]
-    fn run<Is64: Bit, C: Care>(inputs: &[i64], outputs: &mut [i64], at: usize, trouble: &mut Trouble) -> usize {
-        outputs[at] = E::value::<Is64, C>(inputs, trouble);
-        at + 1
+    fn run<Is64: Bit, C: Care>(inputs: &[i64], outputs: &mut [i64], at: usize, trouble: &mut Trouble) -> Option<()> {
+        outputs[at] = E::value::<Is64, C>(inputs, trouble)?;
+        Some(())
+    }
+}
+
+/// A constant in a result. It is not stored, but must fit the width like any other: later code computes with it.
+pub struct Fits<T>(T);
+
+impl<T: Residual> Program for Fits<T> {
+    const NEEDS: u8 = 0;
+    type Then<Next: Program> = Next::After<Self>;
+    type After<Earlier: Program> = (Earlier, Self);
+    type Plan<Op: Operation, X: Sym, W: Width, Value: Sym> = W::Pending<Op, X, Value, NoGuards, Self>;
+    #[cfg(cute_algebra_unoptimized)]
+    const SCRIPTS: &script::Outputs = &script::Outputs::Fits(T::SCRIPT);
+
+    #[cfg(not(cute_algebra_unoptimized))]
+    #[inline(always)]
+    fn run<Is64: Bit, C: Care>(inputs: &[i64], _: &mut [i64], _: usize, trouble: &mut Trouble) -> Option<()> {
+        if C::OVERFLOW {
+            T::value::<Is64, C>(inputs, trouble)?;
+        }
+        Some(())
     }
 }
 
 impl<A: Program, B: Program> Program for (A, B) {
     const NEEDS: u8 = A::NEEDS | B::NEEDS;
+    #[cfg(not(cute_algebra_unoptimized))]
+    const LEN: usize = A::LEN + B::LEN;
     type Then<Next: Program> = Next::After<Self>;
     type After<Earlier: Program> = (Earlier, Self);
     type Plan<Op: Operation, X: Sym, W: Width, Value: Sym> = W::Pending<Op, X, Value, NoGuards, Self>;
@@ -92,9 +106,9 @@ impl<A: Program, B: Program> Program for (A, B) {
 
     #[cfg(not(cute_algebra_unoptimized))]
     #[inline(always)]
-    fn run<Is64: Bit, C: Care>(inputs: &[i64], outputs: &mut [i64], at: usize, trouble: &mut Trouble) -> usize {
-        let at = A::run::<Is64, C>(inputs, outputs, at, trouble);
-        B::run::<Is64, C>(inputs, outputs, at, trouble)
+    fn run<Is64: Bit, C: Care>(inputs: &[i64], outputs: &mut [i64], at: usize, trouble: &mut Trouble) -> Option<()> {
+        A::run::<Is64, C>(inputs, outputs, at, trouble)?;
+        B::run::<Is64, C>(inputs, outputs, at + A::LEN, trouble)
     }
 }
 
@@ -115,7 +129,7 @@ pub fn values_of<T: Repr>(term: T) -> Values<T> {
 #[cfg(not(cute_algebra_unoptimized))]
 #[inline(always)]
 pub fn scatter<T: Repr>(values: &[i64]) -> T {
-    T::scatter(values, 0).0
+    T::scatter(values, 0)
 }
 
 /// A plan that leaves code for run time: its checks, the integers of its term, and the width in which to compute both.
@@ -124,6 +138,7 @@ pub struct Pending<Term, Guards, Outputs, Is64>(Term, Guards, Outputs, Is64);
 impl<Term: Repr, Guards: Residual, Outputs: Program, Is64: Bit> Planned for Pending<Term, Guards, Outputs, Is64> {
     type Term = Term;
     type Brief = Term::Brief;
+    const FAILURE: Option<Fault> = Guards::FAILURE;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn evaluate<C: Care, Op: Operation, X: Repr, Out: Repr>(operands: X, trouble: &mut Trouble) -> Out {
@@ -141,16 +156,21 @@ fn run<Guards: Residual, Outputs: Program, Is64: Bit, C: Care>(
 ) {
     #[cfg(not(cute_algebra_unoptimized))]
     {
-        if const { C::BOOL || Guards::NEEDS & super::sym::GUARDED != 0 } {
-            Guards::value::<Is64, C>(inputs, trouble);
+        if C::LEAVES && trouble.is_some() {
+            return;
+        }
+        if const { C::EXPECTS || Guards::NEEDS & super::sym::GUARDED != 0 }
+            && Guards::value::<Is64, C>(inputs, trouble).is_none()
+        {
+            return;
         }
         Outputs::run::<Is64, C>(inputs, outputs, 0, trouble);
     }
     #[cfg(cute_algebra_unoptimized)]
     {
-        let mut runner = Runner { inputs, is_64: Is64::BOOL, is_careful: C::BOOL, trouble };
-        runner.value(Guards::SCRIPT);
-        runner.write(Outputs::SCRIPTS, outputs, 0);
+        let mut runner =
+            Runner { inputs, is_64: Is64::BOOL, tests_overflow: C::OVERFLOW, expects: C::EXPECTS, trouble };
+        runner.run(Guards::SCRIPT, Outputs::SCRIPTS, outputs);
     }
 }
 
@@ -234,10 +254,26 @@ pub fn number_of<Op: Operation, X: Repr>(operands: X) -> i64 {
     Repr::number(answer)
 }
 
+/// Only a host whose pointers have fewer than 64 bits has anything to test.
+macro_rules! to_pointer_width {
+    ($($name:ident $Integer:ty),*) => {$(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        pub fn $name(value: i64, trouble: &mut Trouble) -> $Integer {
+            if const { <$Integer>::BITS < 64 && !crate::ON_GPU } && <$Integer>::try_from(value).is_err() {
+                let text = "{} does not fit the bits of a pointer; take it as a term, by `value_at` or a `typed_` method";
+                note(trouble, Fault::new(crate::fault::ErrorKind::Overflow, text, value, 0));
+            }
+            value as $Integer
+        }
+    )*};
+}
+
+to_pointer_width!(as_isize isize, as_usize usize);
+
 /// The first `N` items of a tuple of integers.
 #[inline(always)]
 pub fn numbers_of<T: Repr, const N: usize>(tuple: T) -> [i64; N] {
-    fill_in(const { T::FORM.static_items() }, &values_of(tuple))
+    fill_in(const { T::FORM.known_items(true) }, &values_of(tuple))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,6 +1,6 @@
 //! Arrays whose length is any [`Nat`], for generic code without bounds.
 //!
-//! `ArrayLength` has bounds that a total design cannot prove, so a length is built bit by bit from arrays of two.
+//! Generic code cannot show a `GenericArray` to be `Copy`, so a length is built bit by bit from arrays of two.
 #![allow(unsafe_code)]
 
 use super::binary::{Array, unroll};
@@ -62,6 +62,19 @@ impl<T: Copy, N: Nat> Inline<T, N> {
     #[inline(always)]
     pub unsafe fn zeroed() -> Self {
         Inline(MaybeUninit::zeroed())
+    }
+}
+
+impl<T: Copy, N: Nat> Inline<T, N> {
+    /// # Safety
+    ///
+    /// `Elements` is laid out as `[T; N]`.
+    #[inline(always)]
+    pub unsafe fn of<Elements>(elements: Elements) -> Self {
+        let mut array = Self(MaybeUninit::uninit());
+        // SAFETY: the caller's promise.
+        unsafe { array.0.as_mut_ptr().cast::<Elements>().write(elements) };
+        array
     }
 }
 

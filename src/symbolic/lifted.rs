@@ -21,8 +21,8 @@ pub struct simplify_by_2<filter_, self_>(filter_, self_);
 impl<filter_: Sym, self_: Algebra> Step for simplify_by_2<filter_, self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::simplify_by<self_, at0<Item_>, at1<Item_>, filter_>>>, v::push<at1<State_>, at0<self_::simplify_by<self_, at0<Item_>, at1<Item_>, filter_>>>); }
 pub struct filter_zeros_1<self_>(self_);
 impl<self_: Algebra> Step for filter_zeros_1<self_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::select<self_::is_zero<self_, v::stride<Item_>>, v::min<v::extent<Item_>, Known<table::U1>>, v::extent<Item_>>, v::stride<Item_>>; }
-pub struct merge_all_1<keep_static_, self_>(keep_static_, self_);
-impl<keep_static_: Sym, self_: Algebra> Step for merge_all_1<keep_static_, self_> { type Out<State_: Sym, Item_: Sym> = self_::merge<self_, State_, Item_, v::either<v::not<keep_static_>, v::is_static<v::extent<Item_>>>>; }
+pub struct merge_all_2<keep_static_, self_>(keep_static_, self_);
+impl<keep_static_: Sym, self_: Algebra> Step for merge_all_2<keep_static_, self_> { type Out<State_: Sym, Item_: Sym> = <v::known<keep_static_> as Branches>::merge_all_1<State_, Item_, self_>; }
 pub struct common_run_2<>();
 impl<> Step for common_run_2<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<table::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<table::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<table::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
 pub struct column_major_1<>();
@@ -37,16 +37,16 @@ pub struct zip_strides_1<place_>(place_);
 impl<place_: Sym> Step for zip_strides_1<place_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::extent<Item_>, place_>; }
 pub struct zip_strides_2<self_>(self_);
 impl<self_: Algebra> Step for zip_strides_2<self_> { type Out<State_: Sym, Item_: Sym> = (both<at0<State_>, at1<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>, v::push<at1<State_>, at0<self_::zip_strides<self_, at0<Item_>, at1<Item_>>>>); }
-pub struct compact_by_stride_2<self_, this_>(self_, this_);
-impl<self_: Algebra, this_: Sym> Step for compact_by_stride_2<self_, this_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::precedes<self_, this_, Item_>> as Branches>::compact_by_stride_1<Item_, State_>; }
-pub struct compact_by_stride_4<self_, this_>(self_, this_);
-impl<self_: Algebra, this_: Sym> Step for compact_by_stride_4<self_, this_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::precedes<self_, Item_, this_>> as Branches>::compact_by_stride_3<Item_, State_>; }
-pub struct compact_by_stride_5<base_, self_>(base_, self_);
-impl<base_: Sym, self_: Algebra> Step for compact_by_stride_5<base_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, Item_>, v::tail<at1<State_>>, v::push<at2<State_>, v::new_leaf<v::extent<Item_>, v::fold<v::tail<at1<State_>>, v::fold<at0<State_>, base_, compact_by_stride_2<self_, Item_>>, compact_by_stride_4<self_, Item_>>>>); }
-pub struct without_zeros_2<self_>(self_);
-impl<self_: Algebra> Step for without_zeros_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<self_::is_zero<self_, v::stride<Item_>>> as Branches>::without_zeros_1<Item_, self_>; }
-pub struct restore_zeros_2<self_>(self_);
-impl<self_: Algebra> Step for restore_zeros_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, <v::known<self_::is_zero<self_, v::stride<at0<Item_>>>> as Branches>::restore_zeros_1<at1<Item_>, at0<Item_>>>; }
+pub struct compact_by_stride_1<by_value_, self_, this_>(by_value_, self_, this_);
+impl<by_value_: Sym, self_: Algebra, this_: Sym> Step for compact_by_stride_1<by_value_, self_, this_> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::select<self_::precedes<self_, this_, Item_, by_value_>, Known<table::U1>, v::extent<Item_>>>; }
+pub struct compact_by_stride_2<by_value_, self_, this_>(by_value_, self_, this_);
+impl<by_value_: Sym, self_: Algebra, this_: Sym> Step for compact_by_stride_2<by_value_, self_, this_> { type Out<State_: Sym, Item_: Sym> = v::mul<State_, v::select<self_::precedes<self_, Item_, this_, by_value_>, v::extent<Item_>, Known<table::U1>>>; }
+pub struct compact_by_stride_3<base_, by_value_, self_>(base_, by_value_, self_);
+impl<base_: Sym, by_value_: Sym, self_: Algebra> Step for compact_by_stride_3<base_, by_value_, self_> { type Out<State_: Sym, Item_: Sym> = (v::push<at0<State_>, Item_>, v::tail<at1<State_>>, v::push<at2<State_>, v::new_leaf<v::extent<Item_>, v::fold<v::tail<at1<State_>>, v::fold<at0<State_>, base_, compact_by_stride_1<by_value_, self_, Item_>>, compact_by_stride_2<by_value_, self_, Item_>>>>); }
+pub struct without_zeros_1<by_value_, self_>(by_value_, self_);
+impl<by_value_: Sym, self_: Algebra> Step for without_zeros_1<by_value_, self_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::select<self_::stands_still<self_, Item_, by_value_>, Known<table::U1>, v::extent<Item_>>, v::stride<Item_>>; }
+pub struct restore_zeros_1<by_value_, self_>(by_value_, self_);
+impl<by_value_: Sym, self_: Algebra> Step for restore_zeros_1<by_value_, self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, v::new_leaf<v::extent<at0<Item_>>, v::select<self_::stands_still<self_, at0<Item_>, by_value_>, Known<table::U0>, v::num<v::stride<at1<Item_>>>>>>; }
 pub struct pin_units_2<self_>(self_);
 impl<self_: Algebra> Step for pin_units_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::is_known_1<v::extent<Item_>> as Branches>::pin_units_1<Item_, self_>; }
 pub struct tiled_2d_1<>();
@@ -440,6 +440,7 @@ impl<zero_: Sym> Step for blank_strides_1<zero_> { type Out<State_: Sym, Item_: 
 #[cfg(feature = "sm90")] pub struct check_box_1<>();
 #[cfg(feature = "sm90")] impl<> Step for check_box_1<> { type Out<State_: Sym, Item_: Sym> = (v::mul<at0<State_>, v::num<Item_>>, both<at1<State_>, v::require<v::at_most<v::num<Item_>, Known<table::U256>>, Law<5140>, v::num<Item_>, v::ZERO>>); }
 impl Rule for Law<167> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "this layout gives coordinates, not offsets: use `value_at`"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::RankMismatch<A, B, Why>; }
+impl Rule for Law<581> { const KIND: ErrorKind = ErrorKind::NotStatic; const TEXT: &'static str = "a fragment's length is a type, and types cannot see into a `Const`: take `Int<N>`, with `Int<N>: StaticInt`"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::NotStatic<A, B, Why>; }
 impl Rule for Law<881> { const KIND: ErrorKind = ErrorKind::IndexOutOfRange; const TEXT: &'static str = "there is no item {} in a tuple of {}"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::IndexOutOfRange<A, B, Why>; }
 impl Rule for Law<1221> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a swizzle was expected"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::RankMismatch<A, B, Why>; }
 impl Rule for Law<1307> { const KIND: ErrorKind = ErrorKind::RankMismatch; const TEXT: &'static str = "a layout was expected"; const ALWAYS: bool = true; type Shown<A, B, Why: Cause> = kinds::RankMismatch<A, B, Why>; }
@@ -641,6 +642,10 @@ pub trait Algebra {
     type merge_open<self_: Algebra, leaves_: Sym>: Sym;
     type merge_for_selecting<self_: Algebra, layout_: Sym>: Sym;
     type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym>: Sym;
+    type merge_selected<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym>: Sym;
+    type merge_by_value_5<joins_: Sym, last_: Sym, merged_: Sym, next_: Sym>: Sym;
+    type merge_by_value<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym>: Sym;
+    type is_fixed<self_: Algebra, part_: Sym>: Sym;
     type merge_4<allowed_: Sym, merged_: Sym, next_: Sym, self_: Algebra>: Sym;
     type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym>: Sym;
     type continues<self_: Algebra, last_: Sym, stride_: Sym>: Sym;
@@ -654,12 +659,14 @@ pub trait Algebra {
     type reversed<self_: Algebra, leaves_: Sym>: Sym;
     type ordered<self_: Algebra, shape_: Sym, order_: Sym>: Sym;
     type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym>: Sym;
-    type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym>: Sym;
-    type precedes<self_: Algebra, a_: Sym, b_: Sym>: Sym;
-    type has_static_stride<self_: Algebra, leaf_: Sym>: Sym;
+    type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym, by_value_: Sym>: Sym;
+    type precedes<self_: Algebra, a_: Sym, b_: Sym, by_value_: Sym>: Sym;
+    type has_known_stride<self_: Algebra, leaf_: Sym, by_value_: Sym>: Sym;
+    type follows_constants<self_: Algebra, layout_: Sym>: Sym;
+    type stands_still<self_: Algebra, leaf_: Sym, by_value_: Sym>: Sym;
     type layout_like<self_: Algebra, layout_: Sym>: Sym;
-    type without_zeros<self_: Algebra, layout_: Sym>: Sym;
-    type restore_zeros<self_: Algebra, original_: Sym, compact_: Sym>: Sym;
+    type without_zeros<self_: Algebra, layout_: Sym, by_value_: Sym>: Sym;
+    type restore_zeros<self_: Algebra, original_: Sym, compact_: Sym, by_value_: Sym>: Sym;
     type fragment_like<self_: Algebra, layout_: Sym>: Sym;
     type pin_units<self_: Algebra, layout_: Sym>: Sym;
     type tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym>: Sym;
@@ -914,6 +921,7 @@ pub trait Algebra {
     type check_moves<self_: Algebra, outer_: Sym>: Sym;
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym>: Sym;
     type leaf_count<self_: Algebra, layout_: Sym>: Sym;
+    type walked_range<self_: Algebra, layout_: Sym>: Sym;
     type unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type memory_order<self_: Algebra, layout_: Sym>: Sym;
     type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
@@ -1158,6 +1166,7 @@ pub trait Algebra {
     type enter_after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym>: Sym;
     type enter_compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym>: Sym;
     type enter_leaf_count<self_: Algebra, layout_: Sym>: Sym;
+    type enter_walked_range<self_: Algebra, layout_: Sym>: Sym;
     type enter_unrolled_size<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_memory_order<self_: Algebra, layout_: Sym>: Sym;
     type enter_dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
@@ -1240,7 +1249,11 @@ impl Algebra for Lifted {
     type flat<self_: Algebra, leaves_: Sym> = <v::known<v::is_empty<leaves_>> as Branches>::flat_2<leaves_, self_>;
     type merge_open<self_: Algebra, leaves_: Sym> = self_::merge_all<self_, leaves_, NO>;
     type merge_for_selecting<self_: Algebra, layout_: Sym> = self_::merge_all<self_, v::leaves<layout_>, YES>;
-    type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym> = <v::known<v::is_empty<v::tail<leaves_>>> as Branches>::merge_all_2<keep_static_, leaves_, self_>;
+    type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym> = <v::known<v::is_empty<v::tail<leaves_>>> as Branches>::merge_all_4<keep_static_, leaves_, self_>;
+    type merge_selected<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym> = <v::known<v::is_constant<v::extent<v::last<before_>>>> as Branches>::merge_selected_1<before_, is_last_, next_, self_>;
+    type merge_by_value_5<joins_: Sym, last_: Sym, merged_: Sym, next_: Sym> = v::push<merged_, v::new_leaf<v::mul<v::extent<next_>, v::select<joins_, v::extent<last_>, Known<table::U1>>>, v::select<joins_, v::num<v::stride<last_>>, v::num<v::stride<next_>>>>>;
+    type merge_by_value<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym> = <v::known<<v::known<<v::known<self_::continues<self_, v::last<before_>, v::stride<next_>>> as Branches>::merge_by_value_1<v::last<before_>, self_>> as Branches>::merge_by_value_2<next_, self_>> as Branches>::merge_by_value_6<before_, self_::continues<self_, v::last<before_>, v::stride<next_>>, is_last_, v::last<before_>, next_, self_>;
+    type is_fixed<self_: Algebra, part_: Sym> = v::both<v::is_num<part_>, v::either<v::is_static<v::num<part_>>, v::is_constant<v::num<part_>>>>;
     type merge_4<allowed_: Sym, merged_: Sym, next_: Sym, self_: Algebra> = <v::known<<v::known<v::both<allowed_, v::not<v::is_empty<merged_>>>> as Branches>::merge_2<merged_, next_, self_>> as Branches>::merge_3<merged_, next_>;
     type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym> = self_::merge_4<allowed_, <v::is_known_1<v::extent<v::last<before_>>> as Branches>::merge_1<before_>, next_, self_>;
     type continues<self_: Algebra, last_: Sym, stride_: Sym> = <v::known<v::both<v::is_num<v::stride<last_>>, v::is_num<stride_>>> as Branches>::continues_2<last_, self_, stride_>;
@@ -1252,14 +1265,16 @@ impl Algebra for Lifted {
     type column_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::placed<self_, v::leaves<shape_>>, column_major_1<>>>, YES);
     type row_major<self_: Algebra, shape_: Sym> = (self_::refill<self_, shape_, v::map<self_::reversed<self_, v::map<self_::placed<self_, self_::reversed<self_, v::leaves<shape_>>>, row_major_1<>>>, row_major_2<>>>, YES);
     type reversed<self_: Algebra, leaves_: Sym> = at1<v::fold<leaves_, (leaves_, v::list), reversed_1<>>>;
-    type ordered<self_: Algebra, shape_: Sym, order_: Sym> = (self_::compact_by_stride<self_, at0<self_::zip_strides<self_, shape_, order_>>, v::ONE>, at1<self_::zip_strides<self_, shape_, order_>>);
+    type ordered<self_: Algebra, shape_: Sym, order_: Sym> = (self_::compact_by_stride<self_, at0<self_::zip_strides<self_, shape_, order_>>, v::ONE, YES>, at1<self_::zip_strides<self_, shape_, order_>>);
     type zip_strides<self_: Algebra, shape_: Sym, strides_: Sym> = <v::known<v::is_tuple<strides_>> as Branches>::zip_strides_3<self_, shape_, strides_>;
-    type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym> = self_::refill<self_, layout_, at2<v::fold<v::leaves<layout_>, (v::list, v::leaves<layout_>, v::list), compact_by_stride_5<base_, self_>>>>;
-    type precedes<self_: Algebra, a_: Sym, b_: Sym> = <v::known<self_::has_static_stride<self_, a_>> as Branches>::precedes_1<a_, b_, self_>;
-    type has_static_stride<self_: Algebra, leaf_: Sym> = v::both<v::is_num<v::stride<leaf_>>, v::is_static<v::num<v::stride<leaf_>>>>;
-    type layout_like<self_: Algebra, layout_: Sym> = (self_::restore_zeros<self_, layout_, self_::compact_by_stride<self_, self_::without_zeros<self_, layout_>, v::ONE>>, YES);
-    type without_zeros<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, without_zeros_2<self_>>;
-    type restore_zeros<self_: Algebra, original_: Sym, compact_: Sym> = self_::refill<self_, original_, v::fold<v::zip<v::leaves<original_>, v::leaves<compact_>>, v::list, restore_zeros_2<self_>>>;
+    type compact_by_stride<self_: Algebra, layout_: Sym, base_: Sym, by_value_: Sym> = self_::refill<self_, layout_, at2<v::fold<v::leaves<layout_>, (v::list, v::leaves<layout_>, v::list), compact_by_stride_3<base_, by_value_, self_>>>>;
+    type precedes<self_: Algebra, a_: Sym, b_: Sym, by_value_: Sym> = <v::known<self_::has_known_stride<self_, a_, by_value_>> as Branches>::precedes_2<a_, b_, by_value_, self_>;
+    type has_known_stride<self_: Algebra, leaf_: Sym, by_value_: Sym> = v::both<v::is_num<v::stride<leaf_>>, v::either<v::is_static<v::num<v::stride<leaf_>>>, v::both<by_value_, v::is_constant<v::num<v::stride<leaf_>>>>>>;
+    type follows_constants<self_: Algebra, layout_: Sym> = v::not<v::is_static<self_::size_of<self_, layout_>>>;
+    type stands_still<self_: Algebra, leaf_: Sym, by_value_: Sym> = <v::known<v::both<by_value_, v::is_constant<v::num<v::stride<leaf_>>>>> as Branches>::stands_still_1<leaf_, self_>;
+    type layout_like<self_: Algebra, layout_: Sym> = (self_::restore_zeros<self_, layout_, self_::compact_by_stride<self_, self_::without_zeros<self_, layout_, self_::follows_constants<self_, layout_>>, v::ONE, self_::follows_constants<self_, layout_>>, self_::follows_constants<self_, layout_>>, YES);
+    type without_zeros<self_: Algebra, layout_: Sym, by_value_: Sym> = v::map_leaves<layout_, without_zeros_1<by_value_, self_>>;
+    type restore_zeros<self_: Algebra, original_: Sym, compact_: Sym, by_value_: Sym> = self_::refill<self_, original_, v::fold<v::zip<v::leaves<original_>, v::leaves<compact_>>, v::list, restore_zeros_1<by_value_, self_>>>;
     type fragment_like<self_: Algebra, layout_: Sym> = <v::known<v::is_empty<v::tail<v::modes<layout_>>>> as Branches>::fragment_like_2<v::first<v::modes<layout_>>, layout_, v::tail<v::modes<layout_>>, self_>;
     type pin_units<self_: Algebra, layout_: Sym> = v::map_leaves<layout_, pin_units_2<self_>>;
     type tiled_2d<self_: Algebra, shape_: Sym, unit_: Sym> = (self_::pair<self_, v::list_of<(v::new_leaf<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::new_leaf<v::div<v::extent<v::first<v::leaves<shape_>>>, v::extent<v::first<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<shape_>>>>>)>, v::list_of<(v::new_leaf<v::extent<v::last<v::leaves<unit_>>>, v::ONE>, v::new_leaf<v::div<v::extent<v::last<v::leaves<shape_>>>, v::extent<v::last<v::leaves<unit_>>>>, v::mul<v::extent<v::first<v::leaves<unit_>>>, v::extent<v::last<v::leaves<unit_>>>>>)>>, v::fold<v::zip<v::leaves<shape_>, v::leaves<unit_>>, both<v::require<v::both<v::is<v::len<v::leaves<shape_>>, Known<table::U2>>, v::is<v::len<v::leaves<unit_>>, Known<table::U2>>>, Law<1812>, v::len<v::leaves<shape_>>, v::len<v::leaves<unit_>>>, at1<self_::check_not_empty<self_, unit_>>>, tiled_2d_1<>>);
@@ -1514,6 +1529,7 @@ impl Algebra for Lifted {
     type check_moves<self_: Algebra, outer_: Sym> = <v::known<v::is_composed<outer_>> as Branches>::check_moves_3<outer_, self_>;
     type swizzle_on<self_: Algebra, swizzle_: Sym, size_: Sym> = v::composed<swizzle_, v::ZERO, v::wrap<v::new_leaf<size_, v::ONE>>>;
     type leaf_count<self_: Algebra, layout_: Sym> = v::len<v::leaves<layout_>>;
+    type walked_range<self_: Algebra, layout_: Sym> = (v::list_of<(at0<at0<self_::offset_range<self_, layout_>>>, at1<at0<self_::offset_range<self_, layout_>>>)>, at1<self_::offset_range<self_, layout_>>);
     type unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::both<v::at_most<self_::size_of<self_, a_>, Known<table::U256>>, v::is<self_::size_of<self_, a_>, self_::size_of<self_, b_>>>> as Bit>::Choose<self_::size_of<self_, a_>, v::ZERO>;
     type memory_order<self_: Algebra, layout_: Sym> = <v::known<<v::known<v::is_static<self_::size_of<self_, layout_>>> as Branches>::memory_order_1<layout_, self_>> as Branches>::memory_order_2<layout_, self_>;
     type dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = self_::add_to_each<self_, self_::natural_coord<self_, index_, layout_>, v::xor<v::num<index_>, v::num<index_>>>;
@@ -1580,10 +1596,10 @@ impl Algebra for Lifted {
     type divided_size<self_: Algebra, layout_: Sym, tiler_: Sym, masked_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::divided_size_6<layout_, masked_, self_, tiler_>;
     type check_no_gaps<self_: Algebra, tile_: Sym> = ((), both<both<at1<self_::rest_of<self_, tile_, self_::unit<self_>>>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>>, v::require<v::is<v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<table::U1>>>, Law<43675>, v::fold<v::leaves<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>, v::ONE, check_no_gaps_1<>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, tile_, at0<self_::rest_of<self_, tile_, self_::unit<self_>>>>>>>, Known<table::U1>>>>);
     type check_select<self_: Algebra, layout_: Sym, indices_: Sym> = (v::YES, both<at0<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, v::require<v::both<v::is<v::add<at1<v::fold<v::items<indices_>, (YES, v::ZERO), check_select_1<layout_, self_>>>, Known<table::U1>>, v::two_to<self_::rank<self_, layout_>>>, v::is<v::len<v::items<indices_>>, self_::rank<self_, layout_>>>, Law<52597>, self_::rank<self_, layout_>, v::ZERO>>);
-    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, both<both<both<both<both<v::require<self_::is_all_static<self_, layout_>, Law<52996>, v::ZERO, v::ZERO>, at1<self_::view_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, Law<14867>, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, v::two_to<Known<table::U16>>>, Law<64396>, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, v::two_to<Known<table::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
+    type fragment_length<self_: Algebra, layout_: Sym> = (v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, both<both<both<both<both<<v::known<self_::is_all_static<self_, layout_>> as Branches>::fragment_length_2<layout_, self_>, at1<self_::view_range<self_, layout_>>>, at1<self_::offset_range<self_, layout_>>>, v::require<v::at_most<v::ZERO, at0<at0<self_::offset_range<self_, layout_>>>>, Law<14867>, at0<at0<self_::offset_range<self_, layout_>>>, v::ZERO>>, v::require<v::at_most<v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, v::two_to<Known<table::U16>>>, Law<64396>, v::add<at1<at0<self_::offset_range<self_, layout_>>>, Known<table::U1>>, v::two_to<Known<table::U16>>>>, at1<self_::check_one_to_one<self_, layout_>>>);
     type check_static<self_: Algebra, shares_: Sym> = (v::YES, both<at1<self_::as_shape<self_, v::first<v::items<shares_>>>>, v::require<<v::known<self_::is_all_static<self_, v::wrap<at0<self_::as_shape<self_, v::first<v::items<shares_>>>>>>> as Branches>::check_static_1<self_, shares_>, Law<34080>, v::ZERO, v::ZERO>>);
     type is_all_static<self_: Algebra, part_: Sym> = <v::known<v::is_composed<part_>> as Branches>::is_all_static_5<part_, self_>;
-    type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE>;
+    type compact_like<self_: Algebra, layout_: Sym> = self_::compact_by_stride<self_, layout_, v::ONE, NO>;
     type recast_view<self_: Algebra, layout_: Sym, new_size_: Sym, old_size_: Sym> = <v::known<v::is<new_size_, old_size_>> as Branches>::recast_view_3<layout_, new_size_, old_size_, self_>;
     type recast_exactly<self_: Algebra, old_: Sym, along_: Sym, sizes_: Sym> = (<v::known<along_> as Branches>::recast_exactly_2<v::div<v::mul<<v::known<along_> as Branches>::recast_exactly_1<old_>, at1<sizes_>>, at0<sizes_>>, old_, self_>, both<v::require<v::is_num<v::stride<old_>>, Law<51178>, v::ZERO, v::ZERO>, v::require<v::either<v::is<v::rem<v::mul<<v::known<along_> as Branches>::recast_exactly_1<old_>, at1<sizes_>>, at0<sizes_>>, Known<table::U0>>, v::both<v::is<v::extent<old_>, Known<table::U1>>, v::not<along_>>>, Law<19385>, v::mul<<v::known<along_> as Branches>::recast_exactly_1<old_>, at1<sizes_>>, at0<sizes_>>>);
     type mode_size<self_: Algebra, layout_: Sym, index_: Sym> = <v::known<v::is_empty<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<table::U1>>>>> as Branches>::mode_size_1<self_::between<self_, v::modes<layout_>, index_, v::add<index_, Known<table::U1>>>, self_>;
@@ -1758,6 +1774,7 @@ impl Algebra for Lifted {
     type enter_after_swizzle<self_: Algebra, layout_: Sym, swizzle_: Sym> = (at0<self_::after_swizzle<self_, layout_, swizzle_>>, at1<self_::after_swizzle<self_, layout_, swizzle_>>);
     type enter_compose_swizzles<self_: Algebra, outer_: Sym, inner_: Sym> = (at0<self_::compose_swizzles<self_, outer_, inner_>>, at1<self_::compose_swizzles<self_, outer_, inner_>>);
     type enter_leaf_count<self_: Algebra, layout_: Sym> = (self_::leaf_count<self_, at0<self_::as_layout<self_, layout_>>>, at1<self_::as_layout<self_, layout_>>);
+    type enter_walked_range<self_: Algebra, layout_: Sym> = (at0<self_::walked_range<self_, layout_>>, at1<self_::walked_range<self_, layout_>>);
     type enter_unrolled_size<self_: Algebra, a_: Sym, b_: Sym> = (self_::unrolled_size<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>, both<at1<self_::as_layout<self_, a_>>, at1<self_::as_layout<self_, b_>>>);
     type enter_memory_order<self_: Algebra, layout_: Sym> = (v::wrap<at0<self_::memory_order<self_, at0<self_::as_layout<self_, layout_>>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::memory_order<self_, at0<self_::as_layout<self_, layout_>>>>>);
     type enter_dynamic_coord<self_: Algebra, layout_: Sym, index_: Sym> = (self_::dynamic_coord<self_, at0<self_::as_layout<self_, layout_>>, index_>, at1<self_::as_layout<self_, layout_>>);
@@ -1834,7 +1851,15 @@ pub trait Branches {
     type closed_1<merged_: Sym, self_: Algebra>: Sym;
     type flat_1<leaves_: Sym>: Sym;
     type flat_2<leaves_: Sym, self_: Algebra>: Sym;
-    type merge_all_2<keep_static_: Sym, leaves_: Sym, self_: Algebra>: Sym;
+    type merge_all_1<merged_: Sym, next_: Sym, self_: Algebra>: Sym;
+    type merge_all_3<leaves_: Sym, merged_: Sym, self_: Algebra>: Sym;
+    type merge_all_4<keep_static_: Sym, leaves_: Sym, self_: Algebra>: Sym;
+    type merge_selected_1<before_: Sym, is_last_: Sym, next_: Sym, self_: Algebra>: Sym;
+    type merge_by_value_1<last_: Sym, self_: Algebra>: Sym;
+    type merge_by_value_2<next_: Sym, self_: Algebra>: Sym;
+    type merge_by_value_3<next_: Sym, self_: Algebra>: Sym;
+    type merge_by_value_4<next_: Sym>: Sym;
+    type merge_by_value_6<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra>: Sym;
     type merge_1<before_: Sym>: Sym;
     type merge_2<merged_: Sym, next_: Sym, self_: Algebra>: Sym;
     type merge_3<merged_: Sym, next_: Sym>: Sym;
@@ -1847,11 +1872,9 @@ pub trait Branches {
     type under_swizzle_1<layout_: Sym, self_: Algebra>: Sym;
     type kept_together_1<base_: Sym, run_: Sym>: Sym;
     type zip_strides_3<self_: Algebra, shape_: Sym, strides_: Sym>: Sym;
-    type compact_by_stride_1<other_: Sym, stride_: Sym>: Sym;
-    type compact_by_stride_3<other_: Sym, stride_: Sym>: Sym;
-    type precedes_1<a_: Sym, b_: Sym, self_: Algebra>: Sym;
-    type without_zeros_1<old_: Sym, self_: Algebra>: Sym;
-    type restore_zeros_1<new_: Sym, old_: Sym>: Sym;
+    type precedes_1<a_: Sym, b_: Sym>: Sym;
+    type precedes_2<a_: Sym, b_: Sym, by_value_: Sym, self_: Algebra>: Sym;
+    type stands_still_1<leaf_: Sym, self_: Algebra>: Sym;
     type fragment_like_1<tail_: Sym>: Sym;
     type fragment_like_2<first_: Sym, layout_: Sym, others_: Sym, self_: Algebra>: Sym;
     type pin_units_1<old_: Sym, self_: Algebra>: Sym;
@@ -2133,6 +2156,8 @@ pub trait Branches {
     type divided_size_4<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym>: Sym;
     type divided_size_5<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym>: Sym;
     type divided_size_6<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym>: Sym;
+    type fragment_length_1<layout_: Sym, self_: Algebra>: Sym;
+    type fragment_length_2<layout_: Sym, self_: Algebra>: Sym;
     type check_static_1<self_: Algebra, shares_: Sym>: Sym;
     type is_all_static_1<part_: Sym, self_: Algebra>: Sym;
     type is_all_static_2<part_: Sym, self_: Algebra>: Sym;
@@ -2181,7 +2206,15 @@ impl Branches for B1 {
     type closed_1<merged_: Sym, self_: Algebra> = self_::flat<self_, v::init<merged_>>;
     type flat_1<leaves_: Sym> = v::first<leaves_>;
     type flat_2<leaves_: Sym, self_: Algebra> = self_::unit<self_>;
-    type merge_all_2<keep_static_: Sym, leaves_: Sym, self_: Algebra> = <v::known<v::is_empty<leaves_>> as Bit>::Choose<v::list_of<(v::new_leaf<v::ONE, v::ZERO>,)>, leaves_>;
+    type merge_all_1<merged_: Sym, next_: Sym, self_: Algebra> = self_::merge_selected<self_, merged_, next_, NO>;
+    type merge_all_3<leaves_: Sym, merged_: Sym, self_: Algebra> = self_::merge_selected<self_, merged_, v::last<leaves_>, YES>;
+    type merge_all_4<keep_static_: Sym, leaves_: Sym, self_: Algebra> = <v::known<v::is_empty<leaves_>> as Bit>::Choose<v::list_of<(v::new_leaf<v::ONE, v::ZERO>,)>, leaves_>;
+    type merge_selected_1<before_: Sym, is_last_: Sym, next_: Sym, self_: Algebra> = self_::merge_by_value<self_, before_, next_, is_last_>;
+    type merge_by_value_1<last_: Sym, self_: Algebra> = YES;
+    type merge_by_value_2<next_: Sym, self_: Algebra> = YES;
+    type merge_by_value_3<next_: Sym, self_: Algebra> = YES;
+    type merge_by_value_4<next_: Sym> = v::NO;
+    type merge_by_value_6<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra> = self_::merge<self_, before_, next_, YES>;
     type merge_1<before_: Sym> = v::init<before_>;
     type merge_2<merged_: Sym, next_: Sym, self_: Algebra> = v::known<self_::continues<self_, v::last<merged_>, v::stride<next_>>>;
     type merge_3<merged_: Sym, next_: Sym> = v::push<v::init<merged_>, v::new_leaf<v::mul<v::extent<v::last<merged_>>, v::extent<next_>>, v::stride<v::last<merged_>>>>;
@@ -2194,11 +2227,9 @@ impl Branches for B1 {
     type under_swizzle_1<layout_: Sym, self_: Algebra> = self_::as_layout<self_, layout_>;
     type kept_together_1<base_: Sym, run_: Sym> = v::min<run_, v::two_to<base_>>;
     type zip_strides_3<self_: Algebra, shape_: Sym, strides_: Sym> = (at1<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (v::require<v::both<v::is<self_::rank<self_, shape_>, v::len<v::items<strides_>>>, v::is_tuple<shape_>>, Law<50951>, v::ZERO, v::ZERO>, v::list), zip_strides_2<self_>>>, at0<v::fold<v::zip<v::modes<shape_>, v::items<strides_>>, (v::require<v::both<v::is<self_::rank<self_, shape_>, v::len<v::items<strides_>>>, v::is_tuple<shape_>>, Law<50951>, v::ZERO, v::ZERO>, v::list), zip_strides_2<self_>>>);
-    type compact_by_stride_1<other_: Sym, stride_: Sym> = stride_;
-    type compact_by_stride_3<other_: Sym, stride_: Sym> = v::mul<stride_, v::extent<other_>>;
-    type precedes_1<a_: Sym, b_: Sym, self_: Algebra> = v::either<v::not<self_::has_static_stride<self_, b_>>, v::known<v::less<v::num<v::stride<a_>>, v::num<v::stride<b_>>>>>;
-    type without_zeros_1<old_: Sym, self_: Algebra> = self_::unit<self_>;
-    type restore_zeros_1<new_: Sym, old_: Sym> = v::new_leaf<v::extent<old_>, v::ZERO>;
+    type precedes_1<a_: Sym, b_: Sym> = v::less<v::num<v::stride<a_>>, v::num<v::stride<b_>>>;
+    type precedes_2<a_: Sym, b_: Sym, by_value_: Sym, self_: Algebra> = <v::known<self_::has_known_stride<self_, b_, by_value_>> as Branches>::precedes_1<a_, b_>;
+    type stands_still_1<leaf_: Sym, self_: Algebra> = v::is<v::num<v::stride<leaf_>>, Known<table::U0>>;
     type fragment_like_1<tail_: Sym> = v::list_of<(tail_,)>;
     type fragment_like_2<first_: Sym, layout_: Sym, others_: Sym, self_: Algebra> = (self_::pin_units<self_, at0<self_::column_major<self_, layout_>>>, at1<self_::column_major<self_, layout_>>);
     type pin_units_1<old_: Sym, self_: Algebra> = self_::unit<self_>;
@@ -2480,6 +2511,8 @@ impl Branches for B1 {
     type divided_size_4<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> = (v::mul<v::ceil_div<size_, v::num<tiler_>>, v::num<tiler_>>, <v::known<masked_> as Branches>::divided_size_2<v::require<v::less<v::ZERO, v::num<tiler_>>, Law<12279>, v::num<tiler_>, v::ZERO>, size_, v::num<tiler_>>);
     type divided_size_5<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> = (size_, YES);
     type divided_size_6<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> = (at1<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>, at0<v::fold<v::zip<v::modes<layout_>, v::items<tiler_>>, (at1<self_::check_tiler_rank<self_, layout_, tiler_>>, v::ONE), divided_size_1<masked_, self_>>>);
+    type fragment_length_1<layout_: Sym, self_: Algebra> = YES;
+    type fragment_length_2<layout_: Sym, self_: Algebra> = YES;
     type check_static_1<self_: Algebra, shares_: Sym> = self_::is_all_static<self_, v::last<v::items<shares_>>>;
     type is_all_static_1<part_: Sym, self_: Algebra> = self_::is_all_static<self_, v::outer<part_>>;
     type is_all_static_2<part_: Sym, self_: Algebra> = self_::is_all_static<self_, v::inner<part_>>;
@@ -2528,7 +2561,15 @@ impl Branches for B0 {
     type closed_1<merged_: Sym, self_: Algebra> = self_::flat<self_, merged_>;
     type flat_1<leaves_: Sym> = leaves_;
     type flat_2<leaves_: Sym, self_: Algebra> = <v::known<v::is_empty<v::tail<leaves_>>> as Branches>::flat_1<leaves_>;
-    type merge_all_2<keep_static_: Sym, leaves_: Sym, self_: Algebra> = self_::merge<self_, v::fold<v::init<v::tail<leaves_>>, v::list_of<(v::first<leaves_>,)>, merge_all_1<keep_static_, self_>>, v::last<leaves_>, YES>;
+    type merge_all_1<merged_: Sym, next_: Sym, self_: Algebra> = self_::merge<self_, merged_, next_, YES>;
+    type merge_all_3<leaves_: Sym, merged_: Sym, self_: Algebra> = self_::merge<self_, merged_, v::last<leaves_>, YES>;
+    type merge_all_4<keep_static_: Sym, leaves_: Sym, self_: Algebra> = <v::known<keep_static_> as Branches>::merge_all_3<leaves_, v::fold<v::init<v::tail<leaves_>>, v::list_of<(v::first<leaves_>,)>, merge_all_2<keep_static_, self_>>, self_>;
+    type merge_selected_1<before_: Sym, is_last_: Sym, next_: Sym, self_: Algebra> = self_::merge<self_, before_, next_, v::either<is_last_, v::is_static<v::extent<next_>>>>;
+    type merge_by_value_1<last_: Sym, self_: Algebra> = v::not<self_::is_fixed<self_, v::stride<last_>>>;
+    type merge_by_value_2<next_: Sym, self_: Algebra> = v::not<self_::is_fixed<self_, v::stride<next_>>>;
+    type merge_by_value_3<next_: Sym, self_: Algebra> = v::not<self_::is_fixed<self_, v::extent<next_>>>;
+    type merge_by_value_4<next_: Sym> = v::is<v::extent<next_>, Known<table::U1>>;
+    type merge_by_value_6<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra> = self_::merge_by_value_5<v::both<v::either<continues_, <v::known<<v::known<is_last_> as Branches>::merge_by_value_3<next_, self_>> as Branches>::merge_by_value_4<next_>>, v::less<v::ZERO, v::extent<last_>>>, last_, v::push<v::init<before_>, v::new_leaf<v::select<v::both<v::either<continues_, <v::known<<v::known<is_last_> as Branches>::merge_by_value_3<next_, self_>> as Branches>::merge_by_value_4<next_>>, v::less<v::ZERO, v::extent<last_>>>, Known<table::U1>, v::extent<last_>>, v::stride<last_>>>, next_>;
     type merge_1<before_: Sym> = before_;
     type merge_2<merged_: Sym, next_: Sym, self_: Algebra> = NO;
     type merge_3<merged_: Sym, next_: Sym> = v::push<merged_, next_>;
@@ -2541,13 +2582,11 @@ impl Branches for B0 {
     type under_swizzle_1<layout_: Sym, self_: Algebra> = (at0<self_::as_layout<self_, v::inner<layout_>>>, both<v::require<self_::is_zero<self_, v::offset<layout_>>, Law<5871>, v::num<v::offset<layout_>>, v::ZERO>, at1<self_::as_layout<self_, v::inner<layout_>>>>);
     type kept_together_1<base_: Sym, run_: Sym> = run_;
     type zip_strides_3<self_: Algebra, shape_: Sym, strides_: Sym> = (v::map_leaves<shape_, zip_strides_1<at0<self_::as_num<self_, strides_>>>>, at1<self_::as_num<self_, strides_>>);
-    type compact_by_stride_1<other_: Sym, stride_: Sym> = v::mul<stride_, v::extent<other_>>;
-    type compact_by_stride_3<other_: Sym, stride_: Sym> = stride_;
-    type precedes_1<a_: Sym, b_: Sym, self_: Algebra> = NO;
-    type without_zeros_1<old_: Sym, self_: Algebra> = old_;
-    type restore_zeros_1<new_: Sym, old_: Sym> = new_;
+    type precedes_1<a_: Sym, b_: Sym> = v::YES;
+    type precedes_2<a_: Sym, b_: Sym, by_value_: Sym, self_: Algebra> = v::NO;
+    type stands_still_1<leaf_: Sym, self_: Algebra> = v::known<self_::is_zero<self_, v::stride<leaf_>>>;
     type fragment_like_1<tail_: Sym> = v::modes<tail_>;
-    type fragment_like_2<first_: Sym, layout_: Sym, others_: Sym, self_: Algebra> = (self_::pin_units<self_, self_::joined<self_, v::list_of<(self_::restore_zeros<self_, first_, at0<self_::column_major<self_, self_::without_zeros<self_, first_>>>>,)>, <v::known<v::both<v::is_empty<v::tail<others_>>, v::not<v::is_tuple<v::first<others_>>>>> as Branches>::fragment_like_1<self_::compact_by_stride<self_, others_, self_::size_of<self_, self_::without_zeros<self_, first_>>>>>>, at1<self_::column_major<self_, self_::without_zeros<self_, first_>>>);
+    type fragment_like_2<first_: Sym, layout_: Sym, others_: Sym, self_: Algebra> = (self_::pin_units<self_, self_::joined<self_, v::list_of<(self_::restore_zeros<self_, first_, at0<self_::column_major<self_, self_::without_zeros<self_, first_, self_::follows_constants<self_, layout_>>>>, self_::follows_constants<self_, layout_>>,)>, <v::known<v::both<v::is_empty<v::tail<others_>>, v::not<v::is_tuple<v::first<others_>>>>> as Branches>::fragment_like_1<self_::compact_by_stride<self_, others_, self_::size_of<self_, self_::without_zeros<self_, first_, self_::follows_constants<self_, layout_>>>, self_::follows_constants<self_, layout_>>>>>, at1<self_::column_major<self_, self_::without_zeros<self_, first_, self_::follows_constants<self_, layout_>>>>);
     type pin_units_1<old_: Sym, self_: Algebra> = old_;
     type identity_2<self_: Algebra, shape_: Sym> = v::new_leaf<v::extent<shape_>, v::ONE>;
     type from_tiler_2<self_: Algebra, tiler_: Sym> = self_::as_tile<self_, tiler_>;
@@ -2767,7 +2806,7 @@ impl Branches for B0 {
     type check_moves_1<outer_: Sym, self_: Algebra> = self_::unit<self_>;
     type check_moves_3<outer_: Sym, self_: Algebra> = ((), v::fold<v::leaves<<v::known<v::is_layout<outer_>> as Branches>::check_moves_1<outer_, self_>>, YES, check_moves_2<self_>>);
     type memory_order_1<layout_: Sym, self_: Algebra> = YES;
-    type memory_order_2<layout_: Sym, self_: Algebra> = self_::plain_right_inverse<self_, self_::compact_by_stride<self_, layout_, v::ONE>>;
+    type memory_order_2<layout_: Sym, self_: Algebra> = self_::plain_right_inverse<self_, self_::compact_by_stride<self_, layout_, v::ONE, NO>>;
     type add_to_each_2<coord_: Sym, number_: Sym, self_: Algebra> = v::add<v::num<coord_>, number_>;
     type is_gather_1<outer_: Sym, self_: Algebra> = self_::has_function<self_, outer_>;
     type is_gather_2<inner_: Sym, self_: Algebra> = NO;
@@ -2827,6 +2866,8 @@ impl Branches for B0 {
     type divided_size_4<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> = (v::max<self_::size_of<self_, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>, v::add<at0<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>, Known<table::U1>>>, both<<v::known<masked_> as Branches>::divided_size_3<both<both<at1<self_::as_view_tile<self_, tiler_>>, at1<self_::check_no_gaps<self_, at0<self_::as_view_tile<self_, tiler_>>>>>, at1<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>, layout_, self_>, at1<self_::max_offset<self_, v::wrap<self_::pair<self_, at0<self_::as_view_tile<self_, tiler_>>, at0<self_::rest_of<self_, at0<self_::as_view_tile<self_, tiler_>>, layout_>>>>>>>);
     type divided_size_5<layout_: Sym, masked_: Sym, self_: Algebra, size_: Sym, tiler_: Sym> = <v::known<v::is_num<tiler_>> as Branches>::divided_size_4<layout_, masked_, self_, size_, tiler_>;
     type divided_size_6<layout_: Sym, masked_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_keep<tiler_>> as Branches>::divided_size_5<layout_, masked_, self_, self_::size_of<self_, layout_>, tiler_>;
+    type fragment_length_1<layout_: Sym, self_: Algebra> = v::is_constant<at0<self_::max_offset<self_, layout_>>>;
+    type fragment_length_2<layout_: Sym, self_: Algebra> = both<both<at1<self_::as_shape<self_, layout_>>, v::require<v::not<<v::known<v::is_constant<self_::size_of<self_, at0<self_::as_shape<self_, layout_>>>>> as Branches>::fragment_length_1<layout_, self_>>, Law<581>, v::ZERO, v::ZERO>>, v::require<v::NO, Law<52996>, v::ZERO, v::ZERO>>;
     type check_static_1<self_: Algebra, shares_: Sym> = NO;
     type is_all_static_1<part_: Sym, self_: Algebra> = NO;
     type is_all_static_2<part_: Sym, self_: Algebra> = NO;

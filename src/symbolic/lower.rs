@@ -2,14 +2,16 @@
 //!
 //! `Wrapped<Leaf<Unknown<E, _>, Known<U2>>>` becomes the term `Layout<i32, Int<2>>` and the program `One<E>`.
 
+use super::computed::ConstRepr;
 use super::condition::Failed;
 use super::divisor::Divisible;
-use super::evaluate::{One, Program};
+use super::evaluate::{Fits, One, Program};
 use super::integers::Spelled;
 use super::kinds::Limit;
 use super::list::{Append, Long, for_tuples};
 use super::nat::AtMost;
 use super::number::Minus;
+use super::opaque::Opaque;
 use super::record::{Cause, Composed, Keep, Spoiled, Swizzled, TooLong, Wrapped, XorStride};
 use super::sym::prelude::*;
 use super::table::U16;
@@ -60,6 +62,7 @@ terms! {
     [N: Nat] Known<N> => N::Name, [];
     [N: Nat] Minus<N> => Neg<N::Name>, [];
     [E: Residual, W] Unknown<E, W> => Is64::Integer, [One<E>];
+    [T: ConstRepr, Bulk] Opaque<T, Bulk> => T, [Fits<T>];
     [X: Sym, By: Nat] Divisible<X, By> => <By::Short as Spelled>::Multiple<Is64::Integer>, [X::Outputs];
     [] Keep => RangeFull, [];
     [M: Sym] Wrapped<M> => Layout<M::Extents<Is64>, M::Strides<Is64>>, [M::ExtentOutputs, M::StrideOutputs];

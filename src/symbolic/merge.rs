@@ -83,7 +83,7 @@ impl Joints {
                 self.visit(&extents[mode], &strides[mode], if mode < parts.len() { &parts[mode] } else { &Form::Keep });
                 mode += 1;
             }
-        } else if matches!(tiler, Form::Static(_) | Form::Dynamic(_)) || tiler.is_strided() {
+        } else if tiler.is_integer() || tiler.is_strided() {
             self.open = None;
             self.join(shape, stride, true);
         } else {
@@ -104,7 +104,7 @@ impl Joints {
         if matches!(outer.extent, Slot::Static(1)) && !ends_mode {
             return;
         }
-        // The algebra has merged what is all static.
+        // The algebra has merged what is all static, and what it can of constants.
         if let Some(inner) = self.open
             && !matches!(
                 (inner.extent, inner.stride, outer.stride),
@@ -155,7 +155,7 @@ impl Joints {
 
 impl Slot {
     const fn of(integer: &Form, next: &mut usize) -> Slot {
-        if let Form::Static(value) = integer {
+        if let Form::Static(value) | Form::Constant(value) = integer {
             return Slot::Static(*value);
         }
         *next += 1;

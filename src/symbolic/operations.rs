@@ -3,7 +3,7 @@
 #![allow(clippy::needless_question_mark)]
 
 use super::merge::Merging;
-use super::plan::{Operation, Title};
+use super::plan::{Operation, Takes};
 use super::width::Width;
 use super::vocabulary::{at0, at1};
 use super::{lifted::Algebra, sym::Sym};
@@ -486,6 +486,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.leaf_count(self.as_layout(layout)?).into())
     }
 
+    fn enter_walked_range(self, layout: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.walked_range(layout)?)
+    }
+
     fn enter_unrolled_size(self, a: Tree<'a>, b: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.unrolled_size(self.as_layout(a)?, self.as_layout(b)?).into())
     }
@@ -725,329 +729,274 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
 
 pub struct Coalesce;
 
-impl Title for Coalesce {
-    const NAME: &'static str = "coalesce";
-}
-
 impl Operation for Coalesce {
+    const TITLE: &'static str = "coalesce";
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_coalesce(a));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_coalesce<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CoalesceBy;
 
-impl Title for CoalesceBy {
-    const NAME: &'static str = "coalesce_by";
-}
-
 impl Operation for CoalesceBy {
+    const TITLE: &'static str = "coalesce_by";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_coalesce_by(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_coalesce_by<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct FilterZeros;
 
-impl Title for FilterZeros {
-    const NAME: &'static str = "filter_zeros";
-}
-
 impl Operation for FilterZeros {
+    const TITLE: &'static str = "filter_zeros";
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_filter_zeros(a));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_filter_zeros<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Filter;
 
-impl Title for Filter {
-    const NAME: &'static str = "filter";
-}
-
 impl Operation for Filter {
+    const TITLE: &'static str = "filter";
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_filter(a));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_filter<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FilterBy;
 
-impl Title for FilterBy {
-    const NAME: &'static str = "filter_by";
-}
-
 impl Operation for FilterBy {
+    const TITLE: &'static str = "filter_by";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_filter_by(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_filter_by<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct MaxCommonLayout;
 
-impl Title for MaxCommonLayout {
-    const NAME: &'static str = "max_common_layout";
-}
-
 impl Operation for MaxCommonLayout {
+    const TITLE: &'static str = "max_common_layout";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_layout(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_max_common_layout<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MaxCommonVector;
 
-impl Title for MaxCommonVector {
-    const NAME: &'static str = "max_common_vector";
-}
-
 impl Operation for MaxCommonVector {
+    const TITLE: &'static str = "max_common_vector";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_max_common_vector(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_max_common_vector<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ColumnMajor;
 
-impl Title for ColumnMajor {
-    const NAME: &'static str = "column_major";
-}
-
 impl Operation for ColumnMajor {
+    const TITLE: &'static str = "column_major";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_column_major(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_column_major<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RowMajor;
 
-impl Title for RowMajor {
-    const NAME: &'static str = "row_major";
-}
-
 impl Operation for RowMajor {
+    const TITLE: &'static str = "row_major";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_row_major(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_row_major<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Ordered;
 
-impl Title for Ordered {
-    const NAME: &'static str = "ordered";
-}
-
 impl Operation for Ordered {
+    const TITLE: &'static str = "ordered";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ordered(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_ordered<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct LayoutLike;
 
-impl Title for LayoutLike {
-    const NAME: &'static str = "layout_like";
-}
-
 impl Operation for LayoutLike {
+    const TITLE: &'static str = "layout_like";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_layout_like(a.innermost());
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_layout_like<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FragmentLike;
 
-impl Title for FragmentLike {
-    const NAME: &'static str = "fragment_like";
-}
-
 impl Operation for FragmentLike {
+    const TITLE: &'static str = "fragment_like";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fragment_like(a.innermost());
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_fragment_like<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Tiled2d;
 
-impl Title for Tiled2d {
-    const NAME: &'static str = "tiled_2d";
-}
-
 impl Operation for Tiled2d {
+    const TITLE: &'static str = "tiled_2d";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tiled_2d(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tiled_2d<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Identity;
 
-impl Title for Identity {
-    const NAME: &'static str = "identity";
-}
-
 impl Operation for Identity {
+    const TITLE: &'static str = "identity";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_identity(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_identity<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FromTiler;
 
-impl Title for FromTiler {
-    const NAME: &'static str = "from_tiler";
-}
-
 impl Operation for FromTiler {
+    const TITLE: &'static str = "from_tiler";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_from_tiler(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_from_tiler<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Concat;
 
-impl Title for Concat {
-    const NAME: &'static str = "concat";
-}
-
 impl Operation for Concat {
+    const TITLE: &'static str = "concat";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_concat(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_concat<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Complement;
 
-impl Title for Complement {
-    const NAME: &'static str = "complement";
-}
-
 impl Operation for Complement {
+    const TITLE: &'static str = "complement";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_complement(a.innermost());
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_complement<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ComplementTo;
 
-impl Title for ComplementTo {
-    const NAME: &'static str = "complement_to";
-}
-
 impl Operation for ComplementTo {
+    const TITLE: &'static str = "complement_to";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_complement_to(a.innermost(), b);
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_complement_to<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Composition;
 
-impl Title for Composition {
-    const NAME: &'static str = "composition";
-}
-
 impl Operation for Composition {
+    const TITLE: &'static str = "composition";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_composition(a, b));
     const MERGING: Merging = Merging::Selecting;
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_composition<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct WithShape;
 
-impl Title for WithShape {
-    const NAME: &'static str = "with_shape";
-}
-
 impl Operation for WithShape {
+    const TITLE: &'static str = "with_shape";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_with_shape(a, b));
     const MERGING: Merging = Merging::Reshaping;
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_with_shape<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IdentityComposition;
 
-impl Title for IdentityComposition {
-    const NAME: &'static str = "identity_composition";
-}
-
 impl Operation for IdentityComposition {
+    const TITLE: &'static str = "identity_composition";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_identity_composition(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_identity_composition<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct LogicalDivide;
 
-impl Title for LogicalDivide {
-    const NAME: &'static str = "logical_divide";
-}
-
 impl Operation for LogicalDivide {
+    const TITLE: &'static str = "logical_divide";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_logical_divide(a, b));
     const MERGING: Merging = Merging::Dividing;
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_logical_divide<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ZippedDivide;
 
-impl Title for ZippedDivide {
-    const NAME: &'static str = "zipped_divide";
-}
-
 impl Operation for ZippedDivide {
+    const TITLE: &'static str = "zipped_divide";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zipped_divide(a, b));
     const MERGING: Merging = Merging::Dividing;
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_zipped_divide<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TiledDivide;
 
-impl Title for TiledDivide {
-    const NAME: &'static str = "tiled_divide";
-}
-
 impl Operation for TiledDivide {
+    const TITLE: &'static str = "tiled_divide";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tiled_divide(a, b));
     const MERGING: Merging = Merging::Dividing;
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_tiled_divide<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FlatDivide;
 
-impl Title for FlatDivide {
-    const NAME: &'static str = "flat_divide";
-}
-
 impl Operation for FlatDivide {
+    const TITLE: &'static str = "flat_divide";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_flat_divide(a, b));
     const MERGING: Merging = Merging::Dividing;
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_flat_divide<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileUnzip;
 
-impl Title for TileUnzip {
-    const NAME: &'static str = "tile_unzip";
-}
-
 impl Operation for TileUnzip {
+    const TITLE: &'static str = "tile_unzip";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tile_unzip(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_unzip<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ValueAt;
 
-impl Title for ValueAt {
-    const NAME: &'static str = "at";
-}
-
 impl Operation for ValueAt {
+    const TITLE: &'static str = "at";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_value_at(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_value_at<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
@@ -1055,11 +1004,8 @@ impl Operation for ValueAt {
 
 pub struct OuterValue;
 
-impl Title for OuterValue {
-    const NAME: &'static str = "at";
-}
-
 impl Operation for OuterValue {
+    const TITLE: &'static str = "at";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_outer_value(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_outer_value<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
@@ -1067,11 +1013,8 @@ impl Operation for OuterValue {
 
 pub struct Returned;
 
-impl Title for Returned {
-    const NAME: &'static str = "at";
-}
-
 impl Operation for Returned {
+    const TITLE: &'static str = "at";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_returned(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_returned<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1079,11 +1022,8 @@ impl Operation for Returned {
 
 pub struct KeptModes;
 
-impl Title for KeptModes {
-    const NAME: &'static str = "slice";
-}
-
 impl Operation for KeptModes {
+    const TITLE: &'static str = "slice";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_kept_modes(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_kept_modes<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
@@ -1091,11 +1031,8 @@ impl Operation for KeptModes {
 
 pub struct SliceOffset;
 
-impl Title for SliceOffset {
-    const NAME: &'static str = "slice";
-}
-
 impl Operation for SliceOffset {
+    const TITLE: &'static str = "slice";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_slice_offset(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_slice_offset<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
@@ -1103,23 +1040,18 @@ impl Operation for SliceOffset {
 
 pub struct Dice;
 
-impl Title for Dice {
-    const NAME: &'static str = "dice";
-}
-
 impl Operation for Dice {
+    const TITLE: &'static str = "dice";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_dice(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_dice<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct FixedSize;
 
-impl Title for FixedSize {
-    const NAME: &'static str = "static_size";
-}
-
 impl Operation for FixedSize {
+    const TITLE: &'static str = "static_size";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fixed_size(a.innermost());
     type Out<Z: Algebra, X: Sym> = Z::enter_fixed_size<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1127,11 +1059,8 @@ impl Operation for FixedSize {
 
 pub struct GemmCounts;
 
-impl Title for GemmCounts {
-    const NAME: &'static str = "gemm";
-}
-
 impl Operation for GemmCounts {
+    const TITLE: &'static str = "gemm";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_gemm_counts(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_gemm_counts<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1139,11 +1068,8 @@ impl Operation for GemmCounts {
 
 pub struct MmaLanes;
 
-impl Title for MmaLanes {
-    const NAME: &'static str = "gemm";
-}
-
 impl Operation for MmaLanes {
+    const TITLE: &'static str = "gemm";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mma_lanes(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_mma_lanes<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1151,11 +1077,8 @@ impl Operation for MmaLanes {
 
 pub struct CopyLanes;
 
-impl Title for CopyLanes {
-    const NAME: &'static str = "copy";
-}
-
 impl Operation for CopyLanes {
+    const TITLE: &'static str = "copy";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_copy_lanes(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_copy_lanes<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1163,11 +1086,8 @@ impl Operation for CopyLanes {
 
 pub struct CopyCount;
 
-impl Title for CopyCount {
-    const NAME: &'static str = "copy";
-}
-
 impl Operation for CopyCount {
+    const TITLE: &'static str = "copy";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_copy_count(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_copy_count<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1175,11 +1095,8 @@ impl Operation for CopyCount {
 
 pub struct CheckVectors;
 
-impl Title for CheckVectors {
-    const NAME: &'static str = "copy";
-}
-
 impl Operation for CheckVectors {
+    const TITLE: &'static str = "copy";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_vectors(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_vectors<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1187,11 +1104,8 @@ impl Operation for CheckVectors {
 
 pub struct CheckUncut;
 
-impl Title for CheckUncut {
-    const NAME: &'static str = "copy";
-}
-
 impl Operation for CheckUncut {
+    const TITLE: &'static str = "copy";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_uncut(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_uncut<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1199,11 +1113,8 @@ impl Operation for CheckUncut {
 
 pub struct IntegerSum;
 
-impl Title for IntegerSum {
-    const NAME: &'static str = "sum";
-}
-
 impl Operation for IntegerSum {
+    const TITLE: &'static str = "sum";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_sum(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_sum<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1211,11 +1122,8 @@ impl Operation for IntegerSum {
 
 pub struct IntegerDifference;
 
-impl Title for IntegerDifference {
-    const NAME: &'static str = "difference";
-}
-
 impl Operation for IntegerDifference {
+    const TITLE: &'static str = "difference";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_difference(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_difference<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1223,11 +1131,8 @@ impl Operation for IntegerDifference {
 
 pub struct IntegerProduct;
 
-impl Title for IntegerProduct {
-    const NAME: &'static str = "product";
-}
-
 impl Operation for IntegerProduct {
+    const TITLE: &'static str = "product";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_product(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_product<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1235,11 +1140,8 @@ impl Operation for IntegerProduct {
 
 pub struct IntegerLeast;
 
-impl Title for IntegerLeast {
-    const NAME: &'static str = "least";
-}
-
 impl Operation for IntegerLeast {
+    const TITLE: &'static str = "least";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_least(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_least<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1247,11 +1149,8 @@ impl Operation for IntegerLeast {
 
 pub struct IntegerGreatest;
 
-impl Title for IntegerGreatest {
-    const NAME: &'static str = "greatest";
-}
-
 impl Operation for IntegerGreatest {
+    const TITLE: &'static str = "greatest";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_greatest(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_greatest<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1259,11 +1158,8 @@ impl Operation for IntegerGreatest {
 
 pub struct IntegerQuotient;
 
-impl Title for IntegerQuotient {
-    const NAME: &'static str = "quotient";
-}
-
 impl Operation for IntegerQuotient {
+    const TITLE: &'static str = "quotient";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_quotient(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_quotient<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1271,11 +1167,8 @@ impl Operation for IntegerQuotient {
 
 pub struct IntegerCeilDiv;
 
-impl Title for IntegerCeilDiv {
-    const NAME: &'static str = "ceil_div";
-}
-
 impl Operation for IntegerCeilDiv {
+    const TITLE: &'static str = "ceil_div";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_integer_ceil_div(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_integer_ceil_div<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1283,83 +1176,68 @@ impl Operation for IntegerCeilDiv {
 
 pub struct RightInverse;
 
-impl Title for RightInverse {
-    const NAME: &'static str = "right_inverse";
-}
-
 impl Operation for RightInverse {
+    const TITLE: &'static str = "right_inverse";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_right_inverse(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_right_inverse<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct LeftInverse;
 
-impl Title for LeftInverse {
-    const NAME: &'static str = "left_inverse";
-}
-
 impl Operation for LeftInverse {
+    const TITLE: &'static str = "left_inverse";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_left_inverse(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_left_inverse<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Nullspace;
 
-impl Title for Nullspace {
-    const NAME: &'static str = "nullspace";
-}
-
 impl Operation for Nullspace {
+    const TITLE: &'static str = "nullspace";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_nullspace(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_nullspace<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct IndexOf;
 
-impl Title for IndexOf {
-    const NAME: &'static str = "index_of";
-}
-
 impl Operation for IndexOf {
+    const TITLE: &'static str = "index_of";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_index_of(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_index_of<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct CoordOf;
 
-impl Title for CoordOf {
-    const NAME: &'static str = "coord_of";
-}
-
 impl Operation for CoordOf {
+    const TITLE: &'static str = "coord_of";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_coord_of(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_coord_of<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct FlatCoordOf;
 
-impl Title for FlatCoordOf {
-    const NAME: &'static str = "flat_coord_of";
-}
-
 impl Operation for FlatCoordOf {
+    const TITLE: &'static str = "flat_coord_of";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_flat_coord_of(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_flat_coord_of<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
 }
 
 pub struct DividedGuide;
 
-impl Title for DividedGuide {
-    const NAME: &'static str = "masked_divide";
-}
-
 impl Operation for DividedGuide {
+    const TITLE: &'static str = "masked_divide";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_divided_guide(a, b, c);
     const MERGING: Merging = Merging::Dividing;
     type Out<Z: Algebra, X: Sym> = Z::enter_divided_guide<Z, X::At0, at0<X::At1>, at1<X::At1>>;
@@ -1368,11 +1246,8 @@ impl Operation for DividedGuide {
 
 pub struct DividedRoom;
 
-impl Title for DividedRoom {
-    const NAME: &'static str = "masked_divide";
-}
-
 impl Operation for DividedRoom {
+    const TITLE: &'static str = "masked_divide";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_divided_room(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_divided_room<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1380,11 +1255,8 @@ impl Operation for DividedRoom {
 
 pub struct Guided;
 
-impl Title for Guided {
-    const NAME: &'static str = "masked_divide";
-}
-
 impl Operation for Guided {
+    const TITLE: &'static str = "masked_divide";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_guided(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_guided<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1392,11 +1264,8 @@ impl Operation for Guided {
 
 pub struct RoomAt;
 
-impl Title for RoomAt {
-    const NAME: &'static str = "slice";
-}
-
 impl Operation for RoomAt {
+    const TITLE: &'static str = "slice";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_room_at(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_room_at<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1404,11 +1273,8 @@ impl Operation for RoomAt {
 
 pub struct Admits;
 
-impl Title for Admits {
-    const NAME: &'static str = "index";
-}
-
 impl Operation for Admits {
+    const TITLE: &'static str = "index";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_admits(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_admits<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1416,11 +1282,8 @@ impl Operation for Admits {
 
 pub struct AdmitsAll;
 
-impl Title for AdmitsAll {
-    const NAME: &'static str = "classify";
-}
-
 impl Operation for AdmitsAll {
+    const TITLE: &'static str = "classify";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_admits_all(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_admits_all<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1428,263 +1291,218 @@ impl Operation for AdmitsAll {
 
 pub struct Size;
 
-impl Title for Size {
-    const NAME: &'static str = "size";
-}
-
 impl Operation for Size {
+    const TITLE: &'static str = "size";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_size(a.innermost());
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_size<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Rank;
 
-impl Title for Rank {
-    const NAME: &'static str = "rank";
-}
-
 impl Operation for Rank {
+    const TITLE: &'static str = "rank";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_rank(a.innermost());
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_rank<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Depth;
 
-impl Title for Depth {
-    const NAME: &'static str = "depth";
-}
-
 impl Operation for Depth {
+    const TITLE: &'static str = "depth";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_depth(a.innermost());
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_depth<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Cosize;
 
-impl Title for Cosize {
-    const NAME: &'static str = "cosize";
-}
-
 impl Operation for Cosize {
+    const TITLE: &'static str = "cosize";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_cosize(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_cosize<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Coshape;
 
-impl Title for Coshape {
-    const NAME: &'static str = "coshape";
-}
-
 impl Operation for Coshape {
+    const TITLE: &'static str = "coshape";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_coshape(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_coshape<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MinOffset;
 
-impl Title for MinOffset {
-    const NAME: &'static str = "min_offset";
-}
-
 impl Operation for MinOffset {
+    const TITLE: &'static str = "min_offset";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_min_offset(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_min_offset<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MaxOffset;
 
-impl Title for MaxOffset {
-    const NAME: &'static str = "max_offset";
-}
-
 impl Operation for MaxOffset {
+    const TITLE: &'static str = "max_offset";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_max_offset(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_max_offset<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Mode;
 
-impl Title for Mode {
-    const NAME: &'static str = "mode";
-}
-
 impl Operation for Mode {
+    const TITLE: &'static str = "mode";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_mode(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_mode<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Get;
 
-impl Title for Get {
-    const NAME: &'static str = "get";
-}
-
 impl Operation for Get {
+    const TITLE: &'static str = "get";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_get(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_get<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Take;
 
-impl Title for Take {
-    const NAME: &'static str = "take";
-}
-
 impl Operation for Take {
+    const TITLE: &'static str = "take";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_take(a, b, c));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_take<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Select;
 
-impl Title for Select {
-    const NAME: &'static str = "select";
-}
-
 impl Operation for Select {
+    const TITLE: &'static str = "select";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_select(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_select<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Group;
 
-impl Title for Group {
-    const NAME: &'static str = "group";
-}
-
 impl Operation for Group {
+    const TITLE: &'static str = "group";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_group(a, b, c));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_group<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Flatten;
 
-impl Title for Flatten {
-    const NAME: &'static str = "flatten";
-}
-
 impl Operation for Flatten {
+    const TITLE: &'static str = "flatten";
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_flatten(a));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_flatten<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Unflatten;
 
-impl Title for Unflatten {
-    const NAME: &'static str = "unflatten";
-}
-
 impl Operation for Unflatten {
+    const TITLE: &'static str = "unflatten";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_unflatten(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_unflatten<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Append;
 
-impl Title for Append {
-    const NAME: &'static str = "append";
-}
-
 impl Operation for Append {
+    const TITLE: &'static str = "append";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_append(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_append<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Prepend;
 
-impl Title for Prepend {
-    const NAME: &'static str = "prepend";
-}
-
 impl Operation for Prepend {
+    const TITLE: &'static str = "prepend";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_prepend(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_prepend<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct AppendToRank;
 
-impl Title for AppendToRank {
-    const NAME: &'static str = "append_to_rank";
-}
-
 impl Operation for AppendToRank {
+    const TITLE: &'static str = "append_to_rank";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_append_to_rank(a, b, c));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_append_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct PrependToRank;
 
-impl Title for PrependToRank {
-    const NAME: &'static str = "prepend_to_rank";
-}
-
 impl Operation for PrependToRank {
+    const TITLE: &'static str = "prepend_to_rank";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_prepend_to_rank(a, b, c));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_prepend_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Replace;
 
-impl Title for Replace {
-    const NAME: &'static str = "replace";
-}
-
 impl Operation for Replace {
+    const TITLE: &'static str = "replace";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_replace(a, b, c));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_replace<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Zip;
 
-impl Title for Zip {
-    const NAME: &'static str = "zip";
-}
-
 impl Operation for Zip {
+    const TITLE: &'static str = "zip";
     const ENTRY: Entry = |engine, [a, _, _]| engine.on_inner(a, &|a| engine.enter_zip(a));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_zip<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ZipWith;
 
-impl Title for ZipWith {
-    const NAME: &'static str = "zip_with";
-}
-
 impl Operation for ZipWith {
+    const TITLE: &'static str = "zip_with";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zip_with(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_zip_with<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileSlice;
 
-impl Title for TileSlice {
-    const NAME: &'static str = "local_tile";
-}
-
 impl Operation for TileSlice {
+    const TITLE: &'static str = "local_tile";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tile_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_slice<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1692,11 +1510,8 @@ impl Operation for TileSlice {
 
 pub struct ShareSlice;
 
-impl Title for ShareSlice {
-    const NAME: &'static str = "local_partition";
-}
-
 impl Operation for ShareSlice {
+    const TITLE: &'static str = "local_partition";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_share_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_share_slice<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1704,11 +1519,8 @@ impl Operation for ShareSlice {
 
 pub struct TileCount;
 
-impl Title for TileCount {
-    const NAME: &'static str = "tiles";
-}
-
 impl Operation for TileCount {
+    const TITLE: &'static str = "tiles";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_tile_count(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_count<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1716,11 +1528,8 @@ impl Operation for TileCount {
 
 pub struct Project;
 
-impl Title for Project {
-    const NAME: &'static str = "projection";
-}
-
 impl Operation for Project {
+    const TITLE: &'static str = "projection";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_project(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_project<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1728,11 +1537,8 @@ impl Operation for Project {
 
 pub struct ModeSizes;
 
-impl Title for ModeSizes {
-    const NAME: &'static str = "local_partition";
-}
-
 impl Operation for ModeSizes {
+    const TITLE: &'static str = "local_partition";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_mode_sizes(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_mode_sizes<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1740,11 +1546,8 @@ impl Operation for ModeSizes {
 
 pub struct ThreadCoord;
 
-impl Title for ThreadCoord {
-    const NAME: &'static str = "local_partition";
-}
-
 impl Operation for ThreadCoord {
+    const TITLE: &'static str = "local_partition";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_coord(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_thread_coord<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1752,11 +1555,8 @@ impl Operation for ThreadCoord {
 
 pub struct ThreadValueLayout;
 
-impl Title for ThreadValueLayout {
-    const NAME: &'static str = "ThreadValue::new";
-}
-
 impl Operation for ThreadValueLayout {
+    const TITLE: &'static str = "ThreadValue::new";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_value_layout(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_thread_value_layout<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1764,11 +1564,8 @@ impl Operation for ThreadValueLayout {
 
 pub struct ThreadValueTile;
 
-impl Title for ThreadValueTile {
-    const NAME: &'static str = "ThreadValue::new";
-}
-
 impl Operation for ThreadValueTile {
+    const TITLE: &'static str = "ThreadValue::new";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_thread_value_tile(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_thread_value_tile<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1776,203 +1573,168 @@ impl Operation for ThreadValueTile {
 
 pub struct LogicalProduct;
 
-impl Title for LogicalProduct {
-    const NAME: &'static str = "logical_product";
-}
-
 impl Operation for LogicalProduct {
+    const TITLE: &'static str = "logical_product";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_logical_product(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_logical_product<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ZippedProduct;
 
-impl Title for ZippedProduct {
-    const NAME: &'static str = "zipped_product";
-}
-
 impl Operation for ZippedProduct {
+    const TITLE: &'static str = "zipped_product";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_zipped_product(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_zipped_product<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TiledProduct;
 
-impl Title for TiledProduct {
-    const NAME: &'static str = "tiled_product";
-}
-
 impl Operation for TiledProduct {
+    const TITLE: &'static str = "tiled_product";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tiled_product(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_tiled_product<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct FlatProduct;
 
-impl Title for FlatProduct {
-    const NAME: &'static str = "flat_product";
-}
-
 impl Operation for FlatProduct {
+    const TITLE: &'static str = "flat_product";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_flat_product(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_flat_product<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct BlockedProduct;
 
-impl Title for BlockedProduct {
-    const NAME: &'static str = "blocked_product";
-}
-
 impl Operation for BlockedProduct {
+    const TITLE: &'static str = "blocked_product";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_blocked_product(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_blocked_product<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RakedProduct;
 
-impl Title for RakedProduct {
-    const NAME: &'static str = "raked_product";
-}
-
 impl Operation for RakedProduct {
+    const TITLE: &'static str = "raked_product";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_raked_product(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_raked_product<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileToShape;
 
-impl Title for TileToShape {
-    const NAME: &'static str = "tile_to_shape";
-}
-
 impl Operation for TileToShape {
+    const TITLE: &'static str = "tile_to_shape";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tile_to_shape(a, b));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_shape<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TileToShapeOrdered;
 
-impl Title for TileToShapeOrdered {
-    const NAME: &'static str = "tile_to_shape_ordered";
-}
-
 impl Operation for TileToShapeOrdered {
+    const TITLE: &'static str = "tile_to_shape_ordered";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_tile_to_shape_ordered(a, b, c));
+    const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_shape_ordered<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Upcast;
 
-impl Title for Upcast {
-    const NAME: &'static str = "upcast";
-}
-
 impl Operation for Upcast {
+    const TITLE: &'static str = "upcast";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_upcast(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_upcast<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Downcast;
 
-impl Title for Downcast {
-    const NAME: &'static str = "downcast";
-}
-
 impl Operation for Downcast {
+    const TITLE: &'static str = "downcast";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_downcast(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_downcast<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct RecastBy;
 
-impl Title for RecastBy {
-    const NAME: &'static str = "recast_by";
-}
-
 impl Operation for RecastBy {
+    const TITLE: &'static str = "recast_by";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_recast_by(a, b, c);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_recast_by<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Congruent;
 
-impl Title for Congruent {
-    const NAME: &'static str = "congruent";
-}
-
 impl Operation for Congruent {
+    const TITLE: &'static str = "congruent";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_congruent(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_congruent<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Compatible;
 
-impl Title for Compatible {
-    const NAME: &'static str = "compatible";
-}
-
 impl Operation for Compatible {
+    const TITLE: &'static str = "compatible";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_compatible(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_compatible<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Idx2crd;
 
-impl Title for Idx2crd {
-    const NAME: &'static str = "idx2crd";
-}
-
 impl Operation for Idx2crd {
+    const TITLE: &'static str = "idx2crd";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_idx2crd(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_idx2crd<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Crd2idx;
 
-impl Title for Crd2idx {
-    const NAME: &'static str = "crd2idx";
-}
-
 impl Operation for Crd2idx {
+    const TITLE: &'static str = "crd2idx";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_crd2idx(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_crd2idx<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct CeilDiv;
 
-impl Title for CeilDiv {
-    const NAME: &'static str = "ceil_div";
-}
-
 impl Operation for CeilDiv {
+    const TITLE: &'static str = "ceil_div";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_ceil_div(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_ceil_div<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct MmaShares;
 
-impl Title for MmaShares {
-    const NAME: &'static str = "TiledMma::new";
-}
-
 impl Operation for MmaShares {
+    const TITLE: &'static str = "TiledMma::new";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_mma_shares(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_mma_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1980,11 +1742,8 @@ impl Operation for MmaShares {
 
 pub struct AtomValues;
 
-impl Title for AtomValues {
-    const NAME: &'static str = "TiledCopy::new";
-}
-
 impl Operation for AtomValues {
+    const TITLE: &'static str = "TiledCopy::new";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_atom_values(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_atom_values<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -1992,11 +1751,8 @@ impl Operation for AtomValues {
 
 pub struct CopyShares;
 
-impl Title for CopyShares {
-    const NAME: &'static str = "TiledCopy::new";
-}
-
 impl Operation for CopyShares {
+    const TITLE: &'static str = "TiledCopy::new";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_copy_shares(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_copy_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2004,11 +1760,8 @@ impl Operation for CopyShares {
 
 pub struct CheckShares;
 
-impl Title for CheckShares {
-    const NAME: &'static str = "partition";
-}
-
 impl Operation for CheckShares {
+    const TITLE: &'static str = "partition";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_shares(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_shares<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2016,11 +1769,8 @@ impl Operation for CheckShares {
 
 pub struct CopyPartition;
 
-impl Title for CopyPartition {
-    const NAME: &'static str = "partition";
-}
-
 impl Operation for CopyPartition {
+    const TITLE: &'static str = "partition";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_copy_partition(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_copy_partition<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2028,11 +1778,8 @@ impl Operation for CopyPartition {
 
 pub struct MmaPartition;
 
-impl Title for MmaPartition {
-    const NAME: &'static str = "partition";
-}
-
 impl Operation for MmaPartition {
+    const TITLE: &'static str = "partition";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_mma_partition(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_mma_partition<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2040,11 +1787,8 @@ impl Operation for MmaPartition {
 
 pub struct MmaFragment;
 
-impl Title for MmaFragment {
-    const NAME: &'static str = "fragment";
-}
-
 impl Operation for MmaFragment {
+    const TITLE: &'static str = "fragment";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_mma_fragment(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_mma_fragment<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2052,11 +1796,8 @@ impl Operation for MmaFragment {
 
 pub struct Retiler;
 
-impl Title for Retiler {
-    const NAME: &'static str = "TiledCopy::new";
-}
-
 impl Operation for Retiler {
+    const TITLE: &'static str = "TiledCopy::new";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_retiler(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_retiler<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2064,11 +1805,8 @@ impl Operation for Retiler {
 
 pub struct CheckRetile;
 
-impl Title for CheckRetile {
-    const NAME: &'static str = "retile";
-}
-
 impl Operation for CheckRetile {
+    const TITLE: &'static str = "retile";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_retile(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_retile<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2076,11 +1814,8 @@ impl Operation for CheckRetile {
 
 pub struct Retiled;
 
-impl Title for Retiled {
-    const NAME: &'static str = "retile";
-}
-
 impl Operation for Retiled {
+    const TITLE: &'static str = "retile";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_retiled(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_retiled<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2088,11 +1823,8 @@ impl Operation for Retiled {
 
 pub struct Add;
 
-impl Title for Add {
-    const NAME: &'static str = "at";
-}
-
 impl Operation for Add {
+    const TITLE: &'static str = "at";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_add(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_add<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2100,11 +1832,8 @@ impl Operation for Add {
 
 pub struct Swizzled;
 
-impl Title for Swizzled {
-    const NAME: &'static str = "at";
-}
-
 impl Operation for Swizzled {
+    const TITLE: &'static str = "at";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_swizzled(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_swizzled<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
@@ -2112,35 +1841,28 @@ impl Operation for Swizzled {
 
 pub struct XorStrides;
 
-impl Title for XorStrides {
-    const NAME: &'static str = "xor_strides";
-}
-
 impl Operation for XorStrides {
+    const TITLE: &'static str = "xor_strides";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_xor_strides(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_xor_strides<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct AfterSwizzle;
 
-impl Title for AfterSwizzle {
-    const NAME: &'static str = "after_swizzle";
-}
-
 impl Operation for AfterSwizzle {
+    const TITLE: &'static str = "after_swizzle";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_after_swizzle(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_after_swizzle<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ComposeSwizzles;
 
-impl Title for ComposeSwizzles {
-    const NAME: &'static str = "composition";
-}
-
 impl Operation for ComposeSwizzles {
+    const TITLE: &'static str = "composition";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_compose_swizzles(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_compose_swizzles<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2148,23 +1870,26 @@ impl Operation for ComposeSwizzles {
 
 pub struct LeafCount;
 
-impl Title for LeafCount {
-    const NAME: &'static str = "offsets";
-}
-
 impl Operation for LeafCount {
+    const TITLE: &'static str = "offsets";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_leaf_count(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_leaf_count<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
-pub struct UnrolledSize;
+pub struct WalkedRange;
 
-impl Title for UnrolledSize {
-    const NAME: &'static str = "offsets";
+impl Operation for WalkedRange {
+    const TITLE: &'static str = "offsets";
+    const ENTRY: Entry = |engine, [a, _, _]| engine.enter_walked_range(a);
+    type Out<Z: Algebra, X: Sym> = Z::enter_walked_range<Z, X::At0>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
+pub struct UnrolledSize;
+
 impl Operation for UnrolledSize {
+    const TITLE: &'static str = "offsets";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_unrolled_size(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_unrolled_size<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2172,11 +1897,8 @@ impl Operation for UnrolledSize {
 
 pub struct MemoryOrder;
 
-impl Title for MemoryOrder {
-    const NAME: &'static str = "zip";
-}
-
 impl Operation for MemoryOrder {
+    const TITLE: &'static str = "zip";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_memory_order(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_memory_order<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2184,11 +1906,8 @@ impl Operation for MemoryOrder {
 
 pub struct DynamicCoord;
 
-impl Title for DynamicCoord {
-    const NAME: &'static str = "coords";
-}
-
 impl Operation for DynamicCoord {
+    const TITLE: &'static str = "coords";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_dynamic_coord(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_dynamic_coord<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
@@ -2196,11 +1915,8 @@ impl Operation for DynamicCoord {
 
 pub struct CheckSameSize;
 
-impl Title for CheckSameSize {
-    const NAME: &'static str = "copy";
-}
-
 impl Operation for CheckSameSize {
+    const TITLE: &'static str = "copy";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_same_size(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_same_size<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2208,11 +1924,8 @@ impl Operation for CheckSameSize {
 
 pub struct ContiguousLeaf;
 
-impl Title for ContiguousLeaf {
-    const NAME: &'static str = "copy";
-}
-
 impl Operation for ContiguousLeaf {
+    const TITLE: &'static str = "copy";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_contiguous_leaf(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_contiguous_leaf<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2220,11 +1933,8 @@ impl Operation for ContiguousLeaf {
 
 pub struct MovesByVectors;
 
-impl Title for MovesByVectors {
-    const NAME: &'static str = "copy";
-}
-
 impl Operation for MovesByVectors {
+    const TITLE: &'static str = "copy";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_moves_by_vectors(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_moves_by_vectors<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2232,203 +1942,168 @@ impl Operation for MovesByVectors {
 
 pub struct TupleGet;
 
-impl Title for TupleGet {
-    const NAME: &'static str = "tuple_get";
-}
-
 impl Operation for TupleGet {
+    const TITLE: &'static str = "tuple_get";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_get(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_get<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleSelect;
 
-impl Title for TupleSelect {
-    const NAME: &'static str = "tuple_select";
-}
-
 impl Operation for TupleSelect {
+    const TITLE: &'static str = "tuple_select";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_select(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_select<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleFlatten;
 
-impl Title for TupleFlatten {
-    const NAME: &'static str = "tuple_flatten";
-}
-
 impl Operation for TupleFlatten {
+    const TITLE: &'static str = "tuple_flatten";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_tuple_flatten(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_flatten<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleSlice;
 
-impl Title for TupleSlice {
-    const NAME: &'static str = "tuple_slice";
-}
-
 impl Operation for TupleSlice {
+    const TITLE: &'static str = "tuple_slice";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_slice(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_slice<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleDice;
 
-impl Title for TupleDice {
-    const NAME: &'static str = "tuple_dice";
-}
-
 impl Operation for TupleDice {
+    const TITLE: &'static str = "tuple_dice";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_dice(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_dice<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleAppend;
 
-impl Title for TupleAppend {
-    const NAME: &'static str = "tuple_append";
-}
-
 impl Operation for TupleAppend {
+    const TITLE: &'static str = "tuple_append";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_append(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_append<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TuplePrepend;
 
-impl Title for TuplePrepend {
-    const NAME: &'static str = "tuple_prepend";
-}
-
 impl Operation for TuplePrepend {
+    const TITLE: &'static str = "tuple_prepend";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_prepend(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_prepend<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleAppendToRank;
 
-impl Title for TupleAppendToRank {
-    const NAME: &'static str = "tuple_append_to_rank";
-}
-
 impl Operation for TupleAppendToRank {
+    const TITLE: &'static str = "tuple_append_to_rank";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tuple_append_to_rank(a, b, c);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_append_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TuplePrependToRank;
 
-impl Title for TuplePrependToRank {
-    const NAME: &'static str = "tuple_prepend_to_rank";
-}
-
 impl Operation for TuplePrependToRank {
+    const TITLE: &'static str = "tuple_prepend_to_rank";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tuple_prepend_to_rank(a, b, c);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_prepend_to_rank<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ShapeDiv;
 
-impl Title for ShapeDiv {
-    const NAME: &'static str = "shape_div";
-}
-
 impl Operation for ShapeDiv {
+    const TITLE: &'static str = "shape_div";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_shape_div(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_shape_div<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ProductEach;
 
-impl Title for ProductEach {
-    const NAME: &'static str = "product_each";
-}
-
 impl Operation for ProductEach {
+    const TITLE: &'static str = "product_each";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_product_each(a);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_product_each<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleAdd;
 
-impl Title for TupleAdd {
-    const NAME: &'static str = "tuple_add";
-}
-
 impl Operation for TupleAdd {
+    const TITLE: &'static str = "tuple_add";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_add(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_add<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleSub;
 
-impl Title for TupleSub {
-    const NAME: &'static str = "tuple_sub";
-}
-
 impl Operation for TupleSub {
+    const TITLE: &'static str = "tuple_sub";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_sub(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_sub<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ElemLess;
 
-impl Title for ElemLess {
-    const NAME: &'static str = "elem_less";
-}
-
 impl Operation for ElemLess {
+    const TITLE: &'static str = "elem_less";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_elem_less(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_elem_less<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct Increment;
 
-impl Title for Increment {
-    const NAME: &'static str = "increment";
-}
-
 impl Operation for Increment {
+    const TITLE: &'static str = "increment";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_increment(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_increment<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct TupleEqual;
 
-impl Title for TupleEqual {
-    const NAME: &'static str = "tuple_equal";
-}
-
 impl Operation for TupleEqual {
+    const TITLE: &'static str = "tuple_equal";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tuple_equal(a, b);
+    const TAKES: Takes = Takes::Whole;
     type Out<Z: Algebra, X: Sym> = Z::enter_tuple_equal<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
 pub struct ViewRange;
 
-impl Title for ViewRange {
-    const NAME: &'static str = "view";
-}
-
 impl Operation for ViewRange {
+    const TITLE: &'static str = "view";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_view_range(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_view_range<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2436,11 +2111,8 @@ impl Operation for ViewRange {
 
 pub struct CheckOneToOne;
 
-impl Title for CheckOneToOne {
-    const NAME: &'static str = "mutable view";
-}
-
 impl Operation for CheckOneToOne {
+    const TITLE: &'static str = "mutable view";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_check_one_to_one(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_one_to_one<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2448,11 +2120,8 @@ impl Operation for CheckOneToOne {
 
 pub struct Contains;
 
-impl Title for Contains {
-    const NAME: &'static str = "index";
-}
-
 impl Operation for Contains {
+    const TITLE: &'static str = "index";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_contains(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_contains<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2460,11 +2129,8 @@ impl Operation for Contains {
 
 pub struct CheckIndex;
 
-impl Title for CheckIndex {
-    const NAME: &'static str = "index";
-}
-
 impl Operation for CheckIndex {
+    const TITLE: &'static str = "index";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_index(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_index<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2472,11 +2138,8 @@ impl Operation for CheckIndex {
 
 pub struct CheckSlice;
 
-impl Title for CheckSlice {
-    const NAME: &'static str = "slice";
-}
-
 impl Operation for CheckSlice {
+    const TITLE: &'static str = "slice";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_slice<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2484,11 +2147,8 @@ impl Operation for CheckSlice {
 
 pub struct CheckComposition;
 
-impl Title for CheckComposition {
-    const NAME: &'static str = "composition";
-}
-
 impl Operation for CheckComposition {
+    const TITLE: &'static str = "composition";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_composition(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_composition<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2496,11 +2156,8 @@ impl Operation for CheckComposition {
 
 pub struct CheckWithShape;
 
-impl Title for CheckWithShape {
-    const NAME: &'static str = "with_shape";
-}
-
 impl Operation for CheckWithShape {
+    const TITLE: &'static str = "with_shape";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_with_shape(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_with_shape<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2508,11 +2165,8 @@ impl Operation for CheckWithShape {
 
 pub struct CheckDivide;
 
-impl Title for CheckDivide {
-    const NAME: &'static str = "divide";
-}
-
 impl Operation for CheckDivide {
+    const TITLE: &'static str = "divide";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_divide(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_divide<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2520,11 +2174,8 @@ impl Operation for CheckDivide {
 
 pub struct CheckMaskedDivide;
 
-impl Title for CheckMaskedDivide {
-    const NAME: &'static str = "masked_divide";
-}
-
 impl Operation for CheckMaskedDivide {
+    const TITLE: &'static str = "masked_divide";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_masked_divide(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_masked_divide<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2532,11 +2183,8 @@ impl Operation for CheckMaskedDivide {
 
 pub struct CheckSelect;
 
-impl Title for CheckSelect {
-    const NAME: &'static str = "select";
-}
-
 impl Operation for CheckSelect {
+    const TITLE: &'static str = "select";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_select(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_select<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2544,11 +2192,8 @@ impl Operation for CheckSelect {
 
 pub struct FragmentLength;
 
-impl Title for FragmentLength {
-    const NAME: &'static str = "Fragment::new";
-}
-
 impl Operation for FragmentLength {
+    const TITLE: &'static str = "Fragment::new";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_fragment_length(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_fragment_length<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2556,11 +2201,8 @@ impl Operation for FragmentLength {
 
 pub struct CheckStatic;
 
-impl Title for CheckStatic {
-    const NAME: &'static str = "TiledMma::new";
-}
-
 impl Operation for CheckStatic {
+    const TITLE: &'static str = "TiledMma::new";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_check_static(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_static<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2568,11 +2210,8 @@ impl Operation for CheckStatic {
 
 pub struct CompactLike;
 
-impl Title for CompactLike {
-    const NAME: &'static str = "fragment_like";
-}
-
 impl Operation for CompactLike {
+    const TITLE: &'static str = "fragment_like";
     const ENTRY: Entry = |engine, [a, _, _]| engine.enter_compact_like(a);
     type Out<Z: Algebra, X: Sym> = Z::enter_compact_like<Z, X::At0>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2580,11 +2219,8 @@ impl Operation for CompactLike {
 
 pub struct RecastView;
 
-impl Title for RecastView {
-    const NAME: &'static str = "recast";
-}
-
 impl Operation for RecastView {
+    const TITLE: &'static str = "recast";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_recast_view(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_recast_view<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2592,11 +2228,8 @@ impl Operation for RecastView {
 
 pub struct ModeSize;
 
-impl Title for ModeSize {
-    const NAME: &'static str = "narrow";
-}
-
 impl Operation for ModeSize {
+    const TITLE: &'static str = "narrow";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mode_size(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_mode_size<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2604,11 +2237,8 @@ impl Operation for ModeSize {
 
 pub struct WindowSlice;
 
-impl Title for WindowSlice {
-    const NAME: &'static str = "narrow";
-}
-
 impl Operation for WindowSlice {
+    const TITLE: &'static str = "narrow";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_window_slice(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_window_slice<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2616,11 +2246,8 @@ impl Operation for WindowSlice {
 
 pub struct CheckRange;
 
-impl Title for CheckRange {
-    const NAME: &'static str = "narrow";
-}
-
 impl Operation for CheckRange {
+    const TITLE: &'static str = "narrow";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_range(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_range<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2628,11 +2255,8 @@ impl Operation for CheckRange {
 
 pub struct RangeWindow;
 
-impl Title for RangeWindow {
-    const NAME: &'static str = "narrow";
-}
-
 impl Operation for RangeWindow {
+    const TITLE: &'static str = "narrow";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_range_window(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_range_window<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
@@ -2640,11 +2264,8 @@ impl Operation for RangeWindow {
 
 pub struct Gathered;
 
-impl Title for Gathered {
-    const NAME: &'static str = "gather";
-}
-
 impl Operation for Gathered {
+    const TITLE: &'static str = "gather";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_gathered(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_gathered<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2652,11 +2273,8 @@ impl Operation for Gathered {
 
 pub struct ModeStride;
 
-impl Title for ModeStride {
-    const NAME: &'static str = "gather";
-}
-
 impl Operation for ModeStride {
+    const TITLE: &'static str = "gather";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_mode_stride(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_mode_stride<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2664,11 +2282,8 @@ impl Operation for ModeStride {
 
 pub struct Stepped;
 
-impl Title for Stepped {
-    const NAME: &'static str = "step_by";
-}
-
 impl Operation for Stepped {
+    const TITLE: &'static str = "step_by";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_stepped(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_stepped<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfFirst;
@@ -2676,11 +2291,8 @@ impl Operation for Stepped {
 
 pub struct CheckSteps;
 
-impl Title for CheckSteps {
-    const NAME: &'static str = "step_by";
-}
-
 impl Operation for CheckSteps {
+    const TITLE: &'static str = "step_by";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_steps(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_steps<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2688,11 +2300,8 @@ impl Operation for CheckSteps {
 
 pub struct FlippedWindow;
 
-impl Title for FlippedWindow {
-    const NAME: &'static str = "flip";
-}
-
 impl Operation for FlippedWindow {
+    const TITLE: &'static str = "flip";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_flipped_window(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_flipped_window<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2700,11 +2309,8 @@ impl Operation for FlippedWindow {
 
 pub struct CheckBroadcast;
 
-impl Title for CheckBroadcast {
-    const NAME: &'static str = "broadcast";
-}
-
 impl Operation for CheckBroadcast {
+    const TITLE: &'static str = "broadcast";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_broadcast(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_broadcast<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2712,11 +2318,8 @@ impl Operation for CheckBroadcast {
 
 pub struct SpreadOver;
 
-impl Title for SpreadOver {
-    const NAME: &'static str = "broadcast";
-}
-
 impl Operation for SpreadOver {
+    const TITLE: &'static str = "broadcast";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_spread_over(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_spread_over<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2724,11 +2327,8 @@ impl Operation for SpreadOver {
 
 pub struct WithStandingMode;
 
-impl Title for WithStandingMode {
-    const NAME: &'static str = "fold_along";
-}
-
 impl Operation for WithStandingMode {
+    const TITLE: &'static str = "fold_along";
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_with_standing_mode(a, b, c));
     type Out<Z: Algebra, X: Sym> = Z::enter_with_standing_mode<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2736,11 +2336,8 @@ impl Operation for WithStandingMode {
 
 pub struct CheckSameShape;
 
-impl Title for CheckSameShape {
-    const NAME: &'static str = "zip";
-}
-
 impl Operation for CheckSameShape {
+    const TITLE: &'static str = "zip";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_same_shape(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_same_shape<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2748,11 +2345,8 @@ impl Operation for CheckSameShape {
 
 pub struct CheckEqualShapes;
 
-impl Title for CheckEqualShapes {
-    const NAME: &'static str = "zip_tiles";
-}
-
 impl Operation for CheckEqualShapes {
+    const TITLE: &'static str = "zip_tiles";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_equal_shapes(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_equal_shapes<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2760,11 +2354,8 @@ impl Operation for CheckEqualShapes {
 
 pub struct BlankStrides;
 
-impl Title for BlankStrides {
-    const NAME: &'static str = "reshape";
-}
-
 impl Operation for BlankStrides {
+    const TITLE: &'static str = "reshape";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_blank_strides(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_blank_strides<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2772,11 +2363,8 @@ impl Operation for BlankStrides {
 
 #[cfg(feature = "sm90")] pub struct TileDescriptor;
 
-#[cfg(feature = "sm90")] impl Title for TileDescriptor {
-    const NAME: &'static str = "matrix_descriptor";
-}
-
 #[cfg(feature = "sm90")] impl Operation for TileDescriptor {
+    const TITLE: &'static str = "matrix_descriptor";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_tile_descriptor(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_descriptor<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2784,11 +2372,8 @@ impl Operation for BlankStrides {
 
 #[cfg(feature = "sm90")] pub struct FactorDescriptors;
 
-#[cfg(feature = "sm90")] impl Title for FactorDescriptors {
-    const NAME: &'static str = "descriptors";
-}
-
 #[cfg(feature = "sm90")] impl Operation for FactorDescriptors {
+    const TITLE: &'static str = "descriptors";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_factor_descriptors(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_factor_descriptors<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2796,11 +2381,8 @@ impl Operation for BlankStrides {
 
 #[cfg(feature = "sm90")] pub struct CheckFactors;
 
-#[cfg(feature = "sm90")] impl Title for CheckFactors {
-    const NAME: &'static str = "gemm";
-}
-
 #[cfg(feature = "sm90")] impl Operation for CheckFactors {
+    const TITLE: &'static str = "gemm";
     const ENTRY: Entry = |engine, [a, b, _]| engine.enter_check_factors(a, b);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_factors<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2808,11 +2390,8 @@ impl Operation for BlankStrides {
 
 #[cfg(feature = "sm90")] pub struct MapFields;
 
-#[cfg(feature = "sm90")] impl Title for MapFields {
-    const NAME: &'static str = "tensor_map";
-}
-
 #[cfg(feature = "sm90")] impl Operation for MapFields {
+    const TITLE: &'static str = "tensor_map";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_map_fields(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_map_fields<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2820,11 +2399,8 @@ impl Operation for BlankStrides {
 
 #[cfg(feature = "sm90")] pub struct MapCoordinates;
 
-#[cfg(feature = "sm90")] impl Title for MapCoordinates {
-    const NAME: &'static str = "tensor_map_coordinates";
-}
-
 #[cfg(feature = "sm90")] impl Operation for MapCoordinates {
+    const TITLE: &'static str = "tensor_map_coordinates";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_map_coordinates(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_map_coordinates<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2832,11 +2408,8 @@ impl Operation for BlankStrides {
 
 #[cfg(feature = "sm90")] pub struct TileBoxes;
 
-#[cfg(feature = "sm90")] impl Title for TileBoxes {
-    const NAME: &'static str = "tensor_map";
-}
-
 #[cfg(feature = "sm90")] impl Operation for TileBoxes {
+    const TITLE: &'static str = "tensor_map";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tile_boxes(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_boxes<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2844,11 +2417,8 @@ impl Operation for BlankStrides {
 
 #[cfg(feature = "sm90")] pub struct CheckSameTile;
 
-#[cfg(feature = "sm90")] impl Title for CheckSameTile {
-    const NAME: &'static str = "tensor_map";
-}
-
 #[cfg(feature = "sm90")] impl Operation for CheckSameTile {
+    const TITLE: &'static str = "tensor_map";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_check_same_tile(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_check_same_tile<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
@@ -2856,11 +2426,8 @@ impl Operation for BlankStrides {
 
 #[cfg(feature = "sm90")] pub struct TileCorner;
 
-#[cfg(feature = "sm90")] impl Title for TileCorner {
-    const NAME: &'static str = "tile";
-}
-
 #[cfg(feature = "sm90")] impl Operation for TileCorner {
+    const TITLE: &'static str = "tile";
     const ENTRY: Entry = |engine, [a, b, c]| engine.enter_tile_corner(a, b, c);
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_corner<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;

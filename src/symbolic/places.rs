@@ -1,11 +1,12 @@
-//! Where a term keeps its dynamic integers, for builds that are not optimised.
+//! Where a term keeps its dynamic integers: `(Int<4>, i32)` has the constant `Fields([(_, Static), (0, I32)])`.
 //!
-//! Such a build would compile a function that gathers them, and one that scatters them, for each tuple of each term. So
-//! there `(Int<4>, i32)` has the constant `Fields([(_, Static), (0, I32)])`, and two functions serve all terms.
+//! A `const fn` can call no method of a trait, so it reads a term by these. So does a build that is not optimised, which would
+//! else compile a function that gathers the integers, and one that scatters them, for each tuple of each term.
 #![allow(unsafe_code)]
 
-use super::evaluate::Values;
-use super::repr::{Repr, has_no_unit};
+use super::repr::Repr;
+#[cfg(cute_algebra_unoptimized)]
+use super::{evaluate::Values, repr::has_no_unit};
 
 /// Invariant: `Repr::PLACES` is `Static` only for a type with one value and no bytes, an integer only for a type that is laid
 /// out as that integer, and `Fields` only with every field of a struct or a tuple, at its offset.
@@ -31,13 +32,30 @@ impl Places {
         }
     }
 
+    /// The most bits in any dynamic integer, where an `i32` counts as 31.
+    pub const fn widest(&self) -> u32 {
+        match *self {
+            Places::I32 => 31,
+            Places::U32 => 32,
+            Places::I64 => 64,
+            Places::Fields([(_, first), others @ ..]) => {
+                let (first, others) = (first.widest(), Places::Fields(others).widest());
+                if first < others { others } else { first }
+            }
+            _ => 0,
+        }
+    }
+
+    /// Writes as many of the dynamic integers as there is room for.
+    ///
     /// # Safety
     ///
     /// `term` points to a value whose places these are.
-    unsafe fn read(&self, term: *const u8, values: &mut [i64], at: &mut usize) {
+    const unsafe fn read(&self, term: *const u8, values: &mut [i64], at: &mut usize) {
         // SAFETY: the caller's promise, and the invariant.
         values[*at] = unsafe {
             match *self {
+                _ if *at == values.len() => return,
                 Places::Static | Places::Opaque => return,
                 Places::I32 => *(term as *const i32) as i64,
                 Places::U32 => *(term as *const u32) as i64,
@@ -59,6 +77,7 @@ impl Places {
     /// # Safety
     ///
     /// `term` points to room for a value whose places these are.
+    #[cfg(cute_algebra_unoptimized)]
     unsafe fn write(&self, term: *mut u8, values: &[i64], at: &mut usize) {
         // SAFETY: the caller's promise, and the invariant.
         unsafe {
@@ -80,6 +99,15 @@ impl Places {
     }
 }
 
+/// The first `N` dynamic integers of a term.
+pub const fn first_values<T: Repr, const N: usize>(term: T) -> [i64; N] {
+    let mut values = [crate::fault::Fault::UNKNOWN; N];
+    // SAFETY: the places are those of the type.
+    unsafe { T::PLACES.read(&raw const term as *const u8, &mut values, &mut 0) };
+    values
+}
+
+#[cfg(cute_algebra_unoptimized)]
 pub fn values_of<T: Repr>(term: T) -> Values<T> {
     let mut values = Values::<T>::zeros();
     // SAFETY: the places are those of the type.
@@ -88,6 +116,7 @@ pub fn values_of<T: Repr>(term: T) -> Values<T> {
 }
 
 /// The term with these dynamic integers. Values that do not fit wrap.
+#[cfg(cute_algebra_unoptimized)]
 pub fn scatter<T: Repr>(values: &[i64]) -> T {
     // The methods of `MaybeUninit` would be two more functions for each term.
     #[repr(C)]

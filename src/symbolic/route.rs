@@ -4,7 +4,7 @@
 //! works it out again. So a derivation has one costly projection, its *route*, which holds the plans of all its operations.
 //! The result's types and the code are both read off the route.
 
-use super::{evaluate::Care, functions::LayoutRepr, mask::MaskRepr, repr::Repr, sym::Trouble, verdict::Evidence};
+use super::{care::Care, functions::LayoutRepr, mask::MaskRepr, repr::Repr, sym::Trouble, verdict::Evidence};
 use crate::term::Int;
 use core::ops::RangeFull;
 

@@ -6,6 +6,7 @@ use super::arithmetic::Operator;
 use super::bit::{Bit, Smallness};
 use super::condition::Rule;
 use super::lower::Lowering;
+use super::naming::Nameable;
 use super::nat::Nat;
 use super::number::Residual;
 use super::plan::Checks;
@@ -28,12 +29,27 @@ pub fn note(trouble: &mut Trouble, fault: Fault) {
     }
 }
 
+/// A number at run time, or `None` once trouble has been noted.
+pub type Value = Option<i64>;
+
+/// Notes the fault, and leaves the plan if it `leaves`. Otherwise the plan goes on with `stand_in`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn give_up(trouble: &mut Trouble, fault: Fault, leaves: bool, stand_in: i64) -> Value {
+    note(trouble, fault);
+    if !leaves {
+        return Some(stand_in);
+    }
+    // Without this the branch would be empty, and the optimiser would load the fault's fields before the test.
+    core::hint::black_box(());
+    None
+}
+
 /// An expression grew too large and was dropped, so the run-time engine must do the work.
 pub const DROPPED: u8 = 1;
 /// There is a condition that every build checks at run time.
 pub const GUARDED: u8 = 2;
 
-pub trait Sym: Lowering + Measured {
+pub trait Sym: Lowering + Measured + Nameable {
     type IsTuple: Sym;
     type IsNum: Sym;
     type Tag: Tag;
@@ -55,6 +71,13 @@ pub trait Sym: Lowering + Measured {
     type Divisor: Nat;
     /// A dynamic number as a positive multiple of `D`. Anything else stays as it is.
     type WithDivisor<D: Nat>: Sym;
+    type IsConstant: Bit;
+    /// That of a constant, and 0 for anything else.
+    type Bulk: Nat;
+    /// A constant as if it were an input. Anything else stays as it is.
+    type AsInput: Sym;
+    /// An expression of constants, as a constant. Anything else stays as it is.
+    type Promoted<Bulk: Nat>: Sym;
     /// `Self op R`. It hands its own parts to one of the next four members of `R`.
     type Binary<Op: Operator, R: Sym>: Sym;
     type AfterKnown<Op: Operator, L: Nat>: Sym;
@@ -117,6 +140,19 @@ macro_rules! no_number {
         type AfterMultiple<Op: Operator, L: Sym, D: Nat> = Known<U0>;
         type Divisor = U0;
         type WithDivisor<D: Nat> = Known<U0>;
+        no_constant!();
+    };
+}
+
+macro_rules! no_constant {
+    () => {
+        no_constant!(Self);
+    };
+    ($Promoted:ty) => {
+        type IsConstant = B0;
+        type Bulk = U0;
+        type AsInput = Self;
+        type Promoted<Bulk: Nat> = $Promoted;
     };
 }
 
@@ -170,16 +206,16 @@ macro_rules! no_list {
 
 /// What an implementation of [`Sym`] needs in scope.
 pub(super) mod prelude {
-    pub use super::{Step, Sym, Trouble, note};
-    pub(crate) use super::{no_condition, no_list, no_number};
+    pub use super::{Step, Sym, Trouble, Value, give_up, note};
+    pub(crate) use super::{no_condition, no_constant, no_list, no_number};
     pub use crate::symbolic::arithmetic::Operator;
     pub use crate::symbolic::bit::{B0, B1, Bit, More};
+    pub use crate::symbolic::care::Care;
     pub use crate::symbolic::condition::Rule;
-    pub use crate::symbolic::evaluate::Care;
     pub use crate::symbolic::nat::{Nat, U0, U1};
     pub use crate::symbolic::number::{Constant, Known, Residual, Unknown};
     pub use crate::symbolic::record::{Leaf, Untagged};
     pub use crate::symbolic::repr::Repr;
 }
 
-pub(crate) use {no_condition, no_list, no_number};
+pub(crate) use {no_condition, no_constant, no_list, no_number};

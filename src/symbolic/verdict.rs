@@ -6,6 +6,7 @@
 use super::brief::{Brief, Broken};
 use super::evaluate::values_of;
 use super::plan::{Operation, Output, Title};
+use super::provisos::Provisos;
 use super::sym::prelude::*;
 use crate::error::{Call, Error};
 use crate::fault::Fault;
@@ -18,12 +19,15 @@ pub trait Evidence {
     const IS_COORDINATE: bool = false;
     /// All of them as one term, which is asked for only to write a message.
     type Results: Repr;
+    /// The checks on the way that may rest on constants.
+    type Provisos: Provisos;
 }
 
 impl<T: Repr> Evidence for T {
     const FIRST_PROBLEM: Option<Fault> = T::PROBLEM;
     const IS_COORDINATE: bool = T::IS_TUPLE;
     type Results = T;
+    type Provisos = ();
 }
 
 /// The result of `Op(X)`, by name. A type can hold this and not work the result out, so the compiler does that once, for
@@ -33,6 +37,16 @@ pub struct ResultOf<Op, X>(Op, X);
 impl<Op: Operation, X: Repr> Evidence for ResultOf<Op, X> {
     const FIRST_PROBLEM: Option<Fault> = <Output<Op, X>>::PROBLEM;
     type Results = Output<Op, X>;
+    type Provisos = fn(Op, X::Brief);
+}
+
+/// The term `Out`, which has come by `Op(X)`.
+pub struct MadeBy<Op, X, Out>(Op, X, Out);
+
+impl<Op: Operation, X: Repr, Out: Repr> Evidence for MadeBy<Op, X, Out> {
+    const FIRST_PROBLEM: Option<Fault> = Out::PROBLEM;
+    type Results = Out;
+    type Provisos = fn(Op, X::Brief);
 }
 
 /// Some evidence, and then more.
@@ -42,6 +56,7 @@ impl<A: Evidence, B: Evidence> Evidence for AndThen<A, B> {
     const FIRST_PROBLEM: Option<Fault> =
         if let Some(fault) = A::FIRST_PROBLEM { Some(fault) } else { B::FIRST_PROBLEM };
     type Results = (A::Results, B::Results);
+    type Provisos = (A::Provisos, B::Provisos);
 }
 
 /// What the types alone say of the call `Name(X)`. `Out` holds its result, and any on the way that could be refused.
@@ -52,6 +67,7 @@ impl<Name: Title, X: Repr, Out: Evidence, const OFFSET: bool> Verdict<Name, X, O
     const CALL: &Call = &Call { operation: Name::NAME, operands: X::FORM };
 
     const FAULT: Option<Fault> = match Out::FIRST_PROBLEM {
+        _ if X::HAS_VALUES && breaks_proviso::<Name, X, Out>() => proviso_fault::<Name, X, Out>(),
         None if OFFSET && Out::IS_COORDINATE => Some(Fault::NO_OFFSET),
         problem => problem,
     };
@@ -67,7 +83,20 @@ impl<Name: Title, X: Repr, Out: Evidence, const OFFSET: bool> Verdict<Name, X, O
     }
 }
 
+type ProvisosOf<Name, X, Out> = (<Name as Title>::Provisos<<X as Repr>::Brief>, <Out as Evidence>::Provisos);
+
+const fn breaks_proviso<Name: Title, X: Repr, Out: Evidence>() -> bool {
+    X::FORM.has_constant() && proviso_fault::<Name, X, Out>().is_some()
+}
+
+const fn proviso_fault<Name: Title, X: Repr, Out: Evidence>() -> Option<Fault> {
+    <ProvisosOf<Name, X, Out>>::FAILURE
+}
+
 const fn refuse<Name: Title, X: Repr, Out: Evidence>() -> bool {
+    if X::FORM.refusal().is_none() && breaks_proviso::<Name, X, Out>() {
+        return complain::<Name, X::Brief, [ProvisosOf<Name, X, Out>; 0]>();
+    }
     X::FORM.refusal().is_some() || complain::<Name, X::Brief, Culprit<Out::Results>>()
 }
 
@@ -128,6 +157,16 @@ pub(crate) use {bail, settle};
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn error<Name: Title, X: Repr>(fault: Fault, operands: X) -> Error {
     Error::typed(fault, Verdict::<Name, X>::CALL, &values_of(operands))
+}
+
+/// [`fail`] for an offset. A release build prints `?` for the dynamic operands, so that a loop need not keep them.
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[track_caller]
+pub fn fail_briefly<Name: Title, X: Repr>(fault: Fault, operands: X) -> ! {
+    if const { cfg!(debug_assertions) || crate::ON_GPU } {
+        fail::<Name, X>(fault, operands)
+    }
+    Error::raise(fault, Verdict::<Name, X>::CALL, &[])
 }
 
 /// Panics with the message of a refusal.

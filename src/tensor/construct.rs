@@ -11,13 +11,16 @@ use crate::fault::{ErrorKind, Fault};
 use crate::layout::walk::Walk;
 use crate::layout::{AnyLayout, Plain, Shape, aliases::Identity};
 use crate::symbolic::{
-    Aliasing, Careful, Inline, MayAlias, OneToOne, Output, Planned, Promise, Trouble, Usual, Verdict,
+    Aliasing, AndThen, Careful, Inline, MayAlias, OneToOne, Output, Planned, Promise, ResultOf, Trouble, Usual, Verdict,
 };
 use crate::symbolic::{apply, assume, bail, keep_out_of_line, numbers_of, operations as op, settle, titles, verify};
 use crate::term::{ComposedLayout, Int};
 
 /// It includes `L`, since generic code can reach the supertraits' functions and make an invalid layout with them.
-type Proof<L, A> = (L, Output<op::ViewRange, (L, ())>, Output<op::CheckOneToOne, (<A as Aliasing>::IfUnique<L>, ())>);
+type Proof<L, A> = AndThen<
+    L,
+    AndThen<ResultOf<op::ViewRange, (L, ())>, ResultOf<op::CheckOneToOne, (<A as Aliasing>::IfUnique<L>, ())>>,
+>;
 
 /// Proves that every offset of `layout`, counted from `origin`, lies in `0..len`, and is its own unless they may alias.
 #[inline]

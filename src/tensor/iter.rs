@@ -137,7 +137,7 @@ impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     #[inline(always)]
     pub fn coords(&self) -> impl Iterator<Item = NaturalCoord<L>> + use<S, L, M> {
         let mask = self.mask;
-        self.layout.coords().filter(
+        crate::Coords(Walk::new(self.layout)).filter(
             #[inline(always)]
             move |&coord| M::admits(mask, coord),
         )

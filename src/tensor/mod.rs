@@ -23,6 +23,7 @@
 //! | compute | [`Tensor::map_inplace`], [`Tensor::zip_mut_with`], [`zip`], [`Tensor::sum`], [`Tensor::fold`] |
 
 mod along;
+mod arrays;
 pub(crate) mod cast;
 mod construct;
 mod copy;

@@ -5,7 +5,7 @@ use super::sides::{Side, Sides};
 use super::{Lending, Mask, StorageMut, Tensor};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain};
-use crate::symbolic::{Output, Repr, Trouble, Trusting, Verdict, apply, bail, keep_out_of_line};
+use crate::symbolic::{AndThen, Evidence, Repr, ResultOf, Trouble, Trusting, Verdict, apply, bail, keep_out_of_line};
 use crate::symbolic::{operations as op, settle, titles};
 use core::fmt;
 
@@ -25,7 +25,7 @@ pub trait Zippable: ZipRepr {
 pub trait ZipRepr {
     type Sides: Sides;
     type Layouts: Repr;
-    type Proof: Repr;
+    type Proof: Evidence;
 
     fn sides(this: Self) -> Self::Sides;
     fn compare(sides: Self::Sides) -> (Self::Layouts, Trouble);
@@ -70,7 +70,12 @@ macro_rules! part {
 part!(&'a Tensor<S, L, M>, [Lending], &'a S::Element, of, |address| &*address);
 part!(&'a mut Tensor<S, L, M>, [Lending + StorageMut], &'a mut S::Element, of_mut, |address| &mut *address.cast_mut());
 
-pub type SameShape<K, L> = Output<op::CheckSameShape, (Plain<K>, (Plain<L>,))>;
+macro_rules! and_then {
+    () => { () };
+    ($First:ty $(, $Other:ty)*) => { AndThen<$First, and_then!($($Other),*)> };
+}
+
+pub type SameShape<K, L> = ResultOf<op::CheckSameShape, (Plain<K>, (Plain<L>,))>;
 
 #[inline(always)]
 pub fn compare_shapes<K: AnyLayout, L: AnyLayout>(a: K, b: L, trouble: &mut Trouble) {
@@ -82,7 +87,7 @@ macro_rules! zippable {
         impl<A: Part $(, $P: Part)*> ZipRepr for (A, $($P),*) {
             type Sides = (Side<A::Element, A::Layout, A::Mask>, $(Side<$P::Element, $P::Layout, $P::Mask>),*);
             type Layouts = (A::Layout, ($($P::Layout,)*));
-            type Proof = ($(SameShape<A::Layout, $P::Layout>,)*);
+            type Proof = and_then!($(SameShape<A::Layout, $P::Layout>),*);
 
             #[inline(always)]
             fn sides(this: Self) -> Self::Sides {

@@ -6,7 +6,7 @@ use super::tiles::Grid;
 use super::{Handle, Mask, Tensor, Tiles};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, Tiler};
-use crate::symbolic::{AndThen, Care, Careful, Output, Trouble, Trusting, Verdict, apply, bail, keep_out_of_line};
+use crate::symbolic::{AndThen, Care, Careful, ResultOf, Trouble, Trusting, Verdict, apply, bail, keep_out_of_line};
 use crate::symbolic::{operations as op, settle, titles};
 use core::iter::Zip;
 
@@ -17,7 +17,7 @@ type Judged<S, L, M, R, K, N, T> = Verdict<
     Title,
     (L, (K, T)),
     AndThen<
-        Output<op::CheckEqualShapes, (Plain<L>, (Plain<K>,))>,
+        ResultOf<op::CheckEqualShapes, (Plain<L>, (Plain<K>,))>,
         AndThen<ProofOf<Grid<L, M, T>, S>, ProofOf<Grid<K, N, T>, R>>,
     >,
 >;

@@ -19,7 +19,7 @@ fn without_divisors(text: &str) -> String {
     text.split(['{', '}']).step_by(2).collect()
 }
 
-fn operands(random: &mut Random) -> (&'static str, Vec<String>) {
+pub fn operands(random: &mut Random) -> (&'static str, Vec<String>) {
     let (layout, any) = (random.layout_within(Strides::Integers, 3, 64), random.any_layout());
     let tiling = ["logical_divide", "zipped_divide", "tiled_divide", "flat_divide", "logical_product", "flat_product"];
     let unary =

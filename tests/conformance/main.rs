@@ -4,6 +4,11 @@
 //! and those at run time, need the feature `cli`.
 
 mod differential;
+#[expect(dead_code, reason = "it runs in the program that `near_limits` writes")]
+mod judge;
+mod kinds_of_integers;
+mod near_limits;
+mod operations;
 #[path = "../support/random.rs"]
 #[expect(dead_code, reason = "the property tests use the rest")]
 mod random;

@@ -4,26 +4,42 @@ use crate::{scratch::Scratch, text::split};
 
 const CASES_PER_PROGRAM: usize = 120;
 
-/// A term as Rust: `_4` becomes a literal in a macro, `4` an `i32`, and `4{div=2}` a `Multiple<2>`.
-fn term(text: &str) -> String {
-    if let [swizzle, offset, inner] = text.split(" o ").collect::<Vec<_>>()[..] {
-        let swizzle = swizzle.replace("Sw", "Swizzle::");
-        return format!("ComposedLayout::new({swizzle}::new(), {}, {})", term(offset), term(inner));
-    }
-    let (mut items, mut rest) = (String::new(), text);
+/// The text with what `spell` makes of each integer that has no underscore. A divisor goes with its integer.
+pub fn with_integers(text: &str, spell: &mut dyn FnMut(&str) -> String) -> String {
+    let (swizzle, mut rest) = text.split_at(text.find('>').unwrap_or(0));
+    let mut items = swizzle.replace('_', "");
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit() || c == '-') {
         let (before, from) = rest.split_at(start);
-        let (number, after) = from.split_at(from.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(from.len()));
-        let (divisor, after) = after.strip_prefix("{div=").and_then(|rest| rest.split_once('}')).unwrap_or(("", after));
+        let digits = from.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(from.len());
+        let (number, after) =
+            from.split_at(if from[digits..].starts_with('{') { from.find('}').unwrap() + 1 } else { digits });
         items += &match before.strip_suffix('_') {
-            _ if !divisor.is_empty() => format!("{before}{{Multiple::<{divisor}>::new({number})}}"),
             Some(before) => format!("{before}{number}"),
             None if before.ends_with('@') => format!("{before}{number}"),
-            None => format!("{before}{{{number}_i32}}"),
+            None => format!("{before}{}", spell(number)),
         };
         rest = after;
     }
-    format!("shape!({items}{rest}).0")
+    items + rest
+}
+
+/// A term as Rust: `_4` becomes a literal in a macro, and `spell` writes any other integer.
+pub fn term_of(text: &str, spell: &mut dyn FnMut(&str) -> String) -> String {
+    match text.split(" o ").collect::<Vec<_>>()[..] {
+        [outer, offset, inner] => {
+            format!("ComposedLayout::new({})", [outer, offset, inner].map(|part| term_of(part, spell)).join(", "))
+        }
+        _ if text.starts_with("Sw") => format!("{}::new()", text.replace("Sw", "Swizzle::").replace('_', "")),
+        _ => format!("shape!({}).0", with_integers(text, &mut |number| format!("{{{}}}", spell(number)))),
+    }
+}
+
+/// The same, where `4` is an `i32`, and `4{div=2}` a `Multiple<2>`.
+fn term(text: &str) -> String {
+    term_of(text, &mut |number| match number.trim_end_matches('}').split_once("{div=") {
+        Some((number, divisor)) => format!("Multiple::<{divisor}>::new({number})"),
+        None => format!("{number}_i32"),
+    })
 }
 
 /// The call, through the `try_` twin if `fallible`.

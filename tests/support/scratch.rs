@@ -22,6 +22,7 @@ impl Scratch {
         let manifest = format!(
             "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n\
              [dependencies]\ncute-algebra = {{ path = {library:?}, default-features = false, features = [{FEATURE:?}] }}\n\
+             fastrand = \"2\"\ntypenum = \"1\"\n\
              [profile.dev]\ndebug = false\nincremental = false\npackage.cute-algebra.opt-level = {level}\n"
         );
         fs::write(folder.join("Cargo.toml"), manifest).unwrap();

@@ -1,5 +1,6 @@
 //! Tensors against plain loops. CI also runs these under AddressSanitizer.
 
+mod constants;
 mod copies;
 mod elementwise;
 mod gather;

@@ -1,5 +1,6 @@
 //! Layouts as types: their results, their sizes and their refusals at run time.
 
+mod constants;
 mod corners;
 mod multiples;
 mod pycute;

@@ -64,16 +64,21 @@ fn an_expression_that_is_left_to_the_engine_refuses_alike() {
 }
 
 #[test]
-fn overflow_is_an_error_and_in_debug_builds_a_panic() {
+fn a_count_or_an_offset_has_64_bits() {
+    let logits = Layout::row_major((20_000, 128_256));
+    assert_eq!((logits.size(), logits.cosize(), logits.try_size()), (2_565_120_000, 2_565_120_000, Ok(2_565_120_000)));
+    assert_eq!((logits.at((19_999, 5)), logits.at(2_565_119_999_usize)), (2_564_991_749, 2_565_119_999));
+    assert_eq!(logits.slice_and_offset((19_999, ..)).1, 2_564_991_744);
+    assert_eq!(logits.then(Swizzle::<3, 0, 3>::new()).at((19_999, 8)), 2_564_991_753);
+}
+
+#[test]
+fn what_does_not_fit_is_refused() {
     let huge = Layout::new((70_000, 70_000), (70_000, 1));
-    assert_eq!(huge.try_size().unwrap_err().kind(), ErrorKind::Overflow);
-    assert_eq!(huge.try_at((69_999, 0)).unwrap_err().kind(), ErrorKind::Overflow);
-    assert_eq!(huge.try_at((1_i64 << 32, 0)).unwrap_err().kind(), ErrorKind::Overflow);
-    assert_eq!(Layout::new((70_000_i64, 70_000), (70_000, 1)).at((69_999, 0)), 4_899_930_000);
+    assert!(panic_of(|| huge.typed_size()).starts_with("overflow: size((70000,70000):(70000,1)): "));
+    assert_eq!(panic_of(|| huge.value_at((69_999, 0))), huge.try_value_at((69_999, 0)).unwrap_err().to_string());
+    assert_eq!(Layout::new((1_i64 << 40, 1_i64 << 40), (0, 0)).try_size().unwrap_err().kind(), ErrorKind::Overflow);
     assert_eq!(DynLayout::new([1_i64 << 40; 2], [0, 0]).unwrap().size().unwrap_err().kind(), ErrorKind::Overflow);
-    if cfg!(debug_assertions) {
-        assert_eq!(panic_of(|| huge.size()), huge.try_size().unwrap_err().to_string());
-    }
 }
 
 #[test]

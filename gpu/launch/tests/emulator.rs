@@ -72,3 +72,33 @@ fn shared_memory_must_fit_some_gpu() {
         assert_eq!(launch(words, step), Err(ErrorKind::SharedMemory), "{words}:{step}");
     }
 }
+
+cute_algebra::kernel! {
+    #[threads(32)]
+    #[grid(1)]
+    fn first_page(_machine, cache: &[u8] = Layout::row_major((2, pages, 65536)).slice((.., 0, ..)), pages: i32) {
+        let _ = cache;
+    }
+
+    #[threads(32)]
+    #[grid(1)]
+    fn measure(machine, size: &mut [u64] = layout!(1), rows: i32) {
+        if machine.thread() == 0 {
+            size.write(0, Layout::row_major((rows, 128_256)).size() as u64);
+        }
+    }
+}
+
+#[test]
+#[should_panic = "overflow: row_major((2,65537,65536))"]
+fn a_stride_that_a_gpu_would_wrap_is_not_launched() {
+    let _ = first_page(&[0_u8; 0], 65_537);
+}
+
+#[test]
+fn a_size_that_a_gpu_would_wrap_is_reported() {
+    let mut size = [0];
+    unsafe { Launcher::emulator().launch(measure(&mut size, 16_000)) }.unwrap();
+    let error = unsafe { Launcher::emulator().launch(measure(&mut size, 20_000)) }.unwrap_err();
+    assert!(size == [2_052_096_000] && error.to_string().contains("2565120000 does not fit the 32 bits"), "{error}");
+}

@@ -11,6 +11,7 @@ use super::hazard::{Finding, Hazard, HazardKind};
 use super::meeting::Meeting;
 use super::state::{State, ThreadId};
 use super::{EmulatedThread, Emulator};
+use crate::symbolic::IS_EMULATED;
 use crate::tensor::watch::{Claim, Line, Use, WATCHER, Watcher};
 use core::cell::{Cell, RefCell};
 use core::{any::Any, marker::PhantomData, panic::AssertUnwindSafe, ptr};
@@ -56,6 +57,7 @@ struct Entered(*const Launch, Option<&'static dyn Watcher>);
 impl Entered {
     #[inline]
     fn new(launch: &Launch) -> Entered {
+        IS_EMULATED.set(true);
         Entered(CURRENT.replace(launch), WATCHER.replace(Some(&Hooks)))
     }
 }
@@ -65,6 +67,7 @@ impl Drop for Entered {
     fn drop(&mut self) {
         CURRENT.set(self.0);
         WATCHER.set(self.1);
+        IS_EMULATED.set(self.1.is_some());
     }
 }
 
