@@ -212,7 +212,9 @@ fn each_message_is_short_and_names_its_kind_and_operands() {
             assert!(recorded.trim_end().lines().count() <= MOST_LINES, "the error at {place} is too long");
             let ours = recorded.lines().filter(|line| !CALLERS_TYPES.iter().any(|words| line.contains(words)));
             let widest = ours.map(str::len).max().unwrap();
-            assert!(widest <= WIDEST_LINE || HUGE_OPERANDS.contains(&&*rule.name), "{place} is {widest} wide");
+            // The compiler names the checks of constants by their operands, so it prints those twice.
+            let most = if rule.source.contains("Const::") { WIDEST_LINE * 3 / 2 } else { WIDEST_LINE };
+            assert!(widest <= most || HUGE_OPERANDS.contains(&&*rule.name), "{place} is {widest} wide");
             let names_operands = gist(recorded).split(": ").nth(1).is_some_and(|call| call.ends_with(')'));
             let has_none = rule.name == NO_OPERANDS || IN_RUSTC_WORDS.contains(&&*rule.name);
             assert!(names_operands || has_none, "{place} {}", gist(recorded));

@@ -88,7 +88,7 @@ pairs! {
 
     static_index(i, _, _, _, _, _)
     { layout!((4, (2, 8)) : (16, (8, 1))).at(i) }
-    { let i = count(i) as usize; (i % 4 * 16 + i / 4 % 2 * 8 + i / 8) as isize }
+    { let i = count(i); (i % 4 * 16 + i / 4 % 2 * 8 + i / 8) as isize }
 
     static_composition(i, j, _, _, _, _)
     { layout!((6, 2) : (8, 2)).composition(layout!((4, 3) : (3, 1))).at((i, j)) }
@@ -96,7 +96,7 @@ pairs! {
 
     static_coalesce(i, _, _, _, _, _)
     { layout!((2, (1, 6), 4) : (1, (7, 2), 24)).coalesce().at(i) }
-    { let i = count(i) as usize; (i % 12 + i / 12 * 24) as isize }
+    { let i = count(i); (i % 12 + i / 12 * 24) as isize }
 
     coalesce_of_a_dynamic_batch(batch, i, _, _, _, _)
     { layout!((4, 8, batch) : (1, 4, 32)).coalesce().at(i) }
@@ -108,7 +108,7 @@ pairs! {
 
     static_inverse(i, _, _, _, _, _)
     { layout!((12, 8) : (8, 1)).right_inverse().at(i) }
-    { let i = count(i) as usize; (i % 8 * 12 + i / 8) as isize }
+    { let i = count(i); (i % 8 * 12 + i / 8) as isize }
 
     swizzled(i, j, _, _, _, _)
     { layout!((8, 64) : (64, 1)).then(Swizzle::<3, 3, 3>::new()).at((i, j)) }
@@ -135,8 +135,8 @@ pairs! {
         tile.composition(layout!(((32, 8), 4) : ((32, 1), 8))).at((thread, value))
     }
     {
-        let (_, thread, step) = (rows, count(thread), cols.checked_mul(8).unwrap());
-        (thread / 32) as isize * wide(cols) + (thread % 32) as isize + wide(value) * wide(step)
+        let (_, step, thread) = (rows, cols.checked_mul(8).unwrap(), count(thread));
+        wide(value) * wide(step) + ((thread / 32) as isize * wide(cols) + (thread % 32) as isize)
     }
 
     number_of_tiles(rows, cols, _, _, _, _)

@@ -7,10 +7,10 @@ use crate::symbolic::{FunctionRepr, LayoutRepr, Repr, StaticRepr, keep_out_of_li
 use crate::term::{ComposedLayout, Layout};
 use core::fmt::{Debug, Display};
 
-/// Anything that the algebra takes or gives: an integer, static or dynamic, `..`, a stride, a layout, or a tuple of up to
+/// Anything that the algebra takes or gives: an integer, static, [`Const`](crate::Const) or dynamic, `..`, a stride, a layout, or a tuple of up to
 /// 16 terms. It is sealed.
 ///
-/// The dynamic integers are `i32` and `u32`, which compute in 32 bits, and `i64`, `isize` and `usize`, which compute in
+/// The dynamic integers are `i32` and `u32`, which have 32 bits, and `i64`, `isize` and `usize`, which have
 /// 64. A [`Multiple`](crate::Multiple) holds one of them. Dynamic results are `i32` or `i64`: the widest operand wins, and static values that need 64 bits widen the rest.
 /// A coordinate does not widen a layout that has dynamic integers of its own.
 #[diagnostic::on_unimplemented(
@@ -21,7 +21,7 @@ use core::fmt::{Debug, Display};
     note = "for a `const N: usize`, write `Const::<N>`, or add the bound `Int<N>: StaticInt`"
 )]
 pub trait Term: Repr {
-    /// The one value of a type that is all static, such as the result of an operation on static layouts. Any other type
+    /// The one value of a type with no dynamic integer, such as the result of an operation on static layouts. Any other type
     /// fails to compile.
     ///
     /// ```

@@ -41,15 +41,28 @@ pub type Usual = Testing<USUAL, LEAVES>;
 pub type Vouching = Testing<VOUCHING>;
 
 /// For the offset of the layout `L` at the coordinate `C`.
-pub struct Evaluating<L, C>(L, C);
+pub type Evaluating<L, C> = <(L, C) as Offset>::Care;
 
-impl<L: Repr, C: Repr> Care for Evaluating<L, C> {
+pub trait Offset {
+    type Care: Care;
+}
+
+impl<L: Repr, C: Repr> Offset for (L, C) {
+    // With one care for all, calls share their code.
+    #[cfg(debug_assertions)]
+    type Care = Careful;
+    #[cfg(not(debug_assertions))]
+    type Care = Self;
+}
+
+#[cfg(not(debug_assertions))]
+impl<L: Repr, C: Repr> Care for (L, C) {
     // With 64-bit integers a test would keep a loop from being vectorised. Without one, each offset that fits is still right.
-    const OVERFLOW: bool = IS_DEBUG || USUAL && <(L, C)>::PLACES.widest() < 64;
+    const OVERFLOW: bool = USUAL && Self::PLACES.widest() < 64;
     const EXPECTS: bool = USUAL;
     const LEAVES: bool = LEAVES;
     #[cfg(not(cute_algebra_unoptimized))]
-    const HAS_I32_INPUTS: bool = !crate::ON_GPU && <(L, C)>::PLACES.widest() < 32 && L::FORM.is_strided();
+    const HAS_I32_INPUTS: bool = USUAL && Self::PLACES.widest() < 32 && L::FORM.is_strided();
 }
 
 /// `Careful` if `X` has dynamic integers, else `C`.

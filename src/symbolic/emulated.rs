@@ -1,45 +1,56 @@
 //! Under the emulator, a number that a host computes in 64 bits must fit the 32 in which a GPU would.
+//!
+//! The test costs three instructions, so a release build has it only beside the launcher.
 
-use core::cell::Cell;
+use super::evaluate::Program;
+use super::plan::{NoGuards, Operation};
+use super::sym::prelude::*;
+use super::width::Width;
+use crate::fault::{ErrorKind, Fault};
 
+const IS_TESTED: bool = cfg!(any(debug_assertions, feature = "__emulated"));
+
+#[cfg(feature = "std")]
 std::thread_local! {
     /// Whether this thread of the host runs a kernel.
-    pub static IS_EMULATED: Cell<bool> = const { Cell::new(false) };
+    pub static IS_EMULATED: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
 }
 
-#[cfg(any(debug_assertions, feature = "__emulated"))]
-pub use tested::AsOnGpu;
+/// The program `Own`, with the test unless a GPU takes 64 bits too.
+pub struct AsOnGpu<Own, Is64>(Own, Is64);
 
-/// The test costs three instructions, so a release build has it only beside the launcher.
-#[cfg(any(debug_assertions, feature = "__emulated"))]
-mod tested {
-    use crate::fault::{ErrorKind, Fault};
-    use crate::symbolic::plan::{Operation, Planned};
-    use crate::symbolic::sym::prelude::*;
+impl<Own: Program, Is64OnGpu: Bit> Program for AsOnGpu<Own, Is64OnGpu> {
+    const NEEDS: u8 = Own::NEEDS;
+    type Then<Next: Program> = Next::After<Self>;
+    type After<Earlier: Program> = (Earlier, Self);
+    type Plan<Op: Operation, X: Sym, W: Width, Value: Sym> = W::Pending<Op, X, Value, NoGuards, Self>;
+    #[cfg(cute_algebra_unoptimized)]
+    const SCRIPTS: &super::script::Outputs =
+        if IS_TESTED && !Is64OnGpu::BOOL { &super::script::Outputs::AsOnGpu(Own::SCRIPTS) } else { Own::SCRIPTS };
+    #[cfg(not(cute_algebra_unoptimized))]
+    const LEN: usize = Own::LEN;
 
-    /// The plan `Own` of the symbols `X`, with the test.
-    pub struct AsOnGpu<Own, X>(Own, X);
-
-    impl<Own: Planned, Symbols: Sym> Planned for AsOnGpu<Own, Symbols> {
-        type Term = Own::Term;
-        type Brief = Own::Brief;
-        const FAILURE: Option<Fault> = Own::FAILURE;
-
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn evaluate<C: Care, Op: Operation, X: Repr, Out: Repr>(operands: X, trouble: &mut Trouble) -> Out {
-            let result = Own::evaluate::<C, Op, X, Out>(operands, trouble);
-            if !<Symbols::IsBig<B0> as typenum::Bit>::BOOL {
-                expect_narrow(Out::number(result), trouble);
-            }
-            result
+    #[cfg(not(cute_algebra_unoptimized))]
+    #[inline(always)]
+    fn run<Is64: Bit, C: Care>(inputs: &[i64], outputs: &mut [i64], at: usize, trouble: &mut Trouble) -> Option<()> {
+        Own::run::<Is64, C>(inputs, outputs, at, trouble)?;
+        if const { IS_TESTED && !Is64OnGpu::BOOL && C::EXPECTS } {
+            expect_narrow(&outputs[at..at + Own::LEN], trouble);
         }
+        Some(())
     }
+}
 
-    #[inline]
-    fn expect_narrow(value: i64, trouble: &mut Trouble) {
-        if value != value as i32 as i64 && super::IS_EMULATED.get() {
-            let text = "{} does not fit the 32 bits in which a GPU computes it; use i64 leaves";
-            note(trouble, Fault::new(ErrorKind::Overflow, text, value, 0));
-        }
+#[inline]
+pub fn expect_narrow(values: &[i64], trouble: &mut Trouble) {
+    #[cfg(feature = "std")]
+    let is_emulated = || IS_EMULATED.get();
+    #[cfg(not(feature = "std"))]
+    let is_emulated = || false;
+    if let Some(&value) = values.iter().find(|&&value| value != value as i32 as i64)
+        && is_emulated()
+    {
+        let text = "{} does not fit the 32 bits in which a GPU computes it; use i64 leaves";
+        note(trouble, Fault::new(ErrorKind::Overflow, text, value, 0));
     }
 }

@@ -33,6 +33,7 @@ impl Places {
     }
 
     /// The most bits in any dynamic integer, where an `i32` counts as 31.
+    #[cfg(not(debug_assertions))]
     pub const fn widest(&self) -> u32 {
         match *self {
             Places::I32 => 31,

@@ -5,6 +5,7 @@
 
 use super::arithmetic::checked;
 use super::computed::folded;
+use super::emulated::expect_narrow;
 use super::number::{fit, input};
 use super::sym::{Trouble, Value, give_up};
 use crate::engine::{Checked, Operator};
@@ -30,6 +31,7 @@ pub enum Outputs {
     None,
     One(Part),
     Fits(Part),
+    AsOnGpu(&'static Outputs),
     Pair(&'static Outputs, &'static Outputs),
 }
 
@@ -60,6 +62,13 @@ impl Runner<'_> {
             }
             Outputs::Fits(script) if self.tests_overflow => self.value(script).and(Some(at)),
             Outputs::None | Outputs::Fits(_) => Some(at),
+            Outputs::AsOnGpu(own) => {
+                let end = self.write(own, outputs, at)?;
+                if self.expects {
+                    expect_narrow(&outputs[at..end], self.trouble);
+                }
+                Some(end)
+            }
             Outputs::Pair(first, second) => {
                 let at = self.write(first, outputs, at)?;
                 self.write(second, outputs, at)

@@ -160,14 +160,18 @@ pub fn error<Name: Title, X: Repr>(fault: Fault, operands: X) -> Error {
 }
 
 /// [`fail`] for an offset. A release build prints `?` for the dynamic operands, so that a loop need not keep them.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg(not(debug_assertions))]
+#[inline(always)]
 #[track_caller]
-pub fn fail_briefly<Name: Title, X: Repr>(fault: Fault, operands: X) -> ! {
-    if const { cfg!(debug_assertions) || crate::ON_GPU } {
-        fail::<Name, X>(fault, operands)
+pub fn fail_briefly<Name: Title, X: Repr>(fault: Fault, _: X) -> ! {
+    if crate::ON_GPU {
+        panic!("a layout operation refused its operands")
     }
     Error::raise(fault, Verdict::<Name, X>::CALL, &[])
 }
+
+#[cfg(debug_assertions)]
+pub use fail as fail_briefly;
 
 /// Panics with the message of a refusal.
 #[cfg_attr(not(debug_assertions), inline(always))]

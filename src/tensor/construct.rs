@@ -17,10 +17,8 @@ use crate::symbolic::{apply, assume, bail, keep_out_of_line, numbers_of, operati
 use crate::term::{ComposedLayout, Int};
 
 /// It includes `L`, since generic code can reach the supertraits' functions and make an invalid layout with them.
-type Proof<L, A> = AndThen<
-    L,
-    AndThen<ResultOf<op::ViewRange, (L, ())>, ResultOf<op::CheckOneToOne, (<A as Aliasing>::IfUnique<L>, ())>>,
->;
+type Proof<L, A> =
+    AndThen<(L, Output<op::ViewRange, (L, ())>), ResultOf<op::CheckOneToOne, (<A as Aliasing>::IfUnique<L>, ())>>;
 
 /// Proves that every offset of `layout`, counted from `origin`, lies in `0..len`, and is its own unless they may alias.
 #[inline]
@@ -171,7 +169,8 @@ macro_rules! from_raw {
             #[doc = concat!("- `origin` plus each offset of `layout` is aligned and valid for ", $access, " of a `T`;")]
             /// - an element is initialised before it is read, and no access races with a write;
             /// - no extent is negative, and sizes and offsets fit the layout's integer type, also once extents are
-            ///   rounded up to whole static tiles. Slices, tiles and other parts check this in debug builds, and in their `try_` twins;
+            ///   rounded up to whole static tiles. Slices, tiles and other parts check this in debug builds, beside the launcher, and in their
+            ///   `try_` twins;
             /// - no [`Multiple`](crate::Multiple) in `layout` comes from arithmetic that overflowed.
             #[inline(always)]
             #[track_caller]

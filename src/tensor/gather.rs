@@ -8,6 +8,7 @@ use super::watch::{self, Line, Use};
 use super::{Full, Handle, Storage, Tensor};
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::walk::offset_at;
+use crate::layout::walk::size_of_view;
 use crate::layout::{AnyLayout, StaticInt};
 use crate::symbolic::{Careful, Gather, LayoutOf, Lookup, Output, Planned, Promise, Verdict, apply, fail};
 use crate::symbolic::{keep_out_of_line, number_of, operations as op, settle};
@@ -45,7 +46,7 @@ impl<S: Storage<Element: Entry> + Copy, K: AnyLayout, const CHECKS: bool> Lookup
     fn offset(&self, place: i64) -> i64 {
         let Tensor { storage, layout, .. } = self.entries;
         // Only a masked element lies past the table, and nothing reads its address.
-        if place as u64 >= layout.size() as u64 {
+        if place as u64 >= size_of_view(layout) as u64 {
             return 0;
         }
         let address = S::origin(&storage).at(layout, offset_at(layout, place));

@@ -75,6 +75,7 @@ pub use storage::{BlockShared, Handle, Lending, NoData, Owned, Raw, RawMut, Shar
 pub use tiles::{Tile, Tiles};
 pub use zip::{Zip, Zippable, try_zip, zip};
 
+use crate::layout::walk::size_of_view;
 use crate::layout::{AnyLayout, ShapeOf};
 use crate::symbolic::MaskRepr;
 use core::fmt;
@@ -143,7 +144,7 @@ impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     #[inline(always)]
     #[must_use]
     pub fn size(&self) -> usize {
-        self.layout.size()
+        size_of_view(self.layout)
     }
 
     /// Whether the mask admits every coordinate.

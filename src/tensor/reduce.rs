@@ -4,6 +4,7 @@
 use super::sides::{Side, Sides};
 use super::sums::{BlockSum, BlockSums, LANES, ONE_SUM, is_narrow, sum_line, total, zero};
 use super::{Lending, Mask, Tensor};
+use crate::layout::walk::size_of_view;
 use crate::layout::{AnyLayout, walk::Unrolled};
 use crate::symbolic::unroll;
 use core::{iter::Sum, ops::Add};
@@ -43,7 +44,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
             // SAFETY: each address is an element, which nothing writes during this borrow.
             let term = |index| sides.0.address(index).map_or_else(zero, |term| unsafe { *term });
             unroll::<Unrolled<L, L>>(|index| sum.add_row(index, 1, |_| term(index)));
-            return sum.take(0, self.layout.size());
+            return sum.take(0, size_of_view(self.layout));
         }
         if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && M::IS_FULL && !crate::ON_GPU } {
             let mut lanes = [zero(); LANES];

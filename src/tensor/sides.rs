@@ -7,7 +7,7 @@ use super::storage::Origin;
 use super::{Mask, Storage, StorageMut, Tensor};
 use crate::ON_GPU;
 use crate::layout::nest::{Axis, Each, Nest, fold_line};
-use crate::layout::walk::{LeafCount, Unrolled, Walk, each_leaf, offset_at};
+use crate::layout::walk::{LeafCount, Unrolled, Walk, each_leaf, offset_at, size_of_view};
 use crate::layout::{AnyLayout, Plain};
 use crate::symbolic::{LayoutOf, Nat, Output, Planned, Promise, Trusting, operations as op, unroll};
 
@@ -156,7 +156,7 @@ macro_rules! sides {
 
             #[inline(always)]
             fn size(self) -> usize {
-                self.0.layout.size()
+                size_of_view(self.0.layout)
             }
 
             #[inline(always)]

@@ -10,8 +10,8 @@ fn kernel<const SMALL: usize, const LARGE: usize>(rows: i32) {
     copy(&View::from(&small), &mut ViewMut::from(&mut large)); // refused: size-mismatch
     let _ = ViewMut::new(&mut large, layout!((2, 2) : (1, Const::<SMALL>)));
     let _ = ViewMut::new(&mut large, layout!((Const::<LARGE>, 2) : (1, Const::<SMALL>))); // refused: non-injective
-    let _ = layout!((Const::<SMALL>, 0x10_0000_0000)).size();
-    let _ = layout!((Const::<LARGE>, 0x10_0000_0000)).size(); // refused: overflow
+    let _ = layout!((Const::<SMALL>, Const::<0x10_0000_0000>)).size();
+    let _ = layout!((Const::<LARGE>, Const::<0x10_0000_0000>)).size(); // refused: overflow
 
     // A fragment's length is a type.
     let _ = Fragment::new(layout!(4), 0);

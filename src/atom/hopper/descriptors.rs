@@ -64,6 +64,7 @@ impl<T, Fields> fmt::Debug for Descriptors<T, Fields> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T, Fields> Handle for Descriptors<T, Fields> {}
 
 impl<T, Fields> HandleRepr for Descriptors<T, Fields> {

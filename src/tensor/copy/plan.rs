@@ -2,6 +2,7 @@
 
 use crate::layout::AnyLayout;
 use crate::layout::nest::{Axis, Nest};
+use crate::layout::walk::size_of_view;
 
 /// A shorter copy is done before it could be planned.
 const WORTH_PLANNING: usize = 64;
@@ -13,7 +14,7 @@ const WORTH_PLANNING: usize = 64;
 /// Both layouts are plain, with integer strides and the same size, and each of their offsets is an element.
 #[inline]
 pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(from: *const T, source: L, to: *mut T, target: K) -> bool {
-    if target.size() < WORTH_PLANNING {
+    if size_of_view(target) < WORTH_PLANNING {
         return false;
     }
     let mut nest = Nest::new();
