@@ -40,7 +40,7 @@ pub struct Neg<Magnitude>(pub(crate) PhantomData<Magnitude>);
 pub struct Const<const N: usize>;
 
 /// A number that the compiler works out from a [`Const`]. It goes wherever one does. Its parameters are no part of the API.
-pub struct Computed<How, A, B>(pub(crate) PhantomData<fn() -> (How, A, B)>);
+pub struct Computed<How, A, B>(pub(crate) PhantomData<fn(How, A) -> B>);
 
 impl<How, A, B> Clone for Computed<How, A, B> {
     fn clone(&self) -> Self {

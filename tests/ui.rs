@@ -25,8 +25,16 @@ const NO_OPERANDS: &str = "numbers";
 /// In these lines the compiler spells out types that the user passed, and nothing of ours can shorten them.
 const CALLERS_TYPES: [&str; 3] = ["while instantiating", "Term>::STATIC` failed", "`Accepted` is not implemented"];
 /// Their operands alone are wider than a line.
-const HUGE_OPERANDS: [&str; 7] =
-    ["descriptors", "tensor_maps", "atom_divisibility", "atom_sizes", "memory_space", "limits", "own_atoms"];
+const HUGE_OPERANDS: [&str; 8] = [
+    "atom_constants",
+    "descriptors",
+    "tensor_maps",
+    "atom_divisibility",
+    "atom_sizes",
+    "memory_space",
+    "limits",
+    "own_atoms",
+];
 
 /// The compiler whose words the `.stderr` files hold.
 const RECORDED_WITH: &str = "rustc 1.95.";

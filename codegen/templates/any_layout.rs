@@ -8,7 +8,7 @@ use super::iterators::{Coords, Offsets};
 use super::{ElementSize, OuterFunction};
 use crate::error::Error;
 use crate::symbolic::{Care, Careful, LayoutRepr, Moving, OnWhole, Planned, Promise, Remade, Output, Remaking, Repr, Settled, Spill, Trouble, Usual, Valuation};
-use crate::symbolic::{Evaluating, ValuationOf, Verdict, Widened, as_isize, as_usize, bail, fail_briefly, keep_out_of_line, operations as op, scatter, settle};
+use crate::symbolic::{Evaluating, ValuationOf, Verdict, Widened, as_isize, as_usize, bail, expect_narrow_steps, fail_briefly, keep_out_of_line, operations as op, scatter, settle};
 use crate::term::{ComposedLayout, Int};
 
 /// A [`Layout`](crate::Layout) or a [`ComposedLayout`], and all the operations on one. It is sealed.
@@ -62,6 +62,7 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         let mut trouble = None;
         let value = <ValuationOf<Self, Widened<op::ValueAt>, C>>::value::<Evaluating<Self, C>>(self, coord, &mut trouble);
         let offset = as_isize(Repr::number(value), &mut trouble);
+        expect_narrow_steps(self, coord, &mut trouble);
         if let Some(fault) = trouble { fail_briefly::<op::ValueAt, _>(fault, (self, (coord,))) }
         offset
     }

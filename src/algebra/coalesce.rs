@@ -135,7 +135,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     fn merge_by_value(self, before: List<'a, Leaf<'a>>, next: Leaf<'a>, is_last: bool) -> List<'a, Leaf<'a>> {
         let last = before.last();
         let continues = self.continues(last, next.stride);
-        if continues.known() || !self.is_fixed(last.stride) || !self.is_fixed(next.stride) {
+        if continues.known() || !self.are_fixed_alike(last.stride, next.stride) {
             return self.merge(before, next, true);
         }
         // The stride of a last leaf counts even at an extent of 1, as it decides the values past the end.
@@ -143,9 +143,32 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let joins = (continues | is_skipped) & ZERO.less(last.extent);
         let mut merged = before.init();
         merged.push(leaf(joins.select(1, last.extent), last.stride));
+        let stride = self.select_stride(joins, last.stride, next.stride);
+        merged.push(leaf(next.extent * joins.select(last.extent, 1), stride));
         merged
-            .push(leaf(next.extent * joins.select(last.extent, 1), joins.select(last.stride.num(), next.stride.num())));
-        merged
+    }
+
+    /// Whether both are fixed integers, or vectors of as many, as those of a mask are.
+    fn are_fixed_alike(self, a: Tree<'a>, b: Tree<'a>) -> bool {
+        if !a.is_tuple() || !b.is_tuple() {
+            return self.is_fixed(a) && self.is_fixed(b);
+        }
+        let mut all = self.items(a).len().is(self.items(b).len()).known();
+        for (x, y) in self.items(a).zip(self.items(b)) {
+            all = all && self.is_fixed(x) && self.is_fixed(y);
+        }
+        all
+    }
+
+    fn select_stride(self, condition: Cond, then: Tree<'a>, otherwise: Tree<'a>) -> Tree<'a> {
+        if !then.is_tuple() {
+            return condition.select(then.num(), otherwise.num()).into();
+        }
+        let mut components: List<'a, Tree<'a>> = self.list();
+        for (x, y) in self.items(then).zip(self.items(otherwise)) {
+            components.push(condition.select(x.num(), y.num()).into());
+        }
+        components.into()
     }
 
     /// Whether it is a static integer or a constant.

@@ -7,12 +7,17 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
     #[doc(alias = "at")]
     pub(crate) fn value_at(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
         self.check_coord(layout, coord, false)?;
-        self.outer_value(layout, coord)
+        self.plain_value(layout, coord)
     }
 
     /// The value of an outer function, whose argument is a sum of strides and so may lack trailing zeros.
     #[doc(alias = "at")]
     pub(crate) fn outer_value(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
+        self.check_signs(layout, self.without_xor(coord))?;
+        self.plain_value(layout, coord)
+    }
+
+    fn plain_value(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<Tree<'a>> {
         let value = self.value(layout, self.without_xor(coord))?;
         Ok(self.without_xor(value))
     }
@@ -41,16 +46,30 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
                 return require(slicing.into(), RankMismatch, "`..` is no single element: use `slice`", ZERO, ZERO);
             }
             require(coord.is_num().into(), RankMismatch, "a coordinate holds only integers and `..`", ZERO, ZERO)?;
-            if self.leaves(layout).len().at_most(1).known() {
-                return Ok(());
-            }
-            let text = "the index {} is negative, so it cannot be split over several leaves";
-            return expect(ZERO.at_most(coord.num()), IndexOutOfRange, text, coord.num(), ZERO);
+            return self.check_sign(layout, coord.num());
         }
         let (given, rank) = (self.items(coord).len(), self.rank(layout));
         require(given.is(rank), RankMismatch, "a coordinate of rank {} was given for {} modes", given, rank)?;
         for (mode, part) in self.modes(layout).zip(self.items(coord)) {
             self.check_coord(mode, part, slicing)?;
+        }
+        Ok(())
+    }
+
+    fn check_sign(self, layout: Layout<'a>, index: Num) -> Checked<()> {
+        if self.leaves(layout).len().at_most(1).known() {
+            return Ok(());
+        }
+        let text = "the index {} is negative, so it cannot be split over several leaves";
+        expect(ZERO.at_most(index), IndexOutOfRange, text, index, ZERO)
+    }
+
+    fn check_signs(self, layout: Layout<'a>, coord: Coord<'a>) -> Checked<()> {
+        if !coord.is_tuple() {
+            return self.check_sign(layout, coord.num());
+        }
+        for (mode, part) in self.modes(layout).zip(self.items(coord)) {
+            self.check_signs(mode, part)?;
         }
         Ok(())
     }
@@ -108,7 +127,7 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
             ZERO,
         )?;
         self.check_coord(layout, coord, true)?;
-        self.outer_value(layout, coord)
+        self.plain_value(layout, coord)
     }
 
     /// The modes that `coord` fixes with an integer: the opposite of a slice.

@@ -124,6 +124,19 @@ impl Form {
         }
     }
 
+    /// The product of the integers in a shape that are not dynamic, if it fits.
+    pub const fn known_size(&self) -> Option<isize> {
+        let (mut size, mut children) = (1_i128, self.children());
+        while let [child, rest @ ..] = children {
+            let more = if let Some(more) = child.known_size() { more as i128 } else { i128::MAX };
+            (size, children) = (size.saturating_mul(more), rest);
+        }
+        if let Form::Static(extent) | Form::Constant(extent) = self {
+            size = *extent as i128;
+        }
+        if size <= isize::MAX as i128 { Some(size as isize) } else { None }
+    }
+
     /// For a static swizzle over a static layout with no negative stride, the least power of two whose multiples pass
     /// through it unchanged. Otherwise 0.
     pub const fn swizzle_period(&self) -> i64 {

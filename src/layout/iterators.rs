@@ -2,7 +2,8 @@
 
 use super::walk::{Walk, as_outer};
 use super::{AnyLayout, NaturalCoord, Plain};
-use crate::symbolic::{Care, Output, Repr, as_isize, as_usize, numbers_of, settle, titles, unreached};
+use crate::fault::Fault;
+use crate::symbolic::{Care, Output, Repr, as_isize, as_usize, fail, numbers_of, settle, titles, unreached};
 use crate::symbolic::{Trouble, Trusting, Usual, Valuation, ValuationOf, Widened, apply, operations as op};
 use core::{fmt, iter::FusedIterator};
 
@@ -12,6 +13,9 @@ impl<L: AnyLayout> Offsets<L> {
     #[inline(always)]
     #[track_caller]
     pub(super) fn new(layout: L) -> Self {
+        if const { is_too_large::<L>() } {
+            fail::<OfOffsets, _>(Fault::OVERFLOW, (layout, ()));
+        }
         if const { is_tested::<L>() } {
             let mut trouble = None;
             (const {
@@ -34,13 +38,24 @@ impl<L: AnyLayout> Coords<L> {
     #[inline(always)]
     #[track_caller]
     pub(super) fn new(layout: L) -> Self {
+        if const { is_too_large::<L>() } {
+            fail::<OfCoords, _>(Fault::OVERFLOW, (layout, ()));
+        }
         if const { L::HAS_VALUES && !crate::ON_GPU } {
             let mut trouble = None;
             check_size(layout, &mut trouble);
+            if trouble.is_none() && Walk::new(layout).last_coord().is_none() {
+                trouble = Some(Fault::OVERFLOW_32);
+            }
             settle!(trouble, OfCoords, (layout, ()));
         }
         Coords(Walk::new(layout))
     }
+}
+
+/// Whether it is static, and has more elements than can be counted.
+const fn is_too_large<L: AnyLayout>() -> bool {
+    !L::HAS_VALUES && matches!(<Plain<L>>::FORM.children(), [shape, _] if shape.known_size().is_none())
 }
 
 const fn is_tested<L: AnyLayout>() -> bool {

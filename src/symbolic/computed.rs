@@ -5,7 +5,7 @@ use super::lift::{Cursor, Read, awaited};
 use super::number::{fit, residual};
 use super::opaque::Opaque;
 use super::repr::{no_items, roles};
-use super::sym::{GUARDED, prelude::*};
+use super::sym::{BIG, GUARDED, prelude::*};
 use crate::engine::{self, Checked};
 use crate::fault::{ErrorKind, Fault};
 use crate::form::{Form, Refusal};
@@ -61,6 +61,14 @@ impl Step {
 
 const fn shown(number: Checked<i64>) -> i64 {
     if let Ok(value) = number { value } else { Fault::UNKNOWN }
+}
+
+const fn needs_of(outcome: Checked<i64>) -> u8 {
+    match outcome {
+        Ok(value) if value == value as i32 as i64 => 0,
+        Ok(_) => BIG,
+        Err(_) => GUARDED,
+    }
 }
 
 /// One that does not fit stays past the limit.
@@ -123,7 +131,7 @@ macro_rules! constants {
             residual!(
                 constant: Self,
                 size: $Size,
-                needs: if Self::OUTCOME.is_ok() { 0 } else { GUARDED },
+                needs: needs_of(Self::OUTCOME),
                 script: Script::Folded(Self::OUTCOME),
                 |_, trouble| { folded(const { &Self::OUTCOME }, Is64::BOOL, trouble) }
             );

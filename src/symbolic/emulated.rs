@@ -2,11 +2,16 @@
 //!
 //! The test costs three instructions, so a release build has it only beside the launcher.
 
+use super::care::Careful;
 use super::evaluate::Program;
+use super::functions::{LayoutRepr, Valuation, ValuationOf};
+use super::operations::ValueAt;
 use super::plan::{NoGuards, Operation};
 use super::sym::prelude::*;
+use super::unreached;
 use super::width::Width;
 use crate::fault::{ErrorKind, Fault};
+use crate::form::{Form, Kind};
 
 const IS_TESTED: bool = cfg!(any(debug_assertions, feature = "__emulated"));
 
@@ -42,11 +47,30 @@ impl<Own: Program, Is64OnGpu: Bit> Program for AsOnGpu<Own, Is64OnGpu> {
 }
 
 #[inline]
-pub fn expect_narrow(values: &[i64], trouble: &mut Trouble) {
+fn is_emulated() -> bool {
     #[cfg(feature = "std")]
-    let is_emulated = || IS_EMULATED.get();
+    return IS_EMULATED.get();
     #[cfg(not(feature = "std"))]
-    let is_emulated = || false;
+    false
+}
+
+/// The same for the value of a composed layout. Past its inner layout, no type remembers which width a GPU has.
+#[inline(always)]
+pub fn expect_narrow_steps<L: LayoutRepr, C: Repr>(layout: L, coord: C, trouble: &mut Trouble) {
+    if const { IS_TESTED && matches!(L::FORM, Form::Node(Kind::Composed, _)) } && is_emulated() {
+        (const {
+            if IS_TESTED && matches!(L::FORM, Form::Node(Kind::Composed, _)) {
+                (|(layout, coord), trouble| _ = <ValuationOf<L, ValueAt, C>>::value::<Careful>(layout, coord, trouble))
+                    as fn((L, C), &mut Trouble)
+            } else {
+                unreached
+            }
+        })((layout, coord), trouble);
+    }
+}
+
+#[inline]
+pub fn expect_narrow(values: &[i64], trouble: &mut Trouble) {
     if let Some(&value) = values.iter().find(|&&value| value != value as i32 as i64)
         && is_emulated()
     {

@@ -14,7 +14,7 @@ pub use super::places::{scatter, values_of};
 use super::plan::{Fixed, NoGuards, Operation, Output, Planned, Promise};
 #[cfg(cute_algebra_unoptimized)]
 use super::script::{self, Runner};
-use super::sym::{DROPPED, prelude::*};
+use super::sym::{BIG, DROPPED, prelude::*};
 use super::width::Width;
 use crate::fault::Fault;
 use crate::form::by_engine;
@@ -176,7 +176,7 @@ fn run<Guards: Residual, Outputs: Program, Is64: Bit, C: Care>(
 
 type Run = fn(&[i64], &mut [i64], &mut Trouble);
 
-/// How a plan is run. In two cases one run of its program is not all: a dropped expression, and a second try.
+/// How a plan is run. One run of its program is not all for a dropped expression, a big constant or a second try.
 struct Way<C, Op, X, Out, Guards, Outputs, Is64>(C, Op, X, Out, Guards, Outputs, Is64);
 
 impl<C: Care, Op: Operation, X: Repr, Out: Repr, Guards: Residual, Outputs: Program, Is64: Bit>
@@ -193,7 +193,18 @@ impl<C: Care, Op: Operation, X: Repr, Out: Repr, Guards: Residual, Outputs: Prog
     }
 
     const fn attempt() -> Run {
-        if (Guards::NEEDS | Outputs::NEEDS) & DROPPED != 0 { Self::by_engine } else { run::<Guards, Outputs, Is64, C> }
+        match Guards::NEEDS | Outputs::NEEDS {
+            needs if needs & DROPPED != 0 => Self::by_engine,
+            needs if needs & BIG != 0 && !Is64::BOOL && !C::OVERFLOW => Self::past_a_big_constant,
+            _ => run::<Guards, Outputs, Is64, C>,
+        }
+    }
+
+    /// A view may hold a constant of more than 32 bits where it leads to no element, or as the room of a mask.
+    #[inline]
+    fn past_a_big_constant(inputs: &[i64], outputs: &mut [i64], trouble: &mut Trouble) {
+        run::<Guards, Outputs, B1, C>(inputs, outputs, trouble);
+        require_32_bits(outputs, trouble);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -233,9 +244,16 @@ impl<C: Care, Op: Operation, X: Repr, Out: Repr, Guards: Residual, Outputs: Prog
     fn by_engine(inputs: &[i64], outputs: &mut [i64], trouble: &mut Trouble) {
         if let Err(fault) = by_engine(Op::ENTRY, &X::FORM, inputs, &Out::FORM, outputs) {
             note(trouble, fault);
-        } else if !Is64::BOOL && outputs.iter().any(|&value| i32::try_from(value).is_err()) {
-            note(trouble, Fault::OVERFLOW_32);
+        } else if !Is64::BOOL {
+            require_32_bits(outputs, trouble);
         }
+    }
+}
+
+#[inline]
+fn require_32_bits(values: &[i64], trouble: &mut Trouble) {
+    if values.iter().any(|&value| i32::try_from(value).is_err()) {
+        note(trouble, Fault::OVERFLOW_32);
     }
 }
 

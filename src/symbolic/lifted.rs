@@ -23,6 +23,10 @@ pub struct filter_zeros_1<self_>(self_);
 impl<self_: Algebra> Step for filter_zeros_1<self_> { type Out<State_: Sym, Item_: Sym> = v::new_leaf<v::select<self_::is_zero<self_, v::stride<Item_>>, v::min<v::extent<Item_>, Known<table::U1>>, v::extent<Item_>>, v::stride<Item_>>; }
 pub struct merge_all_2<keep_static_, self_>(keep_static_, self_);
 impl<keep_static_: Sym, self_: Algebra> Step for merge_all_2<keep_static_, self_> { type Out<State_: Sym, Item_: Sym> = <v::known<keep_static_> as Branches>::merge_all_1<State_, Item_, self_>; }
+pub struct are_fixed_alike_4<self_>(self_);
+impl<self_: Algebra> Step for are_fixed_alike_4<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<<v::known<State_> as Branches>::are_fixed_alike_2<self_, at0<Item_>>> as Branches>::are_fixed_alike_3<self_, at1<Item_>>; }
+pub struct select_stride_1<condition_>(condition_);
+impl<condition_: Sym> Step for select_stride_1<condition_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, v::select<condition_, v::num<at0<Item_>>, v::num<at1<Item_>>>>; }
 pub struct common_run_2<>();
 impl<> Step for common_run_2<> { type Out<State_: Sym, Item_: Sym> = (at0<State_>, v::mul<at1<State_>, v::select<v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<table::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>, v::extent<Item_>, Known<table::U1>>>, v::both<at2<State_>, v::either<v::is<v::extent<Item_>, Known<table::U1>>, v::is<v::num<v::stride<Item_>>, at1<State_>>>>); }
 pub struct column_major_1<>();
@@ -121,8 +125,10 @@ pub struct split_off_static_2<>();
 impl<> Step for split_off_static_2<> { type Out<State_: Sym, Item_: Sym> = (<v::known<v::both<at1<State_>, v::is_static<v::extent<Item_>>>> as Branches>::split_off_static_1<at0<State_>, Item_>, v::both<at1<State_>, v::is_static<v::extent<Item_>>>); }
 pub struct tile_unzip_2<self_>(self_);
 impl<self_: Algebra> Step for tile_unzip_2<self_> { type Out<State_: Sym, Item_: Sym> = <v::known<v::is_empty<at1<State_>>> as Branches>::tile_unzip_1<at0<State_>, Item_, at1<State_>, at2<State_>, self_, at3<State_>>; }
-pub struct check_coord_3<self_, slicing_>(self_, slicing_);
-impl<self_: Algebra, slicing_: Sym> Step for check_coord_3<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>, slicing_>>>; }
+pub struct check_coord_2<self_, slicing_>(self_, slicing_);
+impl<self_: Algebra, slicing_: Sym> Step for check_coord_2<self_, slicing_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_coord<self_, at0<Item_>, at1<Item_>, slicing_>>>; }
+pub struct check_signs_1<self_>(self_);
+impl<self_: Algebra> Step for check_signs_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, at1<self_::check_signs<self_, at0<Item_>, at1<Item_>>>>; }
 pub struct value_4<self_>(self_);
 impl<self_: Algebra> Step for value_4<self_> { type Out<State_: Sym, Item_: Sym> = (both<both<at0<State_>, at1<self_::value<self_, at0<Item_>, at1<Item_>>>>, at1<self_::add_term<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>, v::stride<at0<Item_>>>>>, at0<self_::add_term<self_, at1<State_>, at0<self_::value<self_, at0<Item_>, at1<Item_>>>, v::stride<at0<Item_>>>>); }
 pub struct value_at_index_1<self_>(self_);
@@ -643,8 +649,10 @@ pub trait Algebra {
     type merge_for_selecting<self_: Algebra, layout_: Sym>: Sym;
     type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym>: Sym;
     type merge_selected<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym>: Sym;
-    type merge_by_value_5<joins_: Sym, last_: Sym, merged_: Sym, next_: Sym>: Sym;
+    type merge_by_value_4<joins_: Sym, last_: Sym, merged_: Sym, next_: Sym, self_: Algebra>: Sym;
     type merge_by_value<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym>: Sym;
+    type are_fixed_alike<self_: Algebra, a_: Sym, b_: Sym>: Sym;
+    type select_stride<self_: Algebra, condition_: Sym, then_: Sym, otherwise_: Sym>: Sym;
     type is_fixed<self_: Algebra, part_: Sym>: Sym;
     type merge_4<allowed_: Sym, merged_: Sym, next_: Sym, self_: Algebra>: Sym;
     type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym>: Sym;
@@ -716,10 +724,13 @@ pub trait Algebra {
     type unpack<self_: Algebra, modes_: Sym, layout_: Sym>: Sym;
     type value_at<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type outer_value<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
+    type plain_value<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type returned<self_: Algebra, argument_: Sym, result_: Sym>: Sym;
     type as_offset<self_: Algebra, value_: Sym>: Sym;
     type without_xor<self_: Algebra, value_: Sym>: Sym;
     type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym>: Sym;
+    type check_sign<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
+    type check_signs<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type value<self_: Algebra, layout_: Sym, coord_: Sym>: Sym;
     type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym>: Sym;
     type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym>: Sym;
@@ -1251,8 +1262,10 @@ impl Algebra for Lifted {
     type merge_for_selecting<self_: Algebra, layout_: Sym> = self_::merge_all<self_, v::leaves<layout_>, YES>;
     type merge_all<self_: Algebra, leaves_: Sym, keep_static_: Sym> = <v::known<v::is_empty<v::tail<leaves_>>> as Branches>::merge_all_4<keep_static_, leaves_, self_>;
     type merge_selected<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym> = <v::known<v::is_constant<v::extent<v::last<before_>>>> as Branches>::merge_selected_1<before_, is_last_, next_, self_>;
-    type merge_by_value_5<joins_: Sym, last_: Sym, merged_: Sym, next_: Sym> = v::push<merged_, v::new_leaf<v::mul<v::extent<next_>, v::select<joins_, v::extent<last_>, Known<table::U1>>>, v::select<joins_, v::num<v::stride<last_>>, v::num<v::stride<next_>>>>>;
-    type merge_by_value<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym> = <v::known<<v::known<<v::known<self_::continues<self_, v::last<before_>, v::stride<next_>>> as Branches>::merge_by_value_1<v::last<before_>, self_>> as Branches>::merge_by_value_2<next_, self_>> as Branches>::merge_by_value_6<before_, self_::continues<self_, v::last<before_>, v::stride<next_>>, is_last_, v::last<before_>, next_, self_>;
+    type merge_by_value_4<joins_: Sym, last_: Sym, merged_: Sym, next_: Sym, self_: Algebra> = v::push<merged_, v::new_leaf<v::mul<v::extent<next_>, v::select<joins_, v::extent<last_>, Known<table::U1>>>, self_::select_stride<self_, joins_, v::stride<last_>, v::stride<next_>>>>;
+    type merge_by_value<self_: Algebra, before_: Sym, next_: Sym, is_last_: Sym> = <v::known<<v::known<self_::continues<self_, v::last<before_>, v::stride<next_>>> as Branches>::merge_by_value_1<v::last<before_>, next_, self_>> as Branches>::merge_by_value_5<before_, self_::continues<self_, v::last<before_>, v::stride<next_>>, is_last_, v::last<before_>, next_, self_>;
+    type are_fixed_alike<self_: Algebra, a_: Sym, b_: Sym> = <v::known<v::either<v::not<v::is_tuple<a_>>, v::not<v::is_tuple<b_>>>> as Branches>::are_fixed_alike_5<a_, b_, self_>;
+    type select_stride<self_: Algebra, condition_: Sym, then_: Sym, otherwise_: Sym> = <v::known<v::is_tuple<then_>> as Branches>::select_stride_2<condition_, otherwise_, then_>;
     type is_fixed<self_: Algebra, part_: Sym> = v::both<v::is_num<part_>, v::either<v::is_static<v::num<part_>>, v::is_constant<v::num<part_>>>>;
     type merge_4<allowed_: Sym, merged_: Sym, next_: Sym, self_: Algebra> = <v::known<<v::known<v::both<allowed_, v::not<v::is_empty<merged_>>>> as Branches>::merge_2<merged_, next_, self_>> as Branches>::merge_3<merged_, next_>;
     type merge<self_: Algebra, before_: Sym, next_: Sym, allowed_: Sym> = self_::merge_4<allowed_, <v::is_known_1<v::extent<v::last<before_>>> as Branches>::merge_1<before_>, next_, self_>;
@@ -1322,17 +1335,20 @@ impl Algebra for Lifted {
     type unpack_rest<self_: Algebra, pair_: Sym> = self_::unpack<self_, v::list_of<(v::first<v::modes<pair_>>,)>, v::last<v::modes<pair_>>>;
     type unpack_both<self_: Algebra, pair_: Sym> = self_::unpack<self_, self_::unpack<self_, v::list, v::first<v::modes<pair_>>>, v::last<v::modes<pair_>>>;
     type unpack<self_: Algebra, modes_: Sym, layout_: Sym> = <v::is_known_1<self_::rank<self_, layout_>> as Branches>::unpack_1<layout_, modes_, self_>;
-    type value_at<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::outer_value<self_, layout_, coord_>>>);
-    type outer_value<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::without_xor<self_, at0<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>>, at1<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>);
+    type value_at<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::plain_value<self_, layout_, coord_>>, both<at1<self_::check_coord<self_, layout_, coord_, NO>>, at1<self_::plain_value<self_, layout_, coord_>>>);
+    type outer_value<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::plain_value<self_, layout_, coord_>>, both<at1<self_::check_signs<self_, layout_, self_::without_xor<self_, coord_>>>, at1<self_::plain_value<self_, layout_, coord_>>>);
+    type plain_value<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::without_xor<self_, at0<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>>, at1<self_::value<self_, layout_, self_::without_xor<self_, coord_>>>);
     type returned<self_: Algebra, argument_: Sym, result_: Sym> = (result_, at1<self_::as_offset<self_, argument_>>);
     type as_offset<self_: Algebra, value_: Sym> = (v::num<value_>, v::require<v::not<v::is_tuple<value_>>, Law<167>, v::ZERO, v::ZERO>);
     type without_xor<self_: Algebra, value_: Sym> = <v::known<v::is_xor<value_>> as Branches>::without_xor_1<value_>;
-    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::check_coord_4<coord_, layout_, self_, slicing_>;
+    type check_coord<self_: Algebra, layout_: Sym, coord_: Sym, slicing_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::check_coord_3<coord_, layout_, self_, slicing_>;
+    type check_sign<self_: Algebra, layout_: Sym, index_: Sym> = <v::known<v::at_most<v::len<v::leaves<layout_>>, Known<table::U1>>> as Branches>::check_sign_1<index_>;
+    type check_signs<self_: Algebra, layout_: Sym, coord_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::check_signs_2<coord_, layout_, self_>;
     type value<self_: Algebra, layout_: Sym, coord_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::value_5<coord_, layout_, self_>;
     type value_at_index<self_: Algebra, leaves_: Sym, index_: Sym> = (at0<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>, both<at0<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, at1<self_::add_term<self_, at2<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>, self_::scale<self_, v::stride<v::last<leaves_>>, at1<v::fold<v::init<leaves_>, (YES, index_, v::ZERO), value_at_index_1<self_>>>>, v::stride<v::last<leaves_>>>>>);
     type add_term<self_: Algebra, sum_: Sym, term_: Sym, stride_: Sym> = <v::known<v::is_static<v::num<stride_>>> as Branches>::add_term_1<self_, sum_, term_>;
     type kept_modes<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, YES>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
-    type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::outer_value<self_, layout_, coord_>>, both<both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<53040>, v::ZERO, v::ZERO>, at1<self_::check_coord<self_, layout_, coord_, YES>>>, at1<self_::outer_value<self_, layout_, coord_>>>);
+    type slice_offset<self_: Algebra, layout_: Sym, coord_: Sym> = (at0<self_::plain_value<self_, layout_, coord_>>, both<both<v::require<v::not<self_::has_xor<self_, v::leaves<layout_>>>, Law<53040>, v::ZERO, v::ZERO>, at1<self_::check_coord<self_, layout_, coord_, YES>>>, at1<self_::plain_value<self_, layout_, coord_>>>);
     type dice<self_: Algebra, layout_: Sym, coord_: Sym> = (self_::gather<self_, v::list, layout_, coord_, NO>, at1<self_::check_coord<self_, layout_, coord_, YES>>);
     type gather<self_: Algebra, found_: Sym, layout_: Sym, coord_: Sym, kept_: Sym> = <v::known<v::is_tuple<coord_>> as Branches>::gather_4<coord_, found_, kept_, layout_, self_>;
     type fixed_size<self_: Algebra, layout_: Sym> = (<v::known<v::is_static<self_::size_of<self_, layout_>>> as Bit>::Choose<self_::size_of<self_, layout_>, v::ZERO>, v::require<v::is_static<self_::size_of<self_, layout_>>, Law<64809>, v::ZERO, v::ZERO>);
@@ -1855,11 +1871,15 @@ pub trait Branches {
     type merge_all_3<leaves_: Sym, merged_: Sym, self_: Algebra>: Sym;
     type merge_all_4<keep_static_: Sym, leaves_: Sym, self_: Algebra>: Sym;
     type merge_selected_1<before_: Sym, is_last_: Sym, next_: Sym, self_: Algebra>: Sym;
-    type merge_by_value_1<last_: Sym, self_: Algebra>: Sym;
+    type merge_by_value_1<last_: Sym, next_: Sym, self_: Algebra>: Sym;
     type merge_by_value_2<next_: Sym, self_: Algebra>: Sym;
-    type merge_by_value_3<next_: Sym, self_: Algebra>: Sym;
-    type merge_by_value_4<next_: Sym>: Sym;
-    type merge_by_value_6<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra>: Sym;
+    type merge_by_value_3<next_: Sym>: Sym;
+    type merge_by_value_5<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra>: Sym;
+    type are_fixed_alike_1<b_: Sym, self_: Algebra>: Sym;
+    type are_fixed_alike_2<self_: Algebra, x_: Sym>: Sym;
+    type are_fixed_alike_3<self_: Algebra, y_: Sym>: Sym;
+    type are_fixed_alike_5<a_: Sym, b_: Sym, self_: Algebra>: Sym;
+    type select_stride_2<condition_: Sym, otherwise_: Sym, then_: Sym>: Sym;
     type merge_1<before_: Sym>: Sym;
     type merge_2<merged_: Sym, next_: Sym, self_: Algebra>: Sym;
     type merge_3<merged_: Sym, next_: Sym>: Sym;
@@ -1933,9 +1953,10 @@ pub trait Branches {
     type tile_unzip_4<layout_: Sym, self_: Algebra, tiler_: Sym>: Sym;
     type unpack_1<layout_: Sym, modes_: Sym, self_: Algebra>: Sym;
     type without_xor_1<value_: Sym>: Sym;
-    type check_coord_1<checks_: Sym, coord_: Sym>: Sym;
-    type check_coord_2<coord_: Sym, layout_: Sym, slicing_: Sym>: Sym;
-    type check_coord_4<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym>: Sym;
+    type check_coord_1<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym>: Sym;
+    type check_coord_3<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym>: Sym;
+    type check_sign_1<index_: Sym>: Sym;
+    type check_signs_2<coord_: Sym, layout_: Sym, self_: Algebra>: Sym;
     type value_1<layout_: Sym, self_: Algebra>: Sym;
     type value_2<coord_: Sym, layout_: Sym, self_: Algebra>: Sym;
     type value_3<coord_: Sym, layout_: Sym, self_: Algebra>: Sym;
@@ -2210,11 +2231,15 @@ impl Branches for B1 {
     type merge_all_3<leaves_: Sym, merged_: Sym, self_: Algebra> = self_::merge_selected<self_, merged_, v::last<leaves_>, YES>;
     type merge_all_4<keep_static_: Sym, leaves_: Sym, self_: Algebra> = <v::known<v::is_empty<leaves_>> as Bit>::Choose<v::list_of<(v::new_leaf<v::ONE, v::ZERO>,)>, leaves_>;
     type merge_selected_1<before_: Sym, is_last_: Sym, next_: Sym, self_: Algebra> = self_::merge_by_value<self_, before_, next_, is_last_>;
-    type merge_by_value_1<last_: Sym, self_: Algebra> = YES;
+    type merge_by_value_1<last_: Sym, next_: Sym, self_: Algebra> = YES;
     type merge_by_value_2<next_: Sym, self_: Algebra> = YES;
-    type merge_by_value_3<next_: Sym, self_: Algebra> = YES;
-    type merge_by_value_4<next_: Sym> = v::NO;
-    type merge_by_value_6<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra> = self_::merge<self_, before_, next_, YES>;
+    type merge_by_value_3<next_: Sym> = v::NO;
+    type merge_by_value_5<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra> = self_::merge<self_, before_, next_, YES>;
+    type are_fixed_alike_1<b_: Sym, self_: Algebra> = self_::is_fixed<self_, b_>;
+    type are_fixed_alike_2<self_: Algebra, x_: Sym> = self_::is_fixed<self_, x_>;
+    type are_fixed_alike_3<self_: Algebra, y_: Sym> = self_::is_fixed<self_, y_>;
+    type are_fixed_alike_5<a_: Sym, b_: Sym, self_: Algebra> = <v::known<self_::is_fixed<self_, a_>> as Branches>::are_fixed_alike_1<b_, self_>;
+    type select_stride_2<condition_: Sym, otherwise_: Sym, then_: Sym> = v::fold<v::zip<v::items<then_>, v::items<otherwise_>>, v::list, select_stride_1<condition_>>;
     type merge_1<before_: Sym> = v::init<before_>;
     type merge_2<merged_: Sym, next_: Sym, self_: Algebra> = v::known<self_::continues<self_, v::last<merged_>, v::stride<next_>>>;
     type merge_3<merged_: Sym, next_: Sym> = v::push<v::init<merged_>, v::new_leaf<v::mul<v::extent<v::last<merged_>>, v::extent<next_>>, v::stride<v::last<merged_>>>>;
@@ -2288,9 +2313,10 @@ impl Branches for B1 {
     type tile_unzip_4<layout_: Sym, self_: Algebra, tiler_: Sym> = (self_::pair<self_, layout_, self_::unit<self_>>, YES);
     type unpack_1<layout_: Sym, modes_: Sym, self_: Algebra> = v::push<modes_, layout_>;
     type without_xor_1<value_: Sym> = v::xor_bits<value_>;
-    type check_coord_1<checks_: Sym, coord_: Sym> = ((), checks_);
-    type check_coord_2<coord_: Sym, layout_: Sym, slicing_: Sym> = ((), v::require<slicing_, Law<50625>, v::ZERO, v::ZERO>);
-    type check_coord_4<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, Law<19470>, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_3<self_, slicing_>>);
+    type check_coord_1<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> = ((), v::require<slicing_, Law<50625>, v::ZERO, v::ZERO>);
+    type check_coord_3<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, v::require<v::is<v::len<v::items<coord_>>, self_::rank<self_, layout_>>, Law<19470>, v::len<v::items<coord_>>, self_::rank<self_, layout_>>, check_coord_2<self_, slicing_>>);
+    type check_sign_1<index_: Sym> = ((), YES);
+    type check_signs_2<coord_: Sym, layout_: Sym, self_: Algebra> = ((), v::fold<v::zip<v::modes<layout_>, v::items<coord_>>, YES, check_signs_1<self_>>);
     type value_1<layout_: Sym, self_: Algebra> = self_::are_integers<self_, v::leaves<layout_>>;
     type value_2<coord_: Sym, layout_: Sym, self_: Algebra> = (v::ZERO, YES);
     type value_3<coord_: Sym, layout_: Sym, self_: Algebra> = <v::known<<v::known<v::is_keep<coord_>> as Branches>::value_1<layout_, self_>> as Branches>::value_2<coord_, layout_, self_>;
@@ -2565,11 +2591,15 @@ impl Branches for B0 {
     type merge_all_3<leaves_: Sym, merged_: Sym, self_: Algebra> = self_::merge<self_, merged_, v::last<leaves_>, YES>;
     type merge_all_4<keep_static_: Sym, leaves_: Sym, self_: Algebra> = <v::known<keep_static_> as Branches>::merge_all_3<leaves_, v::fold<v::init<v::tail<leaves_>>, v::list_of<(v::first<leaves_>,)>, merge_all_2<keep_static_, self_>>, self_>;
     type merge_selected_1<before_: Sym, is_last_: Sym, next_: Sym, self_: Algebra> = self_::merge<self_, before_, next_, v::either<is_last_, v::is_static<v::extent<next_>>>>;
-    type merge_by_value_1<last_: Sym, self_: Algebra> = v::not<self_::is_fixed<self_, v::stride<last_>>>;
-    type merge_by_value_2<next_: Sym, self_: Algebra> = v::not<self_::is_fixed<self_, v::stride<next_>>>;
-    type merge_by_value_3<next_: Sym, self_: Algebra> = v::not<self_::is_fixed<self_, v::extent<next_>>>;
-    type merge_by_value_4<next_: Sym> = v::is<v::extent<next_>, Known<table::U1>>;
-    type merge_by_value_6<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra> = self_::merge_by_value_5<v::both<v::either<continues_, <v::known<<v::known<is_last_> as Branches>::merge_by_value_3<next_, self_>> as Branches>::merge_by_value_4<next_>>, v::less<v::ZERO, v::extent<last_>>>, last_, v::push<v::init<before_>, v::new_leaf<v::select<v::both<v::either<continues_, <v::known<<v::known<is_last_> as Branches>::merge_by_value_3<next_, self_>> as Branches>::merge_by_value_4<next_>>, v::less<v::ZERO, v::extent<last_>>>, Known<table::U1>, v::extent<last_>>, v::stride<last_>>>, next_>;
+    type merge_by_value_1<last_: Sym, next_: Sym, self_: Algebra> = v::not<self_::are_fixed_alike<self_, v::stride<last_>, v::stride<next_>>>;
+    type merge_by_value_2<next_: Sym, self_: Algebra> = v::not<self_::is_fixed<self_, v::extent<next_>>>;
+    type merge_by_value_3<next_: Sym> = v::is<v::extent<next_>, Known<table::U1>>;
+    type merge_by_value_5<before_: Sym, continues_: Sym, is_last_: Sym, last_: Sym, next_: Sym, self_: Algebra> = self_::merge_by_value_4<v::both<v::either<continues_, <v::known<<v::known<is_last_> as Branches>::merge_by_value_2<next_, self_>> as Branches>::merge_by_value_3<next_>>, v::less<v::ZERO, v::extent<last_>>>, last_, v::push<v::init<before_>, v::new_leaf<v::select<v::both<v::either<continues_, <v::known<<v::known<is_last_> as Branches>::merge_by_value_2<next_, self_>> as Branches>::merge_by_value_3<next_>>, v::less<v::ZERO, v::extent<last_>>>, Known<table::U1>, v::extent<last_>>, v::stride<last_>>>, next_, self_>;
+    type are_fixed_alike_1<b_: Sym, self_: Algebra> = NO;
+    type are_fixed_alike_2<self_: Algebra, x_: Sym> = NO;
+    type are_fixed_alike_3<self_: Algebra, y_: Sym> = NO;
+    type are_fixed_alike_5<a_: Sym, b_: Sym, self_: Algebra> = v::fold<v::zip<v::items<a_>, v::items<b_>>, v::known<v::is<v::len<v::items<a_>>, v::len<v::items<b_>>>>, are_fixed_alike_4<self_>>;
+    type select_stride_2<condition_: Sym, otherwise_: Sym, then_: Sym> = v::select<condition_, v::num<then_>, v::num<otherwise_>>;
     type merge_1<before_: Sym> = before_;
     type merge_2<merged_: Sym, next_: Sym, self_: Algebra> = NO;
     type merge_3<merged_: Sym, next_: Sym> = v::push<merged_, next_>;
@@ -2643,9 +2673,10 @@ impl Branches for B0 {
     type tile_unzip_4<layout_: Sym, self_: Algebra, tiler_: Sym> = <v::known<v::is_tuple<tiler_>> as Branches>::tile_unzip_3<layout_, self_, tiler_>;
     type unpack_1<layout_: Sym, modes_: Sym, self_: Algebra> = self_::joined<self_, modes_, v::modes<layout_>>;
     type without_xor_1<value_: Sym> = value_;
-    type check_coord_1<checks_: Sym, coord_: Sym> = ((), both<checks_, v::require<v::at_most<v::ZERO, v::num<coord_>>, Law<29521>, v::num<coord_>, v::ZERO>>);
-    type check_coord_2<coord_: Sym, layout_: Sym, slicing_: Sym> = <v::known<v::at_most<v::len<v::leaves<layout_>>, Known<table::U1>>> as Branches>::check_coord_1<v::require<v::is_num<coord_>, Law<50536>, v::ZERO, v::ZERO>, coord_>;
-    type check_coord_4<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> = <v::known<v::is_keep<coord_>> as Branches>::check_coord_2<coord_, layout_, slicing_>;
+    type check_coord_1<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> = (at0<self_::check_sign<self_, layout_, v::num<coord_>>>, both<v::require<v::is_num<coord_>, Law<50536>, v::ZERO, v::ZERO>, at1<self_::check_sign<self_, layout_, v::num<coord_>>>>);
+    type check_coord_3<coord_: Sym, layout_: Sym, self_: Algebra, slicing_: Sym> = <v::known<v::is_keep<coord_>> as Branches>::check_coord_1<coord_, layout_, self_, slicing_>;
+    type check_sign_1<index_: Sym> = ((), v::require<v::at_most<v::ZERO, index_>, Law<29521>, index_, v::ZERO>);
+    type check_signs_2<coord_: Sym, layout_: Sym, self_: Algebra> = self_::check_sign<self_, layout_, v::num<coord_>>;
     type value_1<layout_: Sym, self_: Algebra> = NO;
     type value_2<coord_: Sym, layout_: Sym, self_: Algebra> = self_::value_at_index<self_, self_::merge_open<self_, v::leaves<layout_>>, v::num<coord_>>;
     type value_3<coord_: Sym, layout_: Sym, self_: Algebra> = (self_::scale<self_, v::stride<layout_>, v::num<coord_>>, YES);

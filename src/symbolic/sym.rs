@@ -48,6 +48,8 @@ pub fn give_up(trouble: &mut Trouble, fault: Fault, leaves: bool, stand_in: i64)
 pub const DROPPED: u8 = 1;
 /// There is a condition that every build checks at run time.
 pub const GUARDED: u8 = 2;
+/// A constant does not fit 32 bits.
+pub const BIG: u8 = 4;
 
 pub trait Sym: Lowering + Measured + Nameable {
     type IsTuple: Sym;

@@ -13,7 +13,9 @@ use crate::layout::{AnyLayout, Plain, Shape, aliases::Identity};
 use crate::symbolic::{
     Aliasing, AndThen, Careful, Inline, MayAlias, OneToOne, Output, Planned, Promise, ResultOf, Trouble, Usual, Verdict,
 };
-use crate::symbolic::{apply, assume, bail, keep_out_of_line, numbers_of, operations as op, settle, titles, verify};
+use crate::symbolic::{
+    Widened, apply, assume, bail, keep_out_of_line, numbers_of, operations as op, settle, titles, verify,
+};
 use crate::term::{ComposedLayout, Int};
 
 /// It includes `L`, since generic code can reach the supertraits' functions and make an invalid layout with them.
@@ -264,6 +266,7 @@ pub fn identity<S: Shape>(shape: S) -> IdentityTensor<S> {
     }
     let mut trouble = None;
     let layout = <Promise<op::Identity, (S, ())>>::evaluate::<Usual, op::Identity, _, _>((shape, ()), &mut trouble);
+    apply::<Usual, Widened<op::Size>, _>((layout, ()), &mut trouble);
     settle!(trouble, NewIdentity, (shape, ()));
     // As a composed layout, it takes in the coordinate at which a slice starts.
     let layout = ComposedLayout { outer: layout, offset: Int, __inner: layout };

@@ -7,7 +7,7 @@ use crate::layout::nest::Nest;
 use crate::layout::walk::visit_leaves;
 use crate::layout::{AnyLayout, Plain, Shape};
 use crate::symbolic::{
-    Careful, LayoutOf, Nat, Output, Planned, Promise, Repr, Trouble, Verdict, bail, keep_out_of_line, scatter,
+    Careful, LayoutOf, Nat, Output, Planned, Promise, Repr, ResultOf, Trouble, Verdict, bail, keep_out_of_line, scatter,
 };
 use crate::symbolic::{operations as op, settle, titles, values_of, verify};
 
@@ -15,6 +15,7 @@ titles!(Reshape "reshape");
 
 type Operands<L, T> = (Plain<L>, (T, i64));
 pub(super) type Reshaped<L, T> = LayoutOf<Output<op::BlankStrides, Operands<L, T>>>;
+type Proof<L, T> = ResultOf<op::BlankStrides, Operands<L, T>>;
 
 /// Visits the extent and the stride of each leaf, the last mode first. Inside a mode the first leaf counts fastest.
 #[inline(always)]
@@ -102,7 +103,7 @@ impl<S: Handle, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     #[track_caller]
     pub fn reshape<T: Shape>(self, shape: T) -> result::Reshape<Self, T> {
         let () = Self::MAY_RESHAPE;
-        if Verdict::<Reshape, (L, (T,)), Reshaped<L, T>>::REFUSED {
+        if Verdict::<Reshape, (L, (T,)), Proof<L, T>>::REFUSED {
             keep_out_of_line();
         }
         let mut trouble = None;
@@ -115,7 +116,7 @@ impl<S: Handle, L: AnyLayout, M: Mask> Tensor<S, L, M> {
     #[inline]
     pub fn try_reshape<T: Shape>(self, shape: T) -> Result<result::Reshape<Self, T>, Error> {
         let () = Self::MAY_RESHAPE;
-        Verdict::<Reshape, _, Reshaped<L, T>>::check((self.layout, (shape,)))?;
+        Verdict::<Reshape, _, Proof<L, T>>::check((self.layout, (shape,)))?;
         let mut trouble = None;
         let layout = reshaped(self.layout, shape, &mut trouble);
         bail!(trouble, Reshape, (self.layout, (shape,)));

@@ -46,3 +46,21 @@ fn large_constants_do_not_wrap() {
     assert!(std::panic::catch_unwind(|| line[Const::<0x1_0000_0001>]).is_err());
     assert_eq!(line.try_tiles(Const::<0x1_0000_0001>).unwrap_err().kind(), ErrorKind::Overflow);
 }
+
+#[test]
+fn a_constant_past_32_bits_may_lead_to_no_element_or_be_the_room() {
+    let row = vec![7_u8; 1_000_000];
+    let row = View::new(&row, Layout::row_major((1_i32, Const::<1_000_000>)));
+    assert_eq!(row.tiles(shape!(4096, 16)).next().unwrap().values().collect::<Vec<_>>(), [7; 16]);
+    let nothing = vec![(); 3_000_000_000];
+    let first = View::new(&nothing, layout!({ Const::<3_000_000_000> })).local_tile(int!(128), int!(0));
+    assert!(first.contains(127) && !first.contains(128));
+}
+
+#[test]
+fn a_masked_divide_merges_constant_leaves() {
+    let data = counting(12);
+    let tiles = View::new(&data, Layout::column_major((Const::<3>, Const::<4>))).tiles(int!(5));
+    let found: Vec<Vec<_>> = tiles.map(|tile| tile.values().collect()).collect();
+    assert_eq!(found, data.chunks(5).collect::<Vec<_>>());
+}

@@ -82,6 +82,26 @@ fn what_does_not_fit_is_refused() {
 }
 
 #[test]
+fn a_walk_refuses_what_it_cannot_count() {
+    let endless = layout!((4294967296, 4294967296) : (0, 0));
+    assert!(panic_of(|| endless.coords().len()).starts_with("overflow: coords("));
+    assert!(panic_of(|| endless.offsets().len()).starts_with("overflow: offsets("));
+    assert!(panic_of(|| layout!({ 3_000_000_000_u32 }).coords().len()).starts_with("overflow: coords("));
+}
+
+#[test]
+fn an_identity_tensor_may_be_larger_than_its_integers() {
+    assert!(cute_algebra::tensor::identity((65_536, 65_536)).contains(5));
+    assert!(panic_of(|| cute_algebra::tensor::identity((1_i64 << 32, 1_i64 << 32))).starts_with("overflow: identity("));
+}
+
+#[test]
+fn an_outer_layout_does_not_split_a_negative_value() {
+    let backwards = layout!(4 : -1).then(layout!((2, 2) : (2, 1)));
+    assert!(panic_of(|| backwards.at(1_usize)).starts_with("index-out-of-range: at("));
+}
+
+#[test]
 fn a_negative_extent_is_an_error() {
     assert_eq!(Layout::try_new((4, -2), (1, 4)).unwrap_err().kind(), ErrorKind::NegativeExtent);
     assert_eq!(Layout::new((4, -2), (1, 4)).try_coalesce().unwrap_err().kind(), ErrorKind::NegativeExtent);

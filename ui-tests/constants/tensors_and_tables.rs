@@ -8,6 +8,8 @@ fn kernel<const SMALL: usize, const LARGE: usize>(rows: i32) {
     let _ = View::from(&small)[Const::<LARGE>]; // refused: index-out-of-range
     copy(&View::from(&[1; LARGE]), &mut ViewMut::from(&mut large));
     copy(&View::from(&small), &mut ViewMut::from(&mut large)); // refused: size-mismatch
+    let _ = View::from(&small).reshape(shape!(2, 2));
+    let _ = View::from(&small).reshape(shape!(5, 3)); // refused: size-mismatch
     let _ = ViewMut::new(&mut large, layout!((2, 2) : (1, Const::<SMALL>)));
     let _ = ViewMut::new(&mut large, layout!((Const::<LARGE>, 2) : (1, Const::<SMALL>))); // refused: non-injective
     let _ = layout!((Const::<SMALL>, Const::<0x10_0000_0000>)).size();

@@ -87,6 +87,14 @@ cute_algebra::kernel! {
             size.write(0, Layout::row_major((rows, 128_256)).size() as u64);
         }
     }
+
+    #[threads(32)]
+    #[grid(1)]
+    fn spread(machine, offset: &mut [u64] = layout!(1), index: i32) {
+        if machine.thread() == 0 {
+            offset.write(0, layout!({ index + 1 } : 1).then(layout!(4 : 1024)).at(index) as u64);
+        }
+    }
 }
 
 #[test]
@@ -96,9 +104,19 @@ fn a_stride_that_a_gpu_would_wrap_is_not_launched() {
 }
 
 #[test]
-fn a_size_that_a_gpu_would_wrap_is_reported() {
+#[should_panic = "2565120000 does not fit the 32 bits"]
+fn a_size_that_a_gpu_would_wrap_panics() {
     let mut size = [0];
     unsafe { Launcher::emulator().launch(measure(&mut size, 16_000)) }.unwrap();
-    let error = unsafe { Launcher::emulator().launch(measure(&mut size, 20_000)) }.unwrap_err();
-    assert!(size == [2_052_096_000] && error.to_string().contains("2565120000 does not fit the 32 bits"), "{error}");
+    assert_eq!(size, [2_052_096_000]);
+    let _ = unsafe { Launcher::emulator().launch(measure(&mut size, 20_000)) };
+}
+
+#[test]
+#[should_panic = "overflow: at("]
+fn so_does_the_offset_of_a_composed_layout() {
+    let mut offset = [0];
+    unsafe { Launcher::emulator().launch(spread(&mut offset, 2_000_000)) }.unwrap();
+    assert_eq!(offset, [2_048_000_000]);
+    let _ = unsafe { Launcher::emulator().launch(spread(&mut offset, 3_000_000)) };
 }
