@@ -26,6 +26,6 @@ fn main() {
     let data = vec![1_u32; 1000 * 700];
     let tiles = View::new(&data, matrix).tiles(shape!(128, 64));
     let (count, full) = (tiles.len(), tiles.clone().filter(|tile| tile.is_full()).count());
-    let elements: u32 = tiles.map(|tile| tile.iter().sum::<u32>()).sum();
+    let elements: u32 = tiles.map(|tile| tile.sum()).sum();
     println!("tensor     {count} tiles, {full} of them full, {elements} elements in all");
 }

@@ -29,6 +29,9 @@ fn parallel_tiles_cover_the_tensor() {
     let to = ViewMut::new(&mut target, Layout::row_major(shape)).tiles(shape!(4, 8));
     to.into_par_iter().zip(from).with_max_len(1).for_each(|(mut to, from)| to.combine(&from, |old, new| old + new));
     assert_eq!(source, target);
+    let mut matrix = ViewMut::new(&mut target, Layout::row_major(shape));
+    matrix.lanes_mut::<1>().into_par_iter().enumerate().for_each(|(index, mut row)| fill(&mut row, index));
+    assert!(target.iter().enumerate().all(|(index, &row)| row == index / 55));
 }
 
 #[test]

@@ -56,6 +56,7 @@ fn check<T: Float>(matrix: View<T, impl AnyLayout, impl Mask>, (rows, columns): 
         (down[column], across[row]) = (down[column] + term, across[row] + term);
     }
     assert_near(matrix.sum(), down.iter().sum(), &("sum", layout));
+    assert_near(matrix.sum_by(|term| term + term), 2.0 * down.iter().sum::<f64>(), &("sum_by", layout));
     assert_near(matrix.par_sum(), down.iter().sum(), &("par_sum", layout));
     let (mut first, mut second) = (vec![T::of(7.0); columns], vec![T::of(7.0); rows]);
     matrix.sum_along::<0>(&mut ViewMut::new(&mut first, layout!(columns)));

@@ -1,22 +1,16 @@
-//! The GEMM example against the `gemm` crate, on one thread. Run it with `RUSTFLAGS=-Ctarget-cpu=native`.
+//! The GEMM example against the `gemm` crate, on one thread. Both choose their vectors at run time.
 
 #[path = "../../examples/kernels/gemm.rs"]
 mod kernel;
 
-use benches::best_times;
+use benches::{best_times, is_wanted};
 use cute_algebra::prelude::*;
 use std::hint::black_box;
 
 /// `C += A * B`, all three column-major.
 fn ours(side: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
-    // With AVX-512 there are 32 registers, but for Intel's processors the compiler uses only 256 bits of each.
-    #[cfg(target_feature = "avx512f")]
-    let registers = shape!(32, 6);
-    #[cfg(not(target_feature = "avx512f"))]
-    let registers = shape!(16, 6);
-    let tiling = kernel::Tiling { registers, depth: int!(256), rows: 512 };
     let square = layout!((side, side));
-    kernel::gemm(tiling, View::new(a, square), View::new(b, square).select(shape!(1, 0)), ViewMut::new(c, square));
+    kernel::gemm(View::new(a, square), View::new(b, square).select(shape!(1, 0)), ViewMut::new(c, square));
 }
 
 #[allow(unsafe_code)]
@@ -31,19 +25,17 @@ fn theirs(side: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
 }
 
 fn main() {
-    if cfg!(target_arch = "x86_64") && !cfg!(target_feature = "fma") {
-        return println!("gemm: skipped, as it needs RUSTFLAGS=-Ctarget-cpu=native");
+    println!("{:<6}{:>16}{:>16}{:>8}", "side", "example GFLOP/s", "gemm GFLOP/s", "time");
+    for side in
+        black_box([32, 77, 100, 200, 500, 768, 1024]).into_iter().filter(|side| is_wanted(&format!("{side}x{side}")))
+    {
+        let numbers = |period: usize| (0..side * side).map(|index| (index % period) as f32 - 3.0).collect::<Vec<_>>();
+        let (a, b, mut own, mut other) = (numbers(7), numbers(11), numbers(5), numbers(5));
+        ours(side, &a, &b, &mut own);
+        theirs(side, &a, &b, &mut other);
+        assert!(own == other, "the products differ");
+        let times = best_times([&mut || ours(side, &a, &b, &mut own), &mut || theirs(side, &a, &b, &mut other)]);
+        let [own, other] = times.map(|time| 2e-9 * side.pow(3) as f64 / time);
+        println!("{side:<6}{own:>16.1}{other:>16.1}{:>8.2}", other / own);
     }
-    let side = black_box(1024);
-    let numbers = |period: usize| (0..side * side).map(|index| (index % period) as f32 - 3.0).collect::<Vec<_>>();
-    let (a, b, mut our_product, mut their_product) = (numbers(7), numbers(11), numbers(5), numbers(5));
-    ours(side, &a, &b, &mut our_product);
-    theirs(side, &a, &b, &mut their_product);
-    assert!(our_product == their_product, "the products differ");
-    let times =
-        best_times([&mut || ours(side, &a, &b, &mut our_product), &mut || theirs(side, &a, &b, &mut their_product)]);
-    for (name, time) in ["example", "gemm crate"].iter().zip(times) {
-        println!("{name:<12}{:>8.2} ms{:>8.1} GFLOP/s", time * 1e3, 2e-9 * side.pow(3) as f64 / time);
-    }
-    println!("ratio       {:>8.2}", times[0] / times[1]);
 }

@@ -25,3 +25,8 @@ pub fn unpack_release(folder: &Path) -> PathBuf {
     cpu_seconds(folder, Command::new("sh").args(["-c", &unpack]));
     folder.join("released")
 }
+
+/// A file as the last release has it.
+pub fn released(path: &str) -> String {
+    cpu_seconds(Path::new(LIBRARY), Command::new("git").args(["show", &format!("{RELEASE}:{path}")])).1
+}

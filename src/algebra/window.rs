@@ -154,6 +154,18 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         self.scaled(leaf(wanted, self.leaves(mode).first().stride), size.is(1).select(0, 1))
     }
 
+    /// Mode `index`, and then the others together. As in a zipped divide, the first is a tile and the second its grid.
+    #[doc(alias = "lanes")]
+    pub(crate) fn lane_and_rest(self, layout: Inner<'a>, index: Tree<'a>) -> Checked<Inner<'a>> {
+        let (place, modes) = (self.place_of(layout, index)?, self.modes(layout));
+        let mut others = self.between(modes, ZERO, place);
+        for mode in self.between(modes, place + 1, modes.len()) {
+            others.push(mode);
+        }
+        let lane = self.list_of([self.get(layout, index)?]);
+        Ok(self.pair(lane.into(), if others.is_empty() { self.unit() } else { others.into() }))
+    }
+
     /// `layout` with a new mode that stays in its place, as long as mode `index` of `other`.
     #[doc(alias = "fold_along")]
     pub(crate) fn with_standing_mode(

@@ -899,6 +899,7 @@ pub const INTERNAL: &[(&str, usize, Entry)] = &[
     ("flipped_window", 3, op::FlippedWindow::ENTRY),
     ("check_broadcast", 2, op::CheckBroadcast::ENTRY),
     ("spread_over", 2, op::SpreadOver::ENTRY),
+    ("lane_and_rest", 2, op::LaneAndRest::ENTRY),
     ("with_standing_mode", 3, op::WithStandingMode::ENTRY),
     ("check_same_shape", 2, op::CheckSameShape::ENTRY),
     ("check_equal_shapes", 2, op::CheckEqualShapes::ENTRY),

@@ -42,7 +42,8 @@ impl Form {
         if offset == offset as i64 as i128 { Ok(offset as i64) } else { Err(Fault::OVERFLOW) }
     }
 
-    const fn next_integer(&self, values: &mut &[i64]) -> i64 {
+    /// The value of an integer. A dynamic one takes the first of `values`.
+    pub const fn next_integer(&self, values: &mut &[i64]) -> i64 {
         let (Form::Dynamic(_), [value, others @ ..]) = (self, *values) else { return self.static_value() };
         *values = others;
         *value

@@ -171,6 +171,19 @@ impl Form {
         count
     }
 
+    /// A bit for each of its first 128 integers, which is set if that is dynamic.
+    pub const fn dynamic_marks(&self) -> u128 {
+        self.mark_dynamic((0, 0)).0
+    }
+
+    const fn mark_dynamic(&self, (mut marks, mut count): (u128, u32)) -> (u128, u32) {
+        let mut children = self.children();
+        while let [child, rest @ ..] = children {
+            ((marks, count), children) = (child.mark_dynamic((marks, count)), rest);
+        }
+        (marks | (matches!(self, Form::Dynamic(_)) as u128).unbounded_shl(count), count + self.is_integer() as u32)
+    }
+
     pub const fn has_multiple(&self) -> bool {
         let mut children = self.children();
         while let [child, rest @ ..] = children {

@@ -1,6 +1,6 @@
 //! Printing and comparing typed terms.
 
-use super::{AnyLayout, OuterFunction, Term};
+use super::{AnyLayout, OuterFunction, StaticInt, Term};
 use crate::engine::{Marks, Notation};
 use crate::form::{Form, with_tree};
 use crate::symbolic::{Formula, Repr, Residual, values_of};
@@ -91,11 +91,11 @@ impl<B: Term, M: Term, S: Term> Eq for BitSwizzle<B, M, S> {}
 impl<F: OuterFunction + Eq, O: Term, I: AnyLayout + Eq> Eq for ComposedLayout<F, O, I> {}
 
 macro_rules! integer_equality {
-    ($([$($generics:tt)*] $Type:ty;)*) => {$(
+    ($([$($generics:tt)*] $Type:ty: $Bound:ident;)*) => {$(
         /// Equal to any integer of the same value, static or dynamic.
         impl<$($generics)*, Other: Term> PartialEq<Other> for $Type
         where
-            Self: Term,
+            Self: $Bound,
         {
             #[inline]
             fn eq(&self, other: &Other) -> bool {
@@ -103,14 +103,14 @@ macro_rules! integer_equality {
             }
         }
 
-        impl<$($generics)*> Eq for $Type where Self: Term {}
+        impl<$($generics)*> Eq for $Type where Self: $Bound {}
     )*};
 }
 
 integer_equality! {
-    [const N: usize] Int<N>;
-    [Thousands, Units] Wide<Thousands, Units>;
-    [N] Neg<N>;
-    [const N: usize] Const<N>;
-    [How, A, B] Computed<How, A, B>;
+    [const N: usize] Int<N>: StaticInt;
+    [Thousands, Units] Wide<Thousands, Units>: StaticInt;
+    [N] Neg<N>: StaticInt;
+    [const N: usize] Const<N>: Term;
+    [How, A, B] Computed<How, A, B>: Term;
 }

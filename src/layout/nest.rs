@@ -11,14 +11,22 @@ use crate::symbolic::LayoutRepr;
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
-/// One number for each of the layouts that go through a nest together. A nest has up to four.
-pub type Each = [isize; 4];
+/// One number for each of the layouts that go through a nest together. A nest has up to six.
+pub type Each = [isize; 6];
+
+pub const ZEROS: Each = [0; _];
+
+/// `number` for the first layout alone.
+#[inline(always)]
+pub const fn only_first(number: isize) -> Each {
+    [number, 0, 0, 0, 0, 0]
+}
 
 /// `start`, after so many `turns` of a loop with these `strides`.
 #[inline(always)]
 pub fn moved(start: Each, strides: Each, turns: isize) -> Each {
     let at = |side: usize| start[side].wrapping_add(strides[side].wrapping_mul(turns));
-    [at(0), at(1), at(2), at(3)]
+    [at(0), at(1), at(2), at(3), at(4), at(5)]
 }
 
 /// One loop.
@@ -72,7 +80,7 @@ impl DerefMut for Nest {
 impl Nest {
     #[inline(always)]
     pub fn new() -> Self {
-        Nest { axes: [const { MaybeUninit::uninit() }; _], len: 0, start: [0; 4], is_crossed: false }
+        Nest { axes: [const { MaybeUninit::uninit() }; _], len: 0, start: ZEROS, is_crossed: false }
     }
 
     /// All the turns.
@@ -82,7 +90,7 @@ impl Nest {
 
     /// Adds an outer loop of the first layout, which must not be empty.
     pub fn push_leaf(&mut self, extent: usize, stride: isize) {
-        self.push(Axis { extent, strides: [stride, 0, 0, 0], turn: 0 });
+        self.push(Axis { extent, strides: only_first(stride), turn: 0 });
     }
 
     /// Adds the leaves of the first layout, which must not be empty.
@@ -92,10 +100,10 @@ impl Nest {
     }
 
     /// Adds an outer loop, or lengthens the last one if that does the same.
-    fn push(&mut self, axis: Axis) {
+    pub fn push(&mut self, axis: Axis) {
         match self.last_mut() {
             _ if axis.extent == 1 => {}
-            Some(last) if moved([0; 4], last.strides, last.extent as isize) == axis.strides => {
+            Some(last) if moved(ZEROS, last.strides, last.extent as isize) == axis.strides => {
                 last.extent *= axis.extent
             }
             _ => self.insert(self.len, axis),
@@ -134,7 +142,7 @@ impl Nest {
                     return false;
                 }
                 if taken < own.extent {
-                    let strides = moved([0; 4], own.strides, taken as isize);
+                    let strides = moved(ZEROS, own.strides, taken as isize);
                     self.insert(place + 1, Axis { extent: own.extent / taken, strides, turn: 0 });
                 }
                 (self[place].extent, self[place].strides[side]) = (taken, stride);
@@ -147,7 +155,7 @@ impl Nest {
     fn reverse_loop(&mut self, place: usize) {
         let Axis { extent, strides, .. } = self[place];
         self.start = moved(self.start, strides, extent as isize - 1);
-        self[place].strides = moved([0; 4], strides, -1);
+        self[place].strides = moved(ZEROS, strides, -1);
     }
 
     /// Puts the loops in the order of the first layout's memory. If another layout's memory runs along an outer loop,
@@ -168,7 +176,7 @@ impl Nest {
             self.push(unsafe { self.axes[place].assume_init() });
         }
         self.pad();
-        for side in 1..4 {
+        for side in 1..ZEROS.len() {
             let step = |place: usize| self[place].strides[side].unsigned_abs();
             let closer = (1..self.len).filter(|&place| (1..step(0)).contains(&step(place)));
             if let Some(place) = closer.min_by_key(|&place| step(place)) {
@@ -186,12 +194,14 @@ impl Nest {
     /// the second. The nest must be new, and stays so if this gives false.
     #[inline(always)]
     pub fn take_matrix(&mut self, [first, second]: [Axis; 2], sorts: bool) -> bool {
-        let is_dense = |Axis { extent, strides: [a, b, c, d], .. }| extent > 1 && a == 1 && (b | c | d) as usize <= 1;
+        let is_dense = |Axis { extent, strides: [a, b, c, d, e, f], .. }| {
+            extent > 1 && a == 1 && (b | c | d | e | f) as usize <= 1
+        };
         let [mut inner, mut outer] = if sorts && !is_dense(first) { [second, first] } else { [first, second] };
         if !is_dense(inner) {
             return false;
         }
-        if moved([0; 4], inner.strides, inner.extent as isize) == outer.strides {
+        if moved(ZEROS, inner.strides, inner.extent as isize) == outer.strides {
             (inner.extent, outer.extent) = (inner.extent * outer.extent, 1);
         }
         (self.axes[0], self.axes[1], self.len) = (MaybeUninit::new(inner), MaybeUninit::new(outer), 2);
@@ -201,7 +211,7 @@ impl Nest {
     /// Makes sure of two loops, in the order that they have.
     pub fn pad(&mut self) {
         while self.len < 2 {
-            self.insert(self.len, Axis::new(1, [0; 4]));
+            self.insert(self.len, Axis::new(1, ZEROS));
         }
     }
 
@@ -315,5 +325,9 @@ pub fn fold_line<const COUNT: usize, B>(
 }
 
 const fn first_ones(count: usize) -> Each {
-    [(count > 0) as isize, (count > 1) as isize, (count > 2) as isize, (count > 3) as isize]
+    let (mut ones, mut side) = (ZEROS, 0);
+    while side < count {
+        (ones[side], side) = (1, side + 1);
+    }
+    ones
 }

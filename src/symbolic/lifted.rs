@@ -401,6 +401,8 @@ pub struct spread_over_1<layout_, self_>(layout_, self_);
 impl<layout_: Sym, self_: Algebra> Step for spread_over_1<layout_, self_> { type Out<State_: Sym, Item_: Sym> = self_::standing<self_, layout_, self_::size_of<self_, Item_>>; }
 pub struct spread_over_2<self_>(self_);
 impl<self_: Algebra> Step for spread_over_2<self_> { type Out<State_: Sym, Item_: Sym> = v::push<State_, self_::spread_mode<self_, at0<Item_>, self_::size_of<self_, at1<Item_>>>>; }
+pub struct lane_and_rest_1<>();
+impl<> Step for lane_and_rest_1<> { type Out<State_: Sym, Item_: Sym> = v::push<State_, Item_>; }
 pub struct check_same_shape_1<self_>(self_);
 impl<self_: Algebra> Step for check_same_shape_1<self_> { type Out<State_: Sym, Item_: Sym> = both<State_, v::require<v::is<self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>, Law<5619>, self_::size_of<self_, at0<Item_>>, self_::size_of<self_, at1<Item_>>>>; }
 pub struct check_equal_shapes_1<>();
@@ -1023,6 +1025,7 @@ pub trait Algebra {
     type check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
     type spread_over<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
     type spread_mode<self_: Algebra, mode_: Sym, wanted_: Sym>: Sym;
+    type lane_and_rest<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym>: Sym;
     type check_same_shape<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type check_equal_shapes<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -1225,6 +1228,7 @@ pub trait Algebra {
     type enter_flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym>: Sym;
     type enter_check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
     type enter_spread_over<self_: Algebra, layout_: Sym, shape_: Sym>: Sym;
+    type enter_lane_and_rest<self_: Algebra, layout_: Sym, index_: Sym>: Sym;
     type enter_with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym>: Sym;
     type enter_check_same_shape<self_: Algebra, a_: Sym, b_: Sym>: Sym;
     type enter_check_equal_shapes<self_: Algebra, a_: Sym, b_: Sym>: Sym;
@@ -1636,6 +1640,7 @@ impl Algebra for Lifted {
     type check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (self_::size_of<self_, shape_>, v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::require<v::at_most<self_::rank<self_, layout_>, self_::rank<self_, shape_>>, Law<48900>, self_::rank<self_, layout_>, self_::rank<self_, shape_>>, check_broadcast_1<self_>>);
     type spread_over<self_: Algebra, layout_: Sym, shape_: Sym> = v::fold<v::zip<v::modes<layout_>, self_::between<self_, v::modes<shape_>, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>, self_::rank<self_, shape_>>>, v::map<self_::between<self_, v::modes<shape_>, v::ZERO, v::sub<self_::rank<self_, shape_>, self_::rank<self_, layout_>>>, spread_over_1<layout_, self_>>, spread_over_2<self_>>;
     type spread_mode<self_: Algebra, mode_: Sym, wanted_: Sym> = <v::is_known_1<self_::size_of<self_, mode_>> as Branches>::spread_mode_3<mode_, self_, self_::size_of<self_, mode_>, wanted_>;
+    type lane_and_rest<self_: Algebra, layout_: Sym, index_: Sym> = (self_::pair<self_, v::list_of<(at0<self_::get<self_, layout_, index_>>,)>, <v::known<v::is_empty<v::fold<self_::between<self_, v::modes<layout_>, v::add<at0<self_::place_of<self_, layout_, index_>>, Known<table::U1>>, v::len<v::modes<layout_>>>, self_::between<self_, v::modes<layout_>, v::ZERO, at0<self_::place_of<self_, layout_, index_>>>, lane_and_rest_1<>>>> as Branches>::lane_and_rest_2<v::fold<self_::between<self_, v::modes<layout_>, v::add<at0<self_::place_of<self_, layout_, index_>>, Known<table::U1>>, v::len<v::modes<layout_>>>, self_::between<self_, v::modes<layout_>, v::ZERO, at0<self_::place_of<self_, layout_, index_>>>, lane_and_rest_1<>>, self_>>, both<at1<self_::place_of<self_, layout_, index_>>, at1<self_::get<self_, layout_, index_>>>);
     type with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym> = (self_::splice<self_, layout_, at0<self_::place_of<self_, other_, index_>>, at0<self_::place_of<self_, other_, index_>>, self_::standing<self_, layout_, self_::size_of<self_, at0<self_::get<self_, other_, index_>>>>>, both<both<at1<self_::place_of<self_, other_, index_>>, at1<self_::get<self_, other_, index_>>>, v::require<v::is<v::add<self_::rank<self_, layout_>, Known<table::U1>>, self_::rank<self_, other_>>, Law<11163>, self_::rank<self_, layout_>, self_::rank<self_, other_>>>);
     type check_same_shape<self_: Algebra, a_: Sym, b_: Sym> = (v::YES, v::fold<v::zip<v::modes<a_>, v::modes<b_>>, at1<self_::check_same_rank<self_, a_, b_>>, check_same_shape_1<self_>>);
     type check_equal_shapes<self_: Algebra, a_: Sym, b_: Sym> = (v::YES, v::fold<v::zip<v::leaves<a_>, v::leaves<b_>>, v::require<self_::congruent<self_, v::shape<a_>, v::shape<b_>>, Law<43306>, v::ZERO, v::ZERO>, check_equal_shapes_1<>>);
@@ -1838,6 +1843,7 @@ impl Algebra for Lifted {
     type enter_flipped_window<self_: Algebra, layout_: Sym, _unused_: Sym, index_: Sym> = (v::wrap<at0<self_::flipped_window<self_, at0<self_::as_layout<self_, layout_>>, _unused_, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::flipped_window<self_, at0<self_::as_layout<self_, layout_>>, _unused_, index_>>>);
     type enter_check_broadcast<self_: Algebra, layout_: Sym, shape_: Sym> = (at0<self_::check_broadcast<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>, at1<self_::check_broadcast<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>>);
     type enter_spread_over<self_: Algebra, layout_: Sym, shape_: Sym> = (v::wrap<self_::spread_over<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_shape<self_, shape_>>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_shape<self_, shape_>>>);
+    type enter_lane_and_rest<self_: Algebra, layout_: Sym, index_: Sym> = (v::wrap<at0<self_::lane_and_rest<self_, at0<self_::as_layout<self_, layout_>>, index_>>>, both<at1<self_::as_layout<self_, layout_>>, at1<self_::lane_and_rest<self_, at0<self_::as_layout<self_, layout_>>, index_>>>);
     type enter_with_standing_mode<self_: Algebra, layout_: Sym, other_: Sym, index_: Sym> = (v::wrap<at0<self_::with_standing_mode<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>, index_>>>, both<both<at1<self_::as_layout<self_, layout_>>, at1<self_::as_layout<self_, other_>>>, at1<self_::with_standing_mode<self_, at0<self_::as_layout<self_, layout_>>, at0<self_::as_layout<self_, other_>>, index_>>>);
     type enter_check_same_shape<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::check_same_shape<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>>, both<both<at1<self_::as_layout<self_, a_>>, at1<self_::as_layout<self_, b_>>>, at1<self_::check_same_shape<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>>>);
     type enter_check_equal_shapes<self_: Algebra, a_: Sym, b_: Sym> = (at0<self_::check_equal_shapes<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>>, both<both<at1<self_::as_layout<self_, a_>>, at1<self_::as_layout<self_, b_>>>, at1<self_::check_equal_shapes<self_, at0<self_::as_layout<self_, a_>>, at0<self_::as_layout<self_, b_>>>>>);
@@ -2196,6 +2202,7 @@ pub trait Branches {
     type spread_mode_1<mode_: Sym>: Sym;
     type spread_mode_2<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym>: Sym;
     type spread_mode_3<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym>: Sym;
+    type lane_and_rest_2<others_: Sym, self_: Algebra>: Sym;
     #[cfg(feature = "sm90")] type beneath_hardware_swizzle_1<tile_: Sym>: Sym;
     #[cfg(feature = "sm90")] type beneath_hardware_swizzle_3<bits_: Sym, checks_: Sym, plain_: Sym, tile_: Sym>: Sym;
     #[cfg(feature = "sm90")] type descriptor_fields_1<deeper_: Sym, next_: Sym>: Sym;
@@ -2556,6 +2563,7 @@ impl Branches for B1 {
     type spread_mode_1<mode_: Sym> = YES;
     type spread_mode_2<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> = mode_;
     type spread_mode_3<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> = self_::standing<self_, mode_, wanted_>;
+    type lane_and_rest_2<others_: Sym, self_: Algebra> = self_::unit<self_>;
     #[cfg(feature = "sm90")] type beneath_hardware_swizzle_1<tile_: Sym> = v::inner<tile_>;
     #[cfg(feature = "sm90")] type beneath_hardware_swizzle_3<bits_: Sym, checks_: Sym, plain_: Sym, tile_: Sym> = ((plain_, v::select<v::is<at0<v::outer<tile_>>, Known<table::U0>>, Known<table::U0>, v::mul<v::two_to<at0<v::outer<tile_>>>, Known<table::U16>>>), both<checks_, v::require<v::both<v::either<v::is<at0<v::outer<tile_>>, Known<table::U0>>, v::both<v::both<v::at_most<at0<v::outer<tile_>>, Known<table::U3>>, v::is<at1<v::outer<tile_>>, v::sub<v::bit_length<v::div<Known<table::U128>, bits_>>, Known<table::U1>>>>, v::is<at2<v::outer<tile_>>, Known<table::U3>>>>, v::is_swizzle<v::outer<tile_>>>, Law<18598>, bits_, v::sub<v::bit_length<v::div<Known<table::U128>, bits_>>, Known<table::U1>>>>);
     #[cfg(feature = "sm90")] type descriptor_fields_1<deeper_: Sym, next_: Sym> = (deeper_, next_);
@@ -2916,6 +2924,7 @@ impl Branches for B0 {
     type spread_mode_1<mode_: Sym> = v::not<v::is_known_1<v::len<v::leaves<mode_>>>>;
     type spread_mode_2<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> = self_::scaled<self_, v::new_leaf<wanted_, v::stride<v::first<v::leaves<mode_>>>>, v::select<v::is<size_, Known<table::U1>>, Known<table::U0>, Known<table::U1>>>;
     type spread_mode_3<mode_: Sym, self_: Algebra, size_: Sym, wanted_: Sym> = <v::known<<v::known<v::is_static<size_>> as Branches>::spread_mode_1<mode_>> as Branches>::spread_mode_2<mode_, self_, size_, wanted_>;
+    type lane_and_rest_2<others_: Sym, self_: Algebra> = others_;
     #[cfg(feature = "sm90")] type beneath_hardware_swizzle_1<tile_: Sym> = tile_;
     #[cfg(feature = "sm90")] type beneath_hardware_swizzle_3<bits_: Sym, checks_: Sym, plain_: Sym, tile_: Sym> = ((plain_, v::ZERO), checks_);
     #[cfg(feature = "sm90")] type descriptor_fields_1<deeper_: Sym, next_: Sym> = (next_, deeper_);

@@ -678,6 +678,10 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.wrap(self.spread_over(self.as_layout(layout)?, self.as_shape(shape)?)))
     }
 
+    fn enter_lane_and_rest(self, layout: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.lane_and_rest(self.as_layout(layout)?, index)?))
+    }
+
     fn enter_with_standing_mode(self, layout: Tree<'a>, other: Tree<'a>, index: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.wrap(self.with_standing_mode(self.as_layout(layout)?, self.as_layout(other)?, index)?))
     }
@@ -2322,6 +2326,15 @@ impl Operation for SpreadOver {
     const TITLE: &'static str = "broadcast";
     const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_spread_over(a, b));
     type Out<Z: Algebra, X: Sym> = Z::enter_spread_over<Z, X::At0, at0<X::At1>>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
+}
+
+pub struct LaneAndRest;
+
+impl Operation for LaneAndRest {
+    const TITLE: &'static str = "lanes";
+    const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_lane_and_rest(a, b));
+    type Out<Z: Algebra, X: Sym> = Z::enter_lane_and_rest<Z, X::At0, at0<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 

@@ -19,12 +19,12 @@ use crate::symbolic::{
 use crate::term::{ComposedLayout, Int};
 
 /// It includes `L`, since generic code can reach the supertraits' functions and make an invalid layout with them.
-type Proof<L, A> =
+pub(super) type Proof<L, A> =
     AndThen<(L, Output<op::ViewRange, (L, ())>), ResultOf<op::CheckOneToOne, (<A as Aliasing>::IfUnique<L>, ())>>;
 
 /// Proves that every offset of `layout`, counted from `origin`, lies in `0..len`, and is its own unless they may alias.
 #[inline]
-fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -> Trouble {
+pub(super) fn check_view<A: Aliasing, L: AnyLayout>(layout: L, origin: usize, len: usize) -> Trouble {
     let mut trouble = None;
     verify(layout, &mut trouble);
     let [least, greatest, size] = numbers_of(apply::<Careful, op::ViewRange, _>((layout, ()), &mut trouble));

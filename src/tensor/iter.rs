@@ -1,6 +1,7 @@
 //! All the elements that exist, in the order of the 1-D index.
 #![allow(unsafe_code)]
 
+use super::elements::not_null;
 use super::storage::{Origin, Storage};
 use super::{Lending, Mask, Shared, StorageMut, Tensor, Unique, View, ViewMut};
 use crate::form::Form;
@@ -56,8 +57,7 @@ macro_rules! iterator {
                 // SAFETY: the element exists. The walk visits each coordinate once, and in a mutable tensor no two of
                 // them share an element.
                 unsafe {
-                    // Without this, `Some` of the reference is tested against null for each element.
-                    core::hint::assert_unchecked(!$address.is_null());
+                    not_null($address);
                     Some($lend)
                 }
             }
@@ -145,8 +145,10 @@ impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
 }
 
 impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
-    /// The elements that exist, with the first leaf counting fastest, by the loops of [`AnyLayout::offsets`]. So
-    /// `for_each`, `fold` and `sum` are faster than a `for` loop.
+    /// The elements that exist, with the first leaf counting fastest. That is slow on row-major data:
+    /// [`map_inplace`](Self::map_inplace), [`zip`](super::zip), [`sum_by`](Self::sum_by) and [`reduce`](Self::reduce) follow memory.
+    ///
+    /// It has the loops of [`AnyLayout::offsets`], so `for_each`, `fold` and `sum` are faster than a `for` loop.
     #[inline(always)]
     pub fn iter(&self) -> Iter<'_, S::Element, L, M> {
         self.lent().into_iter()
@@ -159,15 +161,23 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         self.with_storage(Shared { origin, len: len.unwrap_or(0), life: PhantomData })
     }
 
-    /// [`iter`](Self::iter), for writing.
+    /// [`iter`](Self::iter), for writing. Where the order does not matter, [`map_inplace`](Self::map_inplace) is faster.
     #[inline(always)]
     pub fn iter_mut(&mut self) -> IterMut<'_, S::Element, L, M>
     where
         S: StorageMut,
     {
+        self.lent_mut().into_iter()
+    }
+
+    /// [`view_mut`](Self::view_mut), as a type that generic code can name.
+    #[inline(always)]
+    pub(super) fn lent_mut(&mut self) -> ViewMut<'_, S::Element, L, M>
+    where
+        S: StorageMut,
+    {
         let storage = Unique(S::origin_mut(&mut self.storage).0, PhantomData);
-        let view: ViewMut<_, L, M> = self.with_storage(storage);
-        view.into_iter()
+        self.with_storage(storage)
     }
 }
 
@@ -188,36 +198,5 @@ impl<'a, S: Lending + StorageMut, L: AnyLayout, M: Mask> IntoIterator for &'a mu
     #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         self.iter_mut()
-    }
-}
-
-/// A line for each index of the first mode, with the other modes across. A masked element is a dot. The width and the
-/// precision of the format go to each element.
-///
-/// ```
-/// # use cute_algebra::prelude::*;
-/// let corner = View::new(&[1, 2, 3, 4, 5, 16], Layout::row_major((2, 3))).local_tile(shape!(2, 2), (0, 1));
-/// assert_eq!(format!("{corner:2}"), " 3  .\n16  .");
-/// ```
-impl<S: Lending<Element: fmt::Display>, L: AnyLayout, M: Mask> fmt::Display for Tensor<S, L, M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (size, width) = (self.size(), f.width().unwrap_or(0));
-        let rows = self.layout.try_mode::<0>().map_or(1, AnyLayout::size);
-        for row in 0..rows.min(size) {
-            for index in (row..size).step_by(rows) {
-                f.write_str(if index == 0 {
-                    ""
-                } else if index == row {
-                    "\n"
-                } else {
-                    " "
-                })?;
-                match self.get(index) {
-                    Some(element) => element.fmt(f)?,
-                    None => write!(f, "{:>width$}", ".")?,
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -15,12 +15,12 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`], `DynView` |
-//! | take a part | [`Tensor::slice`], [`Tensor::narrow`], [`Tensor::local_tile`], [`Tensor::tiles`], [`Tensor::zip_tiles`] |
-//! | see it otherwise | [`Tensor::select`], [`Tensor::flip`], [`Tensor::broadcast`], [`Tensor::reshape`], [`Tensor::gather`] |
+//! | make one | [`View`], [`ViewMut`], [`Fragment`], [`RawView`], [`RawViewMut`], [`identity`], `Array`, `DynView` |
+//! | take a part | [`Tensor::slice`], [`Tensor::narrow`], [`Tensor::local_tile`], [`Tensor::lanes`], [`Tensor::tiles`], [`Tensor::zip_tiles`] |
+//! | see it otherwise | [`Tensor::select`], [`Tensor::flip`], [`Tensor::broadcast`], [`Tensor::reshape`], [`Tensor::retype`], [`Tensor::gather`] |
 //! | share it among threads | [`Tensor::split_at`], [`Tensor::local_partition`], [`Tensor::partition`] |
 //! | move data | [`copy`], [`copy_if`], [`fill`], [`Tensor::combine`] |
-//! | compute | [`Tensor::map_inplace`], [`Tensor::zip_mut_with`], [`zip`], [`Tensor::sum`], [`Tensor::fold`] |
+//! | compute | [`Tensor::map_inplace`], [`Tensor::zip_mut_with`], [`zip`], [`Tensor::for_each_tile`], [`Tensor::sum_by`], [`Tensor::reduce`] |
 
 mod along;
 mod arrays;
@@ -31,9 +31,14 @@ pub(crate) mod derive;
 mod domain;
 #[cfg(feature = "alloc")]
 mod dynamic;
+mod each_tile;
 mod elements;
+mod equality;
 mod gather;
+#[cfg(feature = "alloc")]
+mod heap;
 mod iter;
+mod lanes;
 mod map;
 mod mode_sums;
 #[cfg(feature = "ndarray")]
@@ -41,11 +46,13 @@ mod ndarray;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod partition;
+mod print;
 #[cfg(feature = "rayon")]
 mod rayon;
 mod reduce;
 mod reshape;
 pub mod result;
+mod retype;
 mod sides;
 pub(crate) mod storage;
 mod sums;
@@ -56,6 +63,8 @@ mod window;
 mod zip;
 mod zip_tiles;
 
+#[cfg(feature = "rayon")]
+pub use self::rayon::par_copy;
 pub use crate::term::{Edge, Full};
 pub use cast::Element;
 #[cfg(feature = "std")]
@@ -67,7 +76,10 @@ pub use copy::{copy, copy_if, fill};
 pub use dynamic::{DynIter, DynIterMut, DynTensor, DynView, DynViewMut};
 pub(crate) use elements::Indexing;
 pub use gather::Entry;
+#[cfg(feature = "alloc")]
+pub use heap::{Array, Heap};
 pub use iter::{Iter, IterMut, unroll};
+pub use lanes::Lanes;
 #[cfg(feature = "rayon")]
 pub use parallel::ParTiles;
 pub use partition::ThreadValue;
@@ -77,8 +89,7 @@ pub use zip::{Zip, Zippable, try_zip, zip};
 
 use crate::layout::walk::size_of_view;
 use crate::layout::{AnyLayout, ShapeOf};
-use crate::symbolic::MaskRepr;
-use core::fmt;
+use crate::symbolic::{MaskRepr, Repr, Trusting, Widened, apply, numbers_of, operations as op};
 
 /// Elements in the storage `S`, placed by the layout `L`, of which the mask `M` says which exist.
 ///
@@ -140,6 +151,29 @@ impl<S, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         self.layout.shape()
     }
 
+    /// The size of each mode. `N` must be the rank.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let [rows, cols] = View::new(&[0; 24], layout!(((2, 3), 4))).extents();
+    /// assert_eq!((rows, cols), (6, 4));
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn extents<const N: usize>(&self) -> [usize; N] {
+        const {
+            let (shape, is_refused) = (<ShapeOf<L>>::FORM, L::FORM.refusal().is_some());
+            let rank = if shape.is_tuple() { shape.children().len() } else { 1 };
+            assert!(is_refused || rank == N, "rank-mismatch: extents: the array needs one place for each mode");
+        }
+        let sizes = apply::<Trusting, Widened<op::ModeSizes>, _>((L::plain(self.layout), ()), &mut None);
+        if const { <ShapeOf<L>>::FORM.is_tuple() } {
+            numbers_of(sizes).map(|size| size as usize)
+        } else {
+            [self.size(); N]
+        }
+    }
+
     /// The number of coordinates, masked ones too.
     #[inline(always)]
     #[must_use]
@@ -193,11 +227,5 @@ impl<S: StorageMut, L: AnyLayout, M: Mask> Tensor<S, L, M> {
             watcher.expose(origin.cast());
         }
         origin
-    }
-}
-
-impl<S, L: AnyLayout, M: Mask> fmt::Debug for Tensor<S, L, M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tensor").field("layout", &self.layout).field("mask", &self.mask).finish_non_exhaustive()
     }
 }

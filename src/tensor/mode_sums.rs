@@ -3,15 +3,16 @@
 
 use super::Mask;
 use super::sides::{Side, Sides};
-use super::sums::{BlockSums, ONE_SUM, STRIP, has_strips, is_narrow, short, sum_line, sum_long_mode, zero};
+use super::sums::{
+    BlockSums, ONE_SUM, STRIP, Summand, Terms, has_strips, is_narrow, short, sum_line, sum_long_mode, zero,
+};
 use crate::form::{Form, Kind};
-use crate::layout::nest::Nest;
+use crate::layout::nest::{Nest, ZEROS};
 use crate::layout::walk::{Unrolled, Walk, each_leaf};
 use crate::layout::{AnyLayout, ShapeOf};
 use crate::symbolic::{Repr, unroll};
-use core::{iter::Sum, ops::Add};
 
-type Both<T, L, M, K, N> = (Side<T, L, M>, Side<T, K, N>);
+type Both<E, T, L, M, K, N> = (Side<E, L, M>, Side<T, K, N>);
 
 /// The leaves in the first `count` modes of a shape.
 const fn leaves_before(shape: &Form, count: usize) -> usize {
@@ -24,13 +25,16 @@ const fn leaves_before(shape: &Form, count: usize) -> usize {
 /// A long mode of any tensor. Each of the `length` terms of one result is `across` places after the last.
 unsafe fn sum_by_walking<
     const ROOM: usize,
-    T: Copy + Add<Output = T> + Sum,
+    E,
+    T: Summand,
+    F: Fn(&E) -> T,
     L: AnyLayout,
     M: Mask,
     K: AnyLayout,
     N: Mask,
 >(
-    (terms, sums): Both<T, L, M, K, N>,
+    (terms, sums): Both<E, T, L, M, K, N>,
+    term_of: &F,
     across: usize,
     length: usize,
 ) {
@@ -51,7 +55,7 @@ unsafe fn sum_by_walking<
                         return zero();
                     }
                     // SAFETY: each address is an element.
-                    terms.step(&mut read).map_or_else(zero, |term| unsafe { *term })
+                    terms.step(&mut read).map_or_else(zero, |term| term_of(unsafe { &*term }))
                 });
             }
             written.seek(start + done);
@@ -77,15 +81,9 @@ const fn size_before(shape: &Form, count: usize) -> usize {
 
 /// The same with no loop, so that a fragment stays in registers. Its numbers are constants of the shape.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn sum_unrolled<
-    const I: usize,
-    T: Copy + Add<Output = T> + Sum,
-    L: AnyLayout,
-    M: Mask,
-    K: AnyLayout,
-    N: Mask,
->(
-    (terms, sums): Both<T, L, M, K, N>,
+unsafe fn sum_unrolled<const I: usize, E, T: Summand, F: Fn(&E) -> T, L: AnyLayout, M: Mask, K: AnyLayout, N: Mask>(
+    (terms, sums): Both<E, T, L, M, K, N>,
+    term_of: &F,
     _: usize,
     _: usize,
 ) {
@@ -98,7 +96,7 @@ unsafe fn sum_unrolled<
         let Some(address) = sums.address(start) else { return };
         // SAFETY: each address is an element, and the caller's promise.
         unsafe {
-            sum.add_row(row, 1, |_| terms.address(start + row * across).map_or_else(zero, |term| *term));
+            sum.add_row(row, 1, |_| terms.address(start + row * across).map_or_else(zero, |term| term_of(&*term)));
             if row + 1 == length {
                 *address.cast_mut() = sum.take(0, length);
             }
@@ -112,24 +110,18 @@ unsafe fn sum_unrolled<
 ///
 /// Here and above: the sides have one shape, and the second is borrowed mutably.
 #[inline]
-pub unsafe fn sum_into<
-    const I: usize,
-    T: Copy + Add<Output = T> + Sum,
-    L: AnyLayout,
-    M: Mask,
-    K: AnyLayout,
-    N: Mask,
->(
-    sides: Both<T, L, M, K, N>,
+pub unsafe fn sum_into<const I: usize, E, T: Summand, F: Fn(&E) -> T, L: AnyLayout, M: Mask, K: AnyLayout, N: Mask>(
+    sides: Both<E, T, L, M, K, N>,
+    term_of: &F,
     results: usize,
 ) {
     // SAFETY: the caller's promise.
     unsafe {
         if results > 0 && sides.size() > short::<T>().saturating_mul(results) {
-            if const { has_strips::<T>() && Both::<T, L, M, K, N>::IS_PLANNED } && sides.is_whole() {
-                let (mut nest, (terms, sums)) = (Nest::new(), sides.at([0; 4]));
+            if const { has_strips::<T>() && Both::<E, T, L, M, K, N>::IS_PLANNED } && sides.is_whole() {
+                let (mut nest, (terms, sums)) = (Nest::new(), sides.at(ZEROS));
                 if sides.join(&mut nest) {
-                    return sum_long_mode(&mut nest, terms, sums.cast_mut());
+                    return sum_long_mode(&mut nest, Terms(terms, term_of), sums.cast_mut());
                 }
             }
             let (mut across, mut leaf) = (1, 0);
@@ -138,23 +130,23 @@ pub unsafe fn sum_into<
                 leaf += 1;
             });
             let sum = const {
-                if is_narrow::<T>() && Both::<T, L, M, K, N>::IS_UNROLLED {
-                    sum_unrolled::<I, T, L, M, K, N> as unsafe fn(_, _, _)
+                if is_narrow::<T>() && Both::<E, T, L, M, K, N>::IS_UNROLLED {
+                    sum_unrolled::<I, E, T, F, L, M, K, N> as unsafe fn(_, &F, _, _)
                 } else if has_strips::<T>() {
-                    sum_by_walking::<STRIP, T, L, M, K, N>
+                    sum_by_walking::<STRIP, E, T, F, L, M, K, N>
                 } else {
-                    sum_by_walking::<ONE_SUM, T, L, M, K, N>
+                    sum_by_walking::<ONE_SUM, E, T, F, L, M, K, N>
                 }
             };
-            return sum(sides, across, sides.size() / results);
+            return sum(sides, term_of, across, sides.size() / results);
         }
-        let mut add = |(), (term, sum): (*const T, *const T)| *sum.cast_mut() = *sum + *term;
+        let mut add = |(), (term, sum): (*const E, *const T)| *sum.cast_mut() = *sum + term_of(&*term);
         let by_lines = sides.fold_lines(true, (), |(), start, axis| {
             if axis.strides[1] != 0 {
                 return sides.fold_line((), start, axis, &mut add);
             }
             let (first, sum) = sides.at(start);
-            *sum.cast_mut() = *sum + sum_line(first, axis);
+            *sum.cast_mut() = *sum + sum_line(Terms(first, term_of), axis);
         });
         by_lines.unwrap_or_else(|()| sides.walk((), &mut add));
     }

@@ -1,12 +1,12 @@
 //! Tiles as one of rayon's parallel iterators.
 
-use super::tiles::Item;
-use super::{Handle, Mask, Tiles};
+use super::tiles::{Routes, ToTile};
+use super::{Handle, Mask, Tensor, Tiles};
 use crate::layout::{AnyLayout, Tiler};
 use rayon::iter::plumbing::{Consumer, Producer, ProducerCallback, UnindexedConsumer, bridge};
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-/// The parallel iterator from `tensor.tiles(tiler).into_par_iter()`. It needs the feature `rayon`.
+/// The parallel iterator from `tensor.tiles(tiler).into_par_iter()`, and from lanes. It needs the feature `rayon`.
 ///
 /// ```
 /// # use cute_algebra::prelude::*;
@@ -18,25 +18,25 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterato
 /// assert_eq!(data, [0, 0, 0, 0, 1, 1, 1, 1, 2, 2]);
 /// ```
 #[must_use]
-pub struct ParTiles<S, L: AnyLayout, M: Mask, T: Tiler>(Tiles<S, L, M, T>);
+pub struct ParTiles<S, L: AnyLayout, M: Mask, T: Tiler, R: ToTile = Routes<L, M, T>>(Tiles<S, L, M, T, R>);
 
-impl<S, L: AnyLayout, M: Mask, T: Tiler> core::fmt::Debug for ParTiles<S, L, M, T> {
+impl<S, L: AnyLayout, M: Mask, T: Tiler, R: ToTile> core::fmt::Debug for ParTiles<S, L, M, T, R> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_tuple("ParTiles").field(&self.0).finish()
     }
 }
 
-impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> IntoParallelIterator for Tiles<S, L, M, T> {
-    type Iter = ParTiles<S, L, M, T>;
-    type Item = Item<S, L, M, T>;
+impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler, R: ToTile> IntoParallelIterator for Tiles<S, L, M, T, R> {
+    type Iter = ParTiles<S, L, M, T, R>;
+    type Item = Tensor<S, R::Layout, R::Mask>;
 
     fn into_par_iter(self) -> Self::Iter {
         ParTiles(self)
     }
 }
 
-impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> ParallelIterator for ParTiles<S, L, M, T> {
-    type Item = Item<S, L, M, T>;
+impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler, R: ToTile> ParallelIterator for ParTiles<S, L, M, T, R> {
+    type Item = Tensor<S, R::Layout, R::Mask>;
 
     fn drive_unindexed<C: UnindexedConsumer<Self::Item>>(self, consumer: C) -> C::Result {
         bridge(self, consumer)
@@ -47,7 +47,7 @@ impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> ParallelIterator for Par
     }
 }
 
-impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> IndexedParallelIterator for ParTiles<S, L, M, T> {
+impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler, R: ToTile> IndexedParallelIterator for ParTiles<S, L, M, T, R> {
     fn len(&self) -> usize {
         self.0.len()
     }
@@ -61,11 +61,11 @@ impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> IndexedParallelIterator 
     }
 }
 
-struct Splitting<S, L: AnyLayout, M: Mask, T: Tiler>(Tiles<S, L, M, T>);
+struct Splitting<S, L: AnyLayout, M: Mask, T: Tiler, R: ToTile>(Tiles<S, L, M, T, R>);
 
-impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler> Producer for Splitting<S, L, M, T> {
-    type Item = Item<S, L, M, T>;
-    type IntoIter = Tiles<S, L, M, T>;
+impl<S: Handle + Send, L: AnyLayout, M: Mask, T: Tiler, R: ToTile> Producer for Splitting<S, L, M, T, R> {
+    type Item = Tensor<S, R::Layout, R::Mask>;
+    type IntoIter = Tiles<S, L, M, T, R>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.0

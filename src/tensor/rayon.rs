@@ -1,13 +1,16 @@
 //! Element-wise work on rayon's threads: a nest is halved until its parts are small.
 #![allow(unsafe_code)]
 
+#[cfg(doc)]
+use super::copy::copy;
+use super::copy::{SameSize, compare_sizes, copy_same_size, plan};
 use super::map::{Fits, fit};
 use super::sides::{Side, Sides};
-use super::sums::sum_nest;
+use super::sums::{Terms, itself, sum_nest};
 use super::{Lending, Mask, StorageMut, Tensor, Zip, Zippable};
 use crate::error::Error;
 use crate::layout::AnyLayout;
-use crate::layout::nest::Nest;
+use crate::layout::nest::{Nest, ZEROS};
 use crate::symbolic::{bail, keep_out_of_line, settle, titles};
 use core::{iter::Sum, ops::Add};
 
@@ -19,18 +22,20 @@ struct Work<Z, Part, Merge> {
     sides: Z,
     part: Part,
     merge: Merge,
+    /// The elements of a part that is not halved.
+    least: usize,
 }
 
-// SAFETY: a side is a pointer and integers. The callers of `in_parts` vouch for the elements.
-unsafe impl<Z: Sides, Part: Sync, Merge: Sync> Sync for Work<Z, Part, Merge> {}
+// SAFETY: sides are pointers and integers. Whoever makes the work vouches for the elements.
+unsafe impl<Z: Copy, Part: Sync, Merge: Sync> Sync for Work<Z, Part, Merge> {}
 
-impl<Z: Sides, B: Send, Part, Merge> Work<Z, Part, Merge>
+impl<Z: Copy, B: Send, Part, Merge> Work<Z, Part, Merge>
 where
     Part: Fn(Z, &mut Nest) -> B + Sync,
     Merge: Fn(B, B) -> B + Sync,
 {
     fn run(&self, nest: &mut Nest) -> B {
-        let Some(mut back) = nest.split_off(LEAST_TO_SHARE) else {
+        let Some(mut back) = nest.split_off(self.least) else {
             return (self.part)(self.sides, nest);
         };
         let (front, back) = rayon::join(|| self.run(nest), || self.run(&mut back));
@@ -38,7 +43,10 @@ where
     }
 
     /// Nothing, if the tensors have no common lines.
-    fn in_parts(&self) -> Option<B> {
+    fn in_parts(&self) -> Option<B>
+    where
+        Z: Sides,
+    {
         let mut nest = Nest::new();
         (Z::IS_PLANNED && self.sides.is_whole() && self.sides.join(&mut nest)).then(|| {
             nest.arrange();
@@ -61,7 +69,9 @@ unsafe fn fold<Z: Sides, B: Send>(
         let part = |sides: Z, nest: &mut Nest| {
             nest.fold_lines(start(), |state, start, axis| sides.fold_line(state, start, axis, &mut &visit))
         };
-        Work { sides, part, merge }.in_parts().unwrap_or_else(|| sides.walk(start(), &mut &visit))
+        Work { sides, part, merge, least: LEAST_TO_SHARE }
+            .in_parts()
+            .unwrap_or_else(|| sides.walk(start(), &mut &visit))
     }
 }
 
@@ -81,7 +91,52 @@ impl<Z: Zippable<Item: Send>> Zip<Z> {
     }
 }
 
-titles!(ParZipMutWith "par_zip_mut_with");
+/// Copies an arranged nest, in a few parts for each thread.
+///
+/// # Safety
+///
+/// Its offsets are elements that may be sent. Only this call reaches those of the target.
+pub(super) unsafe fn copy_in_parts<T: Copy>(nest: &mut Nest, from: *const T, to: *mut T) {
+    /// A copy of fewer bytes is done before another thread wakes.
+    const LEAST_BYTES: usize = 256 << 10;
+    let total = nest.size();
+    let least = (total / (4 * rayon::current_num_threads())).max(LEAST_BYTES / size_of::<T>().max(1)).max(1);
+    // SAFETY: the caller's promise.
+    let part = |(from, to), nest: &mut Nest| unsafe { plan::run(nest, Some(total), from, to) };
+    Work { sides: (from, to), part, merge: |(), ()| (), least }.run(nest);
+}
+
+titles!(ParZipMutWith "par_zip_mut_with" ParCopy "par_copy");
+
+/// [`copy`] on rayon's threads. It needs the feature `rayon`. A ragged or swizzled tensor, or a small one, stays on the calling thread.
+///
+/// ```
+/// # use cute_algebra::{prelude::*, tensor::par_copy};
+/// let (rows, mut columns) = (Vec::from_iter(0..600 * 500), vec![0; 600 * 500]);
+/// par_copy(&View::new(&rows, Layout::row_major((600, 500))), &mut ViewMut::new(&mut columns, Layout::column_major((600, 500))));
+/// assert_eq!(columns[..3], [0, 500, 1000]);
+/// ```
+#[inline(always)]
+#[track_caller]
+pub fn par_copy<T: Copy + Send + Sync, L: AnyLayout, K: AnyLayout, M: Mask, N: Mask>(
+    source: &Tensor<impl Lending<Element = T>, L, M>,
+    target: &mut Tensor<impl Lending<Element = T> + StorageMut, K, N>,
+) {
+    if SameSize::<ParCopy, L, K>::REFUSED {
+        keep_out_of_line();
+    }
+    settle!(compare_sizes(source.layout, target.layout), ParCopy, (source.layout, (target.layout,)));
+    let (sides, mut nest) = ((Side::of_mut(target), Side::of(source)), Nest::new());
+    if !(<(Side<T, K, N>, Side<T, L, M>)>::IS_PLANNED && sides.is_whole() && sides.join(&mut nest)) {
+        return copy_same_size(source, target);
+    }
+    nest.arrange();
+    // SAFETY: the loops reach just the offsets of the layouts, and both tensors are borrowed.
+    unsafe {
+        let (to, from) = sides.at(ZEROS);
+        copy_in_parts(&mut nest, from, to.cast_mut());
+    }
+}
 
 /// # In parallel
 ///
@@ -162,7 +217,11 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
         S::Element: Copy + Add<Output = S::Element> + Sum + Send + Sync,
     {
         // SAFETY: as in `par_fold`.
-        let part = |sides: (Side<S::Element, L, M>,), nest: &mut Nest| unsafe { sum_nest(nest, sides.at([0; 4]).0) };
-        Work { sides: (Side::of(self),), part, merge: Add::add }.in_parts().unwrap_or_else(|| self.sum())
+        let part = |sides: (Side<S::Element, L, M>,), nest: &mut Nest| unsafe {
+            sum_nest(nest, Terms(sides.at(ZEROS).0, &itself))
+        };
+        Work { sides: (Side::of(self),), part, merge: Add::add, least: LEAST_TO_SHARE }
+            .in_parts()
+            .unwrap_or_else(|| self.sum())
     }
 }

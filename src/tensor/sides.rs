@@ -1,4 +1,4 @@
-//! Going through up to four tensors of one size together, in the order that suits their memory.
+//! Going through up to six tensors of one size together, in the order that suits their memory.
 //!
 //! Whole, strided tensors on the host go through a [`Nest`]. Small static ones are unrolled. The rest walk in step.
 #![allow(unsafe_code)]
@@ -6,7 +6,7 @@
 use super::storage::Origin;
 use super::{Mask, Storage, StorageMut, Tensor};
 use crate::ON_GPU;
-use crate::layout::nest::{Axis, Each, Nest, fold_line};
+use crate::layout::nest::{Axis, Each, Nest, ZEROS, fold_line, only_first};
 use crate::layout::walk::{LeafCount, Unrolled, Walk, each_leaf, offset_at, size_of_view};
 use crate::layout::{AnyLayout, Plain};
 use crate::symbolic::{LayoutOf, Nat, Output, Planned, Promise, Trusting, operations as op, unroll};
@@ -93,7 +93,7 @@ pub trait Sides: Copy {
             return Err(state);
         }
         if Self::IS_ONE_LINE {
-            return Ok(line(state, [0; 4], self.only_line()));
+            return Ok(line(state, ZEROS, self.only_line()));
         }
         let mut nest = Nest::new();
         if !(Self::IS_MATRIX && self.both_loops().is_some_and(|loops| nest.take_matrix(loops, sorts))) {
@@ -161,7 +161,7 @@ macro_rules! sides {
 
             #[inline(always)]
             fn only_line(self) -> Axis {
-                let mut axis = Axis::new(self.size(), [0; 4]);
+                let mut axis = Axis::new(self.size(), ZEROS);
                 each_leaf(self.0.layout, |_, stride| axis.strides[0] = stride);
                 $(each_leaf(self.$side.layout, |_, stride| axis.strides[$side] = stride);)*
                 axis
@@ -169,9 +169,9 @@ macro_rules! sides {
 
             #[inline(always)]
             fn both_loops(self) -> Option<[Axis; 2]> {
-                let (mut loops, mut place) = ([Axis::new(1, [0; 4]); 2], 0);
+                let (mut loops, mut place) = ([Axis::new(1, ZEROS); 2], 0);
                 each_leaf(self.0.layout, |extent, stride| {
-                    loops[place & 1] = Axis::new(extent, [stride, 0, 0, 0]);
+                    loops[place & 1] = Axis::new(extent, only_first(stride));
                     place += 1;
                 });
                 $(each_leaf(self.$side.layout, |extent, stride| {
@@ -217,14 +217,22 @@ macro_rules! sides {
                 let order: LayoutOf<Output<op::MemoryOrder, Order<K>>> =
                     <Promise<op::MemoryOrder, Order<K>>>::evaluate::<Trusting, op::MemoryOrder, _, _>((K::plain(self.0.layout), ()), &mut None);
                 let mut held = Some(state);
-                unroll::<Unrolled<K, K>>(#[cfg_attr(not(debug_assertions), inline(always))] |turn| {
+                let mut step = core::convert::identity(#[cfg_attr(not(debug_assertions), inline(always))] |turn: usize, is_whole: bool| {
                     let index = offset_at(order, turn as i32) as i32;
-                    if N::admits(self.0.mask, index) $(& $M::admits(self.$side.mask, index))* {
+                    if is_whole || N::admits(self.0.mask, index) $(& $M::admits(self.$side.mask, index))* {
                         let own = self.0.origin.at(self.0.layout, offset_at(self.0.layout, index));
                         let addresses = (own, $(self.$side.origin.at(self.$side.layout, offset_at(self.$side.layout, index))),*);
                         held = held.take().map(|state| visit(state, addresses));
                     }
                 });
+                // A host has vectors for a whole tile, and a GPU has predicates for any.
+                if const { !ON_GPU && !(N::IS_FULL $(&& $M::IS_FULL)*) } && !self.is_whole() {
+                    (0..<Unrolled<K, K>>::USIZE).for_each(|turn| step(turn, false));
+                    // Else LLVM gives both branches one last step, and so splits the last vector.
+                    core::hint::black_box(());
+                } else {
+                    unroll::<Unrolled<K, K>>(#[cfg_attr(not(debug_assertions), inline(always))] |turn| step(turn, !ON_GPU));
+                }
                 held.expect("each step puts the state back")
             }
         }
@@ -235,3 +243,5 @@ sides!(1:);
 sides!(2: 1 T1 L1 M1 second);
 sides!(3: 1 T1 L1 M1 second, 2 T2 L2 M2 third);
 sides!(4: 1 T1 L1 M1 second, 2 T2 L2 M2 third, 3 T3 L3 M3 fourth);
+sides!(5: 1 T1 L1 M1 second, 2 T2 L2 M2 third, 3 T3 L3 M3 fourth, 4 T4 L4 M4 fifth);
+sides!(6: 1 T1 L1 M1 second, 2 T2 L2 M2 third, 3 T3 L3 M3 fourth, 4 T4 L4 M4 fifth, 5 T5 L5 M5 sixth);

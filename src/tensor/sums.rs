@@ -6,6 +6,41 @@ use crate::layout::nest::{Axis, Nest, moved};
 use crate::symbolic::{U16, unroll};
 use core::{iter::Sum, ops::Add};
 
+pub trait Summand: Copy + Add<Output = Self> + Sum {}
+
+impl<T: Copy + Add<Output = T> + Sum> Summand for T {}
+
+/// The address of an element, and the function that makes a term of one.
+pub struct Terms<'f, E, F>(pub *const E, pub &'f F);
+
+impl<E, F> Copy for Terms<'_, E, F> {}
+
+impl<E, F> Clone for Terms<'_, E, F> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E, T, F: Fn(&E) -> T> Terms<'_, E, F> {
+    #[inline(always)]
+    unsafe fn offset(self, offset: isize) -> Self {
+        // SAFETY: the caller's promise that it leads to an element.
+        Terms(unsafe { self.0.offset(offset) }, self.1)
+    }
+
+    #[inline(always)]
+    unsafe fn read(self) -> T {
+        // SAFETY: the caller's promise that it is an element, which nothing writes meanwhile.
+        self.1(unsafe { &*self.0 })
+    }
+}
+
+/// The term of a plain sum.
+#[inline(always)]
+pub fn itself<T: Copy>(element: &T) -> T {
+    *element
+}
+
 /// Whether `T` may be a float with only a few bits.
 pub const fn is_narrow<T>() -> bool {
     size_of::<T>() <= 2
@@ -40,10 +75,10 @@ pub fn zero<T: Sum>() -> T {
 }
 
 #[inline(always)]
-pub fn total<T: Copy + Add<Output = T>>(mut lanes: [T; LANES]) -> T {
-    for half in [8, 4, 2, 1] {
-        for lane in 0..half {
-            lanes[lane] = lanes[lane] + lanes[lane + half];
+pub fn total<T: Copy, const N: usize>(mut lanes: [T; N], join: &impl Fn(T, T) -> T) -> T {
+    for half in [32, 16, 8, 4, 2, 1] {
+        for lane in 0..if half < N { half } else { 0 } {
+            lanes[lane] = join(lanes[lane], lanes[lane + half]);
         }
     }
     lanes[0]
@@ -54,7 +89,7 @@ pub fn total<T: Copy + Add<Output = T>>(mut lanes: [T; LANES]) -> T {
 /// The caller counts the terms. Where that count is a constant, only the additions that it calls for are compiled.
 pub struct BlockSums<T, const ROOM: usize>([T; ROOM]);
 
-impl<T: Copy + Add<Output = T> + Sum, const ROOM: usize> BlockSums<T, ROOM> {
+impl<T: Summand, const ROOM: usize> BlockSums<T, ROOM> {
     const DEPTH: usize = if is_narrow::<T>() { ONE_SUM } else { 4 };
     pub const WIDTH: usize = if ROOM == ONE_SUM { 1 } else { ROOM / Self::DEPTH };
 
@@ -110,7 +145,7 @@ impl<T: Copy + Add<Output = T> + Sum, const ROOM: usize> BlockSums<T, ROOM> {
 /// One such sum, which counts for itself.
 pub struct BlockSum<T>(BlockSums<T, ONE_SUM>, usize);
 
-impl<T: Copy + Add<Output = T> + Sum> BlockSum<T> {
+impl<T: Summand> BlockSum<T> {
     #[inline(always)]
     pub fn new() -> Self {
         BlockSum(BlockSums::new(), 0)
@@ -135,31 +170,31 @@ const PIECE: usize = 256;
 ///
 /// # Safety
 ///
-/// Here and in the next two functions: each of those offsets from `first` is an element.
+/// Here and in the next two functions: each of those offsets from `terms` is an element.
 #[inline(always)]
-pub unsafe fn sum_line<T: Copy + Add<Output = T> + Sum>(first: *const T, axis: Axis) -> T {
+pub unsafe fn sum_line<E, T: Summand>(terms: Terms<E, impl Fn(&E) -> T>, axis: Axis) -> T {
     let (count, stride) = (axis.extent, axis.strides[0]);
     // SAFETY: the caller's promise.
-    unsafe { if count <= PIECE { sum_block(first, count, stride) } else { sum_blocks(first, count, stride) } }
+    unsafe { if count <= PIECE { sum_block(terms, count, stride) } else { sum_blocks(terms, count, stride) } }
 }
 
 /// It is out of line so that a short row does not pay for it.
 #[inline(never)]
-unsafe fn sum_blocks<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usize, stride: isize) -> T {
+unsafe fn sum_blocks<E, T: Summand>(terms: Terms<E, impl Fn(&E) -> T>, count: usize, stride: isize) -> T {
     let (block, mut sum) = (if stride == 1 && !is_narrow::<T>() { PIECE * LANES } else { PIECE }, BlockSum::new());
     let mut done = 0;
     while done < count {
         // SAFETY: the caller's promise.
-        sum.add(unsafe { sum_block(first.offset(done as isize * stride), block.min(count - done), stride) });
+        sum.add(unsafe { sum_block(terms.offset(done as isize * stride), block.min(count - done), stride) });
         done += block;
     }
     sum.total()
 }
 
 #[inline(always)]
-unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usize, stride: isize) -> T {
+unsafe fn sum_block<E, T: Summand>(terms: Terms<E, impl Fn(&E) -> T>, count: usize, stride: isize) -> T {
     // SAFETY: the caller's promise.
-    let term = |turn: usize| unsafe { first.offset(turn as isize * stride).read() };
+    let term = |turn: usize| unsafe { terms.offset(turn as isize * stride).read() };
     if is_narrow::<T>() {
         // `f16` and `bf16` sum in `f32` and round once, except where an Arm processor adds them itself.
         if !cfg!(target_arch = "aarch64") {
@@ -172,14 +207,14 @@ unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usi
     let (mut sum, mut done) = (zero::<T>(), 0);
     if stride == 1 && count >= LANES {
         // SAFETY: the caller's promise.
-        let (chunks, _) = unsafe { core::slice::from_raw_parts(first, count) }.as_chunks::<LANES>();
+        let (chunks, _) = unsafe { core::slice::from_raw_parts(terms.0, count) }.as_chunks::<LANES>();
         let mut lanes = [zero::<T>(); LANES];
         for chunk in chunks {
             for lane in 0..LANES {
-                lanes[lane] = lanes[lane] + chunk[lane];
+                lanes[lane] = lanes[lane] + terms.1(&chunk[lane]);
             }
         }
-        (sum, done) = (total(lanes), chunks.len() * LANES);
+        (sum, done) = (total(lanes, &Add::add), chunks.len() * LANES);
     }
     if stride != 1 && count >= 4 {
         // No vector helps here, but with four sums an addition need not wait for the one before.
@@ -203,7 +238,7 @@ unsafe fn sum_block<T: Copy + Add<Output = T> + Sum>(first: *const T, count: usi
 ///
 /// Its offsets are elements of `terms`.
 #[inline(always)]
-pub unsafe fn sum_nest<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, terms: *const T) -> T {
+pub unsafe fn sum_nest<E, T: Summand>(nest: &mut Nest, terms: Terms<E, impl Fn(&E) -> T>) -> T {
     let mut sum = BlockSum::new();
     // SAFETY: the caller's promise.
     nest.fold_lines((), |(), [start, ..], axis| sum.add(unsafe { sum_line(terms.offset(start), axis) }));
@@ -215,7 +250,7 @@ pub unsafe fn sum_nest<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, terms: 
 /// # Safety
 ///
 /// The offsets of the nest are elements of `terms` and of `sums`.
-pub unsafe fn sum_long_mode<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, terms: *const T, sums: *mut T) {
+pub unsafe fn sum_long_mode<E, T: Summand>(nest: &mut Nest, terms: Terms<E, impl Fn(&E) -> T>, sums: *mut T) {
     let is_summed = |axis: &Axis| axis.strides[1] == 0;
     nest.arrange();
     let (mut summed, mut kept) = nest.partition(is_summed);
@@ -239,11 +274,11 @@ pub unsafe fn sum_long_mode<T: Copy + Add<Output = T> + Sum>(nest: &mut Nest, te
 }
 
 /// [`sum_long_mode`] for the results along `across`, where memory runs that way.
-unsafe fn sum_strip<T: Copy + Add<Output = T> + Sum>(
+unsafe fn sum_strip<E, T: Summand>(
     strip: &mut BlockSums<T, STRIP>,
     summed: &mut Nest,
     across: Axis,
-    terms: *const T,
+    terms: Terms<E, impl Fn(&E) -> T>,
     sums: *mut T,
 ) {
     let ([step, sum_step, ..], mut rows) = (across.strides, 0);

@@ -1,4 +1,4 @@
-//! Up to four tensors of one shape, element by element.
+//! Up to six tensors of one shape, element by element.
 #![allow(unsafe_code)]
 
 use super::sides::{Side, Sides};
@@ -9,10 +9,10 @@ use crate::symbolic::{AndThen, Evidence, Repr, ResultOf, Trouble, Trusting, Verd
 use crate::symbolic::{operations as op, settle, titles};
 use core::fmt;
 
-/// A tuple of one to four tensors, each as `&tensor` or `&mut tensor`. It is sealed.
+/// A tuple of one to six tensors, each as `&tensor` or `&mut tensor`. It is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be zipped",
-    note = "write a tuple of up to four references, such as `zip((&mut out, &x, &y))`"
+    note = "write a tuple of up to six references, such as `zip((&mut out, &x, &y))`"
 )]
 pub trait Zippable: ZipRepr {
     /// A reference to an element of each.
@@ -28,7 +28,8 @@ pub trait ZipRepr {
     type Proof: Evidence;
 
     fn sides(this: Self) -> Self::Sides;
-    fn compare(sides: Self::Sides) -> (Self::Layouts, Trouble);
+    fn layouts(sides: Self::Sides) -> Self::Layouts;
+    fn compare(sides: Self::Sides) -> Trouble;
 }
 
 /// A reference to a tensor.
@@ -95,10 +96,15 @@ macro_rules! zippable {
             }
 
             #[inline(always)]
-            fn compare(sides: Self::Sides) -> (Self::Layouts, Trouble) {
+            fn layouts(sides: Self::Sides) -> Self::Layouts {
+                (sides.0.layout, ($(sides.$side.layout,)*))
+            }
+
+            #[inline(always)]
+            fn compare(_sides: Self::Sides) -> Trouble {
                 let trouble = &mut None;
-                $(compare_shapes(sides.0.layout, sides.$side.layout, trouble);)*
-                ((sides.0.layout, ($(sides.$side.layout,)*)), *trouble)
+                $(compare_shapes(_sides.0.layout, _sides.$side.layout, trouble);)*
+                *trouble
             }
         }
 
@@ -119,6 +125,8 @@ zippable!();
 zippable!(1 B);
 zippable!(1 B 2 C);
 zippable!(1 B 2 C 3 D);
+zippable!(1 B 2 C 3 D 4 E);
+zippable!(1 B 2 C 3 D 4 E 5 F);
 
 /// Tensors of one shape, from [`zip`].
 #[must_use]
@@ -132,7 +140,7 @@ impl<Z: Zippable> fmt::Debug for Zip<Z> {
 
 titles!(Title "zip");
 
-/// Joins up to four tensors, whose modes must have the same sizes. A place that any of them masks is left out.
+/// Joins up to six tensors, whose modes must have the same sizes. A place that any of them masks is left out.
 ///
 /// The loops follow the memory of the first, and no order is promised.
 ///
@@ -150,8 +158,7 @@ pub fn zip<Z: Zippable>(tensors: Z) -> Zip<Z> {
         keep_out_of_line();
     }
     let sides = Z::sides(tensors);
-    let (layouts, trouble) = Z::compare(sides);
-    settle!(trouble, Title, layouts);
+    settle!(Z::compare(sides), Title, Z::layouts(sides));
     Zip(sides, core::marker::PhantomData)
 }
 
@@ -159,9 +166,8 @@ pub fn zip<Z: Zippable>(tensors: Z) -> Zip<Z> {
 #[inline]
 pub fn try_zip<Z: Zippable>(tensors: Z) -> Result<Zip<Z>, Error> {
     let sides = Z::sides(tensors);
-    let (layouts, trouble) = Z::compare(sides);
-    Verdict::<Title, Z::Layouts, Z::Proof>::check(layouts)?;
-    bail!(trouble, Title, layouts);
+    Verdict::<Title, Z::Layouts, Z::Proof>::check(Z::layouts(sides))?;
+    bail!(Z::compare(sides), Title, Z::layouts(sides));
     Ok(Zip(sides, core::marker::PhantomData))
 }
 

@@ -1,5 +1,5 @@
 //! `listing.txt` is the public API, `listing-nvptx64.txt` is what only that target has, and `UPDATE_EXPECT=1` rewrites both.
-//! Git's history has the listings of each release, whose lines may never change or go.
+//! Git's history has the listings of each release, whose lines may change or go only if `changed.txt` lists them.
 //!
 //! It reads rustdoc's JSON, whose format changes with the compiler, so a plain `cargo test` leaves it out.
 
@@ -10,6 +10,8 @@ use regex_lite::Regex;
 use std::{collections::BTreeSet, process::Command, sync::LazyLock};
 
 const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/api");
+/// Released lines whose change has its step under "To upgrade" in `CHANGELOG.md`.
+const CHANGED: &str = include_str!("changed.txt");
 const GPU: &str = "nvptx64-nvidia-cuda";
 
 static ON_HOST: LazyLock<BTreeSet<String>> =
@@ -35,7 +37,7 @@ fn public_items(rustdoc: &mut Command, folder: &str) -> BTreeSet<String> {
 /// An item's line without what may change: the sealing traits, and how a result's type is computed.
 fn promised(item: &str) -> Option<String> {
     let replace = |text: &str, pattern: &str, by: &str| Regex::new(pattern).unwrap().replace_all(text, by).into_owned();
-    let hidden = "symbolic|layout|dynamic|analysis::access|kernel::arguments|tensor::(cast|derive|sides|storage|watch|zip)|atom::(arithmetic|atomic|hopper|emulator::buffers|machine|number|partition|tiled_[a-z]+)";
+    let hidden = "symbolic|layout|dynamic|analysis::access|kernel::arguments|tensor::(cast|derive|print|sides|storage|watch|zip)|atom::(arithmetic|atomic|hopper|emulator::buffers|machine|number|partition|tiled_[a-z]+)";
     let item = replace(item, &format!(r"cute_algebra::({hidden})(::\w+)+"), "Sealed");
     let item = replace(&item, r"^(pub type [^=]*) = .*Sealed.*", "$1");
     let item = replace(&item, r"cute_algebra::|\b(core|alloc)(::[a-z_]+)*::", "");
@@ -73,7 +75,9 @@ fn every_released_line_is_still_there() {
         let listings = [("listing.txt", &ON_HOST), ("listing-nvptx64.txt", &ONLY_ON_GPU)];
         for (file, current) in listings.into_iter().filter(|(file, _)| files.contains(file)) {
             let released = releases::git(&["show", &format!("{folder}/{file}")]);
-            let gone: String = released.split_inclusive('\n').filter(|&line| !current.contains(line)).collect();
+            let is_gone =
+                |&line: &&str| !current.contains(line) && !CHANGED.split_inclusive('\n').any(|listed| listed == line);
+            let gone: String = released.split_inclusive('\n').filter(is_gone).collect();
             assert!(gone.is_empty(), "{file} of {release} promises:\n{gone}");
         }
     }

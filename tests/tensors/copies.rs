@@ -31,14 +31,98 @@ fn check<T: Copy + PartialEq + Debug>(
 }
 
 /// Compact strides in a random order, some padded or reversed.
-fn shuffled(extents: [i32; 3], random: &mut Rng) -> layout_type!((i32, i32, i32) : (i32, i32, i32)) {
-    let (mut order, mut strides, mut next) = ([0, 1, 2], [0; 3], if random.u8(..8) == 0 { 2 } else { 1 });
+fn strides<const N: usize>(extents: [i32; N], random: &mut Rng) -> [i32; N] {
+    let (mut order, mut strides) = (Vec::from_iter(0..N), [0; N]);
+    let mut next = if random.u8(..8) == 0 { 2 } else { 1 };
     random.shuffle(&mut order);
     for mode in order {
-        strides[mode] = if random.u8(..8) == 0 { -next } else { next };
-        next *= extents[mode] + i32::from(random.u8(..4) == 0);
+        strides[mode] = if random.usize(..3 * N) == 0 { -next } else { next };
+        next *= extents[mode] + i32::from(random.usize(..2 * N) == 0);
     }
-    Layout::new(extents.into(), strides.into())
+    strides
+}
+
+fn shuffled(extents: [i32; 3], random: &mut Rng) -> layout_type!((i32, i32, i32) : (i32, i32, i32)) {
+    Layout::new(extents.into(), strides(extents, random).into())
+}
+
+/// The layouts of blocked formats. The sizes of element include one with padding, and pointers.
+#[test]
+fn between_nested_layouts() {
+    for_seeds(|random| {
+        let mut room = 1 << random.u32(7..13);
+        let extents = [(); 6].map(|()| {
+            let extent = random.choice([1, 2, 2, 3, 4, 4, 6, 8, 9, 16, 16, 33, 64]).unwrap().min(room.max(1));
+            room /= extent;
+            extent
+        });
+        let nested = |[a, b, c, d, e, f]: [i32; 6]| ((a, b, c), (d, (e, f)));
+        let [source, target] = [(); 2].map(|()| Layout::new(nested(extents), nested(strides(extents, random))));
+        // A small copy is planned when it comes again.
+        for skew in [random.usize(..320), random.usize(..320)] {
+            match extents.iter().sum::<i32>() % 8 {
+                0 | 1 => check(source, target, skew, |index| (index % 251) as u8),
+                2 => check(source, target, skew, |index| index as u16),
+                3 => check(source, target, skew, |index| [index as u8, (index >> 8) as u8, 3]),
+                4 => check(source, target, skew, |index| index as f32),
+                5 => check(source, target, skew, |index| (index as u32, index as u8)),
+                6 => check(source, target, skew, |index| [index as u32; 3]),
+                _ => check(source, target, skew, |index| &"the quick brown fox"[index % 7..index % 11 + 7]),
+            }
+        }
+    });
+}
+
+/// Each plan is kept with all that it was made for.
+#[test]
+fn copies_that_differ_only_in_one_thing_take_turns() {
+    let (rows, columns) = (Layout::new((24, 32), (32, 1)), Layout::new((24, 32), (1, 24)));
+    for _ in 0..3 {
+        check(rows, columns, 0, |index| index as u16);
+        check(rows, columns, 0, |index| index as u32);
+        check(columns, rows, 0, |index| index as u32);
+    }
+}
+
+/// Copies the tile at a place, and nothing else. The room of the source and that of the target end apart.
+fn check_tile(random: &mut Rng, [a, b, c]: [i32; 3], tiler: (i32, i32, i32)) {
+    let [source, target] = [(); 2].map(|()| shuffled([a, b, c].map(|extent| extent + random.i32(0..3)), random));
+    let ((from, start), (mut to, origin)) = (buffer(source, 0, |index| index as u32 + 1), buffer(target, 0, |_| 0));
+    let (mut wanted, place) = (to.clone(), ((a - 1) / tiler.0, (b - 1) / tiler.1, random.i32(0..=(c - 1) / tiler.2)));
+    let from = View::with_origin(&from, start, source).local_tile(tiler, place);
+    copy(&from, &mut ViewMut::with_origin(&mut to, origin, target).local_tile(tiler, place));
+    let mut tile = ViewMut::with_origin(&mut wanted, origin, target).local_tile(tiler, place);
+    for index in 0..tile.size() {
+        if let (Some(to), Some(from)) = (tile.get_mut(index), from.get(index)) {
+            *to = *from;
+        }
+    }
+    assert!(to == wanted, "{source} to {target}, in tiles of {tiler:?}");
+}
+
+#[test]
+fn between_large_ragged_tiles() {
+    for_seeds(|random| {
+        let extents = [random.i32(1..40), random.i32(1..40), random.i32(1..5)];
+        let tiler = (random.i32(4..33), random.i32(4..33), random.i32(1..4));
+        check_tile(random, extents, tiler);
+    });
+}
+
+/// Each mode of the mask has two leaves here, and the last turn of the outer one is cut short.
+#[test]
+fn a_matrix_is_padded_to_whole_blocks_by_one_copy() {
+    for_seeds(|random| {
+        let (rows, cols) = (random.i32(1..40), random.i32(1..40));
+        let (data, mut packed) = (counting((rows * cols) as usize), vec![-1; 48 * 48]);
+        let whole = View::new(&data, Layout::row_major((rows, cols))).local_tile((48, 48), (0, 0));
+        let blocks = Layout::tiled_2d((48, 48), shape!(8, 16));
+        copy(&whole, &mut ViewMut::new(&mut packed, blocks));
+        for (row, col) in (0..48 * 48).map(|index| (index / 48, index % 48)) {
+            let wanted = if row < rows && col < cols { row * cols + col } else { -1 };
+            assert_eq!(packed[blocks.at((row, col)) as usize], wanted);
+        }
+    });
 }
 
 #[test]

@@ -46,12 +46,14 @@ fn combine_keeps_the_order_of_the_index() {
 }
 
 #[test]
-fn a_zip_of_four_pairs_equal_coordinates() {
+fn a_zip_of_six_pairs_equal_coordinates() {
     for_mutable_parts(|random, mut ours, theirs| {
         let data = counting(theirs.len());
-        let [x, y, z] = [(); 3].map(|()| scrambled(random, &data, theirs.dim()));
-        zip((&mut ours, &x.0, &y.0, &z.0)).for_each(|(out, x, y, z)| *out += x + 3 * y + 7 * z);
-        Zip::from(theirs).and(x.1).and(y.1).and(z.1).for_each(|out, x, y, z| *out += x + 3 * y + 7 * z);
+        let [x, y, z, v, w] = [(); 5].map(|()| scrambled(random, &data, theirs.dim()));
+        zip((&mut ours, &x.0, &y.0, &z.0, &v.0, &w.0))
+            .for_each(|(out, x, y, z, v, w)| *out += x + 3 * y + 7 * z - v + 9 * w);
+        let all = Zip::from(theirs).and(x.1).and(y.1).and(z.1).and(v.1).and(w.1);
+        all.for_each(|out, x, y, z, v, w| *out += x + 3 * y + 7 * z - v + 9 * w);
     });
 }
 
@@ -110,6 +112,7 @@ fn shapes_that_do_not_fit_leave_the_data_as_it_was() {
         assert!(error.to_string().contains(call), "{error}");
     }
     assert_eq!(data, other);
+    assert!(try_zip((&View::new(&data, layout!(2)), &View::new(&data, layout!(3)))).is_err());
 }
 
 #[cfg(feature = "rayon")]
@@ -128,5 +131,11 @@ fn threads_share_the_work_without_gap_or_overlap() {
         assert_eq!(ours.par_sum(), expected.sum());
         assert_eq!(ours.par_fold(|| 0, |count, _| count + 1, |a, b| a + b), data.len());
         assert!(mine.iter().eq(&expected));
+
+        cute_algebra::tensor::par_copy(&x, &mut ViewMut::new(&mut mine, cube(extents)));
+        assert!(mine.iter().eq(other_x));
+        mine.fill(0);
+        ViewMut::new(&mut mine, cube(extents)).into_dyn().unwrap().par_copy_from(&x.into_dyn().unwrap());
+        assert!(mine.iter().eq(other_x));
     }
 }

@@ -86,7 +86,7 @@ fn a_walk_refuses_what_it_cannot_count() {
     let endless = layout!((4294967296, 4294967296) : (0, 0));
     assert!(panic_of(|| endless.coords().len()).starts_with("overflow: coords("));
     assert!(panic_of(|| endless.offsets().len()).starts_with("overflow: offsets("));
-    assert!(panic_of(|| layout!({ 3_000_000_000_u32 }).coords().len()).starts_with("overflow: coords("));
+    assert!(panic_of(|| Layout::new(3_000_000_000_u32, 1).coords().len()).starts_with("overflow: coords("));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Tensors that are worked on together have the same size, or one broadcasts to the other.
+//! Tensors that are worked on together have the same size, or one broadcasts to the other. A mode that is named exists.
 use cute_algebra::{prelude::*, tensor};
 
 fn main() {
@@ -15,4 +15,8 @@ fn main() {
     tensor::zip((&matrix, &View::new(&data, layout!((6, 4))))).for_each(drop); // refused: size-mismatch
     matrix.sum_along::<0>(&mut ViewMut::new(&mut out, layout!(6)));
     matrix.sum_along::<0>(&mut ViewMut::new(&mut out, layout!(4))); // refused: size-mismatch
+    let _ = matrix.retype::<layout_type!((4, i32) : (1, i32))>();
+    let _ = matrix.retype::<layout_type!((5, i32) : (1, i32))>(); // refused: size-mismatch
+    let _ = matrix.lanes::<1>();
+    let _ = matrix.lanes::<2>(); // refused: index-out-of-range
 }

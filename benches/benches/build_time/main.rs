@@ -50,12 +50,27 @@ fn against_the_release(name: &str, projects: &[Project; 2], build: impl Fn(&Proj
     println!("{name}: {ours:.1} s, {RELEASE} {theirs:.1} s, ratio {:.2}", ours / theirs);
 }
 
+/// A program with one `copy`.
+fn copying(source: &str, target: &str) -> String {
+    format!(
+        "use cute_algebra::prelude::*;
+        fn main() {{
+            let n = 64 * std::env::args().count();
+            let (from, mut to) = (vec![1.0_f32; n * n], vec![0.0; n * n]);
+            copy(&View::new(std::hint::black_box(&from), {source}), &mut ViewMut::new(&mut to, {target}));
+            std::hint::black_box(to);
+        }}"
+    )
+}
+
 fn host() {
     let projects = Project::now_and_released("host");
     let programs = [
         ("100 compositions", programs::in_rust(&programs::compositions())),
         ("100 divides", programs::in_rust(&programs::divides())),
-        ("gemm", include_str!("../../../examples/gemm.rs").into()),
+        ("gemm", benches::outside::released("examples/gemm.rs")),
+        ("a small copy", copying("layout!((4, 4) : (4, 1))", "layout!((4, 4))")),
+        ("a blocked copy", copying("Layout::row_major((n, n))", "Layout::tiled_2d((n, n), shape!(8, 8))")),
         ("many_tiles", include_str!("../../programs/many_tiles.rs").into()),
         ("generic_chains", include_str!("../../programs/generic_chains.rs").into()),
     ];

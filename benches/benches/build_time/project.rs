@@ -57,7 +57,7 @@ impl Project {
 
     pub fn build(&self, program: &str, profile: &str) -> f64 {
         self.depend("");
-        self.write("src/kernels/gemm.rs", include_str!("../../../examples/kernels/gemm.rs"));
+        self.write("src/kernels/gemm.rs", &outside::released("examples/kernels/gemm.rs"));
         self.write("src/main.rs", program);
         let arguments = ["build", "--quiet", "--jobs=1", "--profile", profile];
         outside::cpu_seconds(&self.folder, Command::new(env!("CARGO")).args(arguments)).0

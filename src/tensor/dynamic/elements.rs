@@ -8,7 +8,8 @@ use crate::engine::{Checked, Engine, Tree};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::nest::{Each, Nest, fold_line};
-use crate::tensor::sums::{BlockSum, sum_nest};
+use crate::tensor::reduce::reduce_line;
+use crate::tensor::sums::{BlockSum, Terms, sum_nest};
 use crate::tensor::{Handle, Lending, Shared, Unique, copy::plan};
 use core::iter::{FusedIterator, Sum};
 use core::ops::{Add, Index, IndexMut};
@@ -72,7 +73,7 @@ impl<S: Handle + Lending> DynTensor<S> {
             Some(mut nest) => {
                 nest.fold_lines(state, |state, start, axis| fold_line::<1, B>(state, start, axis, &mut visit))
             }
-            None => self.offsets().fold(state, |state, offset| visit(state, [offset; 4])),
+            None => self.offsets().fold(state, |state, offset| visit(state, [offset; _])),
         }
     }
 
@@ -88,13 +89,44 @@ impl<S: Handle + Lending> DynTensor<S> {
     where
         S::Element: Copy + Add<Output = S::Element> + Sum,
     {
+        self.sum_by(core::convert::identity)
+    }
+
+    /// The [`sum`](Self::sum) of `term` of each element.
+    #[must_use]
+    pub fn sum_by<B: Copy + Add<Output = B> + Sum>(&self, term: impl Fn(S::Element) -> B) -> B
+    where
+        S::Element: Copy,
+    {
         if let Some(mut nest) = self.in_memory_order() {
             // SAFETY: each offset is an element.
-            return unsafe { sum_nest(&mut nest, self.origin()) };
+            return unsafe { sum_nest(&mut nest, Terms(self.origin(), &|&element: &S::Element| term(element))) };
         }
         let mut sum = BlockSum::new();
-        self.iter().for_each(|term| sum.add(*term));
+        self.iter().for_each(|&element| sum.add(term(element)));
         sum.total()
+    }
+
+    /// As [`Tensor::reduce`](crate::tensor::Tensor::reduce).
+    #[must_use]
+    pub fn reduce(&self, start: S::Element, join: impl Fn(S::Element, S::Element) -> S::Element) -> S::Element
+    where
+        S::Element: Copy,
+    {
+        let Some(mut nest) = self.in_memory_order() else { return self.iter().copied().fold(start, join) };
+        // SAFETY: each offset is an element.
+        nest.fold_lines(start, |state, [at, ..], axis| unsafe {
+            reduce_line(state, self.origin().offset(at), axis, &join)
+        })
+    }
+
+    /// The elements, if they lie one after another in the order of the 1-D index.
+    #[must_use]
+    pub fn as_slice(&self) -> Option<&[S::Element]> {
+        let is_dense = |nest: Nest| nest.len() <= 1 && nest.iter().all(|axis| axis.strides[0] == 1);
+        // SAFETY: each of those offsets is an element, and the origin of a plain layout is the first.
+        let all = || unsafe { core::slice::from_raw_parts(self.origin(), self.size) };
+        if self.size == 0 { Some(&[]) } else { self.layout.nest(self.size).is_some_and(is_dense).then(all) }
     }
 }
 
@@ -105,6 +137,16 @@ impl<T> DynViewMut<'_, T> {
     pub fn get_mut(&mut self, coord: impl Operand) -> Option<&mut T> {
         // SAFETY: as in `get`, and this view is the only way to the element.
         self.find(coord).map(|address| unsafe { &mut *address.cast_mut() })
+    }
+
+    /// [`as_slice`](Self::as_slice), for writing.
+    #[must_use]
+    pub fn as_mut_slice(&mut self) -> Option<&mut [T]> {
+        match self.as_slice()?.len() {
+            0 => Some(&mut []),
+            // SAFETY: as in `as_slice`, and this view is the only way to the elements.
+            len => Some(unsafe { core::slice::from_raw_parts_mut(self.storage.0, len) }),
+        }
     }
 
     /// [`iter`](Self::iter), for writing.
@@ -133,6 +175,30 @@ impl<T> DynViewMut<'_, T> {
     where
         T: Copy,
     {
+        // SAFETY: the promise of `copy_by`.
+        self.copy_by(source, |nest, from, to| unsafe { plan::run(nest, Some(source.size), from, to) })
+    }
+
+    /// [`copy_from`](Self::copy_from) on rayon's threads. It needs the feature `rayon`.
+    #[cfg(feature = "rayon")]
+    #[track_caller]
+    pub fn par_copy_from(&mut self, source: &DynTensor<impl Handle + Lending<Element = T>>)
+    where
+        T: Copy + Send + Sync,
+    {
+        // SAFETY: the promise of `copy_by`, and the elements may be sent.
+        or_panic(self.copy_by(source, |nest, from, to| unsafe { crate::tensor::rayon::copy_in_parts(nest, from, to) }));
+    }
+
+    /// Plain layouts go to `run`, as an arranged nest that reaches just their offsets.
+    fn copy_by(
+        &mut self,
+        source: &DynTensor<impl Handle + Lending<Element = T>>,
+        run: impl FnOnce(&mut Nest, *const T, *mut T),
+    ) -> Result<(), Error>
+    where
+        T: Copy,
+    {
         if self.size != source.size {
             let text = "the target has {} elements and the source {}";
             let fault = Fault::new(ErrorKind::SizeMismatch, text, self.size as i64, source.size as i64);
@@ -144,12 +210,11 @@ impl<T> DynViewMut<'_, T> {
             && nest.join(1, &read_nest)
         {
             let (from, to) = (source.origin(), self.storage.0);
+            nest.arrange();
             if written.count + read.count == 0 {
-                // SAFETY: the loops reach just the offsets of the layouts.
-                unsafe { plan::run(&mut nest, from, to) };
+                run(&mut nest, from, to);
                 return Ok(());
             }
-            nest.arrange();
             nest.fold_lines((), |(), start, axis| {
                 fold_line::<2, ()>((), start, axis, |(), [target, source, ..]| {
                     // SAFETY: with their swizzles, the loops reach just the offsets of the layouts.
