@@ -34,8 +34,8 @@ fn multiply(
         );
     }
     // Stored as whole vectors, the sums show the compiler how to keep them in registers before.
-    let sums = sums.clone();
-    let sums = std::hint::black_box(&sums);
+    let stored = sums;
+    let sums = std::hint::black_box(&stored);
     match c.classify() {
         Tile::Full(mut c) => {
             c.lanes_mut::<0>().zip(sums.lanes::<0>()).for_each(|(mut c, sums)| c.combine(&sums, |old, sum| old + sum))

@@ -16,11 +16,9 @@ unsafe fn copy_nest(_: &Nest, _: usize, _: usize, _: *const u8, _: *mut u8) -> b
 /// A shorter copy is done before its loops could be sorted.
 pub const WORTH_SORTING: usize = 64;
 
-/// All that decides how a copy is done.
+/// Those of both layouts.
 #[derive(Clone, Copy)]
 pub struct Leaves<'a> {
-    /// The bytes of an element.
-    pub size: usize,
     pub target: &'a [Leaf],
     pub source: &'a [Leaf],
 }
@@ -49,7 +47,7 @@ pub unsafe fn copy<const BY_BYTES: bool, T: Copy, L: AnyLayout, K: AnyLayout>(
     target: K,
 ) -> bool {
     let (count, written, read) = (size_of_view(target), leaves_of(target), leaves_of(source));
-    let leaves = Leaves { size: size_of::<T>(), target: &written, source: &read };
+    let leaves = Leaves { target: &written, source: &read };
     // SAFETY: the caller's promise.
     unsafe {
         if let ([(_, written @ 1)], [(_, read @ (0 | 1))]) = (leaves.target, leaves.source) {
@@ -69,7 +67,8 @@ unsafe fn copy_leaves<const BY_BYTES: bool, T: Copy>(
     let by_blocks = BY_BYTES && size_of::<T>() > 0;
     #[cfg(all(feature = "std", not(cute_algebra_device)))]
     // SAFETY: the caller's promise.
-    let by_blocks = match by_blocks.then(|| unsafe { super::block::copy_again(*leaves, count, from.cast(), to.cast()) })
+    let by_blocks = match by_blocks
+        .then(|| unsafe { super::block::copy_again(*leaves, size_of::<T>(), count, from.cast(), to.cast()) })
     {
         Some(Some(true)) => return true,
         Some(None) => true,

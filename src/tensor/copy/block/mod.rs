@@ -54,24 +54,24 @@ pub unsafe fn copy_nest(nest: &Nest, size: usize, total: usize, from: *const u8,
 ///
 /// Each offset of the leaves is an element from `to` and from `from`.
 #[cfg(feature = "std")]
-pub unsafe fn copy_again(leaves: Leaves, count: usize, from: *const u8, to: *mut u8) -> Option<bool> {
+pub unsafe fn copy_again(leaves: Leaves, size: usize, count: usize, from: *const u8, to: *mut u8) -> Option<bool> {
     #[cold]
-    fn make(plan: &mut Plan, leaves: Leaves, count: usize, to: usize) {
+    fn make(plan: &mut Plan, leaves: Leaves, size: usize, count: usize, to: usize) {
         let mut nest = Nest::new();
         *plan = Plan::NONE;
         if leaves.join(&mut nest) {
             nest.arrange();
-            plan.make(&processor::sets()[0], &nest, leaves.size, Distance::of(count * leaves.size), to);
+            plan.make(&processor::sets()[0], &nest, size, Distance::of(count * size), to);
         }
     }
-    if count.saturating_mul(leaves.size) > 1 << 20 {
+    if count.saturating_mul(size) > 1 << 20 {
         return None;
     }
     let make = |plan: &mut Plan, came_before| {
-        (came_before || count >= WORTH_A_PLAN).then(|| make(plan, leaves, count, to.addr())).is_some()
+        (came_before || count >= WORTH_A_PLAN).then(|| make(plan, leaves, size, count, to.addr())).is_some()
     };
     // SAFETY: the caller's promise, and the plan is that of these leaves.
-    recent::with_plan(leaves, make, |plan| unsafe { plan.run(from, to) })
+    recent::with_plan(leaves, size, make, |plan| unsafe { plan.run(from, to) })
 }
 
 #[cfg(all(test, feature = "std"))]
@@ -114,7 +114,7 @@ mod tests {
                 // A source may repeat its elements, or overlap them.
                 if random.u32(..6) == 0 {
                     let place = random.usize(..reads.len());
-                    reads[place] = random.choice(reads.iter().chain(&[0])).map_or(0, |&other| other.min(reads[place]));
+                    reads[place] = reads.get(random.usize(..=reads.len())).map_or(0, |&other| other.min(reads[place]));
                 }
                 let (mut nest, mut of_source) = (Nest::new(), Nest::new());
                 for (place, &extent) in extents.iter().enumerate() {

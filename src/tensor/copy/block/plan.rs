@@ -47,8 +47,10 @@ fn steps_by_lines(axis: &Axis) -> bool {
 /// Whether a loop goes along one side, and across so many cache lines of the other that they drive each other out. A pitch
 /// with a large power of two in it puts them all into a few sets.
 fn is_crowded(axis: &Axis) -> bool {
-    let crosses = |side: usize| axis.strides[side] != 0 && axis.strides[side] % 256 == 0;
-    axis.extent >= 16 && (0..2).any(|side| crosses(side) && axis.strides[1 - side].unsigned_abs() < LINE)
+    // A first cache has eight ways of 4 KiB, or a few more.
+    let lines_that_fit = |pitch: isize| 8 << 12_u32.saturating_sub(pitch.trailing_zeros());
+    let crosses = |pitch: isize| pitch != 0 && pitch % 256 == 0 && axis.extent >= 2 * lines_that_fit(pitch);
+    (0..2).any(|side| crosses(axis.strides[side]) && axis.strides[1 - side].unsigned_abs() < LINE)
 }
 
 pub struct Plan {

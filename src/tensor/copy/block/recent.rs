@@ -33,7 +33,8 @@ std::thread_local! {
 /// false, it is asked again the next time.
 #[inline(always)]
 pub fn with_plan(
-    Leaves { size, target, source }: Leaves,
+    Leaves { target, source }: Leaves,
+    size: usize,
     make: impl FnOnce(&mut Plan, bool) -> bool,
     run: impl FnOnce(&Plan) -> bool,
 ) -> Option<bool> {

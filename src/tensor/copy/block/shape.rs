@@ -5,6 +5,9 @@ use super::axes::Axes;
 use super::bits::{Bit, Bits, WIDEST};
 use super::kernel::{Block, Kernel, Kind, MOST_ROUNDS, Shuffle};
 
+/// For each bit of a lane, how many units it counts where a shuffle takes it from, and where it goes.
+type Steps = [[u8; 2]; WIDEST];
+
 /// The bits of a block, for one kind of vector.
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -121,23 +124,23 @@ impl Shape {
         ((vectors * (moves + self.rounds()) + 3) as f32 / bytes, !self.is_padded && bytes > 0.8 * room)
     }
 
-    /// For the shuffle before the zips and that after, where each bit of a lane is taken from and where it goes.
-    fn steps(&self, axes: &Axes) -> [[[u8; 2]; 6]; 2] {
+    /// Those of the shuffle before the zips, and of that after.
+    fn steps(&self, axes: &Axes) -> [Steps; 2] {
         let Kind { lane, unit, .. } = *self.kind;
         // A zip takes out the highest bit of a lane, and puts another in above those of the unit.
         let staying = self.lanes[1].split_by(self.lanes[0]).0.resized(lane - self.rounds());
         let (unzipped, in_unit) = (staying.then(self.counts[0]), staying.resized(unit));
         let zipped = in_unit.then(self.counts[1]).then(staying.split_by(in_unit).1);
-        let mut steps = [[[0; 2]; 6]; 2];
+        let (mut before, mut after) = ([[0; 2]; WIDEST], [[0; 2]; WIDEST]);
+        let in_memory = |bit: Bit, side: usize| (bit.strides(axes)[side] >> unit) as u8;
         for place in unit..lane {
-            let in_memory = |bit: Bit, side: usize| (bit.strides(axes)[side] >> unit) as u8;
-            steps[0][place] = [in_memory(unzipped.at(place), 1), 1 << (place - unit)];
+            before[place] = [in_memory(unzipped.at(place), 1), 1 << (place - unit)];
             if place < self.lanes[0].len {
                 let bit = self.lanes[0].at(place);
-                steps[1][place] = [1 << (zipped.place_of(bit) - unit), in_memory(bit, 0)];
+                after[place] = [1 << (zipped.place_of(bit) - unit), in_memory(bit, 0)];
             }
         }
-        steps
+        [before, after]
     }
 
     /// Marks the turns of the block in the axes.
@@ -185,12 +188,12 @@ fn mask(axes: &Axes, side: usize, lane: Bits, count: Bits, vector: usize) -> u64
     u64::MAX >> (64 - left(top.axis()).min(2 * top.weight()) * axes[top.axis()].strides[side] as usize)
 }
 
-fn is_still(steps: &[[u8; 2]; 6]) -> bool {
+fn is_still(steps: &Steps) -> bool {
     steps.iter().all(|[from, to]| from == to)
 }
 
 /// Each step repeats the table so far at a later place. What it writes too far, the next one writes again.
-fn shuffle(steps: &[[u8; 2]; 6]) -> Shuffle {
+fn shuffle(steps: &Steps) -> Shuffle {
     let mut table = [0_u8; 64];
     for &[from, to] in steps.iter().filter(|step| step[1] > 0) {
         let half: [u8; 32] = core::array::from_fn(|place| table[place].wrapping_add(from));
