@@ -1,4 +1,4 @@
-//! `C += A * B` in safe Rust, for any layouts and tile shapes.
+//! `C += A * B` in safe Rust, for any strides and tile shapes.
 //!
 //! As in CuTe, A is `(m, k)`, B is `(n, k)` and C is `(m, n)`. A block of A is packed into panels that the cache holds. Each
 //! panel and a few rows of B give one tile of C, which is summed in registers.

@@ -7,7 +7,7 @@ use super::reduce::reduce_line;
 use super::sides::{Side, Sides};
 use super::sums::{itself, zero};
 use super::zip::{SameShape, compare_shapes};
-use super::{Lending, Mask, RawMut, StorageMut, Tensor};
+use super::{Lending, Mask, RawMut, StorageMut, Tensor, Unique};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, StaticInt};
 use crate::symbolic::{AndThen, Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
@@ -61,11 +61,13 @@ fn stand<const I: usize, B: Copy, K: AnyLayout, N: Mask, L: AnyLayout>(
 where
     Int<I>: StaticInt,
 {
-    let raw = Tensor { storage: RawMut(results.as_mut_ptr()), layout: results.layout, mask: results.mask };
+    let (origin, layout_of_results, mask) = (results.as_mut_ptr(), results.layout, results.mask);
+    let raw = Tensor { storage: RawMut(origin), layout: layout_of_results, mask };
     let mut standing = take::<Trusting, Stand<K, N, L, I>, _>(((L::plain(layout), Int), ()), raw, trouble);
     compare_shapes(layout, standing.layout, trouble);
     if trouble.is_none() {
-        super::fill(results, start);
+        // Another borrow of a fragment would end the pointer's right to write.
+        super::fill(&mut raw.with_storage(Unique(origin, PhantomData)), start);
     }
     Side::of_mut(&mut standing)
 }

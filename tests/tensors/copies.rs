@@ -157,6 +157,27 @@ fn between_static_layouts_at_any_alignment() {
 }
 
 #[test]
+fn an_empty_copy_reads_nothing() {
+    let (nothing, mut target) = (View::<f32, _>::new(&[], Layout::new(0, 0)), [1.0]);
+    copy(&nothing, &mut ViewMut::new(&mut target, Layout::column_major(0)));
+    assert_eq!(target, [1.0]);
+}
+
+/// Which element ends up where is not promised, but none may be made of two.
+#[test]
+#[allow(unsafe_code)]
+fn raw_views_that_overlap_tear_no_element() {
+    for skew in 0..16 {
+        let mut words = Vec::from_iter((0..1400).map(|index: u32| index.wrapping_sub(skew) / 2));
+        let (first, layout) = (words[skew as usize..].as_mut_ptr().cast::<[u32; 2]>(), Layout::new((32, 16), (1, 40)));
+        // SAFETY: both lie in the words, and one thread has them.
+        let (from, mut to) = unsafe { (RawView::from_raw(first, layout), RawViewMut::from_raw(first.add(1), layout)) };
+        copy(&from, &mut to);
+        assert!(to.values().all(|[low, high]| low == high));
+    }
+}
+
+#[test]
 fn past_the_size_of_the_cache() {
     let shape = (1504, 1501);
     check(Layout::row_major(shape), Layout::column_major(shape), 15, |index| index as u32);

@@ -37,8 +37,9 @@ impl Leaves<'_> {
 ///
 /// # Safety
 ///
-/// Both layouts are plain, with integer strides and the same size, and each of their offsets is an element. If it goes
-/// `BY_BYTES`, which may take an element apart, no element is written twice or both read and written.
+/// Both layouts are plain, with integer strides and the same size, and each of their offsets is an element. It goes
+/// `BY_BYTES` only if that cannot mix two values: either no element is written twice or both read and written, or each is an
+/// aligned word, which no vector splits.
 #[inline(always)]
 pub unsafe fn copy<const BY_BYTES: bool, T: Copy, L: AnyLayout, K: AnyLayout>(
     from: *const T,
@@ -50,7 +51,9 @@ pub unsafe fn copy<const BY_BYTES: bool, T: Copy, L: AnyLayout, K: AnyLayout>(
     let leaves = Leaves { target: &written, source: &read };
     // SAFETY: the caller's promise.
     unsafe {
-        if let ([(_, written @ 1)], [(_, read @ (0 | 1))]) = (leaves.target, leaves.source) {
+        if let ([(_, written @ 1)], [(_, read @ (0 | 1))]) = (leaves.target, leaves.source)
+            && count > 0
+        {
             line(Axis::new(count, [*written, *read, 0, 0, 0, 0]), from, to);
             return true;
         }
@@ -101,7 +104,7 @@ pub unsafe fn run<T: Copy>(nest: &mut Nest, total: Option<usize>, from: *const T
 
 /// # Safety
 ///
-/// Every address along `axis` is an element.
+/// `axis` is not empty, and every address along it is an element.
 #[inline(always)]
 unsafe fn line<T: Copy>(Axis { extent, strides: [written, read, ..], .. }: Axis, from: *const T, to: *mut T) {
     // SAFETY: the caller's promise.

@@ -146,7 +146,7 @@ impl Plan {
 
     /// Leaves one tile in `axes`. It tells whether most blocks start at a cache line of the target, with a skew if one helps.
     fn cut_into_tiles(&mut self, axes: &mut Axes, is_exact: bool, to: usize) -> bool {
-        self.tiles.take_loops(&tiles::cut(axes, is_exact), Order::Source);
+        self.tiles.take_loops(&tiles::cut(axes, is_exact, self.distance == Distance::InMemory), Order::Source);
         self.is_tiled = true;
         let (excess, is_even) = (to % LINE, self.tiles.iter().all(steps_by_lines));
         // A skew costs one more tile along its loop.

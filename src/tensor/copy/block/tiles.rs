@@ -9,7 +9,7 @@ use super::kernel::MOST_ROUNDS;
 pub const TILE: usize = 32 << 10;
 
 /// Leaves one tile in `axes`, and gives the loops over all. If it is `exact`, no block of a tile overlaps another.
-pub fn cut(axes: &mut Axes, is_exact: bool) -> Axes {
+pub fn cut(axes: &mut Axes, is_exact: bool, streams: bool) -> Axes {
     let piece = |axis: &Axis, runs: [usize; 2]| {
         let steps = |side: usize| runs[side].checked_div(axis.strides[side].unsigned_abs()).unwrap_or(0);
         let wanted = steps(0).max(steps(1)).max(1).div_ceil(axis.taken);
@@ -17,12 +17,13 @@ pub fn cut(axes: &mut Axes, is_exact: bool) -> Axes {
         let piece = axis.turns().div_ceil(axis.turns().div_ceil(wanted)) * axis.taken;
         if is_exact && piece > axis.extent { axis.taken } else { piece.min(axis.extent) }
     };
-    // The runs double in turn, for as long as the tile fits. Those of the target go first, as a short one is the dearer.
-    let mut runs = [LINE, LINE];
+    // The runs double in turn, for as long as the tile fits. In the caches a short run of the target is the dearer, so it has
+    // a head start. In memory one of the source is as dear, and reads and writes overlap better with small tiles.
+    let (mut runs, (head_start, most)) = ([LINE, LINE], if streams && !is_exact { (0, TILE / 2) } else { (2, TILE) });
     for turn in 0_usize..24 {
         let mut longer = runs;
-        longer[turn.saturating_sub(2) % 2] *= 2;
-        if axes.iter().map(|axis| piece(axis, longer)).product::<usize>() > TILE {
+        longer[turn.saturating_sub(head_start) % 2] *= 2;
+        if axes.iter().map(|axis| piece(axis, longer)).product::<usize>() > most {
             break;
         }
         runs = longer;
