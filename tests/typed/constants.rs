@@ -89,13 +89,14 @@ fn a_const_gives_what_a_method_does() {
     }
     type Swizzled<const SHIFT: isize> = ComposedLayout<Swizzle<2, 1, SHIFT>, Int<3>, layout_type!((8, 8) : (8, 1))>;
     type Outer = layout_type!((4, 16) : (1, 10));
+    type Inner = layout_type!((3, 6) : (2, 7));
     compare!(
         layout_type!((3, (2, 1, 4)) : (-2, (1, 9, 6))),
         layout_type!((4, 4) : (^5, ^9)),
         layout_type!((64, 64) : (65, 1)),
         Swizzled<3>,
         Swizzled<-2>,
-        ComposedLayout<Outer, Int<1>, layout_type!((3, 6) : (2, 7))>,
+        ComposedLayout<Outer, Int<1>, Inner>,
         ZippedDivide<RowMajor<(Const<10>, Const<15>)>, shape_type!(4, Const<6>)>
     );
 }
