@@ -85,19 +85,19 @@ fn generate() -> Fallible<Vec<(&'static str, String)>> {
     for (file, function) in &algebra {
         operations.extend(Operation::of(file, function).map_err(|error| located(file, &error))?);
     }
-    let (file, entries) = ("src/symbolic/operations.rs", entries::file(&operations));
+    let (file, entries) = ("src/generated/symbolic/operations.rs", entries::file(&operations));
     algebra.extend(functions(file, &entries)?.into_iter().map(|function| (file.to_owned(), function)));
     let public: Vec<_> = operations.iter().filter(|operation| operation.public).collect();
     let (on_tuples, others): (Vec<_>, Vec<_>) = public.iter().partition(|operation| operation.on_tuples);
     let files = [
         (file, entries),
-        ("src/symbolic/lifted.rs", lifted(&algebra)?),
-        ("src/symbolic/table.rs", table::file()),
-        ("src/layout/any_layout.rs", typed_api::methods(&public)),
-        ("src/layout/functions.rs", typed_api::functions(&others)),
-        ("src/layout/tuple.rs", typed_api::tuple_module(&on_tuples)),
-        ("src/layout/aliases.rs", typed_api::aliases(&others)),
-        ("src/dynamic/methods.rs", dynamic_api::file(&operations)),
+        ("src/generated/symbolic/lifted.rs", lifted(&algebra)?),
+        ("src/generated/symbolic/table.rs", table::file()),
+        ("src/generated/layout/any_layout.rs", typed_api::methods(&public)),
+        ("src/generated/layout/functions.rs", typed_api::functions(&others)),
+        ("src/generated/layout/tuple.rs", typed_api::tuple_module(&on_tuples)),
+        ("src/generated/layout/aliases.rs", typed_api::aliases(&others)),
+        ("src/generated/dynamic/methods.rs", dynamic_api::file(&operations)),
     ];
     Ok(files.map(|(path, text)| (path, format!("{HEADER}{text}"))).into())
 }

@@ -5,6 +5,7 @@ mod layout;
 #[cfg(feature = "__marked")]
 pub mod marked;
 #[rustfmt::skip]
+#[path = "../generated/dynamic/methods.rs"]
 mod methods;
 mod offsets;
 mod operand;

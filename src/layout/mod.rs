@@ -1,14 +1,17 @@
 //! The typed API: the traits that generic code names, and the methods of layouts.
 
 #[rustfmt::skip]
+#[path = "../generated/layout/aliases.rs"]
 pub mod aliases;
 #[rustfmt::skip]
+#[path = "../generated/layout/any_layout.rs"]
 mod any_layout;
 mod composed;
 pub mod constant;
 mod display;
 mod element;
 #[rustfmt::skip]
+#[path = "../generated/layout/functions.rs"]
 mod functions;
 pub mod integer;
 pub mod iterators;
@@ -19,6 +22,7 @@ mod plain;
 mod prepared;
 mod traits;
 #[rustfmt::skip]
+#[path = "../generated/layout/tuple.rs"]
 pub mod tuple;
 pub mod walk;
 
