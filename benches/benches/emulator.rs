@@ -27,7 +27,7 @@ fn main() {
 "#;
 
 fn build(folder: &Path, library: &Path) {
-    let (kernels, launch) = (library.join("gpu"), library.join("gpu/launch"));
+    let (kernels, launch) = (library.join("gpu/kernels"), library.join("gpu/launch"));
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(folder.join("src/main.rs"), PROGRAM).unwrap();
     let manifest = format!(

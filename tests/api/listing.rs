@@ -17,7 +17,7 @@ const GPU: &str = "nvptx64-nvidia-cuda";
 static ON_HOST: LazyLock<BTreeSet<String>> =
     LazyLock::new(|| public_items(Command::new(env!("CARGO")).args(["rustdoc", "--all-features"]), "doc"));
 static ONLY_ON_GPU: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
-    let mut cross = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../gpu/cargo-cross"));
+    let mut cross = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../gpu/checks/cargo-cross"));
     cross.args([GPU, "rustdoc", "--no-default-features", "--features=half,ptx,sm90"]);
     &public_items(&mut cross, &format!("{GPU}/doc")) - &ON_HOST
 });

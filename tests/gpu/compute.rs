@@ -1,4 +1,4 @@
-//! What a kernel computes beside its products, in the emulator. `gpu/tests/conversions.rs` has the conversions.
+//! What a kernel computes beside its products, in the emulator. `gpu/kernels/tests/conversions.rs` has the conversions.
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "the emulator checks each kernel")]
 
 use cute_algebra::{atom::*, integer, prelude::*};

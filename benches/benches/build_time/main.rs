@@ -1,6 +1,6 @@
 //! CPU seconds to build the same programs with this crate, with its last release, and with C++ CuTe.
 //!
-//! It needs `git`, `g++`, and the tools that `gpu/install-tools` installs. Arguments choose among the parts below.
+//! It needs `git`, `g++`, and the tools that `gpu/checks/install-tools` installs. Arguments choose among the parts below.
 
 mod programs;
 mod project;
@@ -86,7 +86,7 @@ fn host() {
 
 fn kernels() {
     let projects = Project::now_and_released("kernels");
-    let source = |name| fs::read_to_string(Path::new(LIBRARY).join(format!("gpu/src/{name}.rs"))).unwrap();
+    let source = |name| fs::read_to_string(Path::new(LIBRARY).join(format!("gpu/kernels/src/{name}.rs"))).unwrap();
     at_once(&projects, |project| project.build_ptx(&source("copy")));
     // No change was tuned on the last two.
     for name in ["hgemm", "attention", "wgemm", "qgemm", "wattention"] {

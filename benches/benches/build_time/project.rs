@@ -9,7 +9,7 @@ static SCRATCH: LazyLock<PathBuf> = LazyLock::new(|| Path::new(env!("CARGO_TARGE
 static RELEASED: LazyLock<PathBuf> = LazyLock::new(|| outside::unpack_release(&SCRATCH));
 /// Where C++ CuTe and the source of `core` are.
 static TOOLS: LazyLock<String> = LazyLock::new(|| {
-    outside::cpu_seconds(LIBRARY.as_ref(), &mut Command::new("gpu/install-tools")).1.trim().to_owned()
+    outside::cpu_seconds(LIBRARY.as_ref(), &mut Command::new("gpu/checks/install-tools")).1.trim().to_owned()
 });
 
 pub struct Project {

@@ -30,7 +30,7 @@ fn output_of(command: &mut Command) -> Vec<u8> {
 fn ask_cuda(direction: &str, format: &str, words: impl Iterator<Item = u32>) -> Vec<u32> {
     static PROGRAM: LazyLock<&str> = LazyLock::new(|| {
         let (program, tools) =
-            (concat!(env!("CARGO_TARGET_TMPDIR"), "/conversions"), &mut Command::new("./install-tools"));
+            (concat!(env!("CARGO_TARGET_TMPDIR"), "/conversions"), &mut Command::new("../checks/install-tools"));
         let prefix = String::from_utf8(output_of(tools)).unwrap();
         let headers = ["include", "targets/x86_64-linux/include", "targets/x86_64-linux/include/cccl"];
         let headers = headers.map(|folder| format!("-I{}/{folder}", prefix.trim()));

@@ -5,7 +5,7 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 BUNDLE = ROOT / "target/gpu/bundle"
 
 
@@ -17,7 +17,7 @@ def run(*command: str | Path, **environment: str) -> str:
 
 @cache
 def prefix() -> Path:
-    return Path(run(ROOT / "gpu/install-tools").strip())
+    return Path(run(ROOT / "gpu/checks/install-tools").strip())
 
 
 def cuda(program: str, *arguments: str | Path) -> str:
@@ -29,7 +29,7 @@ def rust_source() -> dict[str, str]:
     return {"__CARGO_TESTS_ONLY_SRC_ROOT": str(prefix() / "lib/rustlib/src/rust/library")}
 
 
-def build_ptx(sm: str, features: str = "default", name: str = "kernels", crate: str = "gpu") -> Path:
+def build_ptx(sm: str, features: str = "default", name: str = "kernels", crate: str = "gpu/kernels") -> Path:
     """`sm_90a` is built as `sm_90`, whose file then has only the kernels that later GPUs run too."""
     run(
         *("cargo", "run", "--quiet", "--package", "cute-algebra-build", "--example", "ptx"),
@@ -56,7 +56,7 @@ def dsl_seconds() -> list[float]:
         run("python3", "-m", "venv", folder)
         run(folder / "bin/pip", "install", "--quiet", "nvidia-cutlass-dsl==4.9.1")
         (folder / "ready").touch()
-    times = run(folder / "bin/python", "gpu/peer/hgemm.py", CUTE_DSL_ARCH="sm_80", CUTE_DSL_DUMP_DIR=str(folder))
+    times = run(folder / "bin/python", "gpu/kernels/peer/hgemm.py", CUTE_DSL_ARCH="sm_80", CUTE_DSL_DUMP_DIR=str(folder))
     return [float(seconds) for seconds in times.split()]
 
 
@@ -70,5 +70,5 @@ def build_peer(sm: str, name: str = "kernels") -> Path:
         "--expt-relaxed-constexpr",
         f"-I{prefix()}/include",
     )
-    cuda("nvcc", *flags, "-ptx", f"gpu/peer/{name}.cu", "-o", ptx)
+    cuda("nvcc", *flags, "-ptx", f"gpu/kernels/peer/{name}.cu", "-o", ptx)
     return ptx
