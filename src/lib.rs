@@ -56,7 +56,7 @@ mod engine;
 mod error;
 mod fault;
 mod form;
-mod kernel;
+mod gpu;
 mod layout;
 #[cfg(feature = "alloc")]
 mod notation;
@@ -79,7 +79,7 @@ const ON_GPU: bool = cfg!(any(cute_algebra_device, target_arch = "nvptx64", targ
 pub use error::Error;
 pub use fault::ErrorKind;
 #[cfg(feature = "std")]
-pub use kernel::call::Call;
+pub use gpu::kernel::call::Call;
 pub use layout::iterators::{Coords, Offsets};
 pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, StaticInt, Swizzle, Term, Tiler};
 pub use layout::{PreparedLayout, Typenum, constant, integer, tuple};
@@ -121,16 +121,16 @@ pub mod __private {
     pub use crate::atom::Machine as AnyMachine;
     #[cfg(feature = "__marked")]
     pub use crate::dynamic::marked::*;
-    pub use crate::kernel::arguments::*;
+    pub use crate::gpu::kernel::arguments::*;
     #[cfg(feature = "std")]
-    pub use crate::kernel::call::{MapFields, Parameter, ParameterKind, Plan, Read, Span, Write};
+    pub use crate::gpu::kernel::call::{MapFields, Parameter, ParameterKind, Plan, Read, Span, Write};
     #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
-    pub use crate::kernel::entry::enter;
+    pub use crate::gpu::kernel::entry::enter;
     pub use crate::layout::macros::*;
-    #[cfg(feature = "sm90")]
-    pub use crate::{atom::hopper::fields::*, kernel::tensor_maps::*, sm90::Hopper as AnyMachine};
     #[cfg(feature = "__calculator")]
     pub use crate::{calculator::*, dynamic::MAX_TEXT};
+    #[cfg(feature = "sm90")]
+    pub use crate::{gpu::kernel::tensor_maps::*, gpu::sm90::fields::*, sm90::Hopper as AnyMachine};
 }
 
 /// Runs the code in the manual.

@@ -13,16 +13,16 @@
 //!
 //! It needs the feature `sm90`. A kernel that uses it runs only on compute capability 9.0, and in the emulator.
 
-pub use crate::atom::hopper::descriptors::{Descriptors, WgmmaFactor};
-pub use crate::atom::hopper::machine::Hopper;
-pub use crate::atom::hopper::mbarrier::{Loads, Mbarrier};
-pub use crate::atom::hopper::ring::{Consumer, Producer, Ring};
-pub use crate::atom::hopper::staging::*;
-pub use crate::atom::hopper::tensor_map::{GlobalTile, Load, TensorMap, TensorMapMut};
-pub use crate::atom::hopper::tiled_wgmma::{AnyTiledWgmma, InFlight, TiledWgmma};
-pub use crate::atom::hopper::wgmma::{WgmmaAtom, atoms::*};
+pub use crate::gpu::sm90::descriptors::{Descriptors, WgmmaFactor};
+pub use crate::gpu::sm90::machine::Hopper;
+pub use crate::gpu::sm90::mbarrier::{Loads, Mbarrier};
+pub use crate::gpu::sm90::ring::{Consumer, Producer, Ring};
+pub use crate::gpu::sm90::staging::*;
+pub use crate::gpu::sm90::tensor_map::{GlobalTile, Load, TensorMap, TensorMapMut};
+pub use crate::gpu::sm90::tiled_wgmma::{AnyTiledWgmma, InFlight, TiledWgmma};
+pub use crate::gpu::sm90::wgmma::{WgmmaAtom, atoms::*};
 
 /// The type of each result. `Mma` is a tiled wgmma, and `X` is a tensor.
 pub mod wgmma_result {
-    pub use crate::atom::hopper::tiled_wgmma::result::*;
+    pub use crate::gpu::sm90::tiled_wgmma::result::*;
 }

@@ -1,0 +1,37 @@
+//! What the module `sm90` exports.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `machine.rs` | the calls that both machines answer |
+//! | `wgmma.rs`, `tiled_wgmma.rs`, `descriptors.rs`, `staging.rs` | multiplying from shared memory |
+//! | `tensor_map.rs` | tiles that TMA moves |
+//! | `mbarrier.rs`, `ring.rs` | waiting for them |
+//! | `fields.rs` | what tests see of descriptors and maps |
+
+pub mod descriptors;
+pub mod fields;
+#[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
+pub mod issue;
+pub mod machine;
+pub mod mbarrier;
+pub mod ring;
+pub mod staging;
+pub mod tensor_map;
+pub mod tiled_wgmma;
+pub mod wgmma;
+
+use crate::layout::{AnyLayout, ElementSize};
+use crate::symbolic::{Output, Repr, operations as op};
+use crate::tensor::SharedMemory;
+use crate::term::Int;
+
+type Bits<T> = Output<op::IntegerProduct, (<T as ElementSize>::Bytes, (Int<8>,))>;
+type Rest<Tuple> = <Tuple as Repr>::Tail;
+type First<Tuple> = <Tuple as Repr>::First;
+
+/// The address of a tensor's first element before any swizzle. The hardware swizzles addresses itself.
+#[inline(always)]
+fn unswizzled_start<T, L: AnyLayout>(staged: &SharedMemory<T, L>) -> u32 {
+    let offset = if const { L::FORM.is_strided() } { 0 } else { Repr::number(Repr::first(L::tail(staged.layout))) };
+    staged.storage.address.wrapping_add((offset as u32).wrapping_mul(size_of::<T>() as u32))
+}
