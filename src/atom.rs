@@ -43,12 +43,11 @@ pub use crate::gpu::atom::{copy_table::*, mma_table::*};
 pub use crate::gpu::device::Device;
 #[cfg(feature = "std")]
 pub use crate::gpu::emulator::{EmulatedThread, Emulator, Hazard, HazardKind};
-pub use crate::gpu::machine::arithmetic::convert::{Format, Tf32};
+pub use crate::gpu::machine::arithmetic::convert::{Convertible, Format, Tf32};
 pub use crate::gpu::machine::atomic::{Atomic, Contended};
-pub use crate::gpu::machine::compute::Convertible;
 pub use crate::gpu::machine::copy::{Address, CopyAtom, Space};
 #[cfg(feature = "half")]
-pub use crate::gpu::machine::number::Half;
+pub use crate::gpu::machine::halves::Half;
 pub use crate::gpu::machine::number::{E4M3, E5M2, Number};
 pub use crate::gpu::machine::packed::{E2M1x2, I4x2, U4x2};
 pub use crate::gpu::machine::{methods::Machine, mma::MmaAtom};
@@ -60,5 +59,5 @@ pub mod result {
     pub use crate::gpu::atom::{tiled_copy::result::*, tiled_mma::result::*};
     pub use crate::gpu::machine::compute::Converted;
     #[cfg(feature = "half")]
-    pub use crate::gpu::machine::registers::Rounded;
+    pub use crate::gpu::machine::halves::Rounded;
 }

@@ -67,14 +67,11 @@ mod serde;
 #[cfg(feature = "sm90")]
 pub mod sm90;
 mod symbolic;
+mod target;
 pub mod tensor;
 mod term;
 #[cfg(feature = "alloc")]
 pub mod tsl;
-
-/// Whether this is code for a GPU. A tool chain that compiles kernels under the host's target says so with
-/// `--cfg cute_algebra_device`.
-const ON_GPU: bool = cfg!(any(cute_algebra_device, target_arch = "nvptx64", target_arch = "amdgpu"));
 
 pub use error::Error;
 pub use fault::ErrorKind;
@@ -123,9 +120,11 @@ pub mod __private {
     pub use crate::dynamic::marked::*;
     pub use crate::gpu::kernel::arguments::*;
     #[cfg(feature = "std")]
-    pub use crate::gpu::kernel::call::{MapFields, Parameter, ParameterKind, Plan, Read, Span, Write};
+    pub use crate::gpu::kernel::call::{Parameter, ParameterKind, Plan, Read, Write};
     #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
     pub use crate::gpu::kernel::entry::enter;
+    #[cfg(feature = "std")]
+    pub use crate::gpu::machine::launch::*;
     pub use crate::layout::macros::*;
     #[cfg(feature = "__calculator")]
     pub use crate::{calculator::*, dynamic::MAX_TEXT};

@@ -9,7 +9,8 @@
 //! | multiply | [`TiledWgmma`], [`AnyTiledWgmma`], [`InFlight`], and the atoms under [`WgmmaAtom`] |
 //! | move tiles | [`TensorMap`], which [`kernel!`](crate::kernel!) gives, and [`GlobalTile`] |
 //! | hand stages from a producer to consumers | [`Ring`], or by hand [`Mbarrier`] |
-//! | name a warpgroup, move registers, fence, wait for stores | [`Hopper`] |
+//! | name a warpgroup, fence, wait for stores | [`Tma`] |
+//! | move registers, wait for wgmmas | [`Hopper`] |
 //!
 //! It needs the feature `sm90`. A kernel that uses it runs only on compute capability 9.0, and in the emulator.
 
@@ -20,6 +21,7 @@ pub use crate::gpu::sm90::ring::{Consumer, Producer, Ring};
 pub use crate::gpu::sm90::staging::*;
 pub use crate::gpu::sm90::tensor_map::{GlobalTile, Load, TensorMap, TensorMapMut};
 pub use crate::gpu::sm90::tiled_wgmma::{AnyTiledWgmma, InFlight, TiledWgmma};
+pub use crate::gpu::sm90::tma::Tma;
 pub use crate::gpu::sm90::wgmma::{WgmmaAtom, atoms::*};
 
 /// The type of each result. `Mma` is a tiled wgmma, and `X` is a tensor.

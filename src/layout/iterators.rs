@@ -41,7 +41,7 @@ impl<L: AnyLayout> Coords<L> {
         if const { is_too_large::<L>() } {
             fail::<OfCoords, _>(Fault::OVERFLOW, (layout, ()));
         }
-        if const { L::HAS_VALUES && !crate::ON_GPU } {
+        if const { L::HAS_VALUES && !crate::target::ON_GPU } {
             let mut trouble = None;
             check_size(layout, &mut trouble);
             if trouble.is_none() && Walk::new(layout).last_coord().is_none() {
@@ -59,7 +59,7 @@ const fn is_too_large<L: AnyLayout>() -> bool {
 }
 
 const fn is_tested<L: AnyLayout>() -> bool {
-    !crate::ON_GPU && (L::HAS_VALUES || !L::FORM.is_strided())
+    !crate::target::ON_GPU && (L::HAS_VALUES || !L::FORM.is_strided())
 }
 
 /// Whether one test shows that every offset fits.

@@ -27,7 +27,7 @@ impl<const TESTS: bool, const LEAVES: bool> Care for Testing<TESTS, LEAVES> {
 
 const IS_DEBUG: bool = cfg!(debug_assertions);
 /// A GPU tests nothing in a release build. The launcher and the emulator do that for it.
-const USUAL: bool = IS_DEBUG || !crate::ON_GPU;
+const USUAL: bool = IS_DEBUG || !crate::target::ON_GPU;
 const LEAVES: bool = USUAL && !IS_DEBUG;
 const VOUCHING: bool = IS_DEBUG || USUAL && cfg!(feature = "__emulated");
 

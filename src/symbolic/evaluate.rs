@@ -277,7 +277,7 @@ macro_rules! to_pointer_width {
     ($($name:ident $Integer:ty),*) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(value: i64, trouble: &mut Trouble) -> $Integer {
-            if const { <$Integer>::BITS < 64 && !crate::ON_GPU } && <$Integer>::try_from(value).is_err() {
+            if const { <$Integer>::BITS < 64 && !crate::target::ON_GPU } && <$Integer>::try_from(value).is_err() {
                 let text = "{} does not fit the bits of a pointer; take it as a term, by `value_at` or a `typed_` method";
                 note(trouble, Fault::new(crate::fault::ErrorKind::Overflow, text, value, 0));
             }

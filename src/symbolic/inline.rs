@@ -120,4 +120,4 @@ unsafe impl<T: Copy + Sync, N: Nat> Sync for Inline<T, N> {}
 pub type Word = MaybeUninit<f32>;
 
 /// A sanitized build takes a GPU's path, so that tests reach it.
-const BY_WORDS: bool = crate::ON_GPU || cfg!(cute_algebra_sanitized);
+const BY_WORDS: bool = crate::target::ON_GPU || cfg!(cute_algebra_sanitized);

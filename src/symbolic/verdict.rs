@@ -164,7 +164,7 @@ pub fn error<Name: Title, X: Repr>(fault: Fault, operands: X) -> Error {
 #[inline(always)]
 #[track_caller]
 pub fn fail_briefly<Name: Title, X: Repr>(fault: Fault, _: X) -> ! {
-    if crate::ON_GPU {
+    if crate::target::ON_GPU {
         panic!("a layout operation refused its operands")
     }
     Error::raise(fault, Verdict::<Name, X>::CALL, &[])
@@ -178,8 +178,26 @@ pub use fail as fail_briefly;
 #[track_caller]
 pub fn fail<Name: Title, X: Repr>(fault: Fault, operands: X) -> ! {
     // On a GPU a message would cost every thread a stack frame.
-    if crate::ON_GPU {
+    if crate::target::ON_GPU {
         panic!("a layout operation refused its operands")
     }
     Error::raise(fault, Verdict::<Name, X>::CALL, &values_of(operands))
+}
+
+/// A constant that fails the build, or is false, for an `Operand`.
+pub trait Question<Operand> {
+    const REFUSED: bool;
+}
+
+/// The answer to a [`Question`] about an operand that is an `impl Trait`, and so has no name. The method's own body still
+/// reads the constant, as `Asked::<Question, _>::VERDICT.refuses(&operand)`.
+pub struct Asked<Q, Operand>(bool, PhantomData<(Q, Operand)>);
+
+impl<Q: Question<Operand>, Operand> Asked<Q, Operand> {
+    pub const VERDICT: Self = Asked(Q::REFUSED, PhantomData);
+
+    #[inline(always)]
+    pub fn refuses(self, _: &Operand) -> bool {
+        self.0
+    }
 }

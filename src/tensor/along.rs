@@ -11,7 +11,7 @@ use super::{Lending, Mask, RawMut, StorageMut, Tensor, Unique};
 use crate::error::Error;
 use crate::layout::{AnyLayout, Plain, StaticInt};
 use crate::symbolic::{AndThen, Route, Title, Trouble, Trusting, Verdict, bail, keep_out_of_line};
-use crate::symbolic::{operations as op, settle, titles};
+use crate::symbolic::{Asked, Question, operations as op, settle, titles};
 use crate::term::Int;
 use core::{iter::Sum, marker::PhantomData, ops::Add};
 
@@ -24,19 +24,15 @@ type Standing<B, R> = Side<B, <R as Route>::Layout, <R as Route>::Mask>;
 type Stands<Name, L, K, R, const I: usize> =
     Verdict<Name, (L, (K, Int<I>)), AndThen<ProofOf<R, RawMut<()>>, SameShape<L, <R as Route>::Layout>>>;
 
-/// A [`Verdict`] on results whose types have no names, so that a caller writes only the mode in angle brackets.
-struct Asked<Name, L, K, N, const I: usize>(bool, PhantomData<(Name, L, K, N)>);
+/// Whether results suit `L` without its mode `I`.
+struct Suits<Name, L, const I: usize>(Name, L);
 
-impl<Name: Title, L: AnyLayout, K: AnyLayout, N: Mask, const I: usize> Asked<Name, L, K, N, I>
+impl<Name: Title, S, L: AnyLayout, K: AnyLayout, N: Mask, const I: usize> Question<Tensor<S, K, N>>
+    for Suits<Name, L, I>
 where
     Int<I>: StaticInt,
 {
-    const NOW: Self = Asked(Stands::<Name, L, K, Stand<K, N, L, I>, I>::REFUSED, PhantomData);
-
-    #[inline(always)]
-    fn refuses<S>(self, _: &Tensor<S, K, N>) -> bool {
-        self.0
-    }
+    const REFUSED: bool = Stands::<Name, L, K, Stand<K, N, L, I>, I>::REFUSED;
 }
 
 #[inline(always)]
@@ -125,7 +121,7 @@ macro_rules! along {
             $results: &mut Tensor<impl Lending<Element = $Result> + StorageMut, impl AnyLayout, impl Mask>,
             $($argument: $Argument),*
         ) where Int<I>: StaticInt, $($bounds)* {
-            if Asked::<$Title, L, _, _, I>::NOW.refuses($results) {
+            if Asked::<Suits<$Title, L, I>, _>::VERDICT.refuses(&*$results) {
                 keep_out_of_line();
             }
             let mut trouble = None;

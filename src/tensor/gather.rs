@@ -10,10 +10,12 @@ use crate::fault::{ErrorKind, Fault};
 use crate::layout::walk::offset_at;
 use crate::layout::walk::size_of_view;
 use crate::layout::{AnyLayout, StaticInt};
-use crate::symbolic::{Careful, Gather, LayoutOf, Lookup, Output, Planned, Promise, Verdict, apply, fail};
+use crate::symbolic::{
+    Asked, Careful, Gather, LayoutOf, Lookup, Output, Planned, Promise, Question, Verdict, apply, fail,
+};
 use crate::symbolic::{keep_out_of_line, number_of, operations as op, settle};
 use crate::term::{ComposedLayout, Int};
-use core::{marker::PhantomData, panic::Location};
+use core::panic::Location;
 
 /// The table, and the mode that its entries index.
 #[derive(Clone, Copy)]
@@ -71,19 +73,14 @@ type Taken<S, L, T, K, const I: usize, const CHECKS: bool> = Tensor<
     ComposedLayout<Gather<Table<T, K, CHECKS>>, Int<0>, Inner<L, K, I>>,
 >;
 
-/// A verdict on a table whose layout the caller has no name for.
-struct Asked<L, K, const I: usize>(bool, PhantomData<(L, K)>);
+/// Whether mode `I` of `L` can be gathered by a table.
+struct Gathers<L, const I: usize>(L);
 
-impl<L: AnyLayout, K: AnyLayout, const I: usize> Asked<L, K, I>
+impl<S, L: AnyLayout, K: AnyLayout, const I: usize> Question<Tensor<S, K>> for Gathers<L, I>
 where
     Int<I>: StaticInt,
 {
-    const VERDICT: Self = Asked(Verdict::<op::Gathered, (L, (Int<I>, K)), Inner<L, K, I>>::REFUSED, PhantomData);
-
-    #[inline(always)]
-    fn refuses<S>(self, _table: &Tensor<S, K>) -> bool {
-        self.0
-    }
+    const REFUSED: bool = Verdict::<op::Gathered, (L, (Int<I>, K)), Inner<L, K, I>>::REFUSED;
 }
 
 impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
@@ -112,7 +109,7 @@ impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     where
         Int<I>: StaticInt,
     {
-        if Asked::<L, _, I>::VERDICT.refuses(&table) {
+        if Asked::<Gathers<L, I>, _>::VERDICT.refuses(&table) {
             keep_out_of_line();
         }
         self.gathered::<I, true, _, _>(table)
@@ -132,11 +129,11 @@ impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     where
         Int<I>: StaticInt,
     {
-        if Asked::<L, _, I>::VERDICT.refuses(&table) {
+        if Asked::<Gathers<L, I>, _>::VERDICT.refuses(&table) {
             keep_out_of_line();
         }
         // The emulator and the tests are where a wrong promise should show.
-        self.gathered::<I, { !crate::ON_GPU }, _, _>(table)
+        self.gathered::<I, { !crate::target::ON_GPU }, _, _>(table)
     }
 
     #[inline(always)]

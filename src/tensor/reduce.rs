@@ -143,7 +143,7 @@ impl<S: Lending, L: AnyLayout, M: Mask> Tensor<S, L, M> {
             });
             return sum.take(0, size_of_view(self.layout));
         }
-        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && !crate::ON_GPU } {
+        if const { <(Side<S::Element, L, M>,)>::IS_UNROLLED && !crate::target::ON_GPU } {
             let mut lanes = [zero(); LANES];
             self.fold(0, |lane, element| {
                 lanes[lane] = lanes[lane] + term_of(element);

@@ -5,11 +5,11 @@
 
 use super::storage::Origin;
 use super::{Mask, Storage, StorageMut, Tensor};
-use crate::ON_GPU;
 use crate::layout::nest::{Axis, Each, Nest, ZEROS, fold_line, only_first};
 use crate::layout::walk::{LeafCount, Unrolled, Walk, each_leaf, offset_at, size_of_view};
 use crate::layout::{AnyLayout, Plain};
 use crate::symbolic::{LayoutOf, Nat, Output, Planned, Promise, Trusting, operations as op, unroll};
+use crate::target::ON_GPU;
 
 /// A tensor, with nothing to say who may touch its elements.
 pub struct Side<T, L, M> {

@@ -63,7 +63,7 @@ pub const STRIP: usize = 4096;
 
 /// A strip of larger elements would take too much of the stack, and a GPU has none.
 pub const fn has_strips<T>() -> bool {
-    !crate::ON_GPU && size_of::<T>() <= 16
+    !crate::target::ON_GPU && size_of::<T>() <= 16
 }
 
 /// So many partial sums fill the vectors of a processor, and hide the time that an addition takes.

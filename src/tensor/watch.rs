@@ -13,7 +13,7 @@ use core::{fmt::Display, ops::Range, panic::Location};
 pub type Line = &'static Location<'static>;
 
 /// Whether this build has an emulator.
-const IS_POSSIBLE: bool = cfg!(feature = "std") && !crate::ON_GPU;
+const IS_POSSIBLE: bool = cfg!(feature = "std") && !crate::target::ON_GPU;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Use {

@@ -2,10 +2,8 @@
 
 use crate::buffers::Buffer;
 use crate::error::{Error, ErrorKind::*};
-use cute_algebra::__private::{ParameterKind, Plan};
+use cute_algebra::__private::{ParameterKind, Plan, grid_fault, shared_fault};
 
-/// CUDA's limit on a grid along y and z. That along x is the greatest `i32`.
-const MOST_BLOCKS_ACROSS: i32 = 65_535;
 /// The driver starts each allocation at a multiple of this, and so does the emulator.
 pub const ALLOCATION_ALIGNMENT: usize = 256;
 
@@ -27,28 +25,12 @@ pub fn before_any_machine(plan: &Plan, buffers: &[Buffer<'_>]) -> Result<(), Err
     if let Some((name, error)) = &plan.shared_fault {
         return Err(Error::new(SharedMemory, format!("`{name}`: {error}: a shared tensor's offsets count up from 0")));
     }
-    let (x, y, z) = plan.grid;
-    if x.min(y).min(z) < 1 {
-        return Err(Error::new(
-            Grid,
-            format!("the grid ({x},{y},{z}) has no blocks: leave out the launch for an empty problem"),
-        ));
-    }
-    if y.max(z) > MOST_BLOCKS_ACROSS {
-        let text = format!("the grid ({x},{y},{z}) is past CUDA's limit of {MOST_BLOCKS_ACROSS} blocks along y and z");
-        return Err(Error::new(Grid, text + ": put the long side along x"));
-    }
-    Ok(())
+    grid_fault(plan.grid).map_or(Ok(()), |text| Err(Error::new(Grid, text)))
 }
 
 /// `owner` is what gives a block the `most` bytes.
 pub fn shared_memory(plan: &Plan, most: usize, owner: &str) -> Result<(), Error> {
-    let bytes = plan.shared_bytes;
-    if bytes <= most {
-        return Ok(());
-    }
-    let text = format!("it has {bytes} bytes of shared memory, and {owner} gives a block at most {most}");
-    Err(Error::new(SharedMemory, text + ": use smaller tiles or fewer stages"))
+    shared_fault(plan.shared_bytes, most, owner).map_or(Ok(()), |text| Err(Error::new(SharedMemory, text)))
 }
 
 /// There is an address for each tensor.

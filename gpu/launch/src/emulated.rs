@@ -3,10 +3,10 @@
 use crate::buffers::{Buffer, Memory};
 use crate::checks::{self, ALLOCATION_ALIGNMENT};
 use crate::error::{Error, ErrorKind};
-use cute_algebra::{__private::Plan, atom::Emulator};
-
-/// The most that any GPU gives a block: 227 KiB, on sm_90.
-const MOST_SHARED_BYTES: usize = 232_448;
+use cute_algebra::{
+    __private::{MOST_SHARED_BYTES, Plan},
+    atom::Emulator,
+};
 
 #[derive(Debug, Default)]
 pub struct Settings {

@@ -50,5 +50,8 @@ pub fn encode(map: &MapFields, address: u64) -> Result<Vec<u64>, Error> {
 
 #[cfg(not(feature = "tensor-maps"))]
 pub fn encode(_: &MapFields, _: u64) -> Result<Vec<u64>, Error> {
-    Err(Error::new(crate::ErrorKind::Module, "a tensor map needs the feature `tensor-maps` of cute-algebra-launch"))
+    Err(Error::new(
+        crate::error::ErrorKind::Module,
+        "a tensor map needs the feature `tensor-maps` of cute-algebra-launch",
+    ))
 }

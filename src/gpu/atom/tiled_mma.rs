@@ -4,12 +4,12 @@
 use super::partition::{Dealing, Dealt, LayoutIn, TileOf, tensor_method};
 use crate::error::Error;
 use crate::gpu::machine::convergence;
-use crate::gpu::machine::lanes::MmaInWarp;
 use crate::gpu::machine::methods::Machine;
-use crate::gpu::machine::methods::MachineRepr;
 use crate::gpu::machine::mma::MmaAtom;
+use crate::gpu::machine::mma::MmaInWarp;
 use crate::gpu::machine::number::Feeds;
 use crate::gpu::machine::registers::{self, transfer, zeros};
+use crate::gpu::machine::repr::MachineRepr;
 use crate::layout::{AnyLayout, Plain, Shape, Term, Tiler};
 use crate::symbolic::{BriefOutput, Careful, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
 use crate::symbolic::{keep_out_of_line, operations as op, titles, unroll};

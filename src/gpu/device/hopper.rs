@@ -1,9 +1,12 @@
-//! A GPU's answers to the calls of `Hopper`.
+//! A GPU's answers to the calls of `Tma` and `Hopper`.
+#![allow(unsafe_code)]
 
-use super::{Device, together};
+use super::thread::{Device, together};
 use crate::gpu::machine::convergence::ask_for_active_lanes;
 use crate::gpu::sm90::issue::Issue;
-use crate::gpu::sm90::machine::{BoxMove, Factors, Hopper, HopperRepr, MbarrierCall, Transposes};
+use crate::gpu::sm90::machine::{Hopper, HopperRepr};
+use crate::gpu::sm90::operands::{Factors, Transposes};
+use crate::gpu::sm90::tma::{BoxMove, MbarrierCall, Tma, TmaRepr};
 use crate::gpu::sm90::wgmma::WgmmaAtom;
 use crate::tensor::watch::Line;
 use core::arch::asm;
@@ -19,9 +22,9 @@ macro_rules! aligned {
     };
 }
 
-impl Hopper for Device {}
+impl Tma for Device {}
 
-impl HopperRepr for Device {
+impl TmaRepr for Device {
     #[inline(always)]
     fn come_to_named<const ID: usize>(_: &Self, threads: i32, waits: bool, _: Line) {
         match waits {
@@ -61,42 +64,6 @@ impl HopperRepr for Device {
     fn fence_proxy(_: &Self, _: Line) {
         // SAFETY: it only orders.
         unsafe { asm!("fence.proxy.async.shared::cta;", options(nostack)) }
-    }
-
-    #[inline(always)]
-    fn set_registers<const COUNT: usize>(_: &Self, grows: bool, _: Line) {
-        match grows {
-            true => aligned!("setmaxnreg.inc.sync.aligned.u32 {};", const COUNT),
-            false => aligned!("setmaxnreg.dec.sync.aligned.u32 {};", const COUNT),
-        }
-    }
-
-    #[inline(always)]
-    fn begin_products(_: &Self) {
-        aligned!("wgmma.fence.sync.aligned;");
-    }
-
-    #[inline(always)]
-    fn commit_products(_: &Self, _: Line) -> u32 {
-        aligned!("wgmma.commit_group.sync.aligned;");
-        0
-    }
-
-    #[inline(always)]
-    fn wait_for_products<const PENDING: usize>(_: &Self, _: u32, _: Line) {
-        aligned!("wgmma.wait_group.sync.aligned {};", const PENDING);
-    }
-
-    #[inline(always)]
-    unsafe fn wgmma<Atom: WgmmaAtom, T: Transposes>(
-        _: &Self,
-        factors: Factors<'_, Atom>,
-        sums: &mut [Atom::C],
-        _: Line,
-    ) {
-        ask_for_active_lanes();
-        // SAFETY: the promises of the caller and of `Device::new`.
-        unsafe { Atom::N::issue::<Atom, T>(factors, sums.as_mut_ptr().cast()) }
     }
 
     #[inline(always)]
@@ -145,5 +112,45 @@ impl HopperRepr for Device {
     fn wait_for_boxes<const PENDING: usize>(_: &Self, _: Line) {
         // SAFETY: it only waits.
         unsafe { asm!("cp.async.bulk.wait_group.read {};", const PENDING, options(nostack)) }
+    }
+}
+
+impl Hopper for Device {}
+
+impl HopperRepr for Device {
+    #[inline(always)]
+    fn set_registers<const COUNT: usize>(_: &Self, grows: bool, _: Line) {
+        match grows {
+            true => aligned!("setmaxnreg.inc.sync.aligned.u32 {};", const COUNT),
+            false => aligned!("setmaxnreg.dec.sync.aligned.u32 {};", const COUNT),
+        }
+    }
+
+    #[inline(always)]
+    fn begin_products(_: &Self) {
+        aligned!("wgmma.fence.sync.aligned;");
+    }
+
+    #[inline(always)]
+    fn commit_products(_: &Self, _: Line) -> u32 {
+        aligned!("wgmma.commit_group.sync.aligned;");
+        0
+    }
+
+    #[inline(always)]
+    fn wait_for_products<const PENDING: usize>(_: &Self, _: u32, _: Line) {
+        aligned!("wgmma.wait_group.sync.aligned {};", const PENDING);
+    }
+
+    #[inline(always)]
+    unsafe fn wgmma<Atom: WgmmaAtom, T: Transposes>(
+        _: &Self,
+        factors: Factors<'_, Atom::A>,
+        sums: &mut [Atom::C],
+        _: Line,
+    ) {
+        ask_for_active_lanes();
+        // SAFETY: the promises of the caller and of `Device::new`.
+        unsafe { Atom::N::issue::<Atom, T, _, _>(factors, sums.as_mut_ptr()) }
     }
 }

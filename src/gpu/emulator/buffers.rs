@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{EmulatedThread, Emulator, Hazard};
-use crate::gpu::kernel::call::Span;
+use crate::gpu::machine::launch::Span;
 use crate::symbolic::for_tuples;
 use core::ops::Range;
 use std::vec::Vec;

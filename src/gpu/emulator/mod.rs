@@ -36,14 +36,10 @@ mod state;
 pub use hazard::{Hazard, HazardKind};
 
 use crate::gpu::machine::lanes::WARP;
+use crate::gpu::machine::launch::{MOST_SHARED_BYTES, grid_fault, shared_fault};
 use buffers::{Buffers, Pointers};
 use core::{fmt, marker::PhantomData};
 use std::{format, string::String, vec::Vec};
-
-/// The most dynamic shared memory that any GPU gives a block: 227 KiB, on sm_90.
-const MOST_SHARED_BYTES: usize = 232_448;
-/// CUDA's limit on a grid along y and z.
-const MOST_BLOCKS_ACROSS: i32 = 65_535;
 
 /// A block's `(x, y, z)`, or the size of a grid.
 type Place = (i32, i32, i32);
@@ -177,18 +173,14 @@ impl Emulator {
     /// Why no GPU would take this launch.
     #[inline]
     fn fault(&self) -> Option<String> {
-        let ((x, y, z), bytes) = (self.grid, self.shared_bytes);
-        Some(if x.min(y).min(z) < 1 {
-            format!("the grid ({x},{y},{z}) has no blocks: leave out the launch for an empty problem")
-        } else if y.max(z) > MOST_BLOCKS_ACROSS {
-            format!("the grid ({x},{y},{z}) is past CUDA's limit of {MOST_BLOCKS_ACROSS} blocks along y and z")
-        } else if self.blocks() > u32::MAX.into() {
-            format!("the grid ({x},{y},{z}) is past the emulator's limit of 2^32 - 1 blocks")
-        } else if bytes > MOST_SHARED_BYTES {
-            format!("{bytes} bytes of shared memory are more than the {MOST_SHARED_BYTES} that any GPU gives a block")
-        } else {
-            return None;
-        })
+        let (x, y, z) = self.grid;
+        let is_too_large = || self.blocks() > u32::MAX.into();
+        grid_fault(self.grid)
+            .or_else(|| {
+                is_too_large()
+                    .then(|| format!("the grid ({x},{y},{z}) is past the emulator's limit of 2^32 - 1 blocks"))
+            })
+            .or_else(|| shared_fault(self.shared_bytes, MOST_SHARED_BYTES, "the largest GPU"))
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 use super::arguments::{Scalar, place};
 use crate::error::Error;
 use crate::gpu::emulator::{EmulatedThread, Emulator, Hazard};
+use crate::gpu::machine::launch::{MapFields, Span};
 use crate::layout::AnyLayout;
 use crate::symbolic::{MayAlias, OneToOne};
 use crate::tensor::{Element, fits};
@@ -56,22 +57,6 @@ pub enum ParameterKind {
     /// `check` is given the number of elements in the buffer. With a `map`, the kernel takes that in place of the address.
     Tensor { alignment: usize, check: Box<dyn Fn(usize) -> Result<(), Error>>, map: Option<Result<MapFields, Error>> },
 }
-
-/// A tensor map as the driver takes it, contiguous dimension first. Only `rank` items of each array count.
-#[derive(Clone, Copy)]
-pub struct MapFields {
-    pub rank: usize,
-    pub extents: [u64; 5],
-    /// In bytes. The first is the size of an element.
-    pub strides: [u64; 5],
-    /// Those of the box.
-    pub sides: [u32; 5],
-    /// The bytes that it spans, or 0.
-    pub swizzle: u32,
-}
-
-/// Where a buffer of the emulator starts, its bytes, and whether the kernel may write it.
-pub type Span = (*mut u8, usize, bool);
 
 impl Plan {
     #[inline]

@@ -61,15 +61,11 @@ pub use on_the_host::Held;
 mod on_the_host {
     use super::*;
     use crate::gpu::atom::tiled_mma::unit;
-    use crate::gpu::kernel::call::{MapFields, Plan};
+    use crate::gpu::kernel::call::Plan;
+    pub use crate::gpu::machine::launch::HostMap as Held;
+    use crate::gpu::machine::launch::MapFields;
     use crate::symbolic::{Careful, Repr, apply, bail, numbers_of};
     use crate::{Error, Int, StaticInt};
-
-    /// What the emulator has in place of the driver's bytes.
-    pub struct Held {
-        pub(crate) origin: *mut u8,
-        pub(crate) fields: MapFields,
-    }
 
     impl Held {
         #[inline]

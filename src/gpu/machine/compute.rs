@@ -2,16 +2,15 @@
 #![allow(unsafe_code)]
 
 use super::arithmetic::convert::{self, Format};
-use super::methods::Machine;
 use super::registers::{fragment, transfer, zeros};
-use crate::layout::{AnyLayout, Plain};
-use crate::result::{ColumnMajor, ShapeOf};
+use super::repr::MachineRepr;
+use crate::layout::{AnyLayout, Plain, ShapeOf, aliases::ColumnMajor};
 use crate::symbolic::{Number, operations as op, titles};
 use crate::tensor::{Element, Fragment, Storage, Tensor, watch::Line};
 
 titles!(Converting "convert");
 
-/// The result of [`Machine::convert`], for a tensor with the layout `L`.
+/// The result of [`Machine::convert`](crate::atom::Machine::convert), for a tensor with the layout `L`.
 pub type Converted<T, L> = Fragment<<T as Format>::Element, ColumnMajor<ShapeOf<L>>>;
 
 type Count<L> = Number<op::FixedSize, (Plain<L>, ())>;
@@ -39,7 +38,7 @@ pub fn converted_one<To: Format, From: Format<Element = From> + Element>(value: 
 
 /// A butterfly, in which both partners of a step get the same bits from a commutative function.
 #[inline(always)]
-pub fn across_lanes<M: Machine, T: Element>(
+pub fn across_lanes<M: MachineRepr, T: Element>(
     machine: &M,
     lanes: usize,
     mut value: T,
@@ -71,8 +70,8 @@ macro_rules! on_pairs {
         $(#[$doc])*
         #[cfg(feature = "half")]
         #[inline(always)]
-        fn $name<T: super::number::Half>(&self, $($operand: [T; 2]),*) -> [T; 2] {
-            super::number::pair_of(super::number::halves::<T>().$instruction($(super::number::word_of($operand),)* $($flag)?))
+        fn $name<T: Half>(&self, $($operand: [T; 2]),*) -> [T; 2] {
+            halves::pair_of(halves::halves::<T>().$instruction($(halves::word_of($operand),)* $($flag)?))
         }
     )*};
 }
@@ -97,7 +96,7 @@ macro_rules! computing_methods { () => {
         if Verdict::<compute::Converting, (L, ()), crate::layout::StaticSize<L>>::REFUSED {
             keep_out_of_line();
         }
-        if SameLanes::<_, T>::VERDICT.refuses_those_of(&values.storage) {
+        if Asked::<SameLanes<T>, _>::VERDICT.refuses(values) {
             keep_out_of_line();
         }
         watch::all(values, watch::Use::Read, Location::caller());
@@ -107,7 +106,7 @@ macro_rules! computing_methods { () => {
     /// [`convert`](Self::convert) for one element.
     #[inline(always)]
     fn convert_one<T: Format>(&self, value: impl Convertible) -> T::Element {
-        if SameLanes::<_, T>::VERDICT.refuses(&value) {
+        if Asked::<SameLanes<T>, _>::VERDICT.refuses(&[value]) {
             keep_out_of_line();
         }
         compute::converted_one::<T, _>(value)
@@ -176,9 +175,3 @@ macro_rules! computing_methods { () => {
 }}
 
 pub(super) use {computing_methods, on_pairs};
-
-/// An element that [`Machine::convert`] can read: any [`Format`] that is its own element.
-pub trait Convertible: Format<Element = Self> + Element {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Format<Element = T> + Element> Convertible for T {}

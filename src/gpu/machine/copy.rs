@@ -2,8 +2,12 @@
 #![allow(unsafe_code)]
 
 use super::lanes::source_by_layouts;
-use crate::layout::{AnyLayout, Term};
+use crate::layout::{AnyLayout, Plain, Term};
+use crate::symbolic::{Output, operations as op};
 use crate::tensor::Element;
+
+/// How many lanes take part in an atom, or the refusal of one that does not fit a warp.
+pub type CopyInWarp<Atom> = Output<op::CopyLanes, (Plain<<Atom as CopyAtom>::Source>, ())>;
 
 /// Where an instruction finds or leaves a thread's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

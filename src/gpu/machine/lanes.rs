@@ -3,17 +3,9 @@
 //! The formulas are those of the PTX ISA's sections on the fragments of `mma`, and on `ldmatrix`. They share nothing with
 //! the atoms' layouts, so a kernel comes out right in the emulator only if both are.
 
-use super::copy::CopyAtom;
-use super::mma::MmaAtom;
-use crate::layout::{AnyLayout, Plain};
-use crate::symbolic::{Output, operations as op};
+use crate::layout::AnyLayout;
 
 pub const WARP: usize = 32;
-
-/// How many lanes take part in an atom, or the refusal of one that does not fit a warp.
-pub type MmaInWarp<Atom> =
-    Output<op::MmaLanes, (Plain<<Atom as MmaAtom>::Threads>, (Plain<<Atom as MmaAtom>::LayoutC>,))>;
-pub type CopyInWarp<Atom> = Output<op::CopyLanes, (Plain<<Atom as CopyAtom>::Source>, ())>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Matrix {

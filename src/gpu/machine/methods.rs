@@ -1,21 +1,16 @@
 //! What a kernel asks of the machine that runs it.
 #![allow(unsafe_code)]
 
-use super::arithmetic::convert::Format;
-use super::arithmetic::convert::SameLanes;
-use super::atomic::{self, Atomic, Combination, Contended, Operation, Target};
-use super::compute::{self, Converted, Convertible};
-use super::copy::{Address, CopyAtom};
-use super::mma::MmaAtom;
+use super::arithmetic::convert::{Convertible, Format, SameLanes};
+use super::atomic::{Combination, Contended, Operation};
+use super::compute::{self, Converted};
 #[cfg(feature = "half")]
-use super::number::Half;
-#[cfg(feature = "half")]
-use super::registers::{self, Rounded};
+use super::halves::{self, Half, Rounded};
+use super::{atomic_methods, copy::Address, repr::MachineRepr};
 use crate::layout::{AnyLayout, Coord, StaticInt};
-use crate::symbolic::{Care, Output, Verdict, keep_out_of_line, operations as op, settle, titles};
-use crate::tensor::watch::{self, Line};
+use crate::symbolic::{Asked, Output, Verdict, keep_out_of_line, operations as op, settle, titles};
 use crate::tensor::{
-    BlockShared, Element, Full, Indexing, Mask, SameSize, SharedMemory, Storage, Tensor, compare_sizes,
+    BlockShared, Element, Full, Indexing, Mask, SameSize, SharedMemory, Storage, Tensor, compare_sizes, watch,
 };
 use core::panic::Location;
 
@@ -101,9 +96,9 @@ pub trait Machine: MachineRepr {
     fn tanh(&self, value: f32) -> f32;
 
     compute::computing_methods!();
-    atomic::atomic_methods!();
+    atomic_methods::methods!();
 
-    /// The elements of `values`, rounded to the nearest `f16` or `bf16`, in a fragment of the same static shape.
+    /// [`convert`](Self::convert) from `f32` to `f16` or `bf16`, which the result's use can choose.
     #[cfg(feature = "half")]
     #[inline(always)]
     #[track_caller]
@@ -112,7 +107,7 @@ pub trait Machine: MachineRepr {
             keep_out_of_line();
         }
         watch::all(values, watch::Use::Read, Location::caller());
-        registers::rounded(values)
+        compute::converted::<T, _, _, L>(values)
     }
 
     /// A tensor in the block's dynamic shared memory, whose offset 0 lies `start` bytes in.
@@ -138,37 +133,4 @@ fn convert<From: Element, To: Element>(value: From) -> To {
     const { assert!(size_of::<From>() == size_of::<To>(), "size-mismatch: shuffle: a lane gives four bytes") };
     // SAFETY: the sizes are the same, and any bytes are an element.
     unsafe { core::mem::transmute_copy(&value) }
-}
-
-/// None of the functions takes `self`, so that they do not show up as methods in users' generic code.
-pub trait MachineRepr: Sized {
-    /// Whether the dynamic strides and offsets of vectors are checked for alignment.
-    type Checks: Care;
-
-    /// A tiled MMA is about to run on so many threads.
-    #[inline(always)]
-    fn expect_threads(_this: &Self, _threads: i32, _line: Line) {}
-
-    fn shared_memory<T, L: AnyLayout>(this: &Self, start: usize, layout: L, line: Line) -> Address;
-    fn exchange(this: &Self, value: u32, lane: i32, relative: bool, line: Line) -> u32;
-
-    fn wait_for_groups<N: StaticInt>(this: &Self, line: Line);
-    fn order_accesses(this: &Self, is_for_grid: bool, line: Line);
-
-    /// It gives the old value, unless the operation has no use for that.
-    ///
-    /// # Safety
-    ///
-    /// The target is an element.
-    unsafe fn atomic<T: Atomic>(this: &Self, target: Target, operation: Operation<T>, line: Line) -> T;
-
-    /// # Safety
-    ///
-    /// Each slice has the values of one thread.
-    unsafe fn mma<Atom: MmaAtom>(this: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C], line: Line);
-
-    /// # Safety
-    ///
-    /// Each address is valid for the bytes of one thread, unless it is a source that does not exist.
-    unsafe fn copy<Atom: CopyAtom>(this: &Self, source: Address, target: Address, exists: bool, line: Line);
 }

@@ -3,7 +3,12 @@
 
 use super::lanes::{Matrix, Place, WARP};
 use super::number::Number;
-use crate::layout::{AnyLayout, Shape, Term};
+use crate::layout::{AnyLayout, Plain, Shape, Term};
+use crate::symbolic::{Output, operations as op};
+
+/// How many lanes take part in an atom, or the refusal of one that does not fit a warp.
+pub type MmaInWarp<Atom> =
+    Output<op::MmaLanes, (Plain<<Atom as MmaAtom>::Threads>, (Plain<<Atom as MmaAtom>::LayoutC>,))>;
 
 /// One instruction by which some threads of a warp add `A·Bᵀ` to C, where A is `(m, k)`, B is `(n, k)` and C is `(m, n)`.
 ///

@@ -2,8 +2,6 @@
 #![allow(unsafe_code)]
 
 use super::arithmetic::float;
-#[cfg(feature = "half")]
-use super::arithmetic::instructions::Halves;
 use crate::tensor::{Element, cast::elements};
 use crate::{ElementSize, term::Int};
 
@@ -52,43 +50,6 @@ numbers! {
     // `from_f64` drops the low bits before it rounds, and so takes some values for ties.
     #[cfg(feature = "half")] half::f16: false, f64::from, |value| half::f16::from_f32(value as f32);
     #[cfg(feature = "half")] half::bf16: false, f64::from, |value| half::bf16::from_f32(value as f32);
-}
-
-/// `f16` or `bf16`, which [`Machine::round`](crate::atom::Machine::round) gives. It is sealed.
-#[cfg(feature = "half")]
-pub trait Half: Number {
-    #[doc(hidden)]
-    const IS_BF16: bool;
-}
-
-#[cfg(feature = "half")]
-impl Half for half::f16 {
-    const IS_BF16: bool = false;
-}
-
-#[cfg(feature = "half")]
-impl Half for half::bf16 {
-    const IS_BF16: bool = true;
-}
-
-#[cfg(feature = "half")]
-#[inline(always)]
-pub const fn halves<T: Half>() -> Halves {
-    if T::IS_BF16 { Halves::Bf16 } else { Halves::F16 }
-}
-
-#[cfg(feature = "half")]
-#[inline(always)]
-pub fn word_of<T: Half>(pair: [T; 2]) -> u32 {
-    // SAFETY: two halves have four bytes.
-    unsafe { core::mem::transmute_copy(&pair) }
-}
-
-#[cfg(feature = "half")]
-#[inline(always)]
-pub fn pair_of<T: Half>(word: u32) -> [T; 2] {
-    // SAFETY: two halves have four bytes, and any bytes are an element.
-    unsafe { core::mem::transmute_copy(&word) }
 }
 
 macro_rules! float8 {

@@ -73,36 +73,3 @@ pub fn fragment<T: Element, L: AnyLayout>() -> Fragment<T, L> {
     scatter::<Output<op::FragmentLength, (L, ())>>(&[]);
     Tensor { storage: Owned(zeros()), layout, mask: Full }
 }
-
-/// The result of [`Machine::round`](crate::atom::Machine::round), for a tensor with the layout `L`.
-#[cfg(feature = "half")]
-pub type Rounded<T, L> = Fragment<T, crate::result::ColumnMajor<crate::result::ShapeOf<L>>>;
-
-#[cfg(feature = "half")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn rounded<T: super::number::Half, L: AnyLayout>(
-    values: &Tensor<impl crate::tensor::Storage<Element = f32>, L>,
-) -> Rounded<T, L> {
-    let round_pair = |first, second| super::number::halves::<T>().round([first, second]);
-    let origin = crate::tensor::Storage::origin(&values.storage);
-    // SAFETY: it is asked only for indices below the size, and the tensor has no mask.
-    let read = |index: usize| unsafe { origin.at(values.layout, unrolled_offset(values.layout, index)).read() };
-    let mut rounded: Rounded<T, L> = fragment();
-    let (size, halves) = (rounded.as_slice().len(), rounded.as_mut_ptr());
-    unroll::<crate::symbolic::Number<op::FixedSize, (crate::layout::Plain<L>, ())>>(
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        |index| {
-            match (index % 2, index + 1 < size) {
-                // SAFETY: the fragment is aligned and column-major, and has both elements.
-                (0, true) => unsafe {
-                    let pair = round_pair(read(index), read(index + 1));
-                    halves.add(index).cast::<Word>().write(Word::new(f32::from_bits(pair)))
-                },
-                // SAFETY: as above, for the last one.
-                (0, false) => unsafe { halves.add(index).cast::<u16>().write(round_pair(read(index), 0.0) as u16) },
-                _ => {}
-            }
-        },
-    );
-    rounded
-}

@@ -1,8 +1,7 @@
 //! The text of each wgmma. `asm!` takes no list of operands that depends on a parameter, so each N has its own function.
 #![allow(unsafe_code)]
 
-use super::machine::{Factors, Transposes};
-use super::wgmma::{Types, WgmmaAtom};
+use super::operands::{Factors, Instruction, Transposes, Types};
 use crate::symbolic::{Inline, Nat, unroll};
 use crate::term::Int;
 use core::arch::asm;
@@ -11,10 +10,10 @@ pub trait Issue {
     /// # Safety
     ///
     /// `Self` is the atom's N, `sums` has one thread's, and the whole warpgroup calls it after a fence.
-    unsafe fn issue<Atom: WgmmaAtom, T: Transposes>(factors: Factors<'_, Atom>, sums: *mut f32);
+    unsafe fn issue<Atom: Instruction, T: Transposes, A, C>(factors: Factors<'_, A>, sums: *mut C);
 }
 
-/// See `hopper::tiled_wgmma::pin`.
+/// See `tiled_wgmma::pin`.
 #[inline(always)]
 pub fn pin<const KEPT: bool, T: Copy, Count: Nat>(values: &mut Inline<T, Count>) {
     let words = values.as_mut_ptr().cast::<f32>();
@@ -99,10 +98,10 @@ macro_rules! widths {
     (@one $n:literal [$($full:ident)*] $fp:tt [$($half:ident)*] $hp:tt) => {
         impl Issue for Int<$n> {
             #[inline]
-            unsafe fn issue<Atom: WgmmaAtom, T: Transposes>(f: Factors<'_, Atom>, sums: *mut f32) {
+            unsafe fn issue<Atom: Instruction, T: Transposes, A, C>(f: Factors<'_, A>, sums: *mut C) {
                 // SAFETY: the caller's promise.
                 unsafe {
-                    if const { size_of::<Atom::C>() == 2 } {
+                    if const { size_of::<C>() == 2 } {
                         let [$(mut $half),*] = sums.cast::<[f32; $n / 4]>().read();
                         match const { matches!(Atom::TYPES, Types::F16) } {
                             true => instruction!(halves [$n f [$($half)*] $hp] "k16.f16.f16.f16"),

@@ -1,49 +1,14 @@
-//! What a kernel asks of a Hopper GPU, beyond what it asks of any other.
+//! What a kernel asks of a Hopper GPU, beyond what later ones have too: wgmma, and moving registers.
 #![allow(unsafe_code)]
 
+use super::operands::{Factors, Transposes};
+use super::tma::Tma;
 use super::wgmma::WgmmaAtom;
-use crate::gpu::machine::methods::Machine;
 use crate::tensor::watch::Line;
 use core::panic::Location;
 
-/// A [`Machine`] that has the instructions of sm_90a. Both machines are one. It is sealed.
-pub trait Hopper: Machine + HopperRepr {
-    /// The number of this thread's warpgroup. All lanes of the warp must call it.
-    ///
-    /// It equals `thread() / 128`. But the compiler also learns that a warp agrees on it, which shortens the code that follows.
-    #[inline(always)]
-    #[track_caller]
-    fn warpgroup(&self) -> i32 {
-        self.shuffle(self.thread() >> 7, 0)
-    }
-
-    /// Waits until so many `threads` have come to the named barrier `ID`, and shows them each other's writes.
-    ///
-    /// `ID` is from 1 to 15, since [`sync`](Machine::sync) has 0. Whole warps take part, and all give the same count.
-    #[inline(always)]
-    #[track_caller]
-    fn sync_named<const ID: usize>(&self, threads: i32) {
-        const { assert!(matches!(ID, 1..=15), "limit: sync_named: a named barrier has a number from 1 to 15") };
-        Self::come_to_named::<ID>(self, threads, true, Location::caller());
-    }
-
-    /// Counts as coming to [`sync_named`](Self::sync_named), but does not wait there, and so sees no writes.
-    #[inline(always)]
-    #[track_caller]
-    fn arrive_named<const ID: usize>(&self, threads: i32) {
-        const { assert!(matches!(ID, 1..=15), "limit: arrive_named: a named barrier has a number from 1 to 15") };
-        Self::come_to_named::<ID>(self, threads, false, Location::caller());
-    }
-
-    /// Shows this thread's writes of shared memory to wgmma and TMA, which take another path to it: `fence.proxy.async`.
-    ///
-    /// Each writer calls it after its writes, and before the barrier that hands them over.
-    #[inline(always)]
-    #[track_caller]
-    fn fence_async(&self) {
-        Self::fence_proxy(self, Location::caller());
-    }
-
+/// A [`Tma`] that has the instructions which only sm_90a has. Both machines are one. It is sealed.
+pub trait Hopper: Tma + HopperRepr {
     /// Leaves each thread of this warpgroup `COUNT` registers, and gives the others to the block. The whole warpgroup calls it.
     ///
     /// A block starts with equal shares of 65,536 registers, rounded down to a multiple of 8: 168 for 384 threads.
@@ -69,61 +34,14 @@ pub trait Hopper: Machine + HopperRepr {
     fn wait_for_wgmmas<const PENDING: usize>(&self) {
         Self::wait_for_products::<PENDING>(self, 0, Location::caller());
     }
-
-    /// Waits until at most the last `PENDING` of this thread's [stores](super::tensor_map::GlobalTile::store_from) still read
-    /// shared memory. A thread must wait for all before it ends. Global memory has the tiles only when the kernel has ended.
-    #[inline(always)]
-    #[track_caller]
-    fn wait_for_stores<const PENDING: usize>(&self) {
-        Self::wait_for_boxes::<PENDING>(self, Location::caller());
-    }
 }
 
 const fn is_register_count(count: usize) -> bool {
     matches!(count, 24..=256) && count.is_multiple_of(8)
 }
 
-#[derive(Clone, Copy)]
-pub enum MbarrierCall {
-    /// With the arrivals of each phase.
-    Init(i32),
-    /// With the bytes that the phase must also wait for, if any.
-    Arrive(Option<i32>),
-    /// With the parity of the phase.
-    Wait(u32),
-}
-
-/// The operands of one instruction of TMA.
-#[derive(Clone, Copy)]
-pub struct BoxMove {
-    pub map: *const u8,
-    pub shared: u32,
-    pub corner: [i32; 5],
-    /// The mbarrier that counts a load. A store has none.
-    pub barrier: Option<u32>,
-}
-
-/// The factors of one wgmma. A is either the descriptor or the values.
-pub struct Factors<'a, Atom: WgmmaAtom> {
-    pub descriptors: [u64; 2],
-    pub values: &'a [Atom::A],
-    pub accumulates: bool,
-}
-
-/// Whether A and B are contiguous along m and n. The instruction has these in its text.
-pub trait Transposes {
-    const OF: [bool; 2];
-}
-
 /// None of the functions takes `self`, so that they do not show up as methods in users' generic code.
 pub trait HopperRepr: Sized {
-    /// A tensor that the hardware is about to be told of has its origin at this address in shared memory.
-    #[inline(always)]
-    fn expect_aligned(_this: &Self, _origin: u32, _bytes: u32, _line: Line) {}
-
-    fn come_to_named<const ID: usize>(this: &Self, threads: i32, waits: bool, line: Line);
-    fn on_mbarrier(this: &Self, address: u32, call: MbarrierCall, line: Line);
-    fn fence_proxy(this: &Self, line: Line);
     fn set_registers<const COUNT: usize>(this: &Self, grows: bool, line: Line);
 
     #[inline(always)]
@@ -138,15 +56,8 @@ pub trait HopperRepr: Sized {
     /// Each slice has the values of one thread.
     unsafe fn wgmma<Atom: WgmmaAtom, T: Transposes>(
         this: &Self,
-        factors: Factors<'_, Atom>,
+        factors: Factors<'_, Atom::A>,
         sums: &mut [Atom::C],
         line: Line,
     );
-
-    /// # Safety
-    ///
-    /// The map is one of this kernel's, with so many dimensions. For a store it may be written.
-    unsafe fn move_box(this: &Self, step: BoxMove, rank: usize, line: Line);
-    fn commit_boxes(this: &Self, line: Line);
-    fn wait_for_boxes<const PENDING: usize>(this: &Self, line: Line);
 }

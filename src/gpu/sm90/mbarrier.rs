@@ -1,9 +1,8 @@
 //! A barrier in shared memory that counts arrivals and bytes.
 
-use super::machine::{Hopper, HopperRepr, MbarrierCall};
-use super::tensor_map::Load;
+use super::tma::{MbarrierCall, Tma, TmaRepr};
 use crate::layout::{AnyLayout, Coord};
-use crate::tensor::{Element, SharedMemory};
+use crate::tensor::SharedMemory;
 use core::panic::Location;
 
 /// A barrier in eight bytes of shared memory. [`Ring`](super::ring::Ring) serves the usual need for them.
@@ -31,28 +30,28 @@ impl Mbarrier {
     /// come between that and any use by another thread.
     #[inline(always)]
     #[track_caller]
-    pub fn init(self, machine: &impl Hopper, arrivals: i32) {
-        HopperRepr::on_mbarrier(machine, self.address, MbarrierCall::Init(arrivals), Location::caller());
+    pub fn init(self, machine: &impl Tma, arrivals: i32) {
+        TmaRepr::on_mbarrier(machine, self.address, MbarrierCall::Init(arrivals), Location::caller());
     }
 
     /// Counts as one arrival.
     #[inline(always)]
     #[track_caller]
-    pub fn arrive(self, machine: &impl Hopper) {
-        HopperRepr::on_mbarrier(machine, self.address, MbarrierCall::Arrive(None), Location::caller());
+    pub fn arrive(self, machine: &impl Tma) {
+        TmaRepr::on_mbarrier(machine, self.address, MbarrierCall::Arrive(None), Location::caller());
     }
 
     /// Counts as one arrival, and makes the phase wait for so many more `bytes`.
     #[inline(always)]
     #[track_caller]
-    pub fn arrive_expecting(self, machine: &impl Hopper, bytes: i32) {
-        HopperRepr::on_mbarrier(machine, self.address, MbarrierCall::Arrive(Some(bytes)), Location::caller());
+    pub fn arrive_expecting(self, machine: &impl Tma, bytes: i32) {
+        TmaRepr::on_mbarrier(machine, self.address, MbarrierCall::Arrive(Some(bytes)), Location::caller());
     }
 
     /// Counts as one arrival, begins the `loads`, and makes the phase wait for them.
     #[inline(always)]
     #[track_caller]
-    pub fn load(self, machine: &impl Hopper, loads: impl Loads) {
+    pub fn load(self, machine: &impl Tma, loads: impl Loads) {
         self.arrive_expecting(machine, LoadsRepr::bytes(&loads));
         LoadsRepr::start(loads, machine, self);
     }
@@ -60,12 +59,12 @@ impl Mbarrier {
     /// Waits until `phase` has ended. Only its lowest bit counts, and a new barrier acts as if phase -1 had just ended.
     #[inline(always)]
     #[track_caller]
-    pub fn wait(self, machine: &impl Hopper, phase: i32) {
-        HopperRepr::on_mbarrier(machine, self.address, MbarrierCall::Wait(phase as u32 & 1), Location::caller());
+    pub fn wait(self, machine: &impl Tma, phase: i32) {
+        TmaRepr::on_mbarrier(machine, self.address, MbarrierCall::Wait(phase as u32 & 1), Location::caller());
     }
 }
 
-/// A [`Load`], or a tuple of two to four of these. It is sealed.
+/// A [`Load`](crate::sm90::Load), or a tuple of two to four of these. It is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is no load of a tile",
     note = "give `map.tile(coord).load_into(staged)`, or a tuple of those"
@@ -75,21 +74,7 @@ pub trait Loads: LoadsRepr {}
 pub trait LoadsRepr {
     fn bytes(this: &Self) -> i32;
     #[track_caller]
-    fn start(this: Self, machine: &impl Hopper, barrier: Mbarrier);
-}
-
-impl<T: Element, G: AnyLayout, Tile: AnyLayout> Loads for Load<T, G, Tile> {}
-
-impl<T: Element, G: AnyLayout, Tile: AnyLayout> LoadsRepr for Load<T, G, Tile> {
-    #[inline(always)]
-    fn bytes(this: &Self) -> i32 {
-        this.bytes()
-    }
-
-    #[inline(always)]
-    fn start(this: Self, machine: &impl Hopper, barrier: Mbarrier) {
-        this.start(machine, barrier);
-    }
+    fn start(this: Self, machine: &impl Tma, barrier: Mbarrier);
 }
 
 macro_rules! tuples {
@@ -103,7 +88,7 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            fn start(this: Self, machine: &impl Hopper, barrier: Mbarrier) {
+            fn start(this: Self, machine: &impl Tma, barrier: Mbarrier) {
                 $(LoadsRepr::start(this.$index, machine, barrier);)*
             }
         }

@@ -14,10 +14,12 @@ pub mod fields;
 pub mod issue;
 pub mod machine;
 pub mod mbarrier;
+pub mod operands;
 pub mod ring;
 pub mod staging;
 pub mod tensor_map;
 pub mod tiled_wgmma;
+pub mod tma;
 pub mod wgmma;
 
 use crate::layout::{AnyLayout, ElementSize};

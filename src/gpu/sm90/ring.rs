@@ -1,8 +1,8 @@
 //! Stages of shared memory that a producer fills and consumers empty, round and round.
 #![allow(unsafe_code)]
 
-use super::machine::Hopper;
 use super::mbarrier::{Loads, Mbarrier};
+use super::tma::Tma;
 use crate::layout::AnyLayout;
 use crate::tensor::SharedMemory;
 
@@ -45,7 +45,7 @@ impl<const STAGES: usize> Ring<STAGES> {
     /// It panics unless `barriers` is `layout!(2 * STAGES)`, or longer.
     #[inline(always)]
     #[track_caller]
-    pub fn new(machine: &impl Hopper, barriers: SharedMemory<u64, impl AnyLayout>, consumers: i32) -> Self {
+    pub fn new(machine: &impl Tma, barriers: SharedMemory<u64, impl AnyLayout>, consumers: i32) -> Self {
         const { assert!(matches!(STAGES, 1..=1024), "limit: Ring::new: a ring has 1 to 1024 stages") };
         let (ring, count) = (Ring { address: barriers.storage.address }, 2 * STAGES as i32);
         let fits = barriers.size() >= 2 * STAGES && (0..count).all(|index| barriers.layout.at(index) == index as isize);
@@ -96,7 +96,7 @@ impl<const STAGES: usize> Producer<STAGES> {
     /// Waits until the next stage is empty, and begins the `loads` for its number. It is full when they have all arrived.
     #[inline(always)]
     #[track_caller]
-    pub fn fill<L: Loads>(&mut self, machine: &impl Hopper, loads: impl FnOnce(i32) -> L) {
+    pub fn fill<L: Loads>(&mut self, machine: &impl Tma, loads: impl FnOnce(i32) -> L) {
         let Cursor { stage, phase } = self.next.advance();
         self.ring.empty(stage).wait(machine, phase);
         self.ring.full(stage).load(machine, loads(stage));
@@ -117,7 +117,7 @@ impl<const STAGES: usize> Consumer<STAGES> {
     #[inline(always)]
     #[track_caller]
     #[must_use]
-    pub fn wait(&mut self, machine: &impl Hopper) -> i32 {
+    pub fn wait(&mut self, machine: &impl Tma) -> i32 {
         let Cursor { stage, phase } = self.next.advance();
         self.ring.full(stage).wait(machine, phase);
         stage
@@ -126,7 +126,7 @@ impl<const STAGES: usize> Consumer<STAGES> {
     /// Gives back the oldest stage that it holds. Wait first for the wgmmas that read that stage.
     #[inline(always)]
     #[track_caller]
-    pub fn release(&mut self, machine: &impl Hopper) {
+    pub fn release(&mut self, machine: &impl Tma) {
         self.ring.empty(self.oldest.advance().stage).arrive(machine);
     }
 }

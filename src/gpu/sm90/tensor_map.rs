@@ -1,8 +1,8 @@
 //! Tiles that TMA moves between global and shared memory.
 #![allow(unsafe_code)]
 
-use super::machine::{BoxMove, Hopper, HopperRepr};
-use super::mbarrier::Mbarrier;
+use super::mbarrier::{Loads, LoadsRepr, Mbarrier};
+use super::tma::{BoxMove, Tma, TmaRepr};
 use super::{Bits, First, Rest, unswizzled_start};
 use crate::form::Form;
 use crate::gpu::atom::tiled_mma::unit;
@@ -146,10 +146,10 @@ impl<T: Element, G: AnyLayout, Tile: AnyLayout, const IS_WRITTEN: bool> GlobalTi
     ///
     /// With no `barrier` it stores, and the map must be one for that.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn issue(self, machine: &impl Hopper, place: Place, barrier: Option<u32>, line: Line) {
+    unsafe fn issue(self, machine: &impl Tma, place: Place, barrier: Option<u32>, line: Line) {
         let Plan { rank, modes, steps, extents, box_elements, alignment } =
             const { Plan::of(&<Boxes<T, G, Tile>>::FORM) };
-        HopperRepr::expect_aligned(machine, place.origin, alignment, line);
+        TmaRepr::expect_aligned(machine, place.origin, alignment, line);
         unroll::<Number<op::FixedSize, (Starts<Boxes<T, G, Tile>>, ())>>(
             #[cfg_attr(not(debug_assertions), inline(always))]
             |number| {
@@ -160,26 +160,26 @@ impl<T: Element, G: AnyLayout, Tile: AnyLayout, const IS_WRITTEN: bool> GlobalTi
                 let shared = place.start.wrapping_add((number * box_elements * size_of::<T>()) as u32);
                 let step = BoxMove { map: self.map.address, shared, corner, barrier };
                 // SAFETY: only `kernel!` makes a map, from the same boxes. The caller vouches for a store.
-                unsafe { HopperRepr::move_box(machine, step, rank, line) };
+                unsafe { TmaRepr::move_box(machine, step, rank, line) };
             },
         );
     }
 }
 
 impl<T: Element, G: AnyLayout, Tile: AnyLayout> GlobalTile<T, G, Tile, true> {
-    /// Begins to copy `staged` to this tile. One thread calls it, and later [`wait_for_stores`](Hopper::wait_for_stores).
+    /// Begins to copy `staged` to this tile. One thread calls it, and later [`wait_for_stores`](Tma::wait_for_stores).
     ///
-    /// Before it, each thread that wrote `staged` calls [`fence_async`](Hopper::fence_async) and then meets this one at a
+    /// Before it, each thread that wrote `staged` calls [`fence_async`](Tma::fence_async) and then meets this one at a
     /// barrier. It fails to compile unless `staged` has the layout of the map's tile.
     #[inline(always)]
     #[track_caller]
-    pub fn store_from<L: AnyLayout>(self, machine: &impl Hopper, staged: SharedMemory<impl Feeds<Self, T>, L>) {
+    pub fn store_from<L: AnyLayout>(self, machine: &impl Tma, staged: SharedMemory<impl Feeds<Self, T>, L>) {
         if Verdict::<Storing, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED {
             keep_out_of_line();
         }
         // SAFETY: the map is one for stores.
         unsafe { self.issue(machine, Place::of(&staged), None, Location::caller()) };
-        HopperRepr::commit_boxes(machine, Location::caller());
+        TmaRepr::commit_boxes(machine, Location::caller());
     }
 }
 
@@ -194,9 +194,23 @@ impl<T: Element, G: AnyLayout, Tile: AnyLayout> Load<T, G, Tile> {
     /// Begins the copy, for a `barrier` that is [told of its bytes](Mbarrier::arrive_expecting) by hand.
     #[inline(always)]
     #[track_caller]
-    pub fn start(self, machine: &impl Hopper, barrier: Mbarrier) {
+    pub fn start(self, machine: &impl Tma, barrier: Mbarrier) {
         // SAFETY: it is a load.
         unsafe { self.tile.issue(machine, self.place, Some(barrier.address), Location::caller()) }
+    }
+}
+
+impl<T: Element, G: AnyLayout, Tile: AnyLayout> Loads for Load<T, G, Tile> {}
+
+impl<T: Element, G: AnyLayout, Tile: AnyLayout> LoadsRepr for Load<T, G, Tile> {
+    #[inline(always)]
+    fn bytes(this: &Self) -> i32 {
+        this.bytes()
+    }
+
+    #[inline(always)]
+    fn start(this: Self, machine: &impl Tma, barrier: Mbarrier) {
+        this.start(machine, barrier);
     }
 }
 

@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::descriptors::{Descriptors, FactorRepr, WgmmaFactor, fields_of};
-use super::machine::{Factors, Hopper, HopperRepr, Transposes};
+use super::machine::{Hopper, HopperRepr};
+use super::operands::{Factors, Transposes};
+use super::tma::TmaRepr;
 use super::wgmma::{OneValue, Threads, WgmmaAtom, WgmmaRepr};
 use super::{Bits, First, Rest, unswizzled_start};
 use crate::error::Error;
@@ -10,10 +12,10 @@ use crate::gpu::atom::partition::{Dealt, LayoutIn, TileOf, tensor_method};
 use crate::gpu::atom::tiled_mma::{FragmentA, FragmentC, PartitionA, PartitionB, PartitionC};
 use crate::gpu::atom::tiled_mma::{FragmentLayout, MmaRepr, Proof, ValuesIn, count, for_matrix, shares_of, unit};
 use crate::gpu::machine::convergence;
-use crate::gpu::machine::methods::MachineRepr;
 use crate::gpu::machine::number::Feeds;
 use crate::gpu::machine::number::Number as Summed;
 use crate::gpu::machine::registers::{self, transfer, zeros};
+use crate::gpu::machine::repr::MachineRepr;
 use crate::layout::walk::{offset_at, unrolled_offset};
 use crate::layout::{AnyLayout, Plain, Shape, Term};
 use crate::symbolic::{BriefOutput, Careful, Inline, LayoutOf, Nat, Number, Output, Repr, Spelling, Verdict};
@@ -151,7 +153,7 @@ fn describe<T, Description: Repr, L: AnyLayout>(
     thread: i32,
 ) -> DescriptorsIn<T, Description> {
     let alignment = <Descriptors<T, <Rest<Rest<Description>> as Repr>::Brief>>::ALIGNMENT;
-    HopperRepr::expect_aligned(machine, staged.storage.address, alignment, Location::caller());
+    TmaRepr::expect_aligned(machine, staged.storage.address, alignment, Location::caller());
     // After these two, ptxas takes the warp to be whole, and keeps the descriptors in the registers that a warp shares.
     machine.sync_warp();
     let first_thread = machine.shuffle(thread >> 7, 0) << 7;

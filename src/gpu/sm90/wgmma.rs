@@ -1,6 +1,7 @@
 //! The instructions by which a warpgroup multiplies.
 #![allow(non_camel_case_types)]
 
+use super::operands::{Instruction, Types};
 use crate::gpu::machine::number::Number;
 use crate::layout::{AnyLayout, Shape, StaticInt};
 use crate::term::{Int, Layout};
@@ -27,21 +28,7 @@ pub trait WgmmaAtom: Copy + WgmmaRepr {
     type LayoutC: AnyLayout;
 }
 
-/// The types of the factors, as the instruction's text has them.
-#[derive(Clone, Copy)]
-pub enum Types {
-    F16,
-    Bf16,
-    Tf32,
-    /// Whether each is signed.
-    Integers(bool, bool),
-    /// The bits of each one's exponent.
-    Floats8(u8, u8),
-}
-
-pub trait WgmmaRepr {
-    const TYPES: Types;
-    const HAS_A_IN_REGISTERS: bool;
+pub trait WgmmaRepr: Instruction {
     type N: Columns;
     /// The rows of A's descriptor, or 0 if it has none.
     type DescribedRows: StaticInt;
@@ -139,9 +126,13 @@ macro_rules! define {
         pub struct $Name<const N: usize>;
 
         #[allow(unused_parens)]
-        impl<const N: usize> WgmmaRepr for $Name<N> where Int<N>: $Columns {
+        impl<const N: usize> Instruction for $Name<N> {
             const TYPES: Types = $types;
             const HAS_A_IN_REGISTERS: bool = $rows == 0;
+        }
+
+        #[allow(unused_parens)]
+        impl<const N: usize> WgmmaRepr for $Name<N> where Int<N>: $Columns {
             type N = Int<N>;
             type DescribedRows = Int<$rows>;
             type GivenA = $GivenA;

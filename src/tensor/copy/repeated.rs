@@ -3,11 +3,11 @@
 //! The compiler cannot do that itself, since each use has another mask.
 
 use super::each_pair;
-use crate::ON_GPU;
 use crate::form::{Form, Kind};
 use crate::layout::AnyLayout;
 use crate::layout::walk::{Unrolled, unrolled_offset};
 use crate::symbolic::{Inline, Nat, unroll};
+use crate::target::ON_GPU;
 use crate::tensor::{Mask, Storage, StorageMut, Tensor};
 use core::mem::MaybeUninit;
 

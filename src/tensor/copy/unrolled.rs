@@ -2,11 +2,11 @@
 
 use super::super::storage::Origin;
 use super::super::vector;
-use crate::ON_GPU;
 use crate::form::Form;
 use crate::layout::AnyLayout;
 use crate::layout::walk::{Unrolled, offset_at, unrolled_offset};
 use crate::symbolic::{Inline, Output, Repr, Word, number_of, operations as op, unroll};
+use crate::target::ON_GPU;
 use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// The widest access, in bytes.

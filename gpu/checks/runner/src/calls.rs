@@ -1,7 +1,8 @@
 //! The kernel of each job. A C++ peer has the same entry, so the same call launches it.
+#![allow(unsafe_code)]
 
 use crate::inference::{EPSILON, GROUP, Inference, pages_for};
-use crate::{checks::Buffers, jobs::Job};
+use crate::jobs::Job;
 use anyhow::Result;
 use cudarc::driver::{CudaSlice, CudaView, CudaViewMut};
 use cute_algebra::{Multiple, atom::I4x2};
@@ -9,6 +10,12 @@ use cute_algebra_launch::Launcher;
 use half::{bf16, f16};
 use kernels::{attention::attention, copy::copy_matrix, gemm::gemm, hgemm, transpose::transpose};
 use kernels::{decode::decode, qgemm::qgemm, rmsnorm::rmsnorm, wattention::wattention, wgemm::wgemm};
+
+pub struct Buffers {
+    pub inputs: Vec<CudaSlice<u8>>,
+    pub workspace: Vec<CudaSlice<u8>>,
+    pub output: CudaSlice<u8>,
+}
 
 fn view<T>(bytes: &CudaSlice<u8>) -> CudaView<'_, T> {
     // SAFETY: any bytes are an element of a kernel.

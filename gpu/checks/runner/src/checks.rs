@@ -1,17 +1,16 @@
 //! The checks, each of which needs a GPU.
+#![allow(unsafe_code)]
 
-use crate::{calls, jobs::Job, reference};
+use crate::{
+    calls::{self, Buffers},
+    jobs::Job,
+    reference,
+};
 use anyhow::{Context, Result, bail, ensure};
-use cudarc::driver::{CudaSlice, CudaStream, sys::CUevent_flags::CU_EVENT_DEFAULT};
+use cudarc::driver::{CudaStream, sys::CUevent_flags::CU_EVENT_DEFAULT};
 use cute_algebra_launch::Launcher;
 use kernels::atoms::cases::Case;
 use std::{env, fs, sync::Arc};
-
-pub struct Buffers {
-    pub inputs: Vec<CudaSlice<u8>>,
-    pub workspace: Vec<CudaSlice<u8>>,
-    pub output: CudaSlice<u8>,
-}
 
 /// A launcher for the modules that lie beside this program, such as `rust-sm_80.ptx`.
 fn launcher(name: &str, is_for_hopper: bool) -> Result<Launcher> {

@@ -1,6 +1,6 @@
 //! The jobs of an inference engine. Their numbers are `bf16`, so a sample of each output is compared with a tolerance.
 
-use crate::jobs::{ROW_STEP, feature};
+use crate::samples::{ROW_STEP, feature};
 use half::bf16;
 use std::fmt;
 

@@ -1,6 +1,7 @@
 //! What each kernel is given, and what it must give back.
 
 use crate::inference::Inference;
+use crate::samples::{ROW_STEP, feature};
 use half::f16;
 use std::fmt;
 
@@ -41,8 +42,6 @@ pub enum Job {
 
 /// The periods of A and B. Their elements are small integers, so that every sum is exact in any order.
 const PERIODS: [i32; 2] = [7, 11];
-/// Of attention's rows, one in this many is checked. It shares no factor with a tile.
-pub const ROW_STEP: usize = 97;
 
 fn factor(which: usize, index: i32) -> f32 {
     (index % PERIODS[which] - 3) as f32
@@ -51,12 +50,6 @@ fn factor(which: usize, index: i32) -> f32 {
 /// No element is 0, so one that is never written shows.
 fn element(index: i32) -> f32 {
     (index % 16_777_213 + 1) as f32
-}
-
-/// An element of Q, K or V, from -2 to 2.
-pub fn feature(which: usize, index: usize) -> f32 {
-    let mixed = (index as u64 * 3 + which as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 58) as f32 / 16.0 - 2.0
 }
 
 fn singles(values: impl Iterator<Item = f32>) -> Vec<u8> {

@@ -1,13 +1,13 @@
 //! Runs the kernels that lie beside this program, checks their results, and times them against NVIDIA's own routines.
 //!
 //! A kernel that faults spoils its process for all that follow, and one may hang. So this starts itself anew for each check.
-#![allow(unsafe_code)]
 
 mod calls;
 mod checks;
 mod inference;
 mod jobs;
 mod reference;
+mod samples;
 
 use anyhow::{Context, Result, bail, ensure};
 use jobs::Job;

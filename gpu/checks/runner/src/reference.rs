@@ -1,6 +1,7 @@
 //! NVIDIA's own routines.
+#![allow(unsafe_code)]
 
-use crate::{checks::Buffers, jobs::Job};
+use crate::{calls::Buffers, jobs::Job};
 use anyhow::Result;
 use cudarc::cublas::sys::{cublasComputeType_t, cublasGemmAlgo_t, cublasOperation_t::*, cudaDataType_t::*};
 use cudarc::cublas::{CudaBlas, result::gemm_ex};

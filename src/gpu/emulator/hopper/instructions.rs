@@ -3,8 +3,10 @@
 use crate::gpu::emulator::EmulatedThread;
 use crate::gpu::emulator::launch::Launch;
 use crate::gpu::emulator::meeting::{Call, Meeting};
-use crate::gpu::kernel::tensor_maps::Held;
-use crate::gpu::sm90::machine::{BoxMove, Factors, Hopper, HopperRepr, MbarrierCall, Transposes};
+use crate::gpu::machine::launch::HostMap;
+use crate::gpu::sm90::machine::{Hopper, HopperRepr};
+use crate::gpu::sm90::operands::{Factors, Transposes};
+use crate::gpu::sm90::tma::{BoxMove, MbarrierCall, Tma, TmaRepr};
 use crate::gpu::sm90::wgmma::WgmmaAtom;
 use crate::tensor::watch::Line;
 use core::any::type_name;
@@ -15,9 +17,9 @@ fn meet_warpgroup(launch: &Launch, name: &'static str, line: Line) {
     launch.meet(Meeting { call: Call::GroupWide(name), line });
 }
 
-impl Hopper for EmulatedThread<'_> {}
+impl Tma for EmulatedThread<'_> {}
 
-impl HopperRepr for EmulatedThread<'_> {
+impl TmaRepr for EmulatedThread<'_> {
     #[inline]
     fn expect_aligned(this: &Self, origin: u32, bytes: u32, line: Line) {
         this.step(line).require(|state| state.require_multiple(origin, bytes, line));
@@ -50,6 +52,25 @@ impl HopperRepr for EmulatedThread<'_> {
         this.step(line).with(|state| state.fence_proxy());
     }
 
+    #[inline]
+    unsafe fn move_box(this: &Self, step: BoxMove, _: usize, line: Line) {
+        // SAFETY: by the caller's promise this is what `kernel!` holds, for a buffer that the launcher has checked.
+        this.step(line).require(|state| unsafe { state.move_box(&*step.map.cast::<HostMap>(), step, line) });
+    }
+
+    #[inline]
+    fn commit_boxes(this: &Self, line: Line) {
+        this.step(line).with(|state| state.thread().stores.commit(line));
+    }
+
+    fn wait_for_boxes<const PENDING: usize>(this: &Self, line: Line) {
+        this.step(line).with(|state| state.wait_for_stores(PENDING));
+    }
+}
+
+impl Hopper for EmulatedThread<'_> {}
+
+impl HopperRepr for EmulatedThread<'_> {
     fn set_registers<const COUNT: usize>(this: &Self, grows: bool, line: Line) {
         let launch = this.step(line);
         meet_warpgroup(launch, "a change of registers", line);
@@ -72,28 +93,13 @@ impl HopperRepr for EmulatedThread<'_> {
 
     unsafe fn wgmma<Atom: WgmmaAtom, T: Transposes>(
         this: &Self,
-        factors: Factors<'_, Atom>,
+        factors: Factors<'_, Atom::A>,
         sums: &mut [Atom::C],
         line: Line,
     ) {
         let launch = this.step(line);
-        let set = launch.require(|state| state.bring_factors(&factors, line));
+        let set = launch.require(|state| state.bring_factors::<Atom>(&factors, line));
         meet_warpgroup(launch, type_name::<Atom>(), line);
         launch.require(|state| state.add_products::<Atom>((set, T::OF, factors.accumulates), sums, line));
-    }
-
-    #[inline]
-    unsafe fn move_box(this: &Self, step: BoxMove, _: usize, line: Line) {
-        // SAFETY: by the caller's promise this is what `kernel!` holds, for a buffer that the launcher has checked.
-        this.step(line).require(|state| unsafe { state.move_box(&*step.map.cast::<Held>(), step, line) });
-    }
-
-    #[inline]
-    fn commit_boxes(this: &Self, line: Line) {
-        this.step(line).with(|state| state.thread().stores.commit(line));
-    }
-
-    fn wait_for_boxes<const PENDING: usize>(this: &Self, line: Line) {
-        this.step(line).with(|state| state.wait_for_stores(PENDING));
     }
 }

@@ -4,9 +4,8 @@ use super::{Agent, swizzled};
 use crate::gpu::emulator::clock::IN_FLIGHT;
 use crate::gpu::emulator::hazard::{Finding, HazardKind};
 use crate::gpu::emulator::state::State;
-use crate::gpu::kernel::call::MapFields;
-use crate::gpu::kernel::tensor_maps::Held;
-use crate::gpu::sm90::machine::BoxMove;
+use crate::gpu::machine::launch::{HostMap, MapFields};
+use crate::gpu::sm90::tma::BoxMove;
 use crate::tensor::watch::{Line, Use};
 use std::format;
 
@@ -34,7 +33,7 @@ impl State {
     #[inline]
     pub(super) unsafe fn move_box(
         &mut self,
-        Held { origin, fields: map }: &Held,
+        HostMap { origin, fields: map }: &HostMap,
         step: BoxMove,
         line: Line,
     ) -> Result<(), Finding> {

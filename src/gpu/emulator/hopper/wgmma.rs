@@ -9,8 +9,8 @@ use crate::gpu::emulator::mma::{dot, widened};
 use crate::gpu::emulator::state::State;
 use crate::gpu::machine::lanes::{Matrix, in_one_product};
 use crate::gpu::machine::number::{Number, NumberRepr};
-use crate::gpu::sm90::machine::Factors;
-use crate::gpu::sm90::wgmma::{Types, WgmmaAtom};
+use crate::gpu::sm90::operands::{Factors, Types};
+use crate::gpu::sm90::wgmma::WgmmaAtom;
 use crate::layout::StaticInt;
 use crate::tensor::watch::{Line, Use};
 use std::{format, vec::Vec};
@@ -98,7 +98,7 @@ impl State {
     /// Leaves the running thread's operands for the meeting, and gives the set that they are in.
     pub(super) fn bring_factors<Atom: WgmmaAtom>(
         &mut self,
-        factors: &Factors<'_, Atom>,
+        factors: &Factors<'_, Atom::A>,
         line: Line,
     ) -> Result<usize, Finding> {
         let (thread, products) = (usize::from(self.running.thread) % WARPGROUP, self.products());

@@ -7,9 +7,8 @@ use super::instructions::{
 };
 use crate::gpu::machine::number::{E4M3, E5M2};
 use crate::gpu::machine::packed::{E2M1x2, I4x2, U4x2};
-use crate::symbolic::{Nat, unroll};
-use crate::tensor::{Element, Storage};
-use core::marker::PhantomData;
+use crate::symbolic::{Nat, Question, unroll};
+use crate::tensor::{Element, Storage, Tensor};
 
 /// What [`Machine::convert`](crate::atom::Machine::convert) takes and gives. It is sealed.
 ///
@@ -32,6 +31,12 @@ pub trait Format: FormatRepr {
     /// The type that holds it. That is the type itself, but for [`Tf32`].
     type Element: Element;
 }
+
+/// An element that [`Machine::convert`](crate::atom::Machine::convert) can read: any [`Format`] that is its own element.
+pub trait Convertible: Format<Element = Self> + Element {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Format<Element = T> + Element> Convertible for T {}
 
 /// The format of the factors of a tf32 MMA, which are held in `f32`s.
 ///
@@ -237,23 +242,16 @@ pub unsafe fn all<From: Format, To: Format, Count: Nat>(from: *const From::Eleme
     );
 }
 
-/// It fails the build at the caller's line unless both have pairs or neither has.
-pub struct SameLanes<From, To>(bool, PhantomData<(From, To)>);
+/// Whether an element, or that of a tensor, has as many numbers as one of `To`.
+pub struct SameLanes<To>(To);
 
-impl<From: Format, To: Format> SameLanes<From, To> {
-    pub const VERDICT: Self = {
+impl<From: Format, To: Format> Question<[From; 1]> for SameLanes<To> {
+    const REFUSED: bool = {
         assert!(From::LANES == To::LANES, "size-mismatch: convert: a pair converts only to a pair, such as `[f16; 2]`");
-        SameLanes(false, PhantomData)
+        false
     };
+}
 
-    /// The operand gives `From`, which the caller has no name for.
-    #[inline(always)]
-    pub fn refuses(self, _: &From) -> bool {
-        self.0
-    }
-
-    #[inline(always)]
-    pub fn refuses_those_of(self, _: &impl Storage<Element = From>) -> bool {
-        self.0
-    }
+impl<S: Storage<Element: Format>, L, To: Format> Question<Tensor<S, L>> for SameLanes<To> {
+    const REFUSED: bool = <Self as Question<[S::Element; 1]>>::REFUSED;
 }
