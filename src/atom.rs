@@ -42,7 +42,9 @@ pub use crate::gpu::atom::{copy_table::*, mma_table::*};
 #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
 pub use crate::gpu::device::Device;
 #[cfg(feature = "std")]
-pub use crate::gpu::emulator::{EmulatedThread, Emulator, Hazard, HazardKind};
+pub use crate::gpu::emulator::{
+    BankConflict, EmulatedThread, Emulator, GpuModel, Hazard, HazardKind, LineCost, Profile, Request,
+};
 pub use crate::gpu::machine::arithmetic::convert::{Convertible, Format, Tf32};
 pub use crate::gpu::machine::atomic::{Atomic, Contended};
 pub use crate::gpu::machine::copy::{Address, CopyAtom, Space};

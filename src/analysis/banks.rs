@@ -11,7 +11,7 @@ use core::fmt;
 pub(super) const BANKS: usize = 32;
 pub(super) const BANK_BYTES: usize = 4;
 pub(super) const WIDEST_VECTOR: usize = 16;
-const WARP: usize = 32;
+pub(super) const WARP: usize = 32;
 const SECTOR_BYTES: usize = 32;
 
 #[inline]
@@ -51,7 +51,7 @@ fn distinct(lanes: &[isize], element_bytes: usize, unit: usize) -> Vec<i128> {
 
 /// The extra passes of one phase, and the first bank that needs them. Aligned vectors collide where their first words do.
 #[inline]
-fn busiest_bank(lanes: &[isize], element_bytes: usize) -> (usize, usize) {
+pub(super) fn busiest_bank(lanes: &[isize], element_bytes: usize) -> (usize, usize) {
     let mut passes = [0; BANKS];
     for word in distinct(lanes, element_bytes, BANK_BYTES) {
         passes[word.rem_euclid(BANKS as i128) as usize] += 1;
@@ -62,6 +62,13 @@ fn busiest_bank(lanes: &[isize], element_bytes: usize) -> (usize, usize) {
 #[inline]
 fn extra_passes(warp: &[isize], element_bytes: usize, vector_bytes: usize) -> usize {
     warp.chunks(phase(vector_bytes)).map(|lanes| busiest_bank(lanes, element_bytes).0).sum()
+}
+
+/// The sectors that a warp's vectors touch, and the fewest that would hold them.
+#[inline]
+pub(super) fn sectors_of(warp: &[isize], element_bytes: usize, vector_bytes: usize) -> (usize, usize) {
+    let bytes = distinct(warp, element_bytes, vector_bytes).len() * vector_bytes;
+    (distinct(warp, element_bytes, SECTOR_BYTES).len(), bytes.div_ceil(SECTOR_BYTES))
 }
 
 /// How many extra passes over shared memory a warp needs, at worst: 0 means no bank conflict, and 31 that all 32 lanes
@@ -200,9 +207,7 @@ impl Traffic {
             self.colliding_threads = (first..).zip(lanes).filter(is_there).map(|(thread, _)| thread).collect();
             (self.extra_passes, self.bank) = (extra, bank);
         }
-        let sectors = distinct(warp, element_bytes, SECTOR_BYTES).len();
-        let fewest =
-            (distinct(warp, element_bytes, self.vector_bytes).len() * self.vector_bytes).div_ceil(SECTOR_BYTES);
+        let (sectors, fewest) = sectors_of(warp, element_bytes, self.vector_bytes);
         if (sectors - fewest, sectors) > (self.sectors - self.fewest_sectors, self.sectors) {
             (self.sectors, self.fewest_sectors) = (sectors, fewest);
         }

@@ -5,6 +5,8 @@
 
 mod access;
 mod banks;
+#[cfg(feature = "std")]
+pub(crate) mod requests;
 mod staging;
 
 pub use access::Access;

@@ -52,7 +52,7 @@ impl<S: Storage<Element: Entry> + Copy, K: AnyLayout, const CHECKS: bool> Lookup
             return 0;
         }
         let address = S::origin(&storage).at(layout, offset_at(layout, place));
-        watch::at::<S>(address, Use::Read, self.line);
+        watch::at::<S>(address, Use::Read, 0, self.line);
         // SAFETY: the table has no mask, so it has this element.
         let index: i64 = unsafe { address.read() }.try_into().unwrap_or(i64::MAX);
         if CHECKS && index as u64 >= self.extent as u64 {
@@ -66,7 +66,7 @@ impl<S: Storage<Element: Entry> + Copy, K: AnyLayout, const CHECKS: bool> Lookup
     }
 }
 
-type Operands<L, K, const I: usize> = (L, (Int<I>, crate::result::Plain<K>));
+type Operands<L, K, const I: usize> = (L, (Int<I>, crate::layout::Plain<K>));
 type Inner<L, K, const I: usize> = LayoutOf<Output<op::Gathered, Operands<L, K, I>>>;
 type Taken<S, L, T, K, const I: usize, const CHECKS: bool> = Tensor<
     <S as super::storage::HandleRepr>::ReadOnly,

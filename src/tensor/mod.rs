@@ -35,6 +35,8 @@ mod each_tile;
 mod elements;
 mod equality;
 mod gather;
+#[cfg(feature = "std")]
+pub(crate) mod geometry;
 #[cfg(feature = "alloc")]
 mod heap;
 mod iter;

@@ -3,11 +3,15 @@
 //! Every call that reads or writes elements starts a [`Watch`]. Outside the emulator that is one test of a thread-local
 //! value. For views of slices, for fragments, and wherever there is no emulator, it is nothing at all.
 
+#[cfg(feature = "std")]
+pub use super::geometry::Geometry;
 use super::{Storage, Tensor};
 use crate::layout::AnyLayout;
 use crate::layout::walk::Walk;
 use crate::symbolic::{Careful, apply, numbers_of, operations as op};
 use core::{fmt::Display, ops::Range, panic::Location};
+#[cfg(feature = "std")]
+use std::rc::Rc;
 
 /// The user's call.
 pub type Line = &'static Location<'static>;
@@ -25,18 +29,45 @@ pub enum Use {
 #[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only the emulator reads it"))]
 pub struct Claim<'a> {
     pub layout: &'a dyn Display,
+    pub element_bytes: usize,
     pub alignment: usize,
     /// The bytes from its origin, or `None` if its numbers overflow. For a swizzled layout that is only a bound.
     pub bytes: Option<Range<i128>>,
     /// The very bytes, which takes a walk through the layout.
     pub exact_bytes: &'a dyn Fn() -> Range<i128>,
+    #[cfg(feature = "std")]
+    pub geometry: &'a dyn Fn() -> Option<Rc<dyn Geometry>>,
+}
+
+/// The instructions with which a GPU would move an element, and those after it in its vector.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only the emulator reads it"))]
+pub struct Issue {
+    /// Which of its call's elements it is. Masks leave some out, and the lanes of one instruction must still be put together.
+    pub index: usize,
+    /// The bytes of each instruction.
+    pub width: usize,
+    /// It is 0 for an element that the instruction of another one moves.
+    pub count: usize,
+}
+
+/// The widest access of a GPU, in bytes.
+pub const WIDEST: usize = 16;
+
+impl Issue {
+    /// An element by itself goes in pieces as wide as its alignment.
+    #[inline(always)]
+    pub fn alone<T>(index: usize) -> Issue {
+        let width = align_of::<T>().min(WIDEST);
+        Issue { index, width, count: size_of::<T>() / width }
+    }
 }
 
 /// What the emulator does about it. Each call may end the kernel's thread by unwinding.
 pub trait Watcher {
     /// A call begins. Other threads of the kernel may run first.
     fn step(&self, line: Line);
-    fn access(&self, address: *const u8, bytes: usize, how: Use, line: Line);
+    fn access(&self, address: *const u8, bytes: usize, how: Use, issue: Issue, line: Line);
     fn claim(&self, origin: *const u8, claim: &Claim<'_>, how: Use, line: Line);
     /// The kernel has taken a pointer, through which it may write unseen.
     fn expose(&self, address: *const u8);
@@ -75,11 +106,17 @@ impl Watch {
         Some(Watch(watcher, Location::caller()))
     }
 
-    /// Reports the use of an element of a tensor over `S`, before it happens.
+    /// Reports the use of the element at `index` of a tensor over `S`, before it happens.
     #[inline(always)]
-    pub fn element<S: Storage>(self, address: *const S::Element, how: Use) {
+    pub fn element<S: Storage>(self, address: *const S::Element, how: Use, index: usize) {
+        self.issued::<S>(address, how, Issue::alone::<S::Element>(index));
+    }
+
+    /// The same for one that may be part of a vector.
+    #[inline(always)]
+    pub fn issued<S: Storage>(self, address: *const S::Element, how: Use, issue: Issue) {
         if const { is_watched::<S>() } {
-            self.0.access(address.cast(), size_of::<S::Element>(), how, self.1);
+            self.0.access(address.cast(), size_of::<S::Element>(), how, issue, self.1);
         }
     }
 }
@@ -88,20 +125,19 @@ impl Watch {
 #[inline(always)]
 #[track_caller]
 pub fn one<S: Storage>(address: *const S::Element, how: Use) {
-    if const { is_watched::<S>() }
-        && let Some(watch) = Watch::start(true)
-    {
-        watch.element::<S>(address, how);
+    if const { is_watched::<S>() } {
+        at::<S>(address, how, 0, Location::caller());
     }
 }
 
-/// The same for a use that belongs to an earlier call.
+/// The same for the element at `index` of an earlier call. It is a step of its own, so a loop of these can be stopped.
 #[inline(always)]
-pub fn at<S: Storage>(address: *const S::Element, how: Use, line: Line) {
+pub fn at<S: Storage>(address: *const S::Element, how: Use, index: usize, line: Line) {
     if const { is_watched::<S>() }
         && let Some(watcher) = watcher()
     {
-        Watch(watcher, line).element::<S>(address, how);
+        watcher.step(line);
+        Watch(watcher, line).element::<S>(address, how, index);
     }
 }
 
@@ -117,8 +153,9 @@ pub fn all<S: Storage, L: AnyLayout, M>(tensor: &Tensor<S, L, M>, how: Use, line
 fn each<S: Storage, L: AnyLayout, M>(tensor: &Tensor<S, L, M>, how: Use, line: Line) {
     let Some(watcher) = watcher() else { return };
     let (mut walk, origin) = (Walk::new(tensor.layout), S::origin(&tensor.storage).0);
-    while let Some(offset) = walk.step(Walk::offset) {
-        Watch(watcher, line).element::<S>(origin.wrapping_offset(offset), how);
+    watcher.step(line);
+    while let Some((index, offset)) = walk.step(|place| (place.index, place.offset())) {
+        Watch(watcher, line).element::<S>(origin.wrapping_offset(offset), how, index);
     }
 }
 
@@ -153,5 +190,13 @@ pub fn with_claim<T, L: AnyLayout, R>(layout: L, inspect: impl FnOnce(&Claim<'_>
     let exact = const { super::construct::exact_range_of::<L>() };
     let exact_bytes = &|| in_bytes(exact.map_or((least, greatest), |exact| exact(layout)));
     let bytes = trouble.is_none().then(|| in_bytes((least, greatest)));
-    inspect(&Claim { layout: &layout, alignment: align_of::<T>(), bytes, exact_bytes })
+    inspect(&Claim {
+        layout: &layout,
+        element_bytes: size_of::<T>(),
+        alignment: align_of::<T>(),
+        bytes,
+        exact_bytes,
+        #[cfg(feature = "std")]
+        geometry: &|| super::geometry::of(layout),
+    })
 }

@@ -86,8 +86,11 @@ fn a_launch_that_no_gpu_takes_is_refused_before_it_starts() {
         (launch.with_grid((1, -3, 1)), "the grid (1,-3,1) has no blocks"),
         (launch.with_grid((1, 1, 65_536)), "the grid (1,1,65536) is past CUDA's limit"),
         (launch.with_grid((i32::MAX, 65_535, 65_535)), "the grid (2147483647,65535,65535) is past the emulator's"),
-        (launch.with_shared_bytes(232_449), "232449 bytes of shared memory are more than the 232448"),
-        (launch.with_shared_bytes(1 << 30), "1073741824 bytes of shared memory"),
+        (
+            launch.with_shared_bytes(232_449),
+            "it has 232449 bytes of shared memory, and the largest GPU gives a block at most 232448",
+        ),
+        (launch.with_shared_bytes(1 << 30), "it has 1073741824 bytes of shared memory"),
     ];
     for (launch, words) in refused {
         let hazard = launch.launch((), |_, ()| panic!("it has started")).unwrap_err();

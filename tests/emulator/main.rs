@@ -4,9 +4,12 @@
 
 mod atomics;
 mod atoms;
+mod barriers;
+mod blocks;
 mod claims;
-mod meetings;
 mod order;
+mod patterns;
+mod profile;
 mod races;
 
 use cute_algebra::atom::{Hazard, HazardKind};

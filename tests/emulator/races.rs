@@ -88,7 +88,7 @@ fn a_race_names_both_threads_both_lines_and_the_seed() {
     let hazard = in_turn(32, WRITES[0].1, READS[0].1)(0, true).unwrap_err();
     let [read, write] = hazard.locations().collect::<Vec<_>>()[..] else { panic!("{hazard}") };
     let expected = format!(
-        "race: block (0,0,0): thread 0 reads byte 520 of shared memory, which thread 32 wrote since the last barrier\n  \
+        "race: block (0,0,0): thread 0 reads shared tensor 0[(32, 2)], which thread 32 wrote since the last barrier\n  \
          thread 0 reads at {read}\n  thread 32 wrote at {write}\n  seed 0 repeats this run"
     );
     assert_eq!(hazard.to_string(), expected);

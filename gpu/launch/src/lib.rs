@@ -34,7 +34,7 @@ pub use cudarc;
 pub use error::{Error, ErrorKind};
 
 use cudarc::driver::CudaStream;
-use cute_algebra::{__private::Plan, Call};
+use cute_algebra::{__private::Plan, Call, atom::GpuModel, atom::Profile};
 use std::sync::Arc;
 
 /// The PTX that `cute_algebra_build::Kernels::embed` left, with one text for each architecture. Give the name if it was
@@ -95,6 +95,15 @@ impl Launcher {
         self
     }
 
+    /// The same as [another GPU than an H100](cute_algebra::atom::Emulator::with_gpu) would run it. A real GPU is what it is.
+    #[must_use]
+    pub fn with_gpu(mut self, gpu: GpuModel) -> Launcher {
+        if let Target::Emulator(settings) = &mut self.0 {
+            settings.gpu = Some(gpu);
+        }
+        self
+    }
+
     /// The stream, on which to make buffers that stay on the GPU. The emulator has none.
     #[must_use]
     pub fn stream(&self) -> Option<&Arc<CudaStream>> {
@@ -117,16 +126,34 @@ impl Launcher {
     /// writes it. It keeps no tensor past its end, its offsets fit their integers also once extents are rounded up to
     /// whole tiles, and on a GPU the PTX was built from the same declaration.
     pub unsafe fn launch<B: buffers::Buffers>(&self, call: Call<B>) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.run(call, false) }.map(drop)
+    }
+
+    /// [`launch`](Self::launch) in the emulator, which also counts what each source line asks of memory. A GPU refuses it.
+    ///
+    /// # Safety
+    ///
+    /// As for `launch`.
+    pub unsafe fn profile<B: buffers::Buffers>(&self, call: Call<B>) -> Result<Profile, Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.run(call, true) }
+    }
+
+    unsafe fn run<B: buffers::Buffers>(&self, call: Call<B>, is_profiled: bool) -> Result<Profile, Error> {
         let (plan, mut given) = Plan::of(call);
         let mut buffers = Vec::new();
         B::lend(&mut given, &mut buffers);
         let launch = || {
             checks::before_any_machine(&plan, &buffers)?;
-            // SAFETY: the checks, and the caller's promise.
+            // SAFETY: the checks, and the promise to `launch`.
             unsafe {
                 match &self.0 {
-                    Target::Gpu(gpu) => gpu.launch(&plan, buffers),
-                    Target::Emulator(settings) => settings.launch(&plan, buffers),
+                    Target::Gpu(_) if is_profiled => {
+                        Err(Error::new(ErrorKind::Driver, "only `Launcher::emulator()` makes a profile"))
+                    }
+                    Target::Gpu(gpu) => gpu.launch(&plan, buffers).map(|()| Profile::default()),
+                    Target::Emulator(settings) => settings.launch(&plan, buffers, is_profiled),
                 }
             }
         };

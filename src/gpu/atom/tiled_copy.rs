@@ -337,10 +337,10 @@ fn issue<Atom: CopyAtom, Machinery: Machine, L: AnyLayout, M: Mask, K: AnyLayout
             from.address(read)
         };
         if const { matches!(Atom::TO, Space::Registers) } {
-            Machinery::copy::<Atom>(machine, source, held(&mut taken), exists, line);
+            Machinery::copy::<Atom>(machine, source, held(&mut taken), exists, step, line);
             transfer::<false, _, _, _>(to.tensor, written, &mut taken);
         } else {
-            Machinery::copy::<Atom>(machine, source, to.address(written), exists, line);
+            Machinery::copy::<Atom>(machine, source, to.address(written), exists, step, line);
         }
     }
 }

@@ -215,7 +215,7 @@ impl MachineRepr for Device {
     }
 
     #[inline(always)]
-    unsafe fn copy<Atom: CopyAtom>(_: &Self, source: Address, target: Address, exists: bool, _: Line) {
+    unsafe fn copy<Atom: CopyAtom>(_: &Self, source: Address, target: Address, exists: bool, _: usize, _: Line) {
         // SAFETY: the promises of the caller and of `new`.
         unsafe {
             match Atom::Source::STATIC.mode::<0>().size() {

@@ -1,6 +1,6 @@
 //! What the emulator reports.
 
-use super::Place;
+use super::ids::Place;
 use crate::tensor::watch::Line;
 use core::{fmt, panic::Location};
 use std::{boxed::Box, string::String, vec::Vec};
@@ -33,13 +33,13 @@ pub enum HazardKind {
     OutOfBounds,
     /// Shared memory was read that nobody has written.
     Uninitialized,
-    /// The threads wait for something that none of them will do.
+    /// The threads wait for something that none of them will do, or for a block that the GPU has no room for.
     Deadlock,
-    /// The kernel went on past the [step limit](super::Emulator::with_step_limit).
+    /// The kernel went on past the [step limit](crate::atom::Emulator::with_step_limit).
     Endless,
     /// No GPU would take the launch, or the host has no room for its threads.
     InvalidLaunch,
-    /// A wgmma or TMA used shared memory that a thread had written with no proxy fence after it.
+    /// A wgmma or TMA used shared memory that a thread had written, or TMA wrote what one had read, with no proxy fence after it.
     MissingFence,
     /// One of Hopper's instructions has an operand that the hardware does not take.
     InvalidOperand,
@@ -86,7 +86,7 @@ impl Hazard {
         self.finding.parts.iter().map(|part| part.1)
     }
 
-    /// The seed with which [`Emulator::with_seed`](super::Emulator::with_seed) repeats the run.
+    /// The seed with which [`Emulator::with_seed`](crate::atom::Emulator::with_seed) repeats the run.
     #[must_use]
     #[inline]
     pub fn seed(&self) -> u64 {

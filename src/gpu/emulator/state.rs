@@ -1,104 +1,82 @@
-//! The blocks that are under way, and which of their threads can run.
+//! All that a launch holds while it runs.
 
-use super::buffers::Buffer;
-use super::clock::Clock;
-use super::copies::{Copies, Route};
-use super::hazard::Finding;
-use super::knowledge::Fences;
-use super::meeting::{Gathering, Meeting, Warp};
-use super::memory::{Lines, SharedBytes};
-use super::mma::Placement;
-use super::order::Order;
-use super::progress::{Progress, Trail};
-use super::shadow::Shadow;
-use super::{Emulator, Place, WARP};
-use core::ops::Range;
-use std::collections::{BTreeSet, VecDeque};
+use super::block::{Block, Thread, copies::Route, mma::Placement};
+use super::ids::{Lines, ThreadId};
+use super::memory::{buffers::Buffer, labels::Label, shadow::Shadow};
+use super::profile::tally::Tally;
+use super::schedule::{order::Order, queue::Progress, queue::Queue};
+use super::settings::Emulator;
 use std::vec::Vec;
 
-/// A thread of a block that is under way. When a block ends, the next one takes its slot.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct ThreadId {
-    pub slot: u16,
-    pub thread: u16,
+/// Whose memory an address is, for the running thread.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    Thread,
+    Block,
+    Buffer(usize),
+    /// It is global memory that the launch was not told of.
+    Unknown,
 }
 
-#[derive(Clone, Copy, Default)]
-pub enum Status {
-    #[default]
-    Ready,
-    Waiting(Meeting),
-    /// It waits for a condition, and whoever may have met that wakes it.
-    #[cfg(feature = "sm90")]
-    Blocked(crate::tensor::watch::Line),
-    Ended,
+impl Owner {
+    #[inline]
+    pub fn is_global(self) -> bool {
+        matches!(self, Owner::Buffer(_) | Owner::Unknown)
+    }
 }
 
-#[derive(Default)]
-pub struct Thread {
-    pub status: Status,
-    /// Its own variables lie here, which no other thread can reach.
-    pub stack: Range<usize>,
-    pub copies: Copies,
-    pub trail: Trail,
-    pub fences: Fences,
-    #[cfg(feature = "sm90")]
-    pub stores: super::hopper::Groups,
-}
-
-pub struct Block {
-    pub place: Place,
-    pub clock: Clock,
-    pub shared: SharedBytes,
-    pub threads: Vec<Thread>,
-    pub warps: Vec<Warp>,
-    pub barrier: Gathering,
-    /// How many threads have not ended.
-    pub left: usize,
-    /// Whether a thread of it seems to wait for another block.
-    pub is_polling: bool,
-    /// Whether any of its threads may have [`Knowledge`](super::knowledge::Knowledge).
-    pub has_knowledge: bool,
-    pub has_fenced: bool,
-    #[cfg(feature = "sm90")]
-    pub hopper: super::hopper::Hardware,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Running,
+    /// Another block may come to acquire its accesses.
+    HasReleased,
+    /// Each of its accesses races with every later write.
+    EndedWithNoRelease,
 }
 
 pub struct State {
-    pub launch: Emulator,
+    pub settings: Emulator,
     pub order: Order,
+    pub queue: Queue,
     pub progress: Progress,
-    /// A block stays in its slot after it has ended, if none is left to start.
+    /// A block stays in its slot after it has ended, until another takes that.
     pub blocks: Vec<Block>,
-    pub started: u32,
-    pub ready: VecDeque<ThreadId>,
+    /// One for each block that has started, in that order.
+    pub fates: Vec<Fate>,
     pub running: ThreadId,
     pub buffers: Vec<Buffer>,
+    pub shared_tensors: Vec<Label>,
     pub global: Shadow,
-    /// The blocks whose accesses another may come to know of.
-    pub releasing_blocks: BTreeSet<u32>,
+    /// The number of the latest atomic value.
+    pub version: u64,
+    pub has_fenced: bool,
     pub lines: Lines,
     pub placements: Tables<Placement>,
     pub routes: Tables<Route>,
+    /// Only a profile has one.
+    pub tally: Option<Tally>,
 }
 
 impl State {
     #[inline]
-    pub fn new(launch: Emulator, buffers: Vec<Buffer>) -> State {
+    pub fn new(settings: Emulator, buffers: Vec<Buffer>, shared_tensors: Vec<Label>, is_profiled: bool) -> State {
         State {
-            launch,
-            order: Order::new(&launch),
+            settings,
+            order: Order::new(&settings),
+            queue: Queue::default(),
             progress: Progress::default(),
             blocks: Vec::new(),
-            started: 0,
-            ready: VecDeque::new(),
+            fates: Vec::new(),
             running: ThreadId::default(),
             buffers,
+            shared_tensors,
             global: Shadow::default(),
-            releasing_blocks: BTreeSet::new(),
+            version: 0,
+            has_fenced: false,
             lines: Lines::default(),
             placements: Tables(Vec::new()),
             routes: Tables(Vec::new()),
+            tally: is_profiled.then(Tally::default),
         }
     }
 
@@ -114,58 +92,23 @@ impl State {
     }
 
     #[inline]
-    pub fn has_blocks_to_start(&self) -> bool {
-        u64::from(self.started) < self.launch.blocks()
+    pub fn resolve(&mut self, address: usize) -> Owner {
+        if self.thread().stack.contains(&address) {
+            Owner::Thread
+        } else if self.block().shared.addresses().contains(&address) {
+            Owner::Block
+        } else {
+            self.buffers
+                .iter()
+                .position(|buffer| buffer.addresses.contains(&address))
+                .map_or(Owner::Unknown, Owner::Buffer)
+        }
     }
 
-    /// Starts the next block in a slot whose block has ended, or in a new one.
+    /// The latest shared tensor that has this byte of shared memory.
     #[inline]
-    pub fn start_block(&mut self, slot: usize) {
-        let threads = self.launch.threads;
-        let block = Block {
-            place: self.order.place(self.started),
-            clock: Clock::new(self.started, threads),
-            shared: SharedBytes::new(self.launch.shared_bytes),
-            threads: (0..threads).map(|_| Thread::default()).collect(),
-            warps: (0..threads / WARP).map(|_| Warp::default()).collect(),
-            barrier: Gathering::default(),
-            left: threads,
-            is_polling: false,
-            has_knowledge: false,
-            has_fenced: false,
-            #[cfg(feature = "sm90")]
-            hopper: super::hopper::Hardware::default(),
-        };
-        match self.blocks.get_mut(slot) {
-            Some(old) => *old = block,
-            None => self.blocks.push(block),
-        }
-        self.started += 1;
-        self.wake(slot, 0..threads);
-    }
-
-    /// Lets these threads run, after all that can already.
-    #[inline]
-    pub fn wake(&mut self, slot: usize, threads: Range<usize>) {
-        let earlier = self.ready.len();
-        for thread in threads {
-            self.blocks[slot].threads[thread].status = Status::Ready;
-            self.ready.push_back(ThreadId { slot: slot as u16, thread: thread as u16 });
-        }
-        self.order.shuffle(&mut self.ready.make_contiguous()[earlier..]);
-    }
-
-    #[inline]
-    pub fn end_thread(&mut self) -> Result<(), Finding> {
-        #[cfg(feature = "sm90")]
-        self.check_nothing_in_flight()?;
-        self.thread().status = Status::Ended;
-        self.block().left -= 1;
-        self.progress.advance();
-        if self.block().left == 0 && self.has_blocks_to_start() {
-            self.start_block(self.running.slot.into());
-        }
-        Ok(())
+    pub fn shared_tensor_at(&self, byte: usize) -> Option<usize> {
+        self.shared_tensors.iter().rposition(|tensor| tensor.bytes.contains(&byte))
     }
 }
 

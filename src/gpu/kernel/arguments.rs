@@ -84,7 +84,7 @@ unsafe impl<const N: usize, I: Scalar> Scalar for Multiple<N, I> {}
 
 // SAFETY: it is `repr(C)`, and all its fields have four bytes.
 #[diagnostic::do_not_recommend]
-unsafe impl<const LEAVES: usize> Scalar for crate::PreparedLayout<LEAVES> {}
+unsafe impl<const LEAVES: usize> Scalar for crate::layout::PreparedLayout<LEAVES> {}
 
 /// Refuses what is no [`Scalar`].
 #[inline(always)]

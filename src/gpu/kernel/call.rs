@@ -3,12 +3,12 @@
 
 use super::arguments::{Scalar, place};
 use crate::error::Error;
-use crate::gpu::emulator::{EmulatedThread, Emulator, Hazard};
+use crate::gpu::emulator::{EmulatedThread, Emulator, Hazard, Label, Profile};
 use crate::gpu::machine::launch::{MapFields, Span};
 use crate::layout::AnyLayout;
 use crate::symbolic::{MayAlias, OneToOne};
-use crate::tensor::{Element, fits};
-use core::{fmt, marker::PhantomData};
+use crate::tensor::{Element, fits, geometry};
+use core::{fmt, marker::PhantomData, ops::Range};
 use std::{boxed::Box, vec::Vec};
 
 /// A kernel with its arguments, as a function of [`kernel!`](crate::kernel!) gives it. Nothing runs until the crate
@@ -43,6 +43,8 @@ pub struct Plan {
     /// The first shared tensor that no amount of memory would hold.
     pub shared_fault: Option<(&'static str, Error)>,
     pub parameters: Vec<Parameter>,
+    /// What reports call the buffers, and the shared tensors.
+    labels: [Vec<Label>; 2],
     body: Option<Body>,
 }
 
@@ -58,10 +60,29 @@ pub enum ParameterKind {
     Tensor { alignment: usize, check: Box<dyn Fn(usize) -> Result<(), Error>>, map: Option<Result<MapFields, Error>> },
 }
 
+fn label<T, L: AnyLayout>(name: &str, layout: L, bytes: Range<usize>) -> Label {
+    Label {
+        name: name.into(),
+        element_bytes: size_of::<T>(),
+        origin: bytes.start,
+        bytes,
+        geometry: geometry::of(layout),
+    }
+}
+
 impl Plan {
     #[inline]
     pub fn new(name: &'static str, threads: i32, grid: (i32, i32, i32)) -> Plan {
-        Plan { name, threads, grid, shared_bytes: 0, shared_fault: None, parameters: Vec::new(), body: None }
+        Plan {
+            name,
+            threads,
+            grid,
+            shared_bytes: 0,
+            shared_fault: None,
+            parameters: Vec::new(),
+            labels: Default::default(),
+            body: None,
+        }
     }
 
     pub fn scalar<T: Scalar>(&mut self, name: &'static str, value: T) {
@@ -83,6 +104,7 @@ impl Plan {
         });
         let kind = ParameterKind::Tensor { alignment: alignment.max(align_of::<T>()), check, map: None };
         self.parameters.push(Parameter { name, kind });
+        self.labels[0].push(label::<T, L>(name, layout, 0..0));
     }
 
     #[cfg(feature = "sm90")]
@@ -96,7 +118,10 @@ impl Plan {
     pub fn shared<T: Element, L: AnyLayout>(&mut self, name: &'static str, layout: L) {
         const { assert!(!L::FORM.has_function(), "a kernel's tensor cannot have a function in its layout") };
         match fits::<MayAlias, L>(layout, usize::MAX) {
-            Ok(()) => _ = place::<T, L>(&mut self.shared_bytes, layout),
+            Ok(()) => {
+                let start = place::<T, L>(&mut self.shared_bytes, layout);
+                self.labels[1].push(label::<T, L>(name, layout, start..self.shared_bytes));
+            }
             Err(error) => _ = self.shared_fault.get_or_insert((name, error)),
         }
     }
@@ -117,9 +142,9 @@ impl Plan {
     ///
     /// There is a span for each tensor, in order, and it has passed that tensor's checks. `emulator` is for this plan.
     #[inline]
-    pub unsafe fn emulate(&self, emulator: Emulator, spans: &[Span]) -> Result<(), Hazard> {
+    pub unsafe fn emulate(&self, emulator: Emulator, spans: &[Span], is_profiled: bool) -> Result<Profile, Hazard> {
         let body = self.body.as_ref().expect("a call has a body");
         // SAFETY: the caller's promise.
-        unsafe { emulator.launch_spans(spans, body) }
+        unsafe { emulator.launch_spans(spans, &self.labels, is_profiled, body) }
     }
 }

@@ -53,7 +53,7 @@ pub trait AtomicRepr: Copy {
     fn combine(how: Combination, old: Self, value: Self, is_shared: bool) -> Self;
 }
 
-#[cfg(any(feature = "std", all(feature = "ptx", target_arch = "nvptx64")))]
+#[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
 #[inline(always)]
 pub fn bits_of<T: Atomic>(value: T) -> u64 {
     // SAFETY: an element has no padding, and each of these has its size.

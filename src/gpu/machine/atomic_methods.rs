@@ -37,8 +37,8 @@ pub fn combine_each<X: MachineRepr, S: Storage<Element = D::Element>, D: Contend
         values,
         target,
         #[inline(always)]
-        |_, from, to| {
-            watch.into_iter().for_each(|watch| watch.element::<S>(from, Use::Read));
+        |index, from, to| {
+            watch.into_iter().for_each(|watch| watch.element::<S>(from, Use::Read, index));
             let shared = first.address.shared.wrapping_add(to.addr().wrapping_sub(first.address.pointer.addr()) as u32);
             let target = Target { address: Address { pointer: to.cast(), shared }, ..first };
             // SAFETY: both elements exist.

@@ -31,7 +31,9 @@ pub fn shared_fault(bytes: usize, most: usize, owner: &str) -> Option<String> {
 /// A tensor map as the driver takes it, contiguous dimension first. Only `rank` items of each array count.
 #[derive(Clone, Copy)]
 pub struct MapFields {
+    /// How many dimensions it has.
     pub rank: usize,
+    /// In elements.
     pub extents: [u64; 5],
     /// In bytes. The first is the size of an element.
     pub strides: [u64; 5],
@@ -44,7 +46,9 @@ pub struct MapFields {
 /// What the emulator has in place of the driver's bytes for a tensor map.
 #[cfg(feature = "sm90")]
 pub struct HostMap {
+    /// The first element.
     pub origin: *mut u8,
+    /// What the driver would be given.
     pub fields: MapFields,
 }
 

@@ -35,8 +35,17 @@ pub trait MachineRepr: Sized {
     /// Each slice has the values of one thread.
     unsafe fn mma<Atom: MmaAtom>(this: &Self, a: &[Atom::A], b: &[Atom::B], c: &mut [Atom::C], line: Line);
 
+    /// `index` says which of its call's instructions this is.
+    ///
     /// # Safety
     ///
     /// Each address is valid for the bytes of one thread, unless it is a source that does not exist.
-    unsafe fn copy<Atom: CopyAtom>(this: &Self, source: Address, target: Address, exists: bool, line: Line);
+    unsafe fn copy<Atom: CopyAtom>(
+        this: &Self,
+        source: Address,
+        target: Address,
+        exists: bool,
+        index: usize,
+        line: Line,
+    );
 }

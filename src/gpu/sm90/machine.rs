@@ -11,7 +11,8 @@ use core::panic::Location;
 pub trait Hopper: Tma + HopperRepr {
     /// Leaves each thread of this warpgroup `COUNT` registers, and gives the others to the block. The whole warpgroup calls it.
     ///
-    /// A block starts with equal shares of 65,536 registers, rounded down to a multiple of 8: 168 for 384 threads.
+    /// A block starts with equal shares of 65,536 registers, counted for whole warpgroups and rounded down to a multiple of 8:
+    /// 168 for 288 to 384 threads.
     #[inline(always)]
     #[track_caller]
     fn release_registers<const COUNT: usize>(&self) {

@@ -303,6 +303,11 @@ fn multiply<const ACCUMULATES: bool, Atom: WgmmaAtom, Counts: Repr, SA, A: AnyLa
         },
     );
     *group = HopperRepr::commit_products(machine, line);
+    if const { Atom::HAS_A_IN_REGISTERS } {
+        // The instructions read A's registers until they are over, and nothing keeps the compiler from reusing those.
+        HopperRepr::wait_for_products::<0>(machine, 0, line);
+        pin::<true, _, _>(&mut held);
+    }
 }
 
 pub mod result {

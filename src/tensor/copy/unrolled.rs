@@ -2,6 +2,7 @@
 
 use super::super::storage::Origin;
 use super::super::vector;
+use super::super::watch::{Issue, WIDEST};
 use crate::form::Form;
 use crate::layout::AnyLayout;
 use crate::layout::walk::{Unrolled, offset_at, unrolled_offset};
@@ -9,13 +10,13 @@ use crate::symbolic::{Inline, Output, Repr, Word, number_of, operations as op, u
 use crate::target::ON_GPU;
 use core::{marker::PhantomData, mem::MaybeUninit};
 
-/// The widest access, in bytes.
-const WIDEST: usize = 16;
+/// A host needs no alignment and finds vectors by itself, but its debug and sanitized builds take them so that tests reach them.
+const HAS_VECTORS: bool = ON_GPU || cfg!(any(debug_assertions, cute_algebra_sanitized));
 
 /// How elements of type `T` in the layout `L` group into vectors.
-struct Vectors<T, L>(PhantomData<(T, L)>);
+struct Vectors<T, L, const ARE_WANTED: bool = HAS_VECTORS>(PhantomData<(T, L)>);
 
-impl<T, L: AnyLayout> Vectors<T, L> {
+impl<T, L: AnyLayout, const ARE_WANTED: bool> Vectors<T, L, ARE_WANTED> {
     /// The step of the 1-D index from one element of a vector to the next, and the length of such a run.
     const RUN: (usize, usize) = match <Output<op::ContiguousLeaf, (L, ())>>::FORM.children() {
         &[Form::Static(step), Form::Static(length)] => (step as usize, length as usize),
@@ -23,12 +24,11 @@ impl<T, L: AnyLayout> Vectors<T, L> {
     };
     const STEP: usize = Self::RUN.0;
 
-    /// The elements in a vector, or 1. A host needs no alignment and finds vectors by itself, but its debug and
-    /// sanitized builds take this path so that tests reach it.
+    /// The elements in a vector, or 1.
     const WIDTH: usize = {
         let bytes = size_of::<T>() << Self::RUN.1.trailing_zeros();
         match if bytes < WIDEST { bytes } else { WIDEST } {
-            _ if !ON_GPU && !cfg!(any(debug_assertions, cute_algebra_sanitized)) => 1,
+            _ if !ARE_WANTED => 1,
             bytes @ 4.. if size_of::<T>().is_power_of_two() && bytes > size_of::<T>() => bytes / size_of::<T>(),
             _ => 1,
         }
@@ -52,6 +52,38 @@ impl<T, L: AnyLayout> Vectors<T, L> {
     const fn starts_at(index: usize) -> bool {
         (index / Self::STEP).is_multiple_of(Self::WIDTH)
     }
+}
+
+/// The step and the width of one side's [`Vectors`], for the emulator's profile.
+#[derive(Clone, Copy)]
+pub struct Grouping(usize, usize);
+
+impl Grouping {
+    pub const ALONE: Grouping = Grouping(1, 1);
+
+    #[inline]
+    pub fn issue<T>(self, index: usize) -> Issue {
+        match self {
+            Grouping(_, 1) => Issue::alone::<T>(index),
+            Grouping(step, width) => {
+                Issue { index, width: width * size_of::<T>(), count: (index / step).is_multiple_of(width).into() }
+            }
+        }
+    }
+}
+
+/// The vectors in which [`copy`] would read and write these on a GPU, if their addresses allow any.
+pub fn on_a_gpu<T, L: AnyLayout, K: AnyLayout>(
+    from: *const T,
+    source: L,
+    to: *const T,
+    target: K,
+) -> Option<[Grouping; 2]> {
+    fn of<T, L: AnyLayout>(origin: *const T, layout: L) -> Option<Grouping> {
+        Vectors::<T, L, true>::are_aligned(origin, layout)
+            .then_some(Grouping(Vectors::<T, L, true>::STEP, Vectors::<T, L, true>::WIDTH))
+    }
+    Some([of(from, source)?, of(to, target)?])
 }
 
 /// Moves the lanes of a vector out of `vector` if `LOADS`, and else into it. In `staged` they are `STEP` apart.
@@ -105,7 +137,7 @@ pub unsafe fn copy<T: Copy, L: AnyLayout, K: AnyLayout>(
     to: *mut T,
     target: K,
 ) -> bool {
-    if !(Vectors::are_aligned(from.0, source) & Vectors::are_aligned(to, target)) {
+    if !(Vectors::<T, L>::are_aligned(from.0, source) & Vectors::<T, K>::are_aligned(to, target)) {
         return false;
     }
     let has_vectors = const { Vectors::<T, L>::WIDTH > 1 || Vectors::<T, K>::WIDTH > 1 };

@@ -29,36 +29,40 @@ fn view_mut<T>(bytes: &mut CudaSlice<u8>) -> CudaViewMut<'_, T> {
 
 /// The tests run the very same calls on buffers of the host. The three macros give bytes an element.
 macro_rules! launch {
-    ($job:ident, $launcher:ident, $input:ident, $workspace:ident, $output:ident) => {{
+    ($job:ident, $launcher:ident.$how:ident, $input:ident, $workspace:ident, $output:ident) => {{
         let launched = match $job {
             Job::Copy { rows, cols } => {
-                launch!($launcher, copy_matrix($input!(0, f32), $output!(f32), rows, cols, cols, cols))
+                launch!($launcher.$how, copy_matrix($input!(0, f32), $output!(f32), rows, cols, cols, cols))
             }
-            Job::Transpose { rows, cols } => launch!($launcher, transpose($input!(0, f32), $output!(f32), rows, cols)),
-            Job::Gemm { m, n, k } => launch!($launcher, gemm($input!(0, f32), $input!(1, f32), $output!(f32), m, n, k)),
+            Job::Transpose { rows, cols } => {
+                launch!($launcher.$how, transpose($input!(0, f32), $output!(f32), rows, cols))
+            }
+            Job::Gemm { m, n, k } => {
+                launch!($launcher.$how, gemm($input!(0, f32), $input!(1, f32), $output!(f32), m, n, k))
+            }
             Job::Hgemm { m, n, k, is_whole: false } => {
                 launch!(
-                    $launcher,
+                    $launcher.$how,
                     hgemm::hgemm($input!(0, f16), $input!(1, f16), $output!(f32), m, n, Multiple::new(k))
                 )
             }
             Job::Hgemm { m, n, k, is_whole: true } => {
                 let (m, n, k) = (Multiple::new(m), Multiple::new(n), Multiple::new(k));
-                launch!($launcher, hgemm::hgemm_whole($input!(0, f16), $input!(1, f16), $output!(f32), m, n, k))
+                launch!($launcher.$how, hgemm::hgemm_whole($input!(0, f16), $input!(1, f16), $output!(f32), m, n, k))
             }
             Job::Wgemm { m, n, k } => {
-                launch!($launcher, wgemm($input!(0, f16), $input!(1, f16), $output!(f32), m, n, Multiple::new(k)))
+                launch!($launcher.$how, wgemm($input!(0, f16), $input!(1, f16), $output!(f32), m, n, Multiple::new(k)))
             }
             Job::Attention { heads, length, width: 128 } => launch!(
-                $launcher,
+                $launcher.$how,
                 wattention($input!(0, f16), $input!(1, f16), $input!(2, f16), $output!(f16), length, heads)
             ),
             Job::Attention { heads, length, .. } => launch!(
-                $launcher,
+                $launcher.$how,
                 attention($input!(0, f16), $input!(1, f16), $input!(2, f16), $output!(f16), length, heads)
             ),
             Job::Inference(Inference::RmsNorm { rows, cols }) => launch!(
-                $launcher,
+                $launcher.$how,
                 rmsnorm($input!(0, bf16), $input!(1, bf16), $output!(bf16), rows, Multiple::new(cols), EPSILON)
             ),
             Job::Inference(Inference::Qgemm { m, n, groups, splits }) => {
@@ -66,7 +70,7 @@ macro_rules! launch {
                     ($input!(0, bf16), $input!(1, I4x2), $input!(2, bf16), $input!(3, bf16));
                 let (partial, tickets) = ($workspace!(f32), $workspace!(i32));
                 launch!(
-                    $launcher,
+                    $launcher.$how,
                     qgemm(a, weights, scales, bias, partial, tickets, $output!(bf16), m, n, groups, splits)
                 )
             }
@@ -75,16 +79,16 @@ macro_rules! launch {
                 let (table, lengths, out) = ($input!(3, i32), $input!(4, i32), $output!(bf16));
                 let (group, most) = (Multiple::new(GROUP), pages_for(longest));
                 launch!(
-                    $launcher,
+                    $launcher.$how,
                     decode(queries, keys, values, table, lengths, out, sequences, heads, group, sequences * most, most)
                 )
             }
         };
         Ok(launched?)
     }};
-    ($launcher:ident, $call:expr) => {
+    ($launcher:ident.$how:ident, $call:expr) => {
         // SAFETY: each kernel passes the emulator, and a peer does what its kernel does.
-        unsafe { $launcher.launch($call) }
+        unsafe { $launcher.$how($call) }
     };
 }
 
@@ -93,14 +97,15 @@ pub fn on_a_gpu(job: Job, launcher: &Launcher, Buffers { inputs, workspace, outp
     macro_rules! workspace(($T:ty) => (&mut view_mut::<$T>(workspace.next().expect("the job lists it"))));
     macro_rules! input(($which:literal, $T:ty) => (&view::<$T>(&inputs[$which])));
     macro_rules! output(($T:ty) => (&mut view_mut::<$T>(output)));
-    launch!(job, launcher, input, workspace, output)
+    launch!(job, launcher.launch, input, workspace, output)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use cute_algebra::atom::Profile;
 
-    fn emulate(job: Job, inputs: &[Vec<u8>], output: &mut [u8]) -> Result<()> {
+    fn emulate(job: Job, inputs: &[Vec<u8>], output: &mut [u8]) -> Result<Profile> {
         macro_rules! input {
             ($which:literal, I4x2) => {
                 &inputs[$which].iter().copied().map(I4x2).collect::<Vec<_>>()
@@ -113,7 +118,7 @@ mod tests {
         macro_rules! workspace(($T:ty) => (&mut vec![<$T>::default(); bytes.next().unwrap() / size_of::<$T>()]));
         macro_rules! output(($T:ty) => (bytemuck::cast_slice_mut::<u8, $T>(output)));
         let launcher = Launcher::emulator();
-        launch!(job, launcher, input, workspace, output)
+        launch!(job, launcher.profile, input, workspace, output)
     }
 
     #[test]
@@ -121,7 +126,7 @@ mod tests {
         for job in Job::SMALL {
             let mut output = vec![0; job.output_bytes()];
             assert!(job.first_wrong(&output).is_some(), "{job}");
-            emulate(job, &job.inputs(), &mut output).unwrap();
+            println!("{job}\n{}", emulate(job, &job.inputs(), &mut output).unwrap());
             assert_eq!(job.first_wrong(&output), None, "{job}");
         }
     }

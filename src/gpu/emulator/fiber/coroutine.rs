@@ -1,16 +1,14 @@
 //! A fiber as a coroutine.
 #![allow(unsafe_code)]
 
-use super::STACK_BYTES;
+#[cfg(unix)]
+use super::stacks;
 use corosensei::{Coroutine, Yielder};
+pub use stacks::Stacks;
+use stacks::{Guard, Stack};
 use std::io;
 
-#[cfg(windows)]
-use corosensei::stack::DefaultStack as Stack;
-#[cfg(unix)]
-use guarded::Stack;
-
-pub struct Fiber(Coroutine<(), (), (), Stack>);
+pub struct Fiber(Coroutine<(), (), (), Stack>, Guard);
 
 #[repr(transparent)]
 pub struct Pause(Yielder<(), ()>);
@@ -26,84 +24,61 @@ impl Pause {
 impl Fiber {
     /// # Safety
     ///
-    /// It is finished, or never resumed again, before anything that `body` borrows goes.
-    pub unsafe fn new(body: impl FnOnce(&Pause)) -> io::Result<Fiber> {
+    /// It is finished or abandoned before `stacks` goes, or anything that `body` borrows.
+    pub unsafe fn new(stacks: &mut Stacks, body: impl FnOnce(&Pause)) -> io::Result<Fiber> {
         // SAFETY: a `Pause` is its `Yielder`.
         let life = |yielder: &Yielder<(), ()>, ()| body(unsafe { &*core::ptr::from_ref(yielder).cast() });
+        let (stack, guard) = stacks.take()?;
         // SAFETY: the caller's promise.
-        Ok(Fiber(unsafe { Coroutine::with_stack_unchecked(Stack::new(STACK_BYTES)?, life) }))
+        Ok(Fiber(unsafe { Coroutine::with_stack_unchecked(stack, life) }, guard))
     }
 
     #[inline]
-    pub fn resume(&mut self) {
-        self.0.resume(());
+    pub fn resume(&mut self) -> io::Result<()> {
+        // SAFETY: by the promise to `new`, the stack is still there.
+        unsafe { self.1.during(|| _ = self.0.resume(())) }
     }
 
-    /// Runs it to its end. It must not pause again.
+    /// Runs it to its end, and gives whether the host allowed that. It must not pause again.
     #[inline]
-    pub fn finish(mut self) {
-        if !self.0.done() {
-            self.resume();
-        }
+    pub fn finish(mut self) -> bool {
+        self.0.done() || self.resume().is_ok() || self.abandon()
+    }
+
+    /// Leaves it where it is, and gives false.
+    #[inline]
+    pub fn abandon(self) -> bool {
+        core::mem::forget(self.0);
+        false
     }
 }
 
-/// corosensei's own stack needs the crate `libc`, which would add an eighth to every dependent's cold build.
-#[cfg(unix)]
-mod guarded {
-    use core::{alloc::Layout, ffi::c_int, ffi::c_void};
-    use corosensei::stack::StackPointer;
-    use std::{alloc, io};
+/// Windows grows a stack by its own guard page, so corosensei must make it.
+#[cfg(windows)]
+mod stacks {
+    pub use corosensei::stack::DefaultStack as Stack;
+    use std::io;
 
-    /// A multiple of every page size.
-    const GUARD: usize = 1 << 16;
-    const NO_ACCESS: c_int = 0;
-    const READ_AND_WRITE: c_int = 3;
+    #[derive(Default)]
+    pub struct Stacks;
 
-    unsafe extern "C" {
-        fn mprotect(start: *mut c_void, len: usize, protection: c_int) -> c_int;
-    }
+    pub struct Guard;
 
-    /// Memory whose lowest pages fault, so that an overflow stops the program.
-    pub struct Stack(*mut u8, Layout);
-
-    impl Stack {
+    impl Stacks {
         #[inline]
-        pub fn new(bytes: usize) -> io::Result<Stack> {
-            let layout = Layout::from_size_align(GUARD + bytes, GUARD).map_err(io::Error::other)?;
-            // SAFETY: the layout is not empty.
-            let start = unsafe { alloc::alloc(layout) };
-            if start.is_null() {
-                return Err(io::ErrorKind::OutOfMemory.into());
-            }
-            let stack = Stack(start, layout);
-            // SAFETY: these are whole pages of the allocation.
-            if unsafe { mprotect(start.cast(), GUARD, NO_ACCESS) } == 0 { Ok(stack) } else { Err(io::Error::last_os_error()) }
-        }
-    }
-
-    impl Drop for Stack {
-        #[inline]
-        fn drop(&mut self) {
-            // SAFETY: the allocator gets its memory back only if it can use all of it again.
-            unsafe {
-                if mprotect(self.0.cast(), GUARD, READ_AND_WRITE) == 0 {
-                    alloc::dealloc(self.0, self.1);
-                }
-            }
-        }
-    }
-
-    // SAFETY: it is aligned, larger than the least stack, and has a guard below it.
-    unsafe impl corosensei::stack::Stack for Stack {
-        #[inline]
-        fn base(&self) -> StackPointer {
-            self.limit().saturating_add(self.1.size())
+        pub fn take(&mut self) -> io::Result<(Stack, Guard)> {
+            Ok((Stack::new(super::super::STACK_BYTES)?, Guard))
         }
 
         #[inline]
-        fn limit(&self) -> StackPointer {
-            StackPointer::new(self.0.expose_provenance()).expect("the allocation has succeeded")
+        pub fn leak(&mut self) {}
+    }
+
+    impl Guard {
+        #[inline]
+        pub unsafe fn during(&self, run: impl FnOnce()) -> io::Result<()> {
+            run();
+            Ok(())
         }
     }
 }

@@ -11,6 +11,15 @@ pub struct Pause(SyncSender<()>, Receiver<()>);
 
 pub struct Fiber(Pause, JoinHandle<()>);
 
+/// The host gives each thread its own.
+#[derive(Default)]
+pub struct Stacks(());
+
+impl Stacks {
+    #[inline]
+    pub fn leak(&mut self) {}
+}
+
 struct Handed<F>(F);
 
 // SAFETY: the promise of `Fiber::new`, and only one side runs at a time.
@@ -30,7 +39,7 @@ impl Fiber {
     /// # Safety
     ///
     /// It is finished before anything that `body` borrows goes, and `body` may run on another thread.
-    pub unsafe fn new(body: impl FnOnce(&Pause)) -> io::Result<Fiber> {
+    pub unsafe fn new(_: &mut Stacks, body: impl FnOnce(&Pause)) -> io::Result<Fiber> {
         let ((wake, woken), (give_way, given_way), body) = (sync_channel(1), sync_channel(1), Handed(body));
         let life = move || {
             let (body, pause) = (body, Pause(give_way, woken));
@@ -43,14 +52,23 @@ impl Fiber {
     }
 
     #[inline]
-    pub fn resume(&mut self) {
+    pub fn resume(&mut self) -> io::Result<()> {
         self.0.pause();
+        Ok(())
     }
 
-    /// Runs it to its end. It must not pause again.
+    /// Runs it to its end, and gives true. It must not pause again.
     #[inline]
-    pub fn finish(mut self) {
-        self.resume();
+    pub fn finish(self) -> bool {
+        self.0.pause();
         self.1.join().ok();
+        true
+    }
+
+    /// Leaves it where it is, and gives false.
+    #[inline]
+    pub fn abandon(self) -> bool {
+        core::mem::forget(self);
+        false
     }
 }

@@ -15,7 +15,7 @@ use crate::tensor::{Element, Storage, Tensor};
 /// | Kind | Types | A value that it cannot hold | NaN |
 /// |---|---|---|---|
 /// | floats | `f32`, `f16`, `bf16` | rounds to nearest, in a tie to even, and past the greatest to infinity | NaN |
-/// | | [`Tf32`] | rounds to nearest, in a tie away from 0 | NaN |
+/// | | [`Tf32`] | rounds to nearest, in a tie away from 0 | NaN, but infinity if only its lowest 13 bits made it one |
 /// | | [`E4M3`], [`E5M2`] | rounds to nearest, in a tie to even, and stops at the greatest | NaN |
 /// | integers | `i8`, `u8`, `i16`, `u16` | the same | 0 |
 /// | pairs | `[T; 2]` of any of those but `Tf32` | as `T` | |

@@ -137,7 +137,8 @@ pub fn widen_e4m3(bytes: u32) -> u32 {
 #[inline(always)]
 pub fn round_to_tf32(value: f32) -> u32 {
     on_a_gpu!("sm_80", "cvt.rna.tf32.f32 {}, {};", value);
-    if value.is_nan() { 0x7fff_e000 } else { (value.to_bits() + 0x1000) & !0x1fff }
+    // The machine code only cuts the low bits of a NaN, so one that has no others turns into infinity.
+    (value.to_bits() + if value.is_finite() { 0x1000 } else { 0 }) & !0x1fff
 }
 
 /// The nearest integer, and in a tie the even one. NaN gives 0. It is only right for results of up to 22 bits.

@@ -1,0 +1,5 @@
+//! Who runs next.
+
+pub mod order;
+pub mod queue;
+pub mod spin;
