@@ -24,18 +24,19 @@
 //! | compute with shapes and static integers | [`tuple`](mod@tuple), [`integer`] |
 //! | read and write memory | [`tensor`] |
 //! | feed tensor cores | [`atom`] |
-//! | declare a kernel | [`kernel!`] |
+//! | declare a kernel, and print from it | [`kernel!`], [`debug`] |
 //! | use Hopper's wgmma and TMA | `sm90`, with the feature of that name |
 //! | name a type | [`layout_type!`], [`result`] |
 //! | work with a rank that is known only at run time, or with text | `DynLayout`, `tsl` |
 //! | examine a layout | `Picture`, `analysis` |
 //!
 //! The last two rows need the feature `alloc`, which the default `std` includes. The other features are `ndarray`,
-//! `rayon`, `serde`, `half`, `ptx`, and `cli` for the calculator. The manual is the folder `docs` of the source.
+//! `rayon`, `serde`, `half`, `ptx`, and `cli` for the calculator. The [`manual`] starts from nothing.
 //!
-//! All traits but [`ElementSize`] and the two of atoms are sealed. Their undocumented supertraits are no part of the API,
+//! All traits but [`ElementSize`], [`Argument`] and the two of atoms are sealed. Their undocumented supertraits are no part of the API,
 //! and nor is the way in which an alias computes its type.
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg), doc(auto_cfg(hide(doc, doctest))))]
 #![cfg_attr(all(feature = "ptx", target_arch = "nvptx64"), feature(asm_experimental_arch, link_llvm_intrinsics))]
 #![cfg_attr(all(feature = "ptx", target_arch = "nvptx64"), allow(internal_features))]
 
@@ -58,6 +59,9 @@ mod fault;
 mod form;
 mod gpu;
 mod layout;
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
+mod nest;
 #[cfg(feature = "alloc")]
 mod notation;
 #[cfg(feature = "alloc")]
@@ -77,6 +81,7 @@ pub use error::Error;
 pub use fault::ErrorKind;
 #[cfg(feature = "std")]
 pub use gpu::kernel::call::Call;
+pub use gpu::kernel::numbers::{Argument, MultipleOrZero};
 pub use layout::iterators::{Coords, Offsets};
 pub use layout::{Accepted, AnyLayout, Coord, ElementSize, OuterFunction, Shape, StaticInt, Swizzle, Term, Tiler};
 pub use layout::{PreparedLayout, Typenum, constant, integer, tuple};
@@ -94,6 +99,12 @@ pub mod result {
     pub use crate::layout::{
         DomainOffset, MapMode, NaturalCoord, Plain, Recast, ShapeOf, Slice, StaticSize, SwizzleComposition, ValueAt,
     };
+}
+
+/// Looking into a kernel. Import `print` by its name, as it hides the standard one.
+pub mod debug {
+    #[doc(inline)]
+    pub use crate::__print as print;
 }
 
 /// All that a kernel needs.
@@ -120,9 +131,10 @@ pub mod __private {
     pub use crate::dynamic::marked::*;
     pub use crate::gpu::kernel::arguments::*;
     #[cfg(feature = "std")]
-    pub use crate::gpu::kernel::call::{Parameter, ParameterKind, Plan, Read, Write};
+    pub use crate::gpu::kernel::call::*;
     #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
     pub use crate::gpu::kernel::entry::enter;
+    pub use crate::gpu::kernel::print::{Format, print};
     #[cfg(feature = "std")]
     pub use crate::gpu::machine::launch::*;
     pub use crate::layout::macros::*;

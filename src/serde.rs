@@ -1,6 +1,6 @@
 //! Run-time layouts for `serde`: strings in their notation, which every later release reads.
 
-use crate::{DynLayout, tsl::TiledStrided};
+use crate::{dynamic::DynLayout, tsl::TiledStrided};
 use alloc::string::String;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 

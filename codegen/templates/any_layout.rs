@@ -319,8 +319,8 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
     /// It refuses a negative extent, and a [`FromFn`](crate::FromFn), which may borrow: see
     /// [`DynLayout::then_fn`](crate::DynLayout::then_fn).
     #[cfg(feature = "alloc")]
-    fn to_dyn(self) -> Result<crate::DynLayout, Error> {
-        crate::DynLayout::from_operand(&self)
+    fn to_dyn(self) -> Result<crate::dynamic::DynLayout, Error> {
+        crate::dynamic::DynLayout::from_operand(&self)
     }
 
     // The operations of the algebra go here.

@@ -29,14 +29,20 @@ def rust_source() -> dict[str, str]:
     return {"__CARGO_TESTS_ONLY_SRC_ROOT": str(prefix() / "lib/rustlib/src/rust/library")}
 
 
-def build_ptx(sm: str, features: str = "default", name: str = "kernels", crate: str = "gpu/kernels") -> Path:
-    """`sm_90a` is built as `sm_90`, whose file then has only the kernels that later GPUs run too."""
-    run(
+def build_modules(architectures: str, features: str, name: str, crate: str, **environment: str) -> str:
+    """It leaves target/gpu/sm_80/NAME.ptx and so on, for a list such as "80,90", and gives what the build prints."""
+    return run(
         *("cargo", "run", "--quiet", "--package", "cute-algebra-build", "--example", "ptx"),
-        *("--target-dir", "target/gpu/host", "--", crate, "target/gpu", sm.strip("sm_a"), name),
+        *("--target-dir", "target/gpu/host", "--", crate, "target/gpu", architectures, name),
         *features.split(),
         **rust_source(),
+        **environment,
     )
+
+
+def build_ptx(sm: str, features: str = "default", name: str = "kernels", crate: str = "gpu/kernels") -> Path:
+    """`sm_90a` is built as `sm_90`, whose file then has only the kernels that later GPUs run too."""
+    build_modules(sm.strip("sm_a"), features, name, crate)
     return ROOT / f"target/gpu/{sm}/{name}.ptx"
 
 

@@ -3,7 +3,7 @@
 use super::DynLayout;
 use super::call::{FromTree, compute};
 use crate::error::Error;
-use crate::layout::nest::{Nest, fold_line, moved};
+use crate::nest::{Nest, fold_line, moved};
 use core::{fmt, iter::FusedIterator, ops::Range};
 
 /// The iterator from [`DynLayout::offsets`].

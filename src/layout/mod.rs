@@ -17,7 +17,6 @@ pub mod integer;
 pub mod iterators;
 pub mod macros;
 mod multiple;
-pub mod nest;
 mod plain;
 mod prepared;
 mod traits;

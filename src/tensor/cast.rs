@@ -7,7 +7,7 @@ use crate::fault::{ErrorKind, Fault};
 use crate::layout::{AnyLayout, ElementSize, StaticInt};
 use crate::symbolic::{Care, Careful, OnWhole, Output, Remaking, Trouble, Verdict};
 use crate::symbolic::{apply, bail, keep_out_of_line, operations as op, settle};
-use crate::{Term, term::Int};
+use crate::{layout::Term, term::Int};
 use core::marker::PhantomData;
 
 /// A number, or an array of them: it has no padding, and any bytes are one. It is sealed.

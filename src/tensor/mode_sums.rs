@@ -7,9 +7,9 @@ use super::sums::{
     BlockSums, ONE_SUM, STRIP, Summand, Terms, has_strips, is_narrow, short, sum_line, sum_long_mode, zero,
 };
 use crate::form::{Form, Kind};
-use crate::layout::nest::{Nest, ZEROS};
 use crate::layout::walk::{Unrolled, Walk, each_leaf};
 use crate::layout::{AnyLayout, ShapeOf};
+use crate::nest::{Nest, ZEROS};
 use crate::symbolic::{Repr, unroll};
 
 type Both<E, T, L, M, K, N> = (Side<E, L, M>, Side<T, K, N>);

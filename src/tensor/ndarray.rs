@@ -5,7 +5,7 @@ use super::{DynTensor, Full, Shared, Tensor, Unique, View, ViewMut};
 use crate::fault::{ErrorKind, Fault};
 use crate::layout::{AnyLayout, walk::each_leaf};
 use crate::term::Layout;
-use crate::{DynLayout, Error};
+use crate::{dynamic::DynLayout, error::Error};
 use ::ndarray::{
     ArrayView, ArrayViewD, ArrayViewMut, ArrayViewMutD, Axis, Dim, Dimension, IxDyn, ShapeBuilder, StrideShape,
 };

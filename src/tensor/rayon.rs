@@ -10,7 +10,7 @@ use super::sums::{Terms, itself, sum_nest};
 use super::{Lending, Mask, StorageMut, Tensor, Zip, Zippable};
 use crate::error::Error;
 use crate::layout::AnyLayout;
-use crate::layout::nest::{Nest, ZEROS};
+use crate::nest::{Nest, ZEROS};
 use crate::symbolic::{bail, keep_out_of_line, settle, titles};
 use core::{iter::Sum, ops::Add};
 

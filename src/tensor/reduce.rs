@@ -4,9 +4,9 @@
 use super::sides::{Side, Sides};
 use super::sums::{BlockSum, BlockSums, LANES, ONE_SUM, Summand, Terms, is_narrow, itself, sum_line, total, zero};
 use super::{Lending, Mask, Tensor};
-use crate::layout::nest::Axis;
 use crate::layout::walk::size_of_view;
 use crate::layout::{AnyLayout, walk::Unrolled};
+use crate::nest::Axis;
 use crate::symbolic::unroll;
 use core::{iter::Sum, ops::Add};
 

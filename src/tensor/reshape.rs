@@ -3,9 +3,9 @@
 use super::{Full, Handle, Mask, Tensor};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
-use crate::layout::nest::Nest;
 use crate::layout::walk::visit_leaves;
 use crate::layout::{AnyLayout, Plain, Shape};
+use crate::nest::Nest;
 use crate::symbolic::{
     Careful, LayoutOf, Nat, Output, Planned, Promise, Repr, ResultOf, Trouble, Verdict, bail, keep_out_of_line, scatter,
 };

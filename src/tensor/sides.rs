@@ -5,9 +5,9 @@
 
 use super::storage::Origin;
 use super::{Mask, Storage, StorageMut, Tensor};
-use crate::layout::nest::{Axis, Each, Nest, ZEROS, fold_line, only_first};
 use crate::layout::walk::{LeafCount, Unrolled, Walk, each_leaf, offset_at, size_of_view};
 use crate::layout::{AnyLayout, Plain};
+use crate::nest::{Axis, Each, Nest, ZEROS, fold_line, only_first};
 use crate::symbolic::{LayoutOf, Nat, Output, Planned, Promise, Trusting, operations as op, unroll};
 use crate::target::ON_GPU;
 

@@ -2,7 +2,7 @@
 //! sum here takes only a block of terms, and then becomes a term of the next.
 #![allow(unsafe_code)]
 
-use crate::layout::nest::{Axis, Nest, moved};
+use crate::nest::{Axis, Nest, moved};
 use crate::symbolic::{U16, unroll};
 use core::{iter::Sum, ops::Add};
 

@@ -17,7 +17,7 @@ mod text;
 
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
-use crate::{DynLayout, analysis};
+use crate::{analysis, dynamic::DynLayout};
 use alloc::{vec, vec::Vec};
 
 /// The most values that [`TiledStrided::all_values`] lists.

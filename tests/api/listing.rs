@@ -37,7 +37,7 @@ fn public_items(rustdoc: &mut Command, folder: &str) -> BTreeSet<String> {
 /// An item's line without what may change: the sealing traits, and how a result's type is computed.
 fn promised(item: &str) -> Option<String> {
     let replace = |text: &str, pattern: &str, by: &str| Regex::new(pattern).unwrap().replace_all(text, by).into_owned();
-    let hidden = "symbolic|layout|dynamic|analysis::access|kernel::arguments|tensor::(cast|derive|sides|storage|watch|zip)|atom::(arithmetic|atomic|hopper|emulator::buffers|machine|number|partition|tiled_[a-z]+)";
+    let hidden = "symbolic|layout|dynamic|analysis::access|tensor::(cast|derive|sides|storage|watch|zip)|gpu";
     let item = replace(item, &format!(r"cute_algebra::({hidden})(::\w+)+"), "Sealed");
     let item = replace(&item, r"^(pub type [^=]*) = .*Sealed.*", "$1");
     let item = replace(&item, r"cute_algebra::|\b(core|alloc)(::[a-z_]+)*::", "");

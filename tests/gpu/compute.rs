@@ -197,3 +197,25 @@ fn a_gemm_is_generic_over_its_element_and_its_stages() {
     with_stages::<i8>(int!(2), int!(16));
     assert_eq!(multiply::<f16>((int!(4), int!(8)), int!(3)).unwrap_err().kind(), HazardKind::MissingWait);
 }
+
+#[test]
+fn tf32_keeps_a_nan_only_by_its_upper_bits() {
+    let outcome = Emulator::new(32).launch((), |machine, ()| {
+        let converted =
+            [0x7f80_0001, 0x7f80_2000, 0xffff_ffff].map(|bits| machine.convert_one::<Tf32>(f32::from_bits(bits)));
+        assert_eq!(converted.map(f32::to_bits), [0x7f80_0000, 0x7f80_2000, 0xffff_e000]);
+    });
+    assert_eq!(outcome, Ok(()));
+}
+
+#[test]
+fn exp_sin_and_cos_are_those_of_f64() {
+    let outcome = Emulator::new(32).launch((), |machine, ()| {
+        let x = machine.thread() as f32 / 4.0 - 4.0;
+        let exact = [f64::exp, f64::sin, f64::cos].map(|function| function(x.into()));
+        for (found, exact) in [machine.exp(x), machine.sin(x), machine.cos(x)].into_iter().zip(exact) {
+            assert!((f64::from(found) - exact).abs() <= 1e-6 * exact.abs().max(1.0), "{x}: {found}");
+        }
+    });
+    assert_eq!(outcome, Ok(()));
+}

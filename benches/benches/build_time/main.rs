@@ -5,7 +5,7 @@
 mod programs;
 mod project;
 
-use benches::outside::{LIBRARY, RELEASE};
+use benches::outside::{LIBRARY, RELEASE, released};
 use project::Project;
 use std::path::Path;
 use std::{env, fs, thread};
@@ -86,7 +86,7 @@ fn host() {
 
 fn kernels() {
     let projects = Project::now_and_released("kernels");
-    let source = |name| fs::read_to_string(Path::new(LIBRARY).join(format!("gpu/kernels/src/{name}.rs"))).unwrap();
+    let source = |name| released(&format!("gpu/src/{name}.rs"));
     at_once(&projects, |project| project.build_ptx(&source("copy")));
     // No change was tuned on the last two.
     for name in ["hgemm", "attention", "wgemm", "qgemm", "wattention"] {

@@ -1,6 +1,7 @@
 //! Running cargo inside cargo.
 
-use crate::{Error, Kernels, about, ptx};
+use crate::error::{Error, about};
+use crate::{instructions::least_version, settings::Kernels};
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -82,7 +83,7 @@ fn check_rust_source() -> Result<(), Error> {
 ///
 /// rustc wants one `-Ctarget-cpu` for all crates. LLVM takes an architecture as a feature too, and the latest counts.
 fn raise_to(architecture: u32) -> Result<Vec<String>, Error> {
-    let features = format!("+sm_{architecture},+ptx{}", ptx::least_version(architecture)?);
+    let features = format!("+sm_{architecture},+ptx{}", least_version(architecture)?);
     let mut settings = vec![format!("rustflags=['-Ctarget-feature={features}']"), "build-override.rustflags=[]".into()];
     settings.extend(SHARED.map(|package| format!("package.{package}.rustflags=[]")));
     Ok(settings)
@@ -90,7 +91,11 @@ fn raise_to(architecture: u32) -> Result<Vec<String>, Error> {
 
 pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Result<Built, Rejected>, Error> {
     let manifest = kernels.folder.join("Cargo.toml");
-    let manifest = manifest.canonicalize().map_err(about(&manifest))?;
+    let manifest = manifest.canonicalize().map_err(|error| {
+        let cure =
+            "A package leaves out each folder that is a crate of its own, and `with_shipped_ptx` keeps the PTX in it";
+        Error(format!("{}. {cure}", about(&manifest)(error)))
+    })?;
     check_rust_source()?;
     // A directory of its own, or it would wait for the outer cargo's lock.
     let target = folder.join("target");
@@ -99,8 +104,7 @@ pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Resu
     for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_for_the_host)) {
         cargo.env_remove(name);
     }
-    let machine =
-        [format!("-Ctarget-cpu=sm_{lowest}"), format!("-Ctarget-feature=+ptx{}", ptx::least_version(lowest)?)];
+    let machine = [format!("-Ctarget-cpu=sm_{lowest}"), format!("-Ctarget-feature=+ptx{}", least_version(lowest)?)];
     cargo.env("CARGO_ENCODED_RUSTFLAGS", [&machine[..], &FLAGS.map(String::from)].concat().join("\x1f"));
     cargo.env("RUSTC_BOOTSTRAP", "1").env(INSIDE, "1").env("CARGO_BUILD_BUILD_DIR", &target);
     cargo.args(["rustc", "--quiet", "--lib", "--crate-type=staticlib", "-Zbuild-std=core", "--target", TARGET]);
@@ -123,9 +127,7 @@ pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Resu
         let (advice, errors) = (advice(&errors), worth_showing(&errors));
         return Ok(Err(Rejected(format!("the kernels do not build for sm_{architecture}: {advice}\n\n{errors}"))));
     }
-    // The text names the processor, and no feature.
     let ptx = fs::read_to_string(&ptx).map_err(about(&ptx))?;
-    let ptx = ptx.replacen(&format!(".target sm_{lowest}"), &format!(".target sm_{architecture}"), 1);
     Ok(Ok(Built { ptx, sources: sources(&target.join(TARGET).join("ptx"), &manifest)? }))
 }
 
@@ -133,6 +135,9 @@ pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Resu
 fn worth_showing(errors: &str) -> String {
     let mut shown = String::new();
     for message in errors.split_inclusive("\n\n").filter(|message| !message.contains("for `-Ctarget-feature`")) {
+        // The compiler advises a private crate of its own for the methods of floats.
+        let message =
+            message.split("help: ").next().filter(|_| message.contains("compiler_builtins")).unwrap_or(message);
         shown.extend(message.split_inclusive('\n').filter(|line| !line.starts_with("warning: profile package spec")));
         if message.contains("E0463") {
             break;
@@ -144,6 +149,10 @@ fn worth_showing(errors: &str) -> String {
 fn advice(errors: &str) -> &'static str {
     if errors.contains("can't find crate for `std`") || errors.contains("can't find crate for `alloc`") {
         "a GPU has no `std`. Their crate needs `#![no_std]`, and `default-features = false` on cute-algebra and other dependencies"
+    } else if ["f32", "f64"].iter().any(|float| errors.contains(&format!("found for type `{float}`")))
+        || errors.contains("compiler_builtins")
+    {
+        "a GPU has none of the mathematics of `std`. Write `machine.exp(x)` for `x.exp()`, and so for `sqrt`, `sin`, `tanh`, `log2` and `mul_add`"
     } else if errors.contains("duplicate lang item `panic_impl`") {
         "cute-algebra brings a panic handler here, so take yours out"
     } else if errors.contains("`#[panic_handler]` function required") {

@@ -1,58 +1,46 @@
 //! What the compiler's PTX lacks: launch bounds, tensor maps, and a version and a target that have all of its instructions.
 
-use crate::Error;
+use crate::{error::Error, instructions::Needs};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
-/// `kernel!` leaves this comment in each entry.
+/// `kernel!` leaves these comments in each entry.
 const THREADS: &str = "// cute-algebra: threads ";
-
+const BLOCKS: &str = "// cute-algebra: blocks ";
 /// It writes this, and a number, for the name of a parameter that is a tensor map.
 const TENSOR_MAP: &str = "cute_algebra_tensor_map_";
 const ENTRY: &str = ".visible .entry ";
-/// What marks a kernel of the module `sm90`. Each of these needs sm_90 or sm_90a.
-const HOPPER: [&str; 5] = ["wgmma.", "cp.async.bulk.", "setmaxnreg.", "fence.proxy.async", "fence.mbarrier_init"];
 
-/// The version of PTX to build for. It is low, as each needs a newer driver than the last.
-pub fn least_version(architecture: u32) -> Result<u32, Error> {
-    match architecture {
-        70 | 72 | 75 | 80 | 86 | 87 | 89 | 90 => Ok(78),
-        100 | 120 => Ok(87),
-        _ => Err(Error(format!(
-            "{architecture} is no architecture here: give 70, 72, 75, 80, 86, 87, 89, 90, 100 or 120"
-        ))),
+#[derive(Debug, PartialEq)]
+pub struct Module {
+    /// Such as `sm_90a`.
+    pub target: String,
+    pub text: String,
+}
+
+impl Module {
+    pub fn file(&self, folder: &Path, name: &str) -> PathBuf {
+        folder.join(&self.target).join(format!("{name}.ptx"))
     }
 }
 
-/// The MMAs of 8-bit floats came with PTX 8.4, and those that sum in f16 with 8.7. Their conversions came to sm_89 with 8.1.
-/// Hopper's instructions came with 8.0, and a wgmma of signed by unsigned integers with 8.4.
-fn version_for(line: &str) -> &'static str {
-    let instruction = line.split_whitespace().next().unwrap_or_default();
-    match instruction.starts_with("mma.") && (instruction.contains(".e4m3") || instruction.contains(".e5m2")) {
-        true if instruction.ends_with(".f16") => "8.7",
-        true => "8.4",
-        false if line.contains("cvt.") && (line.contains(".e4m3x2") || line.contains(".e5m2x2")) => "8.1",
-        false if is_for_hopper(line) && (line.contains(".s8.u8") || line.contains(".u8.s8")) => "8.4",
-        false if is_for_hopper(line) => "8.0",
-        false => "",
-    }
+fn name_of(entry: &str) -> Option<&str> {
+    entry.strip_prefix(ENTRY)?.split('(').next()
 }
 
-/// Whether this PTX has an instruction that only Hopper runs.
-pub fn is_for_hopper(code: &str) -> bool {
-    HOPPER.iter().any(|instruction| code.contains(instruction))
-}
-
-/// The modules that come of the compiler's, each with the name of its target.
-///
-/// Kernels of the module `sm90` need the target `sm_90a`, which no other GPU runs. So only that module has them.
-pub fn finish(ptx: &str, architecture: u32) -> Result<Vec<(String, String)>, Error> {
-    if let Some(line) = ptx.lines().find(|line| line.starts_with(".extern .func")) {
-        let function = line.trim_end_matches('(').rsplit(' ').next().unwrap_or(line);
+/// The finished entries of a text, and what lies between them.
+fn parts(ptx: &str) -> Result<Vec<(String, Needs)>, Error> {
+    let mut called = ptx
+        .lines()
+        .filter(|line| line.starts_with(".extern .func"))
+        .filter_map(|line| line.trim_end_matches('(').rsplit(' ').next());
+    // The driver has that one.
+    if let Some(function) = called.find(|&function| function != "vprintf") {
         return Err(Error(format!(
             "a kernel calls `{function}`, which a GPU does not have: `Machine` has its own mathematics"
         )));
     }
-    let mut parts = Vec::new();
-    let mut rest = ptx;
+    let (mut parts, mut rest) = (Vec::new(), ptx);
     while let Some((before, entry)) = rest.find(ENTRY).map(|start| rest.split_at(start)) {
         let (entry, after) = entry.split_at(entry.find("\n}\n").map_or(entry.len(), |end| end + 3));
         parts.extend([before.to_owned(), finish_entry(entry)]);
@@ -62,43 +50,77 @@ pub fn finish(ptx: &str, architecture: u32) -> Result<Vec<(String, String)>, Err
         return Err(Error("the crate has no kernel: declare one with `cute_algebra::kernel!`".into()));
     }
     parts.push(rest.into());
-    let is_special = |part: &&String| part.starts_with(ENTRY) && is_for_hopper(part);
-    let portable: String = parts.iter().filter(|part| !is_special(part)).map(String::as_str).collect();
-    let mut modules = Vec::new();
-    if portable.contains(ENTRY) {
-        modules.push((format!("sm_{architecture}"), with_version(&portable)));
+    Ok(parts.into_iter().map(|part| (part.clone(), Needs::of(&part))).collect())
+}
+
+/// The modules that come of the compiler's text for each architecture. Each has the entries that its GPUs can run, since a driver
+/// refuses a whole module for one instruction.
+pub fn finish(compiled: &[(u32, String)]) -> Result<Vec<Module>, Error> {
+    let (mut modules, mut all, mut placed) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+    for &(architecture, ref ptx) in compiled {
+        let parts = parts(ptx)?;
+        all.extend(parts.iter().filter_map(|(part, needs)| Some((name_of(part)?.to_owned(), *needs))));
+        let has_special = architecture == 90 && parts.iter().any(|(_, needs)| needs.is_hopper_only);
+        for is_special in [false, true].into_iter().filter(|is_special| has_special || !is_special) {
+            let fits = |needs: &Needs| needs.is_met_by(architecture) && (is_special || !needs.is_hopper_only);
+            let kept = || parts.iter().filter(|(part, needs)| name_of(part).is_none() || fits(needs));
+            if kept().any(|(part, _)| name_of(part).is_some()) {
+                placed.extend(kept().filter_map(|(part, _)| name_of(part).map(String::from)));
+                let target = format!("sm_{architecture}{}", if is_special { "a" } else { "" });
+                let version = kept().map(|(_, needs)| needs.version).max().unwrap_or(0);
+                modules.push(Module {
+                    text: with_head(&kept().map(|part| &*part.0).collect::<String>(), &target, version),
+                    target,
+                });
+            }
+        }
     }
-    if architecture == 90 && parts.iter().any(|part| is_special(&part)) {
-        modules.push(("sm_90a".into(), with_version(&parts.concat().replacen(".target sm_90", ".target sm_90a", 1))));
+    match all.into_iter().find(|(name, _)| !placed.contains(name)) {
+        Some((name, Needs { architecture, .. })) => Err(Error(format!(
+            "the kernel `{name}` has instructions of sm_{architecture}: add {architecture} to `with_architectures`"
+        ))),
+        None => Ok(modules),
     }
-    Ok(modules)
 }
 
 fn finish_entry(entry: &str) -> String {
     let Some((head, body)) = entry.split_once("\n{\n") else { return entry.into() };
-    let name = head[ENTRY.len()..].split('(').next().unwrap_or_default();
-    let mut head = head.to_owned();
+    let (name, mut head) = (name_of(entry).unwrap_or_default(), head.to_owned());
+    let comment = |start| body.lines().find_map(|line| line.trim().strip_prefix(start));
     if body.contains(TENSOR_MAP) {
-        // A tensor map must lie at a multiple of 64 bytes. `kernel!` aligns no other parameter to 16.
+        // A tensor map must lie at a multiple of 64 bytes. It does no harm to another parameter.
         head = head.replace(".param .align 16 .b8", ".param .align 64 .b8");
     }
-    if let Some(threads) = body.lines().find_map(|line| line.trim().strip_prefix(THREADS)) {
+    if let Some(threads) = comment(THREADS) {
         head += &format!("\n.maxntid {threads}, 1, 1");
-        // ptxas then gives the block all the registers that there are, as `claim_registers` takes for granted.
-        if body.contains("setmaxnreg.") {
-            head += "\n.minnctapersm 1";
-        }
+        // With 1, ptxas gives the block all the registers that there are, as `claim_registers` takes for granted.
+        let blocks = comment(BLOCKS).filter(|&blocks| blocks != "0").or(body.contains("setmaxnreg.").then_some("1"));
+        head.extend(blocks.map(|blocks| format!("\n.minnctapersm {blocks}")));
     }
-    format!("{head}\n{{\n{}", body.replace(TENSOR_MAP, &format!("{name}_param_")))
+    format!("{head}\n{{\n{}", without_repeated_waits(body).replace(TENSOR_MAP, &format!("{name}_param_")))
 }
 
-fn with_version(ptx: &str) -> String {
-    let needed = ptx.lines().map(version_for).max().unwrap_or_default();
-    let raised = |line: &str| match line.strip_prefix(".version ") {
-        Some(version) => format!(".version {}\n", version.max(needed)),
-        None => format!("{line}\n"),
+/// A `gemm` from registers waits for all wgmmas, and its caller mostly does so again at once. ptxas would keep both.
+fn without_repeated_waits(body: &str) -> String {
+    let mut is_over = false;
+    let is_needed = |line: &&str| {
+        let (is_wait, was_over) = (line.trim() == "wgmma.wait_group.sync.aligned 0;", is_over);
+        // Other ways may lead to a label.
+        is_over = is_wait || is_over && !["wgmma.", ":", "call"].iter().any(|part| line.contains(part));
+        !(is_wait && was_over)
     };
-    ptx.lines().map(raised).collect()
+    body.split_inclusive('\n').filter(is_needed).collect()
+}
+
+/// The compiler names the lowest architecture of a build as the target, and may name too low a version.
+fn with_head(ptx: &str, target: &str, version: u32) -> String {
+    let needed = format!("{}.{}", version / 10, version % 10);
+    let mended = |line: &str| match (line.strip_prefix(".version "), line.strip_prefix(".target ")) {
+        (Some(built), _) => format!(".version {}\n", built.max(&needed)),
+        (_, Some(_)) => format!(".target {target}\n"),
+        _ => format!("{line}\n"),
+    };
+    ptx.lines().map(mended).collect()
 }
 
 #[cfg(test)]
@@ -109,52 +131,67 @@ mod tests {
         format!(".visible .entry {name}(\n\t.param .u32 {name}_param_0\n)\n{{\n\t{body}\n}}\n")
     }
 
+    fn modules(architectures: &[u32], entries: &[(&str, &str)]) -> Result<Vec<Module>, Error> {
+        let text = entries
+            .iter()
+            .fold(".version 7.8\n.target sm_70\n".to_owned(), |text, (name, body)| text + &entry(name, body));
+        finish(&architectures.iter().map(|&architecture| (architecture, text.clone())).collect::<Vec<_>>())
+    }
+
     #[test]
     fn each_entry_gets_its_own_bounds() {
-        let bodies = [("a", "// cute-algebra: threads 64"), ("by_hand", "ret;"), ("b", "// cute-algebra: threads 256")];
-        let finished = &finish(&bodies.map(|(name, body)| entry(name, body)).concat(), 80).unwrap()[0].1;
-        for head in ["a_param_0\n)\n.maxntid 64, 1, 1\n{", "hand_param_0\n)\n{", "b_param_0\n)\n.maxntid 256, 1, 1\n{"]
-        {
-            assert!(finished.contains(head), "{finished}");
+        let bounds = |threads, blocks| format!("{THREADS}{threads}\n\t{BLOCKS}{blocks}");
+        let text =
+            &modules(&[80], &[("a", &bounds(64, 0)), ("by_hand", "ret;"), ("b", &bounds(256, 3))]).unwrap()[0].text;
+        for head in [
+            "a_param_0\n)\n.maxntid 64, 1, 1\n{",
+            "hand_param_0\n)\n{",
+            "b_param_0\n)\n.maxntid 256, 1, 1\n.minnctapersm 3\n{",
+        ] {
+            assert!(text.contains(head), "{text}");
         }
     }
 
     #[test]
     fn only_an_instruction_that_needs_it_raises_the_version() {
-        for (types, built, version) in [
-            ("f32.f16.f16.f32", "7.8", "7.8"),
-            ("f32.e4m3.e5m2.f32", "7.8", "8.4"),
-            ("f16.e5m2.e5m2.f16", "7.8", "8.7"),
-            ("f32.e4m3.e4m3.f32", "8.7", "8.7"),
-        ] {
-            let ptx = format!(
-                ".version {built}\n{}",
-                entry("a", &format!("mma.sync.aligned.m16n8k32.row.col.{types} {{%r1}};"))
-            );
-            assert!(finish(&ptx, 89).unwrap()[0].1.starts_with(&format!(".version {version}\n")), "{types}");
+        for (types, version) in [("f32.f16.f16.f32", "7.8"), ("f32.e4m3.e5m2.f32", "8.4"), ("f16.e5m2.e5m2.f16", "8.7")]
+        {
+            let modules =
+                modules(&[89], &[("a", &format!("mma.sync.aligned.m16n8k32.row.col.{types} {{%r1}};"))]).unwrap();
+            assert!(modules[0].text.starts_with(&format!(".version {version}\n.target sm_89\n")), "{types}");
         }
     }
 
     #[test]
-    fn only_the_module_for_sm_90a_has_hoppers_kernels() {
-        let special = entry("special", "cvta.param.u64 %rd1, cute_algebra_tensor_map_0; wgmma.fence.sync.aligned;");
-        let modules =
-            |sm| finish(&format!(".version 7.8\n.target sm_{sm}\n{}{special}", entry("plain", "ret;")), sm).unwrap();
-        let ([(_, older)], [(_, portable), (target, own)]) = (&modules(80)[..], &modules(90)[..]) else { panic!() };
+    fn each_entry_is_in_the_modules_that_can_run_it() {
+        let entries = [
+            ("plain", "ret;"),
+            ("stores", "stmatrix.sync.aligned.m8n8.x1.shared.b16 [%r1], {%r2};"),
+            ("special", "cvta.param.u64 %rd1, cute_algebra_tensor_map_0; wgmma.fence.sync.aligned;"),
+        ];
+        let built = modules(&[80, 90, 120], &entries).unwrap();
+        let found = built.iter().map(|module| (&*module.target, module.text.matches(ENTRY).count()));
+        assert_eq!(Vec::from_iter(found), [("sm_80", 1), ("sm_90", 2), ("sm_90a", 3), ("sm_120", 2)]);
         assert!(
-            [older, portable]
-                .iter()
-                .all(|ptx| ptx.contains("plain") && ptx.contains("7.8") && !ptx.contains("special"))
+            built[2].text.starts_with(".version 8.0\n.target sm_90a\n")
+                && built[2].text.contains("%rd1, special_param_0;")
         );
-        assert!(target == "sm_90a" && own.starts_with(".version 8.0\n.target sm_90a\n") && own.contains("plain"));
-        assert!(own.contains("%rd1, special_param_0;"));
+        assert!(modules(&[80, 120], &entries).unwrap_err().0.contains("`special` has instructions of sm_90: add 90"));
+    }
+
+    #[test]
+    fn only_a_wait_that_surely_follows_another_is_dropped() {
+        for (between, waits) in [("mov.b32 %r1, 0;", 1), ("$L__BB0_1:", 2), ("wgmma.commit_group.sync.aligned;", 2)] {
+            let wait = "\twgmma.wait_group.sync.aligned 0;\n";
+            assert_eq!(without_repeated_waits(&format!("{wait}{between}\n{wait}")).matches(wait).count(), waits);
+        }
     }
 
     #[test]
     fn a_module_that_no_driver_would_load_is_refused() {
         let calls_out = format!(".extern .func (.param .b32 func_retval0) sinf\n(\n);\n{}", entry("a", "ret;"));
-        assert!(finish(&calls_out, 80).unwrap_err().0.contains("`sinf`"));
-        assert!(finish(".version 7.8\n", 80).unwrap_err().0.contains("no kernel"));
-        assert!(least_version(8).unwrap_err().0.contains("give 70"));
+        assert!(finish(&[(80, calls_out)]).unwrap_err().0.contains("`sinf`"));
+        assert!(modules(&[80], &[]).unwrap_err().0.contains("no kernel"));
+        assert!(crate::instructions::least_version(8).unwrap_err().0.contains("give 70"));
     }
 }

@@ -122,6 +122,6 @@ hgemm(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int 
 }
 
 extern "C" __global__ void __launch_bounds__(128)
-hgemm_whole(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
+hgemm_1(cute::half_t const* a, cute::half_t const* b, float* c, int m, int n, int k) {
   multiply<false>(a, b, c, m, n, k);
 }

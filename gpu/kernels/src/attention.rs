@@ -1,16 +1,15 @@
-//! Causal FlashAttention-2, forward, in f16 with heads of 64: `softmax(Q·Kᵀ / 8)·V`, where no query sees a later key.
+//! Causal FlashAttention-2, forward, in f16 or bf16 with heads of 64 or 128: `softmax(Q·Kᵀ / √width)·V`, where no query sees a later key.
 
+use core::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
 use cute_algebra::{atom::*, prelude::*, tensor::identity};
 
-/// The queries of a block or the keys of a step, by the head's size.
+/// The queries of a block, by the keys of a step.
 pub const TILE: shape_type!(64, 64) = shape!(64, 64);
-/// The scores are divided by the root of 64, and go into powers of 2.
-const SCALE: f32 = core::f32::consts::LOG2_E / 8.0;
 
 /// A tile of Q, K or V in shared memory.
 #[inline(always)]
-pub fn staging() -> impl AnyLayout {
-    Layout::row_major(TILE).then(Swizzle::<3, 3, 3>::new())
+pub fn staging(width: impl StaticInt) -> impl AnyLayout {
+    Layout::row_major(TILE).then(Swizzle::<3, 3, 3>::new()).tile_to_shape((TILE.0, width))
 }
 
 /// Combines the values of the four threads that share a row.
@@ -20,33 +19,37 @@ fn across_row(machine: &impl Machine, value: f32, combine: impl Fn(f32, f32) -> 
     combine(value, machine.shuffle_xor(value, 2))
 }
 
-/// Each matrix is `(length, 64)`.
+/// Each matrix is `(length, width)`.
 #[inline(always)]
-fn body(
+fn body<T: Half + Factor<Sum = f32>, Width: StaticInt>(
     machine: &impl Machine,
-    [q, k, v]: [RawView<f16, impl AnyLayout>; 3],
-    out: RawViewMut<f16, impl AnyLayout>,
-    [staged_q, staged_k, staged_v]: [SharedMemory<f16, impl AnyLayout>; 3],
+    [q, k, v]: [RawView<T, impl AnyLayout>; 3],
+    out: RawViewMut<T, impl AnyLayout>,
+    [staged_q, staged_k, staged_v]: [SharedMemory<T, impl AnyLayout>; 3],
+    width: Width,
 ) {
+    // The scores are divided by the root of the width, and go into powers of 2.
+    let (scale, rows) = (LOG2_E / 8.0 * if Width::VALUE == 128 { FRAC_1_SQRT_2 } else { 1.0 }, (TILE.0, width));
     // The last queries see the most keys, so they start first.
     let (block, thread) = (machine.grid().0 - 1 - machine.block().0, machine.thread());
-    let mma = TiledMma::permuted(SM80_16x8x16_F32F16F16F32_TN, layout!((4, 1, 1)), shape!(64, 16, 16));
+    let mma = TiledMma::permuted(T::MMA, layout!((4, 1, 1)), shape!(64, 16, 16));
     let by_rows = ThreadValue::new(Layout::row_major(shape!(16, 8)), layout!((1, 8)));
-    let loader = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<f16>::new(), by_rows);
-    let reader_q = TiledCopy::new(SM75_U32x4_LDSM_N::<f16>::new(), mma.layout_a());
-    let reader_k = TiledCopy::new(SM75_U32x4_LDSM_N::<f16>::new(), mma.layout_b());
-    let reader_v = TiledCopy::new(SM75_U16x8_LDSM_T::<f16>::new(), mma.layout_b());
-    let writer = TiledCopy::new(UniversalCopy::<f16, 4>::new(), mma.layout_c());
+    let loader = TiledCopy::new(SM80_CP_ASYNC_CACHEGLOBAL::<T>::new(), by_rows);
+    let reader_q = TiledCopy::new(SM75_U32x4_LDSM_N::<T>::new(), mma.layout_a());
+    let reader_k = TiledCopy::new(SM75_U32x4_LDSM_N::<T>::new(), mma.layout_b());
+    let reader_v = TiledCopy::new(SM75_U16x8_LDSM_T::<T>::new(), mma.layout_b());
+    let writer = TiledCopy::new(UniversalCopy::<T, 4>::new(), mma.layout_c());
 
-    let load = |matrix: RawView<f16, _>, step: i32, staged: SharedMemory<f16, _>| {
-        let tile = loader.partition_s(matrix.local_tile(TILE, (step, int!(0))), thread);
+    let load = |matrix: RawView<T, _>, step: i32, staged: SharedMemory<T, _>| {
+        let tile = loader.partition_s(matrix.local_tile(rows, (step, int!(0))), thread);
         loader.copy(machine, &tile, &mut loader.partition_d(staged, thread));
         machine.commit();
     };
     let from_k = reader_k.partition_s(staged_k, thread); // (values, keys, quarter of the head)
     let from_v = reader_v.partition_s(staged_v.select(shape!(1, 0)), thread); // (values, head, quarter of the keys)
     let places = mma.partition_c(identity(TILE), thread);
-    let (mut queries, mut factor, mut sums) = (mma.fragment_a(TILE), mma.fragment_b(TILE), mma.fragment_c(TILE));
+    let (mut queries, mut sums) = (mma.fragment_a(rows), mma.fragment_c(rows));
+    let (mut keys, mut values) = (mma.fragment_b(rows), mma.fragment_b((width, TILE.1)));
     // A thread has two rows: `sums` is ((column, row), 1, columns).
     let (mut greatest, mut totals) = ([f32::NEG_INFINITY; 2], [0.0; 2]);
 
@@ -60,8 +63,8 @@ fn body(
         machine.sync();
         load(v, step, staged_v);
         let mut scores = mma.fragment_c(TILE);
-        reader_k.copy(machine, &from_k, &mut reader_k.retile(factor.view_mut()));
-        mma.gemm(machine, &queries, &factor, &mut scores);
+        reader_k.copy(machine, &from_k, &mut reader_k.retile(keys.view_mut()));
+        mma.gemm(machine, &queries, &keys, &mut scores);
 
         machine.wait::<0>();
         machine.sync();
@@ -80,47 +83,63 @@ fn body(
             let (greatest, total) = (&mut greatest[row as usize], &mut totals[row as usize]);
             let mut scores = scores.view_mut().slice(((.., row), .., ..));
             let top = across_row(machine, scores.iter().fold(*greatest, |top, &score| top.max(score)), f32::max);
-            let (decay, shift) = (machine.exp2((*greatest - top) * SCALE), -top * SCALE);
-            scores.iter_mut().for_each(|score| *score = machine.exp2(machine.mul_add(*score, SCALE, shift)));
+            let (decay, shift) = (machine.exp2((*greatest - top) * scale), -top * scale);
+            scores.iter_mut().for_each(|score| *score = machine.exp2(machine.mul_add(*score, scale, shift)));
             sums.view_mut().slice(((.., row), .., ..)).iter_mut().for_each(|sum| *sum *= decay);
             (*greatest, *total) = (top, scores.iter().fold(*total * decay, |total, weight| total + weight));
         });
 
         // Two atoms' worth of C lie in a thread as one atom's worth of A does.
-        let weights = machine.round::<f16, _>(&scores);
-        reader_v.copy(machine, &from_v, &mut reader_v.retile(factor.view_mut()));
-        mma.gemm(machine, &weights.view().with_shape(queries.shape()), &factor, &mut sums);
+        let weights = machine.round::<T, _>(&scores);
+        reader_v.copy(machine, &from_v, &mut reader_v.retile(values.view_mut()));
+        mma.gemm(machine, &weights.view().with_shape(mma.fragment_a(TILE).shape()), &values, &mut sums);
     }
 
     unroll(int!(2), |row| {
-        let scale = 1.0 / across_row(machine, totals[row as usize], |a, b| a + b);
-        sums.view_mut().slice(((.., row), .., ..)).iter_mut().for_each(|sum| *sum *= scale);
+        let share = 1.0 / across_row(machine, totals[row as usize], |a, b| a + b);
+        sums.view_mut().slice(((.., row), .., ..)).iter_mut().for_each(|sum| *sum *= share);
     });
-    let mut out = writer.partition_d(out.local_tile(TILE, (block, int!(0))), thread);
-    writer.copy(machine, &writer.retile(machine.round::<f16, _>(&sums).view()), &mut out);
+    // A thread's sums lie in pairs, which would fill half of each sector. So they go through the queries' memory, and out in whole rows.
+    writer.copy(
+        machine,
+        &writer.retile(machine.round::<T, _>(&sums).view()),
+        &mut writer.partition_d(staged_q, thread),
+    );
+    machine.sync();
+    let storer = TiledCopy::new(UniversalCopy::<T, 16>::new(), by_rows);
+    storer.copy(
+        machine,
+        &storer.partition_s(staged_q, thread),
+        &mut storer.partition_d(out.local_tile(rows, (block, int!(0))), thread),
+    );
 }
 
-/// One row-major `(length, 64)` for each head.
+/// One row-major `(length, width)` for each head.
 #[inline(always)]
-fn by_heads(length: i32, heads: i32) -> impl AnyLayout {
-    layout!((length, 64, heads) : (64, 1, { length.wrapping_mul(64) }))
+fn by_heads<Width: StaticInt>(length: i32, width: Width, heads: i32) -> impl AnyLayout {
+    layout!((length, width, heads) : (width, 1, { length.wrapping_mul(Width::VALUE as i32) }))
 }
 
 cute_algebra::kernel! {
     /// Block `(x, y)` has one tile of the queries of head `y`, and each of its four warps has 16.
     #[threads(128)]
     #[grid(ceil_div(length, TILE.0), heads)]
-    #[shared(staged_q: f16 = staging(), staged_k: f16 = staging(), staged_v: f16 = staging())]
-    pub fn attention(
+    #[shared(staged_q: T = staging(width), staged_k: T = staging(width), staged_v: T = staging(width))]
+    // For heads of 64, ptxas would else spill to stay within 128 registers.
+    #[min_blocks(2)]
+    #[instances(T = [f16, bf16], Width = [Int<64>, Int<128>])]
+    #[bound(Attends)]
+    pub fn attention<T: Half, Width: StaticInt>(
         machine,
-        q: &[f16] = by_heads(length, heads),
-        k: &[f16] = by_heads(length, heads),
-        v: &[f16] = by_heads(length, heads),
-        out: &mut [f16] = by_heads(length, heads),
+        q: &[T] = by_heads(length, width, heads),
+        k: &[T] = by_heads(length, width, heads),
+        v: &[T] = by_heads(length, width, heads),
+        out: &mut [T] = by_heads(length, width, heads),
         length: i32,
+        width: Width,
         heads: i32,
     ) {
         let head = (.., .., machine.block().1);
-        body(machine, [q.slice(head), k.slice(head), v.slice(head)], out.slice(head), [staged_q, staged_k, staged_v]);
+        body(machine, [q.slice(head), k.slice(head), v.slice(head)], out.slice(head), [staged_q, staged_k, staged_v], width);
     }
 }

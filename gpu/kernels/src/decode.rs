@@ -17,7 +17,7 @@ cute_algebra::kernel! {
     /// queries share each of the `heads` of the cache.
     #[threads(128)]
     #[grid(sequences, heads, group.get() / 4)]
-    #[shared(parts: f32 = layout!((128, 4, 8)), states: [f32; 2] = layout!((4, 8)))]
+    #[shared(parts: f32 = layout!((128, 4, 8)).then(Swizzle::<1, 2, 3>::new()), states: f32 = layout!((2, 4, 8)))]
     pub fn decode(
         machine,
         queries: &[bf16] = Layout::row_major((sequences, heads, group, HEAD)),
@@ -50,8 +50,11 @@ cute_algebra::kernel! {
         let reader = TiledCopy::new(UniversalCopy::<bf16, 16>::new(), ThreadValue::new(layout!(1), layout!(8)));
         let (mut key, mut value) = (Fragment::new(layout!((8, 2)), bf16::ZERO), Fragment::new(layout!((8, 2)), bf16::ZERO));
         for page in 0..(length + 15) / 16 {
+            // The gather tests this too. But there only some lanes could fail, and ptxas would add a second copy of the shuffles.
+            assert!((table.read((sequence, page)) as u32) < pages as u32);
             // A page may hold anything after the sequence's end, so that is not loaded.
-            let exists = [0, 8].map(|token| 16 * page + team + token < length);
+            let left = length - team - 16 * page;
+            let exists = [0, 8].map(|token| token < left);
             let mut load = |token: i32| {
                 reader.copy(machine, &keys.slice((.., token, page)), &mut key.view_mut().slice((.., token)));
                 reader.copy(machine, &values.slice((.., token, page)), &mut value.view_mut().slice((.., token)));
@@ -82,19 +85,22 @@ cute_algebra::kernel! {
 
         copy(&sums, &mut parts.slice((.., .., team)).local_tile(shape!(8, 4), (lane, 0)));
         if lane == 0 {
-            unroll(int!(4), |query| states.write((query, team), [greatest[query as usize], totals[query as usize]]));
+            let mut own = Fragment::new(layout!((2, 4)), 0.0);
+            unroll(int!(4), |query| (own[(0, query)], own[(1, query)]) = (greatest[query as usize], totals[query as usize]));
+            copy(&own, &mut states.slice((.., .., team)));
         }
         machine.sync();
+        let (mut all, mut out) = (Fragment::new(layout!((2, 4, 8)), 0.0), out.slice((sequence, head, .., thread)).local_tile(int!(4), quartet));
+        copy(&states, &mut all);
         unroll(int!(4), |query| {
             let (mut most, mut total, mut sum) = (f32::MIN, 0.0, 0.0);
-            unroll(int!(8), |team| most = most.max(states.read((query, team))[0]));
+            unroll(int!(8), |team| most = most.max(all[(0, query, team)]));
             unroll(int!(8), |team| {
-                let [own_most, own_total] = states.read((query, team));
-                let weight = machine.exp2(own_most - most);
-                total = machine.mul_add(weight, own_total, total);
+                let weight = machine.exp2(all[(0, query, team)] - most);
+                total = machine.mul_add(weight, all[(1, query, team)], total);
                 sum = machine.mul_add(weight, parts.read((thread, query, team)), sum);
             });
-            out.write((sequence, head, 4 * quartet + query, thread), machine.convert_one::<bf16>(sum * machine.recip(total)));
+            out.write(query, machine.convert_one::<bf16>(sum * machine.recip(total)));
         });
     }
 }

@@ -13,11 +13,11 @@ pub fn staging() -> impl AnyLayout {
 
 /// A is `(m, k)`, B is `(n, k)` and C is `(m, n)`.
 #[inline(always)]
-fn body(
+pub fn body(
     machine: &impl Machine,
     (a, b): (RawView<f16, impl AnyLayout>, RawView<f16, impl AnyLayout>),
     c: RawViewMut<f32, impl AnyLayout>,
-    [staged_a, staged_b]: [SharedMemory<f16, impl AnyLayout>; 2],
+    (staged_a, staged_b): (SharedMemory<f16, impl AnyLayout>, SharedMemory<f16, impl AnyLayout>),
 ) {
     let ((down, across, _), thread) = (machine.block(), machine.thread());
     let mma = TiledMma::permuted(SM80_16x8x16_F32F16F16F32_TN, layout!((2, 2, 1)), shape!(32, 32, 16));
@@ -84,36 +84,22 @@ fn body(
 }
 
 cute_algebra::kernel! {
-    /// All three matrices are row-major. No edge may cut a vector of eight.
+    /// All three matrices are row-major. No edge may cut a vector of eight. In the second instance the types know that the matrices are
+    /// whole tiles, so nothing is masked.
     #[threads(128)]
     #[grid(ceil_div((m, n), (TILE.0, TILE.1)))]
     #[shared(staged_a: f16 = staging(), staged_b: f16 = staging())]
-    pub fn hgemm(
+    #[instances(Side = [i32], Depth = [Multiple<8>])]
+    #[instances(Side = [Multiple<128>], Depth = [Multiple<64>])]
+    pub fn hgemm<Side, Depth>(
         machine,
         a: &[f16] = Layout::row_major((m, k)),
         b: &[f16] = Layout::row_major((n, k)),
         c: &mut [f32] = Layout::row_major((m, n)),
-        m: i32,
-        n: i32,
-        k: Multiple<8>,
+        m: Side,
+        n: Side,
+        k: Depth,
     ) {
-        body(machine, (a, b), c, [staged_a, staged_b]);
-    }
-
-    /// The same for matrices of whole tiles. The types know that, so nothing is masked.
-    #[cfg(feature = "whole")]
-    #[threads(128)]
-    #[grid(ceil_div((m, n), (TILE.0, TILE.1)))]
-    #[shared(staged_a: f16 = staging(), staged_b: f16 = staging())]
-    pub fn hgemm_whole(
-        machine,
-        a: &[f16] = Layout::row_major((m, k)),
-        b: &[f16] = Layout::row_major((n, k)),
-        c: &mut [f32] = Layout::row_major((m, n)),
-        m: Multiple<128>,
-        n: Multiple<128>,
-        k: Multiple<64>,
-    ) {
-        body(machine, (a, b), c, [staged_a, staged_b]);
+        body(machine, (a, b), c, (staged_a, staged_b));
     }
 }

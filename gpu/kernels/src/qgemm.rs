@@ -67,12 +67,13 @@ cute_algebra::kernel! {
             group += splits;
         }
 
+        let mut ticket = tickets.local_tile(shape!(1, 1), (down, across));
         let mut partial = mma.partition_c(partial.local_tile(TILE, (down, across)), thread);
         machine.atomic_add(&sums, &mut partial);
         machine.sync();
         if thread == 0 {
             machine.fence();
-            drawn.write(0, machine.fetch_add(&mut tickets, (down, across), 1));
+            drawn.write(0, machine.fetch_add(&mut ticket, 0, 1));
             machine.fence();
         }
         machine.sync();
@@ -82,12 +83,12 @@ cute_algebra::kernel! {
 
         copy(&partial, &mut sums);
         let mut terms = sums.fragment_like(bf16::ZERO);
-        copy(&mma.partition_c(bias.broadcast((m, n)).local_tile(TILE, (down, across)), thread), &mut terms);
+        copy(&mma.partition_c(bias.broadcast((TILE.0, n)).local_tile(TILE, (int!(0), across)), thread), &mut terms);
         sums.combine(&machine.convert::<f32, _>(&terms), |sum, term| gelu(machine, sum + term));
         copy(&machine.convert::<bf16, _>(&sums), &mut mma.partition_c(c.local_tile(TILE, (down, across)), thread));
         fill(&mut partial, 0.0);
         if thread == 0 {
-            tickets.write((down, across), 0);
+            ticket.write(0, 0);
         }
     }
 }

@@ -7,11 +7,12 @@ cute_algebra::kernel! {
     #[threads(256)]
     #[grid(rows)]
     #[shared(scratch: f32 = layout!(8))]
-    pub fn rmsnorm(
+    #[instances(T = [bf16, f16])]
+    pub fn rmsnorm<T: Half>(
         machine,
-        from: &[bf16] = Layout::row_major((rows, cols)),
-        weights: &[bf16] = layout!(cols),
-        to: &mut [bf16] = Layout::row_major((rows, cols)),
+        from: &[T] = Layout::row_major((rows, cols)),
+        weights: &[T] = layout!(cols),
+        to: &mut [T] = Layout::row_major((rows, cols)),
         rows: i32,
         cols: Multiple<8>,
         epsilon: f32,
@@ -20,7 +21,7 @@ cute_algebra::kernel! {
         let from = from.slice((row, ..)).with_shape(cols).zipped_divide(int!(8)); // (value, vector)
         let (weights, to) = (weights.zipped_divide(int!(8)), to.slice((row, ..)).with_shape(cols).zipped_divide(int!(8)));
         let own_vectors = || (machine.thread()..cols.get() / 8).step_by(256);
-        let mut loaded = Fragment::new(layout!(8), bf16::ZERO);
+        let mut loaded = Fragment::new(layout!(8), T::ZERO);
 
         let mut squares = 0.0;
         for vector in own_vectors() {
@@ -36,7 +37,7 @@ cute_algebra::kernel! {
             let mut values = machine.convert::<f32, _>(&loaded);
             copy(&weights.slice((.., vector)), &mut loaded);
             values.combine(&machine.convert::<f32, _>(&loaded), |value, weight| value * scale * weight);
-            copy(&machine.convert::<bf16, _>(&values), &mut to.slice((.., vector)));
+            copy(&machine.convert::<T, _>(&values), &mut to.slice((.., vector)));
         }
     }
 }

@@ -50,7 +50,7 @@ cute_algebra::kernel! {
         let (keys, values) = (Ring::<2>::new(machine, for_k, 256), Ring::<2>::new(machine, for_v, 256));
         if machine.warpgroup() == 0 {
             machine.release_registers::<24>();
-            if machine.thread() == 0 {
+            if machine.shuffle(machine.thread(), 0) == 0 && machine.elect() {
                 has_queries.load(machine, q.tile((block, 0, head)).load_into(staged_q));
                 let (mut keys, mut values) = (keys.producer(), values.producer());
                 for step in 0..block + 1 {

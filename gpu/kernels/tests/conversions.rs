@@ -129,9 +129,8 @@ fn check(from: Kind, to: Kind, lanes: usize, convert: fn(&EmulatedThread, &[u8])
     let (found, expected) = (to.widen(&found), to.widen(&to.round(&given)));
     assert_eq!(found.len(), expected.len());
     for ((given, found), expected) in given.into_iter().zip(found).zip(expected) {
-        // The bits of a NaN are left open. CUTLASS cuts some of those that tf32 cannot hold down to an infinity.
-        let is_nan = expected.is_nan() || given.is_nan() && to.bits() == 32;
-        let is_right = if is_nan { found.is_nan() } else { found.to_bits() == expected.to_bits() };
+        // The bits of a NaN are left open.
+        let is_right = if expected.is_nan() { found.is_nan() } else { found.to_bits() == expected.to_bits() };
         assert!(is_right, "{from:?} to {to:?}: {given:e} gives {found:e}, and not {expected:e}");
     }
 }

@@ -1,7 +1,7 @@
 //! The kernels in the emulator, against plain loops.
 #![allow(unsafe_code)]
 
-use cute_algebra::{Multiple, analysis::bank_conflicts, atom::f16, prelude::*};
+use cute_algebra::{Multiple, analysis::bank_conflicts, atom::*, prelude::*};
 use cute_algebra_launch::Launcher;
 use kernels::{attention, copy, gemm, hgemm, transpose};
 
@@ -66,7 +66,7 @@ fn hgemm_multiplies() {
         let expected: Vec<f32> = (0..m * n).map(|at| dot(at / n, at % n)).collect();
         let (a, b, mut c) = (halves(&a), halves(&b), vec![UNTOUCHED; expected.len()]);
         if m == 256 {
-            emulate!(hgemm::hgemm_whole(&a, &b, &mut c, Multiple::new(m), Multiple::new(n), Multiple::new(k)));
+            emulate!(hgemm::hgemm(&a, &b, &mut c, Multiple::new(m), Multiple::new(n), Multiple::new(k)));
         } else {
             emulate!(hgemm::hgemm(&a, &b, &mut c, m, n, Multiple::new(k)));
         }
@@ -76,27 +76,40 @@ fn hgemm_multiplies() {
 
 /// The row of one query, from the keys and values up to its own.
 fn attend(query: &[f32], keys: &[f32], values: &[f32]) -> Vec<f32> {
-    let weight = |key: &[f32]| (query.iter().zip(key).map(|(q, k)| q * k).sum::<f32>() / 8.0).exp();
-    let weights: Vec<_> = keys.chunks(64).map(weight).collect();
-    let column = |at: usize| weights.iter().zip(values.chunks(64)).map(|(weight, row)| weight * row[at]).sum::<f32>();
-    (0..64).map(|at| column(at) / weights.iter().sum::<f32>()).collect()
+    let width = query.len();
+    let weight = |key: &[f32]| (query.iter().zip(key).map(|(q, k)| q * k).sum::<f32>() / (width as f32).sqrt()).exp();
+    let weights: Vec<_> = keys.chunks(width).map(weight).collect();
+    let column =
+        |at: usize| weights.iter().zip(values.chunks(width)).map(|(weight, row)| weight * row[at]).sum::<f32>();
+    (0..width).map(|at| column(at) / weights.iter().sum::<f32>()).collect()
+}
+
+fn is_causal_softmax<T: Half + Into<f32>, Width: StaticInt>(round: fn(f32) -> T, typed_width: Width, tolerance: f32)
+where
+    (): attention::Attends<T, Width>,
+{
+    let (mut random, width) = (fastrand::Rng::with_seed(1), Width::VALUE as usize);
+    for (heads, length) in [(1, 64), (2, 1), (1, 131)] {
+        let [q, k, v] =
+            [0; 3].map(|_| (0..heads * length * width).map(|_| random.i8(-32..32) as f32 / 16.0).collect::<Vec<_>>());
+        let ([own_q, own_k, own_v], mut out) =
+            ([&q, &k, &v].map(|all| Vec::from_iter(all.iter().copied().map(round))), vec![round(UNTOUCHED); q.len()]);
+        emulate!(attention::attention(&own_q, &own_k, &own_v, &mut out, length as i32, typed_width, heads as i32));
+        for (row, found) in out.chunks(width).enumerate() {
+            let seen = row / length * length * width..(row + 1) * width;
+            let expected = attend(&q[row * width..][..width], &k[seen.clone()], &v[seen]);
+            let close = |(found, expected): (T, f32)| (found.into() - expected).abs() < tolerance;
+            assert!(found.iter().copied().zip(expected).all(close), "row {row} of {length}");
+        }
+    }
 }
 
 #[test]
 fn attention_is_the_causal_softmax() {
-    let mut random = fastrand::Rng::with_seed(1);
-    for (heads, length) in [(1, 128), (2, 1), (1, 131)] {
-        let [q, k, v] =
-            [0; 3].map(|_| (0..heads * length * 64).map(|_| random.i8(-32..32) as f32 / 16.0).collect::<Vec<_>>());
-        let ([own_q, own_k, own_v], mut out) = ([&q, &k, &v].map(|all| halves(all)), halves(&vec![UNTOUCHED; q.len()]));
-        emulate!(attention::attention(&own_q, &own_k, &own_v, &mut out, length as i32, heads as i32));
-        for (row, found) in out.chunks(64).enumerate() {
-            let seen = row / length * length * 64..(row + 1) * 64;
-            let expected = attend(&q[row * 64..][..64], &k[seen.clone()], &v[seen]);
-            let close = |(found, expected): (f16, f32)| (found.to_f32() - expected).abs() < 0.004;
-            assert!(found.iter().copied().zip(expected).all(close), "row {row} of {length}");
-        }
-    }
+    is_causal_softmax(f16::from_f32, int!(64), 0.004);
+    is_causal_softmax(f16::from_f32, int!(128), 0.004);
+    is_causal_softmax(bf16::from_f32, int!(64), 0.03);
+    is_causal_softmax(bf16::from_f32, int!(128), 0.03);
 }
 
 /// The worst conflict of any warp, when the block's threads share a staged tile as `threads` says.
@@ -112,4 +125,27 @@ fn only_the_swizzle_keeps_the_transpose_free_of_bank_conflicts() {
     let unswizzled = Layout::row_major(transpose::TILE);
     assert_eq!(worst_conflict(unswizzled, transpose::LOADERS), 0);
     assert_eq!(worst_conflict(unswizzled, transpose::STORERS), 31);
+}
+
+cute_algebra::kernel! {
+    /// `hgemm` with no swizzle.
+    #[threads(128)]
+    #[grid(1)]
+    #[shared(first: f16 = layout!((128, 64, 3) : (64, 1, 8192)), second: f16 = hgemm::staging())]
+    fn unswizzled(machine, a: &[f16] = Layout::row_major(shape!(128, 64)), c: &mut [f32] = Layout::row_major(shape!(128, 128))) {
+        hgemm::body(machine, (a, a), c, (first, second));
+    }
+}
+
+#[test]
+fn the_profile_finds_the_swizzle_that_hgemm_needs() {
+    // SAFETY: the emulator checks that the kernel keeps the rules.
+    let profile =
+        unsafe { Launcher::emulator().profile(unswizzled(&halves(&numbers(128 * 64, 7)), &mut vec![0.0; 128 * 128])) }
+            .unwrap();
+    let conflicts = profile
+        .lines()
+        .iter()
+        .filter_map(|line| Some((&*line.tensor, line.cost / line.least, line.conflict.as_ref()?.swizzle)));
+    assert_eq!(Vec::from_iter(conflicts), [("first", 8, Some([3, 3, 3]))]);
 }

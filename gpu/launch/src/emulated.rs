@@ -1,15 +1,15 @@
 //! A launch in the emulator.
 #![allow(unsafe_code)]
 
-use crate::buffers::{Buffer, Memory};
+use crate::buffers::{Lent, Memory};
 use crate::checks::{self, ALLOCATION_ALIGNMENT};
 use crate::error::{Error, ErrorKind};
 use cute_algebra::{
-    __private::{MOST_SHARED_BYTES, ParameterKind, Plan},
+    __private::{MOST_SHARED_BYTES, Parameter, Plan},
     atom::{Emulator, GpuModel, Profile},
 };
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub seed: u64,
     pub step_limit: Option<u64>,
@@ -40,38 +40,41 @@ impl Uploaded {
 impl Settings {
     /// # Safety
     ///
-    /// As for `Launcher::launch`, and the buffers have passed its checks.
-    pub unsafe fn launch(&self, plan: &Plan, buffers: Vec<Buffer<'_>>, is_profiled: bool) -> Result<Profile, Error> {
-        checks::shared_memory(plan, MOST_SHARED_BYTES, "the largest GPU")?;
+    /// As for `Launcher::launch`.
+    pub unsafe fn launch(&self, plan: &Plan, buffers: &mut Lent<'_>, is_profiled: bool) -> Result<Profile, Error> {
         let (mut copies, mut spans) = (Vec::new(), Vec::new());
-        let alignments = plan.parameters.iter().filter_map(|parameter| match parameter.kind {
-            ParameterKind::Tensor { alignment, .. } => Some(alignment),
-            ParameterKind::Scalar(_) => None,
-        });
-        for (buffer, alignment) in buffers.iter().zip(alignments) {
+        plan.try_for_each(|parameter| {
+            let Parameter::Tensor(tensor) = parameter else { return Ok(()) };
+            let buffer = &buffers[copies.len()];
+            checks::layout(&tensor, buffer)?;
             let (bytes, is_written): (&[u8], _) = match &buffer.memory {
+                Memory::Absent => (&[], false),
                 Memory::Host(bytes) => (bytes, false),
                 Memory::HostMut(bytes) => (bytes, true),
-                Memory::Device(..) => {
+                Memory::Raw(_) | Memory::Device(..) | Memory::Foreign(_) => {
                     let text = "the emulator cannot reach a buffer on a GPU: pass a slice or a `Vec`";
                     return Err(Error::new(ErrorKind::Buffer, text));
                 }
             };
-            let mut copy = Uploaded::of(bytes, alignment);
-            spans.push((copy.room.as_mut_ptr().wrapping_add(copy.start), bytes.len(), is_written));
+            let mut copy = Uploaded::of(bytes, tensor.alignment);
+            let start = copy.room.as_mut_ptr().wrapping_add(copy.start);
+            let start = if matches!(buffer.memory, Memory::Absent) { std::ptr::null_mut() } else { start };
+            spans.push((start, bytes.len(), is_written));
             copies.push(copy);
-        }
-        checks::alignments(plan, spans.iter().map(|span| span.0.addr() as u64))?;
+            checks::alignment(&tensor, start.addr() as u64)
+        })?;
+        checks::blocks(plan, MOST_SHARED_BYTES, "the largest GPU")?;
 
         let emulator =
             Emulator::new(plan.threads).with_grid(plan.grid).with_shared_bytes(plan.shared_bytes).with_seed(self.seed);
         let emulator = self.step_limit.map_or(emulator, |limit| emulator.with_step_limit(limit));
         let emulator = self.gpu.map_or(emulator, |gpu| emulator.with_gpu(gpu));
-        // SAFETY: the caller's promise, and the alignments are checked.
+        // SAFETY: the caller's promise, and the buffers are checked.
         let profile = unsafe { plan.emulate(emulator, &spans, is_profiled) }?;
-        for (buffer, copy) in buffers.into_iter().zip(copies) {
-            if let Memory::HostMut(bytes) = buffer.memory {
-                bytes.copy_from_slice(&copy.room[copy.start..][..bytes.len()]);
+        for (buffer, copy) in buffers.iter_mut().zip(copies) {
+            if let Memory::HostMut(bytes) = &mut buffer.memory {
+                let len = bytes.len();
+                bytes.copy_from_slice(&copy.room[copy.start..][..len]);
             }
         }
         Ok(profile)

@@ -22,13 +22,13 @@ pub enum ErrorKind {
     OldDriver,
     /// The GPU is older than every architecture that was built.
     OldGpu,
-    /// The PTX does not load, or lacks the kernel, or has it with other arguments or threads.
+    /// The PTX does not load, or lacks the kernel, or has it from another declaration.
     Module,
     /// A buffer does not suit its layout, its alignment or the machine.
     Buffer,
     /// The kernel has more shared memory than the machine, or a shared tensor that no memory holds.
     SharedMemory,
-    /// The grid is empty, or past CUDA's limits.
+    /// The grid is negative, or past CUDA's limits.
     Grid,
     /// The emulator found a mistake, which [`Error::hazard`] gives.
     Hazard,
@@ -45,6 +45,10 @@ impl Error {
 
     pub(crate) fn in_kernel(self, name: &str) -> Error {
         Error { text: format!("kernel `{name}`: {}", self.text), ..self }
+    }
+
+    pub(crate) fn with_log(self, log: &str) -> Error {
+        if log.is_empty() { self } else { Error { text: format!("{}\n{log}", self.text), ..self } }
     }
 
     /// What went wrong.

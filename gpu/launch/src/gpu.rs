@@ -1,29 +1,25 @@
-//! A launch through the driver.
+//! A launch through the driver. With buffers that are on the GPU already, it allocates nothing.
+#![allow(unsafe_code)]
 
-use crate::buffers::{Buffer, Memory};
+use crate::buffers::{Lent, Memory};
 use crate::error::{Error, ErrorKind};
-use crate::{checks, module, tensor_map};
-use cudarc::driver::sys::{self, CUdevice_attribute::*, CUfunction_attribute::*};
-use cudarc::driver::{CudaFunction, CudaModule, CudaStream, DevicePtrMut, LaunchConfig, PushKernelArg};
-use cute_algebra::__private::{ParameterKind, Plan};
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use crate::{checks, module::Module, tensor_map};
+use cudarc::driver::{CudaStream, DevicePtrMut, result, sys};
+use cute_algebra::__private::{Parameter, Plan};
+use smallvec::SmallVec;
+use std::{ffi::c_void, mem::MaybeUninit, ptr, sync::Arc};
 
-#[derive(Debug)]
-pub struct Gpu {
-    pub stream: Arc<CudaStream>,
-    module: Arc<CudaModule>,
-    entries: HashMap<String, module::Signature>,
-    most_shared_bytes: usize,
-    /// The functions that have been launched, each with the shared memory that it may have.
-    functions: Mutex<HashMap<&'static str, (CudaFunction, usize)>>,
+#[derive(Clone, Debug)]
+pub enum Stream {
+    Cudarc(Arc<CudaStream>),
+    /// The address of the driver's handle.
+    Raw(usize),
 }
 
-fn driver_version() -> Result<i32, Error> {
-    let mut version = 0;
-    // SAFETY: it writes one integer.
-    unsafe { sys::cuDriverGetVersion(&mut version) }.result()?;
-    Ok(version)
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub module: Arc<Module>,
+    pub stream: Stream,
 }
 
 #[cfg(feature = "load-driver")]
@@ -35,107 +31,137 @@ pub fn first_stream() -> Result<Arc<CudaStream>, Error> {
         let text = "this machine has no NVIDIA driver (libcuda): install one, or use `Launcher::emulator()`";
         return Err(Error::new(ErrorKind::NoGpu, text));
     }
-    match driver_version()? {
+    match crate::module::driver_version()? {
         LEAST_CUDA.. => Ok(cudarc::driver::CudaContext::new(0)?.default_stream()),
-        old => Err(module::old_driver(old, LEAST_CUDA)),
+        old => Err(crate::ptx::old_driver(old, LEAST_CUDA)),
+    }
+}
+
+/// The bytes of all arguments. The driver copies as many of each as the PTX says.
+#[derive(Default)]
+struct Arguments {
+    words: SmallVec<[MaybeUninit<u64>; 128]>,
+    sizes: SmallVec<[usize; 32]>,
+}
+
+impl Arguments {
+    #[inline]
+    fn push<T>(&mut self, values: &[T]) {
+        let (start, bytes) = (self.words.len(), size_of_val(values));
+        self.words.reserve(bytes.div_ceil(8));
+        // SAFETY: there is room for them, and a word need not be initialised.
+        unsafe {
+            self.words.as_mut_ptr().add(start).cast::<u8>().copy_from_nonoverlapping(values.as_ptr().cast(), bytes);
+            self.words.set_len(start + bytes.div_ceil(8));
+        }
+        self.sizes.push(bytes);
+    }
+
+    #[inline]
+    fn pointers(&mut self) -> impl Iterator<Item = *mut c_void> {
+        self.sizes.iter().scan(self.words.as_mut_ptr(), |next, bytes| {
+            Some(std::mem::replace(next, next.wrapping_add(bytes.div_ceil(8))).cast())
+        })
     }
 }
 
 impl Gpu {
-    pub fn new(stream: Arc<CudaStream>, modules: &[&str]) -> Result<Gpu, Error> {
-        let context = stream.context();
-        let (major, minor) = context.compute_capability()?;
-        let ptx = module::choose(modules, 10 * major + minor, driver_version()?)?.trim_end_matches('\0');
-        if ptx.contains('\0') {
-            return Err(Error::new(ErrorKind::Module, "the PTX has a zero byte in it: pass its text, and no cubin"));
-        }
-        Ok(Gpu {
-            module: context.load_module(cudarc::nvrtc::Ptx::from_src(ptx))?,
-            entries: module::entries(ptx),
-            most_shared_bytes: context.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)? as usize,
-            functions: Mutex::default(),
-            stream,
-        })
+    #[inline]
+    pub fn cudarc_stream(&self) -> Option<&Arc<CudaStream>> {
+        if let Stream::Cudarc(stream) = &self.stream { Some(stream) } else { None }
     }
 
-    fn function(&self, plan: &Plan) -> Result<CudaFunction, Error> {
-        module::check(self.entries.get(plan.name), plan)?;
-        checks::shared_memory(plan, self.most_shared_bytes, "this GPU")?;
-        let mut functions = self.functions.lock().unwrap_or_else(PoisonError::into_inner);
-        match functions.get(plan.name) {
-            Some((function, allowed)) if plan.shared_bytes <= *allowed => Ok(function.clone()),
-            _ => {
-                let function = self.module.load_function(plan.name)?;
-                // Without this, a block gets at most 48 KiB.
-                function.set_attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, plan.shared_bytes as i32)?;
-                functions.insert(plan.name, (function.clone(), plan.shared_bytes));
-                Ok(function)
-            }
+    #[inline]
+    fn handle(&self) -> sys::CUstream {
+        match &self.stream {
+            Stream::Cudarc(stream) => stream.cu_stream(),
+            Stream::Raw(address) => ptr::with_exposed_provenance_mut(*address),
         }
+    }
+
+    pub fn synchronize(&self) -> Result<(), Error> {
+        self.module.context.bind_to_thread()?;
+        // SAFETY: the stream lives, by the promise to `with_raw_stream` if it is raw.
+        Ok(unsafe { result::stream::synchronize(self.handle()) }?)
+    }
+
+    fn refusal(&self, name: &str, memory: &Memory<'_>) -> Error {
+        let text = match (memory, &self.stream) {
+            (_, Stream::Raw(_)) => "a raw stream takes only a `RawBuffer`".into(),
+            (&Memory::Foreign(gpu), _) if gpu != self.module.context.ordinal() => {
+                format!("it is on GPU {gpu}, which is not the launcher's: make it on `Launcher::stream`")
+            }
+            _ => "it is of another `CudaContext` and stream, so nothing would order its use after the kernel: make it on \
+                  `Launcher::stream`, or launch `with_stream` its own"
+                .into(),
+        };
+        Error::new(ErrorKind::Buffer, format!("`{name}`: {text}"))
     }
 
     /// # Safety
     ///
-    /// As for `Launcher::launch`, and the buffers have passed its checks.
-    pub unsafe fn launch<'a>(&'a self, plan: &Plan, buffers: Vec<Buffer<'a>>) -> Result<(), Error> {
-        let (function, stream) = (self.function(plan)?, &self.stream);
-        let (mut addresses, mut uses, mut uploads) = (Vec::new(), Vec::new(), Vec::new());
-        for buffer in buffers {
-            // The driver refuses an allocation of no bytes.
-            let upload = |bytes: &[u8]| stream.clone_htod(if bytes.is_empty() { &[0][..] } else { bytes });
-            let (mut copy, back) = match buffer.memory {
-                Memory::Host(bytes) => (upload(bytes)?, None),
-                Memory::HostMut(bytes) => (upload(bytes)?, Some(bytes)),
-                Memory::Device(gpu, _) if gpu != stream.context().ordinal() => {
-                    let text =
-                        format!("a buffer is on GPU {gpu}, which is not the launcher's: make it on `Launcher::stream`");
-                    return Err(Error::new(ErrorKind::Buffer, text));
+    /// As for `Launcher::launch`.
+    pub unsafe fn launch(&self, plan: &Plan, buffers: &mut Lent<'_>) -> Result<(), Error> {
+        self.module.context.bind_to_thread()?;
+        let entry = self.module.entry(plan.name)?;
+        let (mut arguments, mut uploads, mut buffers) = (Arguments::default(), Vec::new(), buffers.iter_mut());
+        plan.try_for_each(|parameter| {
+            let (tensor, buffer) = match parameter {
+                Parameter::Number(bytes) => {
+                    arguments.push(bytes);
+                    return Ok(());
                 }
-                Memory::Device(_, locate) => {
-                    let (address, in_use) = locate(stream);
-                    addresses.push(address);
-                    uses.push(in_use);
-                    continue;
-                }
+                Parameter::Shared(_) => return Ok(()),
+                Parameter::Tensor(tensor) => (tensor, buffers.next().expect("each tensor has a buffer")),
             };
-            addresses.push(copy.device_ptr_mut(stream).0);
-            uploads.push((copy, back));
-        }
-        checks::alignments(plan, addresses.iter().copied())?;
+            checks::layout(&tensor, buffer)?;
+            let upload = |stream: &Arc<CudaStream>, bytes: &[u8]| {
+                // The driver refuses an allocation of no bytes.
+                let mut copy = stream.clone_htod(if bytes.is_empty() { &[0][..] } else { bytes })?;
+                let address = copy.device_ptr_mut(stream).0;
+                Ok::<_, Error>((address, Some(copy)))
+            };
+            let (address, copy) = match (&mut buffer.memory, self.cudarc_stream()) {
+                (Memory::Absent, _) => (0, None),
+                // An empty buffer may have no address, and 0 means that a tensor is absent.
+                (Memory::Raw(0) | Memory::Device(0, _), _) => (tensor.alignment as u64, None),
+                (&mut (Memory::Raw(address) | Memory::Device(address, _)), _) => (address, None),
+                (Memory::Host(bytes), Some(stream)) => upload(stream, bytes)?,
+                (Memory::HostMut(bytes), Some(stream)) => upload(stream, bytes)?,
+                (memory, _) => return Err(self.refusal(tensor.name, memory)),
+            };
+            if let Some(copy) = copy {
+                uploads.push((copy, &mut buffer.memory));
+            }
+            checks::alignment(&tensor, address)?;
+            match tensor.map {
+                Some(Ok(map)) => arguments.push(&tensor_map::encode(map, address)?),
+                _ => arguments.push(&[address]),
+            }
+            Ok(())
+        })?;
+        checks::blocks(plan, self.module.most_shared_bytes, "this GPU")?;
+        entry.signature.check(plan, &arguments.sizes)?;
 
-        let words = words(plan, addresses)?;
-        let mut launch = stream.launch_builder(&function);
-        words.iter().for_each(|word| _ = launch.arg(&word[0]));
-        let (x, y, z) = plan.grid;
-        let (grid_dim, block_dim) = ((x as u32, y as u32, z as u32), (plan.threads as u32, 1, 1));
+        let (function, (x, y, z)) = (self.module.function(entry, plan)?, plan.grid);
+        let (grid, block, mut pointers) =
+            ((x as u32, y as u32, z as u32), (plan.threads as u32, 1, 1), SmallVec::<[_; 32]>::new());
+        pointers.extend(arguments.pointers());
         // SAFETY: the arguments are those that the PTX lists, and the caller vouches for the kernel.
-        unsafe { launch.launch(LaunchConfig { grid_dim, block_dim, shared_mem_bytes: plan.shared_bytes as u32 }) }?;
-        drop(uses);
+        unsafe {
+            result::launch_kernel(function, grid, block, plan.shared_bytes as u32, self.handle(), &mut pointers)
+        }?;
 
-        if !uploads.is_empty() {
+        if let Some(stream) = self.cudarc_stream().filter(|_| !uploads.is_empty()) {
             // A fault must show before any of the host's memory changes.
             stream.synchronize()?;
-            for (copy, back) in &mut uploads {
-                back.iter_mut().filter(|back| !back.is_empty()).try_for_each(|back| stream.memcpy_dtoh(copy, *back))?;
+            for (copy, memory) in uploads {
+                if let Memory::HostMut(back @ [_, ..]) = memory {
+                    stream.memcpy_dtoh(&copy, *back)?;
+                }
             }
             stream.synchronize()?;
         }
         Ok(())
     }
-}
-
-/// Each argument, from the first byte of some words. The driver copies as many bytes as the PTX says.
-fn words(plan: &Plan, addresses: Vec<u64>) -> Result<Vec<Vec<u64>>, Error> {
-    let mut addresses = addresses.into_iter();
-    let word = |kind: &ParameterKind| match kind {
-        ParameterKind::Scalar(bytes) => {
-            let word = |bytes: &[u8]| u64::from_ne_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
-            Ok(bytes.chunks(8).map(word).collect())
-        }
-        ParameterKind::Tensor { map, .. } => match (addresses.next().expect("each tensor has a buffer"), map) {
-            (address, Some(Ok(map))) => tensor_map::encode(map, address),
-            (address, _) => Ok(vec![address]),
-        },
-    };
-    plan.parameters.iter().map(|parameter| &parameter.kind).map(word).collect()
 }

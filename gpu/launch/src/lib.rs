@@ -1,24 +1,5 @@
-//! Launches the kernels of [`cute_algebra::kernel!`], on a GPU or in the emulator.
-//!
-//! ```
-//! use cute_algebra::{atom::Machine, prelude::*};
-//! use cute_algebra_launch::Launcher;
-//!
-//! cute_algebra::kernel! {
-//!     #[threads(32)]
-//!     #[grid(rows)]
-//!     fn number(machine, out: &mut [i32] = Layout::row_major((rows, int!(32))), rows: i32) {
-//!         out.write((machine.block().0, machine.thread()), machine.thread());
-//!     }
-//! }
-//!
-//! // For a GPU it is `Launcher::gpu(cute_algebra_launch::embedded!())?`.
-//! let (launcher, mut out) = (Launcher::emulator(), vec![0; 64]);
-//! // SAFETY: no element goes to two threads.
-//! unsafe { launcher.launch(number(&mut out, 2)) }?;
-//! assert_eq!(out[31..34], [31, 0, 1]);
-//! # Ok::<(), cute_algebra_launch::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![allow(unsafe_code)]
 
 mod buffers;
@@ -27,8 +8,10 @@ mod emulated;
 mod error;
 mod gpu;
 mod module;
+mod ptx;
 mod tensor_map;
 
+pub use buffers::RawBuffer;
 /// The version of cudarc whose streams and buffers a launcher takes.
 pub use cudarc;
 pub use error::{Error, ErrorKind};
@@ -50,10 +33,12 @@ macro_rules! embedded {
 }
 
 /// Where kernels run: one stream of a GPU, or the emulator. It never falls back from one to the other.
-#[derive(Debug)]
+///
+/// A clone shares the loaded PTX.
+#[derive(Clone, Debug)]
 pub struct Launcher(Target);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Target {
     Gpu(gpu::Gpu),
     Emulator(emulated::Settings),
@@ -74,7 +59,42 @@ impl Launcher {
 
     /// A stream that the program already has, with the latest of the modules in `ptx` that its GPU runs.
     pub fn on_stream(stream: Arc<CudaStream>, ptx: &[&str]) -> Result<Launcher, Error> {
-        Ok(Launcher(Target::Gpu(gpu::Gpu::new(stream, ptx)?)))
+        let module = Arc::new(module::Module::new(stream.context().clone(), ptx)?);
+        Ok(Launcher(Target::Gpu(gpu::Gpu { module, stream: gpu::Stream::Cudarc(stream) })))
+    }
+
+    fn on(&self, stream: gpu::Stream) -> Result<Launcher, Error> {
+        let Target::Gpu(gpu) = &self.0 else { return Err(Error::new(ErrorKind::NoGpu, "the emulator has no streams")) };
+        if matches!(&stream, gpu::Stream::Cudarc(stream) if *stream.context() != gpu.module.context) {
+            return Err(Error::new(
+                ErrorKind::Module,
+                "the stream is of another GPU or context than the PTX: use `Launcher::on_stream`",
+            ));
+        }
+        Ok(Launcher(Target::Gpu(gpu::Gpu { module: gpu.module.clone(), stream })))
+    }
+
+    /// The same PTX on another stream of its GPU. It loads nothing, so it is cheap enough for each launch.
+    pub fn with_stream(&self, stream: Arc<CudaStream>) -> Result<Launcher, Error> {
+        self.on(gpu::Stream::Cudarc(stream))
+    }
+
+    /// [`with_stream`](Self::with_stream) for the driver's own handle, a `CUstream` or a `cudaStream_t`. Each buffer must then be a [`RawBuffer`].
+    ///
+    /// # Safety
+    ///
+    /// The stream is of this launcher's context, and outlives the result.
+    pub unsafe fn with_raw_stream(&self, stream: *mut std::ffi::c_void) -> Result<Launcher, Error> {
+        self.on(gpu::Stream::Raw(stream.expose_provenance()))
+    }
+
+    /// How many multiprocessors the GPU has, or the one that the emulator stands for. A persistent kernel sizes its grid by that.
+    #[must_use]
+    pub fn multiprocessors(&self) -> usize {
+        match &self.0 {
+            Target::Gpu(gpu) => gpu.module.multiprocessors,
+            Target::Emulator(settings) => settings.gpu.unwrap_or(GpuModel::H100).multiprocessors,
+        }
     }
 
     /// The same with [another order of threads](cute_algebra::atom::Emulator::with_seed). A GPU has its own.
@@ -104,15 +124,16 @@ impl Launcher {
         self
     }
 
-    /// The stream, on which to make buffers that stay on the GPU. The emulator has none.
+    /// The stream, on which to make buffers that stay on the GPU. The emulator has none, and a raw stream is not given.
     #[must_use]
     pub fn stream(&self) -> Option<&Arc<CudaStream>> {
-        if let Target::Gpu(gpu) = &self.0 { Some(&gpu.stream) } else { None }
+        if let Target::Gpu(gpu) = &self.0 { gpu.cudarc_stream() } else { None }
     }
 
-    /// Checks each buffer against its layout and the launch against the machine's limits, and runs the kernel.
+    /// Checks each buffer against its layout and the launch against the machine's limits, and runs the kernel. A grid with no
+    /// blocks does nothing.
     ///
-    /// A buffer is a reference to a slice, an array or a `Vec`, or on a GPU to a `CudaSlice`, `CudaView` or `CudaViewMut`.
+    /// A buffer is a reference to a slice, an array or a `Vec`, or on a GPU to a `CudaSlice`, `CudaView`, `CudaViewMut` or [`RawBuffer`].
     /// One of the host is copied to the machine, and back if the kernel ends well. With none of those, a GPU only queues the
     /// kernel, and a fault in it shows in a later call such as [`synchronize`](Self::synchronize).
     ///
@@ -124,7 +145,7 @@ impl Launcher {
     ///
     /// The kernel keeps the rules that the emulator checks. Above all, no two threads use one element while one of them
     /// writes it. It keeps no tensor past its end, its offsets fit their integers also once extents are rounded up to
-    /// whole tiles, and on a GPU the PTX was built from the same declaration.
+    /// whole tiles, and on a GPU the PTX was built from the same code. The launcher compares only the declaration.
     pub unsafe fn launch<B: buffers::Buffers>(&self, call: Call<B>) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         unsafe { self.run(call, false) }.map(drop)
@@ -140,28 +161,29 @@ impl Launcher {
         unsafe { self.run(call, true) }
     }
 
-    unsafe fn run<B: buffers::Buffers>(&self, call: Call<B>, is_profiled: bool) -> Result<Profile, Error> {
-        let (plan, mut given) = Plan::of(call);
-        let mut buffers = Vec::new();
-        B::lend(&mut given, &mut buffers);
-        let launch = || {
-            checks::before_any_machine(&plan, &buffers)?;
-            // SAFETY: the checks, and the promise to `launch`.
-            unsafe {
-                match &self.0 {
-                    Target::Gpu(_) if is_profiled => {
-                        Err(Error::new(ErrorKind::Driver, "only `Launcher::emulator()` makes a profile"))
-                    }
-                    Target::Gpu(gpu) => gpu.launch(&plan, buffers).map(|()| Profile::default()),
-                    Target::Emulator(settings) => settings.launch(&plan, buffers, is_profiled),
+    #[inline]
+    unsafe fn run<B: buffers::Buffers>(&self, mut call: Call<B>, is_profiled: bool) -> Result<Profile, Error> {
+        let (plan, given) = Plan::of(&mut call);
+        if plan.grid.0.min(plan.grid.1).min(plan.grid.2) == 0 {
+            return Ok(Profile::default());
+        }
+        let mut buffers = buffers::Lent::new();
+        B::lend(given, self.stream().map(Arc::as_ref), &mut buffers);
+        // SAFETY: the promise to `launch`.
+        let outcome = unsafe {
+            match &self.0 {
+                Target::Gpu(_) if is_profiled => {
+                    Err(Error::new(ErrorKind::Driver, "only `Launcher::emulator()` makes a profile"))
                 }
+                Target::Gpu(gpu) => gpu.launch(plan, &mut buffers).map(|()| Profile::default()),
+                Target::Emulator(settings) => settings.launch(plan, &mut buffers, is_profiled),
             }
         };
-        launch().map_err(|error| error.in_kernel(plan.name))
+        outcome.map_err(|error| error.in_kernel(plan.name))
     }
 
     /// Waits for the kernels that are queued.
     pub fn synchronize(&self) -> Result<(), Error> {
-        self.stream().map_or(Ok(()), |stream| Ok(stream.synchronize()?))
+        if let Target::Gpu(gpu) = &self.0 { gpu.synchronize() } else { Ok(()) }
     }
 }

@@ -1,104 +1,118 @@
-//! What a text of PTX says of itself: who can run it, and what its entries take.
+//! PTX that the driver has loaded. Any stream of its context can launch it.
+#![allow(unsafe_code)]
 
 use crate::error::{Error, ErrorKind};
-use cute_algebra::__private::{ParameterKind, Plan};
-use std::collections::HashMap;
+use crate::ptx::{self, Signature};
+use cudarc::driver::CudaContext;
+use cudarc::driver::sys::{self, CUdevice_attribute::*, CUfunction_attribute::*, CUjit_option::*};
+use cute_algebra::__private::Plan;
+use std::collections::BTreeMap;
+use std::ffi::{CStr, CString};
+use std::ptr;
+use std::sync::{Arc, Mutex, PoisonError};
 
-/// What an entry takes.
-#[derive(Debug, PartialEq)]
-pub struct Signature {
-    /// The size of each parameter, or 0 for one that `kernel!` never writes.
-    bytes: Vec<usize>,
-    threads: Option<i32>,
+#[derive(Debug)]
+pub struct Entry {
+    pub signature: Signature,
+    /// Its function once it has been launched, with the shared memory that it may have.
+    function: Mutex<Option<(sys::CUfunction, usize)>>,
 }
 
-fn directive<'p>(ptx: &'p str, name: &str) -> Option<&'p str> {
-    ptx.lines()
-        .find_map(|line| line.trim_start().strip_prefix(name)?.split([' ', '\t', ',']).find(|word| !word.is_empty()))
+#[derive(Debug)]
+pub struct Module {
+    pub context: Arc<CudaContext>,
+    pub most_shared_bytes: usize,
+    pub multiprocessors: usize,
+    handle: sys::CUmodule,
+    /// Each kernel of all the texts that were given, or why this one lacks it.
+    entries: BTreeMap<String, Result<Entry, Error>>,
 }
 
-/// The compute capability, and whether later GPUs run it too. They do not for the likes of `sm_90a`.
-fn target(ptx: &str) -> Option<(i32, bool)> {
-    let name = directive(ptx, ".target")?.strip_prefix("sm_")?;
-    let number = name.trim_end_matches(char::is_alphabetic);
-    Some((number.parse().ok()?, number == name))
+// SAFETY: the driver's handles may be used on any thread that has bound their context.
+unsafe impl Send for Module {}
+// SAFETY: the same.
+unsafe impl Sync for Module {}
+
+pub fn driver_version() -> Result<i32, Error> {
+    let mut version = 0;
+    // SAFETY: it writes one integer.
+    unsafe { sys::cuDriverGetVersion(&mut version) }.result()?;
+    Ok(version)
 }
 
-/// The first CUDA that has this module's PTX, as the driver counts: 11080 for 11.8, which brought PTX 7.8.
-fn least_cuda(ptx: &str) -> Option<i32> {
-    let (major, minor) = directive(ptx, ".version")?.split_once('.')?;
-    Some(match (major.parse::<i32>().ok()?, minor.parse::<i32>().ok()?) {
-        (8, minor @ 6..) => 12_010 + 10 * minor,
-        (major, minor) => 1000 * (major + 4) + 10 * minor,
-    })
-}
-
-/// The latest module that a GPU of this compute capability and a driver for this CUDA run.
-pub fn choose<'p>(modules: &[&'p str], gpu: i32, cuda: i32) -> Result<&'p str, Error> {
-    let described: Option<Vec<_>> = modules.iter().map(|&ptx| Some((target(ptx)?, least_cuda(ptx)?, ptx))).collect();
-    let Some(described) = described.filter(|described| !described.is_empty()) else {
-        let text = "there is no PTX with a `.version` and a `.target`: pass `embedded!()`, which build.rs fills";
-        return Err(Error::new(ErrorKind::Module, text));
+/// An error has what the driver's compiler says.
+fn load(text: &str) -> Result<sys::CUmodule, Error> {
+    let text = CString::new(text.trim_end_matches('\0'))
+        .map_err(|_| Error::new(ErrorKind::Module, "the PTX has a zero byte in it: pass its text, and no cubin"))?;
+    let (mut handle, mut log) = (ptr::null_mut(), [0_u8; 4096]);
+    let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+    let mut values = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len() - 1)];
+    // SAFETY: the text ends in a zero, and the log has the size that the driver is told.
+    let outcome = unsafe {
+        sys::cuModuleLoadDataEx(&mut handle, text.as_ptr().cast(), 2, options.as_mut_ptr(), values.as_mut_ptr())
     };
-    let suited = described.iter().filter(|((built, is_portable), ..)| *built == gpu || *built < gpu && *is_portable);
-    let Some(least) = suited.clone().map(|module| module.1).min() else {
-        let built: Vec<_> = modules.iter().filter_map(|ptx| directive(ptx, ".target")).collect();
-        let text = format!("this GPU is sm_{gpu}, and the kernels were built for {}", built.join(", "));
-        return Err(Error::new(
-            ErrorKind::OldGpu,
-            format!("{text}: add {gpu} to `with_architectures`, if it has their atoms"),
-        ));
-    };
-    let chosen =
-        suited.filter(|module| module.1 <= cuda).max_by_key(|((built, is_portable), ..)| (*built, !is_portable));
-    chosen.map(|module| module.2).ok_or_else(|| old_driver(cuda, least))
+    let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
+    outcome.result().map(|()| handle).map_err(|error| Error::from(error).with_log(log.trim()))
 }
 
-pub fn old_driver(cuda: i32, least: i32) -> Error {
-    let [has, needs] = [cuda, least].map(|version| format!("{}.{}", version / 1000, version % 1000 / 10));
-    Error::new(
-        ErrorKind::OldDriver,
-        format!("the driver is for CUDA {has}, and the kernels need {needs}: update the NVIDIA driver"),
-    )
-}
-
-pub fn entries(ptx: &str) -> HashMap<String, Signature> {
-    let size = |parameter: &str| {
-        let bits = |word: &str| word.strip_prefix('.')?.strip_prefix(['b', 'u', 's', 'f'])?.parse::<usize>().ok();
-        let count = parameter.split(['[', ']']).nth(1).map_or(1, |count| count.parse().unwrap_or(0));
-        count * parameter.split_whitespace().find_map(bits).unwrap_or(0) / 8
-    };
-    let entry = |text: &str| {
-        let (name, rest) = text.split_once('(')?;
-        let (parameters, bounds) = rest.split_once('{')?.0.split_once(')')?;
-        let bytes = parameters.split(".param").skip(1).map(size).collect();
-        Some((
-            name.trim().into(),
-            Signature { bytes, threads: directive(bounds, ".maxntid").and_then(|x| x.parse().ok()) },
-        ))
-    };
-    ptx.split(".entry ").skip(1).filter_map(entry).collect()
-}
-
-/// The driver copies what the PTX lists, and would read past arguments that are fewer or smaller.
-pub fn check(entry: Option<&Signature>, plan: &Plan) -> Result<(), Error> {
-    let size = |kind: &ParameterKind| match kind {
-        ParameterKind::Scalar(bytes) => bytes.len(),
-        ParameterKind::Tensor { map: Some(_), .. } => crate::tensor_map::BYTES,
-        ParameterKind::Tensor { .. } => size_of::<u64>(),
-    };
-    let given: Vec<_> = plan.parameters.iter().map(|parameter| size(&parameter.kind)).collect();
-    let text = match entry {
-        None => {
-            "the PTX for this GPU has no such entry, as is so for a kernel of `sm90` on any other than Hopper".into()
+impl Module {
+    /// Loads the latest of `texts` that the GPU and its driver run.
+    pub fn new(context: Arc<CudaContext>, texts: &[&str]) -> Result<Module, Error> {
+        context.bind_to_thread()?;
+        let ((major, minor), cuda) = (context.compute_capability()?, driver_version()?);
+        let chosen = ptx::choose(texts, 10 * major + minor, cuda)?;
+        let mut homes = BTreeMap::<_, Vec<_>>::new();
+        for &text in texts {
+            ptx::entries(text).into_keys().for_each(|name| homes.entry(name).or_default().push(text));
         }
-        Some(Signature { bytes, .. }) if *bytes != given => {
-            format!("its arguments have {given:?} bytes, and those in the PTX {bytes:?}")
+        let mut own = ptx::entries(chosen);
+        let entries = homes.into_iter().map(|(name, homes)| {
+            let entry = own.remove(&name).map(|signature| Entry { signature, function: Mutex::default() });
+            (name, entry.ok_or_else(|| ptx::why_missing(&homes, 10 * major + minor, cuda)))
+        });
+        Ok(Module {
+            entries: entries.collect(),
+            most_shared_bytes: context.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)? as usize,
+            multiprocessors: context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
+            handle: load(chosen)?,
+            context,
+        })
+    }
+
+    #[inline]
+    pub fn entry(&self, name: &str) -> Result<&Entry, Error> {
+        self.entries.get(name).ok_or_else(|| ptx::stale("the PTX has no such entry"))?.as_ref().map_err(Error::clone)
+    }
+
+    /// The function of the plan's `entry`. The context is bound.
+    #[inline]
+    pub fn function(&self, entry: &Entry, plan: &Plan) -> Result<sys::CUfunction, Error> {
+        let mut known = entry.function.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((function, _)) = known.filter(|&(_, allowed)| plan.shared_bytes <= allowed) {
+            return Ok(function);
         }
-        Some(&Signature { threads: Some(threads), .. }) if threads != plan.threads => {
-            format!("it has {} threads, and in the PTX {threads}", plan.threads)
+        let (mut function, name) = (ptr::null_mut(), CString::new(plan.name).unwrap_or_default());
+        // SAFETY: the module is loaded, and the name ends in a zero.
+        unsafe {
+            sys::cuModuleGetFunction(&mut function, self.handle, name.as_ptr()).result()?;
+            // Without this, a block gets at most 48 KiB.
+            sys::cuFuncSetAttribute(
+                function,
+                CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                plan.shared_bytes as i32,
+            )
+            .result()?;
         }
-        Some(_) => return Ok(()),
-    };
-    Err(Error::new(ErrorKind::Module, text + ": build the PTX from the same crate, with the same features"))
+        *known = Some((function, plan.shared_bytes));
+        Ok(function)
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // SAFETY: no launcher has it any more.
+        self.context.record_err(
+            self.context.bind_to_thread().and_then(|()| unsafe { sys::cuModuleUnload(self.handle) }.result()),
+        );
+    }
 }

@@ -1,4 +1,5 @@
 //! Having the driver encode a tensor map.
+#![allow(unsafe_code)]
 
 use crate::error::Error;
 use cute_algebra::__private::MapFields;
@@ -8,7 +9,7 @@ pub const BYTES: usize = 128;
 
 /// The words of the map of a tensor that starts at this `address` on the GPU.
 #[cfg(feature = "tensor-maps")]
-pub fn encode(map: &MapFields, address: u64) -> Result<Vec<u64>, Error> {
+pub fn encode(map: &MapFields, address: u64) -> Result<[u64; BYTES / 8], Error> {
     use cudarc::driver::sys::{self, CUtensorMapDataType::*, CUtensorMapSwizzle::*};
     #[repr(C, align(128))]
     struct Encoded([u64; BYTES / 8]);
@@ -45,11 +46,11 @@ pub fn encode(map: &MapFields, address: u64) -> Result<Vec<u64>, Error> {
         )
     }
     .result()?;
-    Ok(encoded.0.into())
+    Ok(encoded.0)
 }
 
 #[cfg(not(feature = "tensor-maps"))]
-pub fn encode(_: &MapFields, _: u64) -> Result<Vec<u64>, Error> {
+pub fn encode(_: &MapFields, _: u64) -> Result<[u64; BYTES / 8], Error> {
     Err(Error::new(
         crate::error::ErrorKind::Module,
         "a tensor map needs the feature `tensor-maps` of cute-algebra-launch",

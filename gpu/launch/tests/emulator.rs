@@ -120,3 +120,96 @@ fn so_does_the_offset_of_a_composed_layout() {
     assert_eq!(offset, [2_048_000_000]);
     let _ = unsafe { Launcher::emulator().launch(spread(&mut offset, 3_000_000)) };
 }
+
+cute_algebra::kernel! {
+    #[threads(32)]
+    #[grid(1)]
+    fn needs_sixteen(machine, #[aligned(4)] words: &[u32] = layout!(4)) {
+        let reader = TiledCopy::new(UniversalCopy::<u32, 16>::new(), ThreadValue::new(layout!(1), layout!(4)));
+        reader.copy(machine, &words, &mut Fragment::new(layout!(4), 0));
+    }
+
+    /// The starter's transpose of one tile, with any padding.
+    #[threads(32)]
+    #[grid(1)]
+    #[shared(staged: f32 = layout!((32, 32) : (pitch, 1)))]
+    fn turn(machine, to: &mut [f32] = layout!((32, 33)), pitch: i32) {
+        fill(&mut staged.slice((.., machine.thread())), 1.0);
+        machine.sync();
+        (0..32).for_each(|col| to.write((machine.thread(), col), staged.read((machine.thread(), col))));
+    }
+}
+
+#[test]
+fn a_buffer_stays_as_misaligned_as_its_declaration_allows() {
+    #[repr(align(16))]
+    struct Words([u32; 5]);
+    let launch = |start: usize| unsafe { Launcher::emulator().launch(needs_sixteen(&Words([0; 5]).0[start..])) };
+    launch(0).unwrap();
+    assert_eq!(launch(1).unwrap_err().hazard().unwrap().kind(), HazardKind::Misaligned);
+}
+
+#[test]
+fn a_profile_has_the_names_of_the_declaration() {
+    let profile = |pitch| unsafe { Launcher::emulator().profile(turn(&mut [0.0; 2000], pitch)) }.unwrap();
+    assert_eq!((profile(33).bank_conflicts(), profile(32).bank_conflicts()), (0, 32 * 31));
+    let text = profile(32).to_string();
+    for part in ["thread 1 at staged[(1, 0)]", "Swizzle::<5, 0, 5>", "no thread wrote 32 elements of to"] {
+        assert!(text.contains(part), "{text}");
+    }
+}
+
+cute_algebra::kernel! {
+    /// Each lane gets the sum of the lanes up to it, a vote, whether it is elected, and its bias.
+    #[threads(32)]
+    #[grid(1)]
+    #[min_blocks(2)]
+    #[instances(T = [i32, f32], DOUBLES: bool = [false, true], N = [4])]
+    #[bound(Lanes)]
+    fn lanes<T: Copy + Default, const DOUBLES: bool, const N: usize>(
+        machine,
+        out: &mut [T] = layout!((32, { cute_algebra::Const::<N> })),
+        bias: Option<&[T]> = layout!(32 : { pitch.get() }),
+        pitch: cute_algebra::MultipleOrZero<8>,
+        factors: [T; 2],
+    ) {
+        let lane = machine.thread();
+        let sum = machine.warp_scan(lane as T, |a, b| a + b) * factors[usize::from(DOUBLES)];
+        let values = [sum, machine.ballot(lane < 3 || lane == 8) as T, u8::from(machine.elect()) as T, bias.map_or(T::default(), |bias| bias.read(lane))];
+        copy(&View::new(&values, layout!(4)), &mut out.slice((lane, ..)));
+        if machine.elect() {
+            cute_algebra::debug::print!(machine, "{{lane}} {} has {}% of {}\n", lane - 1, 0.5_f32, u64::MAX);
+        }
+    }
+}
+
+fn run_lanes<T: cute_algebra::tensor::Element + Default, const DOUBLES: bool>(
+    bias: Option<&[T]>,
+    factors: [T; 2],
+) -> [T; 128]
+where
+    (): Lanes<T, DOUBLES, 4>,
+{
+    let mut out = [T::default(); 128];
+    let call = lanes::<T, DOUBLES, 4, _, _>(&mut out, bias, cute_algebra::MultipleOrZero::new(0), factors);
+    unsafe { Launcher::emulator().with_seed(5).launch(call) }.unwrap();
+    out
+}
+
+#[test]
+fn a_family_scans_votes_and_elects() {
+    let expected = |factor: i32, bias: i32| {
+        (0..128).map(move |at| [factor * at * (at + 1) / 2, 0x107, i32::from(at == 69), bias][at as usize / 32])
+    };
+    assert!(run_lanes::<_, true>(Some(&[7]), [1, 2]).into_iter().eq(expected(2, 7)));
+    assert!(run_lanes::<_, false>(None, [1.0, 2.0_f32]).into_iter().eq(expected(1, 0).map(|value| value as f32)));
+}
+
+#[test]
+fn a_kernel_prints_as_c_would() {
+    let again =
+        std::process::Command::new(std::env::current_exe().unwrap()).args(["a_family_scans", "--nocapture"]).output();
+    assert!(
+        String::from_utf8(again.unwrap().stdout).unwrap().contains("{lane} 4 has 0.500000% of 18446744073709551615\n")
+    );
+}

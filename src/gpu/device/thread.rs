@@ -28,6 +28,8 @@ unsafe extern "C" {
     fn shuffle_from(lanes: i32, value: u32, lane: i32, last: i32) -> u32;
     #[link_name = "llvm.nvvm.shfl.sync.bfly.i32"]
     fn shuffle_across(lanes: i32, value: u32, mask: i32, last: i32) -> u32;
+    #[link_name = "llvm.nvvm.vote.ballot.sync"]
+    fn votes(lanes: i32, vote: bool) -> u32;
     #[link_name = "llvm.nvvm.isspacep.shared"]
     safe fn is_shared(address: *mut u8) -> bool;
     #[link_name = "llvm.fma.f32"]
@@ -86,7 +88,10 @@ impl Device {
     #[must_use]
     pub unsafe fn new(threads: i32) -> Device {
         // SAFETY: the caller's promise.
-        unsafe { assert_unchecked(Device.thread() < threads) };
+        unsafe {
+            assert_unchecked(Device.thread() < threads);
+            assert_unchecked(Device.threads() == threads);
+        }
         Device
     }
 }
@@ -137,6 +142,28 @@ impl Machine for Device {
     }
 
     #[inline(always)]
+    fn ballot(&self, vote: bool) -> u32 {
+        // SAFETY: the promise of `new`.
+        unsafe { votes(ALL_LANES, vote) }
+    }
+
+    #[inline(always)]
+    fn elect(&self) -> bool {
+        if cfg!(not(target_feature = "sm_90")) {
+            return self.thread() % 32 == 0;
+        }
+        let mut is_elected = 0_u32;
+        together(
+            #[inline(always)]
+            // SAFETY: the promise of `new`.
+            || unsafe {
+                asm!("{{ .reg .pred p; elect.sync _|p, -1; selp.u32 {}, 1, 0, p; }}", out(reg32) is_elected, options(nomem, nostack))
+            },
+        );
+        is_elected != 0
+    }
+
+    #[inline(always)]
     fn mul_add(&self, a: f32, b: f32, c: f32) -> f32 {
         fused(a, b, c)
     }
@@ -147,6 +174,8 @@ impl Machine for Device {
         sqrt "sqrt.approx.ftz"
         recip "rcp.approx.ftz"
         log2 "lg2.approx.ftz"
+        sin "sin.approx.ftz"
+        cos "cos.approx.ftz"
         tanh "tanh.approx"
     }
 }

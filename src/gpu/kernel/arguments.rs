@@ -1,6 +1,7 @@
-//! The grid, the numbers and the tensors with which a kernel begins, on either machine.
+//! The grid and the tensors with which a kernel begins, on either machine.
 #![allow(unsafe_code)]
 
+use super::numbers::Argument;
 use crate::form::{Form, Kind};
 use crate::gpu::machine::methods::Machine;
 use crate::layout::{AnyLayout, Term};
@@ -57,38 +58,21 @@ impl<X: Side, Y: Side, Z: Side> Grid for (X, Y, Z) {
     }
 }
 
-/// # Safety
-///
-/// It has no padding, and is one `.param` of its own size in PTX.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be an argument of a kernel",
-    note = "pass a number, a `bool`, a `Multiple` or a `PreparedLayout`, or a tensor such as `a: &[f32] = Layout::row_major((m, n))`"
-)]
-pub unsafe trait Scalar: Copy + Sync + 'static {}
-
-macro_rules! scalars {
-    ($($Number:ty),*) => {$(
-        // SAFETY: it is a primitive, or a transparent wrapper of one.
-        #[diagnostic::do_not_recommend]
-        unsafe impl Scalar for $Number {}
-    )*};
-}
-
-scalars!(bool, i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, f32, f64);
-#[cfg(feature = "half")]
-scalars!(half::f16, half::bf16);
-
-// SAFETY: it is transparent.
-#[diagnostic::do_not_recommend]
-unsafe impl<const N: usize, I: Scalar> Scalar for Multiple<N, I> {}
-
-// SAFETY: it is `repr(C)`, and all its fields have four bytes.
-#[diagnostic::do_not_recommend]
-unsafe impl<const LEAVES: usize> Scalar for crate::layout::PreparedLayout<LEAVES> {}
-
-/// Refuses what is no [`Scalar`].
+/// Refuses what is no [`Argument`].
 #[inline(always)]
-pub fn expect_scalar(_: impl Scalar) {}
+pub fn expect_argument(_: impl Argument) {}
+
+/// FNV-1a of a declaration's text with no white space, as compilers differ in that. Shipped PTX holds it, so it must not change.
+pub const fn digest(declaration: &str) -> u64 {
+    let (mut digest, mut rest) = (0xcbf2_9ce4_8422_2325_u64, declaration.as_bytes());
+    while let [byte, later @ ..] = rest {
+        if *byte > b' ' {
+            digest = (digest ^ *byte as u64).wrapping_mul(0x100_0000_01b3);
+        }
+        rest = later;
+    }
+    digest
+}
 
 /// Tells the compiler what the launcher has checked.
 ///

@@ -1,14 +1,14 @@
 //! A kernel with its arguments, ready for either machine.
 #![allow(unsafe_code)]
 
-use super::arguments::{Scalar, place};
+use super::{arguments::place, numbers::Argument};
 use crate::error::Error;
 use crate::gpu::emulator::{EmulatedThread, Emulator, Hazard, Label, Profile};
 use crate::gpu::machine::launch::{MapFields, Span};
 use crate::layout::AnyLayout;
 use crate::symbolic::{MayAlias, OneToOne};
 use crate::tensor::{Element, fits, geometry};
-use core::{fmt, marker::PhantomData, ops::Range};
+use core::{any::Any, fmt, marker::PhantomData, mem::MaybeUninit, mem::transmute, ops::Range, ptr};
 use std::{boxed::Box, vec::Vec};
 
 /// A kernel with its arguments, as a function of [`kernel!`](crate::kernel!) gives it. Nothing runs until the crate
@@ -31,33 +31,51 @@ impl<Buffers> fmt::Debug for Call<Buffers> {
 pub struct Read<T, Buffer>(pub Buffer, pub PhantomData<T>);
 /// The buffer of a `&mut [T]`.
 pub struct Write<T, Buffer>(pub Buffer, pub PhantomData<T>);
+/// That of an `Option<&[T]>`.
+pub struct MaybeRead<T, Buffer>(pub Option<Buffer>, pub PhantomData<T>);
+/// That of an `Option<&mut [T]>`.
+pub struct MaybeWrite<T, Buffer>(pub Option<Buffer>, pub PhantomData<T>);
 
-type Body = Box<dyn Fn(&EmulatedThread<'_>, &[*mut u8]) + Sync>;
+/// What a declaration shows a launcher, in its order. A number that takes no bytes is left out.
+pub enum Parameter<'a> {
+    Number(&'a [MaybeUninit<u8>]),
+    Tensor(TensorParameter<'a>),
+    /// It adds the tensor to the bytes of shared memory that are taken.
+    Shared(&'a dyn Fn(&mut usize) -> Label),
+}
+
+pub struct TensorParameter<'a> {
+    pub name: &'static str,
+    pub alignment: usize,
+    /// It is given the number of elements in the buffer.
+    pub check: &'a dyn Fn(usize) -> Result<(), Error>,
+    /// The kernel takes this in place of the address.
+    pub map: Option<&'a Result<MapFields, Error>>,
+    label: &'a dyn Fn() -> Label,
+}
+
+pub type Visit<'v> = dyn FnMut(Parameter<'_>) + 'v;
+type Describe<Values> = fn(&Values, &mut Visit<'_>);
+type Body<Values> = fn(&Values, &EmulatedThread<'_>, &[*mut u8]);
+
+/// The numbers and layouts of most kernels fit in this, so a launch allocates nothing.
+type Room = MaybeUninit<[u128; 32]>;
 
 /// All of a call but its buffers.
 pub struct Plan {
     pub name: &'static str,
+    /// That of the declaration.
+    pub digest: u64,
     pub threads: i32,
     pub grid: (i32, i32, i32),
     pub shared_bytes: usize,
     /// The first shared tensor that no amount of memory would hold.
-    pub shared_fault: Option<(&'static str, Error)>,
-    pub parameters: Vec<Parameter>,
-    /// What reports call the buffers, and the shared tensors.
-    labels: [Vec<Label>; 2],
-    body: Option<Body>,
-}
-
-pub struct Parameter {
-    pub name: &'static str,
-    pub kind: ParameterKind,
-}
-
-pub enum ParameterKind {
-    /// Its bytes.
-    Scalar(Vec<u8>),
-    /// `check` is given the number of elements in the buffer. With a `map`, the kernel takes that in place of the address.
-    Tensor { alignment: usize, check: Box<dyn Fn(usize) -> Result<(), Error>>, map: Option<Result<MapFields, Error>> },
+    pub shared_fault: Option<Box<(&'static str, Error)>>,
+    /// The values that the two functions take. They are in the box if there is one.
+    room: Room,
+    boxed: Option<Box<dyn Any>>,
+    describe: unsafe fn(*const (), &mut Visit<'_>),
+    body: unsafe fn(*const (), &EmulatedThread<'_>, &[*mut u8]),
 }
 
 fn label<T, L: AnyLayout>(name: &str, layout: L, bytes: Range<usize>) -> Label {
@@ -70,72 +88,96 @@ fn label<T, L: AnyLayout>(name: &str, layout: L, bytes: Range<usize>) -> Label {
     }
 }
 
+#[inline]
+pub fn describe_number<T: Argument>(value: &T, visit: &mut Visit<'_>) {
+    if size_of::<T>() > 0 {
+        // SAFETY: these are its bytes, and padding may be uninitialised.
+        visit(Parameter::Number(unsafe { core::slice::from_raw_parts(ptr::from_ref(value).cast(), size_of::<T>()) }));
+    }
+}
+
+#[inline]
+pub fn describe_tensor<T: Element, L: AnyLayout, const IS_WRITTEN: bool>(
+    name: &'static str,
+    layout: L,
+    alignment: usize,
+    map: Option<&Result<MapFields, Error>>,
+    visit: &mut Visit<'_>,
+) {
+    const { assert!(!L::FORM.has_function(), "a kernel's tensor cannot have a function in its layout") };
+    let check = &|len| match const { IS_WRITTEN } {
+        true => fits::<OneToOne, L>(layout, len),
+        false => fits::<MayAlias, L>(layout, len),
+    };
+    let (alignment, label) = (alignment.max(align_of::<T>()), &|| label::<T, L>(name, layout, 0..0));
+    visit(Parameter::Tensor(TensorParameter { name, alignment, check, map, label }));
+}
+
+#[inline]
+pub fn describe_shared<T: Element, L: AnyLayout>(name: &'static str, layout: L, visit: &mut Visit<'_>) {
+    visit(Parameter::Shared(&|bytes| label::<T, L>(name, layout, place::<T, L>(bytes, layout)..*bytes)));
+}
+
 impl Plan {
     #[inline]
-    pub fn new(name: &'static str, threads: i32, grid: (i32, i32, i32)) -> Plan {
-        Plan {
-            name,
-            threads,
-            grid,
-            shared_bytes: 0,
-            shared_fault: None,
-            parameters: Vec::new(),
-            labels: Default::default(),
-            body: None,
-        }
+    pub fn new<Values: Copy + Sync + 'static>(
+        (name, digest, threads, grid): (&'static str, u64, i32, (i32, i32, i32)),
+        values: Values,
+        describe: Describe<Values>,
+        body: Body<Values>,
+    ) -> Plan {
+        let (mut room, has_room) =
+            (Room::uninit(), size_of::<Values>() <= size_of::<Room>() && align_of::<Values>() <= align_of::<Room>());
+        let boxed = (!has_room).then(|| Box::new(values) as Box<dyn Any>);
+        // SAFETY: the room holds the values if they are not boxed. A reference is passed as a pointer is.
+        let (describe, body) = unsafe {
+            if has_room {
+                room.as_mut_ptr().cast::<Values>().write(values);
+            }
+            (
+                transmute::<Describe<Values>, unsafe fn(*const (), &mut Visit<'_>)>(describe),
+                transmute::<Body<Values>, unsafe fn(*const (), &EmulatedThread<'_>, &[*mut u8])>(body),
+            )
+        };
+        Plan { name, digest, threads, grid, shared_bytes: 0, shared_fault: None, room, boxed, describe, body }
     }
 
-    pub fn scalar<T: Scalar>(&mut self, name: &'static str, value: T) {
-        // SAFETY: a scalar has no padding.
-        let bytes = unsafe { core::slice::from_raw_parts((&raw const value).cast::<u8>(), size_of::<T>()) };
-        self.parameters.push(Parameter { name, kind: ParameterKind::Scalar(bytes.into()) });
-    }
-
-    pub fn tensor<T: Element, L: AnyLayout + 'static, const IS_WRITTEN: bool>(
-        &mut self,
-        name: &'static str,
-        layout: L,
-        alignment: usize,
-    ) {
-        const { assert!(!L::FORM.has_function(), "a kernel's tensor cannot have a function in its layout") };
-        let check = Box::new(move |len| match const { IS_WRITTEN } {
-            true => fits::<OneToOne, L>(layout, len),
-            false => fits::<MayAlias, L>(layout, len),
-        });
-        let kind = ParameterKind::Tensor { alignment: alignment.max(align_of::<T>()), check, map: None };
-        self.parameters.push(Parameter { name, kind });
-        self.labels[0].push(label::<T, L>(name, layout, 0..0));
-    }
-
-    #[cfg(feature = "sm90")]
     #[inline]
-    pub(super) fn map_last_tensor(&mut self, fields: Result<MapFields, Error>) {
-        if let Some(Parameter { kind: ParameterKind::Tensor { map, .. }, .. }) = self.parameters.last_mut() {
-            *map = Some(fields);
-        }
-    }
-
-    pub fn shared<T: Element, L: AnyLayout>(&mut self, name: &'static str, layout: L) {
+    pub fn add_shared<T: Element, L: AnyLayout>(&mut self, name: &'static str, layout: L) {
         const { assert!(!L::FORM.has_function(), "a kernel's tensor cannot have a function in its layout") };
         match fits::<MayAlias, L>(layout, usize::MAX) {
-            Ok(()) => {
-                let start = place::<T, L>(&mut self.shared_bytes, layout);
-                self.labels[1].push(label::<T, L>(name, layout, start..self.shared_bytes));
-            }
-            Err(error) => _ = self.shared_fault.get_or_insert((name, error)),
+            Ok(()) => _ = place::<T, L>(&mut self.shared_bytes, layout),
+            Err(error) => _ = self.shared_fault.get_or_insert_with(|| Box::new((name, error))),
         }
     }
 
-    pub fn finish<Buffers>(
-        self,
-        buffers: Buffers,
-        body: impl Fn(&EmulatedThread<'_>, &[*mut u8]) + Sync + 'static,
-    ) -> Call<Buffers> {
-        Call { plan: Plan { body: Some(Box::new(body)), ..self }, buffers }
+    #[inline]
+    pub fn with_buffers<Buffers>(self, buffers: Buffers) -> Call<Buffers> {
+        Call { plan: self, buffers }
     }
 
-    pub fn of<Buffers>(call: Call<Buffers>) -> (Plan, Buffers) {
-        (call.plan, call.buffers)
+    #[inline]
+    pub fn of<Buffers>(call: &mut Call<Buffers>) -> (&Plan, &mut Buffers) {
+        (&call.plan, &mut call.buffers)
+    }
+
+    #[inline]
+    fn values(&self) -> *const () {
+        self.boxed.as_deref().map_or(self.room.as_ptr().cast(), |values| ptr::from_ref(values).cast())
+    }
+
+    /// Shows `visit` each parameter, up to its first error.
+    #[inline]
+    pub fn try_for_each<E>(&self, mut visit: impl FnMut(Parameter<'_>) -> Result<(), E>) -> Result<(), E> {
+        let mut outcome = Ok(());
+        let visit = &mut |parameter: Parameter<'_>| {
+            if outcome.is_ok() {
+                outcome = visit(parameter);
+            }
+        };
+        // SAFETY: `new` was given these values with this function.
+        unsafe { (self.describe)(self.values(), visit) };
+        outcome
     }
 
     /// # Safety
@@ -143,8 +185,21 @@ impl Plan {
     /// There is a span for each tensor, in order, and it has passed that tensor's checks. `emulator` is for this plan.
     #[inline]
     pub unsafe fn emulate(&self, emulator: Emulator, spans: &[Span], is_profiled: bool) -> Result<Profile, Hazard> {
-        let body = self.body.as_ref().expect("a call has a body");
-        // SAFETY: the caller's promise.
-        unsafe { emulator.launch_spans(spans, &self.labels, is_profiled, body) }
+        let (mut labels, mut shared_bytes) = ([Vec::new(), Vec::new()], 0);
+        let Ok(()) = self.try_for_each::<core::convert::Infallible>(|parameter| {
+            match parameter {
+                Parameter::Number(_) => {}
+                Parameter::Tensor(tensor) => labels[0].push((tensor.label)()),
+                Parameter::Shared(place) => labels[1].push(place(&mut shared_bytes)),
+            }
+            Ok(())
+        });
+        let (values, body) = (self.values().expose_provenance(), self.body);
+        // SAFETY: the caller's promise. `new` was given these values, which are `Sync`, with this function.
+        unsafe {
+            emulator.launch_spans(spans, &labels, is_profiled, &|thread, pointers| {
+                body(ptr::with_exposed_provenance(values), thread, pointers)
+            })
+        }
     }
 }

@@ -2,21 +2,21 @@
 #![allow(unsafe_code)]
 
 use crate::gpu::device::Device;
-use crate::gpu::machine::methods::Machine;
 use core::arch::asm;
 
 /// # Safety
 ///
 /// As for [`Device::new`].
 #[inline(always)]
-pub unsafe fn enter<const THREADS: i32>() -> Device {
+pub unsafe fn enter<const THREADS: i32, const MIN_BLOCKS: u32, const DIGEST: u64>() -> Device {
     // SAFETY: a comment, and the caller's promise.
     unsafe {
-        // Rust cannot state launch bounds. `cute-algebra-build` turns this line into `.maxntid`.
-        asm!("// cute-algebra: threads {}", const THREADS, options(nomem, nostack));
-        let device = Device::new(THREADS);
-        core::hint::assert_unchecked(device.threads() == THREADS);
-        device
+        // Rust cannot state launch bounds, so `cute-algebra-build` makes them from these lines. A launch compares the last.
+        asm!(
+            "// cute-algebra: threads {}", "// cute-algebra: blocks {}", "// cute-algebra: declaration {}",
+            const THREADS, const MIN_BLOCKS, const DIGEST, options(nomem, nostack)
+        );
+        Device::new(THREADS)
     }
 }
 

@@ -1,4 +1,4 @@
-//! `kernel!`, which sorts a declaration's arguments and writes the code for the target at hand.
+//! `kernel!`, which sorts a declaration's attributes and arguments. `family.rs` and `targets.rs` go on from there.
 
 /// Declares kernels. Each gets an entry in the PTX, and on the host a function that gives a `Call` for the crate
 /// `cute-algebra-launch`, which runs it on a GPU or in the emulator.
@@ -30,9 +30,10 @@
 /// |---|---|---|
 /// | `a: &[T] = layout` | a buffer that holds the layout | a [`RawView`](crate::tensor::RawView) |
 /// | `c: &mut [T] = layout` | the same, and the layout is one-to-one | a [`RawViewMut`](crate::tensor::RawViewMut) |
+/// | `b: Option<&[T]> = layout`, also with `&mut` | `Some` buffer, or `None::<&[T]>` | an `Option` of the view |
 /// | `#[tensor_map(tile)] a: &[T] = layout` | as without it | an `sm90::TensorMap`, for tiles with that shared layout |
 /// | `#[tensor_map(tile)] c: &mut [T] = layout` | as without it | an `sm90::TensorMapMut` |
-/// | `n: i32` | a number, a `bool`, a [`Multiple`](crate::Multiple) or a [`PreparedLayout`](crate::PreparedLayout) | the same |
+/// | `n: i32` | any [`Argument`](crate::Argument): a number, an array, or a struct of your own | the same |
 ///
 /// A buffer starts at a multiple of 16 bytes, unless `#[aligned(4)]` before its name gives another power of two. A tensor
 /// map needs the feature `sm90`. With that feature, a shared tensor with one of Hopper's swizzles starts where the swizzle's
@@ -44,20 +45,62 @@
 /// | `#[grid(blocks)]` | the blocks: an `i32`, or a tuple of two or three |
 /// | `#[shared(name: T = layout, ..)]` | tensors in shared memory, each from a multiple of 128 bytes. It is optional. |
 /// | `#[entry("name")]` | the name in the PTX, if that is not the function's. It is optional. |
+/// | `#[min_blocks(3)]` | that so many blocks must fit a multiprocessor, which limits a thread's registers. It is optional. |
+/// | `#[instances(T = [f16, bf16], N = [64, 128])]` | the instances of a generic kernel: one for each combination |
+/// | `#[bound(Name)]` | a name for the trait that lists those. It is optional. |
 ///
 /// Layouts and the grid may use the numbers among the arguments. Both the host and the GPU work the layouts out, so they
 /// must depend on nothing else that differs between the two. The function exists only with the feature `std`.
+///
+/// # Families
+///
+/// A generic kernel lists its instances, 32 at most. A call's arguments choose among them, and one that is not listed does not
+/// compile. Each instance is checked with its own types, so the body needs no bounds.
+///
+/// ```
+/// use cute_algebra::{atom::*, prelude::*};
+///
+/// cute_algebra::kernel! {
+///     #[threads(64)]
+///     #[grid(rows)]
+///     #[instances(T = [f32, i32], D = [Int<64>, Int<128>])]
+///     pub fn clear<T, D: StaticInt>(machine, data: &mut [T] = Layout::row_major((rows, width)), rows: i32, width: D) {
+///         fill(&mut data.slice((machine.block().0, ..)).local_partition(layout!(64), machine.thread()), T::default());
+///     }
+/// }
+///
+/// let mut data = vec![1_i32; 3 * 64];
+/// assert!(format!("{:?}", clear::<i32, _, _>(&mut data, 3, int!(64))).starts_with("clear_2 "));
+/// ```
+///
+/// The entries are `clear`, `clear_1` and so on, with the last parameter changing fastest. A second `#[instances]` adds its
+/// own combinations. A constant that is no `usize` is listed with its type: `CAUSAL: bool = [false, true]`. To call the kernel
+/// from generic code, give it `#[bound(Cleared)]` and write `where (): Cleared<T, D>`.
 #[macro_export]
 macro_rules! kernel {
-    ($($(#[$($attribute:tt)*])* $visibility:vis fn $name:ident $arguments:tt $body:block)*) => {$(
+    ($(
+        $(#[$($attribute:tt)*])* $visibility:vis fn $name:ident
+        $(<$(
+            $word:ident $($constant:ident)?
+            $(: $($first:ident)::+ $(<$($of_first:ty),+>)? $(+ $($next:ident)::+ $(<$($of_next:ty),+>)?)*)?
+        ),+ $(,)?>)?
+        ($($arguments:tt)*) $body:block
+    )*) => {$(
         $crate::__kernel! {
-            @attributes [$([$($attribute)*])*] {$visibility $name $body} $arguments [] [] [] [] [] [::core::stringify!($name)]
+            @attributes [$([$($attribute)*])*]
+            {
+                $visibility $name $body ($($arguments)*)
+                [$($(($word $($constant)?))+)?]
+                [$($($word $($constant)? $(: $($first)::+ $(<$($of_first),+>)? $(+ $($next)::+ $(<$($of_next),+>)?)*)?,)+)?]
+            }
+            ($($arguments)*) [] [] [] [] [] {[::core::stringify!($name)] [0] [(pub(self)) $name] []}
         }
     )*};
 }
 
-/// The state of `@attributes` is: the rest, the kernel, its arguments, its documentation, other attributes, and one list
-/// for each of threads, grid, shared and entry. That of `@arguments` is: the rest, all so far, the tensors and the numbers.
+/// The state of `@attributes` is: the rest, the kernel, its arguments, its documentation, other attributes, one list for each
+/// of threads, grid and shared, and the options: entry, blocks, bound and instances. That of `@arguments` is: the rest, all so
+/// far, the tensors and the numbers.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __kernel {
@@ -76,8 +119,23 @@ macro_rules! __kernel {
     (@attributes [[shared $($wrong:tt)*] $($rest:tt)*] $($state:tt)*) => {
         ::core::compile_error!("a shared tensor has a name, an element and a layout: `#[shared(tile: f32 = layout!((32, 32)))]`");
     };
-    (@attributes [[entry($entry:expr)] $($rest:tt)*] $k:tt $a:tt $d:tt $o:tt $t:tt $g:tt $s:tt $e:tt) => {
-        $crate::__kernel!(@attributes [$($rest)*] $k $a $d $o $t $g $s [$entry]);
+    (@attributes [[entry($entry:expr)] $($rest:tt)*] $k:tt $a:tt $d:tt $o:tt $t:tt $g:tt $s:tt {$e:tt $($others:tt)*}) => {
+        $crate::__kernel!(@attributes [$($rest)*] $k $a $d $o $t $g $s {[$entry] $($others)*});
+    };
+    (@attributes [[min_blocks($blocks:expr)] $($rest:tt)*] $k:tt $a:tt $d:tt $o:tt $t:tt $g:tt $s:tt {$e:tt $m:tt $b:tt $i:tt}) => {
+        $crate::__kernel!(@attributes [$($rest)*] $k $a $d $o $t $g $s {$e [$blocks] $b $i});
+    };
+    (
+        @attributes [[bound($Bound:ident)] $($rest:tt)*]
+        {$visibility:vis $name:ident $($k:tt)*} $a:tt $d:tt $o:tt $t:tt $g:tt $s:tt {$e:tt $m:tt $b:tt $i:tt}
+    ) => {
+        $crate::__kernel!(@attributes [$($rest)*] {$visibility $name $($k)*} $a $d $o $t $g $s {$e $m [($visibility) $Bound] $i});
+    };
+    (
+        @attributes [[instances($($lists:tt)*)] $($rest:tt)*]
+        $k:tt $a:tt $d:tt $o:tt $t:tt $g:tt $s:tt {$e:tt $m:tt $b:tt [$($i:tt)*]}
+    ) => {
+        $crate::__kernel!(@attributes [$($rest)*] $k $a $d $o $t $g $s {$e $m $b [$($i)* [$($lists)*]]});
     };
     // Several lines in a step keep a long comment within the recursion limit.
     (
@@ -100,13 +158,8 @@ macro_rules! __kernel {
     (@attributes [] $k:tt $a:tt $d:tt $o:tt $t:tt [] $($s:tt)*) => {
         ::core::compile_error!("a kernel needs its blocks, as in `#[grid(ceil_div(length, 256))]`");
     };
-    (@attributes [] $k:tt ($machine:ident $(, $($arguments:tt)*)?) $d:tt [$($o:tt)*] [$threads:expr] $($s:tt)*) => {
-        $($o)*
-        const _: () = ::core::assert!(
-            ::core::matches!($threads as i32, threads @ 32..=1024 if threads % 32 == 0),
-            "limit: a block has 1 to 32 warps of 32 threads"
-        );
-        $crate::__kernel!(@arguments [$($($arguments)*)?] [] [] [] $machine $k $d [$($o)*] [$threads] $($s)*);
+    (@attributes [] $k:tt ($machine:ident $(, $($arguments:tt)*)?) $($s:tt)*) => {
+        $crate::__kernel!(@arguments [$($($arguments)*)?] [] [] [] $machine $k $($s)*);
     };
     (@attributes [] $($state:tt)*) => {
         ::core::compile_error!("a kernel's arguments begin with a name for the machine and no type: `fn scale(machine, n: i32)`");
@@ -136,16 +189,34 @@ macro_rules! __kernel {
             [$($tensors)* ($name Read RawView $T, $layout, [$($bytes,)? 16][0])] $($state)*
         }
     };
-    (@arguments [$(#$aligned:tt)? $name:ident: & $($rest:tt)*] $($state:tt)*) => {
+    (
+        @arguments [$(#[aligned($bytes:expr)])? $name:ident: Option<&mut [$T:ty]> = $layout:expr $(, $($rest:tt)*)?]
+        [$($all:tt)*] [$($tensors:tt)*] $($state:tt)*
+    ) => {
+        $crate::__kernel! {
+            @arguments [$($($rest)*)?] [$($all)* ($name: ::core::option::Option<$name>, *mut $T, [$T, true, [$($bytes,)? 16][0]])]
+            [$($tensors)* ($name MaybeWrite (RawViewMut) $T, $layout, [$($bytes,)? 16][0])] $($state)*
+        }
+    };
+    (
+        @arguments [$(#[aligned($bytes:expr)])? $name:ident: Option<&[$T:ty]> = $layout:expr $(, $($rest:tt)*)?]
+        [$($all:tt)*] [$($tensors:tt)*] $($state:tt)*
+    ) => {
+        $crate::__kernel! {
+            @arguments [$($($rest)*)?] [$($all)* ($name: ::core::option::Option<$name>, *const $T, [$T, false, [$($bytes,)? 16][0]])]
+            [$($tensors)* ($name MaybeRead (RawView) $T, $layout, [$($bytes,)? 16][0])] $($state)*
+        }
+    };
+    (@arguments [$(#$aligned:tt)? $name:ident: $(Option<)? & $($rest:tt)*] $($state:tt)*) => {
         ::core::compile_error!(::core::concat!(
             "a tensor is a slice with a layout, as in `", ::core::stringify!($name), ": &[f32] = Layout::row_major((m, n))`"
         ));
     };
     (@arguments [$name:ident: $T:ty $(, $($rest:tt)*)?] [$($all:tt)*] $tensors:tt [$($numbers:tt)*] $($state:tt)*) => {
-        $crate::__kernel!(@arguments [$($($rest)*)?] [$($all)* ($name: $T, $T, [])] $tensors [$($numbers)* $name] $($state)*);
+        $crate::__kernel!(@arguments [$($($rest)*)?] [$($all)* ($name: $T, $T, [])] $tensors [$($numbers)* ($name: $T)] $($state)*);
     };
     (@arguments [] $($state:tt)*) => {
-        $crate::__kernel_for_target!($($state)*);
+        $crate::__family!($($state)*);
     };
     (@arguments [$($wrong:tt)*] $($state:tt)*) => {
         ::core::compile_error!(::core::concat!(
@@ -174,19 +245,33 @@ macro_rules! __kernel {
             $crate::tensor::$View::from_raw($name.0, $name.1)
         };
     };
+    (@tensor $name:ident ($View:ident) $alignment:expr) => {
+        #[allow(unused_mut, unused_variables)]
+        let mut $name = (!$name.0.is_null()).then(|| {
+            $crate::__kernel!(@tensor $name $View $alignment);
+            $name
+        });
+    };
     (@tensor $name:ident [$is_written:literal] $index:expr) => {
         let held = $name.1.hold::<{ $index }>($name.0);
         // SAFETY: `held` lasts as long as the kernel.
         #[allow(unused_variables)]
         let $name = unsafe { $name.1.handle::<$is_written>(&held) };
     };
-    (@parameter $plan:ident $name:ident [map $is_written:literal]) => {
-        $name.add_to::<$is_written>(&mut $plan, ::core::stringify!($name))
+    (@parameter $visit:ident $name:ident [map $is_written:literal]) => {
+        $name.describe::<$is_written>(::core::stringify!($name), $visit)
     };
-    (@one $any:tt) => { 1 };
-    (@parameter $plan:ident $name:ident []) => { $plan.scalar(::core::stringify!($name), $name) };
-    (@parameter $plan:ident $name:ident [$T:ty, $is_written:literal, $alignment:expr]) => {
-        $plan.tensor::<$T, _, $is_written>(::core::stringify!($name), $name, const { $alignment })
+    (@parameter $visit:ident $name:ident []) => { $crate::__private::describe_number(&$name, $visit) };
+    (@parameter $visit:ident $name:ident [$T:ty, $is_written:literal, $alignment:expr]) => {
+        $crate::__private::describe_tensor::<$T, _, $is_written>(::core::stringify!($name), $name, const { $alignment }, None, $visit)
+    };
+    // What takes no bytes is no parameter of an entry.
+    (@count ($name:ident: $Given:ty, $Raw:ty, $how:tt)) => { (::core::mem::size_of::<$Raw>() > 0) as usize };
+    (@threads $threads:expr) => {
+        const _: () = ::core::assert!(
+            ::core::matches!($threads as i32, threads @ 32..=1024 if threads % 32 == 0),
+            "limit: a block has 1 to 32 warps of 32 threads"
+        );
     };
     (@list) => { () };
     (@list $first:tt $($rest:tt)*) => { ($first, $crate::__kernel!(@list $($rest)*)) };
@@ -207,7 +292,7 @@ macro_rules! __tensor_map {
             @arguments $rest [$($all)* ($name: $name, $crate::__private::MapParameter, [map $is_written])]
             [$($tensors)* (
                 $name $Use [$is_written] $T, $crate::__private::mapped::<$T, $is_stored, _, _>($layout, $tile),
-                0 $(+ $crate::__kernel!(@one $all))*
+                0 $(+ $crate::__kernel!(@count $all))*
             )]
             $($state)*
         }
@@ -220,90 +305,5 @@ macro_rules! __tensor_map {
 macro_rules! __tensor_map {
     ($($any:tt)*) => {
         ::core::compile_error!("`#[tensor_map]` needs the feature `sm90` of cute-algebra");
-    };
-}
-
-/// The function that gives a `Call`.
-#[cfg(feature = "std")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __kernel_for_target {
-    (
-        [$(($argument:ident: $Given:ty, $Raw:ty, $how:tt))*]
-        [$(($name:ident $Use:ident $View:tt $T:ty, $layout:expr, $alignment:expr))*] $numbers:tt $machine:ident
-        {$visibility:vis $kernel:ident $body:block} [$($doc:tt)*] [$($other:tt)*] [$threads:expr] [$grid:expr]
-        [$(($shared:ident $S:ty, $shared_layout:expr))*] [$entry:expr]
-    ) => {
-        $($doc)*
-        $($other)*
-        #[allow(non_camel_case_types, clippy::too_many_arguments)]
-        $visibility fn $kernel<$($name),*>(
-            $($argument: $Given),*
-        ) -> $crate::Call<$crate::__kernel!(@types $($crate::__private::$Use<$T, $name>,)*)> {
-            let buffers = $crate::__kernel!(@list $(($crate::__private::$Use($name, ::core::marker::PhantomData)))*);
-            let mut plan = $crate::__private::Plan::new($entry, $threads, $crate::__private::Grid::blocks($grid));
-            let ($($name,)* $($shared,)*) = ($($layout,)* $($shared_layout,)*);
-            $($crate::__kernel!(@parameter plan $argument $how);)*
-            $(plan.shared::<$S, _>(::core::stringify!($shared), $shared);)*
-            plan.finish(buffers, move |$machine, pointers| {
-                #[allow(unused_mut, unused_variables)]
-                let mut pointers = pointers.iter();
-                $(let $name = (pointers.next().expect("each tensor has a buffer").cast::<$T>(), $name);)*
-                $crate::__kernel!(@begin $machine [$(($name $View $alignment))*] [$(($shared $S))*]);
-                $body
-            })
-        }
-    };
-}
-
-/// The entry, or with no emulator and no GPU only the checks of the body.
-#[cfg(not(feature = "std"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __kernel_for_target {
-    (
-        [$(($argument:ident: $Given:ty, $Raw:ty, $how:tt))*]
-        [$(($name:ident $Use:ident $View:tt $T:ty, $layout:expr, $alignment:expr))*] [$($number:ident)*] $machine:ident
-        {$visibility:vis $kernel:ident $body:block} $doc:tt [$($other:tt)*] [$threads:expr] [$grid:expr]
-        [$(($shared:ident $S:ty, $shared_layout:expr))*] [$entry:expr]
-    ) => {
-        $($other)*
-        const _: () = {
-            $crate::__kernel_entry!($entry, $threads, $machine, ($($argument: $Raw),*), {
-                let _ = || $crate::__private::Grid::blocks($grid);
-                $($crate::__private::expect_scalar($number);)*
-                let ($($name,)* $($shared,)*) = ($(($name, $layout),)* $($shared_layout,)*);
-                $crate::__kernel!(@begin $machine [$(($name $View $alignment))*] [$(($shared $S))*]);
-                $body
-            });
-        };
-    };
-}
-
-#[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __kernel_entry {
-    ($entry:expr, $threads:expr, $machine:ident, $arguments:tt, $body:block) => {
-        #[unsafe(export_name = $entry)]
-        extern "ptx-kernel" fn __entry $arguments {
-            // SAFETY: the launcher gives it such blocks, and its caller vouches for the rest.
-            let $machine = &unsafe { $crate::__private::enter::<{ $threads }>() };
-            $body
-        }
-    };
-}
-
-#[cfg(not(any(feature = "std", all(feature = "ptx", target_arch = "nvptx64"))))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __kernel_entry {
-    ($entry:expr, $threads:expr, $machine:ident, ($($arguments:tt)*), $body:block) => {
-        #[cfg(target_arch = "nvptx64")]
-        ::core::compile_error!("a kernel needs the feature `ptx` of cute-algebra");
-        #[allow(dead_code, clippy::too_many_arguments)]
-        const fn __check<M: $crate::__private::AnyMachine>() {
-            let _ = |$machine: &M, $($arguments)*| $body;
-        }
     };
 }

@@ -2,7 +2,8 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `macros.rs` | `kernel!` |
+//! | `macros.rs`, `family.rs`, `targets.rs` | `kernel!`: its syntax, its instances, and their code |
+//! | `numbers.rs`, `print.rs` | what a kernel takes by value, and `print!` |
 //! | `arguments.rs` | what both machines do to begin a kernel |
 //! | `entry.rs` | what only a GPU needs |
 //! | `tensor_maps.rs` | the arguments that Hopper's TMA reads |
@@ -14,6 +15,10 @@ pub mod arguments;
 pub mod call;
 #[cfg(all(feature = "ptx", target_arch = "nvptx64"))]
 pub mod entry;
+mod family;
 mod macros;
+pub mod numbers;
+pub mod print;
+mod targets;
 #[cfg(feature = "sm90")]
 pub mod tensor_maps;

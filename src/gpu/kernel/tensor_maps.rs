@@ -29,7 +29,7 @@ pub fn mapped<T: Element, const IS_STORED: usize, G: AnyLayout, Tile: AnyLayout>
     _tile: Tile,
 ) -> Mapped<T, G, Tile, IS_STORED>
 where
-    crate::Int<IS_STORED>: crate::StaticInt,
+    crate::term::Int<IS_STORED>: crate::layout::StaticInt,
 {
     if Verdict::<op::MapFields, (G, (Tile,)), Output<op::MapFields, Operands<T, G, Tile, IS_STORED>>>::REFUSED {
         keep_out_of_line();
@@ -61,11 +61,11 @@ pub use on_the_host::Held;
 mod on_the_host {
     use super::*;
     use crate::gpu::atom::tiled_mma::unit;
-    use crate::gpu::kernel::call::Plan;
+    use crate::gpu::kernel::call::{Visit, describe_tensor};
     pub use crate::gpu::machine::launch::HostMap as Held;
     use crate::gpu::machine::launch::MapFields;
     use crate::symbolic::{Careful, Repr, apply, bail, numbers_of};
-    use crate::{Error, Int, StaticInt};
+    use crate::{error::Error, layout::StaticInt, term::Int};
 
     impl Held {
         #[inline]
@@ -96,9 +96,8 @@ mod on_the_host {
             })
         }
 
-        pub fn add_to<const IS_WRITTEN: bool>(self, plan: &mut Plan, name: &'static str) {
-            plan.tensor::<T, G, IS_WRITTEN>(name, self.0, 16);
-            plan.map_last_tensor(self.fields());
+        pub fn describe<const IS_WRITTEN: bool>(self, name: &'static str, visit: &mut Visit<'_>) {
+            describe_tensor::<T, G, IS_WRITTEN>(name, self.0, 16, Some(&self.fields()), visit);
         }
 
         pub fn hold<const INDEX: usize>(self, origin: *mut T) -> Held {

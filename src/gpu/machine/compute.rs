@@ -45,23 +45,49 @@ pub fn across_lanes<M: MachineRepr, T: Element>(
     function: impl Fn(T, T) -> T,
     line: Line,
 ) -> T {
-    const { assert!(size_of::<T>().is_multiple_of(4), "size-mismatch: reduce: a lane gives words of four bytes") };
     crate::symbolic::unroll::<crate::symbolic::U5>(
         #[inline(always)]
         |step| {
             if 16 >> step < lanes {
-                let mut other = value;
-                for word in 0..size_of::<T>() / 4 {
-                    // SAFETY: it has this word, and any bytes are an element.
-                    unsafe {
-                        let word = (&raw mut other).cast::<u32>().add(word);
-                        word.write_unaligned(M::exchange(machine, word.read_unaligned(), 16 >> step, true, line));
-                    }
-                }
-                value = function(value, other);
+                value = function(value, exchanged(machine, value, 16 >> step, true, line));
             }
         },
     );
+    value
+}
+
+/// Each step doubles the lanes that a value covers.
+#[inline(always)]
+pub fn scanned<M: MachineRepr, T: Element>(
+    machine: &M,
+    lane: i32,
+    mut value: T,
+    function: impl Fn(T, T) -> T,
+    line: Line,
+) -> T {
+    crate::symbolic::unroll::<crate::symbolic::U5>(
+        #[inline(always)]
+        |step| {
+            let earlier = exchanged(machine, value, lane - (1 << step), false, line);
+            if lane >= 1 << step {
+                value = function(earlier, value);
+            }
+        },
+    );
+    value
+}
+
+/// A shuffle of each word.
+#[inline(always)]
+fn exchanged<M: MachineRepr, T: Element>(machine: &M, mut value: T, lane: i32, relative: bool, line: Line) -> T {
+    const { assert!(size_of::<T>().is_multiple_of(4), "size-mismatch: reduce: a lane gives words of four bytes") };
+    for word in 0..size_of::<T>() / 4 {
+        // SAFETY: it has this word, and any bytes are an element.
+        unsafe {
+            let word = (&raw mut value).cast::<u32>().add(word);
+            word.write_unaligned(M::exchange(machine, word.read_unaligned(), lane, relative, line));
+        }
+    }
     value
 }
 
@@ -144,6 +170,13 @@ macro_rules! computing_methods { () => {
     fn lanes_reduce<T: Element, N: StaticInt>(&self, _lanes: N, value: T, function: impl Fn(T, T) -> T) -> T {
         const { assert!(matches!(N::VALUE, 1 | 2 | 4 | 8 | 16 | 32), "limit: lanes_reduce: a group has 1, 2, 4, 8, 16 or 32 lanes") };
         compute::across_lanes(self, N::VALUE as usize, value, function, Location::caller())
+    }
+
+    /// `function` of the `value`s of the warp's lanes up to this one, in their order. All must call it. The function is associative.
+    #[inline(always)]
+    #[track_caller]
+    fn warp_scan<T: Element>(&self, value: T, function: impl Fn(T, T) -> T) -> T {
+        compute::scanned(self, self.thread() % 32, value, function, Location::caller())
     }
 
     /// [`warp_reduce`](Self::warp_reduce) over the whole block. All its threads must call it.

@@ -72,11 +72,33 @@ pub trait Machine: MachineRepr {
         convert(Self::exchange(self, convert(value), mask, true, Location::caller()))
     }
 
+    /// A bit for each lane of the warp, which is set if its `vote` is true. All the warp must call it.
+    #[track_caller]
+    fn ballot(&self, vote: bool) -> u32;
+
+    /// True in one lane of the warp, which is the same at each call but need not be the first. All the warp must call it.
+    ///
+    /// From sm_90 on, the compiler then knows that one thread runs what follows. That shortens a producer's loop.
+    #[track_caller]
+    fn elect(&self) -> bool;
+
     /// `a * b + c`, rounded once. Rust never fuses the two by itself.
     fn mul_add(&self, a: f32, b: f32, c: f32) -> f32;
 
     /// 2 to this power. A GPU is right to 2 units in the last place, and gives 0 for what would be subnormal.
     fn exp2(&self, power: f32) -> f32;
+
+    /// e to this power, by [`exp2`](Self::exp2). The error grows with the power, by about one unit in the last place for each 1.
+    #[inline(always)]
+    fn exp(&self, power: f32) -> f32 {
+        self.exp2(power * core::f32::consts::LOG2_E)
+    }
+
+    /// The sine. From -2π to 2π a GPU's absolute error is at most 2^-20.5, and further out it grows. Reduce a large angle first.
+    fn sin(&self, angle: f32) -> f32;
+
+    /// The cosine, as exact as [`sin`](Self::sin).
+    fn cos(&self, angle: f32) -> f32;
 
     /// `1 / sqrt(value)`. A GPU's relative error is at most 2^-22.9. It takes a subnormal for 0.
     fn rsqrt(&self, value: f32) -> f32;

@@ -2,7 +2,8 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `machine.rs` | the calls that both machines answer |
+//! | `tma.rs`, `machine.rs` | the calls that both machines answer: those that later GPUs have too, and the rest |
+//! | `operands.rs`, `issue.rs` | what one wgmma takes, and its PTX |
 //! | `wgmma.rs`, `tiled_wgmma.rs`, `descriptors.rs`, `staging.rs` | multiplying from shared memory |
 //! | `tensor_map.rs` | tiles that TMA moves |
 //! | `mbarrier.rs`, `ring.rs` | waiting for them |
@@ -24,12 +25,19 @@ pub mod wgmma;
 
 use crate::layout::{AnyLayout, ElementSize};
 use crate::symbolic::{Output, Repr, operations as op};
-use crate::tensor::SharedMemory;
+use crate::tensor::{BlockShared, Full, Mask, SharedMemory, Tensor};
 use crate::term::Int;
 
 type Bits<T> = Output<op::IntegerProduct, (<T as ElementSize>::Bytes, (Int<8>,))>;
 type Rest<Tuple> = <Tuple as Repr>::Tail;
 type First<Tuple> = <Tuple as Repr>::First;
+
+/// A tile of a static tensor has no edge, but generic code cannot see that in its type.
+#[inline(always)]
+fn whole<T, L: AnyLayout, M: Mask>(Tensor { storage, layout, .. }: Tensor<BlockShared<T>, L, M>) -> SharedMemory<T, L> {
+    const { assert!(M::IS_FULL, "not-static: wgmma and TMA take no tile of shared memory that may stick out past an edge") };
+    Tensor { storage, layout, mask: Full }
+}
 
 /// The address of a tensor's first element before any swizzle. The hardware swizzles addresses itself.
 #[inline(always)]

@@ -3,6 +3,7 @@
 
 use super::mbarrier::{Loads, Mbarrier};
 use super::tma::Tma;
+use crate::gpu::machine::convergence::ask_for_active_lanes;
 use crate::layout::AnyLayout;
 use crate::tensor::SharedMemory;
 
@@ -97,6 +98,8 @@ impl<const STAGES: usize> Producer<STAGES> {
     #[inline(always)]
     #[track_caller]
     pub fn fill<L: Loads>(&mut self, machine: &impl Tma, loads: impl FnOnce(i32) -> L) {
+        // It keeps LLVM from unrolling the caller's loop. One thread that mostly waits gains nothing from that.
+        ask_for_active_lanes();
         let Cursor { stage, phase } = self.next.advance();
         self.ring.empty(stage).wait(machine, phase);
         self.ring.full(stage).load(machine, loads(stage));
@@ -123,7 +126,8 @@ impl<const STAGES: usize> Consumer<STAGES> {
         stage
     }
 
-    /// Gives back the oldest stage that it holds. Wait first for the wgmmas that read that stage.
+    /// Gives back the oldest stage that it holds. Wait first for the wgmmas that read that stage. A thread that has read it itself
+    /// first calls [`fence_async`](Tma::fence_async).
     #[inline(always)]
     #[track_caller]
     pub fn release(&mut self, machine: &impl Tma) {

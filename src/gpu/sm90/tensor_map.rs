@@ -3,7 +3,7 @@
 
 use super::mbarrier::{Loads, LoadsRepr, Mbarrier};
 use super::tma::{BoxMove, Tma, TmaRepr};
-use super::{Bits, First, Rest, unswizzled_start};
+use super::{Bits, First, Rest, unswizzled_start, whole};
 use crate::form::Form;
 use crate::gpu::atom::tiled_mma::unit;
 use crate::gpu::machine::number::Feeds;
@@ -12,7 +12,7 @@ use crate::layout::{AnyLayout, Coord, aliases::Rank};
 use crate::symbolic::{LayoutOf, Number, Output, Repr, Usual, Verdict, apply, keep_out_of_line};
 use crate::symbolic::{operations as op, settle, titles, unroll};
 use crate::tensor::watch::Line;
-use crate::tensor::{Element, SharedMemory};
+use crate::tensor::{BlockShared, Element, Mask, SharedMemory, Tensor};
 use crate::term::Int;
 use core::{fmt, marker::PhantomData, panic::Location};
 
@@ -132,12 +132,15 @@ type SameTile<L, Tile, T> = Output<op::CheckSameTile, (L, (Tile, Bits<T>))>;
 impl<T: Element, G: AnyLayout, Tile: AnyLayout, const IS_WRITTEN: bool> GlobalTile<T, G, Tile, IS_WRITTEN> {
     /// The copy of this tile to `staged`. It fails to compile unless that has the layout of the map's tile.
     #[inline(always)]
-    pub fn load_into<L: AnyLayout>(self, staged: SharedMemory<impl Feeds<Self, T>, L>) -> Load<T, G, Tile> {
+    pub fn load_into<L: AnyLayout>(
+        self,
+        staged: Tensor<BlockShared<impl Feeds<Self, T>>, L, impl Mask>,
+    ) -> Load<T, G, Tile> {
         if Verdict::<Loading, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED {
             keep_out_of_line();
         }
         let map = TensorMap { address: self.map.address, layout: self.map.layout, tile: PhantomData };
-        Load { tile: GlobalTile { map, corner: self.corner }, place: Place::of(&staged) }
+        Load { tile: GlobalTile { map, corner: self.corner }, place: Place::of(&whole(staged)) }
     }
 
     /// Issues the instruction for each box.
@@ -173,12 +176,16 @@ impl<T: Element, G: AnyLayout, Tile: AnyLayout> GlobalTile<T, G, Tile, true> {
     /// barrier. It fails to compile unless `staged` has the layout of the map's tile.
     #[inline(always)]
     #[track_caller]
-    pub fn store_from<L: AnyLayout>(self, machine: &impl Tma, staged: SharedMemory<impl Feeds<Self, T>, L>) {
+    pub fn store_from<L: AnyLayout>(
+        self,
+        machine: &impl Tma,
+        staged: Tensor<BlockShared<impl Feeds<Self, T>>, L, impl Mask>,
+    ) {
         if Verdict::<Storing, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED {
             keep_out_of_line();
         }
         // SAFETY: the map is one for stores.
-        unsafe { self.issue(machine, Place::of(&staged), None, Location::caller()) };
+        unsafe { self.issue(machine, Place::of(&whole(staged)), None, Location::caller()) };
         TmaRepr::commit_boxes(machine, Location::caller());
     }
 }

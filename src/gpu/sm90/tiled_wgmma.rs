@@ -6,7 +6,7 @@ use super::machine::{Hopper, HopperRepr};
 use super::operands::{Factors, Transposes};
 use super::tma::TmaRepr;
 use super::wgmma::{OneValue, Threads, WgmmaAtom, WgmmaRepr};
-use super::{Bits, First, Rest, unswizzled_start};
+use super::{Bits, First, Rest, unswizzled_start, whole};
 use crate::error::Error;
 use crate::gpu::atom::partition::{Dealt, LayoutIn, TileOf, tensor_method};
 use crate::gpu::atom::tiled_mma::{FragmentA, FragmentC, PartitionA, PartitionB, PartitionC};
@@ -22,7 +22,7 @@ use crate::symbolic::{BriefOutput, Careful, Inline, LayoutOf, Nat, Number, Outpu
 use crate::symbolic::{keep_out_of_line, operations as op, titles, unroll};
 use crate::tensor::storage::Origin;
 use crate::tensor::watch::Line;
-use crate::tensor::{Fragment, Full, Handle, Mask, SharedMemory, Tensor};
+use crate::tensor::{BlockShared, Fragment, Full, Handle, Mask, SharedMemory, Tensor};
 use crate::term::Int;
 use core::{fmt, marker::PhantomData, ops::RangeFull, panic::Location};
 
@@ -133,13 +133,13 @@ macro_rules! descriptors {
         fn $name<L: AnyLayout>(
             self,
             machine: &impl Hopper,
-            staged: SharedMemory<impl Feeds<Self::Atom, <Self::Atom as WgmmaAtom>::$Element>, L>,
+            staged: Tensor<BlockShared<impl Feeds<Self::Atom, <Self::Atom as WgmmaAtom>::$Element>>, L, impl Mask>,
             thread: i32,
         ) -> result::$Title<Self, L> {
             if Verdict::<$Title, (L, (TileOf<Self::$Of>,)), Description<L, Self::$Of, <Self::Atom as WgmmaAtom>::$Element>>::REFUSED {
                 convergence::keep_out_of_line();
             }
-            describe::<_, Description<L, Self::$Of, <Self::Atom as WgmmaAtom>::$Element>, _>(machine, self.threads(), staged, thread)
+            describe::<_, Description<L, Self::$Of, <Self::Atom as WgmmaAtom>::$Element>, _>(machine, self.threads(), whole(staged), thread)
         }
     };
 }
@@ -223,7 +223,7 @@ macro_rules! methods { () => {
         /// Begins to add `a·bᵀ` to `sums`. The whole warpgroup calls it. The tiles must stay as they are until a wait.
         ///
         /// `b` is descriptors, with no modes but `(1, n, k)`. So is `a`, or for an `RS` atom it is a fragment `(values, m, k)`.
-        /// It makes the fence, all the instructions, and one group of them.
+        /// It makes the fence, all the instructions, and one group of them. An `RS` atom also waits for them, as they read A's registers.
         gemm true
     }
     product! {

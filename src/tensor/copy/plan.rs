@@ -1,8 +1,9 @@
 //! A large copy between strided layouts on a host. Most go by blocks, and the rest by lines of the target's memory.
+#![allow(unsafe_code)]
 
 use crate::layout::AnyLayout;
-use crate::layout::nest::{Axis, Nest};
 use crate::layout::walk::{Leaf, leaves_of, size_of_view};
+use crate::nest::{Axis, Nest};
 
 #[cfg(not(any(cute_algebra_device, target_arch = "nvptx64", target_arch = "amdgpu")))]
 use super::block::copy_nest;

@@ -2,12 +2,13 @@
 //!
 //! Each mask counts steps along some modes, and admits what is within its room. Those counts join the nest as further
 //! layouts. Then the loop with the longest step is cut where a room ends, and its last turn is cut likewise.
+#![allow(unsafe_code)]
 
 use super::plan::{WORTH_SORTING, run};
 use crate::form::Form;
 use crate::layout::AnyLayout;
-use crate::layout::nest::{Axis, Each, Nest, ZEROS, moved};
 use crate::layout::walk::size_of_view;
+use crate::nest::{Axis, Each, Nest, ZEROS, moved};
 use crate::symbolic::{Repr, values_of};
 use crate::tensor::Mask;
 

@@ -1,6 +1,7 @@
 //! A small source with a static stride of 0, such as a bias: each of its elements is loaded once.
 //!
 //! The compiler cannot do that itself, since each use has another mask.
+#![allow(unsafe_code)]
 
 use super::each_pair;
 use crate::form::{Form, Kind};

@@ -1,4 +1,5 @@
 //! A small static copy: all the loads, then all the stores, so that neither waits for the other.
+#![allow(unsafe_code)]
 
 use super::super::storage::Origin;
 use super::super::vector;

@@ -7,7 +7,7 @@ use crate::dynamic::{DynOffsets, Operand};
 use crate::engine::{Checked, Engine, Tree};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
-use crate::layout::nest::{Each, Nest, fold_line};
+use crate::nest::{Each, Nest, fold_line};
 use crate::tensor::reduce::reduce_line;
 use crate::tensor::sums::{BlockSum, Terms, sum_nest};
 use crate::tensor::{Handle, Lending, Shared, Unique, copy::plan};

@@ -20,6 +20,8 @@ macro_rules! between_branches {
 
 #[cfg(feature = "calls")]
 pub mod calls;
+#[cfg(feature = "families")]
+pub mod families;
 #[cfg(feature = "plain")]
 pub mod memory;
 #[cfg(feature = "numbers")]

@@ -48,7 +48,7 @@ macro_rules! launch {
             }
             Job::Hgemm { m, n, k, is_whole: true } => {
                 let (m, n, k) = (Multiple::new(m), Multiple::new(n), Multiple::new(k));
-                launch!($launcher.$how, hgemm::hgemm_whole($input!(0, f16), $input!(1, f16), $output!(f32), m, n, k))
+                launch!($launcher.$how, hgemm::hgemm($input!(0, f16), $input!(1, f16), $output!(f32), m, n, k))
             }
             Job::Wgemm { m, n, k } => {
                 launch!($launcher.$how, wgemm($input!(0, f16), $input!(1, f16), $output!(f32), m, n, Multiple::new(k)))
@@ -59,7 +59,15 @@ macro_rules! launch {
             ),
             Job::Attention { heads, length, .. } => launch!(
                 $launcher.$how,
-                attention($input!(0, f16), $input!(1, f16), $input!(2, f16), $output!(f16), length, heads)
+                attention(
+                    $input!(0, f16),
+                    $input!(1, f16),
+                    $input!(2, f16),
+                    $output!(f16),
+                    length,
+                    cute_algebra::Int::<64>,
+                    heads
+                )
             ),
             Job::Inference(Inference::RmsNorm { rows, cols }) => launch!(
                 $launcher.$how,
@@ -101,33 +109,18 @@ pub fn on_a_gpu(job: Job, launcher: &Launcher, Buffers { inputs, workspace, outp
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use cute_algebra::atom::Profile;
-
-    fn emulate(job: Job, inputs: &[Vec<u8>], output: &mut [u8]) -> Result<Profile> {
-        macro_rules! input {
-            ($which:literal, I4x2) => {
-                &inputs[$which].iter().copied().map(I4x2).collect::<Vec<_>>()
-            };
-            ($which:literal, $T:ty) => {
-                bytemuck::cast_slice::<u8, $T>(&inputs[$which])
-            };
-        }
-        let mut bytes = job.workspace_bytes().into_iter();
-        macro_rules! workspace(($T:ty) => (&mut vec![<$T>::default(); bytes.next().unwrap() / size_of::<$T>()]));
-        macro_rules! output(($T:ty) => (bytemuck::cast_slice_mut::<u8, $T>(output)));
-        let launcher = Launcher::emulator();
-        launch!(job, launcher.profile, input, workspace, output)
+pub fn emulate(job: Job, inputs: &[Vec<u8>], output: &mut [u8]) -> Result<cute_algebra::atom::Profile> {
+    macro_rules! input {
+        ($which:literal, I4x2) => {
+            &inputs[$which].iter().copied().map(I4x2).collect::<Vec<_>>()
+        };
+        ($which:literal, $T:ty) => {
+            bytemuck::cast_slice::<u8, $T>(&inputs[$which])
+        };
     }
-
-    #[test]
-    fn each_kind_of_job_gives_what_it_expects() {
-        for job in Job::SMALL {
-            let mut output = vec![0; job.output_bytes()];
-            assert!(job.first_wrong(&output).is_some(), "{job}");
-            println!("{job}\n{}", emulate(job, &job.inputs(), &mut output).unwrap());
-            assert_eq!(job.first_wrong(&output), None, "{job}");
-        }
-    }
+    let mut bytes = job.workspace_bytes().into_iter();
+    macro_rules! workspace(($T:ty) => (&mut vec![<$T>::default(); bytes.next().unwrap() / size_of::<$T>()]));
+    macro_rules! output(($T:ty) => (bytemuck::cast_slice_mut::<u8, $T>(output)));
+    let launcher = Launcher::emulator();
+    launch!(job, launcher.profile, input, workspace, output)
 }

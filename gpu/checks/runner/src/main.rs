@@ -6,6 +6,8 @@ mod calls;
 mod checks;
 mod inference;
 mod jobs;
+#[cfg(test)]
+mod profiles;
 mod reference;
 mod samples;
 

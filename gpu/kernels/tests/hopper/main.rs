@@ -13,6 +13,7 @@ macro_rules! emulate {
     };
 }
 
+mod hazards;
 mod kernels;
 mod maps;
 mod mistakes;

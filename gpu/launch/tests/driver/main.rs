@@ -2,6 +2,8 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "the stand-in runs no kernel")]
 
+mod streams;
+
 use cute_algebra::{Multiple, PreparedLayout, prelude::*, sm90::Layout_K_SW64_Atom};
 use cute_algebra_launch::{Error, ErrorKind, Launcher, cudarc::driver::CudaContext};
 use libloading::Library;
@@ -126,6 +128,12 @@ fn the_driver_encodes_a_tensor_map_and_only_hopper_takes_its_module() {
     let later = launcher_of(100, 13_000, &modules).unwrap();
     assert_refused(unsafe { later.launch(mapped(&[0.0; 1000], 20)) }, ErrorKind::Module, &["Hopper"]);
     assert_eq!(log(), "load sm_90");
+    let old_driver = launcher_of(90, 11_080, &modules).unwrap();
+    assert_refused(
+        unsafe { old_driver.launch(mapped(&[0.0; 1000], 20)) },
+        ErrorKind::OldDriver,
+        &["`mapped`", "need 12.0"],
+    );
 }
 
 #[test]
@@ -168,7 +176,7 @@ fn a_grid_stays_within_the_limits_of_cuda() {
     let launcher = usual();
     launch(&launcher, &mut [0; 8], 65_535, 1).unwrap();
     assert_refused(launch(&launcher, &mut [0; 8], 65_536, 1), ErrorKind::Grid, &["(2,65536,1)", "along x"]);
-    assert_refused(launch(&launcher, &mut [0; 8], 0, 1), ErrorKind::Grid, &["no blocks"]);
+    assert_refused(launch(&launcher, &mut [0; 8], -1, 1), ErrorKind::Grid, &["no blocks"]);
 }
 
 #[test]
@@ -198,6 +206,7 @@ fn ptx_of_another_declaration_is_never_launched() {
         (".entry probe", ".entry other", "no such entry"),
         (".u64 probe_param_7", ".u32 probe_param_7", "[1, 8, 4, 8, 4, 4, 4, 4]"),
         ("probe_param_7", "probe_param_7,\n\t.param .u32 probe_param_8", "[1, 8, 4, 8, 4, 4, 4, 8, 4]"),
+        ("ret;", "// cute-algebra: declaration 7", "stale"),
         (".maxntid 64", ".maxntid 128", "in the PTX 128"),
     ] {
         let launcher = launcher_of(80, 12_000, &[ptx("7.8", "sm_80").replace(old, new)]).unwrap();
@@ -212,8 +221,8 @@ fn an_error_of_the_driver_gets_its_cause_and_leaves_the_output_alone() {
         (c"cuInit", 100, ErrorKind::NoGpu, "nvidia-smi"),
         (c"cuInit", 803, ErrorKind::NoGpu, "restart"),
         (c"cuDriverGetVersion", 34, ErrorKind::NoGpu, "stub"),
-        (c"cuModuleLoadData", 218, ErrorKind::Module, "ptxas"),
-        (c"cuModuleLoadData", 222, ErrorKind::OldDriver, "update"),
+        (c"cuModuleLoadDataEx", 218, ErrorKind::Module, "ptxas"),
+        (c"cuModuleLoadDataEx", 222, ErrorKind::OldDriver, "update"),
         (c"cuMemAlloc_v2", 2, ErrorKind::Driver, "out of memory"),
         (c"cuLaunchKernel", 701, ErrorKind::Driver, "registers"),
         (c"cuStreamSynchronize", 719, ErrorKind::Fault, "emulator"),

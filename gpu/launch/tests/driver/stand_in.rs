@@ -1,16 +1,23 @@
 //! A `libcuda.so` that keeps the driver's documented rules and runs no kernel. It shares no code with the launcher.
 //!
-//! Each thread has a machine of its own, which `stand_in_set` changes and whose calls `stand_in_log` lists.
+//! Each thread has a machine of its own, which `stand_in_set` changes and whose calls `stand_in_log` lists. Only memory is shared.
+//! Built with `STAND_IN_IS_QUICK` set, it takes a launch at once, so that a benchmark times its caller alone.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, non_snake_case, missing_docs, clippy::missing_safety_doc)]
 
 use std::alloc::{Layout, alloc_zeroed, dealloc};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::{CStr, CString, c_char};
+use std::sync::Mutex;
 use std::{ptr, slice};
+
+const IS_QUICK: bool = option_env!("STAND_IN_IS_QUICK").is_some();
 
 const INVALID_VALUE: u32 = 1;
 const INVALID_DEVICE: u32 = 101;
+const INVALID_CONTEXT: u32 = 201;
+const INVALID_PTX: u32 = 218;
+const INVALID_HANDLE: u32 = 400;
 const NO_BINARY_FOR_GPU: u32 = 209;
 const UNSUPPORTED_PTX_VERSION: u32 = 222;
 const NOT_FOUND: u32 = 500;
@@ -20,14 +27,17 @@ const ILLEGAL_ADDRESS: u32 = 700;
 struct Machine {
     /// `cuda`, `sm`, or the name of a function and the error that it gives.
     settings: HashMap<String, i32>,
-    /// The bytes at each address.
-    allocations: BTreeMap<usize, usize>,
     log: String,
 }
 
 thread_local!(static MACHINE: RefCell<Machine> = RefCell::default());
+thread_local!(static CONTEXT: Cell<usize> = const { Cell::new(0) });
+
+/// The bytes at each address.
+static ALLOCATIONS: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
 
 pub struct Function {
+    context: usize,
     name: String,
     /// The bytes of each parameter, and whether the PTX calls it a pointer.
     parameters: Vec<(usize, bool)>,
@@ -54,7 +64,7 @@ fn require(holds: bool, error: u32) -> Result<(), u32> {
 
 /// How far into its allocation an address lies, if that has `bytes` more.
 fn offset_of(address: usize, bytes: usize) -> Result<usize, u32> {
-    let found = MACHINE.with_borrow(|machine| machine.allocations.range(..=address).next_back().map(|(&a, &b)| (a, b)));
+    let found = ALLOCATIONS.lock().unwrap().range(..=address).next_back().map(|(&a, &b)| (a, b));
     let found = found.filter(|(start, length)| address + bytes <= start + length);
     found.map(|(start, _)| address - start).ok_or(INVALID_VALUE)
 }
@@ -85,15 +95,21 @@ pub extern "C" fn stand_in_log() -> *const c_char {
     CString::new(MACHINE.with_borrow_mut(|machine| std::mem::take(&mut machine.log))).unwrap().into_raw()
 }
 
+/// cuda.h lets each call on memory, modules, functions, streams and events fail with no current context.
+const fn needs_context(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'c', b'u', b'M' | b'F' | b'S' | b'E' | b'L' | b'T', ..])
+}
+
 /// Arguments that do not matter here are left off the end, which the C calling convention allows.
 macro_rules! functions {
     ($([$($name:ident),+] $arguments:tt $body:block)*) => {$($(
         #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name $arguments -> u32 {
-            let planted = setting(stringify!($name)) as u32;
+            let planted = if IS_QUICK { 0 } else { setting(stringify!($name)) as u32 };
             #[allow(unused_mut)]
             let mut call = || {
                 require(planted == 0, planted)?;
+                require(CONTEXT.get() != 0 || !const { needs_context(stringify!($name)) }, INVALID_CONTEXT)?;
                 $body;
                 Ok(())
             };
@@ -103,9 +119,14 @@ macro_rules! functions {
 }
 
 functions! {
-    [cuInit, cuCtxSetCurrent, cuCtxSynchronize, cuDevicePrimaryCtxRelease_v2, cuModuleUnload] () {}
+    [cuInit, cuCtxSynchronize, cuStreamDestroy_v2, cuDevicePrimaryCtxRelease_v2, cuModuleUnload] () {}
     [cuStreamSynchronize, cuStreamWaitEvent, cuEventRecord, cuEventSynchronize, cuEventDestroy_v2] () {}
-    [cuDevicePrimaryCtxRetain, cuCtxGetCurrent, cuEventCreate] (handle: *mut usize) { *handle = 8 }
+    [cuDevicePrimaryCtxRetain] (context: *mut usize, device: i32) { *context = 8 + 8 * device as usize }
+    [cuCtxSetCurrent] (context: usize) { CONTEXT.set(context) }
+    [cuCtxGetCurrent] (context: *mut usize) { *context = CONTEXT.get() }
+    [cuEventCreate, cuStreamCreate] (handle: *mut usize) { *handle = 8 }
+    // Under another name it also stands in for cuBLAS.
+    [cublasCreate_v2, cublasSetStream_v2, cublasGemmEx] () {}
     [cuEventElapsedTime] (milliseconds: *mut f32) { *milliseconds = 1.0 }
     [cuGetErrorName, cuGetErrorString] (_: u32, text: *mut *const c_char) { *text = c"planted".as_ptr() }
     [cuDriverGetVersion] (version: *mut i32) { *version = setting("cuda") }
@@ -116,6 +137,7 @@ functions! {
     }
     [cuDeviceGetAttribute] (value: *mut i32, attribute: u32) {
         *value = match attribute {
+            16 => 84,
             75 => setting("sm") / 10,
             76 => setting("sm") % 10,
             97 => most_shared_bytes(),
@@ -126,10 +148,10 @@ functions! {
     [cuMemAlloc_v2] (address: *mut *mut u8, bytes: usize) {
         require(bytes > 0, INVALID_VALUE)?;
         *address = alloc_zeroed(Layout::from_size_align(bytes, 256).unwrap());
-        MACHINE.with_borrow_mut(|machine| machine.allocations.insert(*address as usize, bytes));
+        ALLOCATIONS.lock().unwrap().insert(*address as usize, bytes);
     }
     [cuMemFree_v2] (address: *mut u8) {
-        let bytes = MACHINE.with_borrow_mut(|machine| machine.allocations.remove(&(address as usize)));
+        let bytes = ALLOCATIONS.lock().unwrap().remove(&(address as usize));
         dealloc(address, Layout::from_size_align(bytes.ok_or(INVALID_VALUE)?, 256).unwrap());
     }
     [cuMemsetD8Async] (address: *mut u8, value: u8, bytes: usize) {
@@ -146,6 +168,19 @@ functions! {
         log(format!("download {bytes}"));
     }
 
+    [cuModuleLoadDataEx] (module: *mut *mut String, image: *const c_char, count: u32, options: *const u32, values: *const *mut u8) {
+        let ptx = CStr::from_ptr(image).to_str().unwrap();
+        if ptx.contains("nonsense") {
+            // 5 is the buffer for errors, and 6 its size.
+            let value = |option| (0..count as usize).find(|&at| *options.add(at) == option).map(|at| *values.add(at));
+            if let (Some(log), Some(size)) = (value(5), value(6)) {
+                ptr::copy(c"line 9; unknown instruction".as_ptr().cast(), log, size.addr().min(28));
+            }
+            return Err(INVALID_PTX);
+        }
+        let error = cuModuleLoadData(module, image);
+        require(error == 0, error)?;
+    }
     [cuModuleLoadData] (module: *mut *mut String, image: *const c_char) {
         let ptx = CStr::from_ptr(image).to_str().unwrap();
         let (version, target) = (number_after(ptx, "\n.version").unwrap(), number_after(ptx, "\n.target").unwrap());
@@ -167,6 +202,7 @@ functions! {
             None => Some((number_after(line, ".param")? as usize / 8, line.contains(".ptr"))),
         };
         *function = Box::into_raw(Box::new(Function {
+            context: CONTEXT.get(),
             name: name.into(),
             parameters: head.lines().filter_map(parameter).collect(),
             most_threads: number_after(head, ".maxntid").unwrap_or(1024) as u32,
@@ -198,8 +234,12 @@ functions! {
     }
     [cuLaunchKernel] (
         function: &Function, x: u32, y: u32, z: u32, threads: u32, threads_y: u32, threads_z: u32, shared: u32,
-        _: usize, arguments: *const *const u8
+        stream: usize, arguments: *const *const u8
     ) {
+        require(function.context == CONTEXT.get(), INVALID_HANDLE)?;
+        if IS_QUICK {
+            return Ok(());
+        }
         require(x.min(y).min(z) > 0 && y.max(z) < 65_536 && shared <= function.most_shared_bytes, INVALID_VALUE)?;
         require(threads * threads_y * threads_z <= function.most_threads, INVALID_VALUE)?;
         let mut shown = Vec::new();
@@ -210,6 +250,7 @@ functions! {
             }
             let mut word = 0_usize;
             ptr::copy(*arguments.add(at), (&raw mut word).cast(), bytes);
+            let is_pointer = is_pointer && word != 0;
             shown.push(match is_pointer {
                 true => format!("buffer+{}={}", offset_of(word, 1).or(Err(ILLEGAL_ADDRESS))?, *(word as *const u8)),
                 false => format!("{word:#x}"),
@@ -219,6 +260,7 @@ functions! {
                 *(word as *mut u8) = 99;
             }
         }
-        log(format!("{}<<<({x},{y},{z}), {threads}, {shared}>>>({})", function.name, shown.join(", ")));
+        let stream = if stream == 0 { String::new() } else { format!(", stream {stream}") };
+        log(format!("{}<<<({x},{y},{z}), {threads}, {shared}{stream}>>>({})", function.name, shown.join(", ")));
     }
 }

@@ -25,6 +25,15 @@ impl EmulatedThread<'_> {
         usize::from(self.id.thread) % WARP
     }
 
+    /// The `word` of each lane, at a call with this `name`.
+    #[inline]
+    fn gather(&self, word: u32, name: &'static str, line: Line) -> [u32; WARP] {
+        let launch = self.step(line);
+        launch.with(|state| state.block().warp_of(self.id).outbox(true).words[self.lane()] = word);
+        launch.meet(SyncPoint { call: Call::WarpWide(name), line });
+        launch.with(|state| state.block().warp_of(self.id).inbox(true).words)
+    }
+
     #[inline]
     fn come_to(&self, call: Call, line: Line) {
         self.step(line).meet(SyncPoint { call, line });
@@ -73,6 +82,32 @@ impl Machine for EmulatedThread<'_> {
     #[track_caller]
     fn wait<const PENDING: usize>(&self) {
         self.step(Location::caller()).with(|state| state.wait(PENDING));
+    }
+
+    #[inline]
+    #[track_caller]
+    fn ballot(&self, vote: bool) -> u32 {
+        let votes = self.gather(vote.into(), "a ballot", Location::caller());
+        votes.iter().rfold(0, |bits, vote| bits << 1 | vote)
+    }
+
+    /// The seed chooses the lane, since a GPU need not take the first.
+    #[inline]
+    #[track_caller]
+    fn elect(&self) -> bool {
+        let (launch, line) = (self.step(Location::caller()), Location::caller());
+        launch.meet(SyncPoint { call: Call::WarpWide("an election"), line });
+        self.lane() as u64 == launch.with(|state| state.settings.seed) % WARP as u64
+    }
+
+    #[inline]
+    fn sin(&self, angle: f32) -> f32 {
+        flushed(angle).sin()
+    }
+
+    #[inline]
+    fn cos(&self, angle: f32) -> f32 {
+        angle.cos()
     }
 
     #[inline]
@@ -140,11 +175,8 @@ impl MachineRepr for EmulatedThread<'_> {
 
     #[inline]
     fn exchange(this: &Self, value: u32, lane: i32, relative: bool, line: Line) -> u32 {
-        let launch = this.step(line);
-        launch.with(|state| state.block().warp_of(this.id).outbox(true).words[this.lane()] = value);
-        launch.meet(SyncPoint { call: Call::WarpWide(if relative { "a shuffle by XOR" } else { "a shuffle" }), line });
         let wanted = (if relative { this.lane() ^ lane as usize } else { lane as usize }) % WARP;
-        launch.with(|state| state.block().warp_of(this.id).inbox(true).words[wanted])
+        this.gather(value, if relative { "a shuffle by XOR" } else { "a shuffle" }, line)[wanted]
     }
 
     fn wait_for_groups<N: StaticInt>(this: &Self, line: Line) {

@@ -1,7 +1,7 @@
 //! The loops of a copy, in bytes.
 
 use super::Pair;
-use crate::layout::nest::Nest;
+use crate::nest::Nest;
 
 /// A copy with more loops than this is left to plain ones.
 const MOST_AXES: usize = 17;

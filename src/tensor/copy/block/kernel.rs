@@ -1,4 +1,5 @@
 //! Moves blocks, with any kind of vector.
+#![allow(unsafe_code)]
 
 use super::axes::Axis;
 use super::processor::prefetch;

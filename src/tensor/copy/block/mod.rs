@@ -7,6 +7,7 @@
 //! With the masks of AVX-512 a short extent, such as the nine taps of a filter, is padded to a power of two instead.
 //!
 //! Nothing here is generic, so it is compiled once, with the library.
+#![allow(unsafe_code)]
 
 mod axes;
 mod bits;
@@ -22,7 +23,7 @@ mod tiles;
 
 #[cfg(feature = "std")]
 use super::plan::Leaves;
-use crate::layout::nest::Nest;
+use crate::nest::Nest;
 use plan::{Distance, Plan};
 
 /// Offsets in bytes: in the target, and in the source.

@@ -1,4 +1,5 @@
 //! A kernel, and the loops that take its block over one tile.
+#![allow(unsafe_code)]
 
 use super::Pair;
 use super::axes::{Axes, Axis, Counters, Order};

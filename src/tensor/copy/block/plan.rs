@@ -2,6 +2,7 @@
 //!
 //! A copy that outgrows the nearer caches goes in tiles. While one is turned, the next is asked for. Where the stores of a
 //! block would suit the caches badly, a tile is turned into a buffer on the stack, and goes on to the target from there.
+#![allow(unsafe_code)]
 
 use super::axes::{Axes, Axis, Counters, Order};
 use super::kernel::WORDS;
@@ -10,7 +11,7 @@ use super::processor::{STREAMS, Set, fence};
 use super::shape::Shape;
 use super::tiles::{self, TILE};
 use super::{LINE, Pair};
-use crate::layout::nest::Nest;
+use crate::nest::Nest;
 use core::mem::MaybeUninit;
 
 /// From so many elements on, a loop over a line is as fast as words are.

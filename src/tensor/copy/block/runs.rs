@@ -1,4 +1,5 @@
 //! Moves runs of bytes that are in the same order on both sides.
+#![allow(unsafe_code)]
 
 use super::kernel::{Block, Vector, each_place};
 use super::processor::prefetch;

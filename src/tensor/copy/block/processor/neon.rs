@@ -1,4 +1,5 @@
 //! The vectors of NEON.
+#![allow(unsafe_code)]
 #![expect(unsafe_op_in_unsafe_fn, reason = "each body is one step, which the trait's promise covers")]
 
 use super::Set;

@@ -2,6 +2,7 @@
 //!
 //! The crates for vectors load and store numbers. An element may have padding or be a pointer, which is no number, so here
 //! each vector passes through an empty `asm!` on its way in and out. That costs no instruction.
+#![allow(unsafe_code)]
 
 use crate::tensor::copy::block::Pair;
 use crate::tensor::copy::block::kernel::{Block, each_place};

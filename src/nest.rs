@@ -1,4 +1,4 @@
-//! Plans the loops of large copies, element-wise work and run-time views, on a host. `walk.rs` has the loops of the rest.
+//! Plans the loops of large copies, element-wise work and run-time views, on a host. `layout/walk.rs` has the loops of the rest.
 //!
 //! For `out += x`, with `out` as `(3,4):(4,1)` and `x` as `(3,4):(0,1)`, a nest starts as the loops `3:[4,0]` and `4:[1,1]`.
 //! [`Nest::arrange`] puts the second innermost, since that is how the first layout lies in memory.
@@ -6,8 +6,6 @@
 //! None of this is generic, so a program pays only for the innermost loops.
 #![allow(unsafe_code)]
 
-use super::walk::each_leaf;
-use crate::symbolic::LayoutRepr;
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
@@ -93,12 +91,6 @@ impl Nest {
         self.push(Axis { extent, strides: only_first(stride), turn: 0 });
     }
 
-    /// Adds the leaves of the first layout, which must not be empty.
-    #[inline(always)]
-    pub fn push_leaves<L: LayoutRepr>(&mut self, layout: L) {
-        each_leaf(layout, |extent, stride| self.push_leaf(extent, stride));
-    }
-
     /// Adds an outer loop, or lengthens the last one if that does the same.
     pub fn push(&mut self, axis: Axis) {
         match self.last_mut() {
@@ -121,14 +113,6 @@ impl Nest {
         for place in (to..from).rev() {
             self.swap(place, place + 1);
         }
-    }
-
-    /// Takes in another layout of the same size as number `side`. It gives false if their extents do not divide each other.
-    #[inline(always)]
-    pub fn join_leaves<L: LayoutRepr>(&mut self, side: usize, layout: L) -> bool {
-        let mut own = Nest::new();
-        own.push_leaves(layout);
-        self.join(side, &own)
     }
 
     /// [`join_leaves`](Self::join_leaves), for the first layout of `other`.
