@@ -18,7 +18,7 @@ mod session;
 mod spellings;
 
 pub use answer::{Answer, Colouring};
-pub use cells::Cells;
+pub use cells::{Cells, Dealing, Mentions, Owners};
 pub use functions::{atom_names, function_names};
 pub use read::language::Language;
 pub use session::{Report, Session, calculate};

@@ -14,7 +14,7 @@ use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
 
 /// The most cells in a picture, and the most pairs of thread and value behind one.
-const MAX_CELLS: usize = 1 << 16;
+pub(crate) const MAX_CELLS: usize = 1 << 16;
 /// The most characters in all cells, which coordinate strides could otherwise make huge.
 const MAX_CHARACTERS: usize = 32 * MAX_CELLS;
 
@@ -171,6 +171,21 @@ impl Picture {
         let cells = crate::analysis::offsets(&layout)?.into_iter().map(cell).collect::<Result<_, Error>>()?;
         let caption = format!("banks of {}, with elements of {element_bytes} bytes", notation(&layout)?);
         Ok(Picture { grids: vec![Grid { caption, rows, cols, cells }] })
+    }
+
+    /// One grid. `cell` gives the lines at a column-major index, and the number that chooses their colour.
+    #[cfg(feature = "__calculator")]
+    #[inline]
+    pub(crate) fn of_cells(
+        caption: String,
+        rows: usize,
+        cols: usize,
+        cell: &dyn Fn(usize) -> (Vec<String>, Option<i64>),
+    ) -> Result<Picture, Error> {
+        let (rows, cols) = grid(&[rows, cols])?;
+        let cells =
+            (0..rows * cols).map(cell).map(|(lines, number)| Cell { lines, colour: number.map_or(WHITE, colour) });
+        Ok(Picture { grids: vec![Grid { caption, rows, cols, cells: cells.collect() }] })
     }
 
     /// Puts `caption` above the first grid, in place of the layout's notation. It is plain text on one line, in every format.

@@ -13,7 +13,8 @@ export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
  * @param {(Node | string)[]} children
  */
 export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }

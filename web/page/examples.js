@@ -31,16 +31,36 @@ layout_c(mma)
   "Cure a bank conflict": {
     ...DEFAULTS,
     view: "banks",
-    text: `# Eight threads each read 16 bytes, from a row of their own.
+    text: `# A warp writes whole rows. Eight threads each read 16 bytes,
+# from a row of their own.
+writer = ThreadValue((8,4):(4,1), (1,8))
 reader = ThreadValue((8,1), (1,8))
 
-# In rows of 32 halves, they fight over the same banks.
+# In rows of 32 halves, the readers fight over banks.
 plain = (8,32):(32,1)
 bank_conflicts(reader, plain, f16)
 
-# A swizzle spreads them out. Draw both to compare.
-cured = Sw<2,3,3> o plain
+# Find a swizzle that suits both. Draw each to compare.
+cured = staging_layout((8,32), f16, writer, reader)
 bank_conflicts(reader, cured, f16)
+`,
+  },
+  "Fill a wgmma's tile": {
+    ...DEFAULTS,
+    thread: "9",
+    text: `// Three stages of 128 by 128 halves, as a wgmma reads them
+auto sA = tile_to_shape(GMMA::Layout_K_SW128_Atom<half_t>{},
+                        Shape<_128, _128, _3>{});
+
+// 128 threads copy 16 bytes each at a time.
+auto copy = make_tiled_copy(
+    Copy_Atom<SM80_CP_ASYNC_CACHEALWAYS<uint128_t>, half_t>{},
+    Layout<Shape<_16, _8>, Stride<_8, _1>>{},
+    Layout<Shape<_1, _8>>{});
+auto tAsA = copy.get_slice(9).partition_D(sA);
+
+// Choose a stage or a thread, or press Fit to see all of it.
+print(sA);
 `,
   },
 };

@@ -2,19 +2,39 @@
 
 /** @import { State } from "./types.js" */
 
-const VERSION = "1";
+const VERSION = "2";
 
 /** @type {State} */
-export const DEFAULTS = { text: "", language: "", given: "", bytes: "2", view: "values" };
-
-/** @type {Partial<Record<keyof State, string[]>>} */
-const CHOICES = {
-  language: ["", "notation", "cpp", "python", "rust"],
-  bytes: ["1", "2", "4", "8", "16"],
-  view: ["values", "banks"],
+export const DEFAULTS = {
+  text: "",
+  language: "",
+  given: "",
+  bytes: "",
+  view: "values",
+  draw: "",
+  threads: "",
+  at: "",
+  thread: "",
 };
 
-export const FIELDS = /** @type {(keyof State)[]} */ (Object.keys(DEFAULTS));
+/** What the fields that a link leaves out are, in each version. */
+const LEFT_OUT = new Map([
+  ["1", { ...DEFAULTS, bytes: "2" }],
+  [VERSION, DEFAULTS],
+]);
+
+/** @type {Partial<Record<keyof State, RegExp>>} */
+const FORMS = {
+  language: /^(|notation|cpp|python|rust)$/,
+  bytes: /^(|0\.5|1|2|4|8|16)$/,
+  view: /^(values|banks)$/,
+  draw: /^(|\d+(\.\d+)?)$/,
+  threads: /^(|none|\d+(\.\d+)?(:\w+)?)$/,
+  at: /^(|\d{1,15}(,\d{1,15})*)$/,
+  thread: /^\d*$/,
+};
+
+const FIELDS = /** @type {(keyof State)[]} */ (Object.keys(DEFAULTS));
 
 /** @param {State} state */
 export function linkTo(state) {
@@ -28,13 +48,13 @@ export function linkTo(state) {
  * @returns {State}
  */
 export function stateIn(hash) {
-  const [fields, state] = [new URLSearchParams(hash.slice(1)), { ...DEFAULTS }];
-  if (fields.get("v") !== VERSION) {
-    throw new Error(`This link is not of version ${VERSION}, which is what this page reads.`);
-  }
+  const fields = new URLSearchParams(hash.slice(1));
+  const leftOut = LEFT_OUT.get(fields.get("v") ?? "");
+  if (!leftOut) throw new Error(`This link is not of version 1 to ${VERSION}, which is what this page reads.`);
+  const state = { ...leftOut };
   for (const field of FIELDS) {
-    state[field] = fields.get(field) ?? DEFAULTS[field];
-    if (CHOICES[field]?.includes(state[field]) === false) {
+    state[field] = fields.get(field) ?? leftOut[field];
+    if (FORMS[field]?.test(state[field]) === false) {
       throw new Error(`This link has a value for "${field}" that the page does not know.`);
     }
   }

@@ -1,88 +1,103 @@
-// The picture, and what the pointer or the arrow keys learn from its cells.
+// The grids of the picture, and what is said of the cell or the thread that the user asks about.
 
-/** @import { Drawing, Grid } from "./types.js" */
-import { byId, make } from "./elements.js";
+/** @import { Drawing, Grid, State } from "./types.js" */
+import { describe, firstTeam, isHeldBy } from "./cells.js";
+import { byId } from "./elements.js";
+import { Viewer, ZOOM_STEP } from "./viewer.js";
 
-/** @typedef {{ grid: Grid, row: number, col: number, element: Element }} Cell */
+/** @type {Viewer[]} */
+let viewers = [];
+/** The one with the cell that is pointed at. @type {Viewer | undefined} */
+let active;
+/** What the page has drawn, so that the calculator need not send it again. */
+export let drawn = "";
+let settings = { showsBanks: false, thread: "" };
 
-/** In the order of the SVG: grid by grid, and row by row. @type {Cell[]} */
-let cells = [];
-let pointed = -1;
-let svg = "";
+/** @param {Grid} grid @param {number} thread */
+const teamOf = (grid, thread) => grid.teams.findIndex((team) => team.includes(thread));
 
-const MOST_NAMED_THREADS = 4;
-
-/** @param {Cell} cell */
-const indexOf = ({ grid, row, col }) => row + col * grid.rows;
-
-/** @param {Cell} cell */
-const ownersOf = (cell) => cell.grid.owners[indexOf(cell)];
-
-/** @param {Cell} cell */
-function describe(cell) {
-  const [offset, bank, owners] = [cell.grid.offsets[indexOf(cell)], cell.grid.banks[indexOf(cell)], ownersOf(cell)];
-  const parts = [
-    `coordinate (${cell.row},${cell.col})`,
-    // JSON has rounded a larger one.
-    Number.isSafeInteger(offset) && `offset ${offset}`,
-    bank !== undefined && `bank ${bank}`,
-    ...owners.slice(0, MOST_NAMED_THREADS).map(([thread, value]) => `thread ${thread}, value ${value}`),
-    owners.length > MOST_NAMED_THREADS && `${owners.length - MOST_NAMED_THREADS} more`,
-  ];
-  return parts.filter(Boolean).join(" · ");
-}
-
-/** @param {number} index */
-function pointAt(index) {
-  const cell = cells[index];
-  if (!cell || index === pointed) return;
-  pointed = index;
-  const thread = ownersOf(cell)[0]?.[0];
-  for (const other of cells) {
-    other.element.classList.toggle(
-      "same-thread",
-      ownersOf(other).some(([own]) => own === thread),
-    );
-    other.element.classList.toggle("pointed", other === cell);
+/** @param {Grid} grid @param {number} team */
+function cellsOf(grid, team) {
+  const cells = [];
+  for (let cell = 0; team >= 0 && cell < grid.rows * grid.cols; cell++) {
+    if (isHeldBy(grid, cell, team)) cells.push(cell);
   }
-  byId("cell").textContent = describe(cell);
+  return cells;
 }
 
-/** @param {Drawing | null} drawing */
-export function showPicture(drawing) {
+/** Marks the thread that was asked for, or else that of the cell that is pointed at, in every grid. */
+function mark() {
+  const pointed = active?.look.pointed ?? -1;
+  const own = active?.grid.teams[firstTeam(active.grid, pointed)]?.[0];
+  const thread = settings.thread ? Number(settings.thread) : own;
+  for (const viewer of viewers) {
+    viewer.look = {
+      showsBanks: settings.showsBanks,
+      team: thread === undefined ? -1 : teamOf(viewer.grid, thread),
+      pointed: viewer === active ? pointed : -1,
+    };
+    viewer.repaint();
+  }
+  byId("cell").textContent =
+    active && pointed >= 0
+      ? describe(active.grid, pointed)
+      : "Point at a cell, or go to the picture and use the arrow keys.";
+}
+
+/** @param {boolean} isNew whether the user has just asked for this thread */
+function tellOfThread(isNew) {
+  const held = viewers.map((viewer) => (settings.thread ? cellsOf(viewer.grid, viewer.look.team) : []));
+  if (isNew) held.forEach((cells, index) => cells.length > 0 && viewers[index].reveal(cells[0]));
+  const counts = held.map((cells) => cells.length);
+  const noun = counts.join() === "1" ? "cell" : "cells";
+  byId("held").textContent = settings.thread && `holds ${counts.some(Boolean) ? counts.join(" + ") : "no"} ${noun}`;
+}
+
+/** @param {Viewer} viewer */
+function pointedIn(viewer) {
+  active = viewer;
+  mark();
+}
+
+/** @param {Grid[]} grids */
+function showGrids(grids) {
+  viewers.slice(grids.length).forEach((viewer) => viewer.element.remove());
+  viewers = grids.map((grid, index) => {
+    if (viewers[index]) {
+      viewers[index].show(grid);
+      return viewers[index];
+    }
+    const viewer = new Viewer(grid, pointedIn);
+    byId("picture").append(viewer.element);
+    return viewer;
+  });
+  if (active && !viewers.includes(active)) active = undefined;
+}
+
+/**
+ * It returns the grids that are now on the page.
+ * @param {Drawing | null} drawing
+ * @param {State} state
+ */
+export function showPicture(drawing, { view, thread }) {
   byId("figure").hidden = !drawing;
-  if (!drawing) return;
-  // The library has escaped all text in it.
-  const image = new DOMParser().parseFromString(drawing.svg, "image/svg+xml").documentElement;
-  const elements = [...image.querySelectorAll("rect[stroke]")];
-  const places = drawing.grids.flatMap((grid) =>
-    Array.from({ length: grid.rows * grid.cols }, (_, at) => ({
-      grid,
-      row: Math.floor(at / grid.cols),
-      col: at % grid.cols,
-    })),
-  );
-  [cells, pointed, svg] = [places.map((place, at) => ({ ...place, element: elements[at] })), -1, drawing.svg];
-  byId("picture").replaceChildren(image);
-  byId("cell").textContent = "Point at a cell, or go to the picture and use the arrow keys.";
+  if (!drawing) return [];
+  const before = settings;
+  settings = { showsBanks: view === "banks", thread };
+  drawn = drawing.identity;
+  if (drawing.grids) showGrids(drawing.grids);
+  if (drawing.grids || before.showsBanks !== settings.showsBanks || before.thread !== thread) {
+    for (const viewer of viewers) {
+      const { caption, banks } = viewer.grid;
+      const ofBanks = `banks of ${caption}, with elements of ${drawing.bits / 8} bytes`;
+      viewer.caption = settings.showsBanks && banks.length > 0 ? ofBanks : caption;
+    }
+    mark();
+    tellOfThread(before.thread !== thread);
+  }
+  return viewers.map((viewer) => viewer.grid);
 }
 
-// Not `pointerover`, which also comes when the arrow keys scroll the picture under a resting pointer.
-for (const kind of ["pointermove", "pointerdown"]) {
-  byId("picture").addEventListener(kind, ({ target }) => pointAt(cells.findIndex((cell) => cell.element === target)));
+for (const [id, factor] of Object.entries({ "zoom-in": ZOOM_STEP, "zoom-out": 1 / ZOOM_STEP, fit: 0 })) {
+  byId(id).addEventListener("click", () => viewers.forEach((viewer) => viewer.zoomBy(factor)));
 }
-
-byId("picture").addEventListener("keydown", (event) => {
-  const cols = cells[pointed]?.grid.cols ?? 1;
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -cols, ArrowDown: cols }[event.key];
-  if (step === undefined) return;
-  event.preventDefault();
-  pointAt(pointed < 0 ? 0 : pointed + step);
-  cells[pointed]?.element.scrollIntoView({ block: "nearest", inline: "nearest" });
-});
-
-byId("save").addEventListener("click", () => {
-  const href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-  make("a", { href, download: "layout.svg" }).click();
-  URL.revokeObjectURL(href);
-});

@@ -1,55 +1,49 @@
 //! The results of a text, and one picture. `page/types.d.ts` has the same types.
 
-use cute_algebra::__private::{Answer, Colouring, Language, Report, Session};
+use crate::drawing::{self, Choices, Drawing};
+use cute_algebra::__private::{Answer, Language, Mentions, Report, Session};
 use serde::{Deserialize, Serialize};
 
 /// More of either would make a browser slow.
 const MOST_RESULTS: usize = 500;
-const MOST_CELLS: usize = 8192;
+const MOST_CHARACTERS: usize = 2000;
+
+/// What the program's messages call its options, and what the page has in their place.
+const OPTIONS: [(&str, &str); 3] = [("--help", "Help"), ("--set", "Free names"), ("--language", "Language")];
 
 #[derive(Deserialize)]
 pub struct Question {
     text: String,
     language: String,
     given: String,
-    bytes: usize,
-    view: String,
-    /// The index of the result to draw. With none, it is the last that can be drawn.
-    chosen: Option<usize>,
+    /// The key of the result to draw. If no such result can be drawn, it is the last that can.
+    draw: String,
+    #[serde(flatten)]
+    choices: Choices,
 }
 
 #[derive(Default, Serialize)]
 pub struct Reply {
     language: &'static str,
     results: Vec<Line>,
+    /// The index of the result that is drawn.
     chosen: Option<usize>,
     picture: Option<Drawing>,
     notes: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Line {
-    line: usize,
+pub struct Line {
+    /// Its line, and after a dot its number there, unless it is the first.
+    pub key: String,
+    pub line: usize,
     column: usize,
-    name: Option<String>,
-    text: String,
+    pub name: Option<String>,
+    pub text: String,
     refused: bool,
     drawable: bool,
-}
-
-#[derive(Serialize)]
-struct Drawing {
-    svg: String,
-    grids: Vec<Grid>,
-}
-
-#[derive(Serialize)]
-struct Grid {
-    rows: usize,
-    cols: usize,
-    offsets: Vec<isize>,
-    banks: Vec<usize>,
-    owners: Vec<Vec<(usize, usize)>>,
+    #[serde(skip)]
+    pub answer: Option<Answer>,
 }
 
 pub fn to(question: &Question) -> Reply {
@@ -60,14 +54,11 @@ pub fn to(question: &Question) -> Reply {
     let language = session.language_of(&question.text);
     reply.language = Language::ALL.iter().find(|(_, own)| *own == language).map_or("", |(name, _)| name);
 
-    let (mut answers, mut count) = (Vec::new(), 0);
-    let mut keep = |Report { line, column, name, outcome }| {
+    let mut count = 0;
+    let mut keep = |report| {
         count += 1;
         if count <= MOST_RESULTS {
-            let text = outcome.as_ref().map_or_else(ToString::to_string, ToString::to_string);
-            let drawable = outcome.as_ref().is_ok_and(Answer::has_picture);
-            reply.results.push(Line { line, column, name, text, refused: outcome.is_err(), drawable });
-            answers.push(outcome.ok().filter(|_| drawable));
+            reply.results.push(Line::new(report, &reply.results));
         }
     };
     if !question.text.trim().is_empty() {
@@ -77,31 +68,43 @@ pub fn to(question: &Question) -> Reply {
         reply.notes.push(format!("The page shows {MOST_RESULTS} results of {count}."));
     }
 
-    let can_draw = |index: &usize| answers.get(*index).is_some_and(Option::is_some);
-    reply.chosen = question.chosen.filter(can_draw).or_else(|| (0..answers.len()).rfind(can_draw));
-    if let Some(answer) = reply.chosen.and_then(|index| answers[index].as_ref()) {
-        match draw(answer, answers.iter().flatten().rfind(|own| own.is_access()), question) {
-            Ok(picture) => reply.picture = Some(picture),
-            Err(error) => reply.notes.push(format!("No picture: {error}")),
-        }
+    let asked = reply.results.iter().position(|result| result.drawable && result.key == question.draw);
+    reply.chosen = asked.or_else(|| reply.results.iter().rposition(|result| result.drawable));
+    if let Some(chosen) = reply.chosen {
+        // A free name may be what gives the type of the elements.
+        let mentions = Mentions::new(&format!("{}\n\n{}\n", question.text, question.given), language);
+        reply.picture = drawing::of(&reply.results, chosen, mentions, &question.choices, &mut reply.notes);
     }
     reply
 }
 
-fn draw(answer: &Answer, access: Option<&Answer>, question: &Question) -> Result<Drawing, Box<dyn std::error::Error>> {
-    let cells = answer.cells(question.bytes, access)?;
-    let count: usize = cells.iter().map(|grid| grid.rows * grid.cols).sum();
-    if count > MOST_CELLS {
-        return Err(format!("it has {count} cells, and the page draws {MOST_CELLS}. Take a tile of it.").into());
+impl Line {
+    fn new(Report { line, column, name, outcome }: Report, earlier: &[Line]) -> Line {
+        let key = match earlier.iter().filter(|other| other.line == line).count() {
+            0 => line.to_string(),
+            before => format!("{line}.{}", before + 1),
+        };
+        let text = outcome.as_ref().map_or_else(ToString::to_string, ToString::to_string);
+        let (refused, drawable) = (outcome.is_err(), outcome.as_ref().is_ok_and(Answer::has_picture));
+        Line { key, line, column, name, text: for_the_page(&shortened(text)), refused, drawable, answer: outcome.ok() }
     }
-    let colouring =
-        if question.view == "banks" && answer.is_layout() { Colouring::Banks(question.bytes) } else { Colouring::Own };
-    let grids = cells.into_iter().map(|own| Grid {
-        rows: own.rows,
-        cols: own.cols,
-        offsets: own.offsets,
-        banks: own.banks,
-        owners: own.owners,
-    });
-    Ok(Drawing { svg: answer.clone().picture(colouring)?.svg(), grids: grids.collect() })
+}
+
+fn shortened(text: String) -> String {
+    let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) else { return text };
+    format!("{}… and {} more characters", &text[..end], text[end..].chars().count())
+}
+
+/// Turns "see `--help`" into "see Help", and "`--set n=4`" into "`n=4` in Free names".
+fn for_the_page(text: &str) -> String {
+    let mut text = text.to_owned();
+    for (option, place) in OPTIONS {
+        text = text.replace(&format!("`{option}`"), place);
+        while let Some((before, rest)) = text.split_once(&format!("`{option} "))
+            && let Some((value, after)) = rest.split_once('`')
+        {
+            text = format!("{before}`{}` in {place}{after}", value.replace(&format!(" {option} "), "; "));
+        }
+    }
+    text
 }
