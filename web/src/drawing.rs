@@ -93,10 +93,17 @@ pub fn of(
 
     let at: Vec<_> = choices.at.iter().map(|&index| usize::try_from(index).unwrap_or(usize::MAX)).collect();
     let dealings: Vec<_> = answer.dealings().iter().chain(dealing).map(ToString::to_string).collect();
-    let identity = format!("{answer} {dealings:?} {at:?} {bits}");
+    let mut identity = format!("{answer} {dealings:?} {at:?} {bits}");
     let (mut grids, mut svg) = (None, None);
     if identity != choices.drawn || choices.wants_svg {
-        let cells = noted(answer.cells(&at, dealing), "No picture", notes)?;
+        let mut cells = answer.cells(&at, dealing);
+        if let (Err(error), Some(_)) = (&cells, dealing) {
+            // The layout is still drawn, and with it the field that chooses other threads.
+            notes.push(format!("No threads: {error}"));
+            cells = answer.cells(&at, None);
+            identity = format!("without threads: {identity}");
+        }
+        let cells = noted(cells, "No picture", notes)?;
         if choices.wants_svg {
             svg = noted(as_svg(&cells, (choices.view == "banks").then_some(bits)), "No SVG", notes);
         }

@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 const MOST_RESULTS: usize = 500;
 const MOST_CHARACTERS: usize = 2000;
 
-/// What the program's messages call its options, and what the page has in their place.
-const OPTIONS: [(&str, &str); 3] = [("--help", "Help"), ("--set", "Free names"), ("--language", "Language")];
-
 #[derive(Deserialize)]
 pub struct Question {
     text: String,
@@ -84,27 +81,15 @@ impl Line {
             0 => line.to_string(),
             before => format!("{line}.{}", before + 1),
         };
-        let text = outcome.as_ref().map_or_else(ToString::to_string, ToString::to_string);
+        // The page has a panel in the place of the program's option.
+        let text =
+            outcome.as_ref().map_or_else(|error| error.to_string().replace("`--help`", "Help"), ToString::to_string);
         let (refused, drawable) = (outcome.is_err(), outcome.as_ref().is_ok_and(Answer::has_picture));
-        Line { key, line, column, name, text: for_the_page(&shortened(text)), refused, drawable, answer: outcome.ok() }
+        Line { key, line, column, name, text: shortened(text), refused, drawable, answer: outcome.ok() }
     }
 }
 
 fn shortened(text: String) -> String {
     let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) else { return text };
     format!("{}… and {} more characters", &text[..end], text[end..].chars().count())
-}
-
-/// Turns "see `--help`" into "see Help", and "`--set n=4`" into "`n=4` in Free names".
-fn for_the_page(text: &str) -> String {
-    let mut text = text.to_owned();
-    for (option, place) in OPTIONS {
-        text = text.replace(&format!("`{option}`"), place);
-        while let Some((before, rest)) = text.split_once(&format!("`{option} "))
-            && let Some((value, after)) = rest.split_once('`')
-        {
-            text = format!("{before}`{}` in {place}{after}", value.replace(&format!(" {option} "), "; "));
-        }
-    }
-    text
 }

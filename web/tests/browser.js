@@ -16,6 +16,8 @@ const origin = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */
 const browser = await chromium.launch({
   executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
   args: ["--disable-quic"],
+  // Scrollbars take room from a picture, as they do for most users.
+  ignoreDefaultArgs: ["--hide-scrollbars"],
 });
 /** The errors of every page, and its requests to any other host. @type {string[]} */
 const faults = [];

@@ -175,7 +175,7 @@ test("each example draws, and fits a wide and a narrow screen", async () => {
       await page.locator("canvas").hover({ position: { x: 120, y: 70 } });
       assert.match((await page.textContent("#cell")) ?? "", /^coordinate \(1,/);
       assert.deepEqual([await page.locator(".refused").count(), await page.textContent("#notes")], [0, ""]);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      assert.ok(await page.locator("html").evaluate((own) => own.scrollWidth <= own.clientWidth));
       const folder = process.env.SCREENSHOTS;
       if (folder) await page.screenshot({ path: `${folder}/${index}-${width}.png`, fullPage: true });
     }

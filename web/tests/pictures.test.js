@@ -177,6 +177,14 @@ test("a layout gets only the threads that the text or the user gives it", async 
   assert.deepEqual(said.sort(), expected.sort());
 });
 
+test("a layout is still drawn if its threads cannot be", async () => {
+  await follow(page, "c = tiled_copy_of(copy_atom(16, 16), (4,2):(1,100), (4,2))\n(4,2):(2,1)", {
+    threads: "1:source",
+  });
+  assert.match((await page.textContent("#notes")) ?? "", /^No threads: .*outside the tile$/);
+  assert.deepEqual(await descriptions(1, 1), ["coordinate (0,0) · offset 0 · bank 0"]);
+});
+
 test("the text gives the size of an element, or the page says that it is assumed", async () => {
   for (const [text, expected, given = ""] of [
     ["a = (8,8):(8,1)\nbank_conflicts(a, f32)", "4, from the text"],
