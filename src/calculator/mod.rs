@@ -7,7 +7,7 @@
 //! | `read/` | from text to statements: the language, the tokens, the preprocessor and the grammar |
 //! | `run/` | from statements to values: names, integers, templates, and what a refusal leaves unknown |
 //! | `spellings/` | from a call as some language writes it to one of `functions/` |
-//! | `session.rs`, `answer.rs`, `cells.rs` | what a front end gives and gets |
+//! | `session.rs`, `answer.rs`, `cells/` | what a front end gives and gets |
 
 mod answer;
 mod cells;

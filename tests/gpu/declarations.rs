@@ -13,10 +13,20 @@ const RIGHT: &str = "
             out.write(0, staged.read(0));
         }
     }
-    fn main() { let _ = fill(&mut [0.0_f32], 1); }
+    cute_algebra::kernel! {
+        #[threads(32)]
+        #[grid(1)]
+        #[instances(Width = [Int<4>, Int<8>])]
+        fn say<Width>(machine, _width: Width) { cute_algebra::debug::print!(machine, \"{}\", 1); }
+    }
+    fn main() { let _ = (fill(&mut [0.0_f32], 1), say(int!(8))); }
 ";
 
-const MISTAKES: [(&str, &str, &str); 11] = [
+const MISTAKES: [(&str, &str, &str); 15] = [
+    ("int!(8)", "int!(6)", "the kernel has no instance for these arguments"),
+    ("#[instances(Width = [Int<4>, Int<8>])]", "", "a generic kernel lists its instances"),
+    ("[Int<4>, Int<8>]", "Int<8>", "each parameter has a list"),
+    ("\"{}\", 1", "\"{} {}\", 1", "one `{}` for each value"),
     ("#[threads(64)]", "", "a kernel needs the threads of a block"),
     ("#[threads(64)]", "#[threads(100)]", "a block has 1 to 32 warps"),
     ("#[grid(n)]", "", "a kernel needs its blocks"),

@@ -13,6 +13,8 @@ fn multiply(machine: &impl Hopper) {
     let _ = mma.descriptors_a(machine, staged::<f32, _>(machine, layout!((64, 8) : (8, 1)).then(Swizzle::<1, 3, 3>::new())), 0); // refused: not-representable
     let _ = mma.descriptors_b(machine, staged::<f32, _>(machine, Layout_K_SW32_Atom::<f32>().tile_to_shape(shape!(64, 8))), 0);
     let _ = mma.descriptors_b(machine, staged::<f32, _>(machine, Layout_MN_SW32_Atom::<f32>().tile_to_shape(shape!(64, 8))), 0); // refused: not-representable
+    let _ = mma.descriptors_b(machine, staged::<f32, _>(machine, good).local_tile(shape!(64, 8), (0, 0)), 0);
+    let _ = mma.descriptors_b(machine, staged::<f32, _>(machine, layout!((100, 8) : (8, 1)).then(Swizzle::<1, 2, 3>::new())).local_tile(shape!(64, 8), (0, 0)), 0); // refused: not-static
     let (b, mut sums) = (mma.descriptors_b(machine, staged::<f32, _>(machine, good), 0), InFlight::new(mma.fragment_c(shape!(64, 64))));
     mma.gemm(machine, &b, &b, &mut sums);
     mma.gemm(machine, &Fragment::new(layout!((4, 1, 1)), 0.0_f32), &b, &mut sums); // refused: rank-mismatch

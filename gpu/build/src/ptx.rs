@@ -97,7 +97,11 @@ fn finish_entry(entry: &str) -> String {
         let blocks = comment(BLOCKS).filter(|&blocks| blocks != "0").or(body.contains("setmaxnreg.").then_some("1"));
         head.extend(blocks.map(|blocks| format!("\n.minnctapersm {blocks}")));
     }
-    format!("{head}\n{{\n{}", without_repeated_waits(body).replace(TENSOR_MAP, &format!("{name}_param_")))
+    let needs = Needs::of(body).architecture.max(70);
+    format!(
+        "{head}\n{{\n\t// cute-algebra: needs sm_{needs}\n{}",
+        without_repeated_waits(body).replace(TENSOR_MAP, &format!("{name}_param_"))
+    )
 }
 
 /// A `gemm` from registers waits for all wgmmas, and its caller mostly does so again at once. ptxas would keep both.

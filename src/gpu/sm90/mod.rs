@@ -35,8 +35,17 @@ type First<Tuple> = <Tuple as Repr>::First;
 /// A tile of a static tensor has no edge, but generic code cannot see that in its type.
 #[inline(always)]
 fn whole<T, L: AnyLayout, M: Mask>(Tensor { storage, layout, .. }: Tensor<BlockShared<T>, L, M>) -> SharedMemory<T, L> {
-    const { assert!(M::IS_FULL, "not-static: wgmma and TMA take no tile of shared memory that may stick out past an edge") };
     Tensor { storage, layout, mask: Full }
+}
+
+/// The refusal of a tile that may stick out past an edge.
+struct Edges<M>(M);
+
+impl<M: Mask> Edges<M> {
+    const REFUSED: bool = {
+        assert!(M::IS_FULL, "not-static: wgmma and TMA take no tile of shared memory that may stick out past an edge");
+        false
+    };
 }
 
 /// The address of a tensor's first element before any swizzle. The hardware swizzles addresses itself.

@@ -3,7 +3,7 @@
 
 use super::mbarrier::{Loads, LoadsRepr, Mbarrier};
 use super::tma::{BoxMove, Tma, TmaRepr};
-use super::{Bits, First, Rest, unswizzled_start, whole};
+use super::{Bits, Edges, First, Rest, unswizzled_start, whole};
 use crate::form::Form;
 use crate::gpu::atom::tiled_mma::unit;
 use crate::gpu::machine::number::Feeds;
@@ -132,11 +132,11 @@ type SameTile<L, Tile, T> = Output<op::CheckSameTile, (L, (Tile, Bits<T>))>;
 impl<T: Element, G: AnyLayout, Tile: AnyLayout, const IS_WRITTEN: bool> GlobalTile<T, G, Tile, IS_WRITTEN> {
     /// The copy of this tile to `staged`. It fails to compile unless that has the layout of the map's tile.
     #[inline(always)]
-    pub fn load_into<L: AnyLayout>(
+    pub fn load_into<L: AnyLayout, M: Mask>(
         self,
-        staged: Tensor<BlockShared<impl Feeds<Self, T>>, L, impl Mask>,
+        staged: Tensor<BlockShared<impl Feeds<Self, T>>, L, M>,
     ) -> Load<T, G, Tile> {
-        if Verdict::<Loading, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED {
+        if Verdict::<Loading, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED || Edges::<M>::REFUSED {
             keep_out_of_line();
         }
         let map = TensorMap { address: self.map.address, layout: self.map.layout, tile: PhantomData };
@@ -176,12 +176,12 @@ impl<T: Element, G: AnyLayout, Tile: AnyLayout> GlobalTile<T, G, Tile, true> {
     /// barrier. It fails to compile unless `staged` has the layout of the map's tile.
     #[inline(always)]
     #[track_caller]
-    pub fn store_from<L: AnyLayout>(
+    pub fn store_from<L: AnyLayout, M: Mask>(
         self,
         machine: &impl Tma,
-        staged: Tensor<BlockShared<impl Feeds<Self, T>>, L, impl Mask>,
+        staged: Tensor<BlockShared<impl Feeds<Self, T>>, L, M>,
     ) {
-        if Verdict::<Storing, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED {
+        if Verdict::<Storing, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED || Edges::<M>::REFUSED {
             keep_out_of_line();
         }
         // SAFETY: the map is one for stores.

@@ -6,7 +6,7 @@ use super::machine::{Hopper, HopperRepr};
 use super::operands::{Factors, Transposes};
 use super::tma::TmaRepr;
 use super::wgmma::{OneValue, Threads, WgmmaAtom, WgmmaRepr};
-use super::{Bits, First, Rest, unswizzled_start, whole};
+use super::{Bits, Edges, First, Rest, unswizzled_start, whole};
 use crate::error::Error;
 use crate::gpu::atom::partition::{Dealt, LayoutIn, TileOf, tensor_method};
 use crate::gpu::atom::tiled_mma::{FragmentA, FragmentC, PartitionA, PartitionB, PartitionC};
@@ -130,13 +130,15 @@ macro_rules! descriptors {
         $(#[$doc])*
         #[inline(always)]
         #[track_caller]
-        fn $name<L: AnyLayout>(
+        fn $name<L: AnyLayout, M: Mask>(
             self,
             machine: &impl Hopper,
-            staged: Tensor<BlockShared<impl Feeds<Self::Atom, <Self::Atom as WgmmaAtom>::$Element>>, L, impl Mask>,
+            staged: Tensor<BlockShared<impl Feeds<Self::Atom, <Self::Atom as WgmmaAtom>::$Element>>, L, M>,
             thread: i32,
         ) -> result::$Title<Self, L> {
-            if Verdict::<$Title, (L, (TileOf<Self::$Of>,)), Description<L, Self::$Of, <Self::Atom as WgmmaAtom>::$Element>>::REFUSED {
+            if Verdict::<$Title, (L, (TileOf<Self::$Of>,)), Description<L, Self::$Of, <Self::Atom as WgmmaAtom>::$Element>>::REFUSED
+                || Edges::<M>::REFUSED
+            {
                 convergence::keep_out_of_line();
             }
             describe::<_, Description<L, Self::$Of, <Self::Atom as WgmmaAtom>::$Element>, _>(machine, self.threads(), whole(staged), thread)

@@ -49,7 +49,7 @@ fn an_instance_gets_an_optional_tensor_and_a_struct() {
 /// Shipped PTX holds this number, so no later release may give another for the same declaration.
 #[test]
 fn the_digest_of_a_declaration_stays() {
-    let launcher = with_entry("family", "// cute-algebra: declaration DIGEST");
+    let launcher = with_entry("family", "// cute-algebra: declaration 14952327409163201205");
     unsafe { launcher.launch(family(int!(4), None::<&[u8]>, SIZES)) }.unwrap();
 }
 
