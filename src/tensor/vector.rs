@@ -26,7 +26,12 @@ pub unsafe fn copy(bytes: usize, from: *const u8, to: *mut u8) {
     // SAFETY: the caller's promise, for the type of that size and alignment.
     unsafe {
         match bytes {
-            16 => to.cast::<Vector>().write(from.cast::<Vector>().read()),
+            16 => {
+                // Moved whole from memory to memory, it would be a `memcpy`, which a GPU does in two halves.
+                let (from, to) = (from.cast::<Vector>(), to.cast::<Vector>());
+                ((*to).0[0], (*to).0[1], (*to).0[2], (*to).0[3]) =
+                    ((*from).0[0], (*from).0[1], (*from).0[2], (*from).0[3]);
+            }
             8 => {
                 // Moved whole, the two words would be packed into one 64-bit register first.
                 let (from, to) = (from.cast::<Pair>(), to.cast::<Pair>());
