@@ -72,8 +72,9 @@ impl Crate {
                 self.scan(module, &scope.iter().cloned().chain(inner).collect(), group.stream());
             }
             let is_export = is_word(before(1), "use") && is_word(before(2), "pub");
-            // What `$crate` names is imported by the caller of the macro.
-            for path in found.iter().filter(|_| taken > 1 && !is_word(before(1), "$")) {
+            // What `$crate` names is imported by the caller of the macro. An exported macro lies at the root, wherever it is written.
+            let is_macro = is_word(tokens.get(at + taken), "!");
+            for path in found.iter().filter(|_| taken > 1 && !is_word(before(1), "$") && !is_macro) {
                 let Some(path) = self.absolute(scope, path) else { continue };
                 if is_export {
                     self.exports.insert([scope, &path[path.len().saturating_sub(1)..]].concat(), path.clone());
@@ -152,7 +153,7 @@ fn no_files_about_gpus_import_each_other_in_a_circle() {
 #[test]
 fn each_file_with_unsafe_code_says_so_at_its_top() {
     for source in ["src", "gpu/launch/src"] {
-        for file in Crate::read(source).files.values().filter(|file| !file.ends_with("macros.rs")) {
+        for file in Crate::read(source).files.values() {
             let text = fs::read_to_string(Path::new(source).join(file)).unwrap();
             let is_unsafe = text.lines().any(|line| !line.trim_start().starts_with("//") && line.contains("unsafe "));
             assert!(!is_unsafe || text.contains("\n#![allow(unsafe_code"), "{source}/{file}");

@@ -62,7 +62,9 @@ def dsl_seconds() -> list[float]:
         run("python3", "-m", "venv", folder)
         run(folder / "bin/pip", "install", "--quiet", "nvidia-cutlass-dsl==4.9.1")
         (folder / "ready").touch()
-    times = run(folder / "bin/python", "gpu/kernels/peer/hgemm.py", CUTE_DSL_ARCH="sm_80", CUTE_DSL_DUMP_DIR=str(folder))
+    times = run(
+        folder / "bin/python", "gpu/kernels/peer/hgemm.py", CUTE_DSL_ARCH="sm_80", CUTE_DSL_DUMP_DIR=str(folder)
+    )
     return [float(seconds) for seconds in times.split()]
 
 

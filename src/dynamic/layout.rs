@@ -1,20 +1,18 @@
 //! The run-time layout, and those of its methods that are not one function of the algebra.
 
 use super::call::{FromTree, build, cannot_refuse, compute};
-use super::term::{show, to_typed};
+use super::term::show;
 use super::tokens::{OwnFunction, Tokens};
 use super::{DynTerm, Operand};
 use crate::engine::{Checked, Engine, Layout as Node, Num, Tree, ZERO, leaf};
 use crate::error::Error;
 use crate::fault::{ErrorKind, Fault};
-use crate::term::{ComposedLayout, Layout};
-use crate::{AnyLayout, ElementSize, OuterFunction, Shape, Term};
 use alloc::sync::Arc;
 use core::fmt;
 
 /// A layout, plain or composed, whose rank is known only at run time.
 ///
-/// It has the methods of [`AnyLayout`], which run the same algorithms and return a `Result`. All its integers are known
+/// It has the methods of [`AnyLayout`](crate::AnyLayout), which run the same algorithms and return a `Result`. All its integers are known
 /// to them, so it coalesces as far as a static layout does. It computes in 64 bits and always checks for overflow. It
 /// holds up to 1,024 leaves, nested up to 32 deep.
 ///
@@ -56,7 +54,7 @@ impl DynLayout {
         })
     }
 
-    /// This layout, followed by a swizzle or another layout. See [`AnyLayout::then`].
+    /// This layout, followed by a swizzle or another layout. See [`AnyLayout::then`](crate::AnyLayout::then).
     pub fn then(&self, outer: impl Operand) -> Result<DynLayout, Error> {
         DynLayout::composed(outer, 0, self)
     }
@@ -64,20 +62,6 @@ impl DynLayout {
     /// This layout, followed by a function of your own, such as a gather. It prints as `fn`, which does not parse.
     pub fn then_fn(&self, outer: impl Fn(i64) -> i64 + Send + Sync + 'static) -> Result<DynLayout, Error> {
         self.then(DynTerm(Tokens::function(OwnFunction(Arc::new(outer)))))
-    }
-
-    /// The same layout as the type `L`. It refuses unless the nesting and the static integers of `L` are these, and its
-    /// dynamic ones can hold the rest.
-    ///
-    /// ```
-    /// # use cute_algebra::{DynLayout, prelude::*};
-    /// let parsed: DynLayout = "(1000,64):(64,1)".parse()?;
-    /// let typed: layout_type!((i32, 64) : (64, 1)) = parsed.to_typed()?;
-    /// assert_eq!(typed.to_dyn()?, parsed);
-    /// # Ok::<(), cute_algebra::Error>(())
-    /// ```
-    pub fn to_typed<L: AnyLayout>(&self) -> Result<L, Error> {
-        to_typed(&self.0)
     }
 
     /// The extents.
@@ -106,17 +90,17 @@ impl DynLayout {
         }))
     }
 
-    /// The offset at a coordinate. See [`AnyLayout::at`].
+    /// The offset at a coordinate. See [`AnyLayout::at`](crate::AnyLayout::at).
     pub fn at(&self, coord: impl Operand) -> Result<isize, Error> {
         build("at", &[self, &coord], |engine, [layout, coord, _]| engine.evaluate(layout, coord))
     }
 
-    /// The value at a coordinate, which is a tuple for coordinate strides. See [`AnyLayout::value_at`].
+    /// The value at a coordinate, which is a tuple for coordinate strides. See [`AnyLayout::value_at`](crate::AnyLayout::value_at).
     pub fn value_at(&self, coord: impl Operand) -> Result<DynTerm, Error> {
         build("at", &[self, &coord], |engine, [layout, coord, _]| engine.evaluate(layout, coord))
     }
 
-    /// The modes that stand under a `..` of `coord`. See [`AnyLayout::slice`].
+    /// The modes that stand under a `..` of `coord`. See [`AnyLayout::slice`](crate::AnyLayout::slice).
     pub fn slice(&self, coord: impl Operand) -> Result<DynLayout, Error> {
         build("slice", &[self, &coord], |engine, [layout, coord, _]| {
             let kept = |inner| Ok(engine.wrap(engine.kept_modes(engine.as_layout(inner)?, coord)?));
@@ -124,19 +108,19 @@ impl DynLayout {
         })
     }
 
-    /// The slice, and the offset at which it starts. See [`AnyLayout::slice_and_offset`].
+    /// The slice, and the offset at which it starts. See [`AnyLayout::slice_and_offset`](crate::AnyLayout::slice_and_offset).
     pub fn slice_and_offset(&self, coord: impl Operand) -> Result<(DynLayout, isize), Error> {
         let coord = DynTerm::new(coord)?;
         Ok((self.slice(&coord)?, self.domain_offset(&coord)?.1))
     }
 
-    /// The same layout with its origin at `coord`, and the offset to add. See [`AnyLayout::domain_offset`].
+    /// The same layout with its origin at `coord`, and the offset to add. See [`AnyLayout::domain_offset`](crate::AnyLayout::domain_offset).
     pub fn domain_offset(&self, coord: impl Operand) -> Result<(DynLayout, isize), Error> {
         let moved = build("slice", &[self, &coord], |engine, [layout, coord, _]| engine.absorb(layout, coord))?;
         Ok((moved, build("slice", &[self, &coord], |engine, [layout, coord, _]| engine.spill(layout, coord))?))
     }
 
-    /// Applies `operation` to the nested mode at `path`. See [`AnyLayout::map_mode`].
+    /// Applies `operation` to the nested mode at `path`. See [`AnyLayout::map_mode`](crate::AnyLayout::map_mode).
     #[inline]
     pub fn map_mode(
         &self,
@@ -146,11 +130,6 @@ impl DynLayout {
         let path = DynTerm::new(path)?;
         let plain: DynLayout = build("get", &[self], |_, [layout, ..]| Ok(layout.innermost()))?;
         self.replace(&path, operation(plain.get(&path)?)?)
-    }
-
-    /// The layout in elements of type `New`, where it now counts elements of type `Old`. See [`AnyLayout::recast`].
-    pub fn recast<Old: ElementSize, New: ElementSize>(&self) -> Result<DynLayout, Error> {
-        self.recast_by(<New::Bytes>::STATIC, <Old::Bytes>::STATIC)
     }
 }
 
@@ -231,23 +210,5 @@ impl fmt::Debug for DynLayout {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         show(self, f)
-    }
-}
-
-impl<S: Shape, D: Term> TryFrom<Layout<S, D>> for DynLayout {
-    type Error = Error;
-
-    #[inline]
-    fn try_from(layout: Layout<S, D>) -> Result<DynLayout, Error> {
-        layout.to_dyn()
-    }
-}
-
-impl<F: OuterFunction, O: Term, I: AnyLayout> TryFrom<ComposedLayout<F, O, I>> for DynLayout {
-    type Error = Error;
-
-    #[inline]
-    fn try_from(layout: ComposedLayout<F, O, I>) -> Result<DynLayout, Error> {
-        layout.to_dyn()
     }
 }

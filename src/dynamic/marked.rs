@@ -6,7 +6,7 @@ use super::{AsTree, DynTerm, OPERATIONS};
 use crate::engine::{Engine, Layout, Leaf, Marks, Notation, Num, Tree};
 use crate::error::Error;
 use crate::fault::ErrorKind;
-use crate::{Term, form::with_tree, symbolic::values_of};
+use crate::{form::with_tree, symbolic::Repr, symbolic::values_of};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::{cell::Cell, fmt};
@@ -40,7 +40,7 @@ pub fn call_marked(name: &str, operands: &[Marked]) -> Result<(DynTerm, String),
 }
 
 /// A typed term, as [`call_marked`] prints its results.
-pub fn with_divisors<T: Term>(term: T) -> String {
+pub fn with_divisors<T: Repr>(term: T) -> String {
     with_tree(&T::FORM, &values_of(term), |_, tree| Notation(tree, Marks::Divisors).to_string())
 }
 

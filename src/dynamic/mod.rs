@@ -17,5 +17,5 @@ pub use layout::DynLayout;
 pub use methods::OPERATIONS;
 pub use offsets::DynOffsets;
 pub use operand::{AsTree, Operand};
-pub use term::DynTerm;
+pub use term::{DynTerm, to_typed};
 pub use tokens::{MAX_AXES, MAX_DEPTH, MAX_TEXT, MAX_TOKENS};

@@ -7,11 +7,11 @@ use crate::engine::{Checked, Engine, Marks, Notation, Num, Tree};
 use crate::error::Error;
 use crate::form::Form;
 use crate::symbolic::operations as op;
-use crate::{Term, fault::ErrorKind};
+use crate::{fault::ErrorKind, symbolic::Repr};
 use alloc::{string::ToString, vec::Vec};
 use core::fmt;
 
-/// A [`Term`] whose nesting is known only at run time: a shape, a coordinate, a tiler or a swizzle.
+/// A [`Term`](crate::Term) whose nesting is known only at run time: a shape, a coordinate, a tiler or a swizzle.
 ///
 /// ```
 /// # use cute_algebra::{DynLayout, DynTerm};
@@ -21,7 +21,7 @@ use core::fmt;
 /// # Ok::<(), cute_algebra::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct DynTerm(pub(super) Tokens);
+pub struct DynTerm(pub(crate) Tokens);
 
 impl DynTerm {
     #[inline]
@@ -80,15 +80,9 @@ impl DynTerm {
     pub(crate) fn weight(&self) -> usize {
         self.0.len()
     }
-
-    /// The same term as the type `T`. It refuses unless the nesting and the static integers of `T` are these, and its
-    /// dynamic ones can hold the rest.
-    pub fn to_typed<T: Term>(&self) -> Result<T, Error> {
-        to_typed(&self.0)
-    }
 }
 
-pub(super) fn to_typed<T: Term>(tokens: &Tokens) -> Result<T, Error> {
+pub fn to_typed<T: Repr>(tokens: &Tokens) -> Result<T, Error> {
     let values = dynamic_values(&DynTerm(tokens.clone()), &T::FORM).filter(|_| T::PROBLEM.is_none());
     let (kind, reason) = match values.map(|values| T::build(&mut values.into_iter())) {
         Some(Some(typed)) => return Ok(typed),

@@ -19,6 +19,8 @@ pub mod macros;
 mod multiple;
 mod plain;
 mod prepared;
+#[cfg(feature = "alloc")]
+mod run_time;
 mod traits;
 #[rustfmt::skip]
 #[path = "../generated/layout/tuple.rs"]

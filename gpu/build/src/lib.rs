@@ -21,6 +21,9 @@ use std::path::{Path, PathBuf};
 /// With this variable set, a build renews the shipped PTX.
 const SHIP: &str = "CUTE_ALGEBRA_SHIP";
 
+/// The modules of all architectures, and the files that they come from.
+type Compiled = (Vec<Module>, BTreeSet<PathBuf>);
+
 fn rerun_if_changed(file: &Path) {
     println!("cargo::rerun-if-changed={}", file.display());
 }
@@ -106,8 +109,7 @@ impl Kernels {
         self.architectures.iter().try_for_each(|&architecture| instructions::least_version(architecture).map(drop))
     }
 
-    /// The modules of all architectures, and the files that they come from.
-    fn compile(&self, out: &Path) -> Result<Result<(Vec<Module>, BTreeSet<PathBuf>), Rejected>, Error> {
+    fn compile(&self, out: &Path) -> Result<Result<Compiled, Rejected>, Error> {
         let (mut compiled, mut sources) = (Vec::new(), BTreeSet::new());
         for &architecture in &self.architectures {
             match cargo::build(self, architecture, out)? {

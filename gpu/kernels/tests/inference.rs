@@ -45,7 +45,8 @@ fn rmsnorm_normalises_each_row() {
 #[test]
 fn rmsnorm_takes_f16_too() {
     let (from, mut to) = ([3.0, -3.0].repeat(4).into_iter().map(f16::from_f32).collect::<Vec<_>>(), [f16::ZERO; 8]);
-    emulate!(0, rmsnorm(&from, &[f16::from_f32(2.0); 8], &mut to, 1, Multiple::new(8), 7.0));
+    let weights = [f16::from_f32(2.0); 8];
+    emulate!(0, rmsnorm(&from, &weights, &mut to, 1, Multiple::new(8), 7.0));
     assert_eq!(to.map(f16::to_f32), *[1.5, -1.5].repeat(4));
 }
 

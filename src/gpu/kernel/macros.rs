@@ -1,4 +1,5 @@
 //! `kernel!`, which sorts a declaration's attributes and arguments. `family.rs` and `targets.rs` go on from there.
+#![allow(unsafe_code)]
 
 /// Declares kernels. Each gets an entry in the PTX, and on the host a function that gives a `Call` for the crate
 /// `cute-algebra-launch`, which runs it on a GPU or in the emulator.

@@ -63,7 +63,8 @@ macro_rules! printable {
 printable! {
     i8, i16, i32, i64, isize: b'd', |value| value as u64;
     bool, u8, u16, u32, u64, usize: b'u', |value| value as _;
-    f32, f64: b'f', |value| (value as f64).to_bits();
+    f32: b'f', |value| f64::from(value).to_bits();
+    f64: b'f', f64::to_bits;
 }
 #[cfg(feature = "half")]
 printable!(half::f16, half::bf16: b'f', |value| value.to_f64().to_bits(););

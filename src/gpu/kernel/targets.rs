@@ -1,4 +1,5 @@
 //! The code of a kernel for the target at hand: a function on the host, and entries on a GPU.
+#![allow(unsafe_code)]
 
 /// The function that gives a `Call`. In a family, each instance makes its plan in an impl of the family's trait.
 #[cfg(feature = "std")]
