@@ -58,6 +58,7 @@ pub(super) fn check_reach(
 
 /// Whether a view of so many elements could have this layout.
 #[cfg(feature = "std")]
+#[inline]
 pub fn fits<A: Aliasing, L: AnyLayout>(layout: L, len: usize) -> Result<(), Error> {
     titles!(InKernel "tensor");
     Verdict::<InKernel, _, Proof<L, A>>::check((layout, ()))?;

@@ -77,6 +77,7 @@ impl Buffers for () {
 }
 
 impl<T, B: Readable<T> + ?Sized, Rest: Buffers> Buffers for (Read<T, &B>, Rest) {
+    #[inline]
     fn lend<'a>(this: &'a mut Self, stream: Option<&'a CudaStream>, all: &mut Lent<'a>) {
         all.push(this.0.0.read(stream));
         Rest::lend(&mut this.1, stream, all);
@@ -84,6 +85,7 @@ impl<T, B: Readable<T> + ?Sized, Rest: Buffers> Buffers for (Read<T, &B>, Rest) 
 }
 
 impl<T, B: Writable<T> + ?Sized, Rest: Buffers> Buffers for (Write<T, &mut B>, Rest) {
+    #[inline]
     fn lend<'a>(this: &'a mut Self, stream: Option<&'a CudaStream>, all: &mut Lent<'a>) {
         all.push(this.0.0.write(stream));
         Rest::lend(&mut this.1, stream, all);
@@ -91,6 +93,7 @@ impl<T, B: Writable<T> + ?Sized, Rest: Buffers> Buffers for (Write<T, &mut B>, R
 }
 
 impl<T, B: Readable<T> + ?Sized, Rest: Buffers> Buffers for (MaybeRead<T, &B>, Rest) {
+    #[inline]
     fn lend<'a>(this: &'a mut Self, stream: Option<&'a CudaStream>, all: &mut Lent<'a>) {
         all.push(this.0.0.map_or(ABSENT, |buffer| buffer.read(stream)));
         Rest::lend(&mut this.1, stream, all);
@@ -98,6 +101,7 @@ impl<T, B: Readable<T> + ?Sized, Rest: Buffers> Buffers for (MaybeRead<T, &B>, R
 }
 
 impl<T, B: Writable<T> + ?Sized, Rest: Buffers> Buffers for (MaybeWrite<T, &mut B>, Rest) {
+    #[inline]
     fn lend<'a>(this: &'a mut Self, stream: Option<&'a CudaStream>, all: &mut Lent<'a>) {
         all.push(this.0.0.as_deref_mut().map_or(ABSENT, |buffer| buffer.write(stream)));
         Rest::lend(&mut this.1, stream, all);
@@ -145,6 +149,7 @@ on_the_host! {
 }
 
 /// `stream`, if cudarc orders a buffer that was made on `own` with it. It does so only within one `CudaContext`.
+#[inline]
 fn ordered<'a>(own: &CudaStream, stream: Option<&'a CudaStream>) -> Result<&'a CudaStream, Memory<'a>> {
     let is_ordered = |stream: &&CudaStream| {
         Arc::ptr_eq(own.context(), stream.context())
@@ -164,6 +169,7 @@ macro_rules! on_a_gpu {
     };
     ([$($generics:tt)*] $T:ty, $Use:ident $lend:ident $locate:ident [$($mut:tt)?] for $Buffer:ty) => {
         impl<$($generics)*> $Use<$T> for $Buffer {
+            #[inline]
             fn $lend<'a>(&'a $($mut)? self, stream: Option<&'a CudaStream>) -> Buffer<'a> {
                 let elements = self.len();
                 let located = ordered(DeviceSlice::stream(self), stream).map(|stream| self.$locate(stream));

@@ -17,7 +17,7 @@ pub fn blocks(plan: &Plan, most: usize, owner: &str) -> Result<(), Error> {
     shared_fault(plan.shared_bytes, most, owner).map_or(Ok(()), |text| Err(Error::new(SharedMemory, text)))
 }
 
-#[inline]
+#[inline(always)]
 pub fn layout(
     &TensorParameter { name, check, map, .. }: &TensorParameter<'_>,
     buffer: &Buffer<'_>,
@@ -46,8 +46,13 @@ pub fn alignment(
     if past == 0 {
         return Ok(());
     }
+    Err(misaligned(name, alignment, past, map.is_some()))
+}
+
+#[cold]
+fn misaligned(name: &str, alignment: usize, past: u64, is_mapped: bool) -> Error {
     let (text, own) =
         (format!("`{name}` starts {past} bytes past a multiple of {alignment}"), 1_u64 << past.trailing_zeros());
-    let other_cure = if map.is_some() { String::new() } else { format!(", or declare it `#[aligned({own})]`") };
-    Err(Error::new(Buffer, format!("{text}: start its view elsewhere{other_cure}")))
+    let other_cure = if is_mapped { String::new() } else { format!(", or declare it `#[aligned({own})]`") };
+    Error::new(Buffer, format!("{text}: start its view elsewhere{other_cure}"))
 }

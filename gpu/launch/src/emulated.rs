@@ -5,7 +5,7 @@ use crate::buffers::{Lent, Memory};
 use crate::checks::{self, ALLOCATION_ALIGNMENT};
 use crate::error::{Error, ErrorKind};
 use cute_algebra::{
-    __private::{MOST_SHARED_BYTES, Parameter, Plan},
+    __private::{MOST_SHARED_BYTES, Plan, TensorParameter},
     atom::{Emulator, GpuModel, Profile},
 };
 
@@ -43,10 +43,9 @@ impl Settings {
     /// As for `Launcher::launch`.
     pub unsafe fn launch(&self, plan: &Plan, buffers: &mut Lent<'_>, is_profiled: bool) -> Result<Profile, Error> {
         let (mut copies, mut spans) = (Vec::new(), Vec::new());
-        plan.try_for_each(|parameter| {
-            let Parameter::Tensor(tensor) = parameter else { return Ok(()) };
+        let mut upload = |tensor: &TensorParameter<'_>| {
             let buffer = &buffers[copies.len()];
-            checks::layout(&tensor, buffer)?;
+            checks::layout(tensor, buffer)?;
             let (bytes, is_written): (&[u8], _) = match &buffer.memory {
                 Memory::Absent => (&[], false),
                 Memory::Host(bytes) => (bytes, false),
@@ -61,8 +60,14 @@ impl Settings {
             let start = if matches!(buffer.memory, Memory::Absent) { std::ptr::null_mut() } else { start };
             spans.push((start, bytes.len(), is_written));
             copies.push(copy);
-            checks::alignment(&tensor, start.addr() as u64)
-        })?;
+            checks::alignment(tensor, start.addr() as u64)
+        };
+        let mut outcome = Ok(());
+        plan.describe(&mut |tensor: &TensorParameter<'_>| {
+            outcome = upload(tensor);
+            outcome.is_ok()
+        });
+        outcome?;
         checks::blocks(plan, MOST_SHARED_BYTES, "the largest GPU")?;
 
         let emulator =

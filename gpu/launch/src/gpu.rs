@@ -1,13 +1,13 @@
 //! A launch through the driver. With buffers that are on the GPU already, it allocates nothing.
 #![allow(unsafe_code)]
 
-use crate::buffers::{Lent, Memory};
+use crate::buffers::{Buffer, Lent, Memory};
 use crate::error::{Error, ErrorKind};
 use crate::{checks, module::Module, tensor_map};
-use cudarc::driver::{CudaStream, DevicePtrMut, result, sys};
-use cute_algebra::__private::{Parameter, Plan};
+use cudarc::driver::{CudaSlice, CudaStream, DevicePtrMut, result, sys};
+use cute_algebra::__private::{Plan, TensorParameter, Visitor};
 use smallvec::SmallVec;
-use std::{ffi::c_void, mem::MaybeUninit, ptr, sync::Arc};
+use std::{ffi::c_void, mem::MaybeUninit, ptr, slice, sync::Arc};
 
 #[derive(Clone, Debug)]
 pub enum Stream {
@@ -37,31 +37,68 @@ pub fn first_stream() -> Result<Arc<CudaStream>, Error> {
     }
 }
 
-/// The bytes of all arguments. The driver copies as many of each as the PTX says.
-#[derive(Default)]
-struct Arguments {
-    words: SmallVec<[MaybeUninit<u64>; 128]>,
-    sizes: SmallVec<[usize; 32]>,
+/// What a tensor is given as.
+enum Given {
+    Address(u64),
+    Map([u64; tensor_map::BYTES / 8]),
 }
 
-impl Arguments {
-    #[inline]
+/// The arguments of one launch so far. The driver copies as many bytes of each as the PTX says.
+struct Arguments<'a, 'lent> {
+    gpu: &'a Gpu,
+    buffers: slice::IterMut<'a, Buffer<'lent>>,
+    /// One for each buffer. They stay in place.
+    places: slice::IterMut<'a, MaybeUninit<Given>>,
+    pointers: SmallVec<[*mut c_void; 32]>,
+    sizes: SmallVec<[usize; 32]>,
+    uploads: Vec<(CudaSlice<u8>, &'a mut Memory<'lent>)>,
+    error: Option<Error>,
+}
+
+impl Arguments<'_, '_> {
+    #[inline(always)]
     fn push<T>(&mut self, values: &[T]) {
-        let (start, bytes) = (self.words.len(), size_of_val(values));
-        self.words.reserve(bytes.div_ceil(8));
-        // SAFETY: there is room for them, and a word need not be initialised.
-        unsafe {
-            self.words.as_mut_ptr().add(start).cast::<u8>().copy_from_nonoverlapping(values.as_ptr().cast(), bytes);
-            self.words.set_len(start + bytes.div_ceil(8));
-        }
-        self.sizes.push(bytes);
+        self.pointers.push(values.as_ptr().cast_mut().cast());
+        self.sizes.push(size_of_val(values));
     }
 
+    #[inline(always)]
+    fn add(&mut self, tensor: &TensorParameter<'_>) -> Result<(), Error> {
+        let (buffer, place) = self.buffers.next().zip(self.places.next()).expect("each tensor has a buffer");
+        checks::layout(tensor, buffer)?;
+        let address = match buffer.memory {
+            Memory::Absent => 0,
+            // An empty buffer may have no address, and 0 means that a tensor is absent.
+            Memory::Raw(0) | Memory::Device(0, _) => tensor.alignment as u64,
+            Memory::Raw(address) | Memory::Device(address, _) => address,
+            _ => {
+                let (address, copy) = self.gpu.upload(tensor.name, &buffer.memory)?;
+                self.uploads.push((copy, &mut buffer.memory));
+                address
+            }
+        };
+        checks::alignment(tensor, address)?;
+        let given = match tensor.map {
+            Some(Ok(map)) => place.write(Given::Map(tensor_map::encode(map, address)?)),
+            _ => place.write(Given::Address(address)),
+        };
+        match given {
+            Given::Address(address) => self.push(slice::from_ref(address)),
+            Given::Map(words) => self.push(words),
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Visitor<'a> for Arguments<'a, '_> {
     #[inline]
-    fn pointers(&mut self) -> impl Iterator<Item = *mut c_void> {
-        self.sizes.iter().scan(self.words.as_mut_ptr(), |next, bytes| {
-            Some(std::mem::replace(next, next.wrapping_add(bytes.div_ceil(8))).cast())
-        })
+    fn number(&mut self, bytes: &'a [MaybeUninit<u8>]) -> bool {
+        self.push(bytes);
+        true
+    }
+
+    fn tensor(&mut self, tensor: &TensorParameter<'_>) -> bool {
+        self.add(tensor).map_err(|error| self.error = Some(error)).is_ok()
     }
 }
 
@@ -85,8 +122,18 @@ impl Gpu {
         Ok(unsafe { result::stream::synchronize(self.handle()) }?)
     }
 
-    fn refusal(&self, name: &str, memory: &Memory<'_>) -> Error {
+    /// Copies a buffer of the host to the GPU, and refuses any other.
+    #[cold]
+    fn upload(&self, name: &str, memory: &Memory<'_>) -> Result<(u64, CudaSlice<u8>), Error> {
+        let upload = |stream: &Arc<CudaStream>, bytes: &[u8]| {
+            // The driver refuses an allocation of no bytes.
+            let mut copy = stream.clone_htod(if bytes.is_empty() { &[0][..] } else { bytes })?;
+            let address = copy.device_ptr_mut(stream).0;
+            Ok((address, copy))
+        };
         let text = match (memory, &self.stream) {
+            (Memory::Host(bytes), Stream::Cudarc(stream)) => return upload(stream, bytes),
+            (Memory::HostMut(bytes), Stream::Cudarc(stream)) => return upload(stream, bytes),
             (_, Stream::Raw(_)) => "a raw stream takes only a `RawBuffer`".into(),
             (&Memory::Foreign(gpu), _) if gpu != self.module.context.ordinal() => {
                 format!("it is on GPU {gpu}, which is not the launcher's: make it on `Launcher::stream`")
@@ -95,7 +142,7 @@ impl Gpu {
                   `Launcher::stream`, or launch `with_stream` its own"
                 .into(),
         };
-        Error::new(ErrorKind::Buffer, format!("`{name}`: {text}"))
+        Err(Error::new(ErrorKind::Buffer, format!("`{name}`: {text}")))
     }
 
     /// # Safety
@@ -104,52 +151,32 @@ impl Gpu {
     pub unsafe fn launch(&self, plan: &Plan, buffers: &mut Lent<'_>) -> Result<(), Error> {
         self.module.context.bind_to_thread()?;
         let entry = self.module.entry(plan.name)?;
-        let (mut arguments, mut uploads, mut buffers) = (Arguments::default(), Vec::new(), buffers.iter_mut());
-        plan.try_for_each(|parameter| {
-            let (tensor, buffer) = match parameter {
-                Parameter::Number(bytes) => {
-                    arguments.push(bytes);
-                    return Ok(());
-                }
-                Parameter::Shared(_) => return Ok(()),
-                Parameter::Tensor(tensor) => (tensor, buffers.next().expect("each tensor has a buffer")),
-            };
-            checks::layout(&tensor, buffer)?;
-            let upload = |stream: &Arc<CudaStream>, bytes: &[u8]| {
-                // The driver refuses an allocation of no bytes.
-                let mut copy = stream.clone_htod(if bytes.is_empty() { &[0][..] } else { bytes })?;
-                let address = copy.device_ptr_mut(stream).0;
-                Ok::<_, Error>((address, Some(copy)))
-            };
-            let (address, copy) = match (&mut buffer.memory, self.cudarc_stream()) {
-                (Memory::Absent, _) => (0, None),
-                // An empty buffer may have no address, and 0 means that a tensor is absent.
-                (Memory::Raw(0) | Memory::Device(0, _), _) => (tensor.alignment as u64, None),
-                (&mut (Memory::Raw(address) | Memory::Device(address, _)), _) => (address, None),
-                (Memory::Host(bytes), Some(stream)) => upload(stream, bytes)?,
-                (Memory::HostMut(bytes), Some(stream)) => upload(stream, bytes)?,
-                (memory, _) => return Err(self.refusal(tensor.name, memory)),
-            };
-            if let Some(copy) = copy {
-                uploads.push((copy, &mut buffer.memory));
-            }
-            checks::alignment(&tensor, address)?;
-            match tensor.map {
-                Some(Ok(map)) => arguments.push(&tensor_map::encode(map, address)?),
-                _ => arguments.push(&[address]),
-            }
-            Ok(())
-        })?;
+        let (mut few, mut many) = ([const { MaybeUninit::uninit() }; 16], Vec::new());
+        let places = few.get_mut(..buffers.len()).unwrap_or_else(|| {
+            many.reserve(buffers.len());
+            many.spare_capacity_mut()
+        });
+        let (buffers, places, pointers, sizes) =
+            (buffers.iter_mut(), places.iter_mut(), SmallVec::new(), SmallVec::new());
+        let mut arguments = Arguments { gpu: self, buffers, places, pointers, sizes, uploads: Vec::new(), error: None };
+        plan.describe(&mut arguments);
+        arguments.error.take().map_or(Ok(()), Err)?;
         checks::blocks(plan, self.module.most_shared_bytes, "this GPU")?;
         entry.signature.check(plan, &arguments.sizes)?;
 
         let (function, (x, y, z)) = (self.module.function(entry, plan)?, plan.grid);
-        let (grid, block, mut pointers) =
-            ((x as u32, y as u32, z as u32), (plan.threads as u32, 1, 1), SmallVec::<[_; 32]>::new());
-        pointers.extend(arguments.pointers());
+        let (grid, block, uploads) =
+            ((x as u32, y as u32, z as u32), (plan.threads as u32, 1, 1), &mut arguments.uploads);
         // SAFETY: the arguments are those that the PTX lists, and the caller vouches for the kernel.
         unsafe {
-            result::launch_kernel(function, grid, block, plan.shared_bytes as u32, self.handle(), &mut pointers)
+            result::launch_kernel(
+                function,
+                grid,
+                block,
+                plan.shared_bytes as u32,
+                self.handle(),
+                &mut arguments.pointers,
+            )
         }?;
 
         if let Some(stream) = self.cudarc_stream().filter(|_| !uploads.is_empty()) {
@@ -157,7 +184,7 @@ impl Gpu {
             stream.synchronize()?;
             for (copy, memory) in uploads {
                 if let Memory::HostMut(back @ [_, ..]) = memory {
-                    stream.memcpy_dtoh(&copy, *back)?;
+                    stream.memcpy_dtoh(&*copy, &mut **back)?;
                 }
             }
             stream.synchronize()?;

@@ -36,12 +36,43 @@ pub struct MaybeRead<T, Buffer>(pub Option<Buffer>, pub PhantomData<T>);
 /// That of an `Option<&mut [T]>`.
 pub struct MaybeWrite<T, Buffer>(pub Option<Buffer>, pub PhantomData<T>);
 
-/// What a declaration shows a launcher, in its order. A number that takes no bytes is left out.
-pub enum Parameter<'a> {
-    Number(&'a [MaybeUninit<u8>]),
-    Tensor(TensorParameter<'a>),
-    /// It adds the tensor to the bytes of shared memory that are taken.
-    Shared(&'a dyn Fn(&mut usize) -> Label),
+/// What a declaration shows its parameters to, in their order. Each call gives whether to go on.
+pub trait Visitor<'values> {
+    /// A number that takes no bytes is left out.
+    fn number(&mut self, _bytes: &'values [MaybeUninit<u8>]) -> bool {
+        true
+    }
+
+    fn tensor(&mut self, tensor: &TensorParameter<'_>) -> bool;
+
+    /// `place` adds the tensor to the bytes of shared memory that are taken.
+    fn shared(&mut self, _place: &dyn Fn(&mut usize) -> Label) -> bool {
+        false
+    }
+}
+
+impl<F: FnMut(&TensorParameter<'_>) -> bool> Visitor<'_> for F {
+    fn tensor(&mut self, tensor: &TensorParameter<'_>) -> bool {
+        self(tensor)
+    }
+}
+
+/// The labels of the buffers and of the shared tensors, and the bytes of the latter.
+#[derive(Default)]
+struct Labels([Vec<Label>; 2], usize);
+
+impl Visitor<'_> for Labels {
+    #[inline]
+    fn tensor(&mut self, tensor: &TensorParameter<'_>) -> bool {
+        self.0[0].push((tensor.label)());
+        true
+    }
+
+    #[inline]
+    fn shared(&mut self, place: &dyn Fn(&mut usize) -> Label) -> bool {
+        self.0[1].push(place(&mut self.1));
+        true
+    }
 }
 
 pub struct TensorParameter<'a> {
@@ -54,12 +85,11 @@ pub struct TensorParameter<'a> {
     label: &'a dyn Fn() -> Label,
 }
 
-pub type Visit<'v> = dyn FnMut(Parameter<'_>) + 'v;
-type Describe<Values> = fn(&Values, &mut Visit<'_>);
+type Describe<Values> = for<'values> fn(&'values Values, &mut dyn Visitor<'values>) -> bool;
 type Body<Values> = fn(&Values, &EmulatedThread<'_>, &[*mut u8]);
 
 /// The numbers and layouts of most kernels fit in this, so a launch allocates nothing.
-type Room = MaybeUninit<[u128; 32]>;
+type Room = MaybeUninit<[u64; 32]>;
 
 /// All of a call but its buffers.
 pub struct Plan {
@@ -74,7 +104,7 @@ pub struct Plan {
     /// The values that the two functions take. They are in the box if there is one.
     room: Room,
     boxed: Option<Box<dyn Any>>,
-    describe: unsafe fn(*const (), &mut Visit<'_>),
+    describe: unsafe fn(*const (), &mut dyn Visitor<'_>) -> bool,
     body: unsafe fn(*const (), &EmulatedThread<'_>, &[*mut u8]),
 }
 
@@ -89,11 +119,10 @@ fn label<T, L: AnyLayout>(name: &str, layout: L, bytes: Range<usize>) -> Label {
 }
 
 #[inline]
-pub fn describe_number<T: Argument>(value: &T, visit: &mut Visit<'_>) {
-    if size_of::<T>() > 0 {
-        // SAFETY: these are its bytes, and padding may be uninitialised.
-        visit(Parameter::Number(unsafe { core::slice::from_raw_parts(ptr::from_ref(value).cast(), size_of::<T>()) }));
-    }
+pub fn describe_number<'values, T: Argument>(value: &'values T, visitor: &mut dyn Visitor<'values>) -> bool {
+    // SAFETY: these are its bytes, and padding may be uninitialised.
+    size_of::<T>() == 0
+        || visitor.number(unsafe { core::slice::from_raw_parts(ptr::from_ref(value).cast(), size_of::<T>()) })
 }
 
 #[inline]
@@ -102,20 +131,20 @@ pub fn describe_tensor<T: Element, L: AnyLayout, const IS_WRITTEN: bool>(
     layout: L,
     alignment: usize,
     map: Option<&Result<MapFields, Error>>,
-    visit: &mut Visit<'_>,
-) {
+    visitor: &mut dyn Visitor<'_>,
+) -> bool {
     const { assert!(!L::FORM.has_function(), "a kernel's tensor cannot have a function in its layout") };
     let check = &|len| match const { IS_WRITTEN } {
         true => fits::<OneToOne, L>(layout, len),
         false => fits::<MayAlias, L>(layout, len),
     };
     let (alignment, label) = (alignment.max(align_of::<T>()), &|| label::<T, L>(name, layout, 0..0));
-    visit(Parameter::Tensor(TensorParameter { name, alignment, check, map, label }));
+    visitor.tensor(&TensorParameter { name, alignment, check, map, label })
 }
 
 #[inline]
-pub fn describe_shared<T: Element, L: AnyLayout>(name: &'static str, layout: L, visit: &mut Visit<'_>) {
-    visit(Parameter::Shared(&|bytes| label::<T, L>(name, layout, place::<T, L>(bytes, layout)..*bytes)));
+pub fn describe_shared<T: Element, L: AnyLayout>(name: &'static str, layout: L, visitor: &mut dyn Visitor<'_>) -> bool {
+    visitor.shared(&|bytes| label::<T, L>(name, layout, place::<T, L>(bytes, layout)..*bytes))
 }
 
 impl Plan {
@@ -135,7 +164,7 @@ impl Plan {
                 room.as_mut_ptr().cast::<Values>().write(values);
             }
             (
-                transmute::<Describe<Values>, unsafe fn(*const (), &mut Visit<'_>)>(describe),
+                transmute::<Describe<Values>, unsafe fn(*const (), &mut dyn Visitor<'_>) -> bool>(describe),
                 transmute::<Body<Values>, unsafe fn(*const (), &EmulatedThread<'_>, &[*mut u8])>(body),
             )
         };
@@ -166,18 +195,10 @@ impl Plan {
         self.boxed.as_deref().map_or(self.room.as_ptr().cast(), |values| ptr::from_ref(values).cast())
     }
 
-    /// Shows `visit` each parameter, up to its first error.
     #[inline]
-    pub fn try_for_each<E>(&self, mut visit: impl FnMut(Parameter<'_>) -> Result<(), E>) -> Result<(), E> {
-        let mut outcome = Ok(());
-        let visit = &mut |parameter: Parameter<'_>| {
-            if outcome.is_ok() {
-                outcome = visit(parameter);
-            }
-        };
+    pub fn describe<'values>(&'values self, visitor: &mut dyn Visitor<'values>) {
         // SAFETY: `new` was given these values with this function.
-        unsafe { (self.describe)(self.values(), visit) };
-        outcome
+        unsafe { (self.describe)(self.values(), visitor) };
     }
 
     /// # Safety
@@ -185,19 +206,12 @@ impl Plan {
     /// There is a span for each tensor, in order, and it has passed that tensor's checks. `emulator` is for this plan.
     #[inline]
     pub unsafe fn emulate(&self, emulator: Emulator, spans: &[Span], is_profiled: bool) -> Result<Profile, Hazard> {
-        let (mut labels, mut shared_bytes) = ([Vec::new(), Vec::new()], 0);
-        let Ok(()) = self.try_for_each::<core::convert::Infallible>(|parameter| {
-            match parameter {
-                Parameter::Number(_) => {}
-                Parameter::Tensor(tensor) => labels[0].push((tensor.label)()),
-                Parameter::Shared(place) => labels[1].push(place(&mut shared_bytes)),
-            }
-            Ok(())
-        });
+        let mut labels = Labels::default();
+        self.describe(&mut labels);
         let (values, body) = (self.values().expose_provenance(), self.body);
         // SAFETY: the caller's promise. `new` was given these values, which are `Sync`, with this function.
         unsafe {
-            emulator.launch_spans(spans, &labels, is_profiled, &|thread, pointers| {
+            emulator.launch_spans(spans, &labels.0, is_profiled, &|thread, pointers| {
                 body(ptr::with_exposed_provenance(values), thread, pointers)
             })
         }

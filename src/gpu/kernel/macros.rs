@@ -262,9 +262,9 @@ macro_rules! __kernel {
     (@parameter $visit:ident $name:ident [map $is_written:literal]) => {
         $name.describe::<$is_written>(::core::stringify!($name), $visit)
     };
-    (@parameter $visit:ident $name:ident []) => { $crate::__private::describe_number(&$name, $visit) };
+    (@parameter $visit:ident $name:ident []) => { $crate::__private::describe_number($name, $visit) };
     (@parameter $visit:ident $name:ident [$T:ty, $is_written:literal, $alignment:expr]) => {
-        $crate::__private::describe_tensor::<$T, _, $is_written>(::core::stringify!($name), $name, const { $alignment }, None, $visit)
+        $crate::__private::describe_tensor::<$T, _, $is_written>(::core::stringify!($name), *$name, const { $alignment }, None, $visit)
     };
     // What takes no bytes is no parameter of an entry.
     (@count ($name:ident: $Given:ty, $Raw:ty, $how:tt)) => { (::core::mem::size_of::<$Raw>() > 0) as usize };

@@ -41,9 +41,9 @@ macro_rules! __kernel_for_target {
         let mut plan = $crate::__private::Plan::new(
             (::core::concat!($entry, $suffix), const { $crate::__private::digest(::core::stringify!($text)) }, $threads, grid),
             ($($argument,)* $($shared,)*),
-            |&($($argument,)* $($shared,)*), _visit| {
-                $($crate::__kernel!(@parameter _visit $argument $how);)*
-                $($crate::__private::describe_shared::<$S, _>(::core::stringify!($shared), $shared, _visit);)*
+            |($($argument,)* $($shared,)*), _visitor| {
+                true $(&& $crate::__kernel!(@parameter _visitor $argument $how))*
+                    $(&& $crate::__private::describe_shared::<$S, _>(::core::stringify!($shared), *$shared, _visitor))*
             },
             |_values, $machine, _pointers| {
                 #[allow(unused_mut, unused_variables)]

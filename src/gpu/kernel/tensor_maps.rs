@@ -61,7 +61,7 @@ pub use on_the_host::Held;
 mod on_the_host {
     use super::*;
     use crate::gpu::atom::tiled_mma::unit;
-    use crate::gpu::kernel::call::{Visit, describe_tensor};
+    use crate::gpu::kernel::call::{Visitor, describe_tensor};
     pub use crate::gpu::machine::launch::HostMap as Held;
     use crate::gpu::machine::launch::MapFields;
     use crate::symbolic::{Careful, Repr, apply, bail, numbers_of};
@@ -96,8 +96,8 @@ mod on_the_host {
             })
         }
 
-        pub fn describe<const IS_WRITTEN: bool>(self, name: &'static str, visit: &mut Visit<'_>) {
-            describe_tensor::<T, G, IS_WRITTEN>(name, self.0, 16, Some(&self.fields()), visit);
+        pub fn describe<const IS_WRITTEN: bool>(self, name: &'static str, visitor: &mut dyn Visitor<'_>) -> bool {
+            describe_tensor::<T, G, IS_WRITTEN>(name, self.0, 16, Some(&self.fields()), visitor)
         }
 
         pub fn hold<const INDEX: usize>(self, origin: *mut T) -> Held {
