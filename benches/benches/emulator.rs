@@ -75,7 +75,7 @@ fn main() {
     }
     let patterns = ["spin-lock", "ticket", "last-block-reduction", "serial-split-K", "look-back"]
         .map(|name| (format!("{name} #"), 5000));
-    let others = [("grid-barrier #", 420), ("hgemm # 512 512", 512), ("attention # 512 64", 2)]
+    let others = [("grid-barrier #", 60), ("grid-barrier #", 420), ("hgemm # 512 512", 512), ("attention # 512 64", 2)]
         .map(|(case, size)| (case.into(), size));
     for (case, size) in patterns.into_iter().chain(others) {
         let cases = [size, 10 * size].map(|size: i32| case.replace('#', &size.to_string()));

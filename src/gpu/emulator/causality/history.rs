@@ -8,6 +8,7 @@ use crate::gpu::emulator::ids::Access;
 use std::{boxed::Box, collections::VecDeque, vec, vec::Vec};
 
 /// So many values are kept, and so many readers of each. To forget one only makes a read fresher.
+/// So many reads get a stale value before it goes. Else each block of a look-back scan would walk to the first.
 const KEPT: usize = 8;
 
 /// What an atomic write releases, together with those before it that only updates have followed.
@@ -54,13 +55,14 @@ impl BlockReleases {
 
 pub struct History {
     bytes: u8,
+    stale_reads: u8,
     stores: Vec<Store>,
 }
 
 impl History {
     #[inline]
     pub fn new(bytes: u8, bits: u64, version: u64) -> History {
-        History { bytes, stores: vec![Store { bits, version, writer: None, uses: None }] }
+        History { bytes, stale_reads: 0, stores: vec![Store { bits, version, writer: None, uses: None }] }
     }
 
     #[inline]
@@ -88,13 +90,19 @@ impl History {
         };
         let index =
             if may_be_stale { self.stores.iter().rposition(is_seen).unwrap_or(0) } else { self.stores.len() - 1 };
-        let store = &mut self.stores[index];
+        let (is_stale, store) = (index + 1 < self.stores.len(), &mut self.stores[index]);
         let offered = store.release().map(|release| Scoped {
             in_grid: release.in_grid.clone(),
             in_block: in_block.map(|own| own.between(release.since, store.version)).unwrap_or_default(),
         });
         let loaded = (store.bits, offered.unwrap_or_default());
         let is_noted = |uses: &Uses| uses.readers.iter().any(&happens_before);
+        if is_stale && usize::from(self.stale_reads) == KEPT {
+            self.stores.drain(..=index);
+            self.stale_reads = 0;
+            return loaded;
+        }
+        self.stale_reads += u8::from(is_stale);
         if index > 0 && !store.uses.as_deref().is_some_and(is_noted) {
             let readers = &mut store.uses.get_or_insert_default().readers;
             readers.push(reader);
