@@ -148,4 +148,38 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         let pattern = self.ordered(counts.into(), self.items(order).into())?;
         self.blocked_product(block.into(), self.pin_units(pattern))
     }
+
+    /// Like [`tile_to_shape`](Self::tile_to_shape), but rounds each mode up to whole blocks, as C++ CuTe and CuTe DSL do.
+    ///
+    /// Law: it is `tile_to_shape` of the least shape that the block divides, and whose modes are no smaller than those of
+    /// `shape`.
+    ///
+    /// ```example
+    /// let tiled = layout!((3, 2) : (2, 1)).tile_to_cover(shape!(10, 7));
+    /// assert_eq!(tiled, layout!(((3, 4), (2, 4)) : ((2, 6), (1, 24))));
+    /// ```
+    pub fn tile_to_cover(self, layout: Inner<'a>, shape: Shape<'a>) -> Checked<Inner<'a>> {
+        self.tile_to_cover_ordered(layout, shape, self.modes(shape).map(|_| Tree::from(ZERO)).into())
+    }
+
+    /// Like [`tile_to_cover`](Self::tile_to_cover), but repeats first along the mode with the least `order`.
+    ///
+    /// Law: the pattern of the blocked product is [`ordered`](crate::Layout::ordered) by `order`.
+    ///
+    /// ```example
+    /// let tiled = layout!((3, 2) : (2, 1)).tile_to_cover_ordered(shape!(10, 7), shape!(1, 0));
+    /// assert_eq!(tiled, layout!(((3, 4), (2, 4)) : ((2, 24), (1, 6))));
+    /// ```
+    pub fn tile_to_cover_ordered(self, layout: Inner<'a>, shape: Shape<'a>, order: Tree<'a>) -> Checked<Inner<'a>> {
+        let (own, rank) = (self.rank(layout), self.rank(shape));
+        require(own.at_most(rank), RankMismatch, "a block of rank {} does not fit a shape of rank {}", own, rank)?;
+        self.check_not_empty(layout)?;
+        let block = self.joined(self.modes(layout), self.repeat(self.unit(), rank - own));
+        let mut counts = self.list();
+        for (mode, target) in self.modes(shape).zip(block) {
+            counts.push(leaf(self.size_of(mode).ceil_div(self.size_of(target)), ZERO));
+        }
+        let pattern = self.ordered(counts.into(), self.items(order).into())?;
+        self.blocked_product(block.into(), self.pin_units(pattern))
+    }
 }

@@ -62,7 +62,7 @@ fn operations_on_the_domain_go_to_the_inner_layout() {
             (&["blocked_product", "raked_product", "append", "prepend", "with_shape", "zip_with"], &[&other]),
             (&["coalesce_by", "filter_by", "get", "select"], &["(0)"]),
             (&["take", "group"], &["0", "1"]),
-            (&["tile_to_shape"], &["(24,8)"]),
+            (&["tile_to_shape", "tile_to_cover"], &["(24,8)"]),
         ];
         let (names, operands) = random.pick(&calls);
         let name = random.pick(names);

@@ -41,7 +41,7 @@ pub fn is_due_to_the_type(name: &str, operands: &[&str], error: &Error) -> bool 
     DUE_TO_THE_TYPE.iter().any(|words| error.to_string().contains(words))
         || operands.iter().any(|operand| has_a_coincidence(operand))
         || (inverts && error.kind() == ErrorKind::NonInjective)
-        || name == "tile_to_shape_ordered"
+        || ["tile_to_shape_ordered", "tile_to_cover_ordered"].contains(&name)
         || (name == "composition" && operands[1].starts_with("Sw"))
 }
 

@@ -190,6 +190,29 @@ fn tile_to_shape() {
 }
 
 #[test]
+fn tile_to_cover() {
+    for_cases(|random| {
+        let text = random.small_layout();
+        let block = Model::of(&text);
+        let units: Vec<_> = block.modes().iter().map(Model::size).chain(random.one_in(3).then_some(1)).collect();
+        let sizes: Vec<_> = units.iter().map(|unit| random.0.i64(1..3 * unit + 2)).collect();
+        let order: Vec<_> = sizes.iter().map(|_| random.0.i64(0..3)).collect();
+        let tuple = |numbers: &[i64]| format!("{numbers:?}").replace('[', "(").replace(']', ")");
+        let lawful = |result: &Model| {
+            let copies = Model::Modes(result.modes().iter().map(|mode| mode.modes()[1].clone()).collect());
+            let least = sizes.iter().zip(&units).map(|(size, unit)| (size + unit - 1) / unit * unit);
+            result.modes().iter().map(Model::size).eq(least)
+                && result.modes().iter().zip(block.modes()).all(|(mode, own)| mode.modes()[0] == *own)
+                && copies_are_disjoint(&block, &copies)
+        };
+        crate::obeys(random, "tile_to_cover_ordered", &[&text, &tuple(&sizes), &tuple(&order)], false, |r| {
+            lawful(&Model::of(r))
+        });
+        layout_obeys(random, "tile_to_cover", &[&text, &tuple(&sizes)], lawful)
+    });
+}
+
+#[test]
 fn tiled_2d() {
     for_cases(|random| {
         let [rows, cols, high, wide] = [random.extent() * 2, random.extent() * 2, random.extent(), random.extent()];

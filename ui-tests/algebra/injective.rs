@@ -51,4 +51,6 @@ fn main() {
     // A swizzle whose two fields overlap.
     let _ = Swizzle::<3, 0, 3>::new();
     if wrong { let _ = Swizzle::<3, 0, 2>::new(); } // refused: non-injective
+    let _ = layout!((2, 2) : (1, 2)).tile_to_cover(shape!(7, 8));
+    if wrong { let _ = layout!((2, 2) : (1, 1)).tile_to_cover(shape!(7, 8)); } // refused: non-injective
 }

@@ -58,4 +58,6 @@ fn main() {
     if wrong { let _ = layout!(4).recast_by(int!(0), int!(1)); } // refused: empty
     let _ = Multiple::<1>::new(8);
     if wrong { let _ = Multiple::<0>::new(8); } // refused: empty
+    let _ = layout!((8, 1)).tile_to_cover(shape!(9, 8));
+    if wrong { let _ = layout!((8, 0)).tile_to_cover(shape!(9, 8)); } // refused: empty
 }

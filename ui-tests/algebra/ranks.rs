@@ -63,4 +63,6 @@ fn main() {
     if wrong { let _ = Layout::tiled_2d(shape!(8, 8), shape!(4)); } // refused: rank-mismatch
     let _ = tuple::increment((1, 2), shape!(4, 8));
     if wrong { let _ = tuple::increment((1, 2, 3), shape!(4, 8)); } // refused: rank-mismatch
+    let _ = layout!((8, 8)).tile_to_cover(shape!(9, 8));
+    if wrong { let _ = layout!((8, 8)).tile_to_cover(shape!(9)); } // refused: rank-mismatch
 }

@@ -504,6 +504,22 @@ impl DynLayout {
         apply::<op::TileToShapeOrdered, _>(&[self, &shape, &order])
     }
 
+    /// Like [`tile_to_shape`](crate::AnyLayout::tile_to_shape), but rounds each mode up to whole blocks, as C++ CuTe and CuTe DSL do.
+    ///
+    /// [`AnyLayout::tile_to_cover`](crate::AnyLayout::tile_to_cover) has the law and an example.
+    #[inline]
+    pub fn tile_to_cover(&self, shape: impl Operand) -> Result<DynLayout, Error> {
+        apply::<op::TileToCover, _>(&[self, &shape])
+    }
+
+    /// Like [`tile_to_cover`](crate::AnyLayout::tile_to_cover), but repeats first along the mode with the least `order`.
+    ///
+    /// [`AnyLayout::tile_to_cover_ordered`](crate::AnyLayout::tile_to_cover_ordered) has the law and an example.
+    #[inline]
+    pub fn tile_to_cover_ordered(&self, shape: impl Operand, order: impl Operand) -> Result<DynLayout, Error> {
+        apply::<op::TileToCoverOrdered, _>(&[self, &shape, &order])
+    }
+
     /// The layout in elements that are `factor` times as large.
     ///
     /// [`AnyLayout::upcast`](crate::AnyLayout::upcast) has the law and an example.
@@ -789,6 +805,8 @@ pub const OPERATIONS: &[(&str, usize, Entry)] = &[
     ("raked_product", 2, op::RakedProduct::ENTRY),
     ("tile_to_shape", 2, op::TileToShape::ENTRY),
     ("tile_to_shape_ordered", 3, op::TileToShapeOrdered::ENTRY),
+    ("tile_to_cover", 2, op::TileToCover::ENTRY),
+    ("tile_to_cover_ordered", 3, op::TileToCoverOrdered::ENTRY),
     ("upcast", 2, op::Upcast::ENTRY),
     ("downcast", 2, op::Downcast::ENTRY),
     ("recast_by", 3, op::RecastBy::ENTRY),

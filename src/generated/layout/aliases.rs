@@ -191,6 +191,12 @@ pub type TileToShape<L, S> = <Remade<L, op::TileToShape, (S,)> as Remaking>::Lay
 /// The result of [`AnyLayout::tile_to_shape_ordered`](crate::AnyLayout::tile_to_shape_ordered).
 pub type TileToShapeOrdered<L, S, X> = <Remade<L, op::TileToShapeOrdered, (S, X)> as Remaking>::Layout;
 
+/// The result of [`AnyLayout::tile_to_cover`](crate::AnyLayout::tile_to_cover).
+pub type TileToCover<L, S> = <Remade<L, op::TileToCover, (S,)> as Remaking>::Layout;
+
+/// The result of [`AnyLayout::tile_to_cover_ordered`](crate::AnyLayout::tile_to_cover_ordered).
+pub type TileToCoverOrdered<L, S, X> = <Remade<L, op::TileToCoverOrdered, (S, X)> as Remaking>::Layout;
+
 /// The result of [`AnyLayout::upcast`](crate::AnyLayout::upcast).
 pub type Upcast<L, N> = <OnWhole<L, op::Upcast, (N,)> as Remaking>::Layout;
 

@@ -1986,6 +1986,67 @@ pub trait AnyLayout: Term + OuterFunction + LayoutRepr {
         Ok(result)
     }
 
+    /// Like [`tile_to_shape`](Self::tile_to_shape), but rounds each mode up to whole blocks, as C++ CuTe and CuTe DSL do.
+    ///
+    /// Law: it is `tile_to_shape` of the least shape that the block divides, and whose modes are no smaller than those of
+    /// `shape`.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let tiled = layout!((3, 2) : (2, 1)).tile_to_cover(shape!(10, 7));
+    /// assert_eq!(tiled, layout!(((3, 4), (2, 4)) : ((2, 6), (1, 24))));
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn tile_to_cover<S: Shape>(self, shape: S) -> TileToCover<Self, S> {
+        if Verdict::<op::TileToCover, (Self, (S,)), TileToCover<Self, S>>::REFUSED { keep_out_of_line() }
+        let mut trouble = None;
+        let result: TileToCover<Self, S> = <Remade<Self, op::TileToCover, (S,)>>::remake::<Usual, op::TileToCover, _>(self, (shape,), &mut trouble);
+        if <(Self, (S,))>::HAS_VALUES { settle!(trouble, op::TileToCover, (self, (shape,))); }
+        result
+    }
+
+    /// [`tile_to_cover`](Self::tile_to_cover()), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_tile_to_cover<S: Shape>(self, shape: S) -> Result<TileToCover<Self, S>, Error> {
+        bail!(<TileToCover<Self, S>>::PROBLEM, op::TileToCover, (self, (shape,)));
+        let mut trouble = None;
+        let result: TileToCover<Self, S> = <Remade<Self, op::TileToCover, (S,)>>::remake::<Careful, op::TileToCover, _>(self, (shape,), &mut trouble);
+        bail!(trouble, op::TileToCover, (self, (shape,)));
+        Ok(result)
+    }
+
+    /// Like [`tile_to_cover`](Self::tile_to_cover), but repeats first along the mode with the least `order`.
+    ///
+    /// Law: the pattern of the blocked product is [`ordered`](crate::Layout::ordered) by `order`.
+    ///
+    /// ```
+    /// # use cute_algebra::prelude::*;
+    /// let tiled = layout!((3, 2) : (2, 1)).tile_to_cover_ordered(shape!(10, 7), shape!(1, 0));
+    /// assert_eq!(tiled, layout!(((3, 4), (2, 4)) : ((2, 24), (1, 6))));
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    fn tile_to_cover_ordered<S: Shape, X: Term>(self, shape: S, order: X) -> TileToCoverOrdered<Self, S, X> {
+        if Verdict::<op::TileToCoverOrdered, (Self, (S, X)), TileToCoverOrdered<Self, S, X>>::REFUSED { keep_out_of_line() }
+        let mut trouble = None;
+        let result: TileToCoverOrdered<Self, S, X> = <Remade<Self, op::TileToCoverOrdered, (S, X)>>::remake::<Usual, op::TileToCoverOrdered, _>(self, (shape, order), &mut trouble);
+        if <(Self, (S, X))>::HAS_VALUES { settle!(trouble, op::TileToCoverOrdered, (self, (shape, order))); }
+        result
+    }
+
+    /// [`tile_to_cover_ordered`](Self::tile_to_cover_ordered()), but a refusal or an overflow is an error, never a panic or a compile error.
+    #[inline]
+    fn try_tile_to_cover_ordered<S: Shape, X: Term>(self, shape: S, order: X) -> Result<TileToCoverOrdered<Self, S, X>, Error> {
+        bail!(<TileToCoverOrdered<Self, S, X>>::PROBLEM, op::TileToCoverOrdered, (self, (shape, order)));
+        let mut trouble = None;
+        let result: TileToCoverOrdered<Self, S, X> = <Remade<Self, op::TileToCoverOrdered, (S, X)>>::remake::<Careful, op::TileToCoverOrdered, _>(self, (shape, order), &mut trouble);
+        bail!(trouble, op::TileToCoverOrdered, (self, (shape, order)));
+        Ok(result)
+    }
+
     /// The layout in elements that are `factor` times as large.
     ///
     /// Law: it is `recast_by(factor, 1)`.

@@ -390,6 +390,14 @@ impl<'a, Lazy: Copy> Engine<'a, Lazy> {
         Ok(self.wrap(self.tile_to_shape_ordered(self.as_layout(layout)?, self.as_shape(shape)?, order)?))
     }
 
+    fn enter_tile_to_cover(self, layout: Tree<'a>, shape: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.tile_to_cover(self.as_layout(layout)?, self.as_shape(shape)?)?))
+    }
+
+    fn enter_tile_to_cover_ordered(self, layout: Tree<'a>, shape: Tree<'a>, order: Tree<'a>) -> Checked<Tree<'a>> {
+        Ok(self.wrap(self.tile_to_cover_ordered(self.as_layout(layout)?, self.as_shape(shape)?, order)?))
+    }
+
     fn enter_upcast(self, layout: Tree<'a>, factor: Tree<'a>) -> Checked<Tree<'a>> {
         Ok(self.upcast(layout, self.as_num(factor)?)?)
     }
@@ -1652,6 +1660,26 @@ impl Operation for TileToShapeOrdered {
     const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_tile_to_shape_ordered(a, b, c));
     const TAKES: Takes = Takes::Inner;
     type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_shape_ordered<Z, X::At0, at0<X::At1>, at1<X::At1>>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
+}
+
+pub struct TileToCover;
+
+impl Operation for TileToCover {
+    const TITLE: &'static str = "tile_to_cover";
+    const ENTRY: Entry = |engine, [a, b, _]| engine.on_inner(a, &|a| engine.enter_tile_to_cover(a, b));
+    const TAKES: Takes = Takes::Inner;
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_cover<Z, X::At0, at0<X::At1>>;
+    type Width<OfAll: Width, OfFirst: Width> = OfAll;
+}
+
+pub struct TileToCoverOrdered;
+
+impl Operation for TileToCoverOrdered {
+    const TITLE: &'static str = "tile_to_cover_ordered";
+    const ENTRY: Entry = |engine, [a, b, c]| engine.on_inner(a, &|a| engine.enter_tile_to_cover_ordered(a, b, c));
+    const TAKES: Takes = Takes::Inner;
+    type Out<Z: Algebra, X: Sym> = Z::enter_tile_to_cover_ordered<Z, X::At0, at0<X::At1>, at1<X::At1>>;
     type Width<OfAll: Width, OfFirst: Width> = OfAll;
 }
 
