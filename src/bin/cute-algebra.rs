@@ -21,9 +21,13 @@ struct Options {
     #[arg(long, value_parser = PossibleValuesParser::new(Language::ALL.map(|(name, _)| name)).try_map(|name| Language::named(&name).ok_or("")))]
     language: Option<Language>,
 
-    /// Give a value to a name that the input does not set, such as the parameter of a template
+    /// Give a value to a name that the input does not set, such as a parameter or threadIdx.x
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
+
+    /// Print the value of every assignment too
+    #[arg(long, conflicts_with_all = ["table", "svg", "latex", "tile", "banks", "caption"])]
+    all: bool,
 
     #[command(flatten)]
     format: Format,
@@ -75,10 +79,15 @@ Atoms: {}",
 }
 
 impl Options {
+    fn draws(&self) -> bool {
+        let Format { table, svg, latex } = self.format;
+        table || svg || latex || self.tile.is_some() || self.banks.is_some() || self.caption.is_some()
+    }
+
     fn render(&self, answer: Answer) -> Result<String, Error> {
-        let Format { table, svg, latex } = &self.format;
+        let Format { svg, latex, .. } = &self.format;
         let colouring = self.tile.as_ref().map(Colouring::Threads).or(self.banks.map(Colouring::Banks));
-        if !(*table || *svg || *latex || colouring.is_some() || self.caption.is_some()) {
+        if !self.draws() {
             return Ok(format!("{answer}\n"));
         }
         let mut picture = answer.picture(colouring.unwrap_or(Colouring::Own))?;
@@ -114,7 +123,9 @@ impl Calculator {
     fn print<T>(&mut self, step: impl FnOnce(&mut Session, &mut dyn FnMut(Report)) -> T) -> io::Result<T> {
         let mut written = Ok(());
         let result = step(&mut self.session, &mut |Report { line, name, outcome, .. }| {
-            if written.is_ok() && name.is_none() {
+            if let (Ok(()), Some(Report::NOTE), Ok(note)) = (&written, name.as_deref(), &outcome) {
+                written = writeln!(io::stderr(), "note: line {line}: {note}");
+            } else if written.is_ok() && name.is_none() {
                 written = match outcome.and_then(|answer| self.options.render(answer)) {
                     Ok(text) => io::stdout().write_all(text.as_bytes()),
                     Err(error) => {
@@ -177,7 +188,10 @@ impl Calculator {
         match &std::mem::take(&mut self.options.expressions)[..] {
             [] if io::stdin().is_terminal() => self.converse()?,
             [] => self.read_lines()?,
-            given => given.iter().try_for_each(|text| self.print(|session, output| session.run(text, output)))?,
+            given => {
+                given.iter().try_for_each(|text| self.print(|session, output| session.run_before_another(text, output)))?;
+                self.print(Session::finish)?;
+            }
         }
         Ok(self.all_fine)
     }
@@ -185,7 +199,9 @@ impl Calculator {
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    match (Calculator { session: Session::new(options.language), options, all_fine: true }).run() {
+    let session = Session::new(options.language);
+    let session = if options.draws() { session } else { session.listing(options.all) };
+    match (Calculator { session, options, all_fine: true }).run() {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         // The reader has all that it wants, as with `| head`.

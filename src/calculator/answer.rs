@@ -1,6 +1,8 @@
 //! The values of the calculator.
 
-use super::run::{Integer, Meaning, Names, Template};
+use super::functions::Tma;
+use super::run::{Callable, Integer, Meaning, Names, Template};
+use super::tensor::{Pointer, Tensor};
 use super::{Language, spellings::Element};
 use crate::dynamic::{DynLayout, DynTerm, MAX_DEPTH};
 use crate::error::Error;
@@ -21,6 +23,12 @@ pub enum Answer {
     Spelled(DynTerm, String),
     /// A part of a tensor, and the offset at which it starts.
     Part(DynLayout, DynTerm),
+    /// A tensor, with what is known of its memory. A report has it as a layout or a part.
+    Tensor(Rc<Tensor>),
+    /// An atom of TMA.
+    Tma(Tma),
+    /// A function of the text.
+    Function(Rc<Callable>),
     /// A tiled-strided layout.
     Tiled(TiledStrided),
     /// An atom, a tiled MMA or a tiled copy.
@@ -39,20 +47,12 @@ pub enum Answer {
     Struct(Rc<Names>),
     /// A template of C++, before its arguments.
     Template(Rc<Template>),
-    /// What stands before the layout of a printed tensor.
+    /// A tensor's memory.
     Pointer(Pointer),
     /// A tag, such as `LayoutRight`.
     Word(&'static str),
     /// Something that can only be printed.
     Text(String),
-}
-
-#[derive(Clone)]
-pub struct Pointer {
-    pub bits: usize,
-    pub address: u64,
-    /// It acts on the bytes of the address.
-    pub swizzle: Option<DynTerm>,
 }
 
 /// A tile, and the layout from `(thread, value)` to the index in it.
@@ -69,6 +69,8 @@ pub struct Instruction {
     pub kind: Kind,
     /// Of A, B and C, or of the source and the target.
     pub shares: Vec<Shares>,
+    /// That of an MMA's atom.
+    pub atom_shape: Option<DynTerm>,
     /// The one that `get_slice` chose.
     pub thread: Option<DynTerm>,
 }
@@ -112,10 +114,11 @@ impl Answer {
             Answer::Term(term) | Answer::Spelled(term, _) | Answer::Shares(Shares { layout: term, .. }) => Ok(term),
             Answer::Number(number) => Ok(number.value.into()),
             Answer::Part(layout, offset) => DynTerm::new([layout.into(), offset]),
+            Answer::Tensor(tensor) => tensor.plain().into_term(),
             Answer::Tiled(tiled) => tiled.to_layout().map(DynTerm::from),
             Answer::List(items) => DynTerm::new(terms(items)?),
             Answer::Unknown(place) => refuse(ErrorKind::Syntax, format_args!("{place}: {}", notation::NO_VALUE)),
-            other => refuse(ErrorKind::RankMismatch, format_args!("`{other:.60}` is no term")),
+            other => refuse(ErrorKind::RankMismatch, format_args!("{} is no integer, tuple or layout", other.description())),
         }
     }
 
@@ -130,6 +133,23 @@ impl Answer {
             (answer, Colouring::Threads(tile)) => Picture::thread_value(answer.into_term()?, tile),
             (answer, Colouring::Banks(bytes)) => Picture::banks(answer.without_offset().into_term()?, bytes),
         }
+    }
+
+    /// What a message calls it.
+    pub(super) fn description(&self) -> String {
+        match self {
+            Answer::Instruction(Instruction { kind: Kind::Mma(..), .. }) => "an MMA atom".into(),
+            Answer::Instruction(Instruction { kind: Kind::TiledMma, .. }) => "a tiled MMA".into(),
+            Answer::Instruction(Instruction { kind: Kind::Copy(_), .. }) => "a copy atom".into(),
+            Answer::Instruction(_) => "a tiled copy".into(),
+            Answer::Word(_) | Answer::Text(_) => format!("`{self:.60}`"),
+            _ => format!("{self:.60}"),
+        }
+    }
+
+    /// A tensor as a layout or a part.
+    pub(super) fn plain(self) -> Answer {
+        if let Answer::Tensor(tensor) = self { tensor.plain() } else { self }
     }
 
     pub(super) fn text(value: impl fmt::Display) -> Answer {
@@ -176,6 +196,11 @@ impl Answer {
         Ok(self.number()?.value)
     }
 
+    /// Whether it is an integer that C++ CuTe or CuTe DSL knows only at run time.
+    pub(super) fn is_dynamic(&self) -> bool {
+        matches!(self, Answer::Number(Integer { width: Some(_), .. }))
+    }
+
     pub(super) fn untyped(self) -> Answer {
         if let Answer::Number(number) = self { number.value.into() } else { self }
     }
@@ -209,6 +234,7 @@ impl Answer {
     pub(super) fn into_part(self) -> Result<(DynLayout, DynTerm), Error> {
         match self {
             Answer::Part(layout, offset) => Ok((layout, offset)),
+            Answer::Tensor(tensor) => Ok((tensor.layout.clone(), tensor.start.clone())),
             other => Ok((notation::layout_or_shape(other.into_term()?)?, 0.into())),
         }
     }
@@ -219,18 +245,24 @@ impl Answer {
     }
 
     pub(super) fn without_offset(self) -> Answer {
-        if let Answer::Part(layout, _) = self { layout.into() } else { self }
+        match self {
+            Answer::Part(layout, _) => layout.into(),
+            Answer::Tensor(tensor) => tensor.layout.clone().into(),
+            other => other,
+        }
     }
 
     /// Whether it is a layout, or a part of a tensor.
     #[must_use]
     pub fn is_layout(&self) -> bool {
-        matches!(self, Answer::Part(..)) || matches!(self, Answer::Term(term) if term.as_layout().is_some())
+        matches!(self, Answer::Part(..) | Answer::Tensor(_)) || matches!(self, Answer::Term(term) if term.as_layout().is_some())
     }
 
     pub(super) fn printable(self) -> Result<Answer, Error> {
         match self {
-            Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) | Answer::Template(_) => {
+            // An iterator that counts is its count.
+            Answer::Pointer(Pointer { start: Some(start), element: None, .. }) => Ok(start.into()),
+            Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) | Answer::Template(_) | Answer::Function(_) => {
                 refuse(ErrorKind::Syntax, format_args!("{self} has no value to print"))
             }
             Answer::List(_) | Answer::Unknown(_) => self.into_term().map(Answer::Term),
@@ -238,6 +270,7 @@ impl Answer {
                 let line = |(name, meaning): (&Rc<str>, &Meaning)| match meaning {
                     Meaning::Constant(value) | Meaning::Variable(value) => format!("{name} = {value}"),
                     Meaning::Unknown(reason) => format!("{name} is unknown: {reason}"),
+                    Meaning::Lacking(free) => format!("{name} is unknown: it needs a value for `{free}`"),
                 };
                 Ok(Answer::Text(members.in_order().into_iter().map(line).collect::<Vec<_>>().join("\n")))
             }
@@ -252,6 +285,10 @@ impl Answer {
             Answer::Term(term) => term.weight(),
             Answer::Spelled(term, _) => 2 * term.weight(),
             Answer::Part(layout, offset) => DynTerm::from(layout.clone()).weight() + offset.weight(),
+            Answer::Tensor(tensor) => DynTerm::from(tensor.layout.clone()).weight() + tensor.start.weight(),
+            Answer::Tma(tma) => 1 + tma.axes.len(),
+            Answer::Function(function) => 64 + function.weight(),
+            Answer::Pointer(pointer) => 4 + pointer.start.as_ref().map_or(0, DynTerm::weight),
             Answer::Tiled(tiled) => 1 + tiled.to_string().len() / 4,
             Answer::Instruction(own) => {
                 2 * own.shares.iter().map(of_shares).sum::<usize>() + own.thread.as_ref().map_or(0, DynTerm::weight)
@@ -262,7 +299,7 @@ impl Answer {
             // The minimum also bounds how deeply these nest.
             Answer::Struct(members) => 1024 + members.weight(),
             Answer::Template(template) => 1024 + template.weight,
-            Answer::Unknown(_) | Answer::Number(_) | Answer::Type(_) | Answer::Pointer(_) | Answer::Word(_) => 1,
+            Answer::Unknown(_) | Answer::Number(_) | Answer::Type(_) | Answer::Word(_) => 1,
         }
     }
 }
@@ -309,6 +346,9 @@ impl fmt::Display for Answer {
             Answer::Term(term) | Answer::Shares(Shares { layout: term, .. }) => term.fmt(f),
             Answer::Spelled(_, text) | Answer::Text(text) => text.fmt(f),
             Answer::Part(layout, offset) => f.pad(&format!("({layout},{offset})")),
+            Answer::Tensor(tensor) => tensor.plain().fmt(f),
+            Answer::Tma(tma) => f.pad(&format!("a TMA atom of {} elements", tma.values)),
+            Answer::Function(_) => f.pad("a function"),
             Answer::Tiled(tiled) => tiled.fmt(f),
             Answer::Instruction(Instruction { shares, .. }) => {
                 let parts: Vec<_> =

@@ -5,8 +5,9 @@
 //! | Where | Job |
 //! |---|---|
 //! | `read/` | from text to statements: the language, the tokens, the preprocessor and the grammar |
-//! | `run/` | from statements to values: names, integers, templates, and what a refusal leaves unknown |
-//! | `spellings/` | from a call as some language writes it to one of `functions/` |
+//! | `run/` | from statements to values: names, integers, templates, functions, and what a refusal leaves unknown |
+//! | `spellings/` | from a call as some language writes it to one of `functions/`, and back to the answer that CuTe gives |
+//! | `tensor.rs` | what is known of a tensor besides its layout |
 //! | `session.rs`, `answer.rs`, `cells.rs` | what a front end gives and gets |
 
 mod answer;
@@ -16,6 +17,7 @@ mod read;
 mod run;
 mod session;
 mod spellings;
+mod tensor;
 
 pub use answer::{Answer, Colouring};
 pub use cells::Cells;

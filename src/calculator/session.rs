@@ -5,8 +5,9 @@ use super::read::language::{Language, PYTHON_BLOCKS, Reading, Source};
 use super::read::lexer::{Kind, Token, UNENDED, is_word, tokens};
 use super::read::parser::{Parser, Role, partners};
 use super::read::preprocessor::{Conditions, Preprocessor};
+use super::read::CONTROL;
 use super::run::budget::Budget;
-use super::run::evaluate::{Evaluator, Memory};
+use super::run::evaluate::{Evaluator, Listing, Memory};
 use super::run::names::{Meaning, Names};
 use crate::dynamic::MAX_TEXT;
 use crate::error::Error;
@@ -27,6 +28,11 @@ pub struct Report {
     pub name: Option<String>,
     /// Its value, or its refusal.
     pub outcome: Result<Answer, Error>,
+}
+
+impl Report {
+    /// The name of a report that sets nothing, and whose text says where CuTe's own answer differs.
+    pub const NOTE: &str = "(note)";
 }
 
 type Output<'o> = &'o mut dyn FnMut(Report);
@@ -62,14 +68,18 @@ impl Session {
         Session { told: language, ..Session::default() }
     }
 
-    /// Takes `NAME=VALUE` for a name that the text uses and does not set: a parameter of a template, a macro, or a variable.
+    /// Prints the assignments in kernels and in functions that are only defined, or with `all` every assignment.
+    #[must_use]
+    pub fn listing(mut self, all: bool) -> Session {
+        self.memory.listing = if all { Listing::All } else { Listing::Definitions };
+        self
+    }
+
+    /// Takes `NAME=VALUE` for a name that the text uses and does not set: a parameter, a macro, a variable, or a field such as `threadIdx.x`.
     pub fn give(&mut self, setting: &str) -> Result<(), Error> {
         let (name, value) = setting.split_once('=').map_or(("", ""), |(name, value)| (name.trim(), value));
-        let bare = name.strip_prefix("self.").unwrap_or(name);
-        if !bare.chars().all(is_word)
-            || !bare.starts_with(|letter: char| !letter.is_numeric())
-            || setting.len() > MAX_TEXT
-        {
+        let is_name = |part: &str| part.chars().all(is_word) && part.starts_with(|letter: char| !letter.is_numeric());
+        if !name.split('.').all(is_name) || setting.len() > MAX_TEXT {
             return refuse(ErrorKind::Syntax, format_args!("`{setting:.40}` is not NAME=VALUE"));
         }
         let reading = Reading::of(value);
@@ -95,14 +105,21 @@ impl Session {
 
     /// Runs a whole input.
     pub fn run(&mut self, text: &str, output: Output<'_>) {
+        self.run_before_another(text, output);
+        self.finish(output);
+    }
+
+    /// The same, but what it only defines waits for the next input to use it.
+    pub fn run_before_another(&mut self, text: &str, output: Output<'_>) {
         // In the stored formats, a line may end anywhere.
         let stored = text.parse().map(Answer::Term).or_else(|error| text.parse().map(Answer::Tiled).or(Err(error)));
         let is_stored = stored.is_ok() && self.told.is_none_or(|language| language == Language::Notation);
         if is_stored || text.trim().is_empty() || text.len() > MAX_TEXT {
+            self.memory.input.has_asked = true;
             return output(Report { line: 1, column: 1, name: None, outcome: stored });
         }
         self.read(text, output);
-        self.finish(output);
+        self.end_text(output);
     }
 
     /// Takes whole lines of a stream. They run at a [`pause`](Self::pause) or at the [end](Self::finish).
@@ -122,7 +139,9 @@ impl Session {
         let last_line = self.waiting.trim_end().rsplit('\n').next().unwrap_or_default();
         let all = tokens(last_line, Place::START, reading);
         let lacks_semicolon = all.iter().any(|token| token.is("=")) && !all.iter().any(|token| token.is(";"));
-        if !(self.is_open() || reading.language.has_semicolons() && lacks_semicolon) {
+        // An `else` may follow a branch.
+        let may_go_on = all.last().is_some_and(|last| last.is("}")) || all.first().is_some_and(|first| first.is_any(&CONTROL));
+        if !(self.is_open() || reading.language.has_semicolons() && (lacks_semicolon || may_go_on && self.waiting.contains("if"))) {
             self.run_waiting(output);
         }
     }
@@ -140,7 +159,7 @@ impl Session {
         let in_block = starts
             .clone()
             .rfind(|token| token.place.column <= all[0].place.column)
-            .is_some_and(|first| first.is_any(&PYTHON_BLOCKS));
+            .is_some_and(|first| first.is_any(&PYTHON_BLOCKS) || first.is("@"));
         partners(&all).iter().flatten().count() < count(&|token| token.nesting() > 0)
             || last.is_any(&["=", "+", "-", "*", "/", "%", "o", "<", "?"])
             || last.is(",") && (reading.language.has_semicolons() || count(&|token| token.is("<")) > count(&|token| token.is(">")))
@@ -153,10 +172,19 @@ impl Session {
             || in_block && !reading.language.has_semicolons()
     }
 
-    /// Ends the input. The names stay.
+    /// Ends the input, and shows what it has only defined. The names stay.
     pub fn finish(&mut self, output: Output<'_>) {
+        self.end_text(output);
+        Evaluator::new(self.reading_of(""), &mut self.memory, &mut self.budget, output).show_definitions();
+        self.memory.input = Default::default();
+    }
+
+    fn end_text(&mut self, output: Output<'_>) {
         self.run_waiting(output);
-        self.preprocessor.finish();
+        if let Some(place @ Place { line, column }) = self.preprocessor.finish() {
+            let outcome = refuse(ErrorKind::Syntax, format_args!("{place}: this condition has no `#endif`, and hides the rest"));
+            output(Report { line, column, name: None, outcome });
+        }
         (self.marked, self.lines_done) = (None, 0);
     }
 
@@ -166,9 +194,14 @@ impl Session {
         self.marked = Some(reading).filter(|reading| reading.source == Source::Marked);
         let all = tokens(&text, Place { line: self.lines_done + 1, column: 1 }, reading);
         self.lines_done += text.matches('\n').count();
+        self.memory.uses_dsl |= all.iter().any(|token| token.is_any(&["cute", "cutlass"]));
+        self.memory.sets_fields |= all.windows(3).any(|own| {
+            own[0].is(".") && own[2].text.ends_with('=') && !own[2].is_any(&["==", "!=", "<="]) || own[2].is("setattr")
+        });
         let all = self.preprocessor.run(&all, &mut &self.memory.given);
         let role = |name: &str| match self.memory.names.get(name).or_else(|| self.memory.given.get(name)) {
             Some(Meaning::Constant(Answer::Template(_))) => Role::Template,
+            Some(Meaning::Constant(Answer::Function(_))) => Role::Template,
             Some(_) => Role::Variable,
             None if has_template(&self.memory.names, name) => Role::Template,
             None => Role::None,

@@ -14,7 +14,7 @@ use crate::notation::layout_or_shape;
 use crate::symbolic::{Repr, operations as op};
 use alloc::{vec, vec::Vec};
 
-pub const NAMES: [&str; 33] = [
+pub const NAMES: [&str; 35] = [
     "make_fragment_a",
     "make_fragment_b",
     "make_fragment_c",
@@ -38,6 +38,8 @@ pub const NAMES: [&str; 33] = [
     "make_tiled_copy_a",
     "make_tiled_copy_b",
     "make_tiled_copy_c",
+    "make_tiled_copy_d",
+    "make_tiled_copy_s",
     "make_tiled_mma",
     "partition_a",
     "partition_b",
@@ -111,6 +113,7 @@ fn shares(name: &'static str, pair: DynTerm) -> Result<Shares, Error> {
 
 fn instruction(kind: Kind, shares: impl IntoIterator<Item = Result<Shares, Error>>) -> Result<Option<Answer>, Error> {
     Ok(Some(Answer::Instruction(Instruction {
+        atom_shape: if let Kind::Mma(shape, _) = &kind { Some(shape.clone()) } else { None },
         kind,
         shares: shares.into_iter().collect::<Result<_, _>>()?,
         thread: None,
@@ -206,7 +209,8 @@ fn tiled_mma(atom: &Instruction, [shape, threads]: [&DynTerm; 2], tiling: &[DynT
             apply::<op::MmaShares, _>(&[&[shape, threads, &own.layout], &[&arrangement, &permutation], &modes])?,
         )
     };
-    instruction(Kind::TiledMma, atom.shares.iter().zip(MATRICES).map(of_matrix))
+    let shares = atom.shares.iter().zip(MATRICES).map(of_matrix).collect::<Result<_, _>>()?;
+    Ok(Some(Answer::Instruction(Instruction { kind: Kind::TiledMma, shares, ..atom.clone() })))
 }
 
 /// The shares of the matrix or the side that a function's name ends in.
@@ -303,7 +307,7 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
 fn method(name: &str, own: &Instruction, rest: &[Answer]) -> Result<Option<Answer>, Error> {
     let term = |value: &Answer| value.clone().into_term();
     Ok(Some(match (name, &own.kind, shares_for(own, name), rest) {
-        ("shape_mnk", Kind::Mma(shape, _), _, []) => shape.clone().into(),
+        ("shape_mnk", _, _, []) => return Ok(own.atom_shape.clone().map(Answer::from)),
         ("thr_id", Kind::Mma(_, threads), _, []) => threads.clone().into(),
         ("size", _, _, []) => (layout_or_shape(own.shares[0].layout.clone())?.mode(0)?.size()? as i64).into(),
         ("tile_shape", _, _, []) => tile_shape(own)?.into(),

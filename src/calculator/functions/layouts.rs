@@ -12,7 +12,7 @@ use alloc::string::ToString;
 use alloc::vec::Vec;
 
 /// CuTe's name and number of arguments, and the operation that they mean.
-const ALIASES: [(&str, usize, &str); 20] = [
+const ALIASES: [(&str, usize, &str); 21] = [
     ("append", 3, "append_to_rank"),
     ("coalesce", 2, "coalesce_by"),
     ("complement", 2, "complement_to"),
@@ -27,6 +27,7 @@ const ALIASES: [(&str, usize, &str); 20] = [
     ("make_ordered_layout", 2, "ordered"),
     ("prepend", 3, "prepend_to_rank"),
     ("recast", 3, "recast_by"),
+    ("tile_to_cover", 3, "tile_to_cover_ordered"),
     ("tile_to_shape", 3, "tile_to_shape_ordered"),
     ("tiler_to_layout", 1, "from_tiler"),
     ("zip", 2, "zip_with"),

@@ -7,38 +7,30 @@ mod banks;
 mod hopper;
 mod integers;
 mod layouts;
+mod strides;
 mod tensors;
+mod tma;
 mod tsl;
 mod types;
 
 pub use atoms::{atom_names, copy_of_elements, is_copy};
-pub use hopper::{select_wgmma, wgmma_named};
-pub use tensors::{apply, chain, item};
+pub use hopper::{select_wgmma, staging_atom, wgmma_named};
+pub use layouts::swizzle_fields;
+pub use strides::{leaves, pinned, restrided, settled};
+pub use tensors::{apply, chain, item, swizzle_of_elements};
+pub use tma::Tma;
 
-use super::answer::{Answer, terms};
+use super::answer::{Answer, refuse, terms};
 use super::run::budget::Budget;
 use crate::analysis::{MAX_TRIED, integer_leaves};
 use crate::dynamic::OPERATIONS;
 use crate::error::Error;
+use crate::fault::ErrorKind;
 use alloc::vec::Vec;
 
 /// These try a layout at every index, unless its strides give the answer.
 const TRYING: [&str; 6] =
     ["bank_conflicts", "contiguous_run", "is_bijective", "is_injective", "same_function", "traffic"];
-/// These keep the offset of a tensor's part.
-const ON_A_PART: [&str; 11] = [
-    "coalesce",
-    "composition",
-    "filter_zeros",
-    "flat_divide",
-    "flatten",
-    "group",
-    "logical_divide",
-    "then",
-    "tiled_divide",
-    "with_shape",
-    "zipped_divide",
-];
 
 /// The name of every function that `--help` lists, in order.
 pub fn function_names() -> Vec<&'static str> {
@@ -62,7 +54,7 @@ pub fn every_name() -> impl Iterator<Item = &'static str> {
     function_names().into_iter().chain(atom_names()).chain(tensors::POINTERS).chain(["tiled_copy_of"])
 }
 
-pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Result<Option<Answer>, Error> {
+pub fn call(name: &str, arguments: Vec<Answer>, budget: &mut Budget) -> Result<Option<Answer>, Error> {
     budget.spend(cost(name, &arguments))?;
     if name == "tuple" {
         return Answer::tuple(arguments).map(Some);
@@ -72,17 +64,11 @@ pub fn call(name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Resu
             return Ok(Some(answer));
         }
     }
-    let mut offset = None;
-    if let Some(first @ Answer::Part(..)) =
-        arguments.first_mut().filter(|_| ON_A_PART.contains(&name) || TRYING.contains(&name))
-    {
-        let (layout, start) = first.clone().into_part()?;
-        (*first, offset) = (layout.into(), ON_A_PART.contains(&name).then_some(start));
+    let is_term = |argument: &&Answer| !matches!(argument, Answer::Instruction(_) | Answer::Type(_) | Answer::Word(_) | Answer::Pointer(_) | Answer::Tma(_) | Answer::Struct(_) | Answer::Function(_));
+    if let Some(other) = arguments.iter().find(|argument| !is_term(argument)) {
+        return refuse(ErrorKind::RankMismatch, format_args!("`{name}` does not take {} here", other.description()));
     }
-    match (layouts::call(name, terms(arguments)?)?, offset) {
-        (Some(answer), Some(offset)) => Ok(Some(Answer::Part(answer.layout()?, offset))),
-        (answer, _) => Ok(answer),
-    }
+    layouts::call(name, terms(arguments)?)
 }
 
 /// An upper estimate. The algebra's worst case meets each leaf with each other.

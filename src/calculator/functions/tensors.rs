@@ -1,7 +1,8 @@
 //! Tensors as their layouts: printed pointers, coordinates, tiles and threads' shares.
 
 use super::layouts;
-use crate::calculator::answer::{Answer, Pointer, refuse, terms};
+use crate::calculator::answer::{Answer, refuse, terms};
+use crate::calculator::tensor::{Pointer, Tensor};
 use crate::dynamic::call::{self, build};
 use crate::dynamic::{DynLayout, DynTerm};
 use crate::error::Error;
@@ -22,13 +23,12 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
         }
         ("ptr", [Answer::Type(element), properties @ ..]) => {
             let swizzle = properties.iter().find_map(|own| own.clone().into_term().ok().filter(DynTerm::is_swizzle));
-            Answer::Pointer(Pointer { bits: element.bits, address: 0, swizzle })
+            Answer::Pointer(Pointer { swizzle, ..Pointer::to(Some(*element)) })
         }
         ("memref", [pointer @ .., layout]) => {
             return call("ptr", pointer)?.map(|pointer| chain(vec![pointer, layout.clone()])).transpose();
         }
         ("coord_tensor", [_, _]) => chain(arguments.into())?,
-        ("slice", [part @ Answer::Part(..), coord]) => apply(part.clone(), vec![coord.clone()])?,
         ("local_tile" | "local_partition", [tensor, rest @ ..]) if matches!(rest.len(), 2 | 3) => {
             let ((layout, offset), rest) = (tensor.clone().into_part()?, terms(rest.into())?);
             let mut place = [rest[0].clone(), rest[1].clone()];
@@ -40,7 +40,12 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
                 ];
             }
             if let Some(projection) = rest.get(2) {
-                let kept = |whole| call::apply::<op::Project, DynTerm>(&[whole, projection]);
+                // CuTe DSL keeps the items that the projection does not reach.
+                let kept = |whole: &DynTerm| {
+                    let [own, wanted] = [projection, whole].map(|tuple| tuple.items().map_or(0, |items| items.len()));
+                    let padded = if 0 < own && own < wanted { DynTerm::tuple_append_to_rank(projection, wanted, 1)? } else { projection.clone() };
+                    call::apply::<op::Project, DynTerm>(&[whole, &padded])
+                };
                 place = [kept(&place[0])?, kept(&place[1])?];
             }
             let divided = layout.zipped_divide(&place[0])?;
@@ -106,36 +111,40 @@ pub fn chain(links: Vec<Answer>) -> Result<Answer, Error> {
         [Answer::Pointer(pointer), ..] => Some((1, swizzle_and_offset(pointer.swizzle.as_ref(), pointer)?)),
         [Answer::Term(swizzle), Answer::Pointer(pointer), ..] => Some((2, swizzle_and_offset(Some(swizzle), pointer)?)),
         [Answer::Term(origin), Answer::Term(layout)] if !origin.is_swizzle() && origin.as_layout().is_none() => {
-            let is_zero = |term: &DynTerm| term.as_integer() == Some(0);
             let layout = notation::layout_or_shape(layout.clone())?;
-            let starts_at_zero =
-                DynTerm::tuple_flatten([origin])?.items().is_some_and(|items| items.iter().all(is_zero));
-            return Ok(if starts_at_zero { layout.into() } else { Answer::Part(layout, origin.clone()) });
+            return Ok(Tensor::whole(layout).starting_at(origin.clone()).into());
         }
         _ => None,
     };
+    let element = links.iter().find_map(|link| link.pointer().ok()).and_then(|pointer| pointer.element);
+    let has_pointer_swizzle = before.as_ref().map(|(_, swizzle)| !swizzle.is_empty());
     if let Some((count, replacement)) = before {
         links.splice(..count, replacement);
     }
     if links.is_empty() {
         return refuse(ErrorKind::Syntax, "a layout must follow a pointer");
     }
-    notation::composed(terms(links)?).map(Answer::Term)
+    let whole = Answer::Term(notation::composed(terms(links)?)?);
+    match has_pointer_swizzle.filter(|_| whole.is_layout()) {
+        Some(has_pointer_swizzle) => Ok(Tensor { element, has_pointer_swizzle, ..Tensor::whole(whole.layout()?) }.into()),
+        None => Ok(whole),
+    }
 }
 
-/// A pointer's swizzle acts on the bytes of the address. This is the same one on elements, and their offset in its period.
+/// A pointer's swizzle acts on the bytes of the address. This is the same one on elements of so many `bits`.
+pub fn swizzle_of_elements(swizzle: &DynTerm, bits: usize) -> Result<DynTerm, Error> {
+    let element = bits.is_power_of_two().then(|| i64::from(bits.ilog2()) - 3);
+    match layouts::swizzle_fields(swizzle).zip(element) {
+        Some(([moved, base, shift], element)) if base >= element => DynTerm::swizzle([moved, base - element, shift]),
+        _ => refuse(ErrorKind::NotRepresentable, format_args!("`{swizzle:.60}` is no swizzle that keeps elements of {bits} bits whole")),
+    }
+}
+
+/// A printed pointer's swizzle, and its offset in that swizzle's period.
 fn swizzle_and_offset(swizzle: Option<&DynTerm>, pointer: &Pointer) -> Result<Vec<Answer>, Error> {
     let Some(swizzle) = swizzle else { return Ok(Vec::new()) };
-    let element = pointer.bits.is_power_of_two().then(|| i64::from(pointer.bits.ilog2()) - 3);
-    let Some(([bits, base, shift], element)) =
-        layouts::swizzle_fields(swizzle).zip(element).filter(|([_, base, _], element)| base >= element)
-    else {
-        let reason = format_args!("`{swizzle:.60}` is no swizzle that keeps elements of {} bits whole", pointer.bits);
-        return refuse(ErrorKind::NotRepresentable, reason);
-    };
+    let of_elements = swizzle_of_elements(swizzle, pointer.bits)?;
+    let [bits, base, shift] = layouts::swizzle_fields(swizzle).unwrap_or_default();
     let in_period = u128::from(pointer.address) % (1 << (bits + base + shift.abs()).min(60));
-    Ok(vec![
-        DynTerm::swizzle([bits, base - element, shift])?.into(),
-        ((8 * in_period / pointer.bits as u128) as i64).into(),
-    ])
+    Ok(vec![of_elements.into(), ((8 * in_period / pointer.bits as u128) as i64).into()])
 }

@@ -30,6 +30,9 @@ impl Parser<'_> {
             self.at = self.after(self.at);
         }
         let Some(first) = self.ahead(0).filter(|token| token.kind == Kind::Word) else { return Ok(None) };
+        if let Some(function) = self.callable(is_member, &mut Vec::new())? {
+            return Ok(Some(function));
+        }
         let action = match &*first.text {
             "public" | "private" | "protected" if is_member => {
                 self.at += 2.min(self.end - self.at);
@@ -41,20 +44,21 @@ impl Parser<'_> {
                 self.next();
                 return Ok(Some(Action::Namespace(self.name()?, self.block(false)?)));
             }
-            "int" | "void" if self.sees(&[&first.text, "main", "("]) => return self.main(),
             "using" | "typedef" => self.alias()?,
             "static_assert" => return Ok(None),
             _ if is_member && !self.declares_constant() => {
                 self.at = self.end_of_refused(self.at);
                 return Ok(Some(Action::Field));
             }
-            "return" => return self.returned(),
             word if CONTROL.contains(&word) || ["enum", "union", "goto", "namespace"].contains(&word) => {
                 return self.not_read(format_args!("`{word}`"));
             }
-            _ => match self.declaration()? {
-                Some(action) => action,
-                None => return Ok(None),
+            _ => match self.memory_declaration() {
+                Some(memory) => return Ok(Some(memory)),
+                None => match self.declaration()? {
+                    Some(action) => action,
+                    None => return Ok(None),
+                },
             },
         };
         self.ended(action).map(Some)
@@ -68,9 +72,7 @@ impl Parser<'_> {
                 self.at = self.end_of_refused(self.at);
                 return Ok(Some(Action::Import(Vec::new())));
             }
-            "fn" if self.sees(&["fn", "main", "("]) => return self.main(),
-            "fn" => return self.not_read("a function"),
-            "return" => return self.returned(),
+            "fn" => return self.rust_function().map(Some),
             word if CONTROL.contains(&word) => return self.not_read(format_args!("`{word}`")),
             "let" | "const" | "static" | "type" if !self.sees(&[&first.text, "="]) => {
                 (self.at, self.is_declaration) = (self.at + 1, !first.is("let"));
@@ -96,29 +98,13 @@ impl Parser<'_> {
         self.ended(action).map(Some)
     }
 
-    fn returned(&mut self) -> Parsed<Option<Action>> {
-        self.at = self.end_of_refused(self.at);
-        Ok(Some(Action::Return))
-    }
-
-    fn main(&mut self) -> Parsed<Option<Action>> {
-        let line_end = self.line_end(self.at);
-        self.at = self.after(self.at + 2);
-        while self.at < line_end && !self.sees(&["{"]) {
-            self.at = self.after(self.at);
+    /// A function that needs no object, if one comes next.
+    fn callable(&mut self, is_member: bool, template: &mut Vec<Parameter>) -> Parsed<Option<Action>> {
+        let is_static = self.tokens[self.at..self.end].iter().take(4).any(|token| token.is("static"));
+        if self.sees_any(&["template", "public", "private", "protected"]) || is_member && !is_static {
+            return Ok(None);
         }
-        Ok(Some(Action::Block(self.block(false)?)))
-    }
-
-    /// The statements in braces. Where pasted text lacks the closing brace, they go on to its end.
-    fn block(&mut self, is_member: bool) -> Parsed<Vec<Statement>> {
-        self.expect("{")?;
-        let (end, outer) = (self.partners[self.at - 1].unwrap_or(self.end).min(self.end), self.end);
-        self.end = end;
-        let statements = self.nested(|this| Ok(this.statements(is_member)));
-        self.end = outer;
-        self.eat("}");
-        statements
+        self.cpp_function(template)
     }
 
     /// Whether this member is `static` and has a value, and so is no field and no function.
@@ -181,7 +167,7 @@ impl Parser<'_> {
     /// `Type name = value, other{value};`, if that is what comes.
     fn declaration(&mut self) -> Parsed<Option<Action>> {
         let (start, end, mut is_constant) = (self.at, self.end, self.specifiers());
-        let (has_specifiers, type_start) = (self.at > start, self.at);
+        let (has_specifiers, type_start) = (self.tokens[start..self.at].iter().any(|token| !token.is("typename")), self.at);
         let declared_type = self.declared_type();
         let is_sure = has_specifiers
             || self.tokens[type_start].is("auto")
@@ -271,6 +257,9 @@ impl Parser<'_> {
             }
         }
         let start = self.at;
+        if let Some(function) = self.callable(is_member, &mut parameters)? {
+            return Ok(function);
+        }
         let action = if self.at < self.end { self.cpp_statement(is_member)? } else { None };
         let name = match &action {
             Some(Action::Field) => return Ok(Action::Field),

@@ -12,12 +12,16 @@ pub struct Effects {
     pub declared: Vec<Rc<str>>,
     /// It may set these, if they are variables.
     pub assigned: Vec<Rc<str>>,
+    /// It sets an element of the first name, unless that is a function, which may hand on the other names.
+    pub stored: Vec<Vec<Rc<str>>>,
     /// It hands these to a function that is not known.
     pub passed: Vec<Rc<str>>,
     /// It leaves a way to set these later: a reference, or a function that does.
     pub escaped: Vec<Rc<str>>,
     /// It may set any name that starts so.
     pub prefix: Option<&'static str>,
+    /// It calls these methods of `self`.
+    pub methods: Vec<Rc<str>>,
 }
 
 fn words(tokens: &[Token]) -> impl Iterator<Item = Rc<str>> {
@@ -36,6 +40,45 @@ fn assigns(tokens: &[Token], index: usize) -> bool {
     let follows =
         |count: usize| index >= count && tokens[index - count].is(">") && !tokens[index + 1 - count].is_spaced;
     tokens[index].is_any(&UPDATES) || tokens[index].is("=") && (!follows(1) || follows(2))
+}
+
+/// What stands before the bracket that follows these tokens, and before the arguments of its template.
+fn callee(before: &[Token]) -> Option<&Token> {
+    let mut angles = 0;
+    let name = before.iter().rev().find(|token| {
+        let is_outside = angles == 0 && !token.is(">");
+        angles += i32::from(token.is(">")) - i32::from(token.is("<"));
+        is_outside
+    });
+    name.filter(|name| name.kind == Kind::Word).or(before.last())
+}
+
+/// The left side of an assignment of C++ or Rust, where it is a simple one.
+enum Target {
+    Declared,
+    Name(Rc<str>),
+    /// `name(…)` with the names in its brackets, or `name[…]`.
+    Element(Vec<Rc<str>>),
+}
+
+impl Target {
+    fn at_end_of(tokens: &[Token]) -> Option<Target> {
+        let mut depth = 0;
+        let last = tokens.iter().rposition(|token| {
+            depth += token.nesting();
+            depth == 0
+        })?;
+        let name = if last + 1 == tokens.len() { last } else { last.checked_sub(1)? };
+        let before = name.checked_sub(1).map(|before| &tokens[before]);
+        let is_alone = before.is_none_or(|before| before.is_any(&[";", "{", "}", ")", "else", "do"]));
+        match () {
+            () if tokens[name].kind != Kind::Word || tokens[name].is_any(&CONTROL) => None,
+            () if name == last && is_alone => Some(Target::Name(tokens[name].text.clone())),
+            () if name == last => before.filter(|before| before.kind == Kind::Word && !tokens[name].starts_line).map(|_| Target::Declared),
+            () if !is_alone => None,
+            () => Some(Target::Element(words(&tokens[name..if tokens[last].is("[") { last } else { tokens.len() }]).collect())),
+        }
+    }
 }
 
 impl Effects {
@@ -70,13 +113,15 @@ impl Effects {
                 function_column.get_or_insert(first.place.column);
             }
         }
-        let calls_method = |pair: &[Token]| pair[0].is("self") || pair[0].text.starts_with("self.") && pair[1].is("(");
+        let calls = tokens.windows(2).filter(|pair| pair[0].text.starts_with("self.") && pair[1].is("("));
+        self.methods.extend(calls.map(|pair| pair[0].text.clone()));
+        let is_heading = |index: usize| index >= 3 && tokens[index - 3].is("def");
         if tokens
             .iter()
             .any(|token| token.is_any(&["exec", "eval", "globals", "locals", "vars", "setattr", "__dict__"]))
         {
             self.prefix = Some("");
-        } else if tokens.windows(2).any(calls_method) {
+        } else if (0..tokens.len()).any(|index| tokens[index].is("self") && !is_heading(index)) {
             self.prefix = Some("self.");
         }
     }
@@ -98,7 +143,12 @@ impl Effects {
         let start = colon.filter(|_| line[0].is_any(&PYTHON_BLOCKS)).map_or(0, |colon| colon + 1);
         let Some(last) = outer.iter().copied().rfind(|&index| index >= start && assigns(line, index)) else { return };
         let annotation = outer.iter().copied().find(|&index| (start..last).contains(&index) && line[index].is(":"));
-        self.declared.extend(words(&line[start..annotation.unwrap_or(last)]));
+        match &line[start..annotation.unwrap_or(last)] {
+            [name, open, ..] if open.is("[") && outer.iter().filter(|index| (start..last).contains(index)).count() == 2 => {
+                self.stored.push(alloc::vec![name.text.clone()]);
+            }
+            targets => self.declared.extend(words(targets)),
+        }
     }
 
     /// What a statement of C++ or Rust declares, outside its brackets.
@@ -144,20 +194,30 @@ impl Effects {
 
     /// What a statement of C++ or Rust sets anywhere inside it.
     fn of_expressions(&mut self, tokens: &[Token], is_function: &dyn Fn(&str) -> bool) {
-        let (runs_now, mut callees) = (tokens.first().is_some_and(|first| first.is_any(&CONTROL)), Vec::new());
+        let (runs_now, mut callees) = (tokens.iter().take(2).any(|first| first.is_any(&CONTROL)), Vec::new());
         for (index, token) in tokens.iter().enumerate() {
             let (before, after) =
                 (&tokens[index.saturating_sub(32)..index], &tokens[index + 1..tokens.len().min(index + 33)]);
             let is_step = token.is_any(&["++", "--"]);
             if assigns(tokens, index) || is_step {
+                let is_deferred =
+                    !runs_now && (!callees.is_empty() || before.iter().any(|own| own.is_any(&["|", "||"])));
                 let mut depth = 0;
                 let target = before.iter().rev().take_while(|own| {
                     depth -= own.nesting();
                     depth > 0 || depth == 0 && !own.is_any(&[";", ",", "=", "{", "}"])
                 });
-                let mut names: Vec<_> = words(&before[before.len() - target.count()..]).collect();
+                let mut names: Vec<_> = match Target::at_end_of(before).filter(|_| !is_step) {
+                    Some(Target::Declared) => Vec::new(),
+                    Some(Target::Name(name)) => alloc::vec![name],
+                    Some(Target::Element(names)) if !is_deferred => {
+                        self.stored.push(names);
+                        Vec::new()
+                    }
+                    _ => words(&before[before.len() - target.count()..]).collect(),
+                };
                 names.extend(words(after).take(usize::from(is_step)));
-                if !runs_now && (!callees.is_empty() || before.iter().any(|own| own.is_any(&["|", "||"]))) {
+                if is_deferred {
                     self.escaped.extend(names.iter().cloned());
                 }
                 self.assigned.extend(names);
@@ -173,7 +233,7 @@ impl Effects {
                 && after.first().is_some_and(|next| next.is_any(&[")", ","]));
             let is_receiver = matches!(after, [dot, method, ..] if dot.is(".") && !is_function(&method.text));
             if token.kind == Kind::Word
-                && (is_whole_argument && callees.contains(&false)
+                && (is_whole_argument && callees.last() == Some(&false)
                     || is_receiver
                     || tokens[0].is("cin")
                     || before.iter().any(|own| own.is("cin")))
@@ -181,15 +241,16 @@ impl Effects {
                 self.passed.push(token.text.clone());
             }
             match token.nesting() {
-                1 => callees.push(
-                    !token.is("(")
-                        || before.last().is_none_or(|callee| {
-                            callee.is_any(&CONTROL)
-                                || callee.is("!")
-                                || !callee.ends_operand() && !callee.is(">")
-                                || is_function(&callee.text)
-                        }),
-                ),
+                1 => {
+                    let outer = callees.last().copied().unwrap_or(true);
+                    callees.push(match callee(before).filter(|_| token.is("(")) {
+                        Some(callee) if callee.is_any(&CONTROL) || callee.is("!") => true,
+                        // These give a reference to what they take.
+                        Some(callee) if callee.is_any(&["get", "static_cast", "max", "min"]) => outer,
+                        Some(callee) if callee.ends_operand() || callee.is(">") => is_function(&callee.text),
+                        _ => outer,
+                    });
+                }
                 -1 => _ = callees.pop(),
                 _ => {}
             }

@@ -19,7 +19,7 @@ pub struct Inside {
     pub notation: bool,
 }
 
-const COMPARISONS: [&str; 6] = ["==", "!=", "<", ">", "<=", ">="];
+const COMPARISONS: [&str; 10] = ["==", "!=", "<", ">", "<=", ">=", "is", "is not", "in", "not in"];
 const BITWISE: [&str; 3] = ["&", "^", "|"];
 /// That of Python's `not`.
 const NEGATION: u8 = 3;
@@ -29,6 +29,7 @@ pub const SUM: u8 = 12;
 /// C++ compares before its bitwise operators, and the others after them.
 fn precedence(operator: &str, language: Language) -> Option<u8> {
     Some(match operator {
+        "is" | "is not" | "in" | "not in" if language != Language::Python => return None,
         "||" | "or" => 1,
         "&&" | "and" => 2,
         "==" | "!=" if language == Language::Cpp => 9,
@@ -111,6 +112,9 @@ impl Parser<'_> {
     /// The operator that comes next, and how many tokens it has.
     pub(super) fn operator(&self, inside: Inside) -> Option<(Token, usize)> {
         let first = self.continuation(inside).filter(|token| matches!(token.kind, Kind::Mark | Kind::Word))?;
+        if self.sees(&["is", "not"]) || self.sees(&["not", "in"]) {
+            return Some((first.replaced(Kind::Word, if first.is("is") { "is not" } else { "not in" }), 2));
+        }
         if !first.is(">") {
             return Some((first.clone(), 1));
         }

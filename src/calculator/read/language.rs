@@ -177,7 +177,8 @@ fn declares_cpp(rest: &[Token]) -> bool {
             let is_statement = ["import", "del", "global", "assert", "return", "as", "raise", "o"].contains(&first);
             rest[0].kind == Kind::Word && names_something(rest) && !is_python && !is_statement
         }
-        ["int" | "void", "main", "("] => true,
+        ["int" | "void", "main", "("] | ["__global__" | "__device__", ..] => true,
+        ["int" | "void", _, "("] => names_something(rest),
         _ => false,
     }
 }

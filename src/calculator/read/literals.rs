@@ -10,7 +10,7 @@ use crate::notation::{Input, Parsed, Syntax, scalar};
 use alloc::format;
 use winnow::Parser;
 use winnow::ascii::{dec_uint, hex_uint, space0};
-use winnow::combinator::{alt, delimited, opt, preceded};
+use winnow::combinator::{alt, delimited, opt};
 use winnow::token::one_of;
 
 /// A token's kind and text, and the bytes that it takes.
@@ -54,8 +54,11 @@ pub fn quoted(rest: &str, language: Language) -> Found<'_> {
 }
 
 fn pointer(input: &mut Input<'_>) -> Parsed<Kind> {
-    let bits = delimited((opt('_'), opt((one_of(['s', 'g', 'r', 't']), "mem_")), "ptr["), dec_uint, "b]");
-    let address = alt((preceded("0x", hex_uint), alt(("unset", "nil", "(nil)", "0")).value(0)));
+    let bits = (opt('_'), opt((one_of(['s', 'g', 'r', 't']), "mem_")), "ptr[");
+    let bits = delimited(alt((bits.void(), "tmem_[".void())), dec_uint, "b]");
+    // Tensor memory has a lane and a column.
+    let column = opt(('.', hex_uint::<_, u64, _>));
+    let address = alt((delimited("0x", hex_uint, column), alt(("unset", "nil", "(nil)", "0")).value(0)));
     (bits, delimited((space0, '(', space0), address, (space0, ')')))
         .map(|(bits, address)| Kind::Pointer(bits, address))
         .parse_next(input)

@@ -6,19 +6,20 @@ use super::lexer::{Kind, Token};
 use super::literals;
 use super::parser::{Parsed, Parser};
 use super::syntax::{Argument, Expression, Name, Path, Step};
-use crate::calculator::answer::{Answer, Pointer};
+use crate::calculator::answer::Answer;
+use crate::calculator::tensor::Pointer;
 use crate::calculator::run::integers::Integer;
-use crate::calculator::spellings::{element_named, is_known, takes_memory};
+use crate::calculator::spellings::{element_named, is_helper, is_known, takes_memory};
 use crate::dynamic::DynTerm;
 use crate::fault::ErrorKind;
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 
-const NAMESPACES: [&str; 9] = ["cute_algebra", "cutlass", "cute", "std", "analysis", "atom", "sm90", "SM90", "GMMA"];
+const NAMESPACES: [&str; 10] = ["cute_algebra", "cutlass", "cute", "std", "analysis", "atom", "sm90", "SM90", "GMMA", "UMMA"];
 /// These count only inside one of those.
 const INNER_NAMESPACES: [&str; 5] = ["gemm", "collective", "detail", "tensor", "mem"];
 const MODULES: [&str; 4] = ["cutlass", "cute", "pycute", "math"];
 /// These count only before a name that is known, as a variable may be called so too.
-const INNER_MODULES: [&str; 4] = ["nvgpu", "warp", "warpgroup", "cpasync"];
+const INNER_MODULES: [&str; 8] = ["nvgpu", "warp", "warpgroup", "cpasync", "arch", "utils", "hopper_helpers", "sm90_utils"];
 /// C++ makes types of several of these.
 const TYPE_WORDS: [&str; 6] = ["unsigned", "signed", "long", "short", "int", "char"];
 
@@ -80,6 +81,7 @@ impl Parser<'_> {
                 steps.push(step);
                 continue;
             }
+            self.pass_launch();
             let is_macro = last_name(&head, &steps).is_some_and(|name| name.text.ends_with('!'));
             let is_rust = self.language() != Language::Cpp && self.language() != Language::Python;
             let step = match self
@@ -147,6 +149,9 @@ impl Parser<'_> {
 
     fn primary(&mut self, inside: Inside) -> Parsed<Expression> {
         while self.sees_word(1) && self.eat_any(&["const", "typename"]) {}
+        if let Some(pointer) = self.pointer_cast(inside)? {
+            return Ok(pointer);
+        }
         let is_negated = self.sees_negative_literal();
         self.at += usize::from(is_negated);
         let Some(token) = self.ahead(0) else { return self.expected("an integer, a tuple or a name") };
@@ -158,7 +163,7 @@ impl Parser<'_> {
             (Kind::Basis, text) => Expression::Basis(format!("{}{text}", if is_negated { "-" } else { "" }).into()),
             (Kind::Text { .. }, _) => Expression::Text(token.clone()),
             (Kind::Pointer(bits, address), _) => {
-                Expression::Constant(Answer::Pointer(Pointer { bits, address, swizzle: None }))
+                Expression::Constant(Answer::Pointer(Pointer { bits, address, ..Pointer::default() }))
             }
             (Kind::Mark, "..") | (Kind::Word, "_" | "None") => Expression::Constant(Answer::keep()),
             (Kind::Word, "true" | "True") => Expression::Constant(Answer::Number(Integer::boolean(true))),
@@ -257,14 +262,14 @@ impl Parser<'_> {
         }
     }
 
-    /// The arguments in the bracket that comes next. With `has_memory`, the first of several is passed over.
+    /// The arguments in the bracket that comes next. With `has_memory`, the first of several is a tensor's memory.
     pub(super) fn arguments(&mut self, inside: Inside, has_memory: bool) -> Parsed<Vec<Argument>> {
         self.nested(|this| {
             let (open, mut all) = (this.open(), Vec::new());
             let (close, inside) =
                 (closing(open), Inside { brackets: true, angles: open.is("<"), colon: false, ..inside });
             if has_memory {
-                this.pass_memory();
+                all.extend(this.memory().map(|value| Argument { keyword: None, value }));
             }
             // CuTe DSL prints `raw_ptr(0x7f00: f32, gmem, align<4>)`.
             if this.at >= 2 && this.tokens[this.at - 2].is("raw_ptr") && this.ahead(1).is_some_and(|next| next.is(":"))
@@ -280,23 +285,6 @@ impl Parser<'_> {
             }
             Ok(all)
         })
-    }
-
-    /// A tensor's memory does not matter here, unless it sets a name or has a swizzle.
-    fn pass_memory(&mut self) {
-        let (mut index, mut angles) = (self.at, 0);
-        while let Some(token) =
-            self.tokens[..self.end].get(index).filter(|token| !(token.is(")") || token.is(",") && angles == 0))
-        {
-            angles += i32::from(token.is("<")) - i32::from(token.is(">"));
-            index = self.after(index);
-        }
-        let matters =
-            |token: &Token| token.is_any(&["=", "++", "--", "+=", "-=", "recast_ptr"]) || token.text.contains("wizzle");
-        let has_more = self.tokens[..self.end].get(index + 1).is_some_and(|next| !next.is(")"));
-        if has_more && self.tokens[index].is(",") && !self.tokens[self.at..index].iter().any(matters) {
-            self.at = index + 1;
-        }
     }
 
     fn named(&mut self) -> Parsed<Expression> {
@@ -317,7 +305,7 @@ impl Parser<'_> {
                     }
                 }
                 "." if word.is_any(&INNER_MODULES)
-                    && (is_inside || next.text.starts_with(char::is_uppercase) && is_known(&next.text)) =>
+                    && (is_inside || (next.text.starts_with(char::is_uppercase) || is_helper(&next.text)) && is_known(&next.text)) =>
                 {
                     Path::Dsl
                 }

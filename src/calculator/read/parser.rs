@@ -2,7 +2,7 @@
 
 use super::language::{Language, Reading};
 use super::lexer::{Kind, Token};
-use super::syntax::Name;
+use super::syntax::{Expression, Name};
 use crate::calculator::spellings::is_known;
 use crate::error::Error;
 use crate::fault::ErrorKind;
@@ -37,7 +37,7 @@ pub struct Parser<'p> {
     /// An unknown name that has a `<` right after it. If the statement then makes no sense, this is why.
     pub(super) suspect: Option<usize>,
     pub(super) templates: BTreeSet<Rc<str>>,
-    assigned: BTreeSet<&'p str>,
+    pub(super) assigned: BTreeSet<&'p str>,
     earlier: &'p dyn Fn(&str) -> Role,
 }
 
@@ -151,6 +151,32 @@ impl<'p> Parser<'p> {
         result
     }
 
+    /// These tokens as one expression, which is refused only if its value is needed. The parser stays where it is.
+    pub(super) fn expression_between(&mut self, start: usize, end: usize) -> Expression {
+        let outer = (self.at, self.end, self.suspect.take());
+        (self.at, self.end) = (start, end.max(start));
+        let value = self.nested(|this| {
+            let value = this.values(super::expressions::Inside { brackets: true, ..this.outermost() })?;
+            if this.at < end { this.expected("the end of the expression") } else { Ok(value) }
+        });
+        (self.at, self.end, self.suspect) = outer;
+        value.unwrap_or_else(|(error, place)| Expression::Refused(error, place))
+    }
+
+    /// Whether the `<` that comes next is closed before a call, as in `name<1>(a, b)`.
+    fn closes_before_call(&self) -> bool {
+        let (mut index, mut angles) = (self.at, 0);
+        while let Some(token) = self.tokens[..self.end.min(self.at + 256)].get(index) {
+            angles += i32::from(token.is("<")) - i32::from(token.is(">"));
+            index = self.after(index);
+            if angles == 0 || token.nesting() < 0 || token.is_any(&[";", "&&", "||"]) {
+                let next = self.tokens[..self.end].get(index);
+                return angles == 0 && next.is_some_and(|next| next.is_any(&["(", "{", "::"]) && !next.is_spaced);
+            }
+        }
+        false
+    }
+
     /// Whether the `<` that comes next opens the arguments of this name.
     pub(super) fn opens_template(&mut self, name: &Name) -> bool {
         let Some(angle) = self.ahead(0).filter(|token| token.is("<") && !token.starts_line) else { return false };
@@ -160,6 +186,9 @@ impl<'p> Parser<'p> {
         }
         let is_variable = role == Role::Variable || self.assigned.contains(&*name.text);
         if !is_known(&name.text) {
+            if !angle.is_spaced && !is_variable && self.language() != Language::Python && self.closes_before_call() {
+                return true;
+            }
             self.suspect = self.suspect.or((!angle.is_spaced && !is_variable).then_some(self.at - 1));
             return false;
         }

@@ -3,6 +3,7 @@
 use super::lexer::{Kind, Token};
 use crate::error::Error;
 use crate::fault::ErrorKind;
+use crate::notation::Place;
 use alloc::{collections::BTreeMap, format, rc::Rc, string::ToString, vec::Vec};
 
 const MOST_MACROS: usize = 1000;
@@ -40,6 +41,8 @@ pub trait Conditions {
 pub struct Preprocessor {
     macros: BTreeMap<Rc<str>, Macro>,
     arms: Vec<Arm>,
+    /// The last one that stood in lines that count.
+    last_directive: Option<Place>,
     room: usize,
 }
 
@@ -63,6 +66,9 @@ impl Preprocessor {
         for line in tokens.chunk_by(|_, next| !next.starts_line) {
             let start = output.len();
             if line[0].kind == Kind::Directive {
+                if self.is_active() {
+                    self.last_directive = Some(line[0].place);
+                }
                 self.directive(line, conditions, &mut output);
             } else if self.is_active() {
                 line.iter().for_each(|token| self.expand(token, token, &mut Vec::new(), &mut output));
@@ -78,9 +84,11 @@ impl Preprocessor {
         output
     }
 
-    /// Ends an input. Its macros stay.
-    pub fn finish(&mut self) {
+    /// Ends an input. Its macros stay. If a condition with no `#endif` has hidden the last lines, this gives its place.
+    pub fn finish(&mut self) -> Option<Place> {
+        let hidden_from = self.last_directive.filter(|_| !self.is_active());
         self.arms.clear();
+        hidden_from
     }
 
     fn is_active(&self) -> bool {

@@ -53,6 +53,16 @@ impl Parser<'_> {
     }
 
     fn action(&mut self, is_member: bool) -> Parsed<Action> {
+        // These ask the compiler to unroll the loop that follows.
+        while self.sees_word(1) && self.ahead(0).is_some_and(|first| first.text.starts_with("CUT") && first.text.contains("_UNROLL")) {
+            self.at += 1;
+        }
+        if self.language().has_semicolons()
+            && !is_member
+            && let Some(action) = self.control()?
+        {
+            return Ok(action);
+        }
         let own = match self.language() {
             Language::Cpp => self.cpp_statement(is_member)?,
             Language::Rust => self.rust_statement()?,
@@ -146,9 +156,9 @@ impl Parser<'_> {
                 {
                     Ok(Action::Assert(arguments.swap_remove(0).value))
                 }
-                _ => Ok(Action::Print(vec![Expression::Steps(head, steps)])),
+                _ => Ok(Action::Evaluate(Expression::Steps(head, steps))),
             },
-            (None, value) => Ok(Action::Print(vec![value])),
+            (None, value) => Ok(Action::Evaluate(value)),
         }
     }
 
@@ -248,7 +258,7 @@ impl Parser<'_> {
         {
             self.at += count;
             let operator = operator.replaced(Kind::Mark, operator.text.trim_end_matches('='));
-            return Ok(Some(Action::Update(name.clone(), operator, self.values(has_lists)?)));
+            return Ok(Some(Action::Update(name.clone(), operator, self.values(inside)?)));
         }
         if matches!(target, Some(Pattern::Name(_))) && has_lists && self.sees(&[":"]) {
             self.pass_annotation();
@@ -258,7 +268,7 @@ impl Parser<'_> {
         match target.filter(|target| self.continues_with(inside, "=") && is_read(target)) {
             Some(target) => {
                 self.next();
-                let value = Some(self.values(has_lists)?);
+                let value = Some(self.values(inside)?);
                 Ok(Some(Action::Bind(vec![Binding { target, declared_type: None, value, mode: Mode::Assign }])))
             }
             None => {
@@ -279,9 +289,9 @@ impl Parser<'_> {
         }
     }
 
-    /// An expression, or with `has_lists` also a tuple with no brackets.
-    fn values(&mut self, has_lists: bool) -> Parsed<Expression> {
-        let (inside, mut items) = (self.outermost(), Vec::new());
+    /// An expression, or in Python also a tuple with no brackets.
+    pub(super) fn values(&mut self, inside: Inside) -> Parsed<Expression> {
+        let (has_lists, mut items) = (!self.language().has_semicolons(), Vec::new());
         loop {
             items.push(self.expression(inside)?);
             if !(has_lists && self.continues_with(inside, ",") && self.eat(",")) {

@@ -28,6 +28,12 @@ pub enum Expression {
     Comparisons(Box<Expression>, Vec<(Token, Expression)>),
     /// A condition, and the values if it holds and if not.
     Choice(Box<[Expression; 3]>),
+    /// The element, and the pointer.
+    PointerCast(Name, Box<Expression>),
+    /// A tensor's memory, and its tokens.
+    Memory(Box<Expression>, Vec<Token>),
+    /// A part of a statement that is not read. The statement may not need it.
+    Refused(Box<Error>, Place),
 }
 
 #[derive(Clone)]
@@ -67,12 +73,16 @@ pub struct Argument {
 pub struct Statement {
     pub action: Action,
     /// If it is refused, these say what it may have set.
-    pub tokens: Vec<Token>,
+    pub tokens: Rc<[Token]>,
 }
 
 pub enum Action {
     Print(Vec<Expression>),
+    /// An expression alone. Outside a function, it is printed.
+    Evaluate(Expression),
     Bind(Vec<Binding>),
+    /// A pointer or an array.
+    Memory(Name, Expression),
     /// A name, an operator without its `=`, and the right operand.
     Update(Name, Token, Expression),
     /// A value that another program printed after its name.
@@ -89,9 +99,15 @@ pub enum Action {
     Namespace(Name, Vec<Statement>),
     /// The parameters, and the statement that declares a name in terms of them.
     Template(Name, Rc<(Vec<Parameter>, Statement)>),
-    /// The body of `main`.
+    Main(Vec<Statement>),
     Block(Vec<Statement>),
-    Return,
+    /// The counters, and the body.
+    Loop(Vec<Name>, Vec<Statement>),
+    Function(Rc<Function>),
+    /// One of Python.
+    Class(Name, Rc<[Statement]>),
+    Return(Option<Expression>),
+    Raise,
     /// A member of a struct that has no value until there is an object: a field or a function.
     Field,
     Refused(Error, Place),
@@ -124,6 +140,41 @@ pub struct Parameter {
     /// That of a parameter that is no type itself.
     pub declared_type: Option<Expression>,
     pub default: Option<Expression>,
+}
+
+pub struct Function {
+    pub name: Name,
+    pub template: Vec<Parameter>,
+    pub inputs: Vec<Input>,
+    /// The type of its value, unless that is deduced.
+    pub result: Option<Expression>,
+    /// A prototype has none.
+    pub body: Option<Vec<Statement>>,
+    pub is_kernel: bool,
+    /// Why a call would not give what its body does.
+    pub obstacle: Option<&'static str>,
+}
+
+/// A parameter of a function.
+pub struct Input {
+    pub name: Option<Name>,
+    /// For a pointer, that of its element.
+    pub declared_type: Option<Expression>,
+    pub type_words: Vec<Rc<str>>,
+    pub default: Option<Expression>,
+    pub passing: Passing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Passing {
+    Value,
+    /// CuTe DSL's `cute.Tensor`.
+    Tensor,
+    Pointer,
+    ConstReference,
+    Reference,
+    /// Any number of arguments, or a pattern.
+    Many,
 }
 
 impl Name {

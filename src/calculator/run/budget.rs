@@ -15,6 +15,11 @@ impl Budget {
         self.0 = Budget::FULL;
     }
 
+    /// For a line that calls a function, which may be a whole kernel.
+    pub fn refill_for_call(&mut self) {
+        self.0 = 4 * Budget::FULL;
+    }
+
     pub fn spend(&mut self, steps: usize) -> Result<(), Error> {
         let is_enough = steps <= self.0;
         self.0 = self.0.saturating_sub(steps);

@@ -1,18 +1,25 @@
 //! A name or a value, and the calls, members and indices that follow it.
 
+use super::budget::Budget;
 use super::evaluate::Evaluator;
-use super::names::Meaning;
+use super::functions::NOTHING;
+use super::integers::Width;
+use super::names::{Meaning, Names};
 use crate::calculator::answer::{Answer, refuse};
 use crate::calculator::functions;
 use crate::calculator::read::language::Language;
 use crate::calculator::read::syntax::{Argument, Expression, Name, Path, Step};
-use crate::calculator::spellings::{self, Call};
+use crate::calculator::spellings::{self, Call, Dialect, Setting};
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use alloc::{format, string::String, vec, vec::Vec};
 
 /// Of a longer name, only this much is compared with the known ones.
 const LONGEST_NAME: usize = 40;
+/// CUDA's own variables.
+const BUILT_IN: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
+/// The integers that these take choose a place, and go into no layout.
+const TAKE_PLACES: [&str; 8] = ["make_coord", "get_slice", "get_thread_slice", "local_partition", "crd2idx", "max", "min", "decltype"];
 
 impl Evaluator<'_> {
     /// What a name of the text means before these steps. `size = 8` does not hide the function `size`.
@@ -20,28 +27,91 @@ impl Evaluator<'_> {
         self.at = name.place;
         let meaning = self.meaning(&name.text).filter(|_| name.path == Path::None);
         let is_called = |value: &Answer| match steps {
-            _ if matches!(value, Answer::Template(_)) || !spellings::is_known(&name.text) => false,
+            _ if matches!(value, Answer::Template(_) | Answer::Function(_)) || !spellings::is_known(&name.text) => false,
             [Step::Template(_), ..] => true,
             [Step::Call(arguments), ..] => {
                 !arguments.is_empty() && !value.is_layout() && !matches!(value, Answer::Type(_))
             }
             _ => false,
         };
-        match meaning {
-            Some(Meaning::Unknown(reason)) => {
-                self.refuse_here(format_args!("`{:.LONGEST_NAME$}` is unknown: {reason}", name.text))
+        let Some(meaning) = meaning.filter(|meaning| !meaning.value().is_some_and(is_called)).cloned() else { return Ok(None) };
+        self.is_dynamic |= self.memory.dynamic.contains(&name.text);
+        self.known(name, meaning).map(Some)
+    }
+
+    fn known(&mut self, name: &Name, meaning: Meaning) -> Result<Answer, Error> {
+        let reason = match meaning {
+            Meaning::Constant(value) | Meaning::Variable(value) => return Ok(value),
+            Meaning::Unknown(reason) => reason,
+            Meaning::Lacking(free) if free == name.text => {
+                self.lacked = Some(free);
+                "give it a value".into()
             }
-            _ => Ok(meaning.and_then(Meaning::value).filter(|value| !is_called(value)).cloned()),
+            Meaning::Lacking(free) => format!("give `{:.LONGEST_NAME$}` a value", self.lacked.insert(free)).into(),
+        };
+        self.refuse_here(format_args!("`{:.LONGEST_NAME$}` is unknown: {reason}", name.text))
+    }
+
+    /// A field that has no value here, such as `threadIdx.x` or `params.rows`, is a free name of its own.
+    fn free_field(&mut self, owner: &Name, steps: &mut &[Step]) -> Result<Option<Answer>, Error> {
+        let (meaning, is_built_in) = (self.meaning(&owner.text), BUILT_IN.contains(&&*owner.text));
+        let (value, mut path) = (meaning.and_then(Meaning::value), String::from(&*owner.text));
+        let fields = steps.iter().take(4).map_while(|step| if let Step::Member(field) = step { Some(field) } else { None });
+        for (count, field) in fields.clone().enumerate() {
+            path = path + "." + &field.text;
+            let is_open = value.is_none_or(|value| value.is_layout() && !spellings::is_known(&field.text));
+            if let Some(given) = self.memory.given.get(&path).and_then(Meaning::value).filter(|_| is_open) {
+                *steps = &steps[count + 1..];
+                let unsigned = || given.number()?.converted(Width::UNSIGNED, Language::Cpp).map(Answer::Number);
+                return Ok(Some(if is_built_in { unsigned()? } else { given.clone() }));
+            }
         }
+        let is_lacking = matches!(meaning, Some(Meaning::Lacking(free)) if *free == owner.text);
+        let is_free = |field: &&Name| is_built_in && meaning.is_none() || is_lacking && !spellings::is_known(&field.text);
+        let Some(field) = fields.clone().next().filter(is_free) else { return Ok(None) };
+        let name = Name { text: format!("{}.{}", owner.text, field.text).into(), ..owner.clone() };
+        self.at = owner.place;
+        self.known(&name, Meaning::Lacking(name.text.clone())).map(Some)
+    }
+
+    /// Python's `SimpleNamespace`, in which kernels hand on their tensors.
+    fn bundle(&mut self, fields: &[Argument]) -> Result<Answer, Error> {
+        let mut members = Names::default();
+        for Argument { keyword, value } in fields {
+            let Some(name) = keyword.as_ref().filter(|_| !self.memory.sets_fields) else {
+                return self.refuse_here("a `SimpleNamespace` is read only by keywords, and if the text sets no field");
+            };
+            self.lacked = None;
+            let meaning = match self.optional(value)? {
+                Ok(Answer::List(_)) => Meaning::Unknown("a list may change".into()),
+                Ok(value) => Meaning::Constant(value),
+                Err(error) => self.refused_meaning(&error),
+            };
+            members.set(name, meaning)?;
+        }
+        Ok(Answer::Struct(members.into()))
     }
 
     pub(super) fn steps<'s>(&mut self, head: &'s Expression, mut steps: &'s [Step]) -> Result<Answer, Error> {
-        let mut value = match (head, steps) {
-            (Expression::Name(name), _) => match self.variable(name, steps)? {
+        let field = match (head, steps) {
+            (Expression::Name(owner), [Step::Member(_), ..]) => self.free_field(owner, &mut steps)?,
+            (Expression::Name(name), [Step::Call(fields), rest @ ..]) if *name.text == *"SimpleNamespace" => {
+                steps = rest;
+                Some(self.bundle(fields)?)
+            }
+            _ => None,
+        };
+        let mut value = match (field, head, steps) {
+            (Some(value), ..) => value,
+            (_, Expression::Name(name), [Step::Call(arguments), rest @ ..]) if spellings::launches(name).is_some() => {
+                steps = rest;
+                self.launch(name, arguments)?
+            }
+            (_, Expression::Name(name), _) => match self.variable(name, steps)? {
                 Some(value) => value,
                 None => self.call(name, None, &mut steps)?,
             },
-            (Expression::Text(token), [Step::Member(method), ..]) => self.text(token, *method.text == *"parse")?,
+            (_, Expression::Text(token), [Step::Member(method), ..]) => self.text(token, *method.text == *"parse")?,
             _ => self.value(head)?,
         };
         loop {
@@ -66,19 +136,26 @@ impl Evaluator<'_> {
             (Step::Member(name), Answer::Struct(members)) => {
                 self.at = name.place;
                 match members.get(&name.text) {
-                    Some(Meaning::Unknown(reason)) => {
-                        self.refuse_here(format_args!("`{:.LONGEST_NAME$}` is unknown: {reason}", name.text))
-                    }
-                    Some(Meaning::Constant(value) | Meaning::Variable(value)) => Ok(value.clone()),
+                    Some(meaning) => self.known(name, meaning.clone()),
                     None => self.refuse_here(format_args!("there is no member `{:.LONGEST_NAME$}`", name.text)),
                 }
+            }
+            (Step::Template(arguments), Answer::Function(function)) => self.with_template(&function, arguments),
+            (Step::Call(arguments), Answer::Function(function)) => self.call_function(&function, arguments),
+            // CuTe DSL's launch says nothing of the kernel's layouts.
+            (Step::Member(name), nothing @ Answer::Word(NOTHING)) if *name.text == *"launch" => {
+                rest.split_off_first();
+                Ok(nothing)
             }
             (Step::Member(name), Answer::List(_)) if self.language() == Language::Python || *name.text == *"append" => {
                 self.at = name.place;
                 self.refuse_here("the methods of a list are not read")
             }
             (Step::Member(name), value) => self.call(name, Some(value), rest),
-            (Step::Index(index), part @ Answer::Part(..)) => functions::apply(part, vec![self.value(index)?]),
+            (Step::Index(index), tensor @ (Answer::Part(..) | Answer::Tensor(_))) => {
+                let index = self.place(|this| this.value(index))?;
+                self.as_cute(|setting, _| setting.apply(tensor, vec![index]))
+            }
             (Step::Index(index), value) => self.index(value, index),
             (Step::Slice(bounds), value) => self.slice(value, bounds),
             (Step::Cast(target), value) => {
@@ -90,10 +167,32 @@ impl Evaluator<'_> {
             }
             (Step::Call(arguments) | Step::Braces(arguments), value) if arguments.is_empty() => Ok(value),
             (Step::Call(arguments), value) if arguments.iter().all(|argument| argument.keyword.is_none()) => {
-                functions::apply(value, self.values(arguments.iter().map(|argument| &argument.value))?)
+                let coord = self.place(|this| this.values(arguments.iter().map(|argument| &argument.value)))?;
+                self.as_cute(|setting, _| setting.apply(value, coord))
             }
             (_, value) => self.refuse_here(format_args!("`{value:.60}` takes no such arguments")),
         }
+    }
+
+    /// The integers of a coordinate go into no layout, so it does not matter when CuTe knows them.
+    fn place<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_dynamic = self.is_dynamic;
+        let coord = work(self);
+        self.is_dynamic = was_dynamic;
+        coord
+    }
+
+    /// Does a call as the CuTe of this language does, and passes on its notes.
+    fn as_cute<T>(&mut self, work: impl FnOnce(&mut Setting, &mut Budget) -> Result<T, Error>) -> Result<T, Error> {
+        let dialect = match self.language() {
+            Language::Cpp => Dialect::Cpp,
+            Language::Python if self.memory.uses_dsl => Dialect::Dsl,
+            _ => Dialect::Own,
+        };
+        let mut setting = Setting { dialect, is_dynamic: self.is_dynamic, notes: Vec::new() };
+        let result = work(&mut setting, self.budget)?;
+        setting.notes.into_iter().for_each(|note| self.note(note));
+        Ok(result)
     }
 
     fn index(&mut self, whole: Answer, index: &Expression) -> Result<Answer, Error> {
@@ -113,7 +212,7 @@ impl Evaluator<'_> {
             }
             // CuTe DSL indexes a tensor so, and a whole tensor is its layout here.
             (Err(_), true) if self.language() == Language::Python => {
-                functions::apply(Answer::Part(whole.layout()?, 0.into()), vec![index])
+                self.as_cute(|setting, _| setting.apply(Answer::Part(whole.layout()?, 0.into()), vec![index]))
             }
             _ => functions::item(whole, index.into_term()?),
         }
@@ -155,6 +254,10 @@ impl Evaluator<'_> {
             return Ok(tag);
         }
         if !spellings::is_known(&name.text) {
+            // An attribute that nothing has set is a free name.
+            if self.frame.is_function && name.text.starts_with("self.") && !matches!(steps, [Step::Call(_), ..]) {
+                return self.known(name, Meaning::Lacking(name.text.clone()));
+            }
             return self.unknown(&name.text);
         }
         let mut call = Call { receiver, is_dsl: name.path == Path::Dsl, ..Call::new(self.language()) };
@@ -201,7 +304,9 @@ impl Evaluator<'_> {
         }
         self.at = name.place;
         let count = call.arguments.len() + usize::from(call.receiver.is_some());
-        match call.make(&name.text, self.budget)? {
+        let takes_place = TAKE_PLACES.contains(&&*name.text) || spellings::element_named(&name.text).is_some();
+        self.is_dynamic |= !takes_place && call.arguments.iter().any(|(_, argument)| argument.is_dynamic());
+        match self.as_cute(|setting, budget| call.make(&name.text, setting, budget))? {
             Some(answer) => Ok(answer),
             None if !spellings::is_known(&name.text) => self.unknown(&name.text),
             None => self.refuse_here(format_args!("`{}` does not take these {count} arguments", name.text)),
@@ -221,8 +326,8 @@ impl Evaluator<'_> {
             .map(|known| (strsim::osa_distance(&typed, &short(known)), known))
             .min_by_key(|(distance, _)| *distance);
         let advice = match nearest.filter(|(distance, _)| *distance <= furthest) {
-            _ if ["threadIdx", "blockIdx", "arch"].contains(&name) => {
-                "it is known only at run time, so write a value".into()
+            _ if BUILT_IN.contains(&name) || spellings::is_place_in_grid(name) => {
+                "it is known only at run time, so give a value to the name that it sets".into()
             }
             Some((_, known)) => format!("did you mean `{known:.LONGEST_NAME$}`?"),
             None => "give it a value first, or see `--help` for the functions".into(),

@@ -1,6 +1,7 @@
 //! The value of an expression.
 
 use super::budget::Budget;
+use super::definitions::Definition;
 use super::names::{Meaning, Names};
 use crate::calculator::answer::{Answer, refuse};
 use crate::calculator::functions;
@@ -27,6 +28,62 @@ pub struct Memory {
     pub given: Names,
     /// The variables that any refused statement may set, through a reference or a function.
     pub escaped: BTreeSet<Rc<str>>,
+    /// The names that have held something with integers that C++ or CuTe DSL knows only at run time.
+    pub dynamic: BTreeSet<Rc<str>>,
+    /// Whether the text has named CuTe DSL, which PyCuTe's text does not.
+    pub uses_dsl: bool,
+    /// Whether the text sets a field of anything but `self`.
+    pub sets_fields: bool,
+    pub listing: Listing,
+    pub input: Input,
+}
+
+/// Which assignments are printed too.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Listing {
+    #[default]
+    None,
+    /// Those in a kernel, and in a function that is only defined.
+    Definitions,
+    All,
+}
+
+/// What lasts to the end of one input.
+#[derive(Default)]
+pub struct Input {
+    pub definitions: Vec<Definition>,
+    /// The notes so far, and the free names that were asked for. Each is said once.
+    pub said: BTreeSet<Rc<str>>,
+    /// Whether it has printed outside all functions.
+    pub has_asked: bool,
+    pub has_printed: bool,
+    /// Whether it defines a kernel. Its functions' layouts are then what the user has pasted it for.
+    pub has_kernel: bool,
+}
+
+/// The function that runs, or else the whole text.
+#[derive(Default)]
+pub struct Frame {
+    /// No other call has this one. Outside all calls, it is none.
+    pub identity: Option<Rc<()>>,
+    /// How many calls deep it is. `main` is no call.
+    pub calls: usize,
+    pub is_function: bool,
+    /// Whether the members of a struct run, which set nothing outside it.
+    pub is_struct: bool,
+    /// Whether the statement at hand may not run at all, or may run many times.
+    pub is_unsure: bool,
+    pub may_have_returned: bool,
+    pub has_refused: bool,
+    /// Whether its assignments are listed.
+    pub is_listed: bool,
+    /// What it gives, once it has ended.
+    pub returned: Option<Result<Answer, Error>>,
+    /// Like `Memory::escaped`, for its own variables.
+    pub escaped: BTreeSet<Rc<str>>,
+    /// The free names that its statements have needed.
+    pub lacking: Vec<Rc<str>>,
+    pub statement: Rc<[Token]>,
 }
 
 pub struct Evaluator<'e> {
@@ -34,13 +91,20 @@ pub struct Evaluator<'e> {
     pub memory: &'e mut Memory,
     pub budget: &'e mut Budget,
     pub output: &'e mut dyn FnMut(Report),
-    /// The structs and namespaces that are being defined, innermost last.
+    /// The structs, namespaces and blocks around the statement at hand, innermost last.
     pub scopes: Vec<Names>,
     /// Inside a template only `scopes` count, and nothing is reported.
     pub is_in_template: bool,
     /// Where a refusal would be.
     pub at: Place,
     pub depth: usize,
+    pub frame: Frame,
+    /// The free name for which the statement at hand was refused.
+    pub lacked: Option<Rc<str>>,
+    /// Whether the statement at hand has used an integer that CuTe knows only at run time.
+    pub is_dynamic: bool,
+    /// Whether the line at hand has called a function of the text.
+    pub has_called: bool,
 }
 
 impl<'e> Evaluator<'e> {
@@ -59,6 +123,10 @@ impl<'e> Evaluator<'e> {
             is_in_template: false,
             at: Place::START,
             depth: 0,
+            frame: Frame::default(),
+            lacked: None,
+            is_dynamic: false,
+            has_called: false,
         }
     }
 
@@ -123,6 +191,12 @@ impl<'e> Evaluator<'e> {
             Expression::Operators(first, rest) => this.operators(first, rest),
             Expression::Comparisons(first, rest) => this.comparisons(first, rest),
             Expression::Choice(parts) => this.choice(parts),
+            Expression::PointerCast(element, pointer) => this.pointer_cast(element, pointer),
+            Expression::Memory(pointer, tokens) => this.memory_of_tensor(pointer, tokens),
+            Expression::Refused(error, place) => {
+                this.at = *place;
+                Err(Error::clone(error))
+            }
         })?;
         // A tuple's items have been paid for, and take its memory.
         match expression {
@@ -134,6 +208,7 @@ impl<'e> Evaluator<'e> {
 
     fn tuple(&mut self, items: &[Expression]) -> Result<Answer, Error> {
         let (values, language) = (self.values(items)?, self.language());
+        self.is_dynamic |= language == Language::Python && values.iter().any(Answer::is_dynamic);
         // A tuple forgets the types of its integers, so Rust's must be known to fit by now.
         values.iter().filter(|_| self.depth <= 1).try_for_each(|value| value.check_settled(language))?;
         Answer::tuple(values)

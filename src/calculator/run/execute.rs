@@ -1,63 +1,63 @@
-//! Running statements, and making unknown what a refused one may have set.
+//! Running statements.
 
 use super::evaluate::Evaluator;
+use super::functions::NOTHING;
 use super::names::Meaning;
 use crate::calculator::answer::{Answer, refuse};
-use crate::calculator::read::effects::Effects;
 use crate::calculator::read::language::Language;
-use crate::calculator::read::lexer::Token;
 use crate::calculator::read::syntax::{Action, Binding, Expression, Mode, Name, Pattern, Statement};
-use crate::calculator::session::Report;
-use crate::calculator::spellings::{self, cast};
+use crate::calculator::spellings::cast;
 use crate::dynamic::DynLayout;
 use crate::error::Error;
 use crate::fault::ErrorKind;
-use alloc::{format, rc::Rc, string::ToString, vec::Vec};
+use crate::notation::Place;
+use alloc::{format, rc::Rc, vec::Vec};
 
 /// The labels after which C++ CuTe prints a tuple. After any other, a tuple is a stride.
 const TUPLE_LABELS: [&str; 3] = ["Tiler_MN", "Shape_MNK", "PermutationMNK"];
-/// The functions of the standard libraries that replace a value of any type.
-const REPLACERS: [&str; 4] = ["swap", "tie", "exchange", "clone_from"];
+/// The least that a statement in a call costs. It bounds how many reports one line gives.
+const CALLED_STATEMENT: usize = 1 << 15;
 
 impl Evaluator<'_> {
-    /// Runs each, up to a `return`. Each line has a budget of its own.
+    /// Runs each, up to a `return`. Each line outside all calls has a budget of its own.
     pub fn run_all(&mut self, statements: &[Statement]) {
-        for statement in statements.iter().take_while(|statement| !matches!(statement.action, Action::Return)) {
-            if !self.is_in_template && statement.tokens.first().is_some_and(|first| first.starts_line) {
-                self.budget.refill();
+        for statement in statements {
+            if self.frame.returned.is_some() {
+                return;
             }
-            self.run(statement).unwrap_or_else(|error| self.give_up(statement, error));
-        }
-    }
-
-    pub(super) fn give_up(&mut self, statement: &Statement, error: Error) {
-        let reason: Rc<str> = match self.is_in_template {
-            true => format!("{error:.300}", error = error.to_string()).into(),
-            false => format!("line {} may set it, and was refused", self.at.line).into(),
-        };
-        self.doubt(&statement.tokens, &reason);
-        self.report(None, Err(error));
-    }
-
-    pub(super) fn report(&mut self, name: Option<&Name>, outcome: Result<Answer, Error>) {
-        if !self.is_in_template {
-            let (line, column) =
-                name.map_or((self.at.line, self.at.column), |name| (name.place.line, name.place.column));
-            (self.output)(Report { line, column, name: name.map(|name| name.text.to_string()), outcome });
+            let is_called = self.frame.calls > 0;
+            if !(self.is_in_template || is_called) && statement.tokens.first().is_some_and(|first| first.starts_line) {
+                self.budget.refill();
+                self.has_called = false;
+            }
+            let paid = if is_called { self.budget.spend(CALLED_STATEMENT + 64 * statement.tokens.len()) } else { Ok(()) };
+            match paid.and_then(|()| self.run(statement)) {
+                // It ends every call, or one that calls itself would go on.
+                Err(error) if is_called && error.kind() == ErrorKind::Limit => self.frame.returned = Some(Err(error)),
+                Err(error) => self.give_up(statement, error),
+                Ok(()) => {}
+            }
         }
     }
 
     pub(super) fn run(&mut self, statement: &Statement) -> Result<(), Error> {
         let start = statement.tokens.first().map_or(self.at, |first| first.place);
-        self.at = start;
+        (self.at, self.frame.statement, self.lacked, self.is_dynamic) = (start, statement.tokens.clone(), None, false);
         match &statement.action {
             Action::Print(values) => values.iter().try_for_each(|value| {
                 let value = self.value(value)?;
-                let value = self.printable(value)?;
-                self.at = start;
-                self.report(None, Ok(value));
-                Ok(())
+                self.print(value, start)
             }),
+            Action::Evaluate(value) => match self.value(value)? {
+                Answer::Word(NOTHING) => Ok(()),
+                _ if self.frame.calls > 0 => Ok(()),
+                value => self.print(value, start),
+            },
+            Action::Memory(name, pointer) => {
+                let pointer = self.value(pointer);
+                self.doubt(&statement.tokens, &Meaning::Unknown("it is memory".into()));
+                pointer.map_or(Ok(()), |pointer| self.scope().set(&name.text, Meaning::Variable(pointer)))
+            }
             Action::Bind(bindings) => bindings.iter().try_for_each(|binding| self.declare(binding)),
             Action::Update(name, operator, operand) => {
                 let (old, operand) = (self.value(&Expression::Name(name.clone()))?, self.operand(operand)?);
@@ -71,19 +71,14 @@ impl Evaluator<'_> {
             Action::Labelled(name, value) => self.labelled(name, value, !TUPLE_LABELS.contains(&&*name.text)),
             Action::Assert(condition) if self.holds(condition)? => Ok(()),
             Action::Assert(_) => refuse(ErrorKind::NotRepresentable, format_args!("{start}: {FAILED}")),
-            Action::If(arms) => {
-                for (condition, statements) in arms {
-                    if condition.as_ref().map_or(Ok(true), |condition| self.holds(condition))? {
-                        self.run_all(statements);
-                        break;
-                    }
-                }
-                Ok(())
-            }
-            Action::Block(statements) => {
-                self.run_all(statements);
-                Ok(())
-            }
+            Action::If(arms) => self.branch(arms, statement),
+            Action::Block(statements) => self.run_block(statements),
+            Action::Main(statements) => self.run_main(statements),
+            Action::Loop(counters, body) => self.run_loop(counters, body, statement),
+            Action::Function(function) => self.define_function(function, &statement.tokens),
+            Action::Class(name, members) => self.define_class(name, members, &statement.tokens),
+            Action::Return(value) => self.run_return(value.as_ref(), &statement.tokens),
+            Action::Raise => self.run_raise(),
             Action::Import(names) => {
                 names.iter().for_each(|name| self.scope().remove(name));
                 Ok(())
@@ -93,10 +88,9 @@ impl Evaluator<'_> {
             Action::Namespace(name, members) => self.define_namespace(name, members),
             Action::Template(name, template) => self.define_template(name, template, &statement.tokens),
             Action::Field => {
-                self.doubt(&statement.tokens, &"only an object has it".into());
+                self.doubt(&statement.tokens, &Meaning::Unknown("only an object has it".into()));
                 Ok(())
             }
-            Action::Return => Ok(()),
             Action::Refused(error, place) => {
                 self.at = *place;
                 Err(error.clone())
@@ -104,12 +98,15 @@ impl Evaluator<'_> {
         }
     }
 
-    fn printable(&mut self, value: Answer) -> Result<Answer, Error> {
+    pub(super) fn print(&mut self, value: Answer, place: Place) -> Result<(), Error> {
         value.check_settled(self.language())?;
-        match value {
-            Answer::Template(template) => self.instantiate(&template, Vec::new())?.printable(),
-            value => value.printable(),
-        }
+        let value = match value {
+            Answer::Template(template) => self.instantiate(&template, Vec::new())?.printable()?,
+            value => value.printable()?,
+        };
+        self.at = place;
+        self.report(None, Ok(value));
+        Ok(())
     }
 
     fn labelled(&mut self, name: &Name, value: &Expression, may_be_stride: bool) -> Result<(), Error> {
@@ -180,7 +177,7 @@ impl Evaluator<'_> {
                     value = Answer::Number(new.converted(width, language)?);
                 }
             }
-            (Some(Meaning::Unknown(_)), _) if value.number().is_ok() => {
+            (Some(Meaning::Unknown(_) | Meaning::Lacking(_)), _) if value.number().is_ok() => {
                 self.at = name.place;
                 return self.refuse_here(format_args!("the type of `{:.40}` is unknown: declare it again", name.text));
             }
@@ -189,50 +186,31 @@ impl Evaluator<'_> {
             _ => {}
         }
         let meaning = if mode == Mode::Constant { Meaning::Constant } else { Meaning::Variable };
-        self.scope().set(&name.text, meaning(value.clone()))?;
+        self.assign(&name.text, meaning(value.clone()), mode)?;
+        self.mark_if_dynamic(&name.text, &value);
         self.report(Some(name), Ok(value));
         Ok(())
     }
 
-    /// Makes unknown each name that these tokens may set.
-    pub(super) fn doubt(&mut self, tokens: &[Token], reason: &Rc<str>) {
-        let is_own = |name: &str| matches!(self.meaning(name), Some(Meaning::Unknown(_)));
-        let is_function = |name: &str| {
-            (spellings::is_known(name) || spellings::only_reads(name) || self.meaning(name).is_some()) && !is_own(name)
-        };
-        let Effects { mut declared, assigned, passed, escaped, prefix } =
-            Effects::of(tokens, self.language(), &is_function);
-        if self.scopes.is_empty() {
-            // An unknown function is taken to change only integers and tuples, unless the text defines it or it replaces values.
-            let changes_all = tokens
-                .iter()
-                .any(|token| token.is_any(&REPLACERS) || is_own(&token.text) && !declared.contains(&token.text));
-            let has_call_of_own = changes_all
-                && tokens
-                    .windows(2)
-                    .any(|pair| pair[1].is("(") && (is_own(&pair[0].text) || pair[0].is_any(&REPLACERS)));
-            self.memory.escaped.extend(escaped.into_iter().take(1000_usize.saturating_sub(self.memory.escaped.len())));
-            let is_list = |name: &str| matches!(self.meaning(name), Some(Meaning::Variable(Answer::List(_))));
-            // Two names of Python may share one list.
-            let has_list = tokens.iter().any(|token| is_list(&token.text)) || !self.memory.escaped.is_empty();
-            let (assigned, passed): (std::collections::BTreeSet<_>, std::collections::BTreeSet<_>) =
-                (assigned.into_iter().collect(), passed.into_iter().collect());
-            for (name, meaning) in self.memory.names.all() {
-                let Meaning::Variable(value) = meaning else { continue };
-                let is_plain = || {
-                    matches!(value, Answer::Number(_)) || value.integer().is_ok() || value.clone().into_items().is_ok()
-                };
-                let is_changed = passed.contains(name) && (has_call_of_own || is_plain());
-                let is_reached =
-                    self.memory.escaped.contains(name) || prefix.is_some_and(|prefix| name.starts_with(prefix));
-                if is_changed || is_reached || assigned.contains(name) || has_list && is_list(name) {
-                    declared.push(name.clone());
-                }
-            }
+    pub(super) fn mark_if_dynamic(&mut self, name: &Rc<str>, value: &Answer) {
+        // An integer's type says it already.
+        if self.is_dynamic && !value.is_dynamic() && self.memory.dynamic.len() < 1 << 12 {
+            self.memory.dynamic.insert(name.clone());
         }
-        for name in declared.iter().filter(|name| !name.is_empty()) {
-            // With no room the name is gone, which makes it unknown too.
-            self.scope().set(name, Meaning::Unknown(reason.clone())).unwrap_or_default();
+    }
+
+    /// C++ and Rust assign to the nearest name of that spelling. Python has a new one in each function.
+    fn assign(&mut self, name: &Rc<str>, meaning: Meaning, mode: Mode) -> Result<(), Error> {
+        let reaches_out = mode == Mode::Assign && self.language().has_semicolons();
+        let owner = self.scopes.iter().rposition(|names| names.get(name).is_some());
+        let is_global = name.starts_with("self.") || reaches_out && owner.is_none() && self.memory.names.get(name).is_some();
+        match owner.filter(|_| reaches_out) {
+            Some(owner) => self.scopes[owner].set(name, meaning),
+            None if !is_global => self.scope().set(name, meaning),
+            None if self.frame.is_unsure || self.frame.may_have_returned => {
+                self.memory.names.set(name, Meaning::Unknown(format!("line {} may set it", self.at.line).into()))
+            }
+            None => self.memory.names.set(name, meaning),
         }
     }
 }

@@ -25,6 +25,7 @@ pub struct Integer {
 impl Width {
     pub const BOOL: Width = Width { bits: 1, is_signed: false };
     pub const INT: Width = Width { bits: 32, is_signed: true };
+    pub const UNSIGNED: Width = Width { bits: 32, is_signed: false };
     const LONG: Width = Width { bits: 64, is_signed: true };
 
     pub fn holds(self, value: i128) -> bool {

@@ -14,6 +14,8 @@ pub enum Meaning {
     Variable(Answer),
     /// A statement that may have set it was refused. This says which, or why.
     Unknown(Rc<str>),
+    /// It depends on this free name, to which the user has given no value.
+    Lacking(Rc<str>),
 }
 
 /// The names of the whole text, or of one struct or namespace.
@@ -38,6 +40,16 @@ impl Meaning {
 impl Names {
     pub fn get(&self, name: &str) -> Option<&Meaning> {
         self.meanings.get(name).map(|(_, meaning)| meaning)
+    }
+
+    /// It changes whenever the name is set.
+    pub fn stamp_of(&self, name: &str) -> Option<usize> {
+        self.meanings.get(name).map(|(place, _)| *place)
+    }
+
+    /// It changes whenever any name is set.
+    pub fn stamp(&self) -> usize {
+        self.count
     }
 
     pub fn weight(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Operators on any values.
 
 use super::evaluate::Evaluator;
+use super::functions::NOTHING;
 use super::integers::{Integer, Width};
 use crate::calculator::answer::Answer;
 use crate::calculator::read::language::{Language, Source};
@@ -26,7 +27,7 @@ impl Evaluator<'_> {
         let (value, language) = (self.operand(operand)?, self.language());
         self.at = operator.place;
         match &*operator.text {
-            "&" if language != Language::Cpp => Ok(value),
+            "&" if language != Language::Cpp || matches!(value, Answer::Function(_)) => Ok(value),
             "&" | "*" => self.refuse_here("a pointer is not read"),
             text => value.number()?.unary(text, language).map(Answer::Number),
         }
@@ -89,6 +90,22 @@ impl Evaluator<'_> {
         let same_kind =
             |items: Vec<Answer>| if lists.0 || lists.1 { Ok(Answer::List(items)) } else { Answer::tuple(items) };
         let result = match (&*operator.text, left.number(), right.number()) {
+            ("is" | "is not", ..) => {
+                let is_none = |value: &Answer| matches!(value, Answer::Term(_)) && value.equals(&Answer::keep()) == Ok(true);
+                let is_same = match right {
+                    Answer::Type(_) | Answer::Word(_) => left.equals(&right)?,
+                    _ if is_none(&right) => is_none(&left) || matches!(left, Answer::Word(NOTHING)),
+                    _ => return self.refuse_here("`is` is read only before `None`, a type or a tag"),
+                };
+                Answer::Number(Integer::boolean(is_same == operator.is("is")))
+            }
+            ("in" | "not in", ..) => {
+                let found = right.into_items()?.iter().try_fold(false, |found, item| Ok::<_, Error>(found || left.equals(item)?))?;
+                Answer::Number(Integer::boolean(found == operator.is("in")))
+            }
+            ("+" | "-", Err(_), Ok(step)) if matches!(left, Answer::Pointer(_)) => {
+                left.pointer()?.moved(if operator.is("+") { step.value } else { step.value.saturating_neg() })?.into()
+            }
             (text, Ok(a), Ok(b)) => Answer::Number(a.binary(text, b, self.language())?),
             ("==" | "!=", ..) => Answer::Number(Integer::boolean(left.equals(&right)? == operator.is("=="))),
             ("+", Err(_), Err(_)) if is_python && lists.0 == lists.1 => {

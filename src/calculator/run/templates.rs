@@ -1,5 +1,6 @@
 //! The structs, namespaces and templates of C++.
 
+use super::definitions::Definition;
 use super::evaluate::Evaluator;
 use super::execute::FAILED;
 use super::names::{Meaning, Names};
@@ -10,6 +11,7 @@ use crate::calculator::read::syntax::{Action, Expression, Mode, Name, Parameter,
 use crate::error::Error;
 use crate::fault::ErrorKind;
 use alloc::{rc::Rc, vec, vec::Vec};
+use core::cell::Cell;
 
 pub struct Template {
     pub name: Name,
@@ -18,6 +20,14 @@ pub struct Template {
     captured: Names,
     reading: Reading,
     pub weight: usize,
+    pub is_used: Cell<bool>,
+}
+
+impl Template {
+    /// The parameters that have no default.
+    pub(super) fn needs(&self) -> impl Iterator<Item = &Rc<str>> {
+        self.definition.0.iter().filter(|parameter| parameter.default.is_none()).map(|parameter| &parameter.name.text)
+    }
 }
 
 impl Evaluator<'_> {
@@ -28,7 +38,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn in_scope(&mut self, names: Names, work: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<Names, Error> {
+    pub(super) fn in_scope(&mut self, names: Names, work: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<Names, Error> {
         self.scopes.push(names);
         let outcome = self.deeper(work);
         let names = self.scopes.pop().unwrap_or_default();
@@ -99,7 +109,10 @@ impl Evaluator<'_> {
         }
         let mut own = Names::default();
         self.in_scope(visible, |this| {
-            this.in_scope(Names::default(), |this| this.run_members(members)).map(|names| own = names)
+            let was_struct = core::mem::replace(&mut this.frame.is_struct, true);
+            let outcome = this.in_scope(Names::default(), |this| this.run_members(members));
+            this.frame.is_struct = was_struct;
+            outcome.map(|names| own = names)
         })?;
         for (name, meaning) in own.in_order() {
             let is_variable = matches!(meaning, Meaning::Variable(_));
@@ -128,20 +141,27 @@ impl Evaluator<'_> {
         definition: &Rc<(Vec<Parameter>, Statement)>,
         tokens: &[Token],
     ) -> Result<(), Error> {
+        let (captured, definition) = (self.capture(name, tokens)?, definition.clone());
+        let (weight, reading, is_used) = (captured.weight() + tokens.len(), self.reading, Cell::new(false));
+        let template = Rc::new(Template { name: name.clone(), definition, captured, reading, weight, is_used });
+        self.remember(Definition::Template(template.clone()));
+        self.scope().set(&name.text, Meaning::Constant(Answer::Template(template)))
+    }
+
+    /// What the names in the definition of `name` mean here.
+    pub(super) fn capture(&self, name: &Name, tokens: &[Token]) -> Result<Names, Error> {
         let mut captured = Names::default();
         for token in tokens.iter().filter(|token| token.kind == Kind::Word && token.text != name.text) {
             if let Some(meaning) = self.meaning(&token.text).filter(|_| captured.get(&token.text).is_none()) {
                 captured.set(&token.text, meaning.clone())?;
             }
         }
-        let weight = captured.weight() + tokens.len();
-        let template =
-            Template { name: name.clone(), definition: definition.clone(), captured, reading: self.reading, weight };
-        self.scope().set(&name.text, Meaning::Constant(Answer::Template(Rc::new(template))))
+        Ok(captured)
     }
 
     pub(super) fn instantiate(&mut self, template: &Template, arguments: Vec<Answer>) -> Result<Answer, Error> {
         self.budget.spend(64 * template.weight)?;
+        template.is_used.set(true);
         let outer = (
             core::mem::replace(&mut self.scopes, vec![template.captured.clone(), Names::default()]),
             core::mem::replace(&mut self.is_in_template, true),

@@ -1,7 +1,8 @@
 //! From a call as some language writes it, with its template, keywords or receiver, to one of our functions.
 
 use super::keywords::in_order;
-use super::{IDLE_MEMBERS, SYNONYMS, WORDS, cast, dsl, element_named, find, has};
+use super::{IDLE_MEMBERS, SYNONYMS, Setting, WORDS, cast, dsl, element_named, find, has, type_of};
+use crate::calculator::tensor::Tensor;
 use crate::calculator::answer::Answer;
 use crate::calculator::functions;
 use crate::calculator::read::language::Language;
@@ -31,14 +32,13 @@ impl Call<'_> {
     }
 
     /// `None` if the function does not take these arguments.
-    pub fn make(self, written: &str, budget: &mut Budget) -> Result<Option<Answer>, Error> {
+    pub fn make(self, written: &str, setting: &mut Setting, budget: &mut Budget) -> Result<Option<Answer>, Error> {
         let Call { language, receiver, template, arguments, is_rust, is_dsl } = self;
         budget.spend(2000)?;
         let written = written.strip_prefix("try_").unwrap_or(written);
         let name = match written {
             "make_tiled_copy" if is_dsl => "tiled_copy_of",
             "TiledCopy" if template.len() == 3 => "tiled_copy_of",
-            "tensor" if arguments.len() == 1 => "layout",
             _ => find(SYNONYMS, written).unwrap_or(written),
         };
         let (is_method, has_keywords) = (receiver.is_some(), arguments.iter().any(|(keyword, _)| keyword.is_some()));
@@ -53,11 +53,18 @@ impl Call<'_> {
             is_rust,
             is_dsl: is_dsl || has_keywords,
         };
+        if let Some(answer) = setting.of_memory(name, &call.template, &call.arguments, budget)? {
+            return Ok(Some(answer));
+        }
         if let Some(answer) = call.of_the_language()? {
             return Ok(Some(answer));
         }
+        // No other function has these names.
+        if has(super::tensors::NAMES, name) || name == "same_pointer" {
+            return Ok(None);
+        }
         let width = call.width();
-        match (call.of_cute(budget)?, width) {
+        match (call.of_cute(setting, budget)?, width) {
             (Some(answer), Some(width)) if answer.number().is_ok() => {
                 Ok(Some(Answer::Number(answer.number()?.converted(width, language)?)))
             }
@@ -110,11 +117,7 @@ impl Ordered<'_> {
                 Answer::Number(Integer::boolean(a.equals(b)?))
             }
             ("static_cast", [target], [value]) => cast(value.clone(), target, language)?,
-            ("decltype", [], [Answer::Number(Integer { width: Some(width), .. })]) => {
-                let name = format!("{}{}", if width.is_signed { 'i' } else { 'u' }, width.bits);
-                return Ok(element_named(if *width == Width::BOOL { "bool" } else { &name }).map(Answer::Type));
-            }
-            ("decltype", [], [value]) => value.clone(),
+            ("decltype", [], [value]) => return Ok(type_of(value)),
             (_, _, [value]) if self.is_method && IDLE_MEMBERS.contains(&name) => value.clone(),
             (_, template, arguments) => match (element_named(name), find(&WORDS, name), template, arguments) {
                 (Some(element), _, [], []) => Answer::Type(element),
@@ -132,12 +135,12 @@ impl Ordered<'_> {
         let widths = self.arguments.iter().filter_map(|argument| argument.number().ok()?.width);
         match self.name {
             "sizeof" if self.language.has_semicolons() => element_named("size_t")?.width,
-            "max" | "min" | "ceil_div" => widths.filter(|width| *width != Width::BOOL).reduce(Width::common),
+            "max" | "min" | "ceil_div" | "round_up" => widths.filter(|width| *width != Width::BOOL).reduce(Width::common),
             _ => None,
         }
     }
 
-    fn of_cute(self, budget: &mut Budget) -> Result<Option<Answer>, Error> {
+    fn of_cute(self, setting: &mut Setting, budget: &mut Budget) -> Result<Option<Answer>, Error> {
         let Ordered { language, written, name, is_method, is_dsl, .. } = self;
         let [mut template, mut arguments] =
             [self.template, self.arguments].map(|all| all.into_iter().map(Answer::untyped).collect::<Vec<_>>());
@@ -151,9 +154,22 @@ impl Ordered<'_> {
             ("slice", [], [a, b]) if language == Language::Python && a.integer().and(b.integer()).is_ok() => {
                 return Ok(None);
             }
-            ("make_tensor", _, _) => {
-                return functions::call(if arguments.len() == 1 { "layout" } else { "make_layout" }, arguments, budget);
+            ("tensor", _, [whole]) => {
+                let mode = functions::item(whole.layout()?.into(), Answer::List(template).into_term()?)?;
+                return Ok(Some(match whole.tensor() {
+                    Some(tensor) => Tensor { layout: mode.layout()?, ..tensor }.into(),
+                    None => mode,
+                }));
             }
+            // CuTe DSL counts from the end as Python does.
+            ("group", [], [whole, bounds @ ..]) if is_dsl && whole.is_layout() && matches!(bounds.len(), 1 | 2) => {
+                let rank = whole.layout()?.rank() as i64;
+                arguments.resize(3, rank.into());
+                for bound in &mut arguments[1..] {
+                    *bound = bound.integer().map(|own| if own < 0 { own + rank } else { own })?.into();
+                }
+            }
+            _ if has(dsl::HELPERS, name) => return dsl::helper(name, &arguments, budget),
             (_, [_], []) if ON_A_MODE.contains(&name) => arguments.append(&mut template),
             ("recast_layout" | "recast", [Answer::Type(_), Answer::Type(_)], [_]) => {
                 template.reverse();
@@ -172,7 +188,11 @@ impl Ordered<'_> {
             _ => {}
         }
         if ON_A_MODE.contains(&name) && matches!(arguments[..], [_] | [_, _]) {
-            let whole = arguments.remove(0).without_offset();
+            let whole = arguments.remove(0);
+            let whole = match whole.tensor() {
+                Some(tensor) if setting.dialect != super::Dialect::Own => tensor.own_layout().into(),
+                _ => whole.without_offset(),
+            };
             let path = arguments
                 .pop()
                 .or_else(|| (!template.is_empty()).then(|| Answer::List(core::mem::take(&mut template))));
@@ -193,6 +213,6 @@ impl Ordered<'_> {
         {
             return functions::call(&format!("tuple_{name}"), arguments, budget);
         }
-        functions::call(name, arguments, budget)
+        setting.on_tensors(name, arguments, budget)
     }
 }

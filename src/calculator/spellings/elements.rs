@@ -3,7 +3,7 @@
 use super::has;
 use crate::calculator::answer::{Answer, refuse};
 use crate::calculator::read::language::Language;
-use crate::calculator::run::integers::Width;
+use crate::calculator::run::integers::{Integer, Width};
 use crate::error::Error;
 use crate::fault::ErrorKind;
 
@@ -18,6 +18,7 @@ pub struct Element {
 
 /// Our name, the bits, and the spellings. The names of integers start with `S` or `U`. A `+` joins the words of C++.
 const ELEMENTS: &[(&str, usize, &str)] = &[
+    ("Boolean", 1, "Boolean"),
     ("S4", 4, "int4b_t Int4 i4"),
     ("U4", 4, "uint4b_t u4"),
     ("E2M1", 4, "float_e2m1_t Float4E2M1FN f4E2M1FN"),
@@ -74,4 +75,11 @@ pub fn cast(value: Answer, target: &Answer, language: Language) -> Result<Answer
         }
         _ => refuse(ErrorKind::NotRepresentable, "only a cast to an integer of up to 64 bits is read"),
     }
+}
+
+/// What C++ deduces from this argument. Anything but an integer is its own type here.
+pub fn type_of(value: &Answer) -> Option<Answer> {
+    let Answer::Number(Integer { width: Some(width), .. }) = value else { return Some(value.clone()) };
+    let name = alloc::format!("{}{}", if width.is_signed { 'i' } else { 'u' }, width.bits);
+    element_named(if *width == Width::BOOL { "bool" } else { &name }).map(Answer::Type)
 }

@@ -17,7 +17,7 @@ const PARAMETERS: &[(&str, &str)] = &[
     ("complement", "input cotarget"),
     ("logical_divide zipped_divide tiled_divide flat_divide", "target tiler"),
     ("logical_product zipped_product tiled_product flat_product blocked_product raked_product", "block tiler"),
-    ("tile_to_shape", "atom trg_shape order"),
+    ("tile_to_shape tile_to_cover", "atom trg_shape order"),
     ("size cosize rank depth shape stride get select", "input mode"),
     ("group", "input begin end"),
     ("append prepend", "input elem up_to_rank"),
@@ -28,6 +28,14 @@ const PARAMETERS: &[(&str, &str)] = &[
     ("make_tiled_copy", "atom thr_layout val_layout"),
     ("tiled_copy_of", "atom layout_tv tiler_mn"),
     ("copy_atom", "op copy_internal_type num_bits_per_copy"),
+    ("make_tensor", "iterator layout"),
+    ("make_fragment", "layout_or_shape dtype"),
+    ("make_fragment_like", "src dtype"),
+    ("get_tensor", "self layout swizzle"),
+    ("recast_ptr", "ptr swizzle_ dtype"),
+    ("allocate_tensor", "self element_type layout byte_alignment swizzle"),
+    ("make_tiled_tma_atom", "op gmem_tensor smem_layout cta_tiler num_multicast"),
+    ("make_trivial_tiled_mma", "a_dtype b_dtype a_leading_mode b_leading_mode acc_dtype atom_layout_mnk tiler_mn a_source"),
     ("dice", "src dicer"),
     ("slice", "src coord"),
     ("CopyG2SOp", "cache_mode"),
@@ -56,6 +64,12 @@ pub fn in_order<'t>(
     }
     if name.contains("Matrix") && matches!(placed[..], [(1, _)]) {
         placed.push((0, 0.into()));
+    }
+    if name == "recast_ptr" && matches!(placed[..], [_, (2, _)]) {
+        placed.push((1, Answer::keep()));
+    }
+    if name == "make_tiled_mma" && matches!(placed[..], [_, (2, _)]) {
+        placed.push((1, 1.into()));
     }
     placed.sort_by_key(|(place, _)| *place);
     if placed.iter().enumerate().any(|(index, (place, _))| index != *place) {

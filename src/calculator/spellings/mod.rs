@@ -1,20 +1,25 @@
 //! The names that C++, Python and Rust have for our functions, types and tags.
 
 mod call;
+mod dialect;
 mod dsl;
 mod elements;
 mod keywords;
+mod tensors;
 
 pub use call::Call;
-pub use elements::{Element, cast, element_named};
+pub use dialect::{Dialect, Setting};
+pub use dsl::is_helper;
+pub use elements::{Element, cast, element_named, type_of};
 
 use super::answer::Answer;
 use super::functions;
+use super::read::syntax::{Name, Path};
 use alloc::collections::BTreeSet;
 use std::sync::LazyLock;
 
-/// Rust's types, whose functions stand after `::`.
-pub const TYPES: [&str; 4] = ["Layout", "DynLayout", "DynTerm", "TiledMma"];
+/// The types whose functions stand after them.
+pub const TYPES: [&str; 5] = ["LayoutEnum", "Layout", "DynLayout", "DynTerm", "TiledMma"];
 
 /// Our name, and the others for it.
 const SYNONYMS: &[(&str, &str)] = &[
@@ -29,11 +34,19 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("make_layout", "Layout DynLayout"),
     ("layout", "layout! layout_type!"),
     ("make_tensor", "make_tensor View ViewMut RawView RawViewMut Tensor"),
-    ("layout_src", "layout_s"),
-    ("layout_dst", "layout_d"),
+    ("layout_src", "layout_s ValLayoutSrc"),
+    ("layout_dst", "layout_d ValLayoutDst"),
     ("make_composed_layout", "ComposedLayout composed"),
     ("make_swizzle", "Sw Swizzle S swizzle"),
-    ("identity", "make_identity_tensor"),
+    ("same_pointer", "make_gmem_ptr make_smem_ptr make_rmem_ptr"),
+    ("counting_iterator", "make_counting_iterator make_inttuple_iter"),
+    ("make_fragment", "make_rmem_tensor"),
+    ("make_fragment_like", "make_rmem_tensor_like"),
+    ("shape_mnk", "Shape_MNK AtomShape_MNK"),
+    ("thr_id", "ThrID"),
+    ("layout_c", "CLayout LayoutC_TV"),
+    ("make_tiled_copy_s", "make_tiled_copy_S"),
+    ("make_tiled_copy_d", "make_tiled_copy_D"),
     ("slice", "slice_"),
     ("group", "group_modes"),
     ("size", "size_v"),
@@ -72,22 +85,25 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("UniversalFMA", "MmaUniversalOp"),
     ("is_same", "is_same_v"),
     ("congruent", "is_congruent"),
-    ("layout_a", "inner"),
-    ("layout_b", "outer"),
+    ("layout_a", "inner ALayout LayoutA_TV"),
+    ("layout_b", "outer BLayout LayoutB_TV"),
     ("retile", "retile_S retile_D"),
 ];
 
-const WORDS: [(&str, &str); 5] = [
+const WORDS: [(&str, &str); 6] = [
     // The width of these is an upper bound for `copy`. Their atom is one element.
     ("DefaultCopy", "DefaultCopy AutoVectorizingCopy AutoVectorizingCopyWithAssumedAlignment CopyUniversalOp"),
     ("CopyG2SOp", "CopyG2SOp"),
+    ("a copy by TMA", "SM90_TMA_LOAD SM90_TMA_LOAD_MULTICAST SM90_TMA_STORE CopyBulkTensorTileG2SOp CopyBulkTensorTileG2SMulticastOp CopyBulkTensorTileS2GOp"),
     ("LayoutLeft", "LayoutLeft GenColMajor"),
     ("LayoutRight", "LayoutRight GenRowMajor"),
     ("a property of a pointer", "gmem smem rmem tmem generic align"),
 ];
 
 /// Each enumeration's names, and its members.
-const TAGS: [(&str, &[&str]); 4] = [
+const TAGS: [(&str, &[&str]); 6] = [
+    ("LayoutEnum", &["ROW_MAJOR", "COL_MAJOR"]),
+    ("SmemLayoutAtomKind", &dsl::ATOM_KINDS),
     ("Major OperandMajorMode", &["K", "MN"]),
     ("OperandSource", &["SMEM", "RMEM"]),
     ("LoadCacheMode", &["ALWAYS", "GLOBAL"]),
@@ -99,7 +115,12 @@ const IDLE_MEMBERS: [&str; 8] = ["value", "type", "unwrap", "to_string", "to_dyn
 
 /// `Call::make` knows these itself.
 const OTHERS: &str =
-    "X Underscore tuple static_cast decltype tensor is_same len abs sum prod NumThreadsPerWarp NumThreadsPerWarpGroup";
+    "X Underscore smem_ptr_flag_bits make_identity_tensor recast_tensor tuple static_cast decltype tensor is_same len abs sum prod NumThreadsPerWarp NumThreadsPerWarpGroup";
+
+/// These move, fill or wait for data. They change no layout and no integer.
+const MOVERS: &str = "copy copy_if copy_aligned autovec_copy gemm clear fill axpby prefetch store __syncthreads __syncwarp sync_threads \
+    barrier cp_async_fence cp_async_wait cp_async_commit_group cp_async_wait_group warpgroup_arrive warpgroup_commit_batch \
+    warpgroup_wait warpgroup_fence_operand fence commit_group wait_group cluster_sync cluster_arrive cluster_wait";
 
 fn has(names: &str, name: &str) -> bool {
     names.split(' ').any(|own| own == name)
@@ -112,7 +133,7 @@ fn find<T: Copy>(table: &[(T, &str)], name: &str) -> Option<T> {
 pub fn all_names() -> &'static BTreeSet<&'static str> {
     static NAMES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
         let lists =
-            SYNONYMS.iter().chain(&WORDS).map(|row| row.1).chain(elements::names()).chain([OTHERS, dsl::OPERATIONS]);
+            SYNONYMS.iter().chain(&WORDS).map(|row| row.1).chain(TAGS.map(|row| row.0)).chain(elements::names()).chain([OTHERS, dsl::OPERATIONS, dsl::HELPERS, tensors::NAMES]);
         lists.flat_map(|names| names.split(' ')).chain(IDLE_MEMBERS).chain(functions::every_name()).collect()
     });
     &NAMES
@@ -129,7 +150,21 @@ pub fn takes_memory(name: &str) -> bool {
 
 /// Whether this function, which we may not know, is known to change none of its arguments.
 pub fn only_reads(name: &str) -> bool {
-    name.contains("print") || name.to_lowercase().contains("assert")
+    name.contains("print") || name.to_lowercase().contains("assert") || moves_data(name) || name == "dim3"
+}
+
+pub fn moves_data(name: &str) -> bool {
+    has(MOVERS, name)
+}
+
+/// Whether CuTe DSL reads a thread's place in the grid with it.
+pub fn is_place_in_grid(name: &str) -> bool {
+    has("thread_idx block_idx warp_idx lane_idx cluster_idx block_dim grid_dim cluster_dim", name)
+}
+
+/// If this function calls another, the place of that one among its arguments. The other's arguments follow it.
+pub fn launches(name: &Name) -> Option<usize> {
+    (name.path == Path::Namespace && *name.text == *"launch_kernel_on_cluster").then_some(1)
 }
 
 pub fn tag(enumeration: &str, member: &str) -> Option<Answer> {

@@ -82,7 +82,28 @@ PYTHON = Grammar(
             *["u = [$e, $e]\nw = u\nw[0] = $n\n$v = u[0]", "u = [$e]\nu.append($n)\n$v = len(u)", "exec('a = $n')"],
             *["try:\n    $simple\nexcept Exception:\n    $simple", "class K:\n    $v = $n", "t = $e,"],
             *["if $test:\n    if $test:\n        $simple\n    $simple\nelse:\n    $simple", "from math import e as $v"],
+            *["$function"] * 12,
         ],
+        "function": [
+            "def h(x, y=$e):\n    c = x $op y\n    if $test:\n        return c\n    return $e\n$simple\n$v = h($e)",
+            "def h(a, b):\n    a $op= b\n    print((9#, $e))\n    return a, b\nb, c = h(b=$e, a=$e)",
+            "def h(x):\n    for i in range($k):\n        x = $e\n        if i: return $n\n    return x\n$v = h($e)",
+            "def h(x):\n    y = $e\n    while x > 9:\n        x //= 2\n        y = $n\n    return $choice\n$v = h($e)",
+            "def h(x):\n    if round(x) > $n:\n        return $e\n    y = $e\n    print((9#, y))\n    return y\nc = h($e)",
+            "def h(x):\n    y = $n\n    if round(x):\n        y = $e\n    else:\n        print((9#, y))\n    return y\nb = h($e)",
+            "def h(n):\n    return 1 if n < 1 else $p * h(n - 1)\n$v = h($k)",
+            "def h(x):\n    def g(y):\n        return x $op y\n    x = $e\n    return g($e)\n$v = h($e)",
+            "def h(x):\n    def g():\n        nonlocal x\n        x = $n\n    g()\n    return x\n$v = h($e)",
+            "def h(x):\n    def g():\n        return x\n    return g\nx = $n\n$v = h($e)()",
+            "def h(u):\n    u[0] = $n\ndef g():\n    w = [$e]\n    h(w)\n    return w[0]\n$v = g()",
+            "def h():\n    global b\n    b $op= $n\n    return b\ndef g():\n    h()\n    return b\n$v = $choose",
+            "def h(*x):\n    return len(x)\n$v = h($e, $e)",
+            "def g(f):\n    return lambda x: $n\n@g\ndef h(x):\n    return x\n$v = h($e)",
+            "def h(x=None):\n    try:\n        return $e\n    except Exception:\n        pass\n    return $n\n$v = h()",
+            "def h(x=None):\n    if x is None:\n        x = $e\n    return x\n$v = h() $op h($e)",
+        ],
+        "choice": ["x", "y", "a"],
+        "choose": ["g()", "b + h()", "h() + b", "round(h()) + b"],
         "shown": ["$v", "$v", "t", "$e"],
     },
     {"e": "leaf", "t": "pair", "test": "leaf"},
@@ -122,11 +143,39 @@ CPP = Grammar(
                 "auto* p# = &$v; *p# = 2;",
             ],
             *["#if defined(__GNUC__)\n$simple\n#endif", "constexpr int e# = $const, g# = e# + 1;\n$v = g#;"],
+            *["$function"] * 10,
+            *["$block"] * 6,
+        ],
+        "function": [
+            *["$v = plain@($e, $e);", "$v = plain@($e);", "$v = early@($e);", "$v = looped@($e);", "$v = twice@<$k>($e);"],
+            *["$v = same@($e) $op same@<long>($e);", "$v = either@($e);", "$v = fall@($k);", "set@($v, $e);"],
+            *["through@(&$v);", "count@();\n$v = total@;", "$v = total@ + next@();", "$v = n@::inner($e);", "show@($e);"],
+            *["for (int i = 0; i < $k; ++i) count@();\n$v = total@;", "$v = shadow@($e);", "$v = S@::of($e);"],
+        ],
+        "block": [
+            *["{\n  long a = $e;\n  $simple\n  { $simple }\n}", "{ $simple int b = $n; b = $e; c = b; }"],
+            *["if ($test) { int c = $n; $simple } else if ($test) $simple else { $simple }", "{ int a = $n; a++; b = a; }"],
+            *["if ($test) if ($test) $simple else $simple", "if (int a = $n) $simple", "if constexpr ($const) { $simple }"],
+            *["int v#[2] = {$n, $n};\nv#[0] = $v;\nv#[a & 1] = b = $n;", "{ int& r = a; r = $n; }", "if (a++ > $n) $simple"],
+            *["int* q# = (int*)&a;\n$simple\n*q# = $n;", "while (a > 9) { a /= 2; $simple break; }"],
         ],
         "head": [
             "#define N@ $n\n#define M@ $n + $n\n#define TWICE@(x) (2 * (x))\n"
             "template <class T> void bump@(T& value) { value = value + 1; }\n"
-            "struct S@ {\n  static constexpr $type x = $const;\n};\n"
+            "struct S@ {\n  static constexpr $type x = $const;\n  static int of(int y) { return x $op y; }\n};\n"
+            "$cast plain@($cast a, int b = $n) {\n  int c = $n;\n  $simple\n  if ($test) return a;\n  return (long)($e);\n}\n"
+            "int early@(int a) {\n  if (a > 1.5) { return $n; }\n  return a;\n}\n"
+            "int looped@(int a) {\n  int b = $n, c = $n;\n  for (int i = 0; i < $k; ++i) { $simple }\n  return $v;\n}\n"
+            "template <int K, class T> T twice@(T a) { return a $op K; }\n"
+            "template <class T> auto same@(T a) -> T { T b = a; return b $op $n; }\n"
+            "int either@(int a) { return $n; }\ntemplate <class T> int either@(T a) { return $n; }\n"
+            "int fall@(int a) { return a < 1 ? 1 : $p * fall@(a - 1); }\n"
+            "template <class T> void set@(T& to, long from) { to = from; }\n"
+            "template <class T> void through@(T* to) { *to = $n; }\n"
+            "int total@ = $n;\nvoid count@() { total@ += $p; }\nint next@() { total@ += 1; return total@; }\n"
+            "int shadow@(int total@) { total@ += 1; count@(); return total@; }\n"
+            "namespace n@ { constexpr int a = $n; int inner(int b) { return a $op b; } }\n"
+            "void show@(long a) { { int a = $n; } print(make_tuple(99, a)); }\n"
             "template <int A = $n, int B = A % $p>\nstruct T@ : S@ {\n  static constexpr int y = A $op B;\n"
             "  static constexpr $type z = y $compare $n ? A : -B;\n  static_assert(A >= 0);\n};"
         ],
@@ -163,6 +212,10 @@ RUST = Grammar(
             *["let (mut a, mut c): (%, %) = (c, $e);", "let r = &mut $v;\n*r = $n;", "std::mem::swap(&mut a, &mut b);"],
             *["let t = ($v, $v $op $e);", "let mut f = || a = $n;\nf();", "#[cfg(any())]\nlet mut $v: % = $n;"],
             *["/* a = 1; */", "match $v { 0 => a = 1, _ => b = 2 }", "$v.clone_from(&$n);"],
+            *["fn f#(mut a: %, b: %) -> % {\n    a $op= b;\n    a $op $n\n}\n$v = f#($e, $e);"] * 2,
+            *["fn f#(a: %) -> % {\n    if a > $n { return $n; }\n    a\n}\n$v = f#($e);", "{ let mut a = b; $simple }"],
+            *["fn f#(a: %) -> % {\n    if a > $n { a } else { $n }\n}\n$v = f#($e);", "{ $simple { $simple } }"],
+            *["fn f#(a: &mut %) { *a = $n; }\nf#(&mut $v);", "if $test { $simple } else if $test { $simple }"],
         ],
         "shown": ["$v", "$v", "$v $op $e", "t"],
     },
@@ -181,11 +234,11 @@ def expand(grammar: Grammar, text: str, chance: random.Random, depth: int = 0) -
 
 
 def write(grammar: Grammar, seed: int) -> Program:
-    """`@` stands for the program's number, `#` after a name for the statement's, and Rust's `%` for its type."""
+    """`@` stands for the program's number, `#` after a name or a 9 for the statement's, and Rust's `%` for its type."""
     chance = random.Random(seed)
     lines = [expand(grammar, line, chance) for line in grammar.start]
     for number in range(chance.randint(1, 5)):
-        lines.append(re.sub(r"(?<=[a-z])#", str(number), expand(grammar, "$statement", chance)))
+        lines.append(re.sub(r"(?<=[a-z9])#", str(number), expand(grammar, "$statement", chance)))
         lines.append(expand(grammar, grammar.probe.format(number), chance, 1))
     head, body = expand(grammar, grammar.rules.get("head", [""])[0], chance), "\n".join(lines)
     if grammar is RUST:
