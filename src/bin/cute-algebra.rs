@@ -189,7 +189,9 @@ impl Calculator {
             [] if io::stdin().is_terminal() => self.converse()?,
             [] => self.read_lines()?,
             given => {
-                given.iter().try_for_each(|text| self.print(|session, output| session.run_before_another(text, output)))?;
+                given
+                    .iter()
+                    .try_for_each(|text| self.print(|session, output| session.run_before_another(text, output)))?;
                 self.print(Session::finish)?;
             }
         }

@@ -118,7 +118,9 @@ impl Answer {
             Answer::Tiled(tiled) => tiled.to_layout().map(DynTerm::from),
             Answer::List(items) => DynTerm::new(terms(items)?),
             Answer::Unknown(place) => refuse(ErrorKind::Syntax, format_args!("{place}: {}", notation::NO_VALUE)),
-            other => refuse(ErrorKind::RankMismatch, format_args!("{} is no integer, tuple or layout", other.description())),
+            other => {
+                refuse(ErrorKind::RankMismatch, format_args!("{} is no integer, tuple or layout", other.description()))
+            }
         }
     }
 
@@ -255,7 +257,8 @@ impl Answer {
     /// Whether it is a layout, or a part of a tensor.
     #[must_use]
     pub fn is_layout(&self) -> bool {
-        matches!(self, Answer::Part(..) | Answer::Tensor(_)) || matches!(self, Answer::Term(term) if term.as_layout().is_some())
+        matches!(self, Answer::Part(..) | Answer::Tensor(_))
+            || matches!(self, Answer::Term(term) if term.as_layout().is_some())
     }
 
     pub(super) fn printable(self) -> Result<Answer, Error> {

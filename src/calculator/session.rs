@@ -1,11 +1,11 @@
 //! Taking inputs, one after the other.
 
 use super::answer::{Answer, refuse};
+use super::read::CONTROL;
 use super::read::language::{Language, PYTHON_BLOCKS, Reading, Source};
 use super::read::lexer::{Kind, Token, UNENDED, is_word, tokens};
 use super::read::parser::{Parser, Role, partners};
 use super::read::preprocessor::{Conditions, Preprocessor};
-use super::read::CONTROL;
 use super::run::budget::Budget;
 use super::run::evaluate::{Evaluator, Listing, Memory};
 use super::run::names::{Meaning, Names};
@@ -17,6 +17,8 @@ use alloc::string::String;
 
 /// A stream is run once so much of it waits, even if its last statement has not ended.
 const MOST_WAITING: usize = 16 * MAX_TEXT;
+
+const MOST_FIELDS: usize = 1 << 12;
 
 /// What one statement gave.
 pub struct Report {
@@ -140,8 +142,11 @@ impl Session {
         let all = tokens(last_line, Place::START, reading);
         let lacks_semicolon = all.iter().any(|token| token.is("=")) && !all.iter().any(|token| token.is(";"));
         // An `else` may follow a branch.
-        let may_go_on = all.last().is_some_and(|last| last.is("}")) || all.first().is_some_and(|first| first.is_any(&CONTROL));
-        if !(self.is_open() || reading.language.has_semicolons() && (lacks_semicolon || may_go_on && self.waiting.contains("if"))) {
+        let may_go_on =
+            all.last().is_some_and(|last| last.is("}")) || all.first().is_some_and(|first| first.is_any(&CONTROL));
+        if !(self.is_open()
+            || reading.language.has_semicolons() && (lacks_semicolon || may_go_on && self.waiting.contains("if")))
+        {
             self.run_waiting(output);
         }
     }
@@ -182,7 +187,8 @@ impl Session {
     fn end_text(&mut self, output: Output<'_>) {
         self.run_waiting(output);
         if let Some(place @ Place { line, column }) = self.preprocessor.finish() {
-            let outcome = refuse(ErrorKind::Syntax, format_args!("{place}: this condition has no `#endif`, and hides the rest"));
+            let outcome =
+                refuse(ErrorKind::Syntax, format_args!("{place}: this condition has no `#endif`, and hides the rest"));
             output(Report { line, column, name: None, outcome });
         }
         (self.marked, self.lines_done) = (None, 0);
@@ -195,9 +201,10 @@ impl Session {
         let all = tokens(&text, Place { line: self.lines_done + 1, column: 1 }, reading);
         self.lines_done += text.matches('\n').count();
         self.memory.uses_dsl |= all.iter().any(|token| token.is_any(&["cute", "cutlass"]));
-        self.memory.sets_fields |= all.windows(3).any(|own| {
-            own[0].is(".") && own[2].text.ends_with('=') && !own[2].is_any(&["==", "!=", "<="]) || own[2].is("setattr")
-        });
+        let is_set =
+            |own: &&[Token]| own[0].is(".") && own[2].text.ends_with('=') && !own[2].is_any(&["==", "!=", "<="]);
+        let room = MOST_FIELDS.saturating_sub(self.memory.set_fields.len());
+        self.memory.set_fields.extend(all.windows(3).filter(is_set).map(|own| own[1].text.clone()).take(room));
         let all = self.preprocessor.run(&all, &mut &self.memory.given);
         let role = |name: &str| match self.memory.names.get(name).or_else(|| self.memory.given.get(name)) {
             Some(Meaning::Constant(Answer::Template(_))) => Role::Template,

@@ -100,7 +100,8 @@ impl Tensor {
     }
 
     pub fn element(&self) -> Result<Element, Error> {
-        let advice = "this tensor's element is unknown: give its pointer a type, or write `tensor<ptr<f16, gmem> o LAYOUT>`";
+        let advice =
+            "this tensor's element is unknown: give its pointer a type, or write `tensor<ptr<f16, gmem> o LAYOUT>`";
         self.element.map_or_else(|| refuse(ErrorKind::Syntax, advice), Ok)
     }
 
@@ -127,10 +128,21 @@ impl Pointer {
 
     /// The same address, for other elements.
     pub fn recast(self, element: Element) -> Result<Pointer, Error> {
-        let start = match self.start.as_ref().map(|start| start.as_integer().and_then(|start| start.checked_mul(self.bits as i64))) {
+        let start = match self
+            .start
+            .as_ref()
+            .map(|start| start.as_integer().and_then(|start| start.checked_mul(self.bits as i64)))
+        {
             _ if self.start.as_ref().is_none_or(is_zero) => self.start,
-            Some(Some(bits)) if bits != 0 && bits % element.bits as i64 == 0 => Some((bits / element.bits as i64).into()),
-            _ => return refuse(ErrorKind::NotRepresentable, "this pointer's start is not known to be a whole number of the new elements"),
+            Some(Some(bits)) if bits != 0 && bits % element.bits as i64 == 0 => {
+                Some((bits / element.bits as i64).into())
+            }
+            _ => {
+                return refuse(
+                    ErrorKind::NotRepresentable,
+                    "this pointer's start is not known to be a whole number of the new elements",
+                );
+            }
         };
         Ok(Pointer { start, swizzle: self.swizzle, ..Pointer::to(Some(element)) })
     }
@@ -140,7 +152,9 @@ impl Answer {
     pub(super) fn tensor(&self) -> Option<Tensor> {
         match self {
             Answer::Tensor(tensor) => Some(Tensor::clone(tensor)),
-            Answer::Part(layout, start) => Some(Tensor { start: start.clone(), form: Form::Part, ..Tensor::whole(layout.clone()) }),
+            Answer::Part(layout, start) => {
+                Some(Tensor { start: start.clone(), form: Form::Part, ..Tensor::whole(layout.clone()) })
+            }
             _ => None,
         }
     }

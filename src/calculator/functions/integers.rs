@@ -13,7 +13,9 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
         ("max", [_, _, ..]) => integers(arguments)?.into_iter().max(),
         ("min", [_, _, ..]) => integers(arguments)?.into_iter().min(),
         // Python's is no integer for any other number.
-        ("log2", [power]) => Some(power.integer()?).filter(|power| *power > 0 && power.count_ones() == 1).map(|power| power.ilog2().into()),
+        ("log2", [power]) => Some(power.integer()?)
+            .filter(|power| *power > 0 && power.count_ones() == 1)
+            .map(|power| power.ilog2().into()),
         ("round_up", [_, _]) => match integers(arguments)?[..] {
             [value, unit] if value >= 0 && unit > 0 => value.checked_add(unit - 1).map(|sum| sum / unit * unit),
             _ => None,

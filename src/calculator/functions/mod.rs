@@ -64,7 +64,18 @@ pub fn call(name: &str, arguments: Vec<Answer>, budget: &mut Budget) -> Result<O
             return Ok(Some(answer));
         }
     }
-    let is_term = |argument: &&Answer| !matches!(argument, Answer::Instruction(_) | Answer::Type(_) | Answer::Word(_) | Answer::Pointer(_) | Answer::Tma(_) | Answer::Struct(_) | Answer::Function(_));
+    let is_term = |argument: &&Answer| {
+        !matches!(
+            argument,
+            Answer::Instruction(_)
+                | Answer::Type(_)
+                | Answer::Word(_)
+                | Answer::Pointer(_)
+                | Answer::Tma(_)
+                | Answer::Struct(_)
+                | Answer::Function(_)
+        )
+    };
     if let Some(other) = arguments.iter().find(|argument| !is_term(argument)) {
         return refuse(ErrorKind::RankMismatch, format_args!("`{name}` does not take {} here", other.description()));
     }

@@ -43,7 +43,9 @@ pub fn pinned(layout: &DynLayout) -> Result<DynLayout, Error> {
 /// a choice of signs, and becomes strides: `Sw<1,0,1> o 2 o 2:1` is `2:-1` from 3. It is `None` where the bits may carry.
 pub fn settled(slice: &DynLayout) -> Result<Option<(DynLayout, i64)>, Error> {
     let Some((swizzle, offset, inner)) = slice.parts() else { return Ok(None) };
-    let (Some([bits, base, shift]), Some(offset @ 0..), None) = (swizzle_fields(&swizzle), offset.as_integer(), inner.parts()) else {
+    let (Some([bits, base, shift]), Some(offset @ 0..), None) =
+        (swizzle_fields(&swizzle), offset.as_integer(), inner.parts())
+    else {
         return Ok(None);
     };
     if shift < bits || base + shift + bits > 40 {
@@ -55,7 +57,9 @@ pub fn settled(slice: &DynLayout) -> Result<Option<(DynLayout, i64)>, Error> {
     for (extent, stride) in leaves(&inner)? {
         let own = match stride.filter(|stride| *stride >= 0) {
             Some(stride) if extent <= 1 || stride % period == 0 => 0,
-            Some(stride) if stride.count_ones() == 1 => ((extent.min(period) as u64).next_power_of_two() as i64 - 1).wrapping_mul(stride) & (period - 1),
+            Some(stride) if stride.count_ones() == 1 => {
+                ((extent.min(period) as u64).next_power_of_two() as i64 - 1).wrapping_mul(stride) & (period - 1)
+            }
             _ => return Ok(None),
         };
         if own & (moved | offset) != 0 {

@@ -43,7 +43,11 @@ pub fn call(name: &str, arguments: &[Answer]) -> Result<Option<Answer>, Error> {
                 // CuTe DSL keeps the items that the projection does not reach.
                 let kept = |whole: &DynTerm| {
                     let [own, wanted] = [projection, whole].map(|tuple| tuple.items().map_or(0, |items| items.len()));
-                    let padded = if 0 < own && own < wanted { DynTerm::tuple_append_to_rank(projection, wanted, 1)? } else { projection.clone() };
+                    let padded = if 0 < own && own < wanted {
+                        DynTerm::tuple_append_to_rank(projection, wanted, 1)?
+                    } else {
+                        projection.clone()
+                    };
                     call::apply::<op::Project, DynTerm>(&[whole, &padded])
                 };
                 place = [kept(&place[0])?, kept(&place[1])?];
@@ -126,7 +130,9 @@ pub fn chain(links: Vec<Answer>) -> Result<Answer, Error> {
     }
     let whole = Answer::Term(notation::composed(terms(links)?)?);
     match has_pointer_swizzle.filter(|_| whole.is_layout()) {
-        Some(has_pointer_swizzle) => Ok(Tensor { element, has_pointer_swizzle, ..Tensor::whole(whole.layout()?) }.into()),
+        Some(has_pointer_swizzle) => {
+            Ok(Tensor { element, has_pointer_swizzle, ..Tensor::whole(whole.layout()?) }.into())
+        }
         None => Ok(whole),
     }
 }
@@ -136,7 +142,10 @@ pub fn swizzle_of_elements(swizzle: &DynTerm, bits: usize) -> Result<DynTerm, Er
     let element = bits.is_power_of_two().then(|| i64::from(bits.ilog2()) - 3);
     match layouts::swizzle_fields(swizzle).zip(element) {
         Some(([moved, base, shift], element)) if base >= element => DynTerm::swizzle([moved, base - element, shift]),
-        _ => refuse(ErrorKind::NotRepresentable, format_args!("`{swizzle:.60}` is no swizzle that keeps elements of {bits} bits whole")),
+        _ => refuse(
+            ErrorKind::NotRepresentable,
+            format_args!("`{swizzle:.60}` is no swizzle that keeps elements of {bits} bits whole"),
+        ),
     }
 }
 

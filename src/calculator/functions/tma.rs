@@ -23,7 +23,10 @@ impl Tma {
     pub fn new(global: &Tensor, tile: &DynLayout, tiler: &Answer) -> Result<Tma, Error> {
         let sizes = |layout: &DynLayout| apply::<op::ModeSizes, DynTerm>(&[&DynLayout::column_major(layout)?]);
         if global.layout.depth() != 1 || sizes(&tiler.layout()?)? != sizes(tile)? {
-            return refuse(ErrorKind::NotRepresentable, "a TMA atom is read only for a flat tensor and a tiler of the tile's shape");
+            return refuse(
+                ErrorKind::NotRepresentable,
+                "a TMA atom is read only for a flat tensor and a tiler of the tile's shape",
+            );
         }
         // A mode of extent 1 may have any stride, and TMA takes only multiples of 16 bytes.
         let layout = restrided(&global.layout, &mut |extent, stride| if extent == 1 { 128.into() } else { stride })?;
@@ -45,10 +48,14 @@ impl Tma {
         let tile = plain(&tensors[0].layout).mode(0)?;
         let by_address = tile.right_inverse()?;
         if by_address.size()? != tile.size()? || tile.size()? % self.values.max(1) != 0 {
-            return refuse(ErrorKind::NotRepresentable, "tma_partition: mode 0 of the shared tensor must be a dense tile of whole boxes");
+            return refuse(
+                ErrorKind::NotRepresentable,
+                "tma_partition: mode 0 of the shared tensor must be a dense tile of whole boxes",
+            );
         }
         let by_instruction = by_address.logical_divide(self.values)?;
-        let first = cluster.at(block.clone().into_term()?)?.saturating_mul((self.values / cluster.cosize()?.max(1)) as isize);
+        let first =
+            cluster.at(block.clone().into_term()?)?.saturating_mul((self.values / cluster.cosize()?.max(1)) as isize);
         let [shared, global] = tensors.map(|tensor| -> Result<Tensor, Error> {
             let whole = plain(&tensor.layout);
             let dealt = whole.mode(0)?.composition(&by_instruction)?.coalesce_by([1, 1])?;

@@ -167,7 +167,8 @@ impl Parser<'_> {
     /// `Type name = value, other{value};`, if that is what comes.
     fn declaration(&mut self) -> Parsed<Option<Action>> {
         let (start, end, mut is_constant) = (self.at, self.end, self.specifiers());
-        let (has_specifiers, type_start) = (self.tokens[start..self.at].iter().any(|token| !token.is("typename")), self.at);
+        let (has_specifiers, type_start) =
+            (self.tokens[start..self.at].iter().any(|token| !token.is("typename")), self.at);
         let declared_type = self.declared_type();
         let is_sure = has_specifiers
             || self.tokens[type_start].is("auto")

@@ -16,7 +16,8 @@ impl Parser<'_> {
             "if" => self.nested(Self::arms)?,
             "for" | "while" if is_cpp && self.ahead(1).is_some_and(|next| next.is("(")) => {
                 let end = self.after(self.at + 1);
-                let declares = |pair: &&[super::lexer::Token]| pair[0].kind == Kind::Word && pair[1].is_any(&["=", ":"]);
+                let declares =
+                    |pair: &&[super::lexer::Token]| pair[0].kind == Kind::Word && pair[1].is_any(&["=", ":"]);
                 let heading = self.tokens[self.at..end].split(|token| token.is(";")).next().unwrap_or_default();
                 let counters = heading.windows(2).filter(declares).map(|pair| Name::of(&pair[0])).collect();
                 self.at = end;

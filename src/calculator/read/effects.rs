@@ -74,9 +74,13 @@ impl Target {
         match () {
             () if tokens[name].kind != Kind::Word || tokens[name].is_any(&CONTROL) => None,
             () if name == last && is_alone => Some(Target::Name(tokens[name].text.clone())),
-            () if name == last => before.filter(|before| before.kind == Kind::Word && !tokens[name].starts_line).map(|_| Target::Declared),
+            () if name == last => before
+                .filter(|before| before.kind == Kind::Word && !before.is("return") && !tokens[name].starts_line)
+                .map(|_| Target::Declared),
             () if !is_alone => None,
-            () => Some(Target::Element(words(&tokens[name..if tokens[last].is("[") { last } else { tokens.len() }]).collect())),
+            () => Some(Target::Element(
+                words(&tokens[name..if tokens[last].is("[") { last } else { tokens.len() }]).collect(),
+            )),
         }
     }
 }
@@ -144,7 +148,9 @@ impl Effects {
         let Some(last) = outer.iter().copied().rfind(|&index| index >= start && assigns(line, index)) else { return };
         let annotation = outer.iter().copied().find(|&index| (start..last).contains(&index) && line[index].is(":"));
         match &line[start..annotation.unwrap_or(last)] {
-            [name, open, ..] if open.is("[") && outer.iter().filter(|index| (start..last).contains(index)).count() == 2 => {
+            [name, open, ..]
+                if open.is("[") && outer.iter().filter(|index| (start..last).contains(index)).count() == 2 =>
+            {
                 self.stored.push(alloc::vec![name.text.clone()]);
             }
             targets => self.declared.extend(words(targets)),

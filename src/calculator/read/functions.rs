@@ -116,8 +116,11 @@ impl Parser<'_> {
         parts.retain(|part| part.len() > 1 || !self.tokens[part.start].is("void"));
         let inputs = parts.into_iter().map(|part| self.cpp_input(part)).collect();
         let result = if end > rest { rest + 1..end } else { start..name };
+        let keeps_state =
+            |own: &[Token]| own[1].is("static") && !own.iter().any(|token| token.is_any(&["constexpr", "__shared__"]));
         let obstacle = match () {
             () if name + 1 < open => Some("it is specialised"),
+            () if self.tokens[end..self.after(end)].windows(3).any(keeps_state) => Some("it has a static variable"),
             () if self.tokens[result.end - 1].is("&") => Some("it gives a reference"),
             () => None,
         };
@@ -214,7 +217,15 @@ impl Parser<'_> {
             };
         }
         let (template, body) = (Vec::new(), Some(body));
-        Ok(Action::Function(Rc::new(Function { name, template, inputs, result, body, is_kernel: false, obstacle: None })))
+        Ok(Action::Function(Rc::new(Function {
+            name,
+            template,
+            inputs,
+            result,
+            body,
+            is_kernel: false,
+            obstacle: None,
+        })))
     }
 
     /// A function or a class of Python, with its decorators.

@@ -7,19 +7,21 @@ use super::literals;
 use super::parser::{Parsed, Parser};
 use super::syntax::{Argument, Expression, Name, Path, Step};
 use crate::calculator::answer::Answer;
-use crate::calculator::tensor::Pointer;
 use crate::calculator::run::integers::Integer;
 use crate::calculator::spellings::{element_named, is_helper, is_known, takes_memory};
+use crate::calculator::tensor::Pointer;
 use crate::dynamic::DynTerm;
 use crate::fault::ErrorKind;
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 
-const NAMESPACES: [&str; 10] = ["cute_algebra", "cutlass", "cute", "std", "analysis", "atom", "sm90", "SM90", "GMMA", "UMMA"];
+const NAMESPACES: [&str; 10] =
+    ["cute_algebra", "cutlass", "cute", "std", "analysis", "atom", "sm90", "SM90", "GMMA", "UMMA"];
 /// These count only inside one of those.
 const INNER_NAMESPACES: [&str; 5] = ["gemm", "collective", "detail", "tensor", "mem"];
 const MODULES: [&str; 4] = ["cutlass", "cute", "pycute", "math"];
 /// These count only before a name that is known, as a variable may be called so too.
-const INNER_MODULES: [&str; 8] = ["nvgpu", "warp", "warpgroup", "cpasync", "arch", "utils", "hopper_helpers", "sm90_utils"];
+const INNER_MODULES: [&str; 8] =
+    ["nvgpu", "warp", "warpgroup", "cpasync", "arch", "utils", "hopper_helpers", "sm90_utils"];
 /// C++ makes types of several of these.
 const TYPE_WORDS: [&str; 6] = ["unsigned", "signed", "long", "short", "int", "char"];
 
@@ -305,7 +307,9 @@ impl Parser<'_> {
                     }
                 }
                 "." if word.is_any(&INNER_MODULES)
-                    && (is_inside || (next.text.starts_with(char::is_uppercase) || is_helper(&next.text)) && is_known(&next.text)) =>
+                    && (is_inside
+                        || (next.text.starts_with(char::is_uppercase) || is_helper(&next.text))
+                            && is_known(&next.text)) =>
                 {
                     Path::Dsl
                 }

@@ -44,7 +44,9 @@ impl Parser<'_> {
         let after = self.at + words.count();
         let is_array = after > self.at + 1 && at(after)?.is("[") && !self.tokens[after - 2].is("::");
         let (element, name) = match self.pointer_type(self.at) {
-            _ if is_array && !self.tokens[after - 1].is("auto") => (Name::of(&self.tokens[after - 2]), after - 1),
+            _ if is_array && !self.tokens[after - 1].is_any(&["auto", "const"]) => {
+                (Name::of(&self.tokens[after - 2]), after - 1)
+            }
             Some((element, name)) if at(name)?.kind == Kind::Word && at(name + 1)?.is("=") => (element, name),
             _ => return None,
         };

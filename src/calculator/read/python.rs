@@ -100,8 +100,12 @@ impl Parser<'_> {
     /// The colon that ends the heading which starts here.
     fn colon(&self) -> Parsed<usize> {
         let end = self.end_of_line_or_statement(self.at);
-        let outside = core::iter::successors(Some(self.at), |index| Some(self.after(*index)).filter(|next| *next < end));
-        outside.into_iter().find(|&index| self.tokens[index].is(":")).map_or_else(|| self.not_read("a heading with no `:`"), Ok)
+        let outside =
+            core::iter::successors(Some(self.at), |index| Some(self.after(*index)).filter(|next| *next < end));
+        outside
+            .into_iter()
+            .find(|&index| self.tokens[index].is(":"))
+            .map_or_else(|| self.not_read("a heading with no `:`"), Ok)
     }
 
     fn python_loop(&mut self) -> Parsed<Action> {

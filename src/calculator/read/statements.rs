@@ -54,7 +54,9 @@ impl Parser<'_> {
 
     fn action(&mut self, is_member: bool) -> Parsed<Action> {
         // These ask the compiler to unroll the loop that follows.
-        while self.sees_word(1) && self.ahead(0).is_some_and(|first| first.text.starts_with("CUT") && first.text.contains("_UNROLL")) {
+        while self.sees_word(1)
+            && self.ahead(0).is_some_and(|first| first.text.starts_with("CUT") && first.text.contains("_UNROLL"))
+        {
             self.at += 1;
         }
         if self.language().has_semicolons()

@@ -2,9 +2,9 @@
 
 use super::budget::Budget;
 use super::evaluate::Evaluator;
+use super::free_names::LONGEST_NAME;
 use super::functions::NOTHING;
-use super::integers::Width;
-use super::names::{Meaning, Names};
+use super::names::Meaning;
 use crate::calculator::answer::{Answer, refuse};
 use crate::calculator::functions;
 use crate::calculator::read::language::Language;
@@ -12,14 +12,11 @@ use crate::calculator::read::syntax::{Argument, Expression, Name, Path, Step};
 use crate::calculator::spellings::{self, Call, Dialect, Setting};
 use crate::error::Error;
 use crate::fault::ErrorKind;
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 
-/// Of a longer name, only this much is compared with the known ones.
-const LONGEST_NAME: usize = 40;
-/// CUDA's own variables.
-const BUILT_IN: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
 /// The integers that these take choose a place, and go into no layout.
-const TAKE_PLACES: [&str; 8] = ["make_coord", "get_slice", "get_thread_slice", "local_partition", "crd2idx", "max", "min", "decltype"];
+const TAKE_PLACES: [&str; 8] =
+    ["make_coord", "get_slice", "get_thread_slice", "local_partition", "crd2idx", "max", "min", "decltype"];
 
 impl Evaluator<'_> {
     /// What a name of the text means before these steps. `size = 8` does not hide the function `size`.
@@ -27,69 +24,20 @@ impl Evaluator<'_> {
         self.at = name.place;
         let meaning = self.meaning(&name.text).filter(|_| name.path == Path::None);
         let is_called = |value: &Answer| match steps {
-            _ if matches!(value, Answer::Template(_) | Answer::Function(_)) || !spellings::is_known(&name.text) => false,
+            _ if matches!(value, Answer::Template(_) | Answer::Function(_)) || !spellings::is_known(&name.text) => {
+                false
+            }
             [Step::Template(_), ..] => true,
             [Step::Call(arguments), ..] => {
                 !arguments.is_empty() && !value.is_layout() && !matches!(value, Answer::Type(_))
             }
             _ => false,
         };
-        let Some(meaning) = meaning.filter(|meaning| !meaning.value().is_some_and(is_called)).cloned() else { return Ok(None) };
+        let Some(meaning) = meaning.filter(|meaning| !meaning.value().is_some_and(is_called)).cloned() else {
+            return Ok(None);
+        };
         self.is_dynamic |= self.memory.dynamic.contains(&name.text);
         self.known(name, meaning).map(Some)
-    }
-
-    fn known(&mut self, name: &Name, meaning: Meaning) -> Result<Answer, Error> {
-        let reason = match meaning {
-            Meaning::Constant(value) | Meaning::Variable(value) => return Ok(value),
-            Meaning::Unknown(reason) => reason,
-            Meaning::Lacking(free) if free == name.text => {
-                self.lacked = Some(free);
-                "give it a value".into()
-            }
-            Meaning::Lacking(free) => format!("give `{:.LONGEST_NAME$}` a value", self.lacked.insert(free)).into(),
-        };
-        self.refuse_here(format_args!("`{:.LONGEST_NAME$}` is unknown: {reason}", name.text))
-    }
-
-    /// A field that has no value here, such as `threadIdx.x` or `params.rows`, is a free name of its own.
-    fn free_field(&mut self, owner: &Name, steps: &mut &[Step]) -> Result<Option<Answer>, Error> {
-        let (meaning, is_built_in) = (self.meaning(&owner.text), BUILT_IN.contains(&&*owner.text));
-        let (value, mut path) = (meaning.and_then(Meaning::value), String::from(&*owner.text));
-        let fields = steps.iter().take(4).map_while(|step| if let Step::Member(field) = step { Some(field) } else { None });
-        for (count, field) in fields.clone().enumerate() {
-            path = path + "." + &field.text;
-            let is_open = value.is_none_or(|value| value.is_layout() && !spellings::is_known(&field.text));
-            if let Some(given) = self.memory.given.get(&path).and_then(Meaning::value).filter(|_| is_open) {
-                *steps = &steps[count + 1..];
-                let unsigned = || given.number()?.converted(Width::UNSIGNED, Language::Cpp).map(Answer::Number);
-                return Ok(Some(if is_built_in { unsigned()? } else { given.clone() }));
-            }
-        }
-        let is_lacking = matches!(meaning, Some(Meaning::Lacking(free)) if *free == owner.text);
-        let is_free = |field: &&Name| is_built_in && meaning.is_none() || is_lacking && !spellings::is_known(&field.text);
-        let Some(field) = fields.clone().next().filter(is_free) else { return Ok(None) };
-        let name = Name { text: format!("{}.{}", owner.text, field.text).into(), ..owner.clone() };
-        self.at = owner.place;
-        self.known(&name, Meaning::Lacking(name.text.clone())).map(Some)
-    }
-
-    /// Python's `SimpleNamespace`, in which kernels hand on their tensors.
-    fn bundle(&mut self, fields: &[Argument]) -> Result<Answer, Error> {
-        let mut members = Names::default();
-        for Argument { keyword, value } in fields {
-            let Some(name) = keyword.as_ref().filter(|_| !self.memory.sets_fields) else {
-                return self.refuse_here("a `SimpleNamespace` is read only by keywords, and if the text sets no field");
-            };
-            self.lacked = None;
-            let meaning = match self.optional(value)? {
-                Ok(Answer::List(_)) => Meaning::Unknown("a list may change".into()),
-                Ok(value) => Meaning::Constant(value),
-                Err(error) => self.refused_meaning(&error),
-            };
-            members.set(name, meaning)?;
-        }
-        Ok(Answer::Struct(members.into()))
     }
 
     pub(super) fn steps<'s>(&mut self, head: &'s Expression, mut steps: &'s [Step]) -> Result<Answer, Error> {
@@ -311,27 +259,5 @@ impl Evaluator<'_> {
             None if !spellings::is_known(&name.text) => self.unknown(&name.text),
             None => self.refuse_here(format_args!("`{}` does not take these {count} arguments", name.text)),
         }
-    }
-
-    fn unknown(&mut self, name: &str) -> Result<Answer, Error> {
-        let short = |name: &str| name.chars().take(LONGEST_NAME).flat_map(char::to_lowercase).collect::<String>();
-        let typed = short(name);
-        let furthest = typed.len().div_ceil(4).min(typed.len().saturating_sub(2));
-        let own = self.scopes.iter().chain([&self.memory.names]).flat_map(|names| names.all()).map(|(name, _)| &**name);
-        let is_alike = |known: &&str| known.len().min(LONGEST_NAME).abs_diff(typed.len()) <= furthest && furthest > 0;
-        let candidates: Vec<_> = own.chain(spellings::all_names().iter().copied()).filter(is_alike).collect();
-        self.budget.spend(4000 + candidates.len() * typed.len() * typed.len())?;
-        let nearest = candidates
-            .into_iter()
-            .map(|known| (strsim::osa_distance(&typed, &short(known)), known))
-            .min_by_key(|(distance, _)| *distance);
-        let advice = match nearest.filter(|(distance, _)| *distance <= furthest) {
-            _ if BUILT_IN.contains(&name) || spellings::is_place_in_grid(name) => {
-                "it is known only at run time, so give a value to the name that it sets".into()
-            }
-            Some((_, known)) => format!("did you mean `{known:.LONGEST_NAME$}`?"),
-            None => "give it a value first, or see `--help` for the functions".into(),
-        };
-        self.refuse_here(format_args!("`{name:.LONGEST_NAME$}` is unknown: {advice}"))
     }
 }

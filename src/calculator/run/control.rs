@@ -35,14 +35,20 @@ impl Evaluator<'_> {
         names?.in_order().into_iter().try_for_each(|(name, meaning)| self.scope().set(name, meaning.clone()))
     }
 
-    pub(super) fn branch(&mut self, arms: &[(Option<Expression>, alloc::vec::Vec<Statement>)], whole: &Statement) -> Result<(), Error> {
+    pub(super) fn branch(
+        &mut self,
+        arms: &[(Option<Expression>, alloc::vec::Vec<Statement>)],
+        whole: &Statement,
+    ) -> Result<(), Error> {
         for (index, (condition, body)) in arms.iter().enumerate() {
             match condition.as_ref().map_or(Ok(true), |condition| self.holds(condition)) {
                 Ok(false) => {}
                 Ok(true) => return self.run_block(body),
                 Err(error) if self.frame.is_function && error.kind() == ErrorKind::Syntax => {
                     let unknown = self.lacked.take().map_or_else(|| self.perhaps_set(), Meaning::Lacking);
-                    return arms[index..].iter().try_for_each(|(_, body)| self.go_through(&[], body, &whole.tokens, &unknown));
+                    return arms[index..]
+                        .iter()
+                        .try_for_each(|(_, body)| self.go_through(&[], body, &whole.tokens, &unknown));
                 }
                 Err(error) => return Err(error),
             }
@@ -59,7 +65,13 @@ impl Evaluator<'_> {
         self.go_through(counters, body, &whole.tokens, &unknown)
     }
 
-    fn go_through(&mut self, counters: &[Name], body: &[Statement], whole: &[Token], unknown: &Meaning) -> Result<(), Error> {
+    fn go_through(
+        &mut self,
+        counters: &[Name],
+        body: &[Statement],
+        whole: &[Token],
+        unknown: &Meaning,
+    ) -> Result<(), Error> {
         self.budget.spend(512 * whole.len())?;
         if body.iter().any(|statement| has_print(&statement.tokens)) {
             self.note("a loop or an unknown branch is gone through once, so its prints show once, whether or not they would run");

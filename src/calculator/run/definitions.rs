@@ -1,8 +1,10 @@
 //! What a text only defines. At its end, each such function, class and template runs on the values that the user gave.
 
+use super::closures::Closure;
 use super::evaluate::Evaluator;
-use super::functions::{Closure, Passed};
+use super::functions::MANY_RETURNS;
 use super::names::{Meaning, Names};
+use super::parameters::Passed;
 use super::reports::has_print;
 use super::templates::Template;
 use crate::calculator::answer::Answer;
@@ -26,7 +28,9 @@ fn next_to_run(closures: &[Rc<Closure>]) -> Option<Rc<Closure>> {
     let is_called = |own: &Closure| {
         let name = &own.definition.name.text;
         // In C++ the caller stands later.
-        let may_call = |other: &Closure| !own.reading.language.has_semicolons() || other.definition.name.place.line > own.definition.name.place.line;
+        let may_call = |other: &Closure| {
+            !own.reading.language.has_semicolons() || other.definition.name.place.line > own.definition.name.place.line
+        };
         waiting().any(|other| other.definition.name.text != *name && may_call(other) && other.words.contains(name))
     };
     waiting().find(|own| !is_called(own)).or_else(|| waiting().next()).cloned()
@@ -105,7 +109,10 @@ impl Evaluator<'_> {
             self.memory.names.set(&format!("self.{name}").into(), meaning).unwrap_or_default();
         }
         for first in ["__init__", "__post_init__", "__call__"] {
-            methods.iter().filter(|method| *method.definition.name.text == *first).for_each(|method| self.show_function(method));
+            methods
+                .iter()
+                .filter(|method| *method.definition.name.text == *first)
+                .for_each(|method| self.show_function(method));
         }
         // Nothing says in which order the others run.
         let names = self.memory.names.clone();
@@ -119,13 +126,13 @@ impl Evaluator<'_> {
         let definition = &closure.definition;
         let passed = definition.inputs.iter().map(|input| {
             let given = input.name.as_ref().and_then(|name| self.memory.given.get(&name.text)?.value());
-            given.map_or(if input.default.is_some() { Passed::LeftOut } else { Passed::Unknown(None) }, |_| Passed::Unknown(None))
+            if given.is_none() && input.default.is_some() { Passed::LeftOut } else { Passed::Unknown(None) }
         });
         let passed = passed.collect();
         self.budget.refill_for_call();
         closure.has_run.set(true);
         self.reading = closure.reading;
-        let value = self.enter(closure, &[], passed, true);
+        let value = self.enter(closure, &[], passed, false);
         self.at = definition.name.place;
         match (value, self.lacked.take()) {
             (Ok(value), _) if value.clone().printable().is_ok() => {
@@ -135,6 +142,8 @@ impl Evaluator<'_> {
                 self.frame.is_listed = false;
             }
             (Ok(_), _) => {}
+            // Nothing has asked for its value.
+            (Err(error), _) if format!("{error}").ends_with(MANY_RETURNS) => {}
             (Err(_), Some(free)) => self.ask_for(&definition.name, alloc::vec![free]),
             (Err(error), None) => self.report(None, Err(error)),
         }
@@ -154,13 +163,17 @@ impl Evaluator<'_> {
                     let name = Name { text: format!("{}::{name}", template.name.text).into(), ..template.name.clone() };
                     match meaning {
                         Meaning::Unknown(reason) if reason.starts_with("only an object") => {}
-                        Meaning::Unknown(reason) => self.report(None, self.refuse_here(format_args!("`{}` is unknown: {reason}", name.text))),
+                        Meaning::Unknown(reason) => {
+                            self.report(None, self.refuse_here(format_args!("`{}` is unknown: {reason}", name.text)))
+                        }
                         _ => meaning.value().into_iter().for_each(|value| self.report(Some(&name), Ok(value.clone()))),
                     }
                 }
                 self.frame.is_listed = false;
             }
-            value => value.and_then(|value| self.print(value, template.name.place)).unwrap_or_else(|error| self.report(None, Err(error))),
+            value => value
+                .and_then(|value| self.print(value, template.name.place))
+                .unwrap_or_else(|error| self.report(None, Err(error))),
         }
     }
 }

@@ -90,7 +90,8 @@ impl Evaluator<'_> {
         if attributes.is_none() {
             prefix = prefix.or(Some("self."));
         }
-        let assigned: BTreeSet<_> = effects.assigned.iter().chain(stored).cloned().chain(attributes.into_iter().flatten()).collect();
+        let assigned: BTreeSet<_> =
+            effects.assigned.iter().chain(stored).cloned().chain(attributes.into_iter().flatten()).collect();
         let passed: BTreeSet<_> = effects.passed.iter().collect();
         let (everywhere, outermost) = match self.frame.calls {
             0 => (self.memory.escaped.clone(), BTreeSet::new()),
@@ -113,9 +114,7 @@ impl Evaluator<'_> {
     fn replace(&mut self, unknown: &Meaning, test: &dyn Fn(&Rc<str>, &Answer, bool) -> bool) -> bool {
         let mut has_lost = false;
         for (depth, names) in [&mut self.memory.names].into_iter().chain(&mut self.scopes).enumerate() {
-            let is_lost = |(name, meaning): &(&Rc<str>, &Meaning)| {
-                matches!(meaning, Meaning::Variable(value) if test(name, value, depth == 0))
-            };
+            let is_lost = |(name, meaning): &(&Rc<str>, &Meaning)| matches!(meaning, Meaning::Variable(value) if test(name, value, depth == 0));
             let lost: Vec<_> = names.all().filter(is_lost).map(|(name, _)| name.clone()).collect();
             has_lost |= !lost.is_empty();
             lost.iter().for_each(|name| names.set(name, unknown.clone()).unwrap_or_default());

@@ -32,8 +32,8 @@ pub struct Memory {
     pub dynamic: BTreeSet<Rc<str>>,
     /// Whether the text has named CuTe DSL, which PyCuTe's text does not.
     pub uses_dsl: bool,
-    /// Whether the text sets a field of anything but `self`.
-    pub sets_fields: bool,
+    /// The fields that the text sets, of anything but `self`.
+    pub set_fields: BTreeSet<Rc<str>>,
     pub listing: Listing,
     pub input: Input,
 }

@@ -30,7 +30,8 @@ impl Evaluator<'_> {
                 self.budget.refill();
                 self.has_called = false;
             }
-            let paid = if is_called { self.budget.spend(CALLED_STATEMENT + 64 * statement.tokens.len()) } else { Ok(()) };
+            let paid =
+                if is_called { self.budget.spend(CALLED_STATEMENT + 64 * statement.tokens.len()) } else { Ok(()) };
             match paid.and_then(|()| self.run(statement)) {
                 // It ends every call, or one that calls itself would go on.
                 Err(error) if is_called && error.kind() == ErrorKind::Limit => self.frame.returned = Some(Err(error)),
@@ -55,7 +56,7 @@ impl Evaluator<'_> {
             },
             Action::Memory(name, pointer) => {
                 let pointer = self.value(pointer);
-                self.doubt(&statement.tokens, &Meaning::Unknown("it is memory".into()));
+                self.doubt(&statement.tokens, &self.perhaps_set());
                 pointer.map_or(Ok(()), |pointer| self.scope().set(&name.text, Meaning::Variable(pointer)))
             }
             Action::Bind(bindings) => bindings.iter().try_for_each(|binding| self.declare(binding)),
@@ -203,7 +204,8 @@ impl Evaluator<'_> {
     fn assign(&mut self, name: &Rc<str>, meaning: Meaning, mode: Mode) -> Result<(), Error> {
         let reaches_out = mode == Mode::Assign && self.language().has_semicolons();
         let owner = self.scopes.iter().rposition(|names| names.get(name).is_some());
-        let is_global = name.starts_with("self.") || reaches_out && owner.is_none() && self.memory.names.get(name).is_some();
+        let is_global =
+            name.starts_with("self.") || reaches_out && owner.is_none() && self.memory.names.get(name).is_some();
         match owner.filter(|_| reaches_out) {
             Some(owner) => self.scopes[owner].set(name, meaning),
             None if !is_global => self.scope().set(name, meaning),

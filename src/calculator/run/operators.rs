@@ -91,7 +91,8 @@ impl Evaluator<'_> {
             |items: Vec<Answer>| if lists.0 || lists.1 { Ok(Answer::List(items)) } else { Answer::tuple(items) };
         let result = match (&*operator.text, left.number(), right.number()) {
             ("is" | "is not", ..) => {
-                let is_none = |value: &Answer| matches!(value, Answer::Term(_)) && value.equals(&Answer::keep()) == Ok(true);
+                let is_none =
+                    |value: &Answer| matches!(value, Answer::Term(_)) && value.equals(&Answer::keep()) == Ok(true);
                 let is_same = match right {
                     Answer::Type(_) | Answer::Word(_) => left.equals(&right)?,
                     _ if is_none(&right) => is_none(&left) || matches!(left, Answer::Word(NOTHING)),
@@ -100,7 +101,10 @@ impl Evaluator<'_> {
                 Answer::Number(Integer::boolean(is_same == operator.is("is")))
             }
             ("in" | "not in", ..) => {
-                let found = right.into_items()?.iter().try_fold(false, |found, item| Ok::<_, Error>(found || left.equals(item)?))?;
+                let found = right
+                    .into_items()?
+                    .iter()
+                    .try_fold(false, |found, item| Ok::<_, Error>(found || left.equals(item)?))?;
                 Answer::Number(Integer::boolean(found == operator.is("in")))
             }
             ("+" | "-", Err(_), Ok(step)) if matches!(left, Answer::Pointer(_)) => {

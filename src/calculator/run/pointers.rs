@@ -59,16 +59,26 @@ impl Evaluator<'_> {
         let was_dynamic = self.is_dynamic;
         let pointer = self.optional(pointer)?;
         self.is_dynamic = was_dynamic;
-        let counts = |token: &Token| ["wizzle", "recast_ptr", "counting_iter", "tuple_iter", "TupleIter"].iter().any(|part| token.text.contains(part));
-        let is_tensor = |token: &Token| matches!(self.meaning(&token.text).and_then(Meaning::value), Some(Answer::Tensor(_) | Answer::Part(..)));
+        let counts = |token: &Token| {
+            ["wizzle", "recast_ptr", "counting_iter", "tuple_iter", "TupleIter"]
+                .iter()
+                .any(|part| token.text.contains(part))
+        };
+        let is_tensor = |token: &Token| {
+            matches!(self.meaning(&token.text).and_then(Meaning::value), Some(Answer::Tensor(_) | Answer::Part(..)))
+        };
         match pointer {
             Ok(pointer @ Answer::Pointer(_)) => return Ok(pointer),
             // CuTe DSL counts from an integer or a coordinate.
-            Ok(start @ (Answer::Term(_) | Answer::Number(_))) if self.language() == Language::Python && !start.is_layout() => {
+            Ok(start @ (Answer::Term(_) | Answer::Number(_)))
+                if self.language() == Language::Python && !start.is_layout() =>
+            {
                 return Ok(Pointer { start: Some(start.into_term()?), ..Pointer::default() }.into());
             }
             Err(error) if tokens.iter().any(|token| counts(token) || token.is("iterator")) => return Err(error),
-            _ if tokens.iter().any(is_tensor) => self.note("this pointer is not read, so the tensor's offsets count from it"),
+            _ if tokens.iter().any(is_tensor) => {
+                self.note("this pointer is not read, so the tensor's offsets count from it")
+            }
             _ => {}
         }
         self.lacked = None;

@@ -5,7 +5,7 @@ use super::execute::FAILED;
 use super::names::Meaning;
 use crate::calculator::answer::Answer;
 use crate::calculator::read::lexer::{Kind, Token};
-use crate::calculator::read::syntax::{Action, Binding, Name, Pattern, Statement};
+use crate::calculator::read::syntax::{Action, Binding, Mode, Name, Pattern, Statement};
 use crate::calculator::session::Report;
 use crate::calculator::spellings;
 use crate::error::Error;
@@ -41,7 +41,9 @@ impl Evaluator<'_> {
             }
             (Some(name), Ok(value)) if is_listed => {
                 self.memory.input.has_printed = true;
-                if let (Ok(value), Listing::Definitions | Listing::All) = (value.clone().printable(), self.memory.listing) {
+                if let (Ok(value), Listing::Definitions | Listing::All) =
+                    (value.clone().printable(), self.memory.listing)
+                {
                     let outcome = Ok(Answer::Text(format!("line {line}: {} = {value}", name.text)));
                     (self.output)(Report { line, column, name: None, outcome });
                 }
@@ -58,8 +60,10 @@ impl Evaluator<'_> {
     /// Whether these tokens name a layout, an atom, a function of the text, or one of CuTe's.
     fn concerns_layouts(&self, tokens: &[Token]) -> bool {
         tokens.iter().filter(|token| token.kind == Kind::Word).any(|token| match self.meaning(&token.text) {
-            Some(meaning) => meaning.value().is_some_and(|value| value.has_picture() || matches!(value, Answer::Function(_))),
-            None => token.is_any(&["cute", "Tensor", "Layout"]) || token.text.contains('_') && spellings::is_known(&token.text) && spellings::element_named(&token.text).is_none(),
+            Some(meaning) => {
+                meaning.value().is_some_and(|value| value.has_picture() || matches!(value, Answer::Function(_)))
+            }
+            None => token.is_any(&["Tensor", "Layout"]) || spellings::makes_layouts(&token.text),
         })
     }
 
@@ -75,10 +79,13 @@ impl Evaluator<'_> {
     pub(super) fn ask_for(&mut self, owner: &Name, mut free: Vec<Rc<str>>) {
         free.retain(|name| self.memory.input.said.insert(name.clone()));
         if !free.is_empty() {
-            let (values, names): (_, Vec<_>) =
-                (if free.len() == 1 { "a value" } else { "values" }, free.iter().map(|name| format!("`{name:.40}`")).collect());
+            let (values, names): (_, Vec<_>) = (
+                if free.len() == 1 { "a value" } else { "values" },
+                free.iter().map(|name| format!("`{name:.40}`")).collect(),
+            );
             self.at = owner.place;
-            let refusal = self.refuse_here(format_args!("`{:.40}` needs {values} for {}", owner.text, names.join(", ")));
+            let refusal =
+                self.refuse_here(format_args!("`{:.40}` needs {values} for {}", owner.text, names.join(", ")));
             self.report(None, refusal);
         }
     }
@@ -95,13 +102,18 @@ impl Evaluator<'_> {
     pub(super) fn give_up(&mut self, statement: &Statement, error: Error) {
         let (given, tokens) = (self.given_instead(statement, &error), &statement.tokens);
         // A kernel's file has much else. Why that was refused is said only where its value is needed.
-        let is_aside = self.is_in_kernel_file() && error.kind() != ErrorKind::Limit && !self.concerns_layouts(tokens);
+        let is_aside = self.is_in_kernel_file()
+            && error.kind() != ErrorKind::Limit
+            && (tokens.iter().take(8).any(|token| token.is_any(&["dim3", "sizeof"])) || !self.concerns_layouts(tokens));
         let unknown = match self.lacked {
-            None if is_aside => Meaning::Unknown(format!("line {} may set it, and was refused ({:.120})", self.at.line, error.to_string()).into()),
+            None if is_aside => Meaning::Unknown(
+                format!("line {} may set it, and was refused ({:.120})", self.at.line, error.to_string()).into(),
+            ),
             _ => self.refused_meaning(&error),
         };
         let has_lost = self.doubt(tokens, &unknown);
-        self.frame.may_have_returned |= tokens.iter().any(|token| token.is_any(&["return", "goto"]));
+        self.frame.may_have_returned |=
+            self.frame.is_function && tokens.iter().any(|token| token.is_any(&["return", "goto"]));
         if let Some(given) = given {
             for (name, binding, value) in given {
                 let Some(value) = value else {
@@ -132,7 +144,9 @@ impl Evaluator<'_> {
             Some(free) => {
                 // The statement stopped at the first, and would have needed the others too.
                 let others = tokens.iter().filter_map(|token| match self.meaning(&token.text) {
-                    Some(Meaning::Lacking(free)) if *free == token.text && !has_field(tokens, token) => Some(free.clone()),
+                    Some(Meaning::Lacking(free)) if *free == token.text && !has_field(tokens, token) => {
+                        Some(free.clone())
+                    }
                     _ => None,
                 });
                 let others: Vec<_> = others.collect();
@@ -144,16 +158,23 @@ impl Evaluator<'_> {
 
     /// The user's values, if this statement is the first to set its names, and takes them from something unknown.
     /// Those of its names that have none are then free.
-    fn given_instead<'s>(&self, statement: &'s Statement, error: &Error) -> Option<Vec<(&'s Name, &'s Binding, Option<Answer>)>> {
+    fn given_instead<'s>(
+        &self,
+        statement: &'s Statement,
+        error: &Error,
+    ) -> Option<Vec<(&'s Name, &'s Binding, Option<Answer>)>> {
         let Action::Bind(bindings) = &statement.action else { return None };
-        let names = bindings.iter().flat_map(|binding| names_in(&binding.target).into_iter().map(move |name| (name, binding)));
+        let names =
+            bindings.iter().flat_map(|binding| names_in(&binding.target).into_iter().map(move |name| (name, binding)));
         let given = names.map(|(name, binding)| {
             let owner = self.scopes.last().filter(|_| !name.text.starts_with("self.")).unwrap_or(&self.memory.names);
-            let is_new = owner.get(&name.text).is_none_or(|meaning| meaning.value().is_none())
+            let is_new = (binding.mode != Mode::Assign || !self.language().has_semicolons())
+                && owner.get(&name.text).is_none_or(|meaning| meaning.value().is_none())
                 && statement.tokens.iter().filter(|token| token.is(&name.text)).count() == 1;
             is_new.then(|| (name, binding, self.memory.given.get(&name.text).and_then(Meaning::value).cloned()))
         });
-        let is_free = self.frame.calls > 0 && statement.tokens.iter().any(|token| spellings::is_place_in_grid(&token.text));
+        let is_free =
+            self.frame.calls > 0 && statement.tokens.iter().any(|token| spellings::is_place_in_grid(&token.text));
         let given = given.collect::<Option<Vec<_>>>().filter(|_| error.kind() == ErrorKind::Syntax);
         given.filter(|given| is_free || given.iter().any(|(.., value)| value.is_some()))
     }
@@ -164,7 +185,10 @@ impl Evaluator<'_> {
         let (Some(name), Some(next)) = (tokens[..path].last(), tokens.get(path)) else { return false };
         let value = self.meaning(&name.text).and_then(Meaning::value);
         let is_memory = matches!(value, Some(Answer::Tensor(_) | Answer::Part(..) | Answer::Pointer(_)));
-        is_memory && path == 1 && next.is_any(&["(", "["]) && tokens.iter().any(|token| token.is_any(&["=", "+=", "-=", "*="]))
+        is_memory
+            && path == 1
+            && next.is_any(&["(", "["])
+            && tokens.iter().any(|token| token.is_any(&["=", "+=", "-=", "*="]))
             || spellings::moves_data(&name.text) && next.is_any(&["(", "<"])
     }
 }

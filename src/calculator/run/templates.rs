@@ -38,7 +38,11 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn in_scope(&mut self, names: Names, work: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<Names, Error> {
+    pub(super) fn in_scope(
+        &mut self,
+        names: Names,
+        work: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<Names, Error> {
         self.scopes.push(names);
         let outcome = self.deeper(work);
         let names = self.scopes.pop().unwrap_or_default();
@@ -167,10 +171,10 @@ impl Evaluator<'_> {
             core::mem::replace(&mut self.is_in_template, true),
             core::mem::replace(&mut self.reading, template.reading),
         );
-        let at = self.at;
+        let before = (self.at, self.frame.statement.clone(), self.is_dynamic);
         let value = self.deeper(|this| this.with_arguments(template, arguments));
         (self.scopes, self.is_in_template, self.reading) = outer;
-        self.at = at;
+        (self.at, self.frame.statement, self.is_dynamic) = before;
         value
     }
 

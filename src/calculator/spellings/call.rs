@@ -2,11 +2,11 @@
 
 use super::keywords::in_order;
 use super::{IDLE_MEMBERS, SYNONYMS, Setting, WORDS, cast, dsl, element_named, find, has, type_of};
-use crate::calculator::tensor::Tensor;
 use crate::calculator::answer::Answer;
 use crate::calculator::functions;
 use crate::calculator::read::language::Language;
 use crate::calculator::run::{Integer, budget::Budget, integers::Width};
+use crate::calculator::tensor::Tensor;
 use crate::error::Error;
 use alloc::{format, vec::Vec};
 
@@ -135,7 +135,9 @@ impl Ordered<'_> {
         let widths = self.arguments.iter().filter_map(|argument| argument.number().ok()?.width);
         match self.name {
             "sizeof" if self.language.has_semicolons() => element_named("size_t")?.width,
-            "max" | "min" | "ceil_div" | "round_up" => widths.filter(|width| *width != Width::BOOL).reduce(Width::common),
+            "max" | "min" | "ceil_div" | "round_up" => {
+                widths.filter(|width| *width != Width::BOOL).reduce(Width::common)
+            }
             _ => None,
         }
     }

@@ -30,7 +30,8 @@ const UNIT: &str = "CuTe may give an extent of 1 another stride here. The offset
 const NESTING: &str = "with integers that it knows only at run time, CuTe may merge or nest these modes otherwise. The offsets are the same";
 const ORDER: &str = "CuTe puts strides that it knows only at run time last, so its order of these modes may differ";
 const TIES: &str = "CuTe gives tied modes the same stride, so that they overlap. Here they follow each other";
-const CARRY: &str = "CuTe moves a part of this offset out of the swizzle, which is right only if no bit carries. Here it stays inside";
+const CARRY: &str =
+    "CuTe moves a part of this offset out of the swizzle, which is right only if no bit carries. Here it stays inside";
 const COSIZE: &str = "this is CuTe's cosize, which leaves out the swizzle and the offset. The layout reaches further";
 
 /// These work out new strides, and CuTe gives 0 to an extent of 1.
@@ -40,7 +41,8 @@ const PINNING: &str = "logical_divide zipped_divide tiled_divide flat_divide til
 /// What these give depends on the values of the integers, which CuTe must know to simplify.
 const SIMPLIFYING: &str = "coalesce filter complement composition compose with_shape right_inverse left_inverse logical_product \
     zipped_product tiled_product flat_product blocked_product raked_product";
-const ORDERING: &str = "make_layout_like make_fragment_like make_fragment_a make_fragment_b partition_fragment_a partition_fragment_b";
+const ORDERING: &str =
+    "make_layout_like make_fragment_like make_fragment_a make_fragment_b partition_fragment_a partition_fragment_b";
 
 fn has_free_unit(layout: &DynLayout) -> bool {
     pinned(layout).is_ok_and(|own| own != *layout)
@@ -68,18 +70,26 @@ fn ceil_div(shape: &DynTerm, tiler: &DynTerm, dialect: Dialect) -> Result<DynTer
 
 impl Setting {
     /// One of our functions, on layouts and parts.
-    pub fn call(&mut self, name: &str, mut arguments: Vec<Answer>, budget: &mut Budget) -> Result<Option<Answer>, Error> {
+    pub fn call(
+        &mut self,
+        name: &str,
+        mut arguments: Vec<Answer>,
+        budget: &mut Budget,
+    ) -> Result<Option<Answer>, Error> {
         if self.dialect == Dialect::Own {
             return functions::call(name, arguments, budget);
         }
         budget.spend(256 * arguments.iter().map(Answer::weight).sum::<usize>())?;
-        let layouts: Vec<_> = arguments.iter().filter(|own| own.is_layout()).map(Answer::layout).collect::<Result<_, _>>()?;
+        let layouts: Vec<_> =
+            arguments.iter().filter(|own| own.is_layout()).map(Answer::layout).collect::<Result<_, _>>()?;
         let rounds_up = self.dialect == Dialect::Dsl || self.is_dynamic;
         let own = match (name, &mut arguments[..]) {
             ("ceil_div", [Answer::Term(shape), Answer::Term(tiler)]) if layouts.is_empty() => {
                 return ceil_div(shape, tiler, self.dialect).map(|counts| Some(counts.into()));
             }
-            ("cosize", [whole]) if layouts.iter().any(|layout| layout.parts().is_some()) => return self.cosize(&whole.layout()?).map(Some),
+            ("cosize", [whole]) if layouts.iter().any(|layout| layout.parts().is_some()) => {
+                return self.cosize(&whole.layout()?).map(Some);
+            }
             ("tile_to_shape", [_, _] | [_, _, Answer::Word("LayoutLeft")]) if rounds_up => {
                 arguments.truncate(2);
                 "tile_to_cover"
@@ -87,7 +97,9 @@ impl Setting {
             ("tile_to_shape", [_, _, _]) if rounds_up => "tile_to_cover_ordered",
             ("blocked_product" | "raked_product", [block, pattern]) if layouts.len() == 2 => {
                 let rank = layouts[0].rank().max(layouts[1].rank());
-                for (own, layout) in [block, pattern].into_iter().zip(&layouts).filter(|(_, layout)| layout.rank() < rank) {
+                for (own, layout) in
+                    [block, pattern].into_iter().zip(&layouts).filter(|(_, layout)| layout.rank() < rank)
+                {
                     *own = layout.append_to_rank(rank, DynLayout::new(1, 0)?)?.into();
                 }
                 name
@@ -95,7 +107,8 @@ impl Setting {
             _ => name,
         };
         self.add_notes(name, &arguments, &layouts)?;
-        let is_compact = name == "make_layout" && layouts.is_empty() && matches!(arguments[..], [_] | [_, Answer::Word(_)]);
+        let is_compact =
+            name == "make_layout" && layouts.is_empty() && matches!(arguments[..], [_] | [_, Answer::Word(_)]);
         let keeps_last_mode = name == "complement" && arguments.len() == 1;
         let answer = functions::call(own, arguments, budget)?;
         let Some(result) = answer.as_ref().filter(|answer| answer.is_layout()) else { return Ok(answer) };
@@ -107,20 +120,27 @@ impl Setting {
             layout = layout.coalesce_by(alloc::vec![1; layout.rank()])?;
         }
         let is_pinning = is_compact || super::has(PINNING, name);
-        if layouts.iter().any(has_free_unit) && (is_pinning || name.contains("tile_to")) || self.is_dynamic && is_compact && has_free_unit(&layout) {
+        if layouts.iter().any(has_free_unit) && (is_pinning || name.contains("tile_to"))
+            || self.is_dynamic && is_compact && has_free_unit(&layout)
+        {
             self.notes.push(UNIT);
         } else if is_pinning {
             // A dynamic extent of 1 keeps its stride.
-            self.notes.extend((self.is_dynamic && has_free_unit(&layout) && !name.starts_with("partition")).then_some(UNIT));
+            self.notes.extend((self.is_dynamic && has_free_unit(&layout)).then_some(UNIT));
             layout = pinned(&layout)?;
-        } else if super::has(SIMPLIFYING, name) && name != "coalesce" && leaves(&layout)?.iter().any(|(extent, _)| *extent == 1) {
+        } else if super::has(SIMPLIFYING, name)
+            && name != "coalesce"
+            && leaves(&layout)?.iter().any(|(extent, _)| *extent == 1)
+        {
             self.notes.push(UNIT);
         }
         Ok(Some(if let Answer::Part(..) = result { Answer::Part(layout, start) } else { layout.into() }))
     }
 
     fn add_notes(&mut self, name: &str, arguments: &[Answer], layouts: &[DynLayout]) -> Result<(), Error> {
-        let is_nested = layouts.first().is_some_and(|layout| layout.depth() > 1 || arguments.get(1).is_some_and(|tiler| tiler.integer().is_ok() || tiler.is_layout()));
+        let is_nested = layouts.first().is_some_and(|layout| {
+            layout.depth() > 1 || arguments.get(1).is_some_and(|tiler| tiler.integer().is_ok() || tiler.is_layout())
+        });
         let divides = name.ends_with("_divide") || name == "local_tile";
         if self.is_dynamic && (super::has(SIMPLIFYING, name) || divides && is_nested) {
             self.notes.push(NESTING);
@@ -132,7 +152,12 @@ impl Setting {
             }
             (_, _, [layout]) if super::has(ORDERING, name) => {
                 self.notes.extend(self.is_dynamic.then_some(ORDER));
-                leaves(layout)?.into_iter().filter_map(|(extent, stride)| stride.filter(|stride| extent > 1 && (*stride != 0 || name != "make_layout_like"))).collect()
+                leaves(layout)?
+                    .into_iter()
+                    .filter_map(|(extent, stride)| {
+                        stride.filter(|stride| extent > 1 && (*stride != 0 || name != "make_layout_like"))
+                    })
+                    .collect()
             }
             _ => Vec::new(),
         };
@@ -152,7 +177,8 @@ impl Setting {
         let (layout, start) = part.into_part()?;
         let form = if source.form == Form::Unplaced { Form::Unplaced } else { Form::Part };
         let part = Tensor { layout, start, form, ..source.clone() };
-        let is_whole = part.layout.size() == source.layout.size() && part.layout.parts().map(|parts| parts.2) == source.layout.parts().map(|parts| parts.2);
+        let is_whole = part.layout.size() == source.layout.size()
+            && part.layout.parts().map(|parts| parts.2) == source.layout.parts().map(|parts| parts.2);
         if self.dialect == Dialect::Own || part.has_pointer_swizzle || part.layout.parts().is_none() || is_whole {
             return Ok(part);
         }
@@ -160,7 +186,9 @@ impl Setting {
             self.notes.push(CARRY);
             return Ok(part);
         };
-        self.notes.extend((layout.parts().is_none() && leaves(&layout)?.iter().any(|(extent, _)| *extent == 1)).then_some(UNIT));
+        self.notes.extend(
+            (layout.parts().is_none() && leaves(&layout)?.iter().any(|(extent, _)| *extent == 1)).then_some(UNIT),
+        );
         Ok(Tensor { layout, start: apply::<op::Add, _>(&[&part.start, &moved])?, ..part })
     }
 
@@ -181,7 +209,9 @@ impl Setting {
             part @ Answer::Part(..) => Ok(self.part_of(&source, part)?.into()),
             offset if source.form == Form::Unplaced => refuse(
                 ErrorKind::NotRepresentable,
-                format_args!("C++ applies this layout's swizzle of bytes to an index of elements, which is no offset. In a tensor the element is at {offset}"),
+                format_args!(
+                    "C++ applies this layout's swizzle of bytes to an index of elements, which is no offset. In a tensor the element is at {offset}"
+                ),
             ),
             offset => Ok(offset),
         }

@@ -37,7 +37,8 @@ pub fn atom(name: &str, arguments: &[Answer], budget: &mut Budget) -> Result<Opt
 pub const HELPERS: &str = "from_tensor mma_major_mode sm90_mma_major_mode is_m_major_c is_n_major_c get_smem_layout_atom \
     make_smem_layout_atom make_trivial_tiled_mma";
 /// In the order of C++'s atoms in `functions`.
-pub const ATOM_KINDS: [&str; 8] = ["K_INTER", "K_SW32", "K_SW64", "K_SW128", "MN_INTER", "MN_SW32", "MN_SW64", "MN_SW128"];
+pub const ATOM_KINDS: [&str; 8] =
+    ["K_INTER", "K_SW32", "K_SW64", "K_SW128", "MN_INTER", "MN_SW32", "MN_SW64", "MN_SW128"];
 
 /// Whether it stands after a module of CuTe DSL, which the text may have imported by itself.
 pub fn is_helper(name: &str) -> bool {
@@ -55,8 +56,12 @@ pub fn helper(name: &str, arguments: &[Answer], budget: &mut Budget) -> Result<O
                 _ => return Ok(None),
             }
         }
-        ("mma_major_mode" | "sm90_mma_major_mode", [Answer::Word("ROW_MAJOR" | "COL_MAJOR")]) => Answer::Word(if by_rows { "K" } else { "MN" }),
-        ("is_m_major_c" | "is_n_major_c", [Answer::Word("ROW_MAJOR" | "COL_MAJOR")]) => i64::from(by_rows == (name == "is_n_major_c")).into(),
+        ("mma_major_mode" | "sm90_mma_major_mode", [Answer::Word("ROW_MAJOR" | "COL_MAJOR")]) => {
+            Answer::Word(if by_rows { "K" } else { "MN" })
+        }
+        ("is_m_major_c" | "is_n_major_c", [Answer::Word("ROW_MAJOR" | "COL_MAJOR")]) => {
+            i64::from(by_rows == (name == "is_n_major_c")).into()
+        }
         ("get_smem_layout_atom", [Answer::Word("ROW_MAJOR" | "COL_MAJOR"), Answer::Type(element), extent]) => {
             let bits = extent.integer()?.saturating_mul(element.bits as i64);
             let widest = (1..4).rfind(|swizzled| bits % (128 << swizzled) == 0).unwrap_or(0);

@@ -94,14 +94,18 @@ const WORDS: [(&str, &str); 6] = [
     // The width of these is an upper bound for `copy`. Their atom is one element.
     ("DefaultCopy", "DefaultCopy AutoVectorizingCopy AutoVectorizingCopyWithAssumedAlignment CopyUniversalOp"),
     ("CopyG2SOp", "CopyG2SOp"),
-    ("a copy by TMA", "SM90_TMA_LOAD SM90_TMA_LOAD_MULTICAST SM90_TMA_STORE CopyBulkTensorTileG2SOp CopyBulkTensorTileG2SMulticastOp CopyBulkTensorTileS2GOp"),
+    (
+        "a copy by TMA",
+        "SM90_TMA_LOAD SM90_TMA_LOAD_MULTICAST SM90_TMA_STORE CopyBulkTensorTileG2SOp CopyBulkTensorTileG2SMulticastOp CopyBulkTensorTileS2GOp",
+    ),
     ("LayoutLeft", "LayoutLeft GenColMajor"),
     ("LayoutRight", "LayoutRight GenRowMajor"),
     ("a property of a pointer", "gmem smem rmem tmem generic align"),
 ];
 
 /// Each enumeration's names, and its members.
-const TAGS: [(&str, &[&str]); 6] = [
+const TAGS: [(&str, &[&str]); 7] = [
+    ("AddressSpace", &["gmem", "smem", "rmem", "generic"]),
     ("LayoutEnum", &["ROW_MAJOR", "COL_MAJOR"]),
     ("SmemLayoutAtomKind", &dsl::ATOM_KINDS),
     ("Major OperandMajorMode", &["K", "MN"]),
@@ -114,8 +118,7 @@ const TAGS: [(&str, &[&str]); 6] = [
 const IDLE_MEMBERS: [&str; 8] = ["value", "type", "unwrap", "to_string", "to_dyn", "to_typed", "clone", "into"];
 
 /// `Call::make` knows these itself.
-const OTHERS: &str =
-    "X Underscore smem_ptr_flag_bits make_identity_tensor recast_tensor tuple static_cast decltype tensor is_same len abs sum prod NumThreadsPerWarp NumThreadsPerWarpGroup";
+const OTHERS: &str = "X Underscore smem_ptr_flag_bits make_identity_tensor recast_tensor tuple static_cast decltype tensor is_same len abs sum prod NumThreadsPerWarp NumThreadsPerWarpGroup";
 
 /// These move, fill or wait for data. They change no layout and no integer.
 const MOVERS: &str = "copy copy_if copy_aligned autovec_copy gemm clear fill axpby prefetch store __syncthreads __syncwarp sync_threads \
@@ -132,8 +135,13 @@ fn find<T: Copy>(table: &[(T, &str)], name: &str) -> Option<T> {
 
 pub fn all_names() -> &'static BTreeSet<&'static str> {
     static NAMES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
-        let lists =
-            SYNONYMS.iter().chain(&WORDS).map(|row| row.1).chain(TAGS.map(|row| row.0)).chain(elements::names()).chain([OTHERS, dsl::OPERATIONS, dsl::HELPERS, tensors::NAMES]);
+        let lists = SYNONYMS
+            .iter()
+            .chain(&WORDS)
+            .map(|row| row.1)
+            .chain(TAGS.map(|row| row.0))
+            .chain(elements::names())
+            .chain([OTHERS, dsl::OPERATIONS, dsl::HELPERS, tensors::NAMES]);
         lists.flat_map(|names| names.split(' ')).chain(IDLE_MEMBERS).chain(functions::every_name()).collect()
     });
     &NAMES
@@ -151,6 +159,13 @@ pub fn takes_memory(name: &str) -> bool {
 /// Whether this function, which we may not know, is known to change none of its arguments.
 pub fn only_reads(name: &str) -> bool {
     name.contains("print") || name.to_lowercase().contains("assert") || moves_data(name) || name == "dim3"
+}
+
+/// Whether this function, which we may not know, has a name such as CuTe gives those that make layouts and tensors.
+pub fn makes_layouts(name: &str) -> bool {
+    ["layout", "tensor", "tile", "partition", "fragment", "_divide", "_product", "composition", "_atom"]
+        .iter()
+        .any(|part| name.contains(part))
 }
 
 pub fn moves_data(name: &str) -> bool {

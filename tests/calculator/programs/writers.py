@@ -163,6 +163,8 @@ CPP = Grammar(
             "#define N@ $n\n#define M@ $n + $n\n#define TWICE@(x) (2 * (x))\n"
             "template <class T> void bump@(T& value) { value = value + 1; }\n"
             "struct S@ {\n  static constexpr $type x = $const;\n  static int of(int y) { return x $op y; }\n};\n"
+            "template <int A = $n, int B = A % $p>\nstruct T@ : S@ {\n  static constexpr int y = A $op B;\n"
+            "  static constexpr $type z = y $compare $n ? A : -B;\n  static_assert(A >= 0);\n};\n"
             "$cast plain@($cast a, int b = $n) {\n  int c = $n;\n  $simple\n  if ($test) return a;\n  return (long)($e);\n}\n"
             "int early@(int a) {\n  if (a > 1.5) { return $n; }\n  return a;\n}\n"
             "int looped@(int a) {\n  int b = $n, c = $n;\n  for (int i = 0; i < $k; ++i) { $simple }\n  return $v;\n}\n"
@@ -176,8 +178,6 @@ CPP = Grammar(
             "int shadow@(int total@) { total@ += 1; count@(); return total@; }\n"
             "namespace n@ { constexpr int a = $n; int inner(int b) { return a $op b; } }\n"
             "void show@(long a) { { int a = $n; } print(make_tuple(99, a)); }\n"
-            "template <int A = $n, int B = A % $p>\nstruct T@ : S@ {\n  static constexpr int y = A $op B;\n"
-            "  static constexpr $type z = y $compare $n ? A : -B;\n  static_assert(A >= 0);\n};"
         ],
         "shown": ["$v", "$v", "$e"],
     },
@@ -242,5 +242,5 @@ def write(grammar: Grammar, seed: int) -> Program:
         lines.append(expand(grammar, grammar.probe.format(number), chance, 1))
     head, body = expand(grammar, grammar.rules.get("head", [""])[0], chance), "\n".join(lines)
     if grammar is RUST:
-        body = re.sub(r"%(?= =|[;,)])", chance.choice(["i32", "i32", "i64", "usize", "u32"]), body)
+        body = re.sub(r"%(?= =| \{|[;,)])", chance.choice(["i32", "i32", "i64", "usize", "u32"]), body)
     return Program(head.replace("@", f"_{seed}"), body.replace("@", f"_{seed}"))
