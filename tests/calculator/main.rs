@@ -1,5 +1,6 @@
 //! The binary, as users run it.
 
+mod kernels;
 mod pasted;
 #[path = "../support/releases.rs"]
 mod releases;

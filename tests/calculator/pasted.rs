@@ -5,8 +5,14 @@ use std::io::{BufRead, BufReader, Write};
 
 /// Each row's text and what it prints, or the start of its refusal.
 fn rows() -> Vec<(String, String)> {
-    let mut table =
-        include_str!("remembered.tsv").to_owned() + include_str!("spellings.tsv") + include_str!("languages.tsv");
+    let mut table = [
+        include_str!("remembered.tsv"),
+        include_str!("spellings.tsv"),
+        include_str!("languages.tsv"),
+        include_str!("functions.tsv"),
+        include_str!("tensors.tsv"),
+    ]
+    .concat();
     for path in std::env::var("CUTE_PASTED_ROWS").unwrap_or_default().split_terminator(':') {
         table += &std::fs::read_to_string(path).unwrap();
     }

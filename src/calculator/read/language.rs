@@ -1,6 +1,7 @@
 //! Which language a text is in, and so what its `//` means.
 
 use super::lexer::{Kind, Token, is_word, tokens};
+use crate::calculator::spellings::element_named;
 use crate::notation::Place;
 
 /// A language that the calculator reads.
@@ -178,7 +179,7 @@ fn declares_cpp(rest: &[Token]) -> bool {
             rest[0].kind == Kind::Word && names_something(rest) && !is_python && !is_statement
         }
         ["int" | "void", "main", "("] | ["__global__" | "__device__", ..] => true,
-        ["int" | "void", _, "("] => names_something(rest),
+        [first, _, "("] if first == "void" || element_named(first).is_some() => names_something(rest),
         _ => false,
     }
 }

@@ -267,6 +267,7 @@ impl Parser<'_> {
     /// The arguments in the bracket that comes next. With `has_memory`, the first of several is a tensor's memory.
     pub(super) fn arguments(&mut self, inside: Inside, has_memory: bool) -> Parsed<Vec<Argument>> {
         self.nested(|this| {
+            let partner = this.partners[this.at].filter(|close| *close < this.end && this.sees(&["("]));
             let (open, mut all) = (this.open(), Vec::new());
             let (close, inside) =
                 (closing(open), Inside { brackets: true, angles: open.is("<"), colon: false, ..inside });
@@ -282,11 +283,32 @@ impl Parser<'_> {
                 let has_keyword = close == ")" && this.sees_word(0) && this.ahead(1).is_some_and(|next| next.is("="));
                 let keyword = has_keyword.then(|| this.tokens[this.at].text.clone());
                 this.at += 2 * usize::from(has_keyword);
-                all.push(Argument { keyword, value: this.expression(inside)? });
+                all.push(Argument { keyword, value: this.argument(inside, partner)? });
                 this.separator(close)?;
             }
             Ok(all)
         })
+    }
+
+    /// A function of the text can do without an argument that is not read, such as `0.5f`, unless that may set a name.
+    fn argument(&mut self, inside: Inside, close: Option<usize>) -> Parsed<Expression> {
+        let (start, end) = (self.at, self.end);
+        let (error, place) = match self.expression(inside) {
+            Err((error, place)) if error.kind() == ErrorKind::Syntax && self.end == end => (error, place),
+            parsed => return parsed,
+        };
+        let next = |index: &usize| Some(self.after(*index));
+        let mut outside = core::iter::successors(Some(start), next).take_while(|index| *index < close.unwrap_or(0));
+        let stop = outside.find(|&index| self.tokens[index].is(",")).or(close).filter(|stop| self.at < *stop);
+        let is_plain =
+            |token: &Token| !token.text.ends_with('=') && !token.is_any(&["<", "++", "--", "{", "|", "lambda", "for"]);
+        match stop.filter(|stop| self.tokens[start..*stop].iter().all(is_plain)) {
+            Some(stop) => {
+                self.at = stop;
+                Ok(Expression::Refused(error, place))
+            }
+            None => Err((error, place)),
+        }
     }
 
     fn named(&mut self) -> Parsed<Expression> {

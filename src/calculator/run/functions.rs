@@ -63,7 +63,8 @@ impl Evaluator<'_> {
             }
             (Some(only), None) => only,
             (None, _) => {
-                return self.refuse_here(format_args!("`{name:.40}` does not take these {} arguments", arguments.len()));
+                return self
+                    .refuse_here(format_args!("`{name:.40}` does not take these {} arguments", arguments.len()));
             }
             _ => return refused(self, "it has several overloads"),
         };

@@ -28,10 +28,11 @@ pub struct Setting {
 
 const UNIT: &str = "CuTe may give an extent of 1 another stride here. The offsets are the same";
 const NESTING: &str = "with integers that it knows only at run time, CuTe may merge or nest these modes otherwise. The offsets are the same";
-const ORDER: &str = "CuTe puts strides that it knows only at run time last, so its order of these modes may differ";
+const ORDER: &str = "CuTe puts the strides that it knows only at run time last, so its order of these modes may differ";
 const TIES: &str = "CuTe gives tied modes the same stride, so that they overlap. Here they follow each other";
 const CARRY: &str =
     "CuTe moves a part of this offset out of the swizzle, which is right only if no bit carries. Here it stays inside";
+const SIGNS: &str = "as in CuTe, this slice has strides in place of its swizzle. CuTe may split its modes further. The offsets are the same";
 const COSIZE: &str = "this is CuTe's cosize, which leaves out the swizzle and the offset. The layout reaches further";
 
 /// These work out new strides, and CuTe gives 0 to an extent of 1.
@@ -186,9 +187,7 @@ impl Setting {
             self.notes.push(CARRY);
             return Ok(part);
         };
-        self.notes.extend(
-            (layout.parts().is_none() && leaves(&layout)?.iter().any(|(extent, _)| *extent == 1)).then_some(UNIT),
-        );
+        self.notes.extend(layout.parts().is_none().then_some(SIGNS));
         Ok(Tensor { layout, start: apply::<op::Add, _>(&[&part.start, &moved])?, ..part })
     }
 
@@ -216,17 +215,19 @@ impl Setting {
             offset => Ok(offset),
         }
     }
-}
 
-/// The layout whose strides are in the order that CuTe sees: those that depend on the thread are last.
-pub fn as_ordered(tensor: &Tensor) -> Result<DynLayout, Error> {
-    let layout = tensor.layout.parts().map_or_else(|| tensor.layout.clone(), |parts| parts.2);
-    let mut last = 1_i64 << 40;
-    restrided(&layout, &mut |_, stride| match stride.as_integer() {
-        Some(own) if tensor.thread_strides.contains(&own.saturating_abs()) => {
-            last += 1;
-            last.into()
-        }
-        _ => stride,
-    })
+    /// The layout whose strides are in the order that CuTe sees: those that depend on the thread are last.
+    pub fn as_ordered(&mut self, tensor: &Tensor) -> Result<DynLayout, Error> {
+        let layout = tensor.layout.parts().map_or_else(|| tensor.layout.clone(), |parts| parts.2);
+        let has_signs = leaves(&layout)?.iter().any(|(_, stride)| stride.is_some_and(|stride| stride < 0));
+        self.notes.extend((has_signs || !tensor.thread_strides.is_empty()).then_some(ORDER));
+        let mut last = 1_i64 << 40;
+        restrided(&layout, &mut |_, stride| match stride.as_integer() {
+            Some(own) if tensor.thread_strides.contains(&own.saturating_abs()) => {
+                last += 1;
+                last.into()
+            }
+            _ => stride,
+        })
+    }
 }

@@ -30,7 +30,7 @@ const PARAMETERS: &[(&str, &str)] = &[
     ("copy_atom", "op copy_internal_type num_bits_per_copy"),
     ("make_tensor", "iterator layout"),
     ("make_fragment", "layout_or_shape dtype"),
-    ("make_fragment_like", "src dtype"),
+    ("make_fragment_like make_rmem_tensor_like", "src dtype"),
     ("get_tensor", "self layout swizzle"),
     ("make_ptr", "dtype value mem_space assumed_align"),
     ("recast_ptr", "ptr swizzle_ dtype"),

@@ -41,7 +41,6 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("same_pointer", "make_gmem_ptr make_smem_ptr make_rmem_ptr"),
     ("counting_iterator", "make_counting_iterator make_inttuple_iter"),
     ("make_fragment", "make_rmem_tensor"),
-    ("make_fragment_like", "make_rmem_tensor_like"),
     ("shape_mnk", "Shape_MNK AtomShape_MNK"),
     ("thr_id", "ThrID"),
     ("layout_c", "CLayout LayoutC_TV"),

@@ -1,6 +1,6 @@
 //! The calls on tensors and pointers. A tensor keeps its start and its element through each.
 
-use super::dialect::{Dialect, Setting, as_ordered};
+use super::dialect::{Dialect, Setting};
 use super::has;
 use crate::calculator::answer::{Answer, Instruction, Kind, refuse};
 use crate::calculator::functions::{self, Tma, leaves, pinned, swizzle_of_elements};
@@ -12,7 +12,7 @@ use crate::fault::ErrorKind;
 use alloc::{format, vec, vec::Vec};
 
 pub const NAMES: &str = "E make_ptr data iterator element_type value_type counting_iterator recast_ptr DescriptorIterator \
-    make_fragment make_tensor_like allocate allocate_tensor get_tensor as_position_independent_swizzle_tensor SmemAllocator size_in_bytes make_tma_atom \
+    make_fragment make_tensor_like make_rmem_tensor_like allocate allocate_tensor get_tensor as_position_independent_swizzle_tensor SmemAllocator size_in_bytes make_tma_atom \
     make_tiled_tma_atom get_tma_tensor tma_partition";
 /// These give a view of the same elements.
 const SAME_START: &str = "coalesce composition compose filter filter_zeros flat_divide flatten group logical_divide then tile \
@@ -118,12 +118,21 @@ impl Setting {
                 let swizzle = rest.get(1).map(|own| own.clone().into_term()).transpose()?.filter(DynTerm::is_swizzle);
                 Tensor::new(&Pointer { swizzle, ..Pointer::to(Some(*element)) }, layout)?.into()
             }
-            ("make_tensor_like" | "make_fragment_like", [_] | [_, Answer::Type(_)], tensor)
-                if tensor.is_some() || arguments.len() == 2 =>
-            {
+            (
+                "make_tensor_like" | "make_rmem_tensor_like" | "make_fragment_like",
+                [_] | [_, Answer::Type(_)],
+                tensor,
+            ) if tensor.is_some() || arguments.len() == 2 => {
                 let tensor = tensor.map_or_else(|| arguments[0].layout().map(Tensor::whole), Ok)?;
-                let function = if name == "make_tensor_like" { "make_layout_like" } else { name };
-                let Some(layout) = self.call(function, vec![as_ordered(&tensor)?.into()], budget)? else {
+                // CuTe DSL orders a tensor's first mode by its strides too, and a tensor of coordinates by columns.
+                let keeps_first =
+                    name == "make_fragment_like" && (self.dialect != Dialect::Dsl || arguments[0].tensor().is_none());
+                let function = if keeps_first { name } else { "make_layout_like" };
+                let source = match leaves(&tensor.layout)?.iter().any(|(_, stride)| stride.is_none()) {
+                    true if self.dialect == Dialect::Dsl => pinned(&DynLayout::column_major(&tensor.layout)?)?,
+                    _ => self.as_ordered(&tensor)?,
+                };
+                let Some(layout) = self.call(function, vec![source.into()], budget)? else {
                     return Ok(None);
                 };
                 owning(layout.layout()?, element.or(element_of(arguments.get(1))).or(tensor.element)).into()
@@ -302,10 +311,8 @@ impl Setting {
             return Ok(None);
         };
         if part.layout.mode(0)?.size()? < 64 {
-            return self
-                .call("make_fragment_like", vec![as_ordered(&part)?.into()], budget)?
-                .map(|own| own.layout())
-                .transpose();
+            let source = self.as_ordered(&part)?;
+            return self.call("make_fragment_like", vec![source.into()], budget)?.map(|own| own.layout()).transpose();
         }
         // A descriptor stands for one instruction's tile, whose k is 32 bytes, and its steps count 16 bytes.
         let Some(k) = mma.atom_shape.as_ref().and_then(|shape| shape.items()?.last()?.as_integer()).filter(|k| *k >= 2)
