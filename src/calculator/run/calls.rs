@@ -239,7 +239,11 @@ impl Evaluator<'_> {
             }
             _ => {}
         }
-        if let [Step::Call(arguments) | Step::Braces(arguments), rest @ ..] = steps {
+        // In CuTe DSL, `t.layout(3)` is the value of a field at 3.
+        let is_field = call.receiver.is_some()
+            && self.language() == Language::Python
+            && ["layout", "inner", "outer"].contains(&&*name.text);
+        if !is_field && let [Step::Call(arguments) | Step::Braces(arguments), rest @ ..] = steps {
             *steps = rest;
             for (index, Argument { keyword, value }) in arguments.iter().enumerate() {
                 let values = if (&*name.text, index) == ("Layout", 1) {

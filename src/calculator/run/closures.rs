@@ -46,8 +46,8 @@ impl Callable {
         inputs.into_iter().any(|input| matches!(input.passing, Passing::Reference | Passing::Many))
     }
 
-    pub(super) fn reach_into_self(&self) -> Option<(&[Rc<str>], &[Rc<str>])> {
-        self.overloads[0].reach.as_ref().map(|[attributes, methods]| (&attributes[..], &methods[..]))
+    pub(super) fn reach_into_self(&self) -> Option<&[Vec<Rc<str>>; 2]> {
+        self.overloads[0].reach.as_ref()
     }
 }
 

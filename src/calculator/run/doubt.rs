@@ -129,7 +129,7 @@ impl Evaluator<'_> {
             match self.meaning(&name)?.value()? {
                 _ if !seen.insert(name.clone()) => {}
                 Answer::Function(function) => {
-                    let (own, called) = function.reach_into_self()?;
+                    let [own, called] = function.reach_into_self()?;
                     attributes.extend_from_slice(own);
                     waiting.extend_from_slice(called);
                 }

@@ -92,7 +92,7 @@ impl Evaluator<'_> {
                 {
                     return refused(self, "it takes by reference what may change in another way");
                 }
-                (Ok(value), _) => Passed::Value(value, self.is_dynamic),
+                (Ok(value), _) => Passed::Value(value.into(), self.is_dynamic),
                 (Err(error), Passing::Reference) if self.language() == Language::Rust => return Err(error),
                 (Err(error), passing) => {
                     if error.kind() != ErrorKind::Syntax || !self.frame.is_function && passing != Passing::Pointer {

@@ -10,13 +10,13 @@ use crate::calculator::read::syntax::{Expression, Function, Input, Name, Passing
 use crate::calculator::spellings;
 use crate::calculator::tensor::{Pointer, Tensor};
 use crate::error::Error;
-use alloc::{format, rc::Rc};
+use alloc::{boxed::Box, format, rc::Rc};
 
 /// An argument.
 #[derive(Clone)]
 pub enum Passed {
     /// With whether CuTe knows some of its integers only at run time.
-    Value(Answer, bool),
+    Value(Box<Answer>, bool),
     /// With the free name that it lacks, if that is why.
     Unknown(Option<Rc<str>>),
     LeftOut,
@@ -37,15 +37,11 @@ impl Evaluator<'_> {
         for (index, parameter) in function.template.iter().enumerate() {
             let name = &parameter.name.text;
             let uses = || function.inputs.iter().zip(passed).filter(|(input, _)| input.type_words.contains(name));
-            let deduced = uses().find_map(|(input, passed)| match (&input.declared_type, passed) {
-                (Some(Expression::Name(_)), Passed::Value(Answer::Pointer(pointer), _))
-                    if input.passing == Passing::Pointer =>
-                {
-                    pointer.element.map(Answer::Type)
+            let deduced = uses().find_map(|(input, passed)| match (&input.declared_type, passed, input.passing) {
+                (Some(Expression::Name(_)), Passed::Value(value, _), Passing::Pointer) => {
+                    value.pointer().ok()?.element.map(Answer::Type)
                 }
-                (Some(Expression::Name(_)), Passed::Value(value, _)) if input.passing != Passing::Pointer => {
-                    spellings::type_of(value)
-                }
+                (Some(Expression::Name(_)), Passed::Value(value, _), _) => spellings::type_of(value),
                 _ => None,
             });
             let is_open = index >= template.len() && uses().all(|(_, passed)| matches!(passed, Passed::LeftOut));
@@ -75,7 +71,7 @@ impl Evaluator<'_> {
             Passed::Value(value, is_dynamic) => {
                 self.is_dynamic = is_dynamic;
                 self.mark_if_dynamic(name, &value);
-                (Some(value), None)
+                (Some(*value), None)
             }
             Passed::Unknown(lacked) => (self.given(name), lacked),
             Passed::LeftOut if self.language() == Language::Python => {

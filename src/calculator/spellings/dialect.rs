@@ -49,6 +49,11 @@ fn has_free_unit(layout: &DynLayout) -> bool {
     pinned(layout).is_ok_and(|own| own != *layout)
 }
 
+/// CuTe leaves a swizzled layout as it is if the coordinate is all `_`.
+fn keeps_all(source: &Tensor, slice: &Answer) -> bool {
+    source.layout.parts().is_some() && slice.layout().is_ok_and(|layout| layout == source.layout)
+}
+
 fn has_ties(mut keys: Vec<i64>) -> bool {
     keys.sort_unstable();
     keys.windows(2).any(|pair| pair[0] == pair[1])
@@ -120,6 +125,9 @@ impl Setting {
         if name == "raked_product" && self.dialect == Dialect::Dsl {
             layout = layout.coalesce_by(alloc::vec![1; layout.rank()])?;
         }
+        if name == "coalesce" && layout.size() == Ok(1) {
+            layout = pinned(&layout)?;
+        }
         let is_pinning = is_compact || super::has(PINNING, name);
         if layouts.iter().any(has_free_unit) && (is_pinning || name.contains("tile_to"))
             || self.is_dynamic && is_compact && has_free_unit(&layout)
@@ -178,9 +186,7 @@ impl Setting {
         let (layout, start) = part.into_part()?;
         let form = if source.form == Form::Unplaced { Form::Unplaced } else { Form::Part };
         let part = Tensor { layout, start, form, ..source.clone() };
-        let is_whole = part.layout.size() == source.layout.size()
-            && part.layout.parts().map(|parts| parts.2) == source.layout.parts().map(|parts| parts.2);
-        if self.dialect == Dialect::Own || part.has_pointer_swizzle || part.layout.parts().is_none() || is_whole {
+        if self.dialect == Dialect::Own || part.has_pointer_swizzle || part.layout.parts().is_none() {
             return Ok(part);
         }
         let Some((layout, moved)) = settled(&part.layout)? else {
@@ -198,6 +204,7 @@ impl Setting {
             None if self.dialect != Dialect::Own && value.is_layout() => {
                 let source = Tensor::whole(value.layout()?);
                 return match functions::apply(value, coord)? {
+                    slice if slice.is_layout() && keeps_all(&source, &slice) => Ok(slice),
                     slice if slice.is_layout() => Ok(self.part_of(&source, slice)?.layout.into()),
                     offset => Ok(offset),
                 };
@@ -205,6 +212,7 @@ impl Setting {
             None => return functions::apply(value, coord),
         };
         match functions::apply(Answer::Part(source.layout.clone(), source.start.clone()), coord)? {
+            part @ Answer::Part(..) if keeps_all(&source, &part) => Ok(source.into()),
             part @ Answer::Part(..) => Ok(self.part_of(&source, part)?.into()),
             offset if source.form == Form::Unplaced => refuse(
                 ErrorKind::NotRepresentable,

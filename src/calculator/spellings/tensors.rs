@@ -221,6 +221,12 @@ impl Setting {
         {
             return Ok(Some(Tensor::whole(fragment).into()));
         }
+        // CuTe DSL flattens a swizzled tensor, but leaves a swizzled layout as it is.
+        if let (Dialect::Dsl, "flatten", [layout @ Answer::Term(_)]) = (self.dialect, name, &arguments[..])
+            && layout.layout().is_ok_and(|layout| layout.parts().is_some())
+        {
+            return Ok(arguments.pop());
+        }
         let element = element_of(arguments.first());
         let slices = has(SLICING, name);
         if name != "tuple" {

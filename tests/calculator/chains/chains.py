@@ -180,8 +180,12 @@ def probes(chain: Chain) -> list[str]:
     """The layout, and its values at the start, inside and at the end."""
     last, size = chain.last, f"size({chain.last})" if chain.is_cpp else f"cute.size({chain.last})"
     layout = f"{last}.layout{'()' * chain.is_cpp}" if chain.is_tensor else last
-    indices = ["0", f"int({size}) * 5 / 7", f"int({size}) - 1"] if chain.is_cpp else ["0", f"{size} * 5 // 7", f"{size} - 1"]
+    indices = (
+        ["0", f"int({size}) * 5 / 7", f"int({size}) - 1"] if chain.is_cpp else ["0", f"{size} * 5 // 7", f"{size} - 1"]
+    )
     if chain.is_tensor and chain.is_swizzled and not chain.is_cpp:
         # The DSL gives the start for every index of a swizzled tensor that counts.
         return [layout] + [f"{last}.iterator + {layout}({own})" for own in indices]
-    return [layout] + [f"{last}[{own}]" if chain.is_tensor and not chain.is_cpp else f"{last}({own})" for own in indices]
+    return [layout] + [
+        f"{last}[{own}]" if chain.is_tensor and not chain.is_cpp else f"{last}({own})" for own in indices
+    ]

@@ -46,7 +46,10 @@ def text_of(chain: Chain, printer: str = "print") -> str:
 def run_cpp(chains: list[Chain], tools: Path, folder: Path) -> str:
     """A chain that does not compile prints nothing."""
     bodies = [text_of(chain, "show").replace("\n", " ") for chain in chains]
-    includes = [f"-I{path}" for path in [tools / "include", *tools.glob("targets/*/include"), *tools.glob("targets/*/include/cccl")]]
+    includes = [
+        f"-I{path}"
+        for path in [tools / "include", *tools.glob("targets/*/include"), *tools.glob("targets/*/include/cccl")]
+    ]
     while True:
         functions = [f'void run{index}() {{ printf("next\\n"); {body} }}\n' for index, body in enumerate(bodies)]
         calls = "".join(f"run{index}();" for index in range(len(bodies)))
@@ -65,7 +68,9 @@ def run_dsl(chains: list[Chain], python: Path, folder: Path) -> str:
     """A chain that the DSL refuses, or that ends its process, prints nothing."""
     (folder / "all.py").write_text(DSL_PROGRAM.format(texts=[text_of(chain) for chain in chains]))
     environment = os.environ | {"CUTE_DSL_ARCH": "sm_80"}
-    result = subprocess.run([python, "-u", "all.py"], cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    result = subprocess.run(
+        [python, "-u", "all.py"], cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
     rest = chains[result.stdout.count("next\n") :]
     if result.returncode > 0 and rest:
         sys.exit(result.stderr[-4000:])
@@ -112,7 +117,11 @@ def main() -> None:
             folder = Path(name)
             kept = (options.keep or folder) / hashlib.sha256("".join(map(text_of, chains)).encode()).hexdigest()
             if not kept.exists():
-                kept.write_text(run_cpp(chains, options.cpp, folder) if options.cpp else run_dsl(chains, options.dsl.absolute(), folder))
+                kept.write_text(
+                    run_cpp(chains, options.cpp, folder)
+                    if options.cpp
+                    else run_dsl(chains, options.dsl.absolute(), folder)
+                )
             answers = kept.read_text().split("next\n")[1:]
         for chain, answer in zip(chains, answers, strict=True):
             counts[verdict(options.calculator, chain, [tidy(line) for line in answer.splitlines()])] += 1

@@ -147,16 +147,39 @@ CPP = Grammar(
             *["$block"] * 6,
         ],
         "function": [
-            *["$v = plain@($e, $e);", "$v = plain@($e);", "$v = early@($e);", "$v = looped@($e);", "$v = twice@<$k>($e);"],
+            *[
+                "$v = plain@($e, $e);",
+                "$v = plain@($e);",
+                "$v = early@($e);",
+                "$v = looped@($e);",
+                "$v = twice@<$k>($e);",
+            ],
             *["$v = same@($e) $op same@<long>($e);", "$v = either@($e);", "$v = fall@($k);", "set@($v, $e);"],
-            *["through@(&$v);", "count@();\n$v = total@;", "$v = total@ + next@();", "$v = n@::inner($e);", "show@($e);"],
+            *[
+                "through@(&$v);",
+                "count@();\n$v = total@;",
+                "$v = total@ + next@();",
+                "$v = n@::inner($e);",
+                "show@($e);",
+            ],
             *["for (int i = 0; i < $k; ++i) count@();\n$v = total@;", "$v = shadow@($e);", "$v = S@::of($e);"],
         ],
         "block": [
             *["{\n  long a = $e;\n  $simple\n  { $simple }\n}", "{ $simple int b = $n; b = $e; c = b; }"],
-            *["if ($test) { int c = $n; $simple } else if ($test) $simple else { $simple }", "{ int a = $n; a++; b = a; }"],
-            *["if ($test) if ($test) $simple else $simple", "if (int a = $n) $simple", "if constexpr ($const) { $simple }"],
-            *["int v#[2] = {$n, $n};\nv#[0] = $v;\nv#[a & 1] = b = $n;", "{ int& r = a; r = $n; }", "if (a++ > $n) $simple"],
+            *[
+                "if ($test) { int c = $n; $simple } else if ($test) $simple else { $simple }",
+                "{ int a = $n; a++; b = a; }",
+            ],
+            *[
+                "if ($test) if ($test) $simple else $simple",
+                "if (int a = $n) $simple",
+                "if constexpr ($const) { $simple }",
+            ],
+            *[
+                "int v#[2] = {$n, $n};\nv#[0] = $v;\nv#[a & 1] = b = $n;",
+                "{ int& r = a; r = $n; }",
+                "if (a++ > $n) $simple",
+            ],
             *["int* q# = (int*)&a;\n$simple\n*q# = $n;", "while (a > 9) { a /= 2; $simple break; }"],
         ],
         "head": [
