@@ -290,7 +290,7 @@ impl Answer {
             Answer::Part(layout, offset) => DynTerm::from(layout.clone()).weight() + offset.weight(),
             Answer::Tensor(tensor) => DynTerm::from(tensor.layout.clone()).weight() + tensor.start.weight(),
             Answer::Tma(tma) => 1 + tma.axes.len(),
-            Answer::Function(function) => 64 + function.weight(),
+            Answer::Function(function) => 256 + function.weight(),
             Answer::Pointer(pointer) => 4 + pointer.start.as_ref().map_or(0, DynTerm::weight),
             Answer::Tiled(tiled) => 1 + tiled.to_string().len() / 4,
             Answer::Instruction(own) => {

@@ -129,7 +129,7 @@ impl<'p> Parser<'p> {
 
     /// The token after this one, or after the bracket that it opens.
     pub(super) fn after(&self, index: usize) -> usize {
-        (self.partners[index].unwrap_or(index) + 1).min(self.end)
+        (self.partners.get(index).copied().flatten().unwrap_or(index) + 1).min(self.end)
     }
 
     /// Takes an opening bracket. One that is never closed costs only its own line.
