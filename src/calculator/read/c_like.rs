@@ -1,7 +1,7 @@
 //! The declarations of C++ and of Rust.
 
 use super::expressions::Inside;
-use super::lexer::Kind;
+use super::lexer::{Kind, Token};
 use super::parser::{Parsed, Parser};
 use super::statements::CONTROL;
 use super::syntax::{Action, Binding, Expression, Mode, Name, Parameter, Pattern, Statement};
@@ -170,9 +170,8 @@ impl Parser<'_> {
         let (has_specifiers, type_start) =
             (self.tokens[start..self.at].iter().any(|token| !token.is("typename")), self.at);
         let declared_type = self.declared_type();
-        let is_sure = has_specifiers
-            || self.tokens[type_start].is("auto")
-            || element_named(&self.tokens[type_start].text).is_some();
+        let is_type = |first: &Token| first.is("auto") || element_named(&first.text).is_some();
+        let is_sure = has_specifiers || self.tokens.get(type_start).is_some_and(is_type);
         is_constant |= self.specifiers();
         let is_name = self.ahead(0).is_some_and(|next| next.kind == Kind::Word && (is_sure || !next.starts_line));
         let is_chain = self.sees(&["o"]) && !self.ahead(1).is_some_and(|next| next.is_any(&["=", ";"]));

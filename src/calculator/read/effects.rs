@@ -228,7 +228,8 @@ impl Effects {
                 }
                 self.assigned.extend(names);
             }
-            let is_borrow = !before.last().is_some_and(|last| last.ends_operand())
+            let follows_cast = matches!(before, [.., star, close] if star.is("*") && close.is(")"));
+            let is_borrow = (follows_cast || !before.last().is_some_and(|last| last.ends_operand()))
                 && !after.first().is_some_and(|next| next.is("]"));
             let declares_reference = after.get(1).is_some_and(|next| next.is_any(&["=", "{", "("]))
                 || after.first().is_some_and(|next| next.is("["));
