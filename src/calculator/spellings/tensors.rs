@@ -221,9 +221,10 @@ impl Setting {
         {
             return Ok(Some(Tensor::whole(fragment).into()));
         }
-        // CuTe DSL flattens a swizzled tensor, but leaves a swizzled layout as it is.
-        if let (Dialect::Dsl, "flatten", [layout @ Answer::Term(_)]) = (self.dialect, name, &arguments[..])
+        // CuTe DSL does not flatten beneath a swizzle.
+        if let (Dialect::Dsl, "flatten", [layout]) = (self.dialect, name, &arguments[..])
             && layout.layout().is_ok_and(|layout| layout.parts().is_some())
+            && !source.as_ref().is_some_and(|tensor| tensor.has_pointer_swizzle)
         {
             return Ok(arguments.pop());
         }
