@@ -1,6 +1,7 @@
 //! Which language a text is in, and so what its `//` means.
 
 use super::lexer::{Kind, Token, is_word, tokens};
+use crate::calculator::spellings::element_named;
 use crate::notation::Place;
 
 /// A language that the calculator reads.
@@ -177,7 +178,8 @@ fn declares_cpp(rest: &[Token]) -> bool {
             let is_statement = ["import", "del", "global", "assert", "return", "as", "raise", "o"].contains(&first);
             rest[0].kind == Kind::Word && names_something(rest) && !is_python && !is_statement
         }
-        ["int" | "void", "main", "("] => true,
+        ["int" | "void", "main", "("] | ["__global__" | "__device__", ..] => true,
+        [first, _, "("] if first == "void" || element_named(first).is_some() => names_something(rest),
         _ => false,
     }
 }
