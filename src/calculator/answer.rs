@@ -131,10 +131,23 @@ impl Answer {
                 .iter()
                 .try_fold(shares[0].picture()?, |picture, own| Ok(picture.followed_by(own.picture()?))),
             (Answer::Shares(shares), Colouring::Own) => shares.picture(),
-            (answer, Colouring::Own) => Picture::new(answer.without_offset().into_term()?),
+            (answer, Colouring::Own) => answer.picture_from_start(|layout| Picture::new(layout)),
             (answer, Colouring::Threads(tile)) => Picture::thread_value(answer.into_term()?, tile),
-            (answer, Colouring::Banks(bytes)) => Picture::banks(answer.without_offset().into_term()?, bytes),
+            (answer, Colouring::Banks(bytes)) => answer.picture_from_start(|layout| Picture::banks(layout, bytes)),
         }
+    }
+
+    /// The cells of a tile or a share have the offsets that they have in the whole tensor.
+    fn picture_from_start(self, draw: impl Fn(DynTerm) -> Result<Picture, Error>) -> Result<Picture, Error> {
+        let (layout, start) = match self.plain() {
+            Answer::Part(layout, start) if start.as_integer() != Some(0) => (layout, start),
+            other => return draw(other.without_offset().into_term()?),
+        };
+        if start.as_integer().is_none() {
+            return Ok(draw(layout.clone().into())?.with_caption(&format!("{layout}, with {start} still to be added")));
+        }
+        let moved = DynLayout::composed("Sw<0,0,0>".parse::<DynTerm>()?, &start, &layout)?;
+        Ok(draw(moved.into())?.with_caption(&format!("{layout} from {start}")))
     }
 
     /// What a message calls it.

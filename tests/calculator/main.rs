@@ -34,6 +34,13 @@ fn evaluates_nested_calls() {
 }
 
 #[test]
+fn a_tile_is_drawn_from_where_it_starts() {
+    let tile = "local_tile((8,12):(12,1), (4,3), (1,2))";
+    assert!(run(&["--table", tile], "").1.contains("0 | 54 | 55 | 56 |"));
+    assert!(run(&["--table", "--banks", "2", tile], "").1.contains("0 | 27 | 27 | 28 |"));
+}
+
+#[test]
 fn reads_what_users_paste() {
     let input = "\u{feff}(_4,_8):(_1,_4)\r\n\r\n  (4, 8):(1, 4)  \r\n# a comment\nLayout((4, 8), (1, 4))\r(4,8):(1,4)\n \t\n(4,8,):(1,4,),";
     assert_eq!(run(&[], input), (0, "(4,8):(1,4)\n".repeat(5), String::new()));
