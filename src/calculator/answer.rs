@@ -131,7 +131,7 @@ impl Answer {
                 .iter()
                 .try_fold(shares[0].picture()?, |picture, own| Ok(picture.followed_by(own.picture()?))),
             (Answer::Shares(shares), Colouring::Own) => shares.picture(),
-            (answer, Colouring::Own) => answer.picture_from_start(|layout| Picture::new(layout)),
+            (answer, Colouring::Own) => answer.picture_from_start(Picture::new),
             (answer, Colouring::Threads(tile)) => Picture::thread_value(answer.into_term()?, tile),
             (answer, Colouring::Banks(bytes)) => answer.picture_from_start(|layout| Picture::banks(layout, bytes)),
         }

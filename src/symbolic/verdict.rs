@@ -184,18 +184,16 @@ pub fn fail<Name: Title, X: Repr>(fault: Fault, operands: X) -> ! {
     Error::raise(fault, Verdict::<Name, X>::CALL, &values_of(operands))
 }
 
-/// A constant that fails the build, or is false, for an `Operand`.
+/// A refusal that rests on an operand which is an `impl Trait`, and so has no name. The method's own body still reads the
+/// constant, as `<Q as Question<_>>::VERDICT.refuses(&operand)`.
 pub trait Question<Operand> {
-    const REFUSED: bool;
+    /// It fails the build, or holds false.
+    const VERDICT: Asked<Operand>;
 }
 
-/// The answer to a [`Question`] about an operand that is an `impl Trait`, and so has no name. The method's own body still
-/// reads the constant, as `Asked::<Question, _>::VERDICT.refuses(&operand)`.
-pub struct Asked<Q, Operand>(bool, PhantomData<(Q, Operand)>);
+pub struct Asked<Operand>(pub bool, pub PhantomData<Operand>);
 
-impl<Q: Question<Operand>, Operand> Asked<Q, Operand> {
-    pub const VERDICT: Self = Asked(Q::REFUSED, PhantomData);
-
+impl<Operand> Asked<Operand> {
     #[inline(always)]
     pub fn refuses(self, _: &Operand) -> bool {
         self.0

@@ -32,7 +32,7 @@ impl<Name: Title, S, L: AnyLayout, K: AnyLayout, N: Mask, const I: usize> Questi
 where
     Int<I>: StaticInt,
 {
-    const REFUSED: bool = Stands::<Name, L, K, Stand<K, N, L, I>, I>::REFUSED;
+    const VERDICT: Asked<Tensor<S, K, N>> = Asked(Stands::<Name, L, K, Stand<K, N, L, I>, I>::REFUSED, PhantomData);
 }
 
 #[inline(always)]
@@ -121,7 +121,7 @@ macro_rules! along {
             $results: &mut Tensor<impl Lending<Element = $Result> + StorageMut, impl AnyLayout, impl Mask>,
             $($argument: $Argument),*
         ) where Int<I>: StaticInt, $($bounds)* {
-            if Asked::<Suits<$Title, L, I>, _>::VERDICT.refuses(&*$results) {
+            if <Suits<$Title, L, I> as Question<_>>::VERDICT.refuses(&*$results) {
                 keep_out_of_line();
             }
             let mut trouble = None;

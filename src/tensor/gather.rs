@@ -15,6 +15,7 @@ use crate::symbolic::{
 };
 use crate::symbolic::{keep_out_of_line, number_of, operations as op, settle};
 use crate::term::{ComposedLayout, Int};
+use core::marker::PhantomData;
 use core::panic::Location;
 
 /// The table, and the mode that its entries index.
@@ -80,7 +81,8 @@ impl<S, L: AnyLayout, K: AnyLayout, const I: usize> Question<Tensor<S, K>> for G
 where
     Int<I>: StaticInt,
 {
-    const REFUSED: bool = Verdict::<op::Gathered, (L, (Int<I>, K)), Inner<L, K, I>>::REFUSED;
+    const VERDICT: Asked<Tensor<S, K>> =
+        Asked(Verdict::<op::Gathered, (L, (Int<I>, K)), Inner<L, K, I>>::REFUSED, PhantomData);
 }
 
 impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
@@ -109,7 +111,7 @@ impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     where
         Int<I>: StaticInt,
     {
-        if Asked::<Gathers<L, I>, _>::VERDICT.refuses(&table) {
+        if <Gathers<L, I> as Question<_>>::VERDICT.refuses(&table) {
             keep_out_of_line();
         }
         self.gathered::<I, true, _, _>(table)
@@ -129,7 +131,7 @@ impl<S: Handle + Storage, L: AnyLayout> Tensor<S, L> {
     where
         Int<I>: StaticInt,
     {
-        if Asked::<Gathers<L, I>, _>::VERDICT.refuses(&table) {
+        if <Gathers<L, I> as Question<_>>::VERDICT.refuses(&table) {
             keep_out_of_line();
         }
         // The emulator and the tests are where a wrong promise should show.

@@ -51,7 +51,8 @@ cute_algebra::kernel! {
         let (mut key, mut value) = (Fragment::new(layout!((8, 2)), bf16::ZERO), Fragment::new(layout!((8, 2)), bf16::ZERO));
         for page in 0..(length + 15) / 16 {
             // The gather tests this too. But there only some lanes could fail, and ptxas would add a second copy of the shuffles.
-            assert!((table.read((sequence, page)) as u32) < pages as u32);
+            let index = table.read((sequence, page));
+            assert!((index as u32) < pages as u32, "the table has the index {index}, for a mode of size {pages}");
             // A page may hold anything after the sequence's end, so that is not loaded.
             let left = length - team - 16 * page;
             let exists = [0, 8].map(|token| token < left);

@@ -29,12 +29,13 @@ macro_rules! __kernel_for_target {
     (
         @plan {
             [$(($argument:ident: $Given:ty, $Raw:ty, $how:tt))*]
-            [$(($name:ident $Use:ident $View:tt $T:ty, $layout:expr, $alignment:expr))*] $numbers:tt $machine:ident $body:block
-            [$threads:expr] [$grid:expr] [$(($shared:ident $S:ty, $shared_layout:expr))*] [$entry:expr] $blocks:tt $text:tt
+            [$(($name:ident $Use:ident $View:tt $T:ty, $layout:expr, $alignment:expr))*] [$(($number:ident: $Number:ty))*]
+            $machine:ident $body:block [$threads:expr] [$grid:expr] [$(($shared:ident $S:ty, $shared_layout:expr))*] [$entry:expr] $blocks:tt $text:tt
         }
         $suffix:tt
     ) => {{
         $crate::__kernel!(@threads $threads);
+        $($crate::__private::expect_argument($number);)*
         let grid = $crate::__private::Grid::blocks($grid);
         let ($($name,)* $($shared,)*) = ($($layout,)* $($shared_layout,)*);
         #[allow(unused_mut)]

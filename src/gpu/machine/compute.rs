@@ -122,7 +122,7 @@ macro_rules! computing_methods { () => {
         if Verdict::<compute::Converting, (L, ()), crate::layout::StaticSize<L>>::REFUSED {
             keep_out_of_line();
         }
-        if Asked::<SameLanes<T>, _>::VERDICT.refuses(values) {
+        if <SameLanes<T> as Question<_>>::VERDICT.refuses(values) {
             keep_out_of_line();
         }
         watch::all(values, watch::Use::Read, Location::caller());
@@ -132,7 +132,7 @@ macro_rules! computing_methods { () => {
     /// [`convert`](Self::convert) for one element.
     #[inline(always)]
     fn convert_one<T: Format>(&self, value: impl Convertible) -> T::Element {
-        if Asked::<SameLanes<T>, _>::VERDICT.refuses(&[value]) {
+        if <SameLanes<T> as Question<_>>::VERDICT.refuses(&[value]) {
             keep_out_of_line();
         }
         compute::converted_one::<T, _>(value)

@@ -8,7 +8,7 @@ use super::compute::{self, Converted};
 use super::halves::{self, Half, Rounded};
 use super::{atomic_methods, copy::Address, repr::MachineRepr};
 use crate::layout::{AnyLayout, Coord, StaticInt};
-use crate::symbolic::{Asked, Output, Verdict, keep_out_of_line, operations as op, settle, titles};
+use crate::symbolic::{Output, Question, Verdict, keep_out_of_line, operations as op, settle, titles};
 use crate::tensor::{
     BlockShared, Element, Full, Indexing, Mask, SameSize, SharedMemory, Storage, Tensor, compare_sizes, watch,
 };

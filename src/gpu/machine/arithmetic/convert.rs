@@ -7,8 +7,9 @@ use super::instructions::{
 };
 use crate::gpu::machine::number::{E4M3, E5M2};
 use crate::gpu::machine::packed::{E2M1x2, I4x2, U4x2};
-use crate::symbolic::{Nat, Question, unroll};
+use crate::symbolic::{Asked, Nat, Question, unroll};
 use crate::tensor::{Element, Storage, Tensor};
+use core::marker::PhantomData;
 
 /// What [`Machine::convert`](crate::atom::Machine::convert) takes and gives. It is sealed.
 ///
@@ -245,13 +246,18 @@ pub unsafe fn all<From: Format, To: Format, Count: Nat>(from: *const From::Eleme
 /// Whether an element, or that of a tensor, has as many numbers as one of `To`.
 pub struct SameLanes<To>(To);
 
+const OTHER_LANES: &str = "size-mismatch: convert: a pair converts only to a pair, such as `[f16; 2]`";
+
 impl<From: Format, To: Format> Question<[From; 1]> for SameLanes<To> {
-    const REFUSED: bool = {
-        assert!(From::LANES == To::LANES, "size-mismatch: convert: a pair converts only to a pair, such as `[f16; 2]`");
-        false
+    const VERDICT: Asked<[From; 1]> = {
+        assert!(From::LANES == To::LANES, "{}", OTHER_LANES);
+        Asked(false, PhantomData)
     };
 }
 
 impl<S: Storage<Element: Format>, L, To: Format> Question<Tensor<S, L>> for SameLanes<To> {
-    const REFUSED: bool = <Self as Question<[S::Element; 1]>>::REFUSED;
+    const VERDICT: Asked<Tensor<S, L>> = {
+        assert!(<S::Element>::LANES == To::LANES, "{}", OTHER_LANES);
+        Asked(false, PhantomData)
+    };
 }
