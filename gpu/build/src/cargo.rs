@@ -131,14 +131,15 @@ pub fn build(kernels: &Kernels, architecture: u32, folder: &Path) -> Result<Resu
     Ok(Ok(Built { ptx, sources: sources(&target.join(TARGET).join("ptx"), &manifest)? }))
 }
 
+/// The compiler advises a private crate of its own for the methods of floats. Cargo hides any message that ends in
+/// "warning emitted", as its own last line may.
+const NOISE: [&str; 3] = ["warning: profile package spec", "`compiler_builtins::", "error: could not compile `"];
+
 /// It leaves out the warnings about our own settings, and the hundreds of errors that follow from a missing `std`.
 fn worth_showing(errors: &str) -> String {
     let mut shown = String::new();
     for message in errors.split_inclusive("\n\n").filter(|message| !message.contains("for `-Ctarget-feature`")) {
-        // The compiler advises a private crate of its own for the methods of floats.
-        let message =
-            message.split("help: ").next().filter(|_| message.contains("compiler_builtins")).unwrap_or(message);
-        shown.extend(message.split_inclusive('\n').filter(|line| !line.starts_with("warning: profile package spec")));
+        shown.extend(message.split_inclusive('\n').filter(|line| !NOISE.iter().any(|noise| line.contains(noise))));
         if message.contains("E0463") {
             break;
         }

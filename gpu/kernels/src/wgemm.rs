@@ -33,7 +33,7 @@ cute_algebra::kernel! {
         let ring = Ring::<4>::new(machine, barriers, 256);
         if machine.warpgroup() == 0 {
             machine.release_registers::<40>();
-            if machine.shuffle(machine.thread(), 0) == 0 && machine.elect() {
+            if machine.thread() == 0 {
                 let mut producer = ring.producer();
                 for step in 0..steps {
                     producer.fill(machine, |stage| {
