@@ -23,8 +23,10 @@ pub mod tiled_wgmma;
 pub mod tma;
 pub mod wgmma;
 
+use crate::fault::{ErrorKind, Fault};
+use crate::form::Text;
 use crate::layout::{AnyLayout, ElementSize};
-use crate::symbolic::{Output, Repr, operations as op};
+use crate::symbolic::{Output, Repr, Title, operations as op, stop};
 use crate::tensor::{BlockShared, Full, Mask, SharedMemory, Tensor};
 use crate::term::Int;
 
@@ -39,14 +41,15 @@ fn whole<T, L: AnyLayout, M: Mask>(Tensor { storage, layout, .. }: Tensor<BlockS
 }
 
 /// The refusal of a tile that may stick out past an edge.
-struct Edges<M>(M);
+struct Edges<Name, L, M>(Name, L, M);
 
-impl<M: Mask> Edges<M> {
-    const REFUSED: bool = {
-        assert!(M::IS_FULL, "not-static: wgmma and TMA take no tile of shared memory that may stick out past an edge");
-        false
-    };
+impl<Name: Title, L: AnyLayout, M: Mask> Edges<Name, L, M> {
+    const REFUSED: bool = !M::IS_FULL
+        && (L::FORM.refusal().is_some() || stop(&Text::refusal(&MAY_STICK_OUT, Name::NAME, &<(L, ())>::FORM, &[])));
 }
+
+const MAY_STICK_OUT: Fault =
+    Fault::new(ErrorKind::NotStatic, "this tile may stick out past an edge, and the hardware takes no mask", 0, 0);
 
 /// The address of a tensor's first element before any swizzle. The hardware swizzles addresses itself.
 #[inline(always)]

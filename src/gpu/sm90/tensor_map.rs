@@ -136,7 +136,7 @@ impl<T: Element, G: AnyLayout, Tile: AnyLayout, const IS_WRITTEN: bool> GlobalTi
         self,
         staged: Tensor<BlockShared<impl Feeds<Self, T>>, L, M>,
     ) -> Load<T, G, Tile> {
-        if Verdict::<Loading, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED || Edges::<M>::REFUSED {
+        if Verdict::<Loading, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED || Edges::<Loading, L, M>::REFUSED {
             keep_out_of_line();
         }
         let map = TensorMap { address: self.map.address, layout: self.map.layout, tile: PhantomData };
@@ -181,7 +181,7 @@ impl<T: Element, G: AnyLayout, Tile: AnyLayout> GlobalTile<T, G, Tile, true> {
         machine: &impl Tma,
         staged: Tensor<BlockShared<impl Feeds<Self, T>>, L, M>,
     ) {
-        if Verdict::<Storing, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED || Edges::<M>::REFUSED {
+        if Verdict::<Storing, (Tile, (L,)), SameTile<L, Tile, T>>::REFUSED || Edges::<Storing, L, M>::REFUSED {
             keep_out_of_line();
         }
         // SAFETY: the map is one for stores.

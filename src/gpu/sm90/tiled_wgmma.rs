@@ -137,7 +137,7 @@ macro_rules! descriptors {
             thread: i32,
         ) -> result::$Title<Self, L> {
             if Verdict::<$Title, (L, (TileOf<Self::$Of>,)), Description<L, Self::$Of, <Self::Atom as WgmmaAtom>::$Element>>::REFUSED
-                || Edges::<M>::REFUSED
+                || Edges::<$Title, L, M>::REFUSED
             {
                 convergence::keep_out_of_line();
             }
